@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(offloadcc VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+add_compile_options(-Wall -Wextra -Wno-unused-parameter)
+
+option(OFFLOADCC_BUILD_COMPILER "Build the compiler, which needs LLVM 22" ON)
+
+add_subdirectory(runtime)
+if(OFFLOADCC_BUILD_COMPILER)
+  add_subdirectory(lib)
+  add_subdirectory(tools)
+endif()
+add_subdirectory(test)

@@ -1,0 +1,100 @@
+/* What generated host glue calls in the runtime. Objects that users keep depend
+ * on this: add to it, and never change what is here. */
+#ifndef OFFLOADCC_ABI_H
+#define OFFLOADCC_ABI_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { OFFLOADCC_ABI_VERSION = 1 };
+
+/* One run of a kernel or block on a device that has its own memory. */
+typedef struct offloadcc_region offloadcc_region;
+
+/* The device code of one source file for one target. */
+typedef struct offloadcc_image {
+  const unsigned char *container; /* an LLVM OffloadBinary */
+  const char *const *messages;    /* printf formats and failure texts */
+  uint32_t message_count;
+  void *state; /* the runtime's own; starts as null */
+} offloadcc_image;
+
+/* A kernel or block as built for one target. A CPU target has no image and is
+ * given no region. A variant whose `run` is null was left out of the link. */
+typedef struct offloadcc_variant {
+  const char *target;
+  offloadcc_image *image;
+  void (*run)(offloadcc_region *region, void **arguments);
+} offloadcc_variant;
+
+typedef struct offloadcc_entry {
+  uint32_t abi_version;
+  uint32_t variant_count;
+  const offloadcc_variant *variants;
+  const char *name;
+  const char *location; /* "file:line:column" */
+} offloadcc_entry;
+
+/* Picks a target and calls its variant. When that returns, what the device
+ * wrote and printed is brought back. Any failure ends the program. */
+void offloadcc_run(const offloadcc_entry *entry, void **arguments);
+
+/* A variant first names its data, then uploads it once, then launches. */
+
+enum {
+  OFFLOADCC_SHARE_WRITTEN = 1, /* the device may write it */
+  OFFLOADCC_SHARE_FOLLOW = 2,  /* the device may follow pointers found in it */
+  OFFLOADCC_SHARE_SCRATCH = 4  /* copied neither in nor out, except by fetch */
+};
+
+/* Makes `size` bytes at `address` reachable from the device. A size of zero
+ * stands for the whole allocation around `address`, which may then be null. */
+void offloadcc_share(offloadcc_region *region, const void *address,
+                     uint64_t size, uint32_t flags, const char *name);
+
+/* Sets a slot of the arena to the offset of a shared global. */
+void offloadcc_bind_data(offloadcc_region *region, uint32_t slot,
+                         const void *address);
+
+/* Sets a slot of the arena to a plain value, such as a function's address. */
+void offloadcc_bind_value(offloadcc_region *region, uint32_t slot,
+                          uint64_t value);
+
+enum { OFFLOADCC_UPLOAD_PRINTS = 1 /* the arena needs room for output */ };
+
+/* Lays the shared data out in the arena and copies it to the device. */
+void offloadcc_upload(offloadcc_region *region, uint32_t flags);
+
+/* Where a shared address lies in the arena. Null gives zero. */
+uint64_t offloadcc_offset(offloadcc_region *region, const void *address);
+
+typedef struct offloadcc_argument {
+  const void *value;
+  uint64_t size;
+} offloadcc_argument;
+
+/* Runs `kernel(arena, arguments...)`, in order with earlier launches. The
+ * kernel strides over `count` iterations, so any number of threads is right. A
+ * count of one takes one thread, and a smaller one does nothing. */
+void offloadcc_launch(offloadcc_region *region, const char *kernel,
+                      int64_t count, uint32_t argument_count,
+                      const offloadcc_argument *arguments);
+
+/* The same for a kernel that indexes its threads itself. It takes exactly as
+ * many as `offloadcc_set_threads` gave. */
+void offloadcc_launch_threads(offloadcc_region *region, const char *kernel,
+                              uint32_t argument_count,
+                              const offloadcc_argument *arguments);
+
+/* Waits for the launches so far, and reads `size` bytes of the arena. */
+void offloadcc_fetch(offloadcc_region *region, uint64_t offset, uint64_t size,
+                     void *into);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
