@@ -1,0 +1,123 @@
+// The exported functions. Each turns the runtime's exceptions into a message
+// and an exit.
+
+#include "Error.h"
+#include "Region.h"
+#include "TargetChoice.h"
+#include "cpu/HostRun.h"
+#include "memory/OwnAllocations.h"
+#include "memory/Registrations.h"
+#include "offloadcc/abi.h"
+#include "offloadcc/runtime.h"
+
+using namespace offloadcc::runtime;
+
+struct offloadcc_region : Region {
+  using Region::Region;
+};
+
+static constinit thread_local std::optional<int64_t> ThreadCount;
+
+template <typename Action>
+static auto guarded(const offloadcc_entry *Entry, Action Act) {
+  try {
+    const OwnAllocations Own;
+    return Act();
+  } catch (const std::exception &) {
+    exitWithCurrentError(Entry);
+  }
+}
+
+[[gnu::noinline]] static void runOnDevice(const offloadcc_entry &Entry,
+                                          Choice Chosen, void **Arguments) {
+  offloadcc_region Run(Entry, *Chosen.Variant, *Chosen.Where,
+                       __builtin_frame_address(0));
+  Chosen.Variant->run(&Run, Arguments);
+  guarded(&Entry, [&] { Run.finish(); });
+}
+
+void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
+  // Nothing else in an entry of another version can be read.
+  if (Entry->abi_version != OFFLOADCC_ABI_VERSION)
+    guarded(nullptr, [&] {
+      throw Error("the program needs version " +
+                  std::to_string(Entry->abi_version) +
+                  " of the runtime's interface, and this runtime has version " +
+                  std::to_string(OFFLOADCC_ABI_VERSION));
+    });
+  try {
+    const Choice Chosen = chooseTarget(*Entry);
+    if (Chosen.Where)
+      runOnDevice(*Entry, Chosen, Arguments);
+    else
+      runOnHost(*Entry, *Chosen.Variant, Arguments);
+  } catch (const Error &) {
+    exitWithCurrentError(Entry);
+  }
+}
+
+void offloadcc_share(offloadcc_region *Run, const void *Address, uint64_t Size,
+                     uint32_t Flags, const char *Name) {
+  guarded(&Run->entry(), [&] {
+    Run->share({toAddress(Address), Size,
+                Flags & (Span::Written | Span::Follow | Span::Scratch),
+                Name ? Name : "a pointer"});
+  });
+}
+
+void offloadcc_bind_data(offloadcc_region *Run, uint32_t Slot,
+                         const void *Address) {
+  guarded(&Run->entry(), [&] { Run->bind(Slot, toAddress(Address), true); });
+}
+
+void offloadcc_bind_value(offloadcc_region *Run, uint32_t Slot,
+                          uint64_t Value) {
+  guarded(&Run->entry(), [&] { Run->bind(Slot, Value, false); });
+}
+
+void offloadcc_upload(offloadcc_region *Run, uint32_t Flags) {
+  const void *Frame = __builtin_frame_address(0);
+  guarded(&Run->entry(),
+          [&] { Run->upload((Flags & OFFLOADCC_UPLOAD_PRINTS) != 0, Frame); });
+}
+
+uint64_t offloadcc_offset(offloadcc_region *Run, const void *Address) {
+  return guarded(&Run->entry(),
+                 [&] { return Run->offset(toAddress(Address)); });
+}
+
+void offloadcc_launch(offloadcc_region *Run, const char *Kernel, int64_t Count,
+                      uint32_t ArgumentCount,
+                      const offloadcc_argument *Arguments) {
+  if (Count > 0)
+    guarded(&Run->entry(), [&] {
+      Run->launch(Kernel, Count, false, {Arguments, ArgumentCount});
+    });
+}
+
+void offloadcc_launch_threads(offloadcc_region *Run, const char *Kernel,
+                              uint32_t ArgumentCount,
+                              const offloadcc_argument *Arguments) {
+  guarded(&Run->entry(), [&] {
+    if (!ThreadCount)
+      throw Error("the kernel indexes its threads itself; give their number to "
+                  "offloadcc_set_threads before calling it");
+    if (*ThreadCount > 0)
+      Run->launch(Kernel, *ThreadCount, true, {Arguments, ArgumentCount});
+  });
+}
+
+void offloadcc_fetch(offloadcc_region *Run, uint64_t Offset, uint64_t Size,
+                     void *Into) {
+  guarded(&Run->entry(), [&] { Run->fetch(Offset, Size, Into); });
+}
+
+void offloadcc_set_threads(int64_t Count) { ThreadCount = Count; }
+
+void offloadcc_register_memory(const void *Start, size_t Size) {
+  guarded(nullptr, [&] { registerMemory(toAddress(Start), Size); });
+}
+
+void offloadcc_unregister_memory(const void *Start) {
+  guarded(nullptr, [&] { unregisterMemory(toAddress(Start)); });
+}

@@ -1,0 +1,31 @@
+#ifndef OFFLOADCC_RUNTIME_ERROR_H
+#define OFFLOADCC_RUNTIME_ERROR_H
+
+#include "offloadcc/abi.h"
+
+#include <stdexcept>
+#include <string>
+
+namespace offloadcc::runtime {
+
+/// What the runtime throws. It never crosses the C API.
+class Error : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// An error of the program itself, whose text already has its location.
+class LocatedError : public Error {
+public:
+  using Error::Error;
+};
+
+/// Reports the exception being handled and ends the program with status 1.
+/// `Entry` is what was running, or null.
+[[noreturn]] void exitWithCurrentError(const offloadcc_entry *Entry);
+
+std::string formatAddress(uint64_t Address);
+
+} // namespace offloadcc::runtime
+
+#endif

@@ -1,0 +1,29 @@
+#ifndef OFFLOADCC_RUNTIME_HOSTPAGES_H
+#define OFFLOADCC_RUNTIME_HOSTPAGES_H
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace offloadcc::runtime {
+
+/// Host pages that the kernel lists as a mapping of their own, so that they are
+/// never taken for a part of the program's memory.
+class HostPages {
+public:
+  HostPages() = default;
+  HostPages(const HostPages &) = delete;
+  HostPages &operator=(const HostPages &) = delete;
+  ~HostPages() { resize(0); }
+
+  /// The contents are lost.
+  void resize(uint64_t Size);
+  std::span<std::byte> bytes() const { return Bytes; }
+
+private:
+  std::span<std::byte> Bytes;
+};
+
+} // namespace offloadcc::runtime
+
+#endif

@@ -1,0 +1,33 @@
+#ifndef OFFLOADCC_RUNTIME_IMAGE_H
+#define OFFLOADCC_RUNTIME_IMAGE_H
+
+#include <map>
+#include <string_view>
+
+namespace offloadcc::runtime {
+
+/// The description and payload of an LLVM OffloadBinary. It refers to the
+/// container's bytes, and does not copy them.
+class Image {
+public:
+  /// Throws if the container is damaged or of another version.
+  explicit Image(std::string_view Container);
+
+  /// For a container that is known only by its address.
+  static Image embeddedAt(const unsigned char *Container);
+
+  /// The value of a key, or the empty string.
+  std::string_view get(std::string_view Key) const;
+  std::string_view payload() const { return Payload; }
+
+  /// Throws unless the payload has this format.
+  void requireFormat(std::string_view Format) const;
+
+private:
+  std::map<std::string_view, std::string_view> Strings;
+  std::string_view Payload;
+};
+
+} // namespace offloadcc::runtime
+
+#endif

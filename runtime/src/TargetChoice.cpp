@@ -1,0 +1,165 @@
+#include "TargetChoice.h"
+
+#include "Error.h"
+#include "cpu/HostRun.h"
+#include "memory/OwnAllocations.h"
+#include "opencl/OpenCLDevice.h"
+
+#include <atomic>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <optional>
+
+namespace offloadcc::runtime {
+namespace {
+
+/// The parts of OFFLOADCC_TARGET. The name is empty if it is not set.
+struct Request {
+  std::string Target;
+  std::optional<unsigned> Index;
+};
+
+/// A kind of device, opened at most once.
+struct DeviceKind {
+  const char *Target;
+  Device *(*Open)(std::optional<unsigned> Index);
+  std::mutex Lock = {};
+  std::atomic<bool> Tried = false;
+  Device *Opened = nullptr;
+  const std::string *WhyNot = nullptr;
+};
+
+} // namespace
+
+/// In order of preference.
+static constinit DeviceKind DeviceKinds[] = {{"opencl", openOpenCLDevice}};
+
+static Request parseRequest() {
+  const char *Value = std::getenv("OFFLOADCC_TARGET");
+  const std::string Text = Value ? Value : "";
+  const size_t Colon = Text.find(':');
+  if (Colon == std::string::npos)
+    return {Text, std::nullopt};
+  unsigned Index = 0;
+  const char *End = Text.data() + Text.size();
+  const auto Parsed = std::from_chars(&Text[Colon + 1], End, Index);
+  if (Colon == 0 || Parsed.ec != std::errc() || Parsed.ptr != End)
+    throw Error("OFFLOADCC_TARGET is '" + Text +
+                "', which is not NAME or NAME:NUMBER");
+  return {Text.substr(0, Colon), Index};
+}
+
+static const Request &request() {
+  static const Request *const Parsed = new Request(parseRequest());
+  return *Parsed;
+}
+
+static Device *open(DeviceKind &Kind) {
+  if (Kind.Tried.load(std::memory_order_acquire))
+    return Kind.Opened;
+  const std::scoped_lock Guard(Kind.Lock);
+  if (!Kind.Tried) {
+    const OwnAllocations Own;
+    try {
+      Kind.Opened = Kind.Open(request().Index);
+    } catch (const Error &Failure) {
+      Kind.WhyNot = new std::string(Failure.what());
+    }
+    Kind.Tried = true;
+  }
+  return Kind.Opened;
+}
+
+static std::span<const offloadcc_variant>
+variants(const offloadcc_entry &Entry) {
+  return {Entry.variants, Entry.variant_count};
+}
+
+static const offloadcc_variant *findVariant(const offloadcc_entry &Entry,
+                                            const char *Target) {
+  for (const offloadcc_variant &Variant : variants(Entry))
+    if (Variant.run && std::strcmp(Variant.target, Target) == 0)
+      return &Variant;
+  return nullptr;
+}
+
+static std::string describeBuild(const offloadcc_entry &Entry) {
+  std::string Built;
+  for (const offloadcc_variant &Variant : variants(Entry))
+    if (Variant.run)
+      Built += (Built.empty() ? "" : ", ") + std::string(Variant.target);
+  return "the code was built for " + (Built.empty() ? "no target" : Built);
+}
+
+[[noreturn]] static void refuseMissing(const offloadcc_entry &Entry,
+                                       const std::string &Target) {
+  std::string Known;
+  bool IsKnown = false;
+  const auto Note = [&](const char *Name) {
+    Known += (Known.empty() ? "" : ", ") + std::string(Name);
+    IsKnown |= Target == Name;
+  };
+  for (const char *Name : HostTargets)
+    Note(Name);
+  for (const DeviceKind &Kind : DeviceKinds)
+    Note(Kind.Target);
+  if (IsKnown)
+    throw Error("target '" + Target +
+                "' was not built: " + describeBuild(Entry));
+  throw Error("unknown target '" + Target +
+              "' in OFFLOADCC_TARGET; the known targets are " + Known);
+}
+
+static Choice chooseNamed(const offloadcc_entry &Entry, const Request &Wanted) {
+  const offloadcc_variant *Variant = findVariant(Entry, Wanted.Target.c_str());
+  if (!Variant)
+    refuseMissing(Entry, Wanted.Target);
+  if (!Variant->image) {
+    if (Wanted.Index.value_or(0) != 0)
+      throw Error("target '" + Wanted.Target + "' has only device 0");
+    return {Variant, nullptr};
+  }
+  for (DeviceKind &Kind : DeviceKinds) {
+    if (Wanted.Target != Kind.Target)
+      continue;
+    if (Device *Where = open(Kind))
+      return {Variant, Where};
+    throw Error("target '" + Wanted.Target +
+                "' is not available: " + *Kind.WhyNot);
+  }
+  throw Error("this runtime has no device for target '" + Wanted.Target + "'");
+}
+
+static Choice chooseBest(const offloadcc_entry &Entry) {
+  for (DeviceKind &Kind : DeviceKinds) {
+    const bool KnownToLackGpu = Kind.Tried.load(std::memory_order_acquire) &&
+                                !(Kind.Opened && Kind.Opened->isGpu());
+    if (KnownToLackGpu)
+      continue;
+    if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target))
+      if (Device *Where = open(Kind); Where && Where->isGpu())
+        return {Variant, Where};
+  }
+  for (const char *Target : HostTargets)
+    if (const offloadcc_variant *Variant = findVariant(Entry, Target))
+      return {Variant, nullptr};
+
+  std::string Reasons;
+  for (DeviceKind &Kind : DeviceKinds) {
+    if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target)) {
+      if (Device *Where = open(Kind))
+        return {Variant, Where};
+      Reasons += "; " + std::string(Kind.Target) + ": " + *Kind.WhyNot;
+    }
+  }
+  throw Error("no target is available: " + describeBuild(Entry) + Reasons);
+}
+
+Choice chooseTarget(const offloadcc_entry &Entry) {
+  const Request &Wanted = request();
+  return Wanted.Target.empty() ? chooseBest(Entry) : chooseNamed(Entry, Wanted);
+}
+
+} // namespace offloadcc::runtime

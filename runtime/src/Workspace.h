@@ -1,0 +1,42 @@
+#ifndef OFFLOADCC_RUNTIME_WORKSPACE_H
+#define OFFLOADCC_RUNTIME_WORKSPACE_H
+
+#include "Device.h"
+#include "HostPages.h"
+
+namespace offloadcc::runtime {
+
+/// A queue with its buffers on both sides. A region borrows one, so regions of
+/// different threads share no lock, and a small one allocates nothing.
+class Workspace {
+public:
+  /// The most that is read back at once: small enough to compare it while it is
+  /// still in the cache.
+  static constexpr uint64_t WindowSize = 4 << 20;
+
+  static Workspace &borrow(Device &Owner);
+  /// The queue must be idle.
+  void giveBack();
+
+  /// Makes room for an arena, and for a host copy of its first bytes.
+  void reserve(uint64_t ArenaSize, uint64_t SnapshotSize);
+
+  Queue &queue() { return *Work; }
+  std::byte *snapshot() { return Snapshot.bytes().data(); }
+  std::byte *window() { return Window.bytes().data(); }
+
+private:
+  explicit Workspace(Device &Owner);
+  void grow(HostPages &Pages, uint64_t Size);
+
+  Device &Owner;
+  std::unique_ptr<Queue> Work;
+  uint64_t Capacity = 0;
+  HostPages Snapshot;
+  HostPages Window;
+  Workspace *NextIdle = nullptr;
+};
+
+} // namespace offloadcc::runtime
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef OFFLOADCC_RUNTIME_ARENA_OUTPUT_H
+#define OFFLOADCC_RUNTIME_ARENA_OUTPUT_H
+
+#include <cstdint>
+#include <cstdio>
+#include <span>
+
+namespace offloadcc::runtime {
+
+/// Prints the output records that a device left in an arena, in order. Throws
+/// if they do not fit their formats, as after a stray write on the device.
+void printOutput(std::span<const uint64_t> Words,
+                 std::span<const char *const> Formats, std::FILE *Stream);
+
+} // namespace offloadcc::runtime
+
+#endif

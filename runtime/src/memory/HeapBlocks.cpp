@@ -1,0 +1,149 @@
+#include "memory/HeapBlocks.h"
+
+#include <atomic>
+#include <bit>
+#include <cstdlib>
+#include <malloc.h>
+#include <mutex>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <utility>
+
+namespace offloadcc::runtime {
+
+static constexpr uint64_t AddressLimit = uint64_t(1) << 48;
+static constexpr uint64_t LeafCoverage = 1 << 30;
+static constexpr uint64_t StripeCoverage = 1 << 15;
+static constexpr uint64_t WordCoverage = 64 * HeapGranule;
+
+namespace {
+
+/// The records of one gigabyte of addresses. Untouched pages cost nothing.
+struct Leaf {
+  /// One bit for each granule, set where a live block starts.
+  std::atomic<uint64_t> Starts[LeafCoverage / WordCoverage];
+  /// The last block that reached into each stripe from below. It bounds the
+  /// search for a start. It is never cleared, so it is only a candidate.
+  std::atomic<uint64_t> Entering[LeafCoverage / StripeCoverage];
+
+  std::atomic<uint64_t> &starts(uint64_t Address) {
+    return Starts[Address % LeafCoverage / WordCoverage];
+  }
+  std::atomic<uint64_t> &entering(uint64_t Address) {
+    return Entering[Address % LeafCoverage / StripeCoverage];
+  }
+};
+
+} // namespace
+
+static std::atomic<Leaf *> Leaves[AddressLimit / LeafCoverage];
+static std::atomic<unsigned> SearchCount;
+static std::mutex SearchLock;
+/// Freed blocks, linked through their first word.
+static std::atomic<void *> Postponed;
+
+static uint64_t bitOf(uint64_t Address) {
+  return uint64_t(1) << (Address / HeapGranule % 64);
+}
+
+static Leaf *findLeaf(uint64_t Address) {
+  return Address < AddressLimit ? Leaves[Address / LeafCoverage].load()
+                                : nullptr;
+}
+
+[[gnu::noinline]] static Leaf *createLeaf(uint64_t Address) {
+  if (Address >= AddressLimit)
+    return nullptr;
+  const long Pages =
+      syscall(SYS_mmap, 0L, sizeof(Leaf), PROT_READ | PROT_WRITE,
+              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1L, 0L);
+  if (Pages == -1)
+    return nullptr;
+  Leaf *Existing = nullptr;
+  if (Leaves[Address / LeafCoverage].compare_exchange_strong(
+          Existing, toPointer<Leaf>(Pages)))
+    return toPointer<Leaf>(Pages);
+  syscall(SYS_munmap, Pages, sizeof(Leaf));
+  return Existing;
+}
+
+static Leaf *leafFor(uint64_t Address) {
+  Leaf *Found = findLeaf(Address);
+  return Found ? Found : createLeaf(Address);
+}
+
+void recordBlock(const void *Block, size_t Size) {
+  const uint64_t Start = toAddress(Block);
+  for (uint64_t Stripe = (Start | (StripeCoverage - 1)) + 1;
+       Stripe <= Start + Size; Stripe += StripeCoverage)
+    if (Leaf *Records = leafFor(Stripe))
+      Records->entering(Stripe).store(Start, std::memory_order_relaxed);
+  if (Leaf *Records = leafFor(Start))
+    Records->starts(Start).fetch_or(bitOf(Start));
+}
+
+static bool isRecorded(uint64_t Start) {
+  Leaf *Records = findLeaf(Start);
+  return Records && (Records->starts(Start).load() & bitOf(Start)) != 0;
+}
+
+Forgotten forgetBlock(const void *Block) {
+  const uint64_t Start = toAddress(Block);
+  if (!isRecorded(Start))
+    return Forgotten::Unrecorded;
+  // A search counts itself and then reads bits, and this does the reverse, so
+  // at least one of the two sees the other.
+  findLeaf(Start)->starts(Start).fetch_and(~bitOf(Start));
+  return SearchCount.load() ? Forgotten::MaybeInUse : Forgotten::Idle;
+}
+
+void freeAfterSearches(void *Block) {
+  void *&Link = *static_cast<void **>(Block);
+  Link = Postponed.load();
+  while (!Postponed.compare_exchange_weak(Link, Block)) {
+  }
+}
+
+HeapSearch::HeapSearch() {
+  const std::scoped_lock Guard(SearchLock);
+  ++SearchCount;
+}
+
+HeapSearch::~HeapSearch() {
+  void *Block = nullptr;
+  {
+    const std::scoped_lock Guard(SearchLock);
+    if (--SearchCount == 0)
+      Block = Postponed.exchange(nullptr);
+  }
+  while (Block)
+    std::free(std::exchange(Block, *static_cast<void **>(Block)));
+}
+
+/// The nearest start at or below `Address` that could reach it, or zero.
+static uint64_t candidateStart(Leaf &Records, uint64_t Address) {
+  uint64_t Base = Address - (Address % WordCoverage);
+  uint64_t Bits = Records.starts(Base).load() & ((bitOf(Address) << 1) - 1);
+  while (!Bits && Base % StripeCoverage != 0) {
+    Base -= WordCoverage;
+    Bits = Records.starts(Base).load();
+  }
+  if (Bits)
+    return Base + ((std::bit_width(Bits) - 1) * HeapGranule);
+  const uint64_t Start = Records.entering(Base).load(std::memory_order_relaxed);
+  return isRecorded(Start) ? Start : 0;
+}
+
+std::optional<Span> HeapSearch::find(uint64_t Address) const {
+  Leaf *Records = findLeaf(Address);
+  const uint64_t Start = Records ? candidateStart(*Records, Address) : 0;
+  if (!Start)
+    return std::nullopt;
+  const uint64_t End = Start + malloc_usable_size(toPointer(Start));
+  if (Address > End)
+    return std::nullopt;
+  return Span{Start, End, Span::HeapBlock};
+}
+
+} // namespace offloadcc::runtime

@@ -1,0 +1,56 @@
+#include "memory/Span.h"
+
+#include <algorithm>
+
+namespace offloadcc::runtime {
+
+void sortSpans(std::vector<Span> &Spans) {
+  std::ranges::sort(Spans, {}, &Span::Begin);
+}
+
+void coalesce(std::vector<Span> &Sorted) {
+  size_t Count = 0;
+  bool EndsInHeapBlock = false;
+  for (const Span Next : Sorted) {
+    const bool IsBlock = Next.has(Span::HeapBlock);
+    const uint64_t Bridge = EndsInHeapBlock && IsBlock ? sizeof(size_t) : 0;
+    if (Count == 0 || Next.Begin > Sorted[Count - 1].End + Bridge)
+      Sorted[Count++] = {Next.Begin, Next.Begin, 0};
+    Span &Last = Sorted[Count - 1];
+    Last.Flags |= Next.Flags;
+    if (Next.End > Last.End) {
+      Last.End = Next.End;
+      EndsInHeapBlock = false;
+    }
+    EndsInHeapBlock |= IsBlock && Next.End == Last.End;
+  }
+  Sorted.resize(Count);
+}
+
+std::vector<Span> subtract(const std::vector<Span> &From,
+                           const std::vector<Span> &Holes) {
+  std::vector<Span> Result;
+  auto Hole = Holes.begin();
+  for (Span Rest : From) {
+    for (; Hole != Holes.end() && Hole->Begin < Rest.End; ++Hole) {
+      if (Hole->Begin > Rest.Begin)
+        Result.push_back({Rest.Begin, Hole->Begin, Rest.Flags});
+      Rest.Begin = std::max(Rest.Begin, Hole->End);
+      if (Hole->End > Rest.End)
+        break;
+    }
+    if (Rest.Begin < Rest.End)
+      Result.push_back(Rest);
+  }
+  return Result;
+}
+
+std::optional<Span> findSpan(const std::vector<Span> &Sorted,
+                             uint64_t Address) {
+  const auto Found = std::ranges::upper_bound(Sorted, Address, {}, &Span::End);
+  if (Found != Sorted.end() && Found->contains(Address))
+    return *Found;
+  return std::nullopt;
+}
+
+} // namespace offloadcc::runtime

@@ -1,0 +1,62 @@
+#ifndef OFFLOADCC_RUNTIME_MEMORY_SPAN_H
+#define OFFLOADCC_RUNTIME_MEMORY_SPAN_H
+
+#include "offloadcc/abi.h"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace offloadcc::runtime {
+
+/// The addresses from `Begin` up to `End`, and what is known of them.
+struct Span {
+  static constexpr uint32_t Written = OFFLOADCC_SHARE_WRITTEN;
+  static constexpr uint32_t Follow = OFFLOADCC_SHARE_FOLLOW;
+  static constexpr uint32_t Scratch = OFFLOADCC_SHARE_SCRATCH;
+  static constexpr uint32_t HeapBlock = 1 << 8;
+  /// Parts may be unreadable, or become so at any time.
+  static constexpr uint32_t MayFault = 1 << 9;
+  static constexpr uint32_t ReadOnly = 1 << 10;
+  /// Holds instructions and no data.
+  static constexpr uint32_t Code = 1 << 11;
+  /// Static data of a library other than the one that holds the entry.
+  static constexpr uint32_t OtherLibrary = 1 << 12;
+
+  uint64_t Begin = 0;
+  uint64_t End = 0;
+  uint32_t Flags = 0;
+
+  uint64_t size() const { return End - Begin; }
+  bool contains(uint64_t Address) const {
+    return Address >= Begin && Address < End;
+  }
+  bool has(uint32_t AnyOf) const { return (Flags & AnyOf) != 0; }
+  bool operator==(const Span &) const = default;
+};
+
+inline uint64_t toAddress(const void *Pointer) {
+  return reinterpret_cast<uintptr_t>(Pointer);
+}
+
+template <typename Type = void> Type *toPointer(uint64_t Address) {
+  return reinterpret_cast<Type *>(Address);
+}
+
+void sortSpans(std::vector<Span> &Spans);
+
+/// Joins sorted spans that overlap or touch, and unites their flags. Heap
+/// blocks with only the allocator's size field between them count as touching,
+/// which keeps a list of small nodes from paying for a range each.
+void coalesce(std::vector<Span> &Sorted);
+
+/// The parts of `From` outside all `Holes`. Both are sorted and disjoint.
+std::vector<Span> subtract(const std::vector<Span> &From,
+                           const std::vector<Span> &Holes);
+
+/// The span that contains `Address`, among sorted and disjoint ones.
+std::optional<Span> findSpan(const std::vector<Span> &Sorted, uint64_t Address);
+
+} // namespace offloadcc::runtime
+
+#endif

@@ -1,0 +1,53 @@
+#include "opencl/OpenCLApi.h"
+
+#include "Error.h"
+#include "SharedLibrary.h"
+
+namespace offloadcc::runtime {
+
+const OpenCLApi &openCL() {
+  static const OpenCLApi Api = [] {
+    const SharedLibrary Loader("libOpenCL.so.1", "the OpenCL loader");
+    OpenCLApi Loaded{};
+#define OFFLOADCC_BIND(Name) Loader.bind(Loaded.Name, #Name);
+    OFFLOADCC_OPENCL_FUNCTIONS(OFFLOADCC_BIND)
+#undef OFFLOADCC_BIND
+    return Loaded;
+  }();
+  return Api;
+}
+
+static std::string describe(cl_int Status) {
+  switch (Status) {
+#define OFFLOADCC_NAME(Code)                                                   \
+  case Code:                                                                   \
+    return #Code;
+    OFFLOADCC_NAME(CL_DEVICE_NOT_AVAILABLE)
+    OFFLOADCC_NAME(CL_COMPILER_NOT_AVAILABLE)
+    OFFLOADCC_NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE)
+    OFFLOADCC_NAME(CL_OUT_OF_RESOURCES)
+    OFFLOADCC_NAME(CL_OUT_OF_HOST_MEMORY)
+    OFFLOADCC_NAME(CL_BUILD_PROGRAM_FAILURE)
+    OFFLOADCC_NAME(CL_INVALID_VALUE)
+    OFFLOADCC_NAME(CL_INVALID_COMMAND_QUEUE)
+    OFFLOADCC_NAME(CL_INVALID_BUILD_OPTIONS)
+    OFFLOADCC_NAME(CL_INVALID_KERNEL_NAME)
+    OFFLOADCC_NAME(CL_INVALID_ARG_INDEX)
+    OFFLOADCC_NAME(CL_INVALID_ARG_SIZE)
+    OFFLOADCC_NAME(CL_INVALID_KERNEL_ARGS)
+    OFFLOADCC_NAME(CL_INVALID_WORK_GROUP_SIZE)
+    OFFLOADCC_NAME(CL_INVALID_BUFFER_SIZE)
+    OFFLOADCC_NAME(CL_INVALID_GLOBAL_WORK_SIZE)
+#undef OFFLOADCC_NAME
+  default:
+    return "error " + std::to_string(Status);
+  }
+}
+
+void checkOpenCL(cl_int Status, const char *Function) {
+  if (Status != CL_SUCCESS)
+    throw Error("OpenCL: " + std::string(Function) + " failed with " +
+                describe(Status));
+}
+
+} // namespace offloadcc::runtime

@@ -1,0 +1,14 @@
+#ifndef OFFLOADCC_RUNTIME_OPENCL_OPENCLQUEUE_H
+#define OFFLOADCC_RUNTIME_OPENCL_OPENCLQUEUE_H
+
+#include "Device.h"
+#include "opencl/OpenCLApi.h"
+
+namespace offloadcc::runtime {
+
+std::unique_ptr<Queue> createOpenCLQueue(cl_context Context, cl_device_id Id,
+                                         bool IsGpu);
+
+} // namespace offloadcc::runtime
+
+#endif
