@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Installs dependencies and builds the project. The other scripts source this.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${OFFLOADCC_BUILD_DIR:-$root/build}
+venv=$build/venv
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  # An unrelated source that fails to update must not stop the installation.
+  "${as_root[@]}" apt-get update -qq || true
+  if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}"; then
+    echo "These Debian 12 packages are needed and could not be installed:" >&2
+    printf '  %s\n' "${missing[@]}" >&2
+    exit 1
+  fi
+}
+
+# Installs what it takes to build offloadcc and to run its programs.
+install_toolchain() {
+  install_packages ccache clang-22 cmake g++ libclang-22-dev libclang-cpp22-dev \
+    libomp-22-dev llvm-22-dev ninja-build ocl-icd-opencl-dev opencl-c-headers \
+    pocl-opencl-icd
+}
+
+# Makes $venv hold tools/requirements.txt.
+install_python_packages() {
+  local wanted=$root/tools/requirements.txt installed=$venv/requirements.txt
+  install_packages ca-certificates python3-dev python3-venv
+  cmp -s "$wanted" "$installed" && return
+  python3 -m venv --clear "$venv"
+  if ! "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$wanted"; then
+    echo "These Python packages are needed and could not be installed:" >&2
+    sed -n 's/^[a-z]/  &/p' "$wanted" >&2
+    exit 1
+  fi
+  cp "$wanted" "$installed"
+}
+
+# Builds into $build. The arguments go to CMake.
+build_project() {
+  cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING \
+    -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@"
+  cmake --build "$build" --parallel "$(nproc)"
+}
