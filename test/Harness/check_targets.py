@@ -1,0 +1,224 @@
+"""Checks that a program prints on every target what it prints when run sequentially.
+
+The sequential program is built by Clang, with `__blockingoffload` defined away. A program that
+Clang cannot build that way has its output in a .expected file beside it. Arguments after `--`
+are more sources and flags for both compilers.
+"""
+
+import argparse
+import difflib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cuda_compilers import COMPILERS
+
+TARGETS = ["cpu_serial", "cpu_openmp", "opencl", "cuda"]
+CPU_TARGETS = ["cpu_serial", "cpu_openmp"]
+FLAGS = ["-O2", "-march=native"]
+HEADERS = Path(__file__).resolve().parents[2] / "runtime/include"
+TIME_LIMIT_SECONDS = 300
+
+
+class CheckError(Exception):
+    """A command failed, or a result is wrong."""
+
+
+@dataclass
+class Device:
+    """One way to run a target's code."""
+
+    name: str
+    target: str
+    variables: dict = field(default_factory=dict)
+    # A device that checks the code creates this file, and writes its complaints there.
+    report: Path | None = None
+
+
+def devices(options):
+    """Lists the devices that run the chosen targets. A new device needs only an entry here."""
+    report = options.work_dir / "oclgrind.log"
+    oclgrind = {
+        "OCL_ICD_VENDORS": options.oclgrind_vendors,
+        "OCLGRIND_CHECK_API": "1",
+        "OCLGRIND_DATA_RACES": "1",
+        "OCLGRIND_LOG": str(report),
+    }
+    known = [
+        Device("cpu_serial", "cpu_serial"),
+        Device("cpu_openmp, 1 thread", "cpu_openmp", {"OMP_NUM_THREADS": "1"}),
+        Device("cpu_openmp, 3 threads", "cpu_openmp", {"OMP_NUM_THREADS": "3"}),
+        Device("opencl, PoCL", "opencl"),
+        Device("opencl, Oclgrind", "opencl", oclgrind, report),
+    ]
+    return [device for device in known if device.target in options.targets]
+
+
+def run(command, variables=None):
+    """Returns what the command prints. Its standard error passes through."""
+    variables = variables or {}
+    shown = shlex.join([*(f"{k}={v}" for k, v in variables.items()), *map(str, command)])
+    print(f"$ {shown}", file=sys.stderr, flush=True)
+    try:
+        return subprocess.run(
+            command,
+            env=os.environ | variables,
+            stdout=subprocess.PIPE,
+            text=True,
+            errors="backslashreplace",
+            timeout=TIME_LIMIT_SECONDS,
+            check=True,
+        ).stdout
+    except subprocess.CalledProcessError as error:
+        raise CheckError(f"{Path(command[0]).name} ended with status {error.returncode}") from error
+    except subprocess.TimeoutExpired as error:
+        raise CheckError(f"{Path(command[0]).name} ran out of time") from error
+
+
+class Program:
+    """The program under test, and the ways to build it."""
+
+    def __init__(self, options):
+        self.options = options
+        self.source = options.source
+        self.folder = options.work_dir
+        self.is_cxx = self.source.suffix == ".cpp"
+
+    def offloadcc(self, *arguments, targets=None):
+        driver = "offloadcc++" if self.is_cxx else "offloadcc"
+        chosen = "--offload-targets=" + ",".join(targets or self.options.targets)
+        run([driver, *FLAGS, chosen, self.source, *self.options.extra, *arguments])
+
+    def expected_output(self):
+        beside = self.source.with_suffix(".expected")
+        if self.options.expected or beside.exists():
+            return (self.options.expected or beside).read_text()
+        clang = "clang++-22" if self.is_cxx else "clang-22"
+        extra = [a for a in self.options.extra if not a.startswith(("--offload-", "-Rpass"))]
+        sequential = [f"-I{HEADERS}", "-D__blockingoffload=", "-w"]
+        program = self.folder / "sequential"
+        run([clang, *FLAGS, *sequential, self.source, *extra, "-lm", "-o", program])
+        return run([program])
+
+    def build(self):
+        program = self.folder / "offloaded"
+        self.offloadcc("-o", program)
+        return program
+
+    def build_with_gcc(self):
+        """Builds the emitted C and the glue with GCC."""
+        stem = self.folder / self.source.stem
+        self.offloadcc("--save-temps", "-c", "-o", f"{stem}.o")
+        objects = [f"{stem}.host.o"]
+        for part in ["glue", *(t for t in CPU_TARGETS if t in self.options.targets)]:
+            objects.append(f"{stem}.{part}.gcc.o")
+            run(["gcc", *FLAGS, "-fopenmp", "-c", f"{stem}.{part}.c", "-o", objects[-1]])
+        libraries = shlex.split(run(["offloadcc", "--print-libs"]))
+        program = self.folder / "built-by-gcc"
+        run(["g++" if self.is_cxx else "gcc", "-fopenmp", *objects, *libraries, "-o", program])
+        return program
+
+    def emit_cuda(self):
+        source = self.folder / "emitted.cu"
+        self.offloadcc("--emit-source=cuda", "-o", source)
+        return source
+
+
+def check_output(program, device, expected, any_order):
+    variables = {"OFFLOADCC_TARGET": device.target, **device.variables}
+    if device.report:
+        device.report.unlink(missing_ok=True)
+    try:
+        actual = run([program], variables)
+    finally:
+        if device.report and device.report.exists() and device.report.stat().st_size:
+            raise CheckError("the device reports:\n" + device.report.read_text()[:4000])
+    if device.report and not device.report.exists():
+        raise CheckError("the program never opened the device")
+
+    lines = [text.splitlines(keepends=True) for text in (expected, actual)]
+    if any_order:
+        lines = [sorted(each) for each in lines]
+    if difference := list(difflib.unified_diff(*lines, "expected", "actual")):
+        raise CheckError("wrong output:\n" + "".join(difference[:60]))
+
+
+def check_cuda(compiler, source):
+    compiled, messages = COMPILERS[compiler](source)
+    if not compiled:
+        raise CheckError(f"{source} does not compile:\n{messages}")
+
+
+def passes(name, check, *arguments):
+    """Reports one check. A failure does not stop the others, since the pattern helps debugging."""
+    try:
+        check(*arguments)
+    except CheckError as error:
+        print(f"FAILED {name}: {error}", flush=True)
+        return False
+    print(f"ok {name}", flush=True)
+    return True
+
+
+def check_all(options):
+    program = Program(options)
+    expected = program.expected_output()
+    if not expected:
+        raise CheckError("the program prints nothing, so there is nothing to compare")
+
+    builds = {"": program.build()}
+    if options.gcc:
+        builds[", built by GCC"] = program.build_with_gcc()
+    results = [
+        passes(device.name + suffix, check_output, path, device, expected, options.any_order)
+        for suffix, path in builds.items()
+        for device in devices(options)
+    ]
+    if "cuda" in options.targets:
+        source = program.emit_cuda()
+        for compiler in ["nvrtc", "nvcc"] if options.nvcc else ["nvrtc"]:
+            results.append(passes(f"cuda, compiled by {compiler}", check_cuda, compiler, source))
+    return all(results)
+
+
+def target_list(text):
+    targets = text.split(",")
+    if unknown := set(targets) - set(TARGETS):
+        raise argparse.ArgumentTypeError(f"unknown target {', '.join(sorted(unknown))}")
+    return targets
+
+
+def parse_options(arguments):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("--work-dir", type=Path, required=True, help="emptied first")
+    parser.add_argument("--oclgrind-vendors", required=True, help="a folder with its ICD file")
+    parser.add_argument("--targets", type=target_list, default=TARGETS)
+    parser.add_argument("--expected", type=Path, help="a file with the expected output")
+    parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
+    parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")
+    parser.add_argument("--nvcc", action="store_true", help="also compile the CUDA with nvcc")
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    options = parser.parse_args(arguments[:end])
+    options.extra = arguments[end + 1 :]
+    return options
+
+
+def main():
+    options = parse_options(sys.argv[1:])
+    shutil.rmtree(options.work_dir, ignore_errors=True)
+    options.work_dir.mkdir(parents=True)
+    # Each test compiles its own images, so that no earlier run can hide a failure.
+    os.environ["OFFLOADCC_CACHE"] = str(options.work_dir / "cache")
+    try:
+        sys.exit(0 if check_all(options) else 1)
+    except CheckError as error:
+        sys.exit(f"FAILED: {error}")
+
+
+if __name__ == "__main__":
+    main()
