@@ -1,0 +1,1 @@
+static int is_gpu(void) { return 0; }
