@@ -15,12 +15,17 @@ add_library(offloadcc_runtime_core STATIC
   src/arena/Output.cpp
   src/arena/WriteBack.cpp
   src/cpu/HostRun.cpp
+  src/cuda/CudaApi.cpp
+  src/cuda/CudaCompiler.cpp
+  src/cuda/CudaDevice.cpp
+  src/cuda/CudaQueue.cpp
   src/memory/ExtentFinder.cpp
   src/memory/HeapBlocks.cpp
   src/memory/HostRead.cpp
   src/memory/Mappings.cpp
   src/memory/Reachability.cpp
   src/memory/Registrations.cpp
+  src/memory/Sanitizer.cpp
   src/memory/Segments.cpp
   src/memory/Span.cpp
   src/memory/Stacks.cpp

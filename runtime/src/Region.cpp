@@ -13,7 +13,7 @@
 
 namespace offloadcc::runtime {
 
-static constexpr uint64_t OutputSize = 64 << 20;
+static constexpr uint64_t OutputSize = 16 << 20;
 
 template <typename Action>
 void Region::traced(const char *Category, const char *Name, const char *Key,

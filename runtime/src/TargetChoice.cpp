@@ -2,6 +2,7 @@
 
 #include "Error.h"
 #include "cpu/HostRun.h"
+#include "cuda/CudaDevice.h"
 #include "memory/OwnAllocations.h"
 #include "opencl/OpenCLDevice.h"
 
@@ -34,7 +35,8 @@ struct DeviceKind {
 } // namespace
 
 /// In order of preference.
-static constinit DeviceKind DeviceKinds[] = {{"opencl", openOpenCLDevice}};
+static constinit DeviceKind DeviceKinds[] = {{"cuda", cuda::openDevice},
+                                             {"opencl", openOpenCLDevice}};
 
 static Request parseRequest() {
   const char *Value = std::getenv("OFFLOADCC_TARGET");

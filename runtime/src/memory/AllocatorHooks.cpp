@@ -6,7 +6,6 @@
 #include "memory/OwnAllocations.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -15,17 +14,33 @@
 
 using namespace offloadcc::runtime;
 
-/// Looks the function up on first use: allocation starts before constructors.
-template <auto &Hook> static auto *next(const char *Name) {
-  static std::atomic<void *> Cached;
-  void *Function = Cached.load(std::memory_order_relaxed);
-  if (!Function) [[unlikely]] {
-    Function = dlsym(RTLD_NEXT, Name);
-    Cached.store(Function, std::memory_order_relaxed);
-  }
-  return reinterpret_cast<decltype(&Hook)>(Function);
+#define OFFLOADCC_ALLOCATOR_FUNCTIONS(X)                                       \
+  X(malloc)                                                                    \
+  X(calloc) X(realloc) X(free) X(aligned_alloc) X(memalign) X(posix_memalign)  \
+      X(valloc) X(pvalloc)
+
+namespace {
+
+struct Allocator {
+#define OFFLOADCC_DECLARE(Name) decltype(::Name) *Name;
+  OFFLOADCC_ALLOCATOR_FUNCTIONS(OFFLOADCC_DECLARE)
+#undef OFFLOADCC_DECLARE
+};
+
+} // namespace
+
+/// Found at the first allocation, which comes before any constructor, and all
+/// at once: dlsym frees the last error, which a later caller, such as dlerror,
+/// may be using.
+static const Allocator &next() {
+  static const Allocator Next = {
+#define OFFLOADCC_FIND(Name)                                                   \
+  reinterpret_cast<decltype(::Name) *>(dlsym(RTLD_NEXT, #Name)),
+      OFFLOADCC_ALLOCATOR_FUNCTIONS(OFFLOADCC_FIND)
+#undef OFFLOADCC_FIND
+  };
+  return Next;
 }
-#define NEXT(Name) next<Name>(#Name)
 
 /// Some allocators pack smaller blocks closer than the records can tell apart.
 static size_t padded(size_t Size) { return std::max(Size, HeapGranule); }
@@ -46,20 +61,22 @@ static bool multiply(size_t Count, size_t Size, size_t &Product) {
 extern "C" {
 
 void *malloc(size_t Size) noexcept {
-  return recorded(NEXT(malloc)(padded(Size)), Size);
+  return recorded(next().malloc(padded(Size)), Size);
 }
 
 void *calloc(size_t Count, size_t Size) noexcept {
   return multiply(Count, Size, Size)
-             ? recorded(NEXT(calloc)(1, padded(Size)), Size)
+             ? recorded(next().calloc(1, padded(Size)), Size)
              : nullptr;
 }
 
 void free(void *Block) noexcept {
+  if (!Block)
+    return;
   if (forgetBlock(Block) == Forgotten::MaybeInUse)
     freeAfterSearches(Block);
   else
-    NEXT(free)(Block);
+    next().free(Block);
 }
 
 void *realloc(void *Block, size_t Size) noexcept {
@@ -72,9 +89,9 @@ void *realloc(void *Block, size_t Size) noexcept {
   const Forgotten Old = forgetBlock(Block);
   void *Moved = nullptr;
   if (Old != Forgotten::MaybeInUse) {
-    Moved = NEXT(realloc)(Block, padded(Size));
+    Moved = next().realloc(Block, padded(Size));
   } else {
-    Moved = NEXT(malloc)(padded(Size));
+    Moved = next().malloc(padded(Size));
     if (Moved) {
       std::memcpy(Moved, Block, std::min(Size, malloc_usable_size(Block)));
       freeAfterSearches(Block);
@@ -90,26 +107,26 @@ void *reallocarray(void *Block, size_t Count, size_t Size) noexcept {
 }
 
 void *aligned_alloc(size_t Alignment, size_t Size) noexcept {
-  return recorded(NEXT(aligned_alloc)(Alignment, padded(Size)), Size);
+  return recorded(next().aligned_alloc(Alignment, padded(Size)), Size);
 }
 
 void *memalign(size_t Alignment, size_t Size) noexcept {
-  return recorded(NEXT(memalign)(Alignment, padded(Size)), Size);
+  return recorded(next().memalign(Alignment, padded(Size)), Size);
 }
 
 int posix_memalign(void **Block, size_t Alignment, size_t Size) noexcept {
-  const int Status = NEXT(posix_memalign)(Block, Alignment, padded(Size));
+  const int Status = next().posix_memalign(Block, Alignment, padded(Size));
   if (Status == 0)
     recorded(*Block, Size);
   return Status;
 }
 
 void *valloc(size_t Size) noexcept {
-  return recorded(NEXT(valloc)(Size), Size);
+  return recorded(next().valloc(Size), Size);
 }
 
 void *pvalloc(size_t Size) noexcept {
-  void *Block = NEXT(pvalloc)(Size);
+  void *Block = next().pvalloc(Size);
   return recorded(Block, malloc_usable_size(Block));
 }
 }

@@ -2,35 +2,11 @@
 
 #include "memory/Mappings.h"
 #include "memory/Registrations.h"
+#include "memory/Sanitizer.h"
 #include "memory/Segments.h"
 #include "memory/Stacks.h"
 
-#include <string_view>
-
-// Null unless the program has AddressSanitizer, whose allocator hides ours.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" [[gnu::weak]] const char *
-__asan_locate_address(void *Address, char *Name, size_t NameSize, void **Begin,
-                      size_t *Size);
-// NOLINTEND(readability-identifier-naming)
-
 namespace offloadcc::runtime {
-
-static std::optional<Span> findWithSanitizer(uint64_t Address) {
-  if (!__asan_locate_address)
-    return std::nullopt;
-  char Name[1];
-  void *Begin = nullptr;
-  size_t Size = 0;
-  const std::string_view Kind = __asan_locate_address(
-      toPointer(Address), Name, sizeof Name, &Begin, &Size);
-  // It also reports blocks that are merely near, and freed ones.
-  const Span Found{toAddress(Begin), toAddress(Begin) + Size, Span::MayFault};
-  if ((Kind == "heap" || Kind == "stack") && Size && Address >= Found.Begin &&
-      Address <= Found.End)
-    return Found;
-  return std::nullopt;
-}
 
 template <typename Lister>
 static std::optional<Span> findIn(std::optional<std::vector<Span>> &List,
@@ -61,6 +37,18 @@ std::optional<Span> ExtentFinder::findOnStack(uint64_t Address) {
   return std::nullopt;
 }
 
+std::optional<Span> ExtentFinder::findStatic(uint64_t Address) {
+  auto Segment =
+      findIn(Segments, [&] { return loadedSegments(Home); }, Address);
+  if (!Segment || !hasSanitizer() || Segment->has(Span::ReadOnly))
+    return Segment;
+  if (const auto Variable = findSanitizedGlobal(Address, *Segment))
+    return Variable;
+  // The rest of the segment is the sanitizer's own, and points to everything.
+  Segment->Flags |= Span::OtherLibrary;
+  return Segment;
+}
+
 std::optional<Span> ExtentFinder::findKnown(uint64_t Address) {
   if (const auto Found = findSpan(*Registered, Address))
     return Found;
@@ -68,13 +56,14 @@ std::optional<Span> ExtentFinder::findKnown(uint64_t Address) {
     return Found;
   if (const auto Found = findOnStack(Address))
     return Found;
-  if (const auto Found =
-          findIn(Segments, [&] { return loadedSegments(Home); }, Address))
+  if (const auto Found = findStatic(Address))
     return Found;
   if (const auto Found = findIn(Mapped, recordedMappings, Address))
     return Found;
-  // The sanitizer aborts when it is asked about a dead frame.
-  return OwnStack.contains(Address) ? std::nullopt : findWithSanitizer(Address);
+  // The sanitizer is slow, and aborts when it is asked about a dead frame.
+  if (hasSanitizer() && !OwnStack.contains(Address) && findMapping(Address))
+    return findSanitizedObject(Address);
+  return std::nullopt;
 }
 
 std::optional<Span> ExtentFinder::findMapping(uint64_t Address) {

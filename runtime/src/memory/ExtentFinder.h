@@ -23,6 +23,7 @@ public:
 
 private:
   std::optional<Span> findOnStack(uint64_t Address);
+  std::optional<Span> findStatic(uint64_t Address);
 
   const void *Home;
   Span Glue;

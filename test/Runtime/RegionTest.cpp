@@ -1,0 +1,170 @@
+// The steps of a region, on the device that OFFLOADCC_TARGET names.
+
+#include "Glue.h"
+#include "offloadcc/runtime.h"
+
+#include <gtest/gtest.h>
+
+using namespace offloadcc::test;
+using testing::ExitedWithCode;
+
+TEST(Region, CoversEveryCount) {
+  for (const int Count : {-1, 0, 1, 2, 63, 64, 65, 5000}) {
+    std::vector<int> Values(5001);
+    increment(Values.data(), Count);
+    std::vector<int> Expected(std::max(Count, 0), 1);
+    Expected.resize(Values.size());
+    EXPECT_EQ(Values, Expected) << Count;
+  }
+}
+
+TEST(Region, BringsBackChangesThroughoutLargeData) {
+  constexpr size_t Step = 300007;
+  std::vector<int> Values(10 * Step);
+  std::vector<int> Expected = Values;
+  runRegion([&](offloadcc_region *Region) {
+    offloadcc_share(Region, Values.data(), 0, Written, "values");
+    offloadcc_upload(Region, 0);
+    for (size_t I = Step - 1; I < Values.size(); I += Step) {
+      launch(Region, "add", 1, offloadcc_offset(Region, &Values[I]), int64_t(1),
+             -7);
+      Expected[I] = -7;
+    }
+  });
+  EXPECT_TRUE(Values == Expected);
+}
+
+TEST(Region, KeepsWhatTheHostWroteMeanwhile) {
+  std::vector<int> Values = {1, 2};
+  runRegion([&](offloadcc_region *Region) {
+    offloadcc_share(Region, Values.data(), 8, Written, "values");
+    offloadcc_upload(Region, 0);
+    Values[1] = 20;
+    launch(Region, "add", 1, offloadcc_offset(Region, Values.data()),
+           int64_t(1), 9);
+  });
+  EXPECT_EQ(Values, (std::vector{10, 20}));
+}
+
+TEST(Region, FetchesScratchWithoutWritingItBack) {
+  struct {
+    int In = 5, Frame = -1, Out = 0;
+  } Data;
+  int Fetched = 0;
+  runRegion([&](offloadcc_region *Region) {
+    offloadcc_share(Region, &Data, sizeof Data, Written, "data");
+    offloadcc_share(Region, &Data.Frame, sizeof(int), Scratch, "frame");
+    offloadcc_upload(Region, 0);
+    const uint64_t Frame = offloadcc_offset(Region, &Data.Frame);
+    launch(Region, "copy_int", 1, Frame, offloadcc_offset(Region, &Data.In));
+    launch(Region, "copy_int", 1, offloadcc_offset(Region, &Data.Out), Frame);
+    offloadcc_fetch(Region, Frame, sizeof Fetched, &Fetched);
+  });
+  EXPECT_EQ(Fetched, 5);
+  EXPECT_EQ(Data.Out, 5);
+  EXPECT_EQ(Data.Frame, -1);
+}
+
+TEST(Region, BindsSlots) {
+  static const int Global = 42;
+  std::vector<uint64_t> Seen(2);
+  runRegion([&](offloadcc_region *Region) {
+    offloadcc_bind_value(Region, 2, 77);
+    offloadcc_bind_data(Region, 0, &Global);
+    offloadcc_share(Region, &Global, sizeof Global, Written, "global");
+    offloadcc_share(Region, Seen.data(), 0, Written, "seen");
+    offloadcc_share(Region, nullptr, 0, Written | Follow, "null");
+    offloadcc_upload(Region, 0);
+    launch(Region, "copy_slots", 1, offloadcc_offset(Region, Seen.data()));
+  });
+  EXPECT_EQ(Seen, (std::vector<uint64_t>{42, 77}));
+}
+
+static int threadsLaunched() {
+  int Counter = 0;
+  runRegion([&](offloadcc_region *Region) {
+    offloadcc_share(Region, &Counter, sizeof Counter, Written, "counter");
+    offloadcc_upload(Region, 0);
+    const uint64_t Offset = offloadcc_offset(Region, &Counter);
+    const offloadcc_argument Argument{&Offset, sizeof Offset};
+    offloadcc_launch_threads(Region, "count_threads", 1, &Argument);
+  });
+  return Counter;
+}
+
+TEST(Region, LaunchesExactlyTheThreadsThatWereSet) {
+  for (const int Count : {0, 1, 97, 128, 1000}) {
+    offloadcc_set_threads(Count);
+    EXPECT_EQ(threadsLaunched(), Count);
+  }
+}
+
+TEST(Region, PrintsAtEachFetchAndAtTheEnd) {
+  testing::internal::CaptureStdout();
+  runRegion([](offloadcc_region *Region) {
+    offloadcc_upload(Region, OFFLOADCC_UPLOAD_PRINTS);
+    launch(Region, "print_number", 1, int64_t(1));
+    launch(Region, "print_number", 1, int64_t(2));
+    offloadcc_fetch(Region, 0, 0, nullptr);
+    std::puts("host");
+    launch(Region, "print_number", 1, int64_t(3));
+  });
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            "number 1\nnumber 2\nhost\nnumber 3\n");
+}
+
+static void expectExit(const Body &AfterUpload, const char *Message) {
+  const Body Whole = [&](offloadcc_region *Region) {
+    offloadcc_upload(Region, OFFLOADCC_UPLOAD_PRINTS);
+    AfterUpload(Region);
+  };
+  EXPECT_EXIT(runRegion(Whole), ExitedWithCode(1), Message);
+}
+
+TEST(RegionFailure, ComesAfterTheOutput) {
+  expectExit(
+      [](offloadcc_region *Region) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        launch(Region, "print_number", 1, int64_t(8));
+        launch(Region, "fail", 1, uint32_t(1));
+      },
+      "number 8\noffloadcc: error: prog.c:7:3: assertion failed\n$");
+}
+
+TEST(RegionFailure, TooMuchOutput) {
+  expectExit(
+      [](offloadcc_region *Region) { launch(Region, "print_too_much", 1); },
+      "prog.c:5:1: in 'block': the device printed .* there is room for");
+}
+
+TEST(RegionFailure, MissingKernel) {
+  expectExit([](offloadcc_region *Region) { launch(Region, "absent", 1); },
+             "no kernel 'absent'");
+}
+
+TEST(RegionFailure, NoThreadCount) {
+  EXPECT_EXIT(threadsLaunched(), ExitedWithCode(1),
+              "prog.c:5:1.*offloadcc_set_threads");
+}
+
+TEST(RegionFailure, DataPastTheLargestBuffer) {
+  const Body Huge = [](offloadcc_region *Region) {
+    offloadcc_share(Region, &Written, uint64_t(1) << 44, Scratch, "huge");
+    offloadcc_upload(Region, 0);
+  };
+  EXPECT_EXIT(runRegion(Huge), ExitedWithCode(1),
+              "the data takes 175921860[0-9]+ bytes, and the largest buffer of "
+              "device '.+' has [0-9]+");
+}
+
+TEST(RegionFailure, BuildShowsItsLog) {
+  const char *Source = "unknown_type_name x;";
+  const Body Launch = [](offloadcc_region *Region) {
+    offloadcc_upload(Region, 0);
+    launch(Region, "any", 1);
+  };
+  EXPECT_EXIT(
+      runRegion(Launch, makeImage("opencl", Source), makeImage("cuda", Source)),
+      ExitedWithCode(1),
+      "offloadcc: error: .*refused the code.*unknown_type_name");
+}

@@ -1,0 +1,43 @@
+#ifndef OFFLOADCC_TEST_STANDINCUDA_STANDIN_H
+#define OFFLOADCC_TEST_STANDINCUDA_STANDIN_H
+
+#include "cuda/CudaApi.h"
+
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+// Declared from the runtime's own lists, so a definition cannot differ.
+// NOLINTBEGIN(readability-identifier-naming)
+namespace offloadcc::runtime::cuda {
+extern "C" {
+#define OFFLOADCC_DECLARE(Name, ...)                                           \
+  [[gnu::visibility("default")]] Status Name(__VA_ARGS__);
+OFFLOADCC_CUDA_FUNCTIONS(OFFLOADCC_DECLARE)
+#undef OFFLOADCC_DECLARE
+#define OFFLOADCC_DECLARE(Name, ...)                                           \
+  [[gnu::visibility("default")]] CompilerStatus Name(__VA_ARGS__);
+OFFLOADCC_NVRTC_FUNCTIONS(OFFLOADCC_DECLARE)
+#undef OFFLOADCC_DECLARE
+}
+// NOLINTEND(readability-identifier-naming)
+
+/// The stand-in's "cubin" is this, and then a host shared library.
+struct BinaryHeader {
+  static constexpr uint64_t Expected = 0x6e692d646e617473;
+  uint64_t Magic;
+  uint64_t Size;
+};
+
+/// Whether the calling thread has a current context.
+bool hasContext();
+
+/// Whether STAND_IN_CUDA_FAULT asks for this failure.
+inline bool injects(std::string_view Fault) {
+  const char *Wanted = std::getenv("STAND_IN_CUDA_FAULT");
+  return Wanted && Fault == Wanted;
+}
+
+} // namespace offloadcc::runtime::cuda
+
+#endif
