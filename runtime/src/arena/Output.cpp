@@ -118,7 +118,7 @@ std::string Printer::takeLayout() {
 
 void Printer::printConversion() {
   const std::optional<size_t> Position = takePosition();
-  const std::string Start = "%" + takeLayout();
+  const std::string Start = takeLayout().insert(0, 1, '%');
   const std::string_view Length = takeAnyOf("hljztLqZ");
   const char Kind = Rest.empty() ? '%' : Rest[0];
   take(Kind);

@@ -16,8 +16,9 @@ using namespace offloadcc::runtime;
 
 #define OFFLOADCC_ALLOCATOR_FUNCTIONS(X)                                       \
   X(malloc)                                                                    \
-  X(calloc) X(realloc) X(free) X(aligned_alloc) X(memalign) X(posix_memalign)  \
-      X(valloc) X(pvalloc)
+  X(calloc)                                                                    \
+  X(realloc)                                                                   \
+  X(free) X(aligned_alloc) X(memalign) X(posix_memalign) X(valloc) X(pvalloc)
 
 namespace {
 
