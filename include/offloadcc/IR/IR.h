@@ -1,0 +1,170 @@
+// The IR: structured code at the level of C. Nodes.def lists its nodes.
+
+#ifndef OFFLOADCC_IR_IR_H
+#define OFFLOADCC_IR_IR_H
+
+#include "offloadcc/IR/Location.h"
+#include "offloadcc/IR/Type.h"
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/APSInt.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/Twine.h"
+#include <deque>
+#include <optional>
+
+namespace offloadcc {
+
+struct Expr;
+struct Function;
+
+struct Variable {
+  std::string Name;
+  const Type *Ty = nullptr;
+  Location Loc;
+  bool Restrict = false;
+  bool Volatile = false;
+  bool ReadOnly = false; ///< A parameter that points to const.
+  bool Shared = false;   ///< One for each group of GPU threads.
+  uint64_t Align = 0;    ///< If not zero, more than its type asks for.
+
+  /// For an entry's parameter: which of the host's addresses it comes from.
+  unsigned Argument = 0;
+  /// It is that address itself, and not the value found there.
+  bool ByAddress = false;
+  /// It points to the variables that launches share, and the glue supplies it.
+  bool Frame = false;
+  /// The bytes that it may reach, or zero for its whole allocation.
+  uint64_t Extent = 0;
+};
+
+/// An object of static storage, or a function whose address is taken.
+struct Global {
+  std::string Name;
+  const Type *Ty = nullptr;
+  Location Loc;
+  std::string Symbol;         ///< What the linker calls the host's object.
+  const Expr *Init = nullptr; ///< Null if only the host can define it.
+  bool Constant = false;      ///< Device code holds a copy of its own.
+  Function *Code = nullptr;
+
+  bool isFunction() const { return Ty->isArray() && Ty->Element->isVoid(); }
+};
+
+enum class Op : uint8_t {
+#define EXPR(Kind, Name, Operands) Kind,
+#include "offloadcc/IR/Nodes.def"
+};
+
+/// Expressions never change, and may be shared within one function.
+struct Expr {
+  Op K = Op::Zero;
+  bool Volatile = false; ///< Of a Deref.
+  const Type *Ty = nullptr;
+  llvm::SmallVector<const Expr *, 2> Operands;
+  Variable *Var = nullptr;
+  Global *Object = nullptr;
+  Function *Callee = nullptr;
+  uint64_t Member = 0;
+  llvm::APInt Bits;     ///< Of an Int or a Float.
+  llvm::StringRef Name; ///< Of a Text, or of what a target supplies.
+  Location Loc;         ///< Of the kinds that call.
+
+  const Expr *operand(unsigned I) const { return Operands[I]; }
+  bool isComparison() const { return K >= Op::Eq && K <= Op::Ge; }
+  bool isShortCircuit() const { return K >= Op::LogicalAnd && K <= Op::Select; }
+  bool isCall() const { return K == Op::Call || K == Op::CallIndirect; }
+  bool isLiteral() const { return K <= Op::Zero; }
+  bool isPlace() const;
+  /// What is left of a place when its fields and indices are taken off.
+  const Expr *root() const;
+  std::optional<int64_t> asInt() const;
+  llvm::APFloat asFloat() const;
+};
+const llvm::fltSemantics &semanticsOf(const Type *Float);
+
+struct Stmt;
+using Block = std::vector<Stmt>;
+
+struct Stmt {
+  enum Kind : uint8_t {
+#define STMT(Kind, Name, MinOperands, MaxOperands, Bodies) Kind,
+#include "offloadcc/IR/Nodes.def"
+  };
+  Kind K = Scope;
+  /// Of a loop: its iterations are independent.
+  bool Simd = false;
+  /// Between the vectoriser's two steps: not all lanes agree on this branch or
+  /// jump, or this assignment must keep what inactive lanes hold.
+  bool Masked = false;
+  Location Loc;
+  Variable *Var = nullptr;
+  Function *Callee = nullptr;
+  llvm::SmallVector<const Expr *, 2> Operands;
+  std::vector<Block> Bodies;
+  std::string Text;
+
+  const Expr *operand(unsigned I) const { return Operands[I]; }
+  bool isJump() const { return K >= Break && K <= Goto; }
+};
+
+struct Function {
+  enum Kind : uint8_t {
+    Helper,
+    Entry,  ///< A GPUKERN or a block, as the user wrote it.
+    Kernel, ///< What a GPU launches.
+    Host,   ///< An entry's control flow, which the glue runs.
+  };
+  Kind Role = Helper;
+  std::string Name;
+  /// How messages and comments name it, as in "bump(int &)".
+  std::string Description;
+  /// What sets a duplicate apart, as in " with counter: local".
+  std::string Variant;
+  Location Loc;
+  /// Of an entry: the glue's function, which the host calls. Of a kernel or a
+  /// host function: the name that it must have in generated source.
+  std::string Symbol;
+  /// It has the name and parameters by which the user's code knows it.
+  bool Exported = false;
+  bool AlwaysInline = false;
+  const Type *Result = nullptr;
+  std::vector<Variable *> Parameters;
+  Block Body;
+};
+
+class Module {
+public:
+  Module() = default;
+  Module(const Module &) = delete;
+  Module &operator=(const Module &) = delete;
+
+  Variable *addVariable(Variable V) { return &Variables.emplace_back(V); }
+  Global *addGlobal(Global G) { return &Globals.emplace_back(G); }
+  const Expr *addExpr(Expr E) { return &Exprs.emplace_back(std::move(E)); }
+  Function *addFunction(Function F) {
+    return &Functions.emplace_back(std::move(F));
+  }
+  llvm::StringRef save(llvm::StringRef Text) {
+    return Strings.insert(Text).first->getKey();
+  }
+
+  TypeTable Types;
+  /// A module consists of its roots and whatever they reach.
+  std::vector<Function *> Roots;
+  /// The functions that an indirect call may lead to.
+  std::vector<Global *> AddressTaken;
+  /// Signed arithmetic wraps around, as under -fwrapv.
+  bool Wraps = false;
+
+private:
+  std::deque<Variable> Variables;
+  std::deque<Global> Globals;
+  std::deque<Expr> Exprs;
+  std::deque<Function> Functions;
+  llvm::StringSet<> Strings;
+};
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef OFFLOADCC_IR_REACHABLE_H
+#define OFFLOADCC_IR_REACHABLE_H
+
+#include "offloadcc/IR/Walk.h"
+
+namespace offloadcc {
+
+/// Visits the calls and launches in Body.
+void forEachCall(Statements Body,
+                 llvm::function_ref<void(Function *, Location)> F);
+
+/// The roots and all that they call. Callees come first, except in a cycle.
+std::vector<Function *> reachableFunctions(llvm::ArrayRef<Function *> Roots);
+
+/// The globals that these functions use, and those that their initialisers do.
+llvm::SetVector<Global *>
+reachableGlobals(llvm::ArrayRef<Function *> Functions);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,63 @@
+// Visiting, rewriting and copying IR.
+
+#ifndef OFFLOADCC_IR_WALK_H
+#define OFFLOADCC_IR_WALK_H
+
+#include "offloadcc/IR/Builder.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace offloadcc {
+
+using ExprVisitor = llvm::function_ref<void(const Expr *)>;
+using ExprPredicate = llvm::function_ref<bool(const Expr *)>;
+using ExprRewriter = llvm::function_ref<const Expr *(const Expr *)>;
+using Statements = llvm::ArrayRef<Stmt>;
+using VariableSet = llvm::SetVector<Variable *>;
+
+/// Each of these visits a node before what it holds.
+void forEachStmt(Statements Body, llvm::function_ref<void(const Stmt &)> F);
+void updateEachStmt(Block &Body, llvm::function_ref<void(Stmt &)> F);
+void forEachExpr(const Expr *E, ExprVisitor F);
+void forEachExpr(Statements Body, ExprVisitor F);
+bool anyExpr(const Expr *E, ExprPredicate F);
+bool anyStmt(Statements Body, llvm::function_ref<bool(const Stmt &)> F);
+bool anyExpr(Statements Body, ExprPredicate F);
+bool contains(Statements Body, Stmt::Kind K);
+
+/// The number of expression nodes.
+size_t sizeOf(Statements Body);
+
+/// Whether E holds a call or anything else that must not be dropped or
+/// repeated.
+bool hasEffects(const Expr *E);
+bool sameExpr(const Expr *A, const Expr *B);
+/// The variable that holds a place, if no pointer leads to it.
+Variable *holderOf(const Expr *Place);
+VariableSet usedVariables(Statements Body);
+VariableSet declaredVariables(Statements Body);
+/// Those used but not declared.
+VariableSet freeVariables(Statements Body);
+VariableSet assignedVariables(Statements Body);
+VariableSet addressedVariables(Statements Body);
+/// The jumps that leave Body.
+void forEachExit(Statements Body, llvm::function_ref<void(const Stmt &)> F);
+bool anyExit(Statements Body, llvm::function_ref<bool(const Stmt &)> F);
+/// Replaces each of them by what F emits.
+void expandExits(Builder &B, Block &Body, llvm::function_ref<void(Stmt)> F);
+
+/// Applies F to every node, operands first.
+const Expr *rewrite(Builder &B, const Expr *E, ExprRewriter F);
+void rewrite(Builder &B, Block &Body, ExprRewriter F);
+using Substitution = llvm::DenseMap<const Variable *, const Expr *>;
+void substitute(Builder &B, Block &Body, const Substitution &With);
+/// Replaces each statement, inner ones first, by what F emits.
+void expand(Builder &B, Block &Body, llvm::function_ref<void(Stmt)> F);
+
+/// A copy that declares variables of its own.
+Block copyBlock(Builder &B, Statements Body, Substitution With);
+Function *copyFunction(Builder &B, const Function &F);
+
+} // namespace offloadcc
+
+#endif

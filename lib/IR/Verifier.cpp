@@ -1,0 +1,242 @@
+#include "offloadcc/IR/Verifier.h"
+#include "offloadcc/IR/Math.h"
+#include "offloadcc/IR/Reachable.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// Qualifiers must match only where a value is handed over.
+bool alike(const Type *A, const Type *B) { return A->Plain == B->Plain; }
+
+bool fitsCall(const Function *Callee, Builder::Exprs Arguments) {
+  return Callee && llvm::equal(Callee->Parameters, Arguments,
+                               [](const Variable *P, const Expr *A) {
+                                 return P->Ty == A->Ty;
+                               });
+}
+
+bool fitsAggregate(const Expr *E) {
+  const Type *Ty = E->Ty;
+  uint64_t Members = Ty->isRecord() ? Ty->Fields.size() : Ty->Count;
+  if (E->Member + E->Operands.size() > Members ||
+      (Ty->Union ? E->Operands.size() != 1 : E->Member != 0))
+    return false;
+  return all_of(enumerate(E->Operands), [&](auto Each) {
+    return Each.value()->Ty == Ty->member(E->Member + Each.index());
+  });
+}
+
+bool wellTyped(const Expr *E) {
+  const Type *Ty = E->Ty;
+  const Type *First = E->Operands.empty() ? nullptr : E->operand(0)->Ty;
+  const Type *Last = E->Operands.empty() ? nullptr : E->Operands.back()->Ty;
+  switch (E->K) {
+  case Op::Int:
+    return Ty->isInt() || Ty->isBool();
+  case Op::Float:
+    return Ty->isFloat();
+  case Op::Aggregate:
+    return fitsAggregate(E);
+  case Op::Variable:
+    return E->Var && E->Var->Ty == Ty;
+  case Op::Global:
+    return E->Object && alike(E->Object->Ty, Ty);
+  case Op::Deref:
+    return First->isPointer() && alike(First->Element, Ty);
+  case Op::Field:
+    return E->Member < First->Fields.size() &&
+           alike(First->member(E->Member), Ty);
+  case Op::Index:
+    return (First->isArray() || First->isVector()) && Last->isInt() &&
+           alike(First->Element, Ty);
+  case Op::AddressOf:
+    return E->operand(0)->isPlace() && Ty->isPointer() &&
+           alike(Ty->Element, First);
+  case Op::Offset:
+    return Ty->isPointer() && alike(First, Ty) && Last->isInt();
+  case Op::Difference:
+    return First->isPointer() && alike(First, Last) && Ty->isInt();
+  case Op::Cast:
+    return !First->isAggregate() && !Ty->isAggregate() && !First->isVoid();
+  case Op::Bitcast:
+    return First->Size == Ty->Size;
+  case Op::Select:
+    return First->isBool() && alike(E->operand(1)->Ty, Ty) && alike(Last, Ty);
+  case Op::Not:
+  case Op::LogicalAnd:
+  case Op::LogicalOr:
+    return First->isBool() && Last->isBool() && Ty->isBool();
+  case Op::Call:
+    return fitsCall(E->Callee, E->Operands) && E->Callee->Result == Ty;
+  case Op::CallIndirect:
+    return First && First->isInt();
+  case Op::Math:
+    return First && mathFlags(E->Name);
+  case Op::AtomicAdd:
+    return First->isPointer() && alike(First->Element, Ty) && alike(Last, Ty);
+  case Op::Text:
+  case Op::Zero:
+  case Op::Native:
+  case Op::NativeValue:
+  case Op::Macro:
+  case Op::TypeName:
+    return true;
+  default:
+    return alike(First, Last) &&
+           (E->isComparison() ? Ty->isBool() || Ty->isVector()
+                              : alike(First, Ty));
+  }
+}
+
+class Verifier {
+public:
+  void function(const Function &F) {
+    Current = &F;
+    At = F.Loc;
+    InScope = {F.Parameters.begin(), F.Parameters.end()};
+    Labels.clear();
+    forEachStmt(F.Body, [&](const Stmt &S) {
+      if (S.K == Stmt::Label)
+        require(Labels.insert(S.Text).second, "a label stands twice");
+    });
+    block(F.Body, nullptr);
+  }
+
+  void expr(const Expr *E) {
+    static constexpr std::pair<StringLiteral, int> Kinds[] = {
+#define EXPR(Kind, Name, Operands) {Name, Operands},
+#include "offloadcc/IR/Nodes.def"
+    };
+    auto [Name, Count] = Kinds[static_cast<unsigned>(E->K)];
+    for (const Expr *Operand : E->Operands)
+      expr(Operand);
+    if (require(Count < 0 || std::cmp_equal(Count, E->Operands.size()),
+                "'" + Name + "' has the wrong number of operands"))
+      require(wellTyped(E), "'" + Name + "' has the wrong types");
+    if (E->Var)
+      require(InScope.contains(E->Var),
+              "'" + E->Var->Name + "' is used outside its scope");
+  }
+
+  bool require(bool Holds, const Twine &Message) {
+    if (!Holds && Failure.empty())
+      Failure =
+          (Twine(At ? At.str() + ": " : "") + "invalid IR" +
+           (Current ? " in '" + Current->Name + "'" : "") + ": " + Message)
+              .str();
+    return Failure.empty();
+  }
+
+  std::string Failure;
+
+private:
+  bool wellFormed(const Stmt &S, const Stmt *Parent) {
+    const Type *First = S.Operands.empty() ? nullptr : S.operand(0)->Ty;
+    if ((S.K == Stmt::Case) != (Parent && Parent->K == Stmt::Switch))
+      return false;
+    switch (S.K) {
+    case Stmt::Declare:
+    case Stmt::Fetch:
+      return S.Var && (!First || First == S.Var->Ty);
+    case Stmt::DeclareArray:
+      return S.Var && S.Var->Ty->isArray() && First->isInt();
+    case Stmt::Assign:
+      return S.operand(0)->isPlace() && First == S.operand(1)->Ty &&
+             !First->isArray();
+    case Stmt::If:
+    case Stmt::Loop:
+      return First->isBool();
+    case Stmt::Switch:
+      return First->isInt();
+    case Stmt::Case:
+      return all_of(S.Operands, [](const Expr *E) { return E->K == Op::Int; });
+    case Stmt::Break:
+      return CanBreak;
+    case Stmt::Continue:
+      return CanContinue;
+    case Stmt::Return:
+      return First ? First == Current->Result : Current->Result->isVoid();
+    case Stmt::Goto:
+      return Labels.contains(S.Text);
+    case Stmt::Map:
+      return S.Var && S.Var->Ty->isInt() && First->isInt();
+    case Stmt::Directive:
+      return StringRef(S.Text).count('%') == S.Operands.size();
+    case Stmt::Launch:
+      return S.Callee && Current->Role == Function::Host;
+    default:
+      return true;
+    }
+  }
+
+  void stmt(const Stmt &S, const Stmt *Parent) {
+    struct Form {
+      StringLiteral Name;
+      int Min, Max;
+      size_t Bodies;
+    };
+    static constexpr Form Forms[] = {
+#define STMT(Kind, Name, Min, Max, Bodies) {Name, Min, Max, Bodies},
+#include "offloadcc/IR/Nodes.def"
+    };
+    const Form &F = Forms[S.K];
+    At = S.Loc;
+    int Count = static_cast<int>(S.Operands.size());
+    if (!require(Count >= F.Min && (F.Max < 0 || Count <= F.Max) &&
+                     S.Bodies.size() == F.Bodies && wellFormed(S, Parent),
+                 "'" + F.Name + "' is malformed"))
+      return;
+    if (S.Var)
+      require(InScope.insert(S.Var).second,
+              "'" + S.Var->Name + "' is declared twice");
+    for (const Expr *Operand : S.Operands)
+      expr(Operand);
+    SaveAndRestore Breaks(CanBreak, S.K == Stmt::Loop || S.K == Stmt::Switch ||
+                                        (CanBreak && S.K != Stmt::Map));
+    SaveAndRestore Continues(CanContinue, CanContinue || S.K == Stmt::Loop ||
+                                              S.K == Stmt::Map);
+    for (const Block &Inner : S.Bodies)
+      block(Inner, &S);
+    if (S.K == Stmt::Map)
+      InScope.erase(S.Var);
+  }
+
+  void block(const Block &Body, const Stmt *Parent) {
+    for (const Stmt &S : Body)
+      stmt(S, Parent);
+    for (const Stmt &S : Body)
+      InScope.erase(S.Var);
+  }
+
+  const Function *Current = nullptr;
+  Location At;
+  SmallPtrSet<const Variable *, 32> InScope;
+  StringSet<> Labels;
+  bool CanBreak = false, CanContinue = false;
+};
+
+} // namespace
+
+Error verify(const Module &M) {
+  Verifier V;
+  std::vector<Function *> Roots = M.Roots;
+  for (Global *G : M.AddressTaken)
+    if (G->Code)
+      Roots.push_back(G->Code);
+  std::vector<Function *> Functions = reachableFunctions(Roots);
+  for (const Global *G : reachableGlobals(Functions)) {
+    if (V.require(G->Init ? G->Init->Ty == G->Ty : !G->Constant,
+                  "'" + G->Name + "' has no initialiser of its type") &&
+        G->Init)
+      V.expr(G->Init);
+  }
+  for (const Function *F : Functions)
+    V.function(*F);
+  return V.Failure.empty() ? Error::success() : createStringError(V.Failure);
+}
+
+} // namespace offloadcc
