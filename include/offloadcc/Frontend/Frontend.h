@@ -1,0 +1,53 @@
+#ifndef OFFLOADCC_FRONTEND_FRONTEND_H
+#define OFFLOADCC_FRONTEND_FRONTEND_H
+
+#include "offloadcc/IR/Diagnostics.h"
+#include "offloadcc/IR/IR.h"
+#include "llvm/ADT/SmallString.h"
+#include <memory>
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace offloadcc {
+
+/// The name of the context that the host is read in.
+constexpr llvm::StringLiteral HostContext = "cpu_serial";
+
+struct FrontendOptions {
+  /// The contexts for which device code is wanted.
+  std::vector<std::string> Contexts;
+  std::vector<std::string> SimdMacros;
+  /// Only find out what the host uses, and make no object.
+  bool SkipObject = false;
+};
+
+/// The device code of a file, as one context reads it.
+struct DeviceCode {
+  /// Its roots are the entries that the host reaches. Contexts that read the
+  /// file alike share one module. It is null if the file does not parse.
+  std::shared_ptr<Module> IR;
+  Diagnostics ParseErrors;
+};
+
+struct TranslationUnit {
+  /// The host's code, in which each entry is a call of its glue function.
+  llvm::SmallString<0> HostOutput;
+  /// The host's own reading of the entries. Null if there are none.
+  std::shared_ptr<Module> HostIR;
+  llvm::StringMap<DeviceCode> Contexts;
+  /// The symbols of IR globals that the host's object defines.
+  llvm::StringSet<> HostSymbols;
+};
+
+/// Runs one job of Clang's frontend on a file that may use the dialects. Jobs
+/// that make no code, such as preprocessing, write their own output. Returns
+/// nothing after printing an error.
+std::optional<TranslationUnit>
+runFrontend(const clang::CompilerInvocation &Invocation,
+            const FrontendOptions &Options, DiagnosticPrinter &Printer);
+
+} // namespace offloadcc
+
+#endif

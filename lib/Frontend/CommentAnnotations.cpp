@@ -1,0 +1,249 @@
+// `//only_for_context` removes whole lines, unbalanced braces and directives
+// included, so comment annotations act on the text, before the preprocessor.
+
+#include "Dialects.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+constexpr StringLiteral LineWords[] = {"vectorize_over", "end_vectorize",
+                                       "only_for_context", "include_file"};
+/// Each replacement is as long as its comment.
+constexpr std::pair<StringLiteral, StringLiteral> InlineWords[] = {
+    {"gpukern", " _GPUKERN_ "},
+    {"gpufun", " _GPUFUN_ "},
+    {"gpuglmem", "            "},
+    {"restrict", " __restrict "}};
+
+bool isWordCharacter(char C) { return clang::isAsciiIdentifierContinue(C); }
+
+bool mentions(StringRef Code, StringRef Name) {
+  while (!(Code = Code.drop_until(isWordCharacter)).empty()) {
+    if (Code.take_while(isWordCharacter) == Name)
+      return true;
+    Code = Code.drop_while(isWordCharacter);
+  }
+  return false;
+}
+
+class Rewriter {
+public:
+  Rewriter(StringRef Source, StringRef Context)
+      : Source(Source), Context(Context) {}
+
+  void token(const clang::Token &Tok, StringRef Spelling) {
+    if (Tok.is(clang::tok::comment)) {
+      if (Spelling.starts_with("//"))
+        lineComment(Spelling);
+      else
+        inlineComment(Spelling);
+      return;
+    }
+    if (Tok.isAtStartOfLine())
+      InDirective = Tok.is(clang::tok::hash);
+    else if (AfterHash)
+      directive(Spelling);
+    AfterHash = InDirective && Tok.isAtStartOfLine();
+    if (InDirective)
+      return;
+    if (Spelling == "VECTORIZE_OVER")
+      Open.emplace_back();
+    else if (Spelling == "END_VECTORIZE" && !Open.empty())
+      Open.pop_back();
+  }
+
+  AnnotatedText finish() {
+    for (StringRef Start : Open)
+      if (!Start.empty())
+        find(Diag::UnpairedMapStart, Start);
+    size_t Copied = 0;
+    for (auto &[Old, New] : Edits) {
+      Result.Text += Source.slice(Copied, offset(Old));
+      Result.Text += New;
+      Copied = offset(Old) + Old.size();
+    }
+    if (!Edits.empty())
+      Result.Text += Source.substr(Copied);
+    return std::move(Result);
+  }
+
+private:
+  size_t offset(StringRef Part) const { return Part.data() - Source.data(); }
+
+  void find(Diag Id, StringRef At, const Twine &First = "",
+            const Twine &Second = "") {
+    Result.Findings.push_back({Id, offset(At), First.str(), Second.str()});
+  }
+
+  /// The later edit wins where two overlap.
+  void replace(StringRef Old, const Twine &New) {
+    while (!Edits.empty() && offset(Edits.back().first) >= offset(Old))
+      Edits.pop_back();
+    // A comment that a backslash continues covers several lines.
+    Edits.emplace_back(Old, New.str() + std::string(Old.count('\n'), '\n'));
+  }
+
+  /// The code on a comment's line.
+  StringRef codeBefore(StringRef Comment) const {
+    StringRef Before = Source.take_front(offset(Comment));
+    StringRef Code = Before.substr(Before.find_last_of("\r\n") + 1);
+    Code.consume_front("\xEF\xBB\xBF");
+    return Code;
+  }
+
+  void replaceLine(StringRef Comment, const Twine &New) {
+    StringRef Code = codeBefore(Comment);
+    replace({Code.data(), Code.size() + Comment.size()},
+            std::string(Code.size(), ' ') + New);
+  }
+
+  /// Each branch of a conditional starts from the same open maps.
+  void directive(StringRef Name) {
+    if (Name.starts_with("if"))
+      OpenAtIf.push_back(Open);
+    else if (Name.starts_with("el") && !OpenAtIf.empty())
+      Open = OpenAtIf.back();
+    else if (Name == "endif" && !OpenAtIf.empty())
+      OpenAtIf.pop_back();
+  }
+
+  bool listsContext(StringRef Names) {
+    Result.NamesContexts = true;
+    SmallVector<StringRef> Words;
+    SplitString(Names.split("//").first, Words);
+    for (StringRef Word : Words)
+      if (!isContext(Word))
+        find(Diag::UnknownContext, Word, Word);
+    return is_contained(Words, Context);
+  }
+
+  void startMap(StringRef Comment, StringRef Rest) {
+    auto [Index, Count] = getToken(Rest.split("//").first);
+    Open.push_back(Comment);
+    if (!clang::isValidAsciiIdentifier(Index) && isASCII(Index))
+      Count = "";
+    if (Count.trim().empty()) {
+      find(Diag::MalformedAnnotation, Comment, "//vectorize_over INDEX COUNT");
+      return;
+    }
+    std::string Code =
+        (" _VECTORIZE_OVER(" + Index + "," + Count.trim() + ")").str();
+    // A loop or declaration of the index on this line is what a plain compiler
+    // is meant to see in the map's stead.
+    if (mentions(codeBefore(Comment), Index))
+      replaceLine(Comment, Code);
+    else
+      replace(Comment, Code);
+  }
+
+  void endMap(StringRef Comment) {
+    if (Open.empty()) {
+      find(Diag::UnpairedMapEnd, Comment);
+      return;
+    }
+    StringRef Start = Open.pop_back_val();
+    bool OpenedBrace =
+        !Start.empty() && codeBefore(Start).rtrim().ends_with("{");
+    StringRef Code = codeBefore(Comment).rtrim();
+    if (OpenedBrace && Code.ends_with("}"))
+      Comment = Source.slice(offset(Code.take_back()),
+                             offset(Comment) + Comment.size());
+    replace(Comment, "__offloadcc_end_map");
+  }
+
+  void includeFile(StringRef Comment, StringRef Rest) {
+    auto [File, Contexts] = Rest.split("for_context");
+    File = File.trim();
+    if (File.empty() || File.contains('"') || Contexts.trim().empty())
+      find(Diag::MalformedAnnotation, Comment,
+           "//include_file FILE for_context CONTEXT...");
+    else if (listsContext(Contexts))
+      replaceLine(Comment, "#include \"" + File + "\"");
+  }
+
+  void lineComment(StringRef Comment) {
+    constexpr StringLiteral Guard = "//only_for_context";
+    // A guard may follow another comment on its line.
+    if (size_t At = Comment.find(Guard); At != StringRef::npos) {
+      StringRef Names = Comment.substr(At + Guard.size());
+      if (Names.trim().empty()) {
+        find(Diag::MalformedAnnotation, Comment, Guard + " CONTEXT...");
+      } else if (clang::isWhitespace(Names.front())) {
+        if (!listsContext(Names)) {
+          replaceLine(Comment, "");
+          return;
+        }
+        if (At == 0)
+          return;
+      }
+    }
+    StringRef Body = Comment.drop_front(2);
+    StringRef Word = Body.take_while(isWordCharacter);
+    StringRef Rest = Body.drop_front(Word.size());
+    if (Word == "vectorize_over")
+      startMap(Comment, Rest);
+    else if (Word == "end_vectorize")
+      endMap(Comment);
+    else if (Word == "include_file")
+      includeFile(Comment, Rest);
+    else if (Word != "only_for_context")
+      nearLineWord(Comment, Body.ltrim().take_while(isWordCharacter));
+  }
+
+  static bool resembles(StringRef Word, StringRef Known, unsigned Distance) {
+    return Word.edit_distance_insensitive(Known, true, Distance) <= Distance;
+  }
+
+  void nearLineWord(StringRef Comment, StringRef Word) {
+    if (Word == "VECTORIZE_OVER" || Word == "END_VECTORIZE")
+      return;
+    for (StringRef Known : LineWords)
+      if (resembles(Word, Known, 2))
+        find(Diag::NearMiss, Comment,
+             Comment.take_front(Word.end() - Comment.begin()), "//" + Known);
+  }
+
+  void inlineComment(StringRef Comment) {
+    StringRef Word = Comment.substr(2, Comment.size() - 4);
+    for (auto [Known, Code] : InlineWords) {
+      if (Word == Known)
+        replace(Comment, Code);
+      // "restricts" and "district" are English, and no slips.
+      else if (Known != "restrict" && resembles(Word.trim(), Known, 1))
+        find(Diag::NearMiss, Comment, Comment, "/*" + Known + "*/");
+    }
+  }
+
+  StringRef Source, Context;
+  AnnotatedText Result;
+  std::vector<std::pair<StringRef, std::string>> Edits;
+  /// The comment that began each open map; empty if the macro did.
+  SmallVector<StringRef> Open;
+  std::vector<SmallVector<StringRef>> OpenAtIf;
+  bool InDirective = false, AfterHash = false;
+};
+
+} // namespace
+
+AnnotatedText applyCommentAnnotations(StringRef Source, StringRef Context,
+                                      const clang::LangOptions &Language) {
+  Rewriter R(Source, Context);
+  clang::LangOptions WithLineComments = Language;
+  WithLineComments.LineComment = true;
+  clang::Lexer Lexer(clang::SourceLocation(), WithLineComments, Source.begin(),
+                     Source.begin(), Source.end());
+  Lexer.SetCommentRetentionState(true);
+  clang::Token Tok;
+  for (Lexer.LexFromRawLexer(Tok); Tok.isNot(clang::tok::eof);
+       Lexer.LexFromRawLexer(Tok))
+    R.token(Tok,
+            {Lexer.getBufferLocation() - Tok.getLength(), Tok.getLength()});
+  return R.finish();
+}
+
+} // namespace offloadcc

@@ -1,0 +1,60 @@
+#ifndef OFFLOADCC_LIB_FRONTEND_DEFERRINGCONSUMER_H
+#define OFFLOADCC_LIB_FRONTEND_DEFERRINGCONSUMER_H
+
+#include "clang/AST/DeclGroup.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include <deque>
+#include <functional>
+
+namespace offloadcc {
+
+/// Keeps declarations from code generation until the whole file is parsed and
+/// a callback has had its turn with the AST. So one parse serves both sides.
+class DeferringConsumer : public clang::MultiplexConsumer {
+  using Base = clang::MultiplexConsumer;
+
+public:
+  DeferringConsumer(std::unique_ptr<clang::ASTConsumer> Inner,
+                    std::function<void(clang::ASTContext &)> First)
+      : Base(std::move(Inner)), First(std::move(First)) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef D) override {
+    later([=, this] { Base::HandleTopLevelDecl(D); });
+    return true;
+  }
+  void HandleInlineFunctionDefinition(clang::FunctionDecl *D) override {
+    later([=, this] { Base::HandleInlineFunctionDefinition(D); });
+  }
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl *D) override {
+    later([=, this] { Base::HandleCXXStaticMemberVarInstantiation(D); });
+  }
+  void HandleTagDeclDefinition(clang::TagDecl *D) override {
+    later([=, this] { Base::HandleTagDeclDefinition(D); });
+  }
+  void CompleteTentativeDefinition(clang::VarDecl *D) override {
+    later([=, this] { Base::CompleteTentativeDefinition(D); });
+  }
+  void CompleteExternalDeclaration(clang::DeclaratorDecl *D) override {
+    later([=, this] { Base::CompleteExternalDeclaration(D); });
+  }
+  void HandleVTable(clang::CXXRecordDecl *D) override {
+    later([=, this] { Base::HandleVTable(D); });
+  }
+
+  void HandleTranslationUnit(clang::ASTContext &Context) override {
+    First(Context);
+    for (size_t I = 0; I < Deferred.size(); ++I)
+      Deferred[I]();
+    Base::HandleTranslationUnit(Context);
+  }
+
+private:
+  void later(std::function<void()> F) { Deferred.push_back(std::move(F)); }
+
+  std::function<void(clang::ASTContext &)> First;
+  std::deque<std::function<void()>> Deferred;
+};
+
+} // namespace offloadcc
+
+#endif

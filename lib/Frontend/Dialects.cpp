@@ -1,0 +1,203 @@
+#include "Dialects.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+constexpr llvm::StringLiteral ContextPrefix = "XO_CONTEXT_";
+
+std::vector<StringRef> macrosOf(StringRef Context) {
+  return llvm::StringSwitch<std::vector<StringRef>>(Context)
+      .Case("cpu_serial", {"XO_CONTEXT_CPU", "XO_CONTEXT_CPU_SERIAL"})
+      .Case("cpu_openmp", {"XO_CONTEXT_CPU", "XO_CONTEXT_CPU_OPENMP",
+                           "__OFFLOADCC_OPENMP_WORDS__"})
+      .Case("opencl", {"XO_CONTEXT_CL", "__OFFLOADCC_OPENCL_WORDS__"})
+      .Case("cuda", {"XO_CONTEXT_CUDA", "__OFFLOADCC_CUDA_WORDS__"})
+      .Default({});
+}
+
+/// Applies comment annotations to each file before it is read, and watches for
+/// code that depends on the context.
+class Watcher : public PPCallbacks {
+public:
+  Watcher(Preprocessor &PP, StringRef Context, bool &Sensitive)
+      : PP(PP), Sources(PP.getSourceManager()), Context(Context),
+        Sensitive(Sensitive) {}
+
+  /// Returns whether the file's text is replaced.
+  bool annotate(FileEntryRef File, bool IsSystem) {
+    if (!Findings.try_emplace(File).second)
+      return false;
+    std::optional<llvm::MemoryBufferRef> Buffer =
+        Sources.getMemoryBufferForFileOrNone(File);
+    StringRef Text = Buffer ? Buffer->getBuffer() : "";
+    if (Text.empty() ||
+        (IsSystem && !Text.contains("/*gpu") && !Text.contains("for_context") &&
+         !Text.contains("//vectorize_over")))
+      return false;
+    AnnotatedText Annotated =
+        applyCommentAnnotations(Text, Context, PP.getLangOpts());
+    Sensitive |= Annotated.NamesContexts;
+    Findings[File] = std::move(Annotated.Findings);
+    // After an error nothing more is reported, and the text that the offsets
+    // refer to is the better one to show.
+    if (Annotated.Text.empty() || llvm::any_of(Findings[File], [](auto &F) {
+          return severityOf(F.Id) == Severity::Error;
+        }))
+      return false;
+    keepLines(Text, Annotated.Text, Findings[File]);
+    Sources.overrideFileContents(File, llvm::MemoryBuffer::getMemBufferCopy(
+                                           Annotated.Text, File.getName()));
+    return true;
+  }
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const clang::Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (File)
+      annotate(*File, SrcMgr::isSystem(Kind));
+  }
+
+  void LexedFileChanged(FileID Id, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    OptionalFileEntryRef File = Sources.getFileEntryRefForID(Id);
+    if (Reason != LexedFileChangeReason::EnterFile || !File)
+      return;
+    for (const AnnotatedText::Finding &F : std::exchange(Findings[*File], {})) {
+      SourceLocation Loc = Sources.getComposedLoc(Id, F.Offset);
+      DiagnosticBuilder Report =
+          report(PP.getDiagnostics(), Loc, F.Id, F.First, F.Second);
+      if (F.Id == Diag::NearMiss)
+        Report << FixItHint::CreateReplacement(
+            CharSourceRange::getCharRange(
+                Loc, Loc.getLocWithOffset(static_cast<int>(F.First.size()))),
+            F.Second);
+    }
+  }
+
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
+    // Only the OpenMP context reads these.
+    auto *Current = static_cast<Lexer *>(PP.getCurrentLexer());
+    if (Current && Current->getBuffer()
+                       .substr(Current->getCurrentBufferOffset())
+                       .ltrim()
+                       .starts_with("omp"))
+      Sensitive = true;
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    look(Name);
+  }
+  void Defined(const Token &Name, const MacroDefinition &,
+               SourceRange) override {
+    look(Name);
+  }
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &) override {
+    look(Name);
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &) override {
+    look(Name);
+  }
+  void Elifdef(SourceLocation, const Token &Name,
+               const MacroDefinition &) override {
+    look(Name);
+  }
+  void Elifndef(SourceLocation, const Token &Name,
+                const MacroDefinition &) override {
+    look(Name);
+  }
+  using PPCallbacks::Elifdef;
+  using PPCallbacks::Elifndef;
+
+  /// `#if XO_CONTEXT_CL` expands no macro where that one is not defined.
+  void If(SourceLocation, SourceRange Condition, ConditionValueKind) override {
+    Sensitive |= Lexer::getSourceText(Sources.getExpansionRange(Condition),
+                                      Sources, PP.getLangOpts())
+                     .contains(ContextPrefix);
+  }
+  void Elif(SourceLocation Loc, SourceRange Condition, ConditionValueKind Value,
+            SourceLocation) override {
+    If(Loc, Condition, Value);
+  }
+
+private:
+  void look(const Token &Name) {
+    Sensitive |= Name.getIdentifierInfo()->getName().starts_with(ContextPrefix);
+  }
+
+  /// Moves offsets in the old text to the same line and column of the new.
+  static void keepLines(StringRef Old, StringRef New,
+                        std::vector<AnnotatedText::Finding> &List) {
+    for (AnnotatedText::Finding &F : List) {
+      StringRef Before = Old.take_front(F.Offset);
+      size_t Start = 0;
+      for (size_t Lines = Before.count('\n'); Lines > 0; --Lines)
+        Start = New.find('\n', Start) + 1;
+      size_t Column = Before.size() - (Before.rfind('\n') + 1);
+      F.Offset = std::min({Start + Column, New.find('\n', Start), New.size()});
+    }
+  }
+
+  Preprocessor &PP;
+  SourceManager &Sources;
+  std::string Context;
+  bool &Sensitive;
+  llvm::DenseMap<FileEntryRef, std::vector<AnnotatedText::Finding>> Findings;
+};
+
+} // namespace
+
+DiagnosticBuilder report(DiagnosticsEngine &Engine, SourceLocation Loc, Diag Id,
+                         StringRef First, StringRef Second) {
+  bool Warns = severityOf(Id) == Severity::Warning;
+  // What a broken annotation leads the parser to say would only confuse.
+  DiagnosticsEngine::Level Level =
+      !Warns                          ? DiagnosticsEngine::Fatal
+      : Engine.getIgnoreAllWarnings() ? DiagnosticsEngine::Ignored
+      : Engine.getWarningsAsErrors()  ? DiagnosticsEngine::Error
+                                      : DiagnosticsEngine::Warning;
+  return Engine.Report(Loc, Engine.getCustomDiagID(Level, "%0"))
+         << llvm::formatv(/*Validate=*/false, formatOf(Id), First, Second)
+                .str();
+}
+
+bool isContext(StringRef Name) { return !macrosOf(Name).empty(); }
+
+void enterContext(CompilerInvocation &Invocation, StringRef Context) {
+  PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+  llvm::erase_if(Options.Macros, [](const auto &Macro) {
+    return StringRef(Macro.first).starts_with(ContextPrefix);
+  });
+  for (StringRef Macro : macrosOf(Context))
+    Options.addMacroDef(Macro);
+  if (Context == "cpu_openmp") {
+    Invocation.getLangOpts().OpenMP = 51;
+    Invocation.getLangOpts().OpenMPSimd = false;
+  }
+}
+
+void installDialects(CompilerInstance &Compiler, StringRef Context,
+                     bool &Sensitive) {
+  Preprocessor &PP = Compiler.getPreprocessor();
+  SourceManager &Sources = Compiler.getSourceManager();
+  auto Callbacks = std::make_unique<Watcher>(PP, Context, Sensitive);
+  OptionalFileEntryRef Main =
+      Sources.getFileEntryRefForID(Sources.getMainFileID());
+  // A file's identity holds its size, so new text needs a new one.
+  if (Main && Callbacks->annotate(*Main, /*IsSystem=*/false))
+    Sources.setMainFileID(
+        Sources.createFileID(*Main, SourceLocation(), SrcMgr::C_User));
+  PP.addPPCallbacks(std::move(Callbacks));
+  installBlockSyntax(PP);
+}
+
+} // namespace offloadcc

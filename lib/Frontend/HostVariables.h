@@ -1,0 +1,44 @@
+#ifndef OFFLOADCC_LIB_FRONTEND_HOSTVARIABLES_H
+#define OFFLOADCC_LIB_FRONTEND_HOSTVARIABLES_H
+
+#include "Regions.h"
+
+namespace clang {
+class AnalysisDeclContext;
+class LiveVariables;
+} // namespace clang
+
+namespace offloadcc {
+
+/// How a function uses its variables around one block or map. A scalar that no
+/// pointer can reach need not be treated as memory on the device.
+class HostVariables {
+public:
+  HostVariables(const clang::FunctionDecl *Function, const Marked &Region);
+  ~HostVariables();
+
+  bool isMap() const { return Region.isMap(); }
+  /// It is a scalar that is only ever read or assigned by name.
+  bool isIsolated(const clang::VarDecl *D) const;
+  bool isWrittenInside(const clang::VarDecl *D) const {
+    return WrittenInside.contains(D);
+  }
+  bool neverChanges(const clang::VarDecl *D) const {
+    return isIsolated(D) && !Written.contains(D);
+  }
+  bool isLiveBefore(const clang::VarDecl *D) const;
+  bool isLiveAfter(const clang::VarDecl *D) const;
+
+private:
+  void scan(const clang::Stmt *S, bool Inside);
+
+  const clang::FunctionDecl *Function;
+  Marked Region;
+  llvm::DenseSet<const clang::Decl *> Exposed, Written, WrittenInside;
+  std::unique_ptr<clang::AnalysisDeclContext> Analyses;
+  clang::LiveVariables *Liveness;
+};
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,281 @@
+// The functions of the C library and of the compiler that device code may call.
+
+#include "FunctionLowering.h"
+#include "offloadcc/IR/Math.h"
+#include "offloadcc/IR/PrintFormat.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+void FunctionLowering::fail(const Twine &Text) {
+  B.emitText(Stmt::Fail, B.Loc.str() + ": " + Text);
+}
+
+static const clang::StringLiteral *literalIn(const clang::Expr *E) {
+  const auto *Text = dyn_cast<clang::StringLiteral>(E->IgnoreParenImpCasts());
+  return Text && Text->getCharByteWidth() == 1 ? Text : nullptr;
+}
+
+void FunctionLowering::print(const clang::CallExpr *E, unsigned FormatIndex) {
+  std::optional<std::string> Format =
+      E->getArg(FormatIndex)->tryEvaluateString(Context);
+  if (!Format) {
+    unsupported(E, "a format that is not a constant");
+    return;
+  }
+  Format->resize(strlen(Format->c_str()));
+  Values Arguments = inOrder(
+      ArrayRef(E->getArgs(), E->getNumArgs()).drop_front(FormatIndex + 1));
+  std::vector<Conversion> Conversions = conversionsOf(*Format);
+  for (auto [I, C] : enumerate(Conversions)) {
+    const Type *Ty = I < Arguments.size() ? Arguments[I]->Ty : Types.voidType();
+    bool Fits = StringRef("diouxXc*").contains(C.Letter)   ? Ty->isInt()
+                : StringRef("fFeEgGaA").contains(C.Letter) ? Ty->isFloat()
+                : C.Letter == 'p'
+                    ? Ty->isPointer() || Ty == Types.u64()
+                    : C.Letter == 's' && C.Length.empty() && Ty->isPointer();
+    if (!Fits) {
+      unsupported(E, "'%" + Twine(C.Letter) + "' with this argument");
+      return;
+    }
+  }
+  while (Arguments.size() > Conversions.size())
+    B.evaluate(Arguments.pop_back_val());
+  B.emitText(Stmt::Print, *Format, Arguments);
+}
+
+/// `memcpy` and `memset` of one whole object need not go byte by byte.
+bool FunctionLowering::copyWhole(const clang::CallExpr *E, StringRef Name) {
+  auto Object = [&](unsigned I) -> const clang::Expr * {
+    const clang::Expr *Argument = E->getArg(I);
+    while (const auto *Cast =
+               dyn_cast<clang::CastExpr>(Argument->IgnoreParens())) {
+      if (Cast->getCastKind() != clang::CK_BitCast &&
+          Cast->getCastKind() != clang::CK_NoOp)
+        break;
+      Argument = Cast->getSubExpr();
+    }
+    // Only a named object is sure to be of its type, and aligned for it.
+    const auto *Address =
+        dyn_cast<clang::UnaryOperator>(Argument->IgnoreParens());
+    const clang::Expr *Named =
+        Address && Address->getOpcode() == clang::UO_AddrOf
+            ? Address->getSubExpr()->IgnoreParens()
+            : nullptr;
+    const Expr *Size = folded(E->getArg(2));
+    return isa_and_present<clang::DeclRefExpr>(Named) && Size &&
+                   Unit.isSupported(Named->getType()) &&
+                   Size->Bits == type(Named)->Size
+               ? Named
+               : nullptr;
+  };
+  const clang::Expr *To = Discarded == E ? Object(0) : nullptr;
+  if (!To)
+    return false;
+  const Type *Ty = type(To);
+  if (Name == "memset") {
+    const Expr *Byte = folded(E->getArg(1));
+    if (!Byte || Byte->asInt() != 0 || Ty->Union)
+      return false;
+    B.assign(place(To), B.zero(Ty));
+    return true;
+  }
+  const clang::Expr *From = Object(1);
+  auto IsNumber = [](const Type *T) {
+    return (T->isInt() || T->isFloat()) && T->Bits <= 64;
+  };
+  if (!From || (type(From) != Ty && !(IsNumber(Ty) && IsNumber(type(From)))))
+    return false;
+  const Expr *Value = place(From);
+  B.assign(place(To), Value->Ty == Ty ? Value : B.make(Op::Bitcast, Ty, Value));
+  return true;
+}
+
+const Expr *FunctionLowering::classify(const clang::CallExpr *E,
+                                       StringRef Name) {
+  static const StringMap<Op> Comparisons = {{"isgreater", Op::Gt},
+                                            {"isgreaterequal", Op::Ge},
+                                            {"isless", Op::Lt},
+                                            {"islessequal", Op::Le}};
+  if (!Comparisons.contains(Name) &&
+      !is_contained({"isnan", "isinf", "isinf_sign", "isfinite", "isnormal",
+                     "signbit", "signbitf", "signbitl", "fpclassify",
+                     "isunordered", "islessgreater"},
+                    Name))
+    return nullptr;
+  Values Arguments = inOrder(ArrayRef(E->getArgs(), E->getNumArgs()));
+  for (const Expr *&Argument : Arguments)
+    Argument = B.share("x", Argument);
+  const Expr *X = Arguments.back(), *First = Arguments.front();
+  const Type *Ty = X->Ty;
+  auto IsNaN = [&](const Expr *V) { return B.binary(Op::Ne, V, V); };
+  auto Size = [&](Op K, APFloat Bound) {
+    return B.binary(K, B.named(Op::Math, "fabs", Ty, X),
+                    B.real(Ty, std::move(Bound)));
+  };
+  auto Number = [&](int Value) { return B.integer(type(E), Value); };
+  APFloat Infinity = APFloat::getInf(semanticsOf(Ty));
+  const Expr *Large =
+      Size(Op::Ge, APFloat::getSmallestNormalized(semanticsOf(Ty)));
+  const Expr *Negative = B.binary(
+      Op::Lt, B.named(Op::Math, "copysign", Ty, {B.real(Ty, APFloat(1.0)), X}),
+      B.zero(Ty));
+  if (Name == "isinf_sign")
+    return B.select(Size(Op::Eq, Infinity),
+                    B.select(Negative, Number(-1), Number(1)), Number(0));
+  if (Name == "fpclassify")
+    return B.select(IsNaN(X), First,
+                    B.select(Size(Op::Eq, Infinity), Arguments[1],
+                             B.select(Large, Arguments[2],
+                                      B.select(B.cast(X, Types.boolType()),
+                                               Arguments[3], Arguments[4]))));
+  const Expr *Holds =
+      Name == "isnan"      ? IsNaN(X)
+      : Name == "isinf"    ? Size(Op::Eq, Infinity)
+      : Name == "isfinite" ? Size(Op::Lt, Infinity)
+      : Name == "isnormal"
+          ? B.binary(Op::LogicalAnd, Large, Size(Op::Lt, Infinity))
+      : Name == "isunordered" ? B.binary(Op::LogicalOr, IsNaN(First), IsNaN(X))
+      : Name == "islessgreater"
+          ? B.binary(Op::LogicalOr, B.binary(Op::Lt, First, X),
+                     B.binary(Op::Gt, First, X))
+      : Comparisons.contains(Name) ? B.binary(Comparisons.at(Name), First, X)
+                                   : Negative;
+  return B.cast(Holds, type(E));
+}
+
+/// `__builtin_add_overflow` and its kin, for three operands of one type.
+const Expr *FunctionLowering::checkedArithmetic(const clang::CallExpr *E,
+                                                Op K) {
+  Values Arguments = inOrder(ArrayRef(E->getArgs(), E->getNumArgs()));
+  const Type *Ty = Arguments[2]->Ty->Element, *Wide = Types.i64();
+  auto Fits = [&](const Expr *X) {
+    return X->Ty == Ty || (Ty->Bits < 64 && X->Ty->Bits < 32) ||
+           (X->K == Op::Int && !X->Bits.isNegative() &&
+            X->Bits.getActiveBits() < Ty->Bits);
+  };
+  if (!Fits(Arguments[0]) || !Fits(Arguments[1]) || Ty->Bits > 64)
+    return unsupported(E, "a check for overflow on mixed types");
+  if (Ty->Bits == 64)
+    Wide = Ty;
+  const Expr *X = B.hold("x", B.cast(Arguments[0], Wide));
+  const Expr *Y = B.hold("y", B.cast(Arguments[1], Wide));
+  const Expr *Sum =
+      B.hold("wrapped",
+             B.cast(B.binary(K, B.cast(X, Types.u64()), B.cast(Y, Types.u64())),
+                    Wide));
+  B.assign(B.deref(Arguments[2]), B.cast(Sum, Ty));
+  if (Ty->Bits < 64)
+    return B.binary(Op::Ne, B.cast(B.cast(Sum, Ty), Wide), Sum);
+  const Expr *Zero = B.zero(Ty);
+  if (K == Op::Mul) {
+    const Expr *Differs =
+        B.binary(Op::LogicalAnd, B.binary(Op::Ne, X, Zero),
+                 B.binary(Op::Ne, B.binary(Op::Div, Sum, X), Y));
+    return Ty->Signed ? B.select(B.binary(Op::Eq, X, B.integer(Ty, -1)),
+                                 B.binary(Op::Eq, Y, B.integer(Ty, INT64_MIN)),
+                                 Differs)
+                      : Differs;
+  }
+  const Expr *Wrapped = B.binary(K == Op::Add ? Op::Lt : Op::Gt, Sum, X);
+  if (!Ty->Signed)
+    return Wrapped;
+  return B.binary(Op::Ne, B.cast(Wrapped, Types.i32()),
+                  B.cast(B.binary(Op::Lt, Y, Zero), Types.i32()));
+}
+
+const Expr *FunctionLowering::libraryCall(StringRef Name, Values Arguments,
+                                          const Type *Result,
+                                          clang::SourceLocation Loc) {
+  if (Name.empty())
+    return nullptr;
+  for (StringRef Stem : {Name, Name.drop_back()})
+    if (mathFlags(Stem) &&
+        (Stem == Name || Name.back() == 'f' || Name.back() == 'l'))
+      return B.named(Op::Math, Stem, Result, Arguments);
+  if (const clang::FunctionDecl *StandIn = Unit.libraryFunction(Name))
+    return callFunction(StandIn, std::move(Arguments), Result, Loc);
+  StringRef What =
+      StringSwitch<StringRef>(Name)
+          .Cases({"malloc", "calloc", "realloc", "free", "aligned_alloc",
+                  "posix_memalign"},
+                 "heap allocation")
+          .Cases({"_setjmp", "setjmp", "longjmp", "__sigsetjmp"}, "'setjmp'")
+          .Case("__errno_location", "'errno'")
+          .Default("");
+  if (What.empty())
+    return nullptr;
+  refuse(Loc, message(Diag::Unsupported, What));
+  return B.zero(Result);
+}
+
+std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
+                                                      StringRef Name) {
+  const clang::FunctionDecl *Callee = E->getDirectCallee();
+  switch (Callee->getBuiltinID()) {
+  case clang::Builtin::BImove:
+  case clang::Builtin::BImove_if_noexcept:
+  case clang::Builtin::BIforward:
+  case clang::Builtin::BIas_const:
+  case clang::Builtin::BIaddressof:
+  case clang::Builtin::BI__addressof:
+  case clang::Builtin::BI__builtin_addressof:
+    return address(E->getArg(0));
+  default:
+    break;
+  }
+  if (Callee->isInStdNamespace() && Callee->getIdentifier() &&
+      (Callee->getName().starts_with("__throw_") ||
+       Callee->getName() == "__glibcxx_assert_fail")) {
+    fail("an exception is thrown");
+    return nullptr;
+  }
+
+  if (is_contained({"printf", "__printf_chk", "puts", "putchar"}, Name)) {
+    if (Discarded != E)
+      return unsupported(E, "using the result of '" + Name + "'");
+    if (Name.starts_with("put"))
+      B.emitText(Stmt::Print, Name == "puts" ? "%s\n" : "%c",
+                 value(E->getArg(0)));
+    else
+      print(E, Name != "printf");
+    return nullptr;
+  }
+  if (Name == "__assert_fail" && literalIn(E->getArg(0))) {
+    fail("assertion failed: " + literalIn(E->getArg(0))->getString());
+    return nullptr;
+  }
+  if (Name == "abort" || Name == "trap" || Name == "unreachable") {
+    fail(Name == "unreachable" ? "unreachable code is reached"
+                               : Name + "() is called");
+    return nullptr;
+  }
+  if (Name == "va_start" || Name == "c23_va_start" || Name == "va_copy") {
+    const Expr *Cursor = variadicCursor(E->getArg(0));
+    B.assign(Cursor, B.cast(Name == "va_copy" ? variadicCursor(E->getArg(1))
+                                              : B.use(Target.Parameters.back()),
+                            Cursor->Ty));
+    return nullptr;
+  }
+  if (is_contained({"va_end", "prefetch", "assume"}, Name))
+    return nullptr;
+  if (is_contained(
+          {"expect", "expect_with_probability", "assume_aligned", "launder"},
+          Name))
+    return value(E->getArg(0));
+  if (Name == "complex")
+    return B.aggregate(type(E), inOrder({E->getArg(0), E->getArg(1)}));
+  if (Name.ends_with("_overflow") && E->getNumArgs() == 3)
+    return checkedArithmetic(E, Name.contains("add")   ? Op::Add
+                                : Name.contains("sub") ? Op::Sub
+                                                       : Op::Mul);
+  if ((Name == "memcpy" || Name == "memset") && copyWhole(E, Name))
+    return nullptr;
+  if (const Expr *Class = classify(E, Name))
+    return Class;
+  return std::nullopt;
+}
+
+} // namespace offloadcc

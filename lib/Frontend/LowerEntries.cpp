@@ -1,0 +1,144 @@
+// Kernels, blocks and maps as entries, and what they take from the host.
+
+#include "FunctionLowering.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+Variable *FunctionLowering::argument(const Twine &Name, const Type *Ty,
+                                     StringRef Key) {
+  std::vector<std::string> &Arguments = Interface->Arguments;
+  if (!is_contained(Arguments, Key))
+    Arguments.push_back(Key.str());
+  Variable *V = B.variable(Name, Ty);
+  V->Argument = find(Arguments, Key) - Arguments.begin();
+  Target.Parameters.push_back(V);
+  return V;
+}
+
+const Expr *FunctionLowering::self(const Type *Ty) {
+  if (!This && Around) {
+    Variable *V = argument("this", Ty, ThisKey);
+    V->ByAddress = true;
+    This = B.use(V);
+  }
+  return This;
+}
+
+const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
+  std::string Key = declarationKey(D), Name = identifier(D, "unnamed");
+  if (!Unit.Host.HostVariables.contains(Key))
+    refuse({}, message(Diag::UnknownToHost, Name));
+  clang::QualType T = D->getType();
+  const Type *Ty = type(T);
+  auto ByAddress = [&](const Twine &As) {
+    bool Refers = T->isReferenceType();
+    Variable *V = argument(As, Refers ? Ty : Types.pointer(Ty), Key);
+    V->ByAddress = true;
+    V->Extent = !Refers && T->isConstantSizeType() ? Ty->Size : 0;
+    return Refers ? B.use(V) : B.deref(B.use(V));
+  };
+
+  // A pointer that a block writes stays in memory, so that a local address
+  // stored in it is found where it is stored.
+  bool Written = Around->isWrittenInside(D);
+  if (!Around->isIsolated(D) ||
+      (Written && Ty->isPointer() && !Around->isMap()))
+    return ByAddress(Name);
+
+  Variable *V = variableFor(Unit, D);
+  if (!Written || Around->isLiveBefore(D)) {
+    V = argument(Name, Ty, Key);
+    V->Restrict = T.isRestrictQualified() && !Written;
+    V->Loc = Unit.location(D->getLocation());
+  } else {
+    append_range(Prologue, B.collect([&] { B.declare(V, B.zero(Ty)); }));
+  }
+  if (Written && Around->isLiveAfter(D))
+    append_range(Epilogue, B.collect([&] {
+      B.assign(ByAddress(Name + "_on_host"), B.use(V));
+    }));
+  return B.use(V);
+}
+
+void FunctionLowering::copyIn(const clang::CompoundStmt *List) {
+  for (const clang::Stmt *Item : List->body()) {
+    const auto *E = llvm::cast<clang::Expr>(Item)->IgnoreCasts();
+    if (isa<clang::CXXThisExpr>(E))
+      continue;
+    const auto *Ref = dyn_cast<clang::DeclRefExpr>(E);
+    const auto *D = Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
+    if (!D || !E->getType().isTriviallyCopyableType(Context) ||
+        !E->getType()->isConstantSizeType()) {
+      refuse(E->getExprLoc(), message(Diag::BadCapture));
+      continue;
+    }
+    Variable *Copy = nullptr;
+    if (D->hasLocalStorage()) {
+      Copy = argument(identifier(D, "unnamed"), type(E), declarationKey(D));
+      if (Copy->Ty->isArray()) {
+        Copy->ByAddress = true;
+        Copy->Extent = Copy->Ty->Size;
+        Copy->Ty = Types.pointer(Copy->Ty);
+        Copy = B.hold(Copy->Name, B.deref(B.use(Copy)))->Var;
+      }
+    } else {
+      Copy = B.hold(identifier(D, "unnamed"), place(E))->Var;
+    }
+    Copy->Loc = Unit.location(E->getExprLoc());
+    Places[D] = D->getType()->isReferenceType() ? B.addressOf(B.use(Copy))
+                                                : B.use(Copy);
+  }
+}
+
+void FunctionLowering::lowerEntry(const Region &R,
+                                  HostInterface::Entry &Entry) {
+  Interface = &Entry;
+  if (R.Statement) {
+    finish([&] {
+      Around.emplace(Source, *R.Statement);
+      Block Body = B.collect([&] {
+        if (R.Statement->isMap()) {
+          map(*R.Statement);
+          return;
+        }
+        copyIn(R.Statement->List);
+        B.emit(block(R.Statement->Body));
+      });
+      B.emit(std::move(Prologue));
+      B.emit(std::move(Body));
+      B.emit(std::move(Epilogue));
+    });
+    return;
+  }
+
+  for (const clang::ParmVarDecl *P : Source->parameters()) {
+    Variable *V = variableFor(Unit, P);
+    V->Argument = Target.Parameters.size();
+    V->ByAddress = P->getType()->isReferenceType();
+    Target.Parameters.push_back(V);
+    if (!V->ByAddress && !P->getType().isTriviallyCopyableType(Context))
+      refuse(P->getLocation(),
+             message(Diag::UnsupportedType, P->getType().getAsString()));
+  }
+  clang::QualType Result = Source->getReturnType();
+  if (Source->isVariadic() || !(Result->isVoidType() || Result->isScalarType()))
+    refuse(Source->getLocation(),
+           message(Diag::Unsupported,
+                   "a kernel that is variadic or returns more than a scalar"));
+  if (!Result->isVoidType()) {
+    Variable *V = B.variable("result", Types.pointer(type(Result)));
+    V->Argument = Target.Parameters.size();
+    V->ByAddress = true;
+    V->Extent = V->Ty->Element->Size;
+    Target.Parameters.push_back(V);
+    ResultPlace = B.deref(B.use(V));
+  }
+  finish([&] {
+    bindParameters(Target.Parameters);
+    B.emit(block(Source->getBody()));
+  });
+}
+
+} // namespace offloadcc

@@ -1,0 +1,237 @@
+#include "FunctionLowering.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static Op operatorFor(clang::BinaryOperatorKind Kind) {
+  static const DenseMap<unsigned, Op> Table = {
+      {clang::BO_Add, Op::Add}, {clang::BO_Sub, Op::Sub},
+      {clang::BO_Mul, Op::Mul}, {clang::BO_Div, Op::Div},
+      {clang::BO_Rem, Op::Rem}, {clang::BO_Shl, Op::Shl},
+      {clang::BO_Shr, Op::Shr}, {clang::BO_And, Op::And},
+      {clang::BO_Or, Op::Or},   {clang::BO_Xor, Op::Xor},
+      {clang::BO_EQ, Op::Eq},   {clang::BO_NE, Op::Ne},
+      {clang::BO_LT, Op::Lt},   {clang::BO_LE, Op::Le},
+      {clang::BO_GT, Op::Gt},   {clang::BO_GE, Op::Ge}};
+  return Table.at(Kind);
+}
+
+/// No other record takes part in arithmetic.
+static bool isComplex(const Type *T) {
+  return T->Fields.size() == 2 && T->member(0)->isFloat();
+}
+
+const Expr *FunctionLowering::convert(const Expr *Value, const Type *To) {
+  if (Value->Ty == To)
+    return Value;
+  if (isComplex(Value->Ty)) {
+    Value = B.share("z", Value);
+    const Type *Part = isComplex(To) ? To->member(0) : To;
+    const Expr *Real = B.cast(B.member(Value, 0), Part);
+    const Expr *Imaginary = B.cast(B.member(Value, 1), Part);
+    return isComplex(To)  ? B.aggregate(To, {Real, Imaginary})
+           : To->isBool() ? B.binary(Op::LogicalOr, Real, Imaginary)
+                          : Real;
+  }
+  if (isComplex(To))
+    return B.aggregate(To, B.cast(Value, To->member(0)));
+  return B.cast(Value, To);
+}
+
+const Expr *FunctionLowering::complexArithmetic(Op K, const Expr *Left,
+                                                const Expr *Right) {
+  const Type *Ty = isComplex(Left->Ty) ? Left->Ty : Right->Ty;
+  const Type *Part = Ty->member(0);
+  if (K == Op::Div && isComplex(Right->Ty))
+    return B.call(
+        Unit.function(Unit.libraryFunction(Part->Bits == 64   ? "cdiv"
+                                           : Part->Bits == 32 ? "cdivf"
+                                                              : "cdivl")),
+        {convert(Left, Ty), Right});
+  // A real operand has no imaginary part, which is not the same as a zero one.
+  auto Split = [&](const Expr *Z) {
+    Z = B.share("z", Z);
+    return isComplex(Z->Ty) ? std::pair(B.member(Z, 0), B.member(Z, 1))
+                            : std::pair(Z, static_cast<const Expr *>(nullptr));
+  };
+  auto [A, AI] = Split(Left);
+  auto [C, CI] = Split(Right);
+  if (K == Op::Eq || K == Op::Ne)
+    return B.binary(
+        K == Op::Eq ? Op::LogicalAnd : Op::LogicalOr, B.binary(K, A, C),
+        B.binary(K, AI ? AI : B.zero(Part), CI ? CI : B.zero(Part)));
+  const Expr *Real = B.binary(K, A, C);
+  if (K == Op::Add || K == Op::Sub)
+    return B.aggregate(Ty,
+                       {Real, AI && CI       ? B.binary(K, AI, CI)
+                              : AI           ? AI
+                              : K == Op::Add ? CI
+                                             : B.make(Op::Negate, Part, CI)});
+  if (!AI || !CI)
+    return B.aggregate(Ty, {Real, B.binary(K, AI ? AI : A, CI ? CI : C)});
+  return B.aggregate(Ty, {B.binary(Op::Sub, Real, B.binary(Op::Mul, AI, CI)),
+                          B.binary(Op::Add, B.binary(Op::Mul, A, CI),
+                                   B.binary(Op::Mul, AI, C))});
+}
+
+const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
+                                         const Expr *Left, const Expr *Right,
+                                         clang::QualType Pointer) {
+  Op K = operatorFor(Kind);
+  if (isComplex(Left->Ty) || isComplex(Right->Ty))
+    return complexArithmetic(K, Left, Right);
+  if (K == Op::Add && Right->Ty->isPointer())
+    std::swap(Left, Right);
+  if (!Left->Ty->isPointer() || (K != Op::Add && K != Op::Sub))
+    return B.binary(K, Left, B.cast(Right, Left->Ty));
+
+  // GNU C counts in bytes behind a pointer to void.
+  const Type *Ty = Left->Ty;
+  const Type *Counted =
+      Ty->Element->isVoid() ? Types.pointer(Types.byte()) : Ty;
+  Left = B.cast(Left, Counted);
+  const Expr *Scale = extent(Pointer->getPointeeType());
+  bool Scaled = Scale->asInt() != 1;
+  if (Right->Ty->isPointer()) {
+    const Expr *Distance =
+        B.make(Op::Difference, Types.i64(), {Left, B.cast(Right, Counted)});
+    return Scaled ? B.binary(Op::Div, Distance, Scale) : Distance;
+  }
+  if (Scaled || K == Op::Sub || Right->Ty->isBool() || Right->Ty->Bits > 64)
+    Right = B.binary(Op::Mul, B.cast(Right, Types.i64()), Scale);
+  if (K == Op::Sub)
+    Right = Right->K == Op::Int ? B.integer(Right->Ty, -Right->Bits)
+                                : B.make(Op::Negate, Right->Ty, Right);
+  return B.cast(B.offset(Left, Right), Ty);
+}
+
+bool FunctionLowering::modifies(const clang::Expr *E) {
+  if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E))
+    return Unary->isIncrementDecrementOp();
+  const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
+  return Binary && Binary->isAssignmentOp();
+}
+
+FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
+                                                  const Expr **Result) {
+  const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
+  const auto *Unary = dyn_cast<clang::UnaryOperator>(E);
+  const auto *Compound = dyn_cast<clang::CompoundAssignOperator>(E);
+  const clang::Expr *Object = Binary ? Binary->getLHS() : Unary->getSubExpr();
+  clang::QualType T = Object->getType();
+  if (!Unit.isSupported(T))
+    refuse(E->getExprLoc(), message(Diag::UnsupportedType, T.getAsString()));
+  const Type *Ty = type(T);
+
+  // The right side comes first, as C++ demands.
+  const Expr *New = Binary ? value(Binary->getRHS()) : nullptr;
+  LValue L{nullptr};
+  Block Effects = B.collect([&] {
+    L = lvalue(Object);
+    if (Discarded != E || !Binary || Compound)
+      L = stable(L, Discarded != E && (L.BitFieldType || E->isGLValue()));
+  });
+  if (New)
+    New = hasEffects(New) && (Compound || hasEffects(L.Place))
+              ? B.hold("operand", New)
+              : before(New, Effects);
+  B.emit(std::move(Effects));
+
+  if (Compound) {
+    const Type *Computed = type(Compound->getComputationLHSType());
+    New = arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(
+                         Compound->getOpcode()),
+                     convert(load(L), Computed), New, T);
+  } else if (Unary) {
+    const Expr *Old = load(L);
+    if (Result && Unary->isPostfix())
+      *std::exchange(Result, nullptr) = Old = B.hold("old", Old);
+    const Type *Computed = Ty->Size < 4 ? Types.i32() : Ty;
+    const Expr *One = B.integer(Types.i32(), 1);
+    New = arithmetic(Unary->isIncrementOp() ? clang::BO_Add : clang::BO_Sub,
+                     B.cast(Old, Computed),
+                     Ty->isPointer() ? One : convert(One, Computed), T);
+  }
+  New = convert(New, Ty);
+  if (Result && !L.BitFieldType && !New->isLiteral())
+    New = B.hold("assigned", New);
+  store(L, New);
+  if (Result)
+    *Result = L.BitFieldType ? B.hold("assigned", load(L)) : New;
+  return L;
+}
+
+const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
+  const clang::Expr *Sub = E->getSubExpr();
+  const Type *Ty = type(E);
+  switch (E->getOpcode()) {
+  case clang::UO_AddrOf:
+    return B.cast(address(Sub), Ty);
+  case clang::UO_Deref:
+    return Ty->isVoid() ? B.cast(value(Sub), Ty) : load(lvalue(E));
+  case clang::UO_LNot:
+    return B.cast(B.negation(condition(Sub)), Ty);
+  case clang::UO_Plus:
+    return value(Sub);
+  case clang::UO_Real:
+    return convert(value(Sub), Ty);
+  case clang::UO_Imag:
+    return isComplex(type(Sub)) ? B.member(value(Sub), 1) : B.zero(Ty);
+  case clang::UO_Minus:
+  case clang::UO_Not:
+    break;
+  default:
+    return unsupported(E, "this operator");
+  }
+  const Expr *X = value(Sub);
+  bool Minus = E->getOpcode() == clang::UO_Minus;
+  auto Negated = [&](const Expr *V) {
+    return V->K == Op::Int     ? B.integer(V->Ty, -V->Bits)
+           : V->K == Op::Float ? B.real(V->Ty, -V->asFloat())
+                               : B.make(Op::Negate, V->Ty, V);
+  };
+  if (!isComplex(Ty))
+    return Minus ? Negated(X) : B.make(Op::Complement, Ty, X);
+  X = B.share("z", X);
+  return B.aggregate(Ty, {Minus ? Negated(B.member(X, 0)) : B.member(X, 0),
+                          Negated(B.member(X, 1))});
+}
+
+const Expr *FunctionLowering::logical(const clang::BinaryOperator *E) {
+  bool And = E->getOpcode() == clang::BO_LAnd;
+  const Expr *Left = condition(E->getLHS()), *Right = nullptr;
+  if (Left->K == Op::Int)
+    return (Left->asInt() != 0) == And ? condition(E->getRHS()) : Left;
+  Block Effects = B.collect([&] { Right = condition(E->getRHS()); });
+  if (Effects.empty())
+    return B.binary(And ? Op::LogicalAnd : Op::LogicalOr, Left, Right);
+  const Expr *Result = B.hold("holds", Left);
+  append_range(Effects, B.collect([&] { B.assign(Result, Right); }));
+  hoistTemporaries(Effects);
+  B.emitIf(And ? Result : B.negation(Result), std::move(Effects));
+  return Result;
+}
+
+const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
+  const clang::Expr *Left = E->getLHS(), *Right = E->getRHS();
+  if (E->isCommaOp()) {
+    discard(Left);
+    return value(Right);
+  }
+  if (E->isLogicalOp())
+    return B.cast(logical(E), type(E));
+  if (E->isPtrMemOp() || E->getOpcode() == clang::BO_Cmp)
+    return unsupported(E, "this operator");
+  Values Sides = inOrder({Left, Right});
+  // Dead branches hang on such tests, and must not be reached.
+  if (all_of(Sides, [](const Expr *Side) { return Side->K == Op::Int; }))
+    if (const Expr *Constant = folded(E))
+      return Constant;
+  clang::QualType Pointer =
+      (Sides[0]->Ty->isPointer() ? Left : Right)->getType();
+  return convert(arithmetic(E->getOpcode(), Sides[0], Sides[1], Pointer),
+                 type(E));
+}
+
+} // namespace offloadcc

@@ -1,0 +1,291 @@
+#include "FunctionLowering.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+const Expr *FunctionLowering::inMemory(const Expr *Value) {
+  return Value->isPlace() ? Value : B.hold("temporary", Value);
+}
+
+const Expr *FunctionLowering::through(const Expr *Pointer,
+                                      clang::QualType Pointee) {
+  const Expr *Place = B.deref(B.cast(Pointer, Types.pointer(type(Pointee))));
+  if (!Pointee.isVolatileQualified() || Place->K != Op::Deref ||
+      Place->Ty->isAggregate())
+    return Place;
+  Expr Volatile = *Place;
+  Volatile.Volatile = true;
+  return B.M.addExpr(std::move(Volatile));
+}
+
+const Expr *FunctionLowering::address(const clang::Expr *E) {
+  const Expr *Pointer = B.addressOf(inMemory(place(E)));
+  return E->getType()->isFunctionType() ? B.cast(Pointer, Types.u64())
+                                        : Pointer;
+}
+
+const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
+                                      clang::SourceLocation Loc) {
+  if (const auto *F = dyn_cast<clang::FunctionDecl>(D))
+    return B.use(Unit.global(F));
+  if (const auto *Binding = dyn_cast<clang::BindingDecl>(D);
+      Binding && !Places.contains(D))
+    return place(Binding->getBinding());
+  const auto *V = dyn_cast<clang::VarDecl>(D);
+  const Expr *Place = Places.lookup(D);
+  auto Refuse = [&](const Twine &What) {
+    refuse(Loc, message(Diag::Unsupported, What.str()));
+    Place = B.use(B.variable("refused", type(D->getType())));
+  };
+  if (Place) {
+  } else if (!V || (V->hasLocalStorage() && !Around)) {
+    Refuse("this use of '" + D->getNameAsString() + "'");
+  } else if (V->hasLocalStorage()) {
+    Place = capture(V);
+    Places[D] = Place;
+  } else if (V->getTLSKind() != clang::VarDecl::TLS_None) {
+    Refuse("the thread-local variable '" + V->getName() + "'");
+  } else if (isAnnotated(V, "offloadcc.native")) {
+    Place = B.named(Op::NativeValue, V->getName(), type(V->getType()));
+  } else if (V->isInStdNamespace() && V->getType()->isRecordType() &&
+             V->getType().getAsString().find("stream") != std::string::npos) {
+    Refuse("an I/O stream");
+  } else if (Global *G = Unit.global(V); V->isStaticLocal() && !G->Init) {
+    Refuse("a static local whose initialiser is not constant");
+  } else {
+    Place = B.use(G);
+    if (!V->getType()->isReferenceType())
+      Place = through(B.addressOf(Place), V->getType());
+  }
+  if (!D->getType()->isReferenceType())
+    return Place;
+  return through(Place, D->getType()->getPointeeType());
+}
+
+const Expr *FunctionLowering::subobject(const Expr *Record,
+                                        ModuleLowering::Slot At,
+                                        const Type *Ty) {
+  if (At.Field)
+    return B.field(Record, *At.Field);
+  return B.deref(B.offsetBytes(B.addressOf(inMemory(Record)),
+                               B.i64(static_cast<int64_t>(At.Offset)), Ty));
+}
+
+FunctionLowering::LValue FunctionLowering::member(const Expr *Record,
+                                                  const clang::FieldDecl *F) {
+  ModuleLowering::Slot At = Unit.slot(F->getParent(), F);
+  LValue L{subobject(Record, At, type(F->getType()))};
+  if (F->isBitField()) {
+    L.BitFieldType = type(F->getType());
+    L.FirstBit = At.FirstBit;
+    L.Width = F->getBitWidthValue();
+  }
+  return L;
+}
+
+static const clang::CXXRecordDecl *classOf(clang::QualType T) {
+  return (T->isPointerType() ? T->getPointeeType() : T)->getAsCXXRecordDecl();
+}
+
+const Expr *FunctionLowering::base(const Expr *Object,
+                                   const clang::CastExpr *Cast) {
+  const clang::CXXRecordDecl *Class = classOf(Cast->getSubExpr()->getType());
+  for (const clang::CXXBaseSpecifier *Step : Cast->path()) {
+    if (Step->isVirtual())
+      unsupported(Cast, "a virtual base");
+    const clang::CXXRecordDecl *Base = classOf(Step->getType());
+    Object = subobject(Object, Unit.slot(Class, Base), type(Step->getType()));
+    Class = Base;
+  }
+  return Object;
+}
+
+const Expr *FunctionLowering::derived(const Expr *Pointer,
+                                      const clang::CastExpr *Cast) {
+  const clang::CXXRecordDecl *Class = classOf(Cast->getType());
+  const Type *To = type(Context.getCanonicalTagType(Class));
+  int64_t Offset = 0;
+  for (const clang::CXXBaseSpecifier *Step : Cast->path()) {
+    Offset -=
+        static_cast<int64_t>(Unit.slot(Class, classOf(Step->getType())).Offset);
+    Class = classOf(Step->getType());
+  }
+  return B.offsetBytes(Pointer, B.i64(Offset), To);
+}
+
+FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  E = unwrap(E);
+  auto StandIn = [&] { return LValue{B.use(B.variable("refused", type(E)))}; };
+  if (Depth > MaxNesting) {
+    refuse(E->getExprLoc(), message(Diag::TooDeep, MaxNesting));
+    return StandIn();
+  }
+  if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E)) {
+    // A lambda does not capture a constant that it only reads.
+    const auto *V = dyn_cast<clang::VarDecl>(Ref->getDecl());
+    if (Ref->isNonOdrUse() == clang::NOUR_Constant && V &&
+        V->hasLocalStorage() && !Places.contains(V) &&
+        !V->getType()->isReferenceType())
+      return {temporary(V->getInit(), V->getName())};
+    return {placeOf(Ref->getDecl(), Ref->getLocation())};
+  }
+  if (const auto *Member = dyn_cast<clang::MemberExpr>(E)) {
+    const clang::Expr *Base = Member->getBase();
+    const auto *F = dyn_cast<clang::FieldDecl>(Member->getMemberDecl());
+    if (!F) {
+      discard(Base);
+      return {placeOf(Member->getMemberDecl(), Member->getMemberLoc())};
+    }
+    const Expr *Record = Member->isArrow() ? B.deref(value(Base)) : place(Base);
+    if (Record->K == Op::NativeValue)
+      return {
+          B.named(Op::NativeValue, Record->Name + "." + F->getName(), type(E))};
+    LValue L = member(Record, F);
+    return F->getType()->isReferenceType()
+               ? LValue{through(L.Place, E->getType())}
+               : L;
+  }
+  if (const auto *Subscript = dyn_cast<clang::ArraySubscriptExpr>(E);
+      Subscript && Subscript->getBase()->getType()->isPointerType()) {
+    Values Parts = inOrder({Subscript->getBase(), Subscript->getIdx()});
+    return {through(arithmetic(clang::BO_Add, Parts[0], Parts[1],
+                               Subscript->getBase()->getType()),
+                    E->getType())};
+  }
+  if (const auto *Text = dyn_cast<clang::StringLiteral>(E))
+    return {B.use(Unit.global(Text))};
+  if (const auto *Compound = dyn_cast<clang::CompoundLiteralExpr>(E))
+    return {temporary(Compound->getInitializer(), "literal")};
+  if (const auto *Temporary = dyn_cast<clang::MaterializeTemporaryExpr>(E))
+    return {temporary(Temporary->getSubExpr(), "temporary")};
+  if (const auto *Opaque = dyn_cast<clang::OpaqueValueExpr>(E);
+      Opaque && OpaqueValues.contains(Opaque))
+    return {OpaqueValues[Opaque]};
+  if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E)) {
+    const clang::Expr *Sub = Unary->getSubExpr();
+    if (Unary->getOpcode() == clang::UO_Deref)
+      return {through(value(Sub), E->getType())};
+    if (Unary->getOpcode() == clang::UO_Real ||
+        Unary->getOpcode() == clang::UO_Imag)
+      if (Sub->getType()->isAnyComplexType() &&
+          Unit.isSupported(Sub->getType()))
+        return {B.field(place(Sub), Unary->getOpcode() == clang::UO_Imag)};
+  }
+  if (!E->isGLValue())
+    return {inMemory(value(E))};
+
+  if (modifies(E))
+    return modify(E, nullptr);
+  if (const auto *Comma = dyn_cast<clang::BinaryOperator>(E);
+      Comma && Comma->isCommaOp()) {
+    discard(Comma->getLHS());
+    return lvalue(Comma->getRHS());
+  }
+  if (const auto *Choice = dyn_cast<clang::AbstractConditionalOperator>(E))
+    return {through(conditional(Choice), E->getType())};
+  if (const auto *Call = dyn_cast<clang::CallExpr>(E))
+    return {through(call(Call), E->getType())};
+  if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
+    const clang::Expr *Sub = Cast->getSubExpr();
+    switch (Cast->getCastKind()) {
+    case clang::CK_NoOp:
+    case clang::CK_UserDefinedConversion:
+      if (type(Sub) == type(E))
+        return lvalue(Sub);
+      [[fallthrough]];
+    case clang::CK_LValueBitCast:
+      return {through(address(Sub), E->getType())};
+    case clang::CK_DerivedToBase:
+    case clang::CK_UncheckedDerivedToBase:
+      return {base(place(Sub), Cast)};
+    case clang::CK_BaseToDerived:
+      return {B.deref(derived(address(Sub), Cast))};
+    default:
+      break;
+    }
+  }
+  unsupported(E, "this expression");
+  return StandIn();
+}
+
+FunctionLowering::LValue FunctionLowering::stable(LValue L, bool Always) {
+  const Expr *Place = L.Place;
+  if (!Always && !hasEffects(Place))
+    return L;
+  // Only the operands that choose the place are held, so that a variable
+  // whose element is meant does not have its address taken.
+  Values Operands(Place->Operands.begin(), Place->Operands.end());
+  if (Place->K == Op::Deref)
+    Operands[0] = B.hold("place", Operands[0]);
+  else if (!Operands.empty())
+    Operands[0] = stable({Operands[0]}, Always).Place;
+  if (Place->K == Op::Index && !Operands[1]->isLiteral())
+    Operands[1] = B.hold("index", Operands[1]);
+  L.Place = B.remake(Place, Place->Ty, Operands);
+  return L;
+}
+
+/// Calls F with each byte that a bit-field touches, the first bit that it has
+/// there, how many, and their position in its value.
+static void
+forEachByte(unsigned FirstBit, unsigned Width,
+            function_ref<void(unsigned, unsigned, unsigned, unsigned)> F) {
+  for (unsigned Done = 0; Done < Width;) {
+    unsigned Bit = FirstBit + Done;
+    unsigned Count = std::min(8 - Bit % 8, Width - Done);
+    F(Bit / 8, Bit % 8, Count, Done);
+    Done += Count;
+  }
+}
+
+const Expr *FunctionLowering::load(LValue L) {
+  if (!L.BitFieldType)
+    return L.Place;
+  const Expr *Bytes = stable(L).Place, *Bits = nullptr;
+  unsigned Size = std::max(32U, L.BitFieldType->Bits);
+  const Type *Wide = Types.intType(Size, false);
+  forEachByte(L.FirstBit, L.Width,
+              [&](unsigned Byte, unsigned First, unsigned, unsigned Position) {
+                const Expr *Part = B.cast(B.member(Bytes, Byte), Wide);
+                Part = B.binary(Op::Shr, Part, B.integer(Wide, First));
+                Part = B.binary(Op::Shl, Part, B.integer(Wide, Position));
+                Bits = Bits ? B.binary(Op::Or, Bits, Part) : Part;
+              });
+  // Up to the top and down again, which drops its neighbours and extends its
+  // sign.
+  const Type *Extending = Types.intType(Size, L.BitFieldType->Signed);
+  Bits = B.cast(B.binary(Op::Shl, Bits, B.integer(Wide, Size - L.Width)),
+                Extending);
+  return B.cast(B.binary(Op::Shr, Bits, B.integer(Extending, Size - L.Width)),
+                L.BitFieldType);
+}
+
+void FunctionLowering::store(LValue L, const Expr *Value) {
+  if (!L.BitFieldType) {
+    B.assign(L.Place, Value);
+    return;
+  }
+  const Type *Wide = Types.intType(std::max(32U, L.BitFieldType->Bits), false);
+  const Expr *Bits = B.cast(Value, Wide);
+  if (!Bits->isLiteral())
+    Bits = B.hold("bits", Bits);
+  const Expr *Bytes = stable(L).Place;
+  forEachByte(
+      L.FirstBit, L.Width,
+      [&](unsigned Byte, unsigned First, unsigned Count, unsigned Position) {
+        int64_t Mask = ((1 << Count) - 1) << First;
+        const Expr *Place = B.member(Bytes, Byte);
+        const Expr *New = B.binary(Op::Shr, Bits, B.integer(Wide, Position));
+        New = B.binary(Op::Shl, New, B.integer(Wide, First));
+        if (Count < 8)
+          New = B.binary(Op::Or, B.binary(Op::And, New, B.integer(Wide, Mask)),
+                         B.binary(Op::And, B.cast(Place, Wide),
+                                  B.integer(Wide, 0xff & ~Mask)));
+        B.assign(Place, B.cast(New, Types.byte()));
+      });
+}
+
+} // namespace offloadcc

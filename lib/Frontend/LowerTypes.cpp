@@ -1,0 +1,209 @@
+#include "ModuleLowering.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static bool isUsualFloat(const clang::ASTContext &Context, clang::QualType T) {
+  const fltSemantics *Format = &Context.getFloatTypeSemantics(T);
+  return is_contained({&APFloat::IEEEsingle(), &APFloat::IEEEdouble(),
+                       &APFloat::x87DoubleExtended()},
+                      Format);
+}
+
+bool ModuleLowering::isSupported(clang::QualType T) {
+  T = Context.getBaseElementType(T.getNonReferenceType());
+  if (const auto *Complex = T->getAs<clang::ComplexType>())
+    return Complex->getElementType()->isRealFloatingType() &&
+           isUsualFloat(Context, T);
+  if (T->isRealFloatingType())
+    return isUsualFloat(Context, T);
+  return T->isVoidType() || T->isPointerType() || T->isNullPtrType() ||
+         T->isRecordType() || T->isFunctionType() ||
+         (T->isIntegralOrEnumerationType() && !T->isBitIntType());
+}
+
+const Type *ModuleLowering::bytes(const Twine &Name, uint64_t Size,
+                                  uint64_t Align) {
+  Type *Record = M.Types.declareRecord(Name.str());
+  std::vector<Field> Fields;
+  if (Size != 0)
+    Fields.push_back({"bytes", M.Types.array(M.Types.byte(), Size), 0});
+  TypeTable::defineRecord(Record, std::move(Fields), Size, Align);
+  return Record;
+}
+
+Type *ModuleLowering::declared(const clang::RecordDecl *D) {
+  Type *&Record = Records[D->getCanonicalDecl()];
+  if (!Record) {
+    const clang::NamedDecl *Typedef = D->getTypedefNameForAnonDecl();
+    Record =
+        M.Types.declareRecord(identifier(Typedef ? Typedef : D, "unnamed"));
+    Record->Union = D->isUnion();
+    QueuedRecords.push_back(D);
+  }
+  return Record;
+}
+
+namespace {
+struct Member {
+  const clang::Decl *D;
+  std::string Name;
+  const Type *Ty; ///< Null for a bit-field.
+  uint64_t FirstBit, Bits;
+};
+} // namespace
+
+/// The fields that hold these members. Whatever overlaps its neighbour, as a
+/// base does whose tail padding is reused, is held as bytes.
+static std::vector<Field>
+layOut(TypeTable &Types, ArrayRef<Member> Members, bool Union, uint64_t Size,
+       function_ref<void(const Member &, ModuleLowering::Slot)> Note) {
+  std::vector<Field> Fields;
+  bool InBitFields = false;
+  for (auto [I, Each] : enumerate(Members)) {
+    uint64_t Offset = Each.FirstBit / 8;
+    uint64_t End = divideCeil(Each.FirstBit + Each.Bits, 8);
+    ModuleLowering::Slot Slot{std::nullopt, Offset};
+    if (Each.Bits != 0 && !Each.Ty) {
+      if (Union || !InBitFields)
+        Fields.push_back({Each.Name + "_bits", nullptr, Offset});
+      Field &Storage = Fields.back();
+      Storage.Ty = Types.array(Types.byte(), End - Storage.Offset);
+      Slot.Field = Fields.size() - 1;
+      Slot.FirstBit = Each.FirstBit - 8 * Storage.Offset;
+    } else if (Each.Bits != 0) {
+      const Member *Next = std::find_if(Members.begin() + I + 1, Members.end(),
+                                        [](const Member &N) { return N.Bits; });
+      uint64_t Limit =
+          Union || Next == Members.end() ? Size : Next->FirstBit / 8;
+      if (End <= Limit) {
+        Slot.Field = Fields.size();
+        Fields.push_back({Each.Name, Each.Ty, Offset});
+      } else if (Limit > Offset) {
+        Fields.push_back(
+            {Each.Name, Types.array(Types.byte(), Limit - Offset), Offset});
+      }
+    }
+    if (Each.Bits != 0)
+      InBitFields = !Each.Ty;
+    Note(Each, Slot);
+  }
+  return Fields;
+}
+
+const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
+  Type *Record = declared(D);
+  const clang::Decl *Key = D->getCanonicalDecl();
+  D = D->getDefinition();
+  if (!D || D->isInvalidDecl() || !DefinedRecords.insert(Key).second)
+    return Record;
+  const clang::ASTRecordLayout &Layout = Context.getASTRecordLayout(D);
+  std::vector<Member> Members;
+  if (const auto *Class = dyn_cast<clang::CXXRecordDecl>(D)) {
+    if (Layout.hasOwnVFPtr())
+      Members.push_back({nullptr, "vtable", M.Types.u64(), 0, 64});
+    for (const clang::CXXBaseSpecifier &Specifier : Class->bases()) {
+      const clang::CXXRecordDecl *Base =
+          Specifier.getType()->getAsCXXRecordDecl();
+      const Type *Ty = defined(Base);
+      clang::CharUnits Offset = Specifier.isVirtual()
+                                    ? Layout.getVBaseClassOffset(Base)
+                                    : Layout.getBaseClassOffset(Base);
+      Members.push_back({Base->getCanonicalDecl(), "base_" + Ty->Name, Ty,
+                         static_cast<uint64_t>(Context.toBits(Offset)),
+                         Base->isEmpty() ? 0 : 8 * Ty->Size});
+    }
+  }
+  for (const clang::FieldDecl *F : D->fields()) {
+    Member New{F, identifier(F, "member"), nullptr,
+               Layout.getFieldOffset(F->getFieldIndex()), 0};
+    if (F->isBitField()) {
+      New.Bits = F->isUnnamedBitField() ? 0 : F->getBitWidthValue();
+    } else {
+      New.Ty = convert(F->getType());
+      if (!F->getType()->isIncompleteArrayType() && !F->isZeroSize(Context))
+        New.Bits = Context.getTypeSize(F->getType()) ? 8 * New.Ty->Size : 0;
+    }
+    Members.push_back(New);
+  }
+  if (!D->isUnion())
+    sort(Members, [](const Member &A, const Member &Other) {
+      return std::pair(A.FirstBit, A.Bits) <
+             std::pair(Other.FirstBit, Other.Bits);
+    });
+  uint64_t Size = Layout.getSize().getQuantity();
+  std::vector<Field> Fields =
+      layOut(M.Types, Members, D->isUnion(), Size,
+             [&](const Member &Each, Slot At) { Slots[{Key, Each.D}] = At; });
+  TypeTable::defineRecord(Record, std::move(Fields), Size,
+                          Layout.getAlignment().getQuantity());
+  return Record;
+}
+
+const Type *ModuleLowering::convert(clang::QualType T) {
+  const clang::Type *Key = T.getCanonicalType().getTypePtr();
+  if (const Type *Known = Types.lookup(Key))
+    return Known;
+  const Type *Result = nullptr;
+  if (Key->isVoidType()) {
+    Result = M.Types.voidType();
+  } else if (Key->isPointerOrReferenceType()) {
+    clang::QualType To = Key->getPointeeType();
+    // A record behind a pointer is defined later, since it may hold this one.
+    Result = To->isFunctionType() ? M.Types.u64()
+             : To->isRecordType()
+                 ? M.Types.pointer(declared(To->getAsRecordDecl()))
+                 : M.Types.pointer(convert(To));
+  } else if (Key->isNullPtrType()) {
+    Result = M.Types.pointer(M.Types.voidType());
+  } else if (Key->isFunctionType()) {
+    Result = M.Types.byte();
+  } else if (const clang::ArrayType *Array = Context.getAsArrayType(T)) {
+    Result = convert(Array->getElementType());
+    const auto *Fixed = dyn_cast<clang::ConstantArrayType>(Array);
+    if (Fixed && !Fixed->isZeroSize() && Key->isConstantSizeType())
+      Result = M.Types.array(Result, Fixed->getZExtSize());
+  } else if (Key->isRecordType()) {
+    Result = defined(Key->getAsRecordDecl());
+  } else if (Key->isIncompleteType() || Key->isDependentType() ||
+             Key->isPlaceholderType()) {
+    Result = bytes("opaque", 0, 1);
+  } else if (!isSupported(T)) {
+    Result = bytes("opaque", Context.getTypeSizeInChars(T).getQuantity(),
+                   Context.getTypeAlignInChars(T).getQuantity());
+  } else if (const auto *Complex = dyn_cast<clang::ComplexType>(Key)) {
+    const Type *Part = convert(Complex->getElementType());
+    Result = M.Types.naturalRecord("complex" + std::to_string(Part->Bits),
+                                   {{"re", Part, 0}, {"im", Part, 0}});
+  } else if (Key->isRealFloatingType()) {
+    Result = M.Types.floatType(
+        APFloat::getSizeInBits(Context.getFloatTypeSemantics(T)));
+  } else if (Context.getIntWidth(T) == 1) {
+    Result = M.Types.boolType();
+  } else {
+    Result = M.Types.intType(Context.getIntWidth(T),
+                             Key->isSignedIntegerOrEnumerationType());
+  }
+  return Types[Key] = Result;
+}
+
+const Type *ModuleLowering::type(clang::QualType T) {
+  const Type *Result = convert(T);
+  while (!QueuedRecords.empty()) {
+    const clang::RecordDecl *D = QueuedRecords.back();
+    QueuedRecords.pop_back();
+    defined(D);
+  }
+  return Result;
+}
+
+ModuleLowering::Slot ModuleLowering::slot(const clang::RecordDecl *Record,
+                                          const clang::Decl *Member) {
+  type(Context.getCanonicalTagType(Record));
+  if (isa<clang::CXXRecordDecl>(Member))
+    Member = Member->getCanonicalDecl();
+  return Slots.lookup({Record->getCanonicalDecl(), Member});
+}
+
+} // namespace offloadcc

@@ -1,0 +1,49 @@
+// Finding kernels, blocks and maps in the AST.
+
+#ifndef OFFLOADCC_LIB_FRONTEND_REGIONS_H
+#define OFFLOADCC_LIB_FRONTEND_REGIONS_H
+
+#include "ClangHeaders.h"
+#include <optional>
+
+namespace offloadcc {
+
+/// A block or a map, in the shape that language.h and the block syntax give it.
+struct Marked {
+  clang::CompoundStmt *Whole;
+  const clang::Stmt *Body;
+  const clang::CompoundStmt *List = nullptr; ///< Of a block.
+  const clang::Expr *Count = nullptr;        ///< Of a map.
+  const clang::VarDecl *Index = nullptr;
+
+  bool isMap() const { return Count; }
+  static std::optional<Marked> match(const clang::Stmt *S);
+};
+
+/// Where the host hands over to the device: a kernel, or a block or map that
+/// lies in no other.
+struct Region {
+  clang::FunctionDecl *Function;
+  /// Absent for a kernel, which is the whole function.
+  std::optional<Marked> Statement;
+  /// The same in every context.
+  std::string Key;
+};
+
+bool isAnnotated(const clang::Decl *D, llvm::StringRef Annotation);
+bool isKernel(const clang::FunctionDecl *F);
+
+/// Also reports jumps across the edge of a block or map.
+std::vector<Region> findRegions(clang::ASTContext &Context);
+
+/// Visits each function with a body, template instances and lambdas included.
+void forEachFunction(clang::ASTContext &Context,
+                     llvm::function_ref<void(clang::FunctionDecl *)> F);
+
+/// Visits S and all below it, but not the bodies of lambdas.
+void forEachNode(const clang::Stmt *S,
+                 llvm::function_ref<void(const clang::Stmt *)> F);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,49 @@
+/* Support for generated C. It declares what it needs of the C library by hand,
+ * so that no header's names get in the way of the user's. */
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Waddress-of-packed-member"
+#pragma GCC diagnostic ignored "-Wpsabi"
+#endif
+
+typedef struct offloadcc_region offloadcc_region;
+
+int printf(const char *format, ...);
+int offloadcc_flush(void *stream) __asm__("fflush");
+int offloadcc_print_to(int file, const char *format, ...) __asm__("dprintf");
+void offloadcc_exit(int status) __asm__("_Exit") __attribute__((noreturn));
+
+#define OFFLOADCC_INFINITY __builtin_inf()
+#define OFFLOADCC_NAN __builtin_nan("")
+
+#define offloadcc_bitcast(To, From, ...)                                       \
+  (((union {                                                                   \
+     From from;                                                                \
+     To to;                                                                    \
+   }){__VA_ARGS__})                                                            \
+       .to)
+
+#define offloadcc_atomic_add(pointer, amount)                                  \
+  ({                                                                           \
+    __auto_type target_ = (pointer);                                           \
+    __typeof__(*target_) amount_ = (amount), old_, new_;                       \
+    __atomic_load(target_, &old_, __ATOMIC_RELAXED);                           \
+    do                                                                         \
+      new_ = old_ + amount_;                                                   \
+    while (!__atomic_compare_exchange(target_, &old_, &new_, 1,                \
+                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED));    \
+    old_;                                                                      \
+  })
+
+/* Only the first thread to fail speaks. The others wait here for the end. */
+__attribute__((noreturn, cold, unused)) static void
+offloadcc_fail(const char *message) {
+  static bool failing;
+  while (__atomic_test_and_set(&failing, __ATOMIC_RELAXED)) {
+  }
+  offloadcc_flush(0);
+  offloadcc_print_to(2, "offloadcc: error: %s\n", message);
+  offloadcc_exit(1);
+}

@@ -1,0 +1,39 @@
+/* Support for generated CUDA. NVRTC has no standard headers, so this needs none. */
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long uint64_t;
+
+#define OFFLOADCC_FUNCTION static __device__ inline
+#define OFFLOADCC_OUTER
+#define OFFLOADCC_SHARED
+#define OFFLOADCC_INFINITY __builtin_huge_val()
+#define OFFLOADCC_NAN __builtin_nan("")
+
+#define offloadcc_thread() ((int64_t)blockIdx.x * blockDim.x + threadIdx.x)
+#define offloadcc_threads() ((int64_t)gridDim.x * blockDim.x)
+
+template <class To, class From>
+OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+#define offloadcc_bitcast(To, From, ...)                                       \
+  (offloadcc_reinterpret<To, From>(__VA_ARGS__))
+
+#define offloadcc_add32(pointer, amount) atomicAdd(pointer, amount)
+#define offloadcc_swap32(pointer, old, next) atomicCAS(pointer, old, next)
+#define offloadcc_add64(pointer, amount)                                       \
+  atomicAdd((unsigned long long *)(pointer), (unsigned long long)(amount))
+#define offloadcc_swap64(pointer, old, next)                                   \
+  atomicCAS((unsigned long long *)(pointer), (unsigned long long)(old),        \
+            (unsigned long long)(next))
+#define OFFLOADCC_ATOMIC_DOUBLE
+
+/* The data at an offset into the arena. Zero stands for null. */
+#define offloadcc_at(arena, offset) ((offset) ? (arena) + (offset) : 0)

@@ -1,0 +1,114 @@
+/* What device code does with the arena. A kernel that its user launches has
+ * none, and then a pointer found in memory is the device's own. */
+
+typedef OFFLOADCC_OUTER uint8_t *offloadcc_bytes;
+
+OFFLOADCC_FUNCTION OFFLOADCC_OUTER offloadcc_arena *
+offloadcc_head(offloadcc_bytes arena) {
+  return (OFFLOADCC_OUTER offloadcc_arena *)arena;
+}
+
+OFFLOADCC_FUNCTION uint64_t offloadcc_slot(offloadcc_bytes arena, int slot) {
+  return ((OFFLOADCC_OUTER uint64_t *)(offloadcc_head(arena) + 1))[slot];
+}
+
+/* Failures */
+
+OFFLOADCC_FUNCTION void offloadcc_fail(offloadcc_bytes arena,
+                                       uint32_t message) {
+  offloadcc_swap32(&offloadcc_head(arena)->failure, 0u, message + 1);
+}
+
+OFFLOADCC_FUNCTION bool offloadcc_has_failed(offloadcc_bytes arena) {
+  return arena &&
+         *(volatile OFFLOADCC_OUTER uint32_t *)&offloadcc_head(arena)->failure;
+}
+
+/* Addresses */
+
+/* The last range that starts at or before a host address or an offset. */
+OFFLOADCC_FUNCTION OFFLOADCC_OUTER const offloadcc_range *
+offloadcc_find(offloadcc_bytes arena, uint64_t key, bool byHost) {
+  OFFLOADCC_OUTER const offloadcc_range *first =
+      (OFFLOADCC_OUTER const offloadcc_range *)(arena + offloadcc_head(arena)
+                                                            ->range_offset);
+  for (uint64_t count = offloadcc_head(arena)->range_count; count > 1;) {
+    const uint64_t step = count / 2;
+    if ((byHost ? first[step].host : first[step].offset) <= key)
+      first += step;
+    count -= step;
+  }
+  return first;
+}
+
+OFFLOADCC_FUNCTION offloadcc_bytes offloadcc_to_device(offloadcc_bytes arena,
+                                                       uint64_t address) {
+  if (!arena)
+    return (offloadcc_bytes)address;
+  OFFLOADCC_OUTER const offloadcc_range *range =
+      offloadcc_find(arena, address, true);
+  if (offloadcc_head(arena)->range_count && address - range->host < range->size)
+    return arena + range->offset + (address - range->host);
+  offloadcc_head(arena)->failed_address = address ? address : 1;
+  return arena + offloadcc_head(arena)->sink_offset;
+}
+
+/* A pointer a little outside its range still belongs to the nearest one. */
+OFFLOADCC_FUNCTION uint64_t offloadcc_to_host(offloadcc_bytes arena,
+                                              offloadcc_bytes pointer) {
+  if (!arena || !pointer)
+    return (uint64_t)pointer;
+  const uint64_t offset = (uint64_t)pointer - (uint64_t)arena;
+  OFFLOADCC_OUTER const offloadcc_range *range =
+      offloadcc_find(arena, offset + OFFLOADCC_RANGE_GAP / 2, false);
+  return range->host + (offset - range->offset);
+}
+
+/* Output */
+
+OFFLOADCC_FUNCTION OFFLOADCC_OUTER uint64_t *
+offloadcc_output(offloadcc_bytes arena) {
+  return (OFFLOADCC_OUTER uint64_t *)(arena +
+                                      offloadcc_head(arena)->output_offset);
+}
+
+/* Starts a record and returns where, or the capacity if there is no room. The
+ * count stops growing then, so that it cannot wrap around. */
+OFFLOADCC_FUNCTION uint64_t offloadcc_start_record(offloadcc_bytes arena,
+                                                   uint32_t message,
+                                                   uint32_t words) {
+  OFFLOADCC_OUTER uint32_t *used = &offloadcc_head(arena)->output_used;
+  const uint64_t capacity = offloadcc_head(arena)->output_capacity;
+  if (offloadcc_add32(used, 0u) > capacity)
+    return capacity;
+  const uint64_t start = offloadcc_add32(used, words + 1);
+  if (start + words >= capacity)
+    return capacity;
+  offloadcc_output(arena)[start] = (uint64_t)words << 32 | message;
+  return start;
+}
+
+OFFLOADCC_FUNCTION OFFLOADCC_OUTER uint64_t *
+offloadcc_reserve(offloadcc_bytes arena, uint32_t message, uint32_t words) {
+  const uint64_t start = offloadcc_start_record(arena, message, words);
+  if (start < offloadcc_head(arena)->output_capacity)
+    return offloadcc_output(arena) + start + 1;
+  return (OFFLOADCC_OUTER uint64_t *)(arena +
+                                      offloadcc_head(arena)->sink_offset);
+}
+
+OFFLOADCC_FUNCTION void offloadcc_put_text(offloadcc_bytes arena,
+                                           uint64_t record, uint64_t position,
+                                           int8_t character) {
+  if (record < offloadcc_head(arena)->output_capacity)
+    ((OFFLOADCC_OUTER int8_t *)(offloadcc_output(arena) + record +
+                                1))[position] = character;
+}
+
+OFFLOADCC_FUNCTION uint64_t offloadcc_reserve_text(offloadcc_bytes arena,
+                                                   uint64_t length) {
+  const uint64_t record = offloadcc_start_record(arena, OFFLOADCC_TEXT_RECORD,
+                                                 (uint32_t)(length / 8 + 1));
+  offloadcc_put_text(arena, record, length, 0);
+  return record;
+}

@@ -1,0 +1,38 @@
+/* Support for generated OpenCL C 1.2. */
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+typedef char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t;
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+typedef uint uint32_t;
+typedef ulong uint64_t;
+
+#define OFFLOADCC_FUNCTION static inline
+#define OFFLOADCC_OUTER __global
+#define OFFLOADCC_SHARED __local
+#define OFFLOADCC_INFINITY INFINITY
+#define OFFLOADCC_NAN NAN
+
+#define offloadcc_thread() ((int64_t)get_global_id(0))
+#define offloadcc_threads() ((int64_t)get_global_size(0))
+#define offloadcc_bitcast(To, From, ...)                                       \
+  (((union { From from; To to; }){__VA_ARGS__}).to)
+
+#define offloadcc_add32(pointer, amount) atomic_add(pointer, amount)
+#define offloadcc_swap32(pointer, old, next) atomic_cmpxchg(pointer, old, next)
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define offloadcc_add64(pointer, amount) atom_add(pointer, amount)
+#define offloadcc_swap64(pointer, old, next) atom_cmpxchg(pointer, old, next)
+#ifdef cl_khr_fp64
+#define OFFLOADCC_ATOMIC_DOUBLE
+#endif
+#endif
+
+/* The data at an offset into the arena. Zero stands for null. */
+#define offloadcc_at(arena, offset) ((offset) ? (arena) + (offset) : 0)

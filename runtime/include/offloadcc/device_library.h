@@ -1,0 +1,259 @@
+/* The C library for device code. A call to `f` that is reached from the device
+ * goes to `__offloadcc_f`, which is duplicated like any other function. */
+
+#define __offloadcc_define static __inline__ __attribute__((unused))
+typedef __SIZE_TYPE__ __offloadcc_size;
+typedef unsigned char __offloadcc_byte;
+
+/* Memory and strings */
+
+__offloadcc_define void *__offloadcc_memcpy(void *to, const void *from,
+                                            __offloadcc_size size) {
+  __offloadcc_size k;
+  for (k = 0; k < size; k++)
+    ((__offloadcc_byte *)to)[k] = ((const __offloadcc_byte *)from)[k];
+  return to;
+}
+
+__offloadcc_define void *__offloadcc_memmove(void *to, const void *from,
+                                             __offloadcc_size size) {
+  if (to <= from)
+    return __offloadcc_memcpy(to, from, size);
+  for (; size > 0; size--)
+    ((__offloadcc_byte *)to)[size - 1] =
+        ((const __offloadcc_byte *)from)[size - 1];
+  return to;
+}
+
+__offloadcc_define void *__offloadcc_memset(void *to, int value,
+                                            __offloadcc_size size) {
+  __offloadcc_size k;
+  for (k = 0; k < size; k++)
+    ((__offloadcc_byte *)to)[k] = (__offloadcc_byte)value;
+  return to;
+}
+
+__offloadcc_define int __offloadcc_memcmp(const __offloadcc_byte *a,
+                                          const __offloadcc_byte *b,
+                                          __offloadcc_size size) {
+  __offloadcc_size k;
+  for (k = 0; k < size; k++)
+    if (a[k] != b[k])
+      return a[k] - b[k];
+  return 0;
+}
+
+__offloadcc_define const void *__offloadcc_memchr(const __offloadcc_byte *in,
+                                                  int value,
+                                                  __offloadcc_size size) {
+  __offloadcc_size k;
+  for (k = 0; k < size; k++)
+    if (in[k] == (__offloadcc_byte)value)
+      return in + k;
+  return 0;
+}
+
+__offloadcc_define __offloadcc_size __offloadcc_strlen(const char *text) {
+  __offloadcc_size k = 0;
+  while (text[k])
+    k++;
+  return k;
+}
+
+__offloadcc_define int __offloadcc_strncmp(const __offloadcc_byte *a,
+                                           const __offloadcc_byte *b,
+                                           __offloadcc_size size) {
+  __offloadcc_size k;
+  for (k = 0; k < size; k++)
+    if (a[k] != b[k] || !a[k])
+      return a[k] - b[k];
+  return 0;
+}
+
+__offloadcc_define int __offloadcc_strcmp(const __offloadcc_byte *a,
+                                          const __offloadcc_byte *b) {
+  return __offloadcc_strncmp(a, b, (__offloadcc_size)-1);
+}
+
+__offloadcc_define void *__offloadcc_strcpy(char *to, const char *from) {
+  return __offloadcc_memcpy(to, from, __offloadcc_strlen(from) + 1);
+}
+
+__offloadcc_define const void *__offloadcc_strchr(const char *text, int value) {
+  return __offloadcc_memchr((const __offloadcc_byte *)text, value,
+                            __offloadcc_strlen(text) + 1);
+}
+
+/* Integers */
+
+#define __offloadcc_integers(T, prefix, suffix)                                \
+  __offloadcc_define T __offloadcc_##prefix##abs(T x) {                        \
+    return x < 0 ? -x : x;                                                     \
+  }                                                                            \
+  __offloadcc_define int __offloadcc_popcount##suffix(unsigned T x) {          \
+    const unsigned T ones = (unsigned T) - 1;                                  \
+    x -= x >> 1 & ones / 3;                                                    \
+    x = (x & ones / 5) + (x >> 2 & ones / 5);                                  \
+    x = (x + (x >> 4)) & ones / 17;                                            \
+    return (int)(x * (ones / 255) >> (8 * sizeof x - 8));                      \
+  }                                                                            \
+  __offloadcc_define int __offloadcc_parity##suffix(unsigned T x) {            \
+    return __offloadcc_popcount##suffix(x) & 1;                                \
+  }                                                                            \
+  __offloadcc_define int __offloadcc_ctz##suffix(unsigned T x) {               \
+    return __offloadcc_popcount##suffix(~x & (x - 1));                         \
+  }                                                                            \
+  __offloadcc_define int __offloadcc_ffs##suffix(unsigned T x) {               \
+    return x ? __offloadcc_ctz##suffix(x) + 1 : 0;                             \
+  }                                                                            \
+  __offloadcc_define int __offloadcc_clz##suffix(unsigned T x) {               \
+    unsigned shift;                                                            \
+    for (shift = 1; shift < 8 * sizeof x; shift *= 2)                          \
+      x |= x >> shift;                                                         \
+    return __offloadcc_popcount##suffix(~x);                                   \
+  }
+
+/* clang-format off */
+__offloadcc_integers(int, , )
+__offloadcc_integers(long, l, l)
+__offloadcc_integers(long long, ll, ll)
+
+__offloadcc_define unsigned short __offloadcc_bswap16(unsigned short x) {
+  return (unsigned short)(x << 8 | x >> 8);
+}
+/* clang-format on */
+
+__offloadcc_define unsigned __offloadcc_bswap32(unsigned x) {
+  return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+
+__offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
+  return (__UINT64_TYPE__)__offloadcc_bswap32((unsigned)x) << 32 |
+         __offloadcc_bswap32((unsigned)(x >> 32));
+}
+
+/* Floating point: what targets lack, or have under other rules */
+
+#define __offloadcc_reals(T, f)                                                \
+  __offloadcc_define T __offloadcc_nearbyint##f(T x) {                         \
+    return __builtin_rint##f(x);                                               \
+  }                                                                            \
+  __offloadcc_define long __offloadcc_lrint##f(T x) {                          \
+    return (long)__builtin_rint##f(x);                                         \
+  }                                                                            \
+  __offloadcc_define long __offloadcc_llrint##f(T x) {                         \
+    return (long)__builtin_rint##f(x);                                         \
+  }                                                                            \
+  __offloadcc_define long __offloadcc_lround##f(T x) {                         \
+    return (long)__builtin_round##f(x);                                        \
+  }                                                                            \
+  __offloadcc_define long __offloadcc_llround##f(T x) {                        \
+    return (long)__builtin_round##f(x);                                        \
+  }                                                                            \
+  __offloadcc_define T __offloadcc_scalbn##f(T x, int exponent) {              \
+    return __builtin_ldexp##f(x, exponent);                                    \
+  }                                                                            \
+  __offloadcc_define T __offloadcc_frexp##f(T x, int *exponent) {              \
+    const int found =                                                          \
+        x != 0 && __builtin_isfinite(x) ? __builtin_ilogb##f(x) + 1 : 0;       \
+    *exponent = found;                                                         \
+    return __builtin_ldexp##f(x, -found);                                      \
+  }                                                                            \
+  __offloadcc_define T __offloadcc_modf##f(T x, T *whole) {                    \
+    *whole = __builtin_trunc##f(x);                                            \
+    return __builtin_copysign##f(__builtin_isinf(x) ? 0 : x - *whole, x);      \
+  }                                                                            \
+  __offloadcc_define void __offloadcc_sincos##f(T x, T *sine, T *cosine) {     \
+    *sine = __builtin_sin##f(x);                                               \
+    *cosine = __builtin_cos##f(x);                                             \
+  }                                                                            \
+  __offloadcc_define T __offloadcc_remquo##f(T x, T y, int *quotient) {        \
+    const T rest = __builtin_remainder##f(x, y);                               \
+    const T low = __builtin_fmod##f(x, 8 * y);                                 \
+    *quotient = (int)__builtin_rint##f((low - rest) / y);                      \
+    return rest;                                                               \
+  }
+
+/* Complex numbers */
+
+#define __offloadcc_complexes(T, f)                                            \
+  __offloadcc_define T __offloadcc_creal##f(_Complex T z) {                    \
+    return __real__ z;                                                         \
+  }                                                                            \
+  __offloadcc_define T __offloadcc_cimag##f(_Complex T z) {                    \
+    return __imag__ z;                                                         \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_conj##f(_Complex T z) {            \
+    return ~z;                                                                 \
+  }                                                                            \
+  __offloadcc_define T __offloadcc_cabs##f(_Complex T z) {                     \
+    return __builtin_hypot##f(__real__ z, __imag__ z);                         \
+  }                                                                            \
+  __offloadcc_define T __offloadcc_carg##f(_Complex T z) {                     \
+    return __builtin_atan2##f(__imag__ z, __real__ z);                         \
+  }                                                                            \
+  /* Smith's method, which avoids needless overflow. */                        \
+  __offloadcc_define _Complex T __offloadcc_cdiv##f(_Complex T x,              \
+                                                    _Complex T y) {            \
+    const T a = __real__ x, b = __imag__ x, c = __real__ y, d = __imag__ y;    \
+    T ratio, scale;                                                            \
+    if (c == 0 && d == 0)                                                      \
+      return __builtin_complex(a / c, b / c);                                  \
+    if (__builtin_fabs##f(c) < __builtin_fabs##f(d)) {                         \
+      ratio = c / d, scale = c * ratio + d;                                    \
+      return __builtin_complex((a * ratio + b) / scale,                        \
+                               (b * ratio - a) / scale);                       \
+    }                                                                          \
+    ratio = d / c, scale = d * ratio + c;                                      \
+    return __builtin_complex((b * ratio + a) / scale,                          \
+                             (b - a * ratio) / scale);                         \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_cexp##f(_Complex T z) {            \
+    const T length = __builtin_exp##f(__real__ z);                             \
+    return __builtin_complex(length * __builtin_cos##f(__imag__ z),            \
+                             length * __builtin_sin##f(__imag__ z));           \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_clog##f(_Complex T z) {            \
+    return __builtin_complex(__builtin_log##f(__offloadcc_cabs##f(z)),         \
+                             __offloadcc_carg##f(z));                          \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_cpow##f(_Complex T x,              \
+                                                    _Complex T y) {            \
+    return x == 0 ? (_Complex T)(y == 0)                                       \
+                  : __offloadcc_cexp##f(y * __offloadcc_clog##f(x));           \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_csqrt##f(_Complex T z) {           \
+    const T large = __builtin_sqrt##f(                                         \
+        (__builtin_fabs##f(__real__ z) + __offloadcc_cabs##f(z)) / 2);         \
+    const T small =                                                            \
+        large == 0 ? 0 : __builtin_fabs##f(__imag__ z) / large / 2;            \
+    return __builtin_complex(                                                  \
+        __real__ z < 0 ? small : large,                                        \
+        __builtin_copysign##f(__real__ z < 0 ? large : small, __imag__ z));    \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_csinh##f(_Complex T z) {           \
+    return __builtin_complex(                                                  \
+        __builtin_sinh##f(__real__ z) * __builtin_cos##f(__imag__ z),          \
+        __builtin_cosh##f(__real__ z) * __builtin_sin##f(__imag__ z));         \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_ccosh##f(_Complex T z) {           \
+    return __builtin_complex(                                                  \
+        __builtin_cosh##f(__real__ z) * __builtin_cos##f(__imag__ z),          \
+        __builtin_sinh##f(__real__ z) * __builtin_sin##f(__imag__ z));         \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_csin##f(_Complex T z) {            \
+    z = __offloadcc_csinh##f(__builtin_complex(-__imag__ z, __real__ z));      \
+    return __builtin_complex(__imag__ z, -__real__ z);                         \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_ccos##f(_Complex T z) {            \
+    return __offloadcc_ccosh##f(__builtin_complex(-__imag__ z, __real__ z));   \
+  }
+
+/* clang-format off */
+__offloadcc_reals(float, f)
+__offloadcc_reals(double, )
+__offloadcc_reals(long double, l)
+__offloadcc_complexes(float, f)
+__offloadcc_complexes(double, )
+__offloadcc_complexes(long double, l)
+    /* clang-format on */
