@@ -1,0 +1,24 @@
+#ifndef OFFLOADCC_ANALYSIS_REQUIREMENTS_H
+#define OFFLOADCC_ANALYSIS_REQUIREMENTS_H
+
+#include "offloadcc/Analysis/Report.h"
+
+namespace offloadcc {
+
+/// What not every target can express.
+struct Abilities {
+  bool Recursion = true;
+  bool LongDouble = true;
+  bool Int128 = true;
+  bool VariableArrays = true;
+  bool OpenMP = true;
+  bool BesselFunctions = true;
+};
+
+/// Rules out the entries that need what a target lacks.
+void checkRequirements(Module &M, llvm::StringRef Target, const Abilities &Can,
+                       Report &Out);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,92 @@
+// The passes. Each says what it needs and what it leaves.
+
+#ifndef OFFLOADCC_TRANSFORMS_PASSES_H
+#define OFFLOADCC_TRANSFORMS_PASSES_H
+
+#include "offloadcc/Analysis/Report.h"
+
+namespace offloadcc {
+
+//--- For every target
+
+/// Turns each indirect call into a choice among the functions whose address the
+/// file takes. Leaves no CallIndirect.
+void devirtualise(Module &M, Report &Out);
+
+/// Finds local addresses that escape, and takes `Constant` from the globals
+/// whose address must be the host's. Needs direct calls. Duplicates nothing.
+void checkSpaces(Module &M, Report &Out);
+
+/// Turns every map that runs inside another into a loop. A function that is
+/// called both inside and outside a map is copied.
+void serialiseInnerMaps(Module &M);
+
+/// Gives each iteration of a map its own copy of the variables that it writes
+/// before it reads them. Rules out the entries in which iterations still write
+/// one object. Needs maps that are all outermost.
+void checkMaps(Module &M, Report &Out);
+
+//--- For CPUs
+
+/// Turns all maps into loops.
+void serialiseMaps(Module &M);
+
+struct VectorOptions {
+  /// The size of the CPU's vector registers.
+  unsigned Bytes = 16;
+  /// Every lane must get the bits that the scalar program would.
+  bool Exact = false;
+};
+
+/// Spreads each map over threads and lanes, and each independent loop over
+/// lanes. Needs checked maps, and leaves none.
+void parallelise(Module &M, const VectorOptions &Options, Report &Out);
+
+//--- For devices that have their own memory
+
+/// Replaces each entry by a host function that launches kernels. Variables
+/// that outlive a launch move to the host, or else to a frame in outer memory.
+/// If `Standalone`, an exported entry that is a single launch is also kept as a
+/// kernel with its own parameters. Needs checked maps, and leaves none.
+void splitLaunches(Module &M, bool Standalone, Report &Out);
+
+/// Makes Print write a record for the host to format, and adds the format to
+/// `Messages`. If `Standalone`, a kernel without an arena prints by itself.
+void lowerPrints(Module &M, bool Standalone,
+                 std::vector<std::string> &Messages);
+
+/// Copies each function once for each mix of spaces that reaches it. Afterwards
+/// every pointer has a space, and a Convert stands wherever one changes.
+void duplicateBySpace(Module &M, Report &Out);
+
+/// Spells out addresses and tags. Leaves no Convert, no access through a Host
+/// or Tagged pointer, and only constant globals. The others are returned, in
+/// the order of their slots in the arena, for each root. Needs spaces.
+using Slots = llvm::MapVector<Global *, unsigned>;
+llvm::DenseMap<const Function *, Slots> lowerAddresses(Module &M);
+
+/// Makes Fail record its message in the arena and return from every function
+/// up to the kernel, since a device cannot stop a thread in any other way.
+void lowerFailures(Module &M, bool Standalone,
+                   std::vector<std::string> &Messages);
+
+/// Gives the arena as a first parameter to the kernels and functions that use
+/// it.
+void passArena(Module &M);
+
+/// Starts each host function by sharing and uploading its data. Needs the slots
+/// from lowerAddresses, and the roots that follow pointers or print.
+struct DataNeeds {
+  llvm::DenseMap<const Function *, Slots> Globals;
+  FunctionSet FollowPointers, Print;
+};
+void addTransfers(Module &M, const DataNeeds &Needs);
+
+//--- Last
+
+/// Keeps `const` on a parameter only where generated source honours it.
+void settleConstParameters(Module &M);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,44 @@
+#include "offloadcc/Analysis/Report.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+void Report::file(Module &M, ArrayRef<Function *> Roots,
+                  const Findings &Found) {
+  if (Found.empty())
+    return;
+  FunctionSet Told;
+  for (Function *Root : Roots) {
+    CallChains Chains(Root);
+    for (const auto &Each : Chains.callers()) {
+      bool First = Told.insert(Each.first).second;
+      for (Diagnostic D : Found.lookup(Each.first)) {
+        if (D.Level == Severity::Error) {
+          Chains.explain(D, Each.first);
+          Errors[Root->Symbol].push_back(std::move(D));
+        } else if (First) {
+          Others.push_back(std::move(D));
+        }
+      }
+    }
+  }
+  erase_if(M.Roots,
+           [&](Function *Root) { return Errors.contains(Root->Symbol); });
+}
+
+void Report::file(Module &M, const Findings &Found) {
+  file(M, std::vector(M.Roots), Found);
+}
+
+void reportRefusals(Module &M, Report &Out) {
+  Findings Found;
+  for (const Function *F : reachableFunctions(M.Roots))
+    forEachStmt(F->Body, [&](const Stmt &S) {
+      if (S.K == Stmt::Refuse)
+        Found[F].emplace_back(Diag::Refused, S.Loc, S.Text);
+    });
+  Out.file(M, Found);
+}
+
+} // namespace offloadcc

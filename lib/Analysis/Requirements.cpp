@@ -1,0 +1,48 @@
+#include "offloadcc/Analysis/Requirements.h"
+#include "offloadcc/IR/Math.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// The first thing in S itself that the target lacks, if there is one.
+static std::string lacking(const Stmt &S, const Abilities &Can) {
+  if (S.K == Stmt::DeclareArray && !Can.VariableArrays)
+    return "an array of variable length";
+  if (S.K == Stmt::Directive && !Can.OpenMP)
+    return "an OpenMP directive";
+  std::string What;
+  for (const Expr *Operand : S.Operands)
+    forEachExpr(Operand, [&](const Expr *E) {
+      if (E->Ty->Bits == 80 && !Can.LongDouble)
+        What = "'long double'";
+      else if (E->Ty->Bits == 128 && !Can.Int128)
+        What = "'__int128'";
+      else if (E->K == Op::Math && !Can.BesselFunctions &&
+               (mathFlags(E->Name).value_or(0) & NotInOpenCL))
+        What = ("'" + E->Name + "'").str();
+    });
+  return What;
+}
+
+void checkRequirements(Module &M, StringRef Target, const Abilities &Can,
+                       Report &Out) {
+  Findings Found;
+  for (const Function *F : reachableFunctions(M.Roots))
+    forEachStmt(F->Body, [&](const Stmt &S) {
+      if (std::string What = lacking(S, Can);
+          !What.empty() && !Found.contains(F))
+        Found[F].emplace_back(Diag::TargetLacks, S.Loc, Target, What);
+    });
+  if (!Can.Recursion)
+    for (Function *F : recursiveFunctions(M.Roots)) {
+      std::string Cycle;
+      for (const Function *Step : cycleThrough(F))
+        Cycle += Step->Name + " -> ";
+      Found[F].emplace_back(Diag::Recursion, F->Loc, Target, Cycle + F->Name);
+    }
+  Out.file(M, Found);
+}
+
+} // namespace offloadcc

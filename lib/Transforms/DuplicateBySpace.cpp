@@ -1,0 +1,343 @@
+#include "Specialiser.h"
+#include "offloadcc/Transforms/Passes.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+bool isLocal(const Type *T) {
+  return T->isPointerTo(Space::Private) || T->isPointerTo(Space::Shared);
+}
+
+/// Whether T holds a pointer that leads, in any number of steps, to `Record`.
+bool leadsTo(const Type *T, const Type *Record, DenseSet<const Type *> &Seen) {
+  if (!T->HasPointers || !Seen.insert(T).second)
+    return false;
+  if (T->Element)
+    return T->Element == Record || leadsTo(T->Element, Record, Seen);
+  return any_of(T->Fields, [&](const Field &F) {
+    return F.Ty == Record || leadsTo(F.Ty, Record, Seen);
+  });
+}
+
+class SpaceInference : public Specialiser {
+public:
+  explicit SpaceInference(Module &M) : Specialiser(M) {}
+
+  /// The copy of a function that the host calls or launches.
+  Function *root(Function *F) {
+    std::vector<const Type *> Arguments;
+    for (const Variable *P : F->Parameters)
+      Arguments.push_back(P->Ty->isPointer()
+                              ? Types.pointer(P->Ty->Element, Space::Outer)
+                              : Types.withAddresses(P->Ty, Space::Host));
+    bool Before = Punned;
+    Function *Copy = specialise(F, Arguments, F->Result, 0);
+    return Before == Punned ? Copy : specialise(F, Arguments, F->Result, 0);
+  }
+
+  /// Some cast lays pointers over private memory of another type. Any variable
+  /// whose address is taken might be that memory.
+  bool Punned = false;
+  /// The copies in which a constant's address meets one of another space.
+  FunctionSet NeedHostConstants;
+
+private:
+  const Type *joinScalars(const Type *A, const Type *Other) override {
+    if (!A->isPointer() || Other->In == Space::Unknown)
+      return A;
+    if (A->In == Space::Unknown)
+      return Other;
+    if (A->In == Other->In)
+      return isLocal(A) ? Types.pointer(join(A->Element, Other->Element), A->In)
+                        : A;
+    auto IsOuter = [](Space S) {
+      return S == Space::Outer || S == Space::Host;
+    };
+    return Types.pointer(A->Element, IsOuter(A->In) && IsOuter(Other->In)
+                                         ? Space::Host
+                                         : Space::Tagged);
+  }
+
+  const Type *settle(const Type *Record) override {
+    if (Record->Union)
+      return Types.withAddresses(Record, Space::Tagged);
+    // A type that spelled out each link of a private list would never end.
+    return Types.mapScalars(Record, [&](const Type *T) {
+      DenseSet<const Type *> Seen;
+      return isLocal(T) && leadsTo(T->Plain, Record->Plain, Seen)
+                 ? Types.pointer(T->Element, Space::Tagged)
+                 : T;
+    });
+  }
+
+  const Type *required(const Type *From, const Type *To) override {
+    if (!isLocal(From) || (To->In != From->In && To->In != Space::Tagged))
+      return From;
+    return Types.pointer(Types.pointee(To), From->In);
+  }
+
+  const Type *generalised(const Type *T) override {
+    return Types.withAddresses(T, Space::Tagged);
+  }
+
+  /// The variable whose address E is, as far as this function shows it.
+  const Variable *origin(const Expr *E) {
+    const Variable *Found = nullptr;
+    forEachExpr(E, [&](const Expr *Node) {
+      if (Found)
+        return;
+      if (Node->K == Op::AddressOf)
+        Found = holderOf(Node->operand(0));
+      else if (Node->Var && Node->Ty->HasPointers)
+        Found = Origins.lookup_or(Node->Var, Node->Var);
+    });
+    return Found;
+  }
+
+  void converting(const Expr *Value, const Type *To) override {
+    bool Escapes = false;
+    Types.zipScalars(Value->Ty, To, [&](const Type *From, const Type *Into) {
+      if (From->isPointerTo(Space::Constant) && From != Into)
+        NeedHostConstants.insert(Current->Copy);
+      Escapes |= isLocal(From) && Into->In == Space::Host;
+      return From;
+    });
+    if (!Escapes)
+      return;
+    const Variable *V = origin(Value);
+    Diagnostic D(Diag::LocalEscapes, B.Loc, V ? V->Name : "data");
+    if (V)
+      D.note(Diag::LocalBecause, V->Loc, V->Name);
+    find(std::move(D));
+  }
+
+  const Expr *call(const Expr *E, Builder::Exprs Arguments,
+                   unsigned Context) override {
+    const Expr *Call = Specialiser::call(E, Arguments, Context);
+    // The callee's diagnostics name the variable, if they are made anew.
+    for (auto [Argument, P] : zip(Arguments, Call->Callee->Parameters))
+      if (const Variable *V =
+              isLocal(Argument->Ty) ? origin(Argument) : nullptr)
+        if (Origins.try_emplace(P, V).second && Found.contains(Call->Callee))
+          invalidate();
+    return Call;
+  }
+
+  Space spaceOf(const Expr *Root) {
+    if (Root->K == Op::Deref)
+      return Root->operand(0)->Ty->In;
+    if (Root->Object)
+      return Root->Object->Constant ? Space::Constant : Space::Outer;
+    return Root->Var->Shared ? Space::Shared : Space::Private;
+  }
+
+  const Expr *addressOf(const Expr *E, const Expr *Place) {
+    if (Variable *V = holderOf(Place); V && (Punned || V->Shared))
+      widen(V->Ty, generalised(V->Ty));
+    return B.remake(E, Types.pointer(Place->Ty, spaceOf(Place->root())), Place);
+  }
+
+  /// The variable whose local address an integer was computed from.
+  const Variable *hiddenAddress(const Expr *Integer) {
+    const Variable *Found = nullptr;
+    if (Integer->K == Op::Cast && isLocal(Integer->operand(0)->Ty))
+      return origin(Integer->operand(0));
+    if (Integer->Var)
+      return Hidden.lookup(Integer->Var);
+    // A difference of two addresses is no address.
+    if (Integer->K == Op::Sub && hiddenAddress(Integer->operand(1)))
+      return nullptr;
+    if (Integer->Ty->Bits == 64 &&
+        is_contained({Op::Cast, Op::Add, Op::Sub, Op::And, Op::Or, Op::Xor},
+                     Integer->K))
+      for (const Expr *Operand : Integer->Operands)
+        Found = Found ? Found : hiddenAddress(Operand);
+    return Found;
+  }
+
+  const Expr *cast(const Expr *E, const Expr *Value) {
+    const Type *From = Value->Ty, *To = E->Ty;
+    if (!To->isPointer()) {
+      if (From->isPointerTo(Space::Outer) || From->isPointerTo(Space::Constant))
+        Value = flow(Value, Types.pointer(From->Element, Space::Host));
+      return B.remake(E, To, Value);
+    }
+    if (!From->isPointer()) {
+      if (const Variable *V = hiddenAddress(Value))
+        find({Diag::LocalRoundTrip, B.Loc, V->Name});
+      return B.remake(E, Types.pointer(To->Element, Space::Host), Value);
+    }
+    if (isLocal(From))
+      raise(Value, Types.pointer(generalised(From->Element), From->In));
+    if ((isLocal(From) || From->In == Space::Tagged) &&
+        To->Element->HasPointers && !std::exchange(Punned, true))
+      invalidate();
+    return B.remake(E, Types.pointer(generalised(To->Element), From->In),
+                    Value);
+  }
+
+  const Expr *other(const Expr *E, Builder::Exprs Operands) override {
+    const Type *First = Operands.empty() ? nullptr : Operands[0]->Ty;
+    switch (E->K) {
+    case Op::Global:
+    case Op::Bitcast:
+      return B.remake(E, Types.withAddresses(E->Ty, Space::Host), Operands);
+    case Op::Deref:
+      return B.remake(E, Types.pointee(First), Operands);
+    case Op::Index:
+      return B.remake(E, First->Element, Operands);
+    case Op::Offset:
+      return B.remake(E, First, Operands);
+    case Op::AddressOf:
+      return addressOf(E, Operands[0]);
+    case Op::Cast:
+      return cast(E, Operands[0]);
+    case Op::Native:
+    case Op::NativeValue:
+      if (any_of(Operands,
+                 [](auto *X) { return X->Ty->isPointerTo(Space::Tagged); }))
+        find({Diag::MixedNativeArgument, E->Loc, E->Name});
+      return B.remake(E,
+                      E->Ty->isPointer()
+                          ? Types.pointer(E->Ty->Element, Space::Outer)
+                          : E->Ty,
+                      Operands);
+    default:
+      if ((!E->isComparison() && E->K != Op::Difference) || !First->isPointer())
+        return B.remake(E, E->Ty, Operands);
+      const Type *Both = join(First, Operands[1]->Ty);
+      return B.remake(E, E->Ty,
+                      {flow(Operands[0], Both), flow(Operands[1], Both)});
+    }
+  }
+
+  void stmt(const Stmt &S) override {
+    Block New = B.collect([&] { Specialiser::stmt(S); });
+    const Stmt &Last = New.back();
+    const Variable *V =
+        S.K == Stmt::Assign ? holderOf(Last.operand(0)) : Last.Var;
+    if (V && !Last.Operands.empty()) {
+      const Expr *Value = Last.Operands.back();
+      if (const Variable *From = V->Ty->HasPointers ? origin(Value) : nullptr)
+        Origins.try_emplace(V, From);
+      else if (const Variable *Address = hiddenAddress(Value))
+        Hidden[V] = Address;
+    }
+    B.emit(std::move(New));
+  }
+
+  /// For messages: a variable whose address a pointer, or an integer, holds.
+  DenseMap<const Variable *, const Variable *> Origins, Hidden;
+};
+
+/// As in "local" or "local to {x: outer}". Long records are cut short.
+std::string describe(const Type *T) {
+  if (T->isArray())
+    return describe(T->Element);
+  if (T->isPointer()) {
+    std::string Text = T->In == Space::Unknown ? "null"
+                       : T->In == Space::Host  ? "outer"
+                                               : spaceName(T->In).str();
+    return isLocal(T) && T->Element->HasPointers
+               ? Text + " to " + describe(T->Element)
+               : Text;
+  }
+  SmallVector<std::string> Parts;
+  for (const Field &F : T->Fields)
+    if (F.Ty->HasPointers)
+      Parts.push_back(Parts.size() < 3 ? F.Name + ": " + describe(F.Ty)
+                                       : "...");
+  Parts.truncate(std::min<size_t>(Parts.size(), 4));
+  return "{" + llvm::join(Parts, ", ") + "}";
+}
+
+/// Names the copies after their spaces, and remarks on them and their tags.
+void describeCopies(ArrayRef<Function *> Roots, Findings &Found, bool Remarks) {
+  std::vector<Function *> Copies = reachableFunctions(Roots);
+  StringMap<unsigned> Namesakes;
+  for (const Function *F : Copies)
+    ++Namesakes[F->Name];
+  for (Function *F : Copies) {
+    if (F->Role != Function::Helper)
+      continue;
+    bool Several = Namesakes[F->Name] > 1;
+    for (const Variable *P : F->Parameters) {
+      if (!P->Ty->HasPointers)
+        continue;
+      std::string Spaces = describe(P->Ty);
+      F->Variant +=
+          (F->Variant.empty() ? " with " : ", ") + P->Name + ": " + Spaces;
+      if (Several && P->Ty->isPointer() && F->Name.size() < 60)
+        F->Name += "_" + StringRef(Spaces).split(' ').first.str();
+    }
+    if (Remarks && !F->Variant.empty() && !F->Description.empty())
+      Found[F].emplace_back(Diag::Duplicate, F->Loc, F->Description,
+                            F->Variant);
+  }
+  if (Remarks)
+    for (const Function *F : Copies)
+      for (const Variable *V : usedVariables(F->Body))
+        if (StringRef(V->Ty->HasPointers ? describe(V->Ty) : "")
+                .contains("tagged"))
+          Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
+}
+
+/// Solves all the roots under one answer to whether pointers are punned.
+std::vector<Function *> solveAll(SpaceInference &Inference,
+                                 ArrayRef<Function *> Roots) {
+  std::vector<Function *> Copies;
+  for (int Round = 0; Round <= static_cast<int>(Inference.Punned); ++Round) {
+    Copies.clear();
+    for (Function *F : Roots)
+      Copies.push_back(Inference.root(F));
+  }
+  return Copies;
+}
+
+} // namespace
+
+void checkSpaces(Module &M, Report &Out) {
+  for (;;) {
+    SpaceInference Inference(M);
+    std::vector<Function *> Copies = solveAll(Inference, M.Roots);
+    FunctionSet Needing = functionsReaching(Copies, [&](const Function &F) {
+      return Inference.NeedHostConstants.contains(&F);
+    });
+    bool Changed = false;
+    for (Function *Root : Copies)
+      if (Needing.contains(Root))
+        for (Global *G : reachableGlobals(reachableFunctions(Root)))
+          Changed |= std::exchange(G->Constant, false);
+    if (Changed)
+      continue;
+    describeCopies(Copies, Inference.Found, /*Remarks=*/true);
+    Out.file(M, Copies, Inference.Found);
+    return;
+  }
+}
+
+void duplicateBySpace(Module &M, Report &Out) {
+  SetVector<Function *> Sources;
+  for (Function *Root : M.Roots) {
+    if (Root->Role != Function::Host)
+      Sources.insert(Root);
+    else
+      forEachCall(Root->Body,
+                  [&](Function *Kernel, Location) { Sources.insert(Kernel); });
+  }
+  SpaceInference Inference(M);
+  std::vector<Function *> Copies = solveAll(Inference, Sources.getArrayRef());
+  describeCopies(Copies, Inference.Found, /*Remarks=*/false);
+  // A root is solved once, so its copy can take its place.
+  for (auto [Source, Copy] : zip(Sources, Copies)) {
+    *Source = *Copy;
+    if (Diagnostics Own = Inference.Found.lookup(Copy); !Own.empty())
+      Inference.Found[Source] = std::move(Own);
+  }
+  Out.file(M, Inference.Found);
+}
+
+} // namespace offloadcc

@@ -1,0 +1,28 @@
+// Working on the body of a map, or of an independent loop, as one iteration.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_ITERATIONS_H
+#define OFFLOADCC_LIB_TRANSFORMS_ITERATIONS_H
+
+#include "offloadcc/IR/Walk.h"
+
+namespace offloadcc {
+
+/// Moves into the body of each map and independent loop of F the variables that
+/// every iteration writes before it reads them, and that nothing reads later.
+void privatise(Builder &B, Function &F);
+
+/// A call of a new function that does what Body does. The index is its first
+/// argument. The others are Body's variables, or their addresses. Body must not
+/// be left by any jump but `continue`.
+const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
+                             Variable *Index, const VariableSet &Addressed);
+
+/// Makes the body of each map in F one such call.
+void outlineMaps(Builder &B, Function &F);
+
+/// Emits a map as a loop.
+void emitAsLoop(Builder &B, Stmt Map);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,34 @@
+// The shell that every GPU kernel has.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_KERNELS_H
+#define OFFLOADCC_LIB_TRANSFORMS_KERNELS_H
+
+#include "offloadcc/Analysis/CallGraph.h"
+
+namespace offloadcc {
+
+/// Stands for the arena until passArena makes it a parameter.
+constexpr llvm::StringLiteral ArenaName = "offloadcc_the_arena";
+const Expr *arena(Builder &B);
+/// A function of gpu.h that takes the arena first.
+const Expr *arenaCall(Builder &B, llvm::StringRef Name, const Type *Result,
+                      Builder::Exprs Arguments = {});
+
+/// Whether E asks which thread it is on, or waits for the others.
+bool isThreadWord(const Expr *E);
+
+/// Emits a map as a loop that the threads of a launch share.
+void emitStridedLoop(Builder &B, const Stmt &Map, const Expr *Count);
+
+/// A kernel that runs Body. Its parameters stand for `Given`, which are all the
+/// variables that Body does not declare. Pointers arrive as offsets into the
+/// arena, unless the kernel is `Exported`.
+Function *makeKernel(Builder &B, const Function &Entry, const Block &Body,
+                     llvm::ArrayRef<Variable *> Given, bool Exported);
+
+/// The entry as one kernel with its own parameters, or null if it takes more.
+Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,312 @@
+#include "Kernels.h"
+#include "offloadcc/Transforms/Passes.h"
+#include <map>
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// A tag fills the top two bits. An outer pointer has none: it is the host's
+/// address, so that its bytes mean the same in any memory.
+constexpr unsigned TagShift = 62;
+uint64_t tagOf(Space S) {
+  return uint64_t{S == Space::Private ? 1U : 2U} << TagShift;
+}
+
+bool isLocal(Space S) { return S == Space::Private || S == Space::Shared; }
+
+class AddressLowering {
+public:
+  AddressLowering(Module &M, bool UsesShared)
+      : B(M), Types(M.Types), Word(Types.u64()), UsesShared(UsesShared) {}
+
+  void function(Function &F) {
+    expand(B, F.Body, [&](Stmt S) {
+      if (S.K == Stmt::Assign && isTagged(S.operand(0))) {
+        const Expr *Place = S.operand(0);
+        B.evaluate(
+            access("store", Place->Ty, address(Place), expr(S.operand(1))));
+        return;
+      }
+      for (const Expr *&Operand : S.Operands)
+        Operand = expr(Operand);
+      B.emit(std::move(S));
+    });
+  }
+
+  Slots Globals;
+
+private:
+  const Expr *word(uint64_t Value) { return B.integer(Word, APInt(64, Value)); }
+
+  static const Type *rootPointer(const Expr *Place) {
+    const Expr *Root = Place->root();
+    return Root->K == Op::Deref ? Root->operand(0)->Ty : nullptr;
+  }
+
+  static bool isTagged(const Expr *Place) {
+    return rootPointer(Place) && rootPointer(Place)->In == Space::Tagged;
+  }
+
+  const Expr *slot(Global *G) {
+    unsigned Slot = Globals.try_emplace(G, Globals.size()).first->second;
+    return arenaCall(B, "slot", Word, B.integer(Types.i32(), Slot));
+  }
+
+  const Expr *bytes(const Expr *Count, const Type *Element) {
+    return B.binary(Op::Mul, B.cast(expr(Count), Word), word(Element->Size));
+  }
+
+  /// Of a place behind a Host or Tagged pointer.
+  const Expr *address(const Expr *Place) {
+    const Expr *Whole = Place->operand(0);
+    if (Place->K == Op::Deref)
+      return B.cast(expr(Whole), Word);
+    return B.binary(Op::Add, address(Whole),
+                    Place->K == Op::Field
+                        ? word(Whole->Ty->Fields[Place->Member].Offset)
+                        : bytes(Place->operand(1), Place->Ty));
+  }
+
+  /// The real pointer for an address that is known to lie in one space.
+  const Expr *pointerTo(const Type *Element, Space In, const Expr *Address) {
+    const Type *Ty = Types.pointer(Element, In);
+    return In == Space::Outer
+               ? B.cast(arenaCall(B, "to_device", arena(B)->Ty, Address), Ty)
+               : B.cast(B.binary(Op::Xor, Address, word(tagOf(In))), Ty);
+  }
+
+  /// Calls a function of ours, which is made when it is first needed. One that
+  /// can fail names the place, so it is made for each.
+  const Expr *helper(StringRef Name, const Type *Result,
+                     Builder::Exprs Arguments, bool CanFail,
+                     function_ref<void(Builder::Exprs)> Body) {
+    Function *&F = Helpers[{Name, Result, Arguments.back()->Ty,
+                            CanFail ? B.Loc.str() : ""}];
+    if (!F) {
+      F = B.function(Name, Result);
+      SmallVector<const Expr *> Uses;
+      for (const Expr *Argument : Arguments) {
+        F->Parameters.push_back(B.variable(
+            Uses.empty() && Argument->Ty == Word ? "address" : "value",
+            Argument->Ty));
+        Uses.push_back(B.use(F->Parameters.back()));
+      }
+      F->Body = B.collect([&] { Body(Uses); });
+    }
+    return B.call(F, Arguments);
+  }
+
+  /// A load, store or atomic addition of type Ty at a tagged address.
+  const Expr *access(StringRef Kind, const Type *Ty, const Expr *Address,
+                     const Expr *Value) {
+    SmallVector<const Expr *> Arguments = {Address};
+    if (Value)
+      Arguments.push_back(Value);
+    bool Stores = Kind == "store";
+    return helper(
+        Kind, Stores ? Types.voidType() : Ty, Arguments,
+        Stores && Ty->HasPointers, [&](Builder::Exprs Given) {
+          auto In = [&](Space S) {
+            const Expr *Pointer = pointerTo(Ty, S, Given[0]);
+            if (Stores)
+              B.assign(B.deref(Pointer),
+                       convert(Given[1], Types.pointee(Pointer->Ty)));
+            B.emit(Stmt::Return, Stores  ? Builder::Exprs()
+                                 : Value ? atomicAdd(Pointer, Given[1])
+                                         : convert(B.deref(Pointer), Ty));
+          };
+          const Expr *Tag = B.binary(Op::Shr, Given[0], word(TagShift));
+          for (Space S : {Space::Private, Space::Shared})
+            if (S == Space::Private || UsesShared)
+              B.emitIf(B.binary(Op::Eq, Tag, word(tagOf(S) >> TagShift)),
+                       B.collect([&] { In(S); }));
+          In(Space::Outer);
+        });
+  }
+
+  const Expr *atomicAdd(const Expr *Pointer, const Expr *Amount) {
+    const Type *Ty = Amount->Ty;
+    Space In = Pointer->Ty->In;
+    if (In == Space::Tagged)
+      return access("add_atomically", Ty, B.cast(Pointer, Word), Amount);
+    if (In == Space::Private)
+      return helper("add_privately", Ty, {Pointer, Amount}, false,
+                    [&](Builder::Exprs Given) {
+                      const Expr *Old = B.hold("old", B.deref(Given[0]));
+                      const Type *Promoted = Ty->Size < 4 ? Types.i32() : Ty;
+                      B.assign(B.deref(Given[0]),
+                               B.cast(B.binary(Op::Add, B.cast(Old, Promoted),
+                                               B.cast(Given[1], Promoted)),
+                                      Ty));
+                      B.emit(Stmt::Return, Old);
+                    });
+    const Type *Raw = Ty->isFloat() ? Ty : Types.intType(Ty->Bits, false);
+    Pointer = real(Pointer);
+    return B.cast(B.named(Op::Native,
+                          Twine("offloadcc_atomic_add_") +
+                              (Ty->isFloat() ? "f" : "u") + Twine(Ty->Bits) +
+                              (In == Space::Shared ? "_shared" : ""),
+                          Raw,
+                          {B.cast(Pointer, Types.pointer(Raw, Pointer->Ty->In)),
+                           B.cast(Amount, Raw)}),
+                  Ty);
+  }
+
+  const Expr *real(const Expr *Value) {
+    return Value->Ty->isPointerTo(Space::Host)
+               ? pointerTo(Value->Ty->Element, Space::Outer,
+                           B.cast(Value, Word))
+               : Value;
+  }
+
+  const Expr *tagged(const Expr *Pointer) {
+    auto Tag = [&](const Expr *P) {
+      return B.binary(Op::Or, B.cast(P, Word), word(tagOf(P->Ty->In)));
+    };
+    // On some devices a private object can lie at address zero.
+    if (Pointer->K == Op::AddressOf)
+      return Tag(Pointer);
+    return helper("tag", Word, Pointer, false, [&](Builder::Exprs Given) {
+      B.emit(Stmt::Return, B.select(B.cast(Given[0], Types.boolType()),
+                                    Tag(Given[0]), word(0)));
+    });
+  }
+
+  const Expr *convertPointer(const Expr *Value, const Type *To) {
+    Space From = Value->Ty->In;
+    if (From == To->In)
+      return B.cast(Value, To);
+    // One side is only ever null, or this is never run.
+    if (From == Space::Unknown || !To->isAddress())
+      return hasEffects(Value) ? B.cast(B.cast(Value, Word), To) : B.zero(To);
+    if (isLocal(From))
+      return B.cast(tagged(Value), To);
+    if (From == Space::Outer)
+      return B.cast(arenaCall(B, "to_host", Word, B.cast(Value, arena(B)->Ty)),
+                    To);
+    if (From != Space::Tagged)
+      return B.cast(Value, To);
+    return B.cast(
+        helper("check_outer", Word, B.cast(Value, Word), true,
+               [&](Builder::Exprs Given) {
+                 const Expr *Tag = B.binary(Op::Shr, Given[0], word(TagShift));
+                 B.emitIf(
+                     B.binary(Op::Lt, B.binary(Op::Sub, Tag, word(1)), word(2)),
+                     B.collect([&] {
+                       B.emitText(
+                           Stmt::Fail,
+                           B.Loc.str() +
+                               ": a local address is stored in outer memory");
+                     }));
+                 B.emit(Stmt::Return, Given[0]);
+               }),
+        To);
+  }
+
+  void copyMembers(const Expr *To, const Expr *From) {
+    const Type *Ty = To->Ty;
+    if (Ty == From->Ty || !Ty->isAggregate() || Ty->Union)
+      B.assign(To, convert(From, Ty));
+    else if (Ty->isArray())
+      B.emitCountedLoop(0, Ty->Count, [&](const Expr *I) {
+        copyMembers(B.index(To, I), B.index(From, I));
+      });
+    else
+      for (size_t I = 0; I < Ty->Fields.size(); ++I)
+        copyMembers(B.field(To, I), B.field(From, I));
+  }
+
+  const Expr *convert(const Expr *Value, const Type *To) {
+    if (Value->Ty == To)
+      return Value;
+    if (To->isPointer())
+      return convertPointer(Value, To);
+    // The pointers in a union are addresses wherever it lies.
+    if (To->Union)
+      return B.make(Op::Bitcast, To, Value);
+    return helper("convert", To, Value, true, [&](Builder::Exprs Given) {
+      Variable *Result = B.variable("result", To);
+      B.declare(Result);
+      copyMembers(B.use(Result), Given[0]);
+      B.emit(Stmt::Return, B.use(Result));
+    });
+  }
+
+  const Expr *expr(const Expr *E) {
+    const Expr *First = E->Operands.empty() ? nullptr : E->operand(0);
+    if (E->isPlace() && isTagged(E))
+      return access("load", E->Ty, address(E), nullptr);
+    if (E->K == Op::AddressOf && E->Ty->isAddress())
+      return B.cast(address(First), E->Ty);
+    if (E->K == Op::Offset && E->Ty->isAddress())
+      return B.cast(B.binary(Op::Add, B.cast(expr(First), Word),
+                             bytes(E->operand(1), E->Ty->Element)),
+                    E->Ty);
+    if (E->K == Op::Convert && First->K == Op::AddressOf &&
+        First->operand(0)->Object && First->operand(0)->Object->isFunction())
+      return B.cast(slot(First->operand(0)->Object), E->Ty);
+    if (E->Object && !E->Object->Constant)
+      return B.deref(B.cast(arenaCall(B, "at", arena(B)->Ty, slot(E->Object)),
+                            Types.pointer(E->Ty, Space::Outer)));
+
+    SmallVector<const Expr *> Operands;
+    for (const Expr *Operand : E->Operands)
+      Operands.push_back(E->K == Op::Deref || E->K == Op::Native
+                             ? real(expr(Operand))
+                             : expr(Operand));
+    if (E->K == Op::Convert)
+      return convert(Operands[0], E->Ty);
+    if (E->K == Op::AtomicAdd)
+      return atomicAdd(Operands[0], Operands[1]);
+    if (E->K == Op::AddressOf && Operands[0]->K == Op::Deref)
+      return Operands[0]->operand(0);
+    if (E->K == Op::Cast && First->Ty->isPointer() && isLocal(First->Ty->In) &&
+        E->Ty->isInt())
+      return B.cast(tagged(Operands[0]), E->Ty);
+    if (E->K == Op::Difference && First->Ty->isAddress())
+      return B.binary(
+          Op::Div,
+          B.cast(B.binary(Op::Sub, B.cast(Operands[0], Word),
+                          B.cast(Operands[1], Word)),
+                 E->Ty),
+          B.integer(E->Ty, static_cast<int64_t>(First->Ty->Element->Size)));
+    return B.remake(E, E->Ty, Operands);
+  }
+
+  Builder B;
+  TypeTable &Types;
+  const Type *Word;
+  bool UsesShared;
+  std::map<std::tuple<StringRef, const Type *, const Type *, std::string>,
+           Function *>
+      Helpers;
+};
+
+} // namespace
+
+DenseMap<const Function *, Slots> lowerAddresses(Module &M) {
+  DenseMap<const Function *, Slots> Used;
+  for (Function *Root : M.Roots)
+    for (const Function *F : reachableFunctions(Root))
+      forEachExpr(F->Body, [&](const Expr *E) {
+        if (E->Object && !E->Object->Constant)
+          Used[Root][E->Object] = 0;
+      });
+  std::vector<Function *> Functions = reachableFunctions(M.Roots);
+  AddressLowering Lowering(M, any_of(Functions, [](const Function *F) {
+                             return anyExpr(F->Body, [](const Expr *E) {
+                               return E->Ty->isPointerTo(Space::Shared);
+                             });
+                           }));
+  for (Function *F : Functions)
+    if (F->Role != Function::Host)
+      Lowering.function(*F);
+  for (auto &Each : Used)
+    for (auto &[G, Slot] : Each.second)
+      Slot = Lowering.Globals.lookup(G);
+  return Used;
+}
+
+} // namespace offloadcc

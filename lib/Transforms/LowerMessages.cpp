@@ -1,0 +1,144 @@
+// Printing and failing on a GPU. The device only records which message is
+// meant. The host formats it, so the text is the same as on a CPU.
+
+#include "Flatten.h"
+#include "Kernels.h"
+#include "offloadcc/IR/PrintFormat.h"
+#include "offloadcc/Transforms/Passes.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static const Expr *numberOf(Builder &B, StringRef Text,
+                            std::vector<std::string> &Messages) {
+  if (!is_contained(Messages, Text))
+    Messages.push_back(Text.str());
+  return B.integer(B.Types.intType(32, false),
+                   find(Messages, Text) - Messages.begin());
+}
+
+/// Emits `Recorded`, and for a kernel that its user launches, `Direct`.
+static void emitEither(Builder &B, bool Standalone, Block Recorded,
+                       Block Direct) {
+  if (Standalone)
+    B.emitIf(B.cast(arena(B), B.Types.boolType()), std::move(Recorded),
+             std::move(Direct));
+  else
+    B.emitScope(std::move(Recorded));
+}
+
+/// Copies a string to the output, and returns where its record is.
+static Function *textRecorder(Builder &B) {
+  const Type *Bytes = B.Types.pointer(B.Types.intType(8, true)),
+             *Word = B.Types.u64();
+  Variable *Text = B.variable("text", Bytes),
+           *Limit = B.variable("limit", Word);
+  Function *F = B.function("record_text", Word, {Text, Limit});
+  F->Body = B.collect([&] {
+    const Expr *Length = B.hold("length", B.zero(Word));
+    auto At = [&](const Expr *Pointer, const Expr *I) {
+      return B.deref(B.offset(Pointer, I));
+    };
+    B.emitLoop(B.binary(Op::LogicalAnd, B.binary(Op::Lt, Length, B.use(Limit)),
+                        B.cast(At(B.use(Text), Length), B.Types.boolType())),
+               {}, B.collect([&] {
+                 B.assign(Length,
+                          B.binary(Op::Add, Length, B.integer(Word, 1)));
+               }));
+    const Expr *Record =
+        B.hold("record", arenaCall(B, "reserve_text", Word, Length));
+    Variable *K = B.variable("k", Word);
+    B.emitCountedLoop(
+        K, B.zero(Word), Length, B.integer(Word, 1), B.collect([&] {
+          B.evaluate(arenaCall(B, "put_text", B.Types.voidType(),
+                               {Record, B.use(K), At(B.use(Text), B.use(K))}));
+        }));
+    B.emit(Stmt::Return, Record);
+  });
+  return F;
+}
+
+void lowerPrints(Module &M, bool Standalone,
+                 std::vector<std::string> &Messages) {
+  Builder B(M);
+  Function *RecordText = textRecorder(B);
+  const Type *Word = M.Types.u64();
+  for (Function *F : reachableFunctions(M.Roots))
+    expand(B, F->Body, [&](Stmt S) {
+      if (S.K != Stmt::Print) {
+        B.emit(std::move(S));
+        return;
+      }
+      std::vector<Conversion> Conversions = conversionsOf(S.Text);
+      for (const Expr *&Argument : S.Operands)
+        Argument = B.share("printed", Argument);
+      Block Recorded = B.collect([&] {
+        SmallVector<const Expr *> Words;
+        for (auto [I, C] : enumerate(Conversions)) {
+          const Expr *Argument = S.operand(I);
+          // With a precision, a string need not end.
+          const Expr *Limit = C.Precision == "*"
+                                  ? B.cast(S.operand(I - 1), Word)
+                                  : B.integer(Word, C.limit());
+          Words.push_back(
+              C.Letter == 's'
+                  ? B.hold(
+                        "text",
+                        B.call(RecordText,
+                               {B.cast(Argument, RecordText->Parameters[0]->Ty),
+                                Limit}))
+              : Argument->Ty->isFloat() ? B.make(Op::Bitcast, Word, Argument)
+                                        : B.cast(Argument, Word));
+        }
+        const Expr *Record =
+            B.hold("record",
+                   arenaCall(B, "reserve", M.Types.pointer(Word),
+                             {numberOf(B, S.Text, Messages),
+                              B.integer(M.Types.intType(32, false),
+                                        static_cast<int64_t>(Words.size()))}));
+        for (auto [I, Each] : enumerate(Words))
+          B.assign(B.deref(B.offset(Record, B.i64(static_cast<int64_t>(I)))),
+                   Each);
+      });
+      emitEither(B, Standalone && printsPortably(S.Text), std::move(Recorded),
+                 {S});
+    });
+}
+
+void lowerFailures(Module &M, bool Standalone,
+                   std::vector<std::string> &Messages) {
+  Builder B(M);
+  FunctionSet Failing = functionsReaching(M.Roots, Stmt::Fail);
+  auto MayFail = [&](const Expr *E) { return Failing.contains(E->Callee); };
+  for (Function *F : reachableFunctions(M.Roots)) {
+    if (!Failing.contains(F) || F->Role == Function::Host)
+      continue;
+    auto Leave = [&] {
+      B.emit(Stmt::Return,
+             F->Result->isVoid() ? Builder::Exprs() : B.zero(F->Result));
+    };
+    flatten(B, F->Body, MayFail);
+    expand(B, F->Body, [&](Stmt S) {
+      if (S.K == Stmt::Fail) {
+        std::string Format = "offloadcc: error: ";
+        for (char C : S.Text)
+          Format.append(C == '%' ? 2 : 1, C);
+        emitEither(B, Standalone, B.collect([&] {
+          B.evaluate(arenaCall(B, "fail", M.Types.voidType(),
+                               numberOf(B, S.Text, Messages)));
+        }),
+                   B.collect([&] { B.emitText(Stmt::Print, Format + "\n"); }));
+        Leave();
+        return;
+      }
+      bool Calls = !S.Operands.empty() && MayFail(S.operand(0));
+      B.emit(std::move(S));
+      if (Calls)
+        B.emitIf(arenaCall(B, "has_failed", M.Types.boolType()),
+                 B.collect(Leave));
+    });
+  }
+}
+
+} // namespace offloadcc

@@ -1,0 +1,127 @@
+// A variable has one shape for its whole life. These rewrites keep common
+// idioms from making that shape wider than any one of its values.
+
+#include "Flatten.h"
+#include "Shapes.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+bool isHarmless(const Expr *E) {
+  switch (E->K) {
+  case Op::Div:
+  case Op::Rem:
+    return E->Ty->isFloat() || E->operand(1)->asInt().value_or(0) > 0;
+  case Op::Index:
+    return E->operand(1)->K == Op::Int;
+  case Op::Deref:
+  case Op::Global:
+  case Op::Call:
+  case Op::AtomicAdd:
+  case Op::Native:
+    return false;
+  case Op::Math:
+    return E->Name == "fabs";
+  default:
+    return true;
+  }
+}
+
+/// `int n = 0; n += i;` becomes two variables, where both stand in one block.
+static void splitVariables(Builder &B, Block &Body, VariableSet Declared,
+                           const VariableSet &Addressed) {
+  Substitution Renamed;
+  DenseMap<const Variable *, const Variable *> Originals;
+  for (Stmt &S : Body) {
+    if (!Renamed.empty()) {
+      Block One = {std::move(S)};
+      substitute(B, One, Renamed);
+      S = std::move(One.front());
+    }
+    Variable *V = S.K == Stmt::Assign ? S.operand(0)->Var : nullptr;
+    if (S.K == Stmt::Declare)
+      Declared.insert(S.Var);
+    if (V && Declared.contains(V) && !Addressed.contains(V) && !V->Volatile) {
+      S.K = Stmt::Declare;
+      S.Var = B.M.addVariable(*V);
+      S.Var->Restrict = S.Var->ReadOnly = false;
+      S.Operands.erase(S.Operands.begin());
+      const Variable *Original = Originals.lookup_or(V, V);
+      Originals[S.Var] = Original;
+      Renamed[Original] = B.use(S.Var);
+      Declared.insert(S.Var);
+    }
+    for (Block &Inner : S.Bodies)
+      splitVariables(B, Inner, {}, Addressed);
+  }
+}
+
+/// After `T *p = &v;` and no other assignment, p is spelled `&v`.
+static void forwardAddresses(Builder &B, Block &Body) {
+  VariableSet Changed = assignedVariables(Body);
+  Changed.set_union(addressedVariables(Body));
+  Substitution With;
+  expand(B, Body, [&](Stmt S) {
+    if (S.K == Stmt::Declare && !S.Operands.empty() &&
+        !Changed.contains(S.Var) && S.operand(0)->K == Op::AddressOf &&
+        S.operand(0)->operand(0)->Var)
+      With[S.Var] = S.operand(0);
+    else
+      B.emit(std::move(S));
+  });
+  substitute(B, Body, With);
+}
+
+/// In `T v = other; v.field = x;` that field is not copied first.
+static void skipOverwrittenFields(Builder &B, Block &Body) {
+  Body = B.collect([&] {
+    for (size_t I = 0; I < Body.size(); ++I) {
+      Stmt &S = Body[I];
+      for (Block &Inner : S.Bodies)
+        skipOverwrittenFields(B, Inner);
+      SmallVector<uint64_t> Overwritten;
+      if (S.K == Stmt::Declare && S.Var->Ty->isRecord() && !S.Var->Ty->Union &&
+          !S.Operands.empty() && S.operand(0)->isPlace())
+        for (const Stmt &Next : drop_begin(Body, I + 1)) {
+          if (Next.K != Stmt::Assign || Next.operand(0)->K != Op::Field ||
+              Next.operand(0)->operand(0)->Var != S.Var ||
+              anyExpr(Next.operand(1),
+                      [&](const Expr *E) { return E->Var == S.Var; }))
+            break;
+          Overwritten.push_back(Next.operand(0)->Member);
+        }
+      if (Overwritten.empty()) {
+        B.emit(std::move(S));
+        continue;
+      }
+      B.Loc = S.Loc;
+      B.declare(S.Var);
+      for (uint64_t F = 0; F < S.Var->Ty->Fields.size(); ++F)
+        if (!is_contained(Overwritten, F))
+          B.assign(B.field(B.use(S.Var), F), B.field(S.operand(0), F));
+    }
+  });
+}
+
+Function *prepareForLanes(Builder &B, const Function &F) {
+  Function *Copy = copyFunction(B, F);
+  flatten(
+      B, Copy->Body,
+      [](const Expr *E) {
+        return E->isCall() || E->K == Op::AtomicAdd || E->K == Op::Native;
+      },
+      [](const Expr *E) {
+        return !isHarmless(E) || (E->Ty->isAggregate() && !E->isPlace());
+      });
+  if (contains(Copy->Body, Stmt::Goto))
+    return Copy;
+  forwardAddresses(B, Copy->Body);
+  skipOverwrittenFields(B, Copy->Body);
+  splitVariables(B, Copy->Body,
+                 {Copy->Parameters.begin(), Copy->Parameters.end()},
+                 addressedVariables(Copy->Body));
+  return Copy;
+}
+
+} // namespace offloadcc

@@ -1,0 +1,514 @@
+#include "Shapes.h"
+#include "Divergence.h"
+#include "Specialiser.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static constexpr Shape Invariant{Shape::Invariant}, Uniform{Shape::Uniform},
+    Varying{Shape::Varying};
+
+/// A larger stride could overflow a 32-bit value within one group of lanes.
+constexpr int64_t MaxStride = 1 << 20;
+
+/// A copy is spelled out member by member.
+constexpr uint64_t MaxCopiedBytes = 4096;
+
+static Shape linear(int64_t Stride) {
+  return std::abs(Stride) > MaxStride ? Varying
+         : Stride == 0                ? Uniform
+                                      : Shape{Shape::Linear, Stride};
+}
+
+/// The shape of any function of two values.
+static Shape mix(Shape A, Shape B) {
+  return A.isUniform() && B.isUniform() ? std::max({A, B, Invariant}) : Varying;
+}
+
+/// The shape of `A + Factor * B`.
+static Shape sum(Shape A, Shape B, int64_t Factor) {
+  if (A == Varying || B == Varying || (A.isUniform() && B.isUniform()))
+    return mix(A, B);
+  if (B.Stride != 0 && (Factor > MaxStride || Factor < -MaxStride))
+    return Varying;
+  return linear(A.Stride + (B.Stride == 0 ? 0 : Factor * B.Stride));
+}
+
+bool holdsUnion(const Type *T) {
+  return T->Union || (T->isArray() && holdsUnion(T->Element)) ||
+         any_of(T->Fields, [](const Field &F) { return holdsUnion(F.Ty); });
+}
+
+bool ShapeFacts::isByField(const Expr *Place) const {
+  const Expr *Root = Place->root();
+  if (Root->K == Op::Deref)
+    return Root->operand(0)->Ty->In == Space::Private;
+  return !Root->Object && !Spilled.contains(Root->Var);
+}
+
+Shape ShapeFacts::addressShape(const Expr *Place) const {
+  switch (Place->K) {
+  case Op::Deref:
+    return std::max(Place->operand(0)->Ty->Lanes, Invariant);
+  case Op::Variable:
+    return sum(Invariant, linear(1),
+               static_cast<int64_t>(std::max<uint64_t>(1, Place->Ty->Size)));
+  case Op::Field:
+    return addressShape(Place->operand(0));
+  case Op::Index:
+    return sum(addressShape(Place->operand(0)), Place->operand(1)->Ty->Lanes,
+               static_cast<int64_t>(Place->Ty->Size));
+  default:
+    return Invariant;
+  }
+}
+
+class ShapeAnalysis::Inference : public Specialiser {
+public:
+  explicit Inference(Module &M) : Specialiser(M) {}
+
+  Function *analyse(Function *Iteration, bool Aligned) {
+    Impure.insert_range(functionsReaching(Iteration, [](const Function &F) {
+      return anyStmt(F.Body,
+                     [](const Stmt &S) {
+                       return S.K == Stmt::Print || S.K == Stmt::Directive ||
+                              (S.K == Stmt::Assign && !holderOf(S.operand(0)));
+                     }) ||
+             anyExpr(F.Body, [](const Expr *E) {
+               return E->K == Op::AtomicAdd || E->K == Op::Native;
+             });
+    }));
+    std::vector<const Type *> Arguments;
+    for (const Variable *P : Iteration->Parameters)
+      Arguments.push_back(
+          shaped(P->Ty, Arguments.empty() ? linear(1) : Invariant));
+    Function *Source = prepared(Iteration);
+    Index = Source->Parameters[0];
+    IndexAligned = Aligned;
+    return specialise(Source, Arguments, Source->Result, 0);
+  }
+
+  ShapeFacts Facts;
+
+private:
+  /// What a caller passes on besides its arguments.
+  enum : uint8_t { SomeInactive = 1, OneIteration = 2 };
+
+  /// T as it is when loaded from ordinary memory.
+  const Type *shaped(const Type *T, Shape S) {
+    const Type *&Known = Shaped[{T->Plain, S}];
+    if (!Known)
+      Known = Types.mapScalars(T->Plain, [&](const Type *Scalar) {
+        return Scalar->isPointer()
+                   ? Types.pointer(Scalar->Element, Space::Outer, S)
+                   : Types.withShape(Scalar, S);
+      });
+    return Known;
+  }
+
+  const Type *atLeast(const Type *T, Shape S) {
+    return Types.mapScalars(T, [&](const Type *Scalar) {
+      return joinScalars(Scalar,
+                         Types.withShape(Scalar, std::max(S, Scalar->Lanes)));
+    });
+  }
+
+  const Type *joinScalars(const Type *A, const Type *Other) override {
+    Shape X = A->Lanes, Y = Other->Lanes;
+    Shape S = X == Y || X.K == Shape::Unknown || Y.K == Shape::Unknown
+                  ? std::max(X, Y)
+                  : mix(X, Y);
+    if (!A->isPointer())
+      return Types.withShape(A, S);
+    if (A->In != Space::Private && Other->In != Space::Private)
+      return Types.pointer(A->Element, std::max(A->In, Other->In), S);
+    if (A->In == Space::Outer || Other->In == Space::Outer || !S.isUniform())
+      return shaped(A, Varying);
+    return Types.pointer(join(A->Element, Other->Element), Space::Private, S);
+  }
+
+  const Type *settle(const Type *Record) override {
+    // A type that spelled out each link of a list would never end.
+    return Types.mapScalars(Record, [&](const Type *T) {
+      return T->isPointerTo(Space::Private) && depth(T) > 3 ? shaped(T, Varying)
+                                                            : T;
+    });
+  }
+
+  static unsigned depth(const Type *T) {
+    if (!T->HasPointers || (T->isPointer() && T->In != Space::Private))
+      return 0;
+    unsigned Deepest = T->Element ? depth(T->Element) + T->isPointer() : 0;
+    for (const Field &F : T->Fields)
+      Deepest = std::max(Deepest, depth(F.Ty));
+    return Deepest;
+  }
+
+  const Type *required(const Type *From, const Type *To) override {
+    if (From->In != Space::Private)
+      return From;
+    return To->In == Space::Private
+               ? Types.pointer(To->Element, Space::Private, From->Lanes)
+               : shaped(From, Varying);
+  }
+
+  const Type *zeroOf(const Type *T) override {
+    return Types.mapScalars(T, [&](const Type *Scalar) {
+      return Types.withShape(Scalar, Invariant);
+    });
+  }
+
+  const Type *chosen(const Expr *Condition, const Type *T) override {
+    return atLeast(T, mix(Condition->Ty->Lanes, Invariant));
+  }
+
+  const Type *generalised(const Type *T) override { return shaped(T, Varying); }
+  bool generalisesRecursion() const override { return true; }
+
+  void spill(const Expr *Place) {
+    const Expr *Root = Place->root();
+    if (Root->K == Op::Deref) {
+      raise(Root->operand(0), generalised(Root->operand(0)->Ty));
+    } else if (Root->Var) {
+      Current->Changed |= Facts.Spilled.insert(Root->Var).second;
+      widen(Root->Var->Ty, generalised(Root->Ty));
+    }
+  }
+
+  void raiseAddress(const Expr *Place, const Type *Pointer) override {
+    if (!Facts.isByField(Place))
+      return;
+    if (Pointer->In == Space::Private)
+      raise(Place, Pointer->Element);
+    else
+      spill(Place);
+  }
+
+  /// A pointer about to be used in a way that the layout by field forbids.
+  void needOrdinary(const Expr *Pointer) {
+    if (Pointer->Ty->isPointerTo(Space::Private))
+      raise(Pointer, generalised(Pointer->Ty));
+  }
+
+  void obstacle(const Twine &Text) {
+    Facts.Obstacles[Current->Copy].push_back(
+        {B.Loc, nullptr, nullptr, Text.str()});
+  }
+
+  Shape castShape(const Expr *Value, const Type *To) {
+    const Type *From = Value->Ty;
+    Shape S = From->Lanes;
+    if (S.K != Shape::Linear || To->isFloat() || To->isBool())
+      return mix(S, Invariant);
+    if (From->Bits == To->Bits)
+      return S;
+    // A cast that narrows or widens keeps the stride only if no lane wraps.
+    bool IsIndex = Value->Var && Value->Var == Current->Variables.lookup(Index);
+    if (From->Bits == 32 && To->Bits == 64)
+      return IsIndex || (From->Signed && !B.M.Wraps) ? S : Varying;
+    return IsIndex && IndexAligned && To->Bits == 32 ? S : Varying;
+  }
+
+  /// An index narrower than a pointer is widened first.
+  const Expr *wideIndex(const Expr *I) {
+    return I->Ty->Bits == 64 || I->Ty->Lanes.isUniform()
+               ? I
+               : B.make(Op::Cast,
+                        Types.withShape(Types.i64(), castShape(I, Types.i64())),
+                        I);
+  }
+
+  Shape operatorShape(const Expr *E, Builder::Exprs Operands) {
+    Shape A = Operands[0]->Ty->Lanes, Last = Operands.back()->Ty->Lanes;
+    std::optional<int64_t> Left = Operands[0]->asInt(),
+                           Right = Operands.back()->asInt();
+    if (E->Ty->isInt()) {
+      if (E->K == Op::Add || E->K == Op::Sub)
+        return sum(A, Last, E->K == Op::Add ? 1 : -1);
+      if (E->K == Op::Negate)
+        return sum(Invariant, A, -1);
+      if (E->K == Op::Mul && (Left || Right))
+        return Right ? sum(Invariant, A, *Right) : sum(Invariant, Last, *Left);
+      if (E->K == Op::Shl && Right && *Right >= 0 && *Right < 32)
+        return sum(Invariant, A, int64_t{1} << *Right);
+    }
+    Shape S = Invariant;
+    for (const Expr *Operand : Operands)
+      S = mix(S, Operand->Ty->Lanes);
+    return S;
+  }
+
+  const Expr *loaded(const Expr *Place) {
+    if (Place->Volatile)
+      obstacle("it uses volatile memory");
+    return B.remake(
+        Place, shaped(Place->Ty, mix(Facts.addressShape(Place), Invariant)),
+        Place->Operands);
+  }
+
+  const Expr *other(const Expr *E, Builder::Exprs Operands) override {
+    const Expr *New = typed(E, Operands);
+    if (New->Ty->Bits > 64 && !New->Ty->Lanes.isUniform())
+      obstacle("it uses a type of more than 64 bits");
+    return New;
+  }
+
+  const Expr *typed(const Expr *E, Builder::Exprs Operands) {
+    const Expr *First = Operands.empty() ? nullptr : Operands[0];
+    switch (E->K) {
+    case Op::Int:
+    case Op::Float:
+    case Op::Zero:
+      return B.remake(E, zeroOf(E->Ty), {});
+    case Op::Global:
+      return loaded(E);
+    case Op::Deref:
+      return First->Ty->In == Space::Private
+                 ? B.remake(E, First->Ty->Element, First)
+                 : loaded(B.remake(E, E->Ty, First));
+    case Op::Index: {
+      const Expr *Element =
+          B.remake(E, First->Ty->Element, {First, wideIndex(Operands[1])});
+      if (!Facts.isByField(First))
+        return loaded(Element);
+      if (!Operands[1]->Ty->Lanes.isUniform())
+        spill(First);
+      return Element;
+    }
+    case Op::AddressOf:
+      return B.remake(E,
+                      Facts.isByField(First)
+                          ? Types.pointer(First->Ty, Space::Private, Invariant)
+                          : shaped(E->Ty, Facts.addressShape(First)),
+                      First);
+    case Op::Offset: {
+      const Expr *I = wideIndex(Operands[1]);
+      Shape S = sum(First->Ty->Lanes, I->Ty->Lanes,
+                    static_cast<int64_t>(E->Ty->Element->Size));
+      if (!S.isUniform())
+        needOrdinary(First);
+      return B.remake(
+          E, S.isUniform() ? Types.withShape(First->Ty, S) : shaped(E->Ty, S),
+          {First, I});
+    }
+    case Op::Cast:
+      needOrdinary(First);
+      return B.remake(E, shaped(E->Ty, castShape(First, E->Ty)), First);
+    case Op::AtomicAdd:
+    case Op::Native:
+    case Op::NativeValue:
+      if (E->K != Op::AtomicAdd)
+        obstacle("it calls '" + E->Name + "'");
+      for_each(Operands, [&](const Expr *Operand) { needOrdinary(Operand); });
+      return B.remake(E, shaped(E->Ty, Varying), Operands);
+    default:
+      break;
+    }
+    if (E->K == Op::Bitcast &&
+        (E->Ty->isAggregate() || First->Ty->isAggregate()))
+      obstacle("it reinterprets a whole struct");
+    if (!First->Ty->isPointer())
+      return B.remake(E, shaped(E->Ty, operatorShape(E, Operands)), Operands);
+    const Type *Both = join(First->Ty, Operands[1]->Ty);
+    if (Both->In != Space::Private)
+      Both = shaped(Both, mix(First->Ty->Lanes, Operands[1]->Ty->Lanes));
+    return B.remake(E, shaped(E->Ty, mix(Both->Lanes, Invariant)),
+                    {flow(First, Both), flow(Operands[1], Both)});
+  }
+
+  Function *prepared(Function *F) {
+    Function *&Copy = Prepared[F];
+    if (!Copy)
+      Copy = prepareForLanes(B, *F);
+    return Copy;
+  }
+
+  bool anyInactive() const {
+    return (Current->Context & SomeInactive) || Control->anyInactive();
+  }
+
+  const Expr *call(const Expr *E, Builder::Exprs Arguments, unsigned) override {
+    Shape All = Invariant;
+    for (const Expr *Argument : Arguments)
+      Types.mapScalars(Argument->Ty, [&](const Type *T) {
+        All = T->isPointerTo(Space::Private) ? Varying : mix(All, T->Lanes);
+        return T;
+      });
+    if (All.isUniform() && !Impure.contains(E->Callee))
+      return B.remake(E, shaped(E->Ty, All), Arguments);
+
+    const Expr *&Source = PreparedCalls[E];
+    if (!Source) {
+      Expr Copy = *E;
+      Copy.Callee = prepared(E->Callee);
+      Source = B.M.addExpr(std::move(Copy));
+    }
+    if (holdsUnion(E->Ty) ||
+        any_of(Arguments, [](auto *A) { return holdsUnion(A->Ty); }))
+      obstacle("it passes a union by value");
+    return Specialiser::call(Source, Arguments,
+                             (anyInactive() ? SomeInactive : 0) |
+                                 (Alone ? OneIteration : 0));
+  }
+
+  /// Whether at most one iteration of the whole map can pass this test.
+  static bool singlesOut(const Expr *Condition) {
+    if (Condition->K == Op::LogicalAnd)
+      return any_of(Condition->Operands, singlesOut);
+    if (Condition->K != Op::Eq)
+      return false;
+    Shape A = Condition->operand(0)->Ty->Lanes,
+          Other = Condition->operand(1)->Ty->Lanes;
+    return std::min(A, Other) == Invariant &&
+           std::max(A, Other).K == Shape::Linear;
+  }
+
+  void checkSharing(const Expr *Place, const Expr *Value) {
+    // An inner loop's counter may well pick another object in each iteration,
+    // if iterations decide for themselves when to store.
+    Shape Address = Facts.addressShape(Place);
+    const Expr *Root = Place->root();
+    const Variable *Through =
+        Root->K == Op::Deref ? Root->operand(0)->Var : nullptr;
+    bool Named =
+        Root == Place && (Root->Object || (Through && Through->ByAddress));
+    if (!Synchronised && Address.isUniform() && (Named || !Alone) &&
+        (Address == Invariant || !anyInactive()))
+      Facts.SharedWrites[Current->Copy].push_back({B.Loc, Place, Value, ""});
+  }
+
+  void store(const Stmt &S) {
+    const Expr *Value = expr(S.operand(1)), *Place = expr(S.operand(0));
+    bool Masked = true;
+    if (Facts.isByField(Place)) {
+      const Variable *Holder = holderOf(S.operand(0));
+      Masked = Holder ? Control->mustSpare(Holder) : anyInactive();
+      const Type *Ty = join(Place->Ty, Value->Ty);
+      if (Masked || InLoop || (!Holder && !Ty->HasPointers))
+        Ty = atLeast(Ty, Masked ? Varying : Uniform);
+      raise(Place, Ty);
+      Value = flow(Value, Ty);
+    } else {
+      checkSharing(Place, Value);
+      checkCopy(Value);
+      flow(Value, generalised(Value->Ty));
+    }
+    B.emit(Stmt::Assign, {Place, Value}).Masked = Masked;
+  }
+
+  void checkCopy(const Expr *Value) {
+    if (Value->K == Op::Aggregate)
+      for_each(Value->Operands, [&](const Expr *Member) { checkCopy(Member); });
+    else if (Value->K != Op::Zero && holdsUnion(Value->Ty))
+      obstacle("it copies a union");
+    else if (Value->K != Op::Zero && Value->Ty->Size > MaxCopiedBytes)
+      obstacle("it copies a large object");
+  }
+
+  void branch(const Stmt &S) {
+    const Expr *Condition = expr(S.operand(0));
+    Stmt New{
+        .K = S.K, .Masked = !Condition->Ty->Lanes.isUniform(), .Loc = S.Loc};
+    New.Operands = {Condition};
+    SaveAndRestore Looping(InLoop, InLoop || S.K == Stmt::Loop);
+    for (auto [I, Body] : enumerate(S.Bodies)) {
+      SaveAndRestore Single(
+          Alone, Alone || (S.K == Stmt::If && I == 0 && singlesOut(Condition)));
+      Control->enter(S, I, New.Masked);
+      New.Bodies.push_back(block(Body));
+      Control->leave();
+    }
+    B.emit(std::move(New));
+  }
+
+  void stmt(const Stmt &S) override {
+    switch (S.K) {
+    case Stmt::Assign:
+      return store(S);
+    case Stmt::If:
+    case Stmt::Loop:
+    case Stmt::Switch:
+      return branch(S);
+    case Stmt::Break:
+    case Stmt::Continue:
+    case Stmt::Return: {
+      bool Masked = Control->jump(S);
+      if (S.K == Stmt::Return && Control->returnsEarly())
+        widen(Current->Copy->Result, generalised(Current->Copy->Result));
+      Block New = B.collect([&] { Specialiser::stmt(S); });
+      New.back().Masked = Masked;
+      return B.emit(std::move(New));
+    }
+    case Stmt::Declare:
+      Control->declare(S.Var);
+      if (S.Var->Volatile)
+        obstacle("it uses a volatile variable");
+      if (holdsUnion(S.Var->Ty))
+        spill(B.use(variable(S.Var)));
+      if (!S.Operands.empty())
+        checkCopy(S.operand(0));
+      break;
+    case Stmt::Goto:
+      obstacle("it uses 'goto', or a 'switch' that works like it");
+      break;
+    case Stmt::Print:
+      obstacle("it prints");
+      break;
+    case Stmt::DeclareArray:
+      obstacle("it has an array of variable length");
+      break;
+    case Stmt::Directive:
+    case Stmt::Map: {
+      obstacle("it holds other parallel code");
+      // OpenMP has rules of its own for what threads share.
+      SaveAndRestore Exempt(Synchronised, true);
+      Control->enter(S, 0, /*Diverges=*/false);
+      Specialiser::stmt(S);
+      return Control->leave();
+    }
+    default:
+      break;
+    }
+    Specialiser::stmt(S);
+  }
+
+  Block pass() override {
+    Facts.Copies.insert(Current->Copy);
+    Facts.Obstacles.erase(Current->Copy);
+    Facts.SharedWrites.erase(Current->Copy);
+    std::unique_ptr<Divergence> &Own = Controls[Current];
+    if (!Own)
+      Own = std::make_unique<Divergence>(*Current->Source);
+    SaveAndRestore Controlling(Control, Own.get());
+    SaveAndRestore Looping(InLoop, false);
+    SaveAndRestore Single(Alone, (Current->Context & OneIteration) != 0);
+    Control->restart();
+    Block Body = Specialiser::pass();
+    Current->Changed |= Control->learnt();
+    return Body;
+  }
+
+  std::map<std::pair<const Type *, Shape>, const Type *> Shaped;
+  DenseMap<Function *, Function *> Prepared;
+  DenseMap<const Expr *, const Expr *> PreparedCalls;
+  DenseMap<const Instance *, std::unique_ptr<Divergence>> Controls;
+  FunctionSet Impure;
+  const Variable *Index = nullptr;
+  bool IndexAligned = false;
+  Divergence *Control = nullptr;
+  bool InLoop = false, Alone = false, Synchronised = false;
+};
+
+ShapeAnalysis::ShapeAnalysis(Module &M)
+    : Impl(std::make_unique<Inference>(M)) {}
+ShapeAnalysis::~ShapeAnalysis() = default;
+
+Function *ShapeAnalysis::analyse(Function *Iteration, bool Aligned) {
+  return Impl->analyse(Iteration, Aligned);
+}
+
+const ShapeFacts &ShapeAnalysis::facts() const { return Impl->Facts; }
+
+} // namespace offloadcc

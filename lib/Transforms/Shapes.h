@@ -1,0 +1,66 @@
+// The vectoriser's first step: how each value of an iteration differs from lane
+// to lane, and where lanes part ways.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_SHAPES_H
+#define OFFLOADCC_LIB_TRANSFORMS_SHAPES_H
+
+#include "offloadcc/Analysis/CallGraph.h"
+#include <memory>
+
+namespace offloadcc {
+
+/// Functions are copied by the shapes of their arguments. In a copy, every
+/// scalar type has a shape, every call is a statement, and `Masked` marks what
+/// needs a mask. A variable of the iteration has one of two layouts:
+///  - by field: each field that varies is a vector. A pointer to it is uniform,
+///    has the space Private, and says in its type which fields vary.
+///  - spilled: each lane has a whole object of its own, in ordinary memory.
+/// A pointer to ordinary memory has the space Outer.
+struct ShapeFacts {
+  /// The functions that are copies. Any other is called as it is.
+  FunctionSet Copies;
+  llvm::DenseSet<const Variable *> Spilled;
+
+  struct Event {
+    Location Loc;
+    /// For a shared write, the assignment's place and value.
+    const Expr *Place = nullptr, *Value = nullptr;
+    std::string Text;
+  };
+  using Events = llvm::DenseMap<const Function *, std::vector<Event>>;
+  /// What keeps a copy from running on lanes.
+  Events Obstacles;
+  /// Stores to an object that is the same in every iteration.
+  Events SharedWrites;
+
+  bool isByField(const Expr *Place) const;
+  /// Of a place in ordinary memory.
+  Shape addressShape(const Expr *Place) const;
+};
+
+class ShapeAnalysis {
+public:
+  explicit ShapeAnalysis(Module &M);
+  ~ShapeAnalysis();
+
+  /// The copy of an outlined iteration. `Aligned` says that each group of lanes
+  /// starts at a multiple of their number.
+  Function *analyse(Function *Iteration, bool Aligned);
+  const ShapeFacts &facts() const;
+
+private:
+  class Inference;
+  std::unique_ptr<Inference> Impl;
+};
+
+bool holdsUnion(const Type *T);
+
+/// Whether E may be computed for a lane that would not have computed it.
+bool isHarmless(const Expr *E);
+
+/// A copy of F in the form that the inference needs, and can say most about.
+Function *prepareForLanes(Builder &B, const Function &F);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,264 @@
+#include "Specialiser.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+const Type *Specialiser::join(const Type *A, const Type *Other) {
+  if (!A->isAggregate())
+    return joinScalars(A, Other);
+  if (const Type *Known = Joins.lookup({A, Other}))
+    return Known;
+  const Type *Result = nullptr;
+  if (A->isArray()) {
+    Result = Types.array(join(A->Element, Other->Element), A->Count);
+  } else {
+    SmallVector<const Type *> Fields;
+    for (auto [InA, InOther] : zip(A->Fields, Other->Fields))
+      Fields.push_back(join(InA.Ty, InOther.Ty));
+    Result = settle(Types.variant(A, Fields));
+  }
+  return Joins[{A, Other}] = Result;
+}
+
+void Specialiser::widen(const Type *&Slot, const Type *T) {
+  const Type *Wider = join(Slot, T);
+  Current->Changed |= Wider != Slot;
+  Slot = Wider;
+}
+
+void Specialiser::raiseAddress(const Expr *Place, const Type *Pointer) {
+  raise(Place, Pointer->Element);
+}
+
+void Specialiser::raise(const Expr *E, const Type *T) {
+  if (E->Ty == T)
+    return;
+  const Expr *First = E->Operands.empty() ? nullptr : E->operand(0);
+  switch (E->K) {
+  case Op::Variable:
+    widen(E->Var->Ty, T);
+    break;
+  case Op::Field:
+  case Op::Index:
+    raise(First, Types.withMember(First->Ty, E->Member, T));
+    break;
+  case Op::Deref:
+    if (First->Ty->In == Space::Private)
+      raise(First, Types.pointer(T, Space::Private, First->Ty->Lanes));
+    break;
+  case Op::AddressOf:
+    raiseAddress(First, T);
+    break;
+  case Op::Offset:
+    raise(First, T);
+    break;
+  case Op::Convert:
+    flow(First, join(E->Ty, T));
+    break;
+  case Op::Select:
+    flow(E->operand(1), join(E->Ty, T));
+    flow(E->operand(2), join(E->Ty, T));
+    break;
+  case Op::Aggregate:
+    for (auto [I, Member] : enumerate(E->Operands))
+      flow(Member, join(Member->Ty, T->member(E->Member + I)));
+    break;
+  case Op::Call:
+    if (const Expr *Source = Current->SourceCalls.lookup(E)) {
+      const Type *&Wanted = Current->Wanted[Source];
+      if (!Wanted)
+        Wanted = T->Plain;
+      widen(Wanted, T);
+    }
+    break;
+  default:
+    break;
+  }
+}
+
+const Expr *Specialiser::flow(const Expr *Value, const Type *To) {
+  if (Value->Ty == To)
+    return Value;
+  if (Value->Ty->HasPointers)
+    raise(Value, Types.zipScalars(
+                     Value->Ty, To, [&](const Type *From, const Type *Into) {
+                       return From->isPointer() ? required(From, Into) : From;
+                     }));
+  if (Value->K == Op::Zero)
+    return B.zero(To);
+  if (Value->K == Op::Aggregate) {
+    SmallVector<const Expr *> Members;
+    for (auto [I, Member] : enumerate(Value->Operands))
+      Members.push_back(
+          flow(Member->K == Op::Convert ? Member->operand(0) : Member,
+               To->member(Value->Member + I)));
+    return B.remake(Value, To, Members);
+  }
+  converting(Value, To);
+  return B.make(Op::Convert, To, Value);
+}
+
+Variable *Specialiser::variable(const Variable *Source) {
+  Variable *&Copy = Current->Variables[Source];
+  if (!Copy) {
+    Copy = B.M.addVariable(*Source);
+    Copy->Ty = join(Source->Ty, Source->Ty);
+  }
+  return Copy;
+}
+
+const Expr *Specialiser::aggregate(const Expr *E, Builder::Exprs Members) {
+  const Type *Ty = E->Ty;
+  SmallVector<const Type *> Parts;
+  if (Ty->isArray()) {
+    const Type *Element =
+        Members.size() < Ty->Count ? zeroOf(Ty->Element) : Ty->Element;
+    for (const Expr *Member : Members)
+      Element = join(Element, Member->Ty);
+    Ty = Types.array(Element, Ty->Count);
+  } else {
+    for (const Field &F : Ty->Fields)
+      Parts.push_back(zeroOf(F.Ty));
+    for (auto [I, Member] : enumerate(Members))
+      Parts[E->Member + I] = Member->Ty;
+    Ty = join(Ty, Types.variant(Ty, Parts));
+  }
+  SmallVector<const Expr *> Converted;
+  for (auto [I, Member] : enumerate(Members))
+    Converted.push_back(flow(Member, Ty->member(E->Member + I)));
+  return B.remake(E, Ty, Converted);
+}
+
+const Expr *Specialiser::call(const Expr *E, Builder::Exprs Arguments,
+                              unsigned Context) {
+  std::vector<const Type *> Signature;
+  for (const Expr *Argument : Arguments)
+    Signature.push_back(Argument->Ty);
+  Function *Callee = specialise(E->Callee, std::move(Signature),
+                                Current->Wanted.lookup_or(E, E->Ty), Context);
+  SaveAndRestore At(B.Loc, E->Loc);
+  SmallVector<const Expr *> Converted;
+  for (auto [Argument, P] : zip(Arguments, Callee->Parameters))
+    Converted.push_back(flow(Argument, P->Ty));
+  const Expr *Call = B.call(Callee, Converted);
+  Current->SourceCalls[Call] = E;
+  return Call;
+}
+
+const Expr *Specialiser::expr(const Expr *E) {
+  if (E->K == Op::Variable)
+    return B.use(variable(E->Var));
+  SmallVector<const Expr *> Operands;
+  for (const Expr *Operand : E->Operands)
+    Operands.push_back(expr(Operand));
+  switch (E->K) {
+  case Op::Field:
+    return B.field(Operands[0], E->Member);
+  case Op::Aggregate:
+    return aggregate(E, Operands);
+  case Op::Select: {
+    const Type *Ty =
+        chosen(Operands[0], join(Operands[1]->Ty, Operands[2]->Ty));
+    return B.remake(
+        E, Ty, {Operands[0], flow(Operands[1], Ty), flow(Operands[2], Ty)});
+  }
+  case Op::Call:
+    return call(E, Operands, 0);
+  default:
+    return other(E, Operands);
+  }
+}
+
+void Specialiser::stmt(const Stmt &S) {
+  Stmt New{.K = S.K,
+           .Simd = S.Simd,
+           .Loc = S.Loc,
+           .Callee = S.Callee,
+           .Text = S.Text};
+  if (S.Var)
+    New.Var = variable(S.Var);
+  for (const Expr *Operand : S.Operands)
+    New.Operands.push_back(expr(Operand));
+  if (!S.Operands.empty() && (S.K == Stmt::Declare || S.K == Stmt::Return)) {
+    const Type *&Slot = S.Var ? New.Var->Ty : Current->Copy->Result;
+    widen(Slot, New.operand(0)->Ty);
+    New.Operands[0] = flow(New.operand(0), Slot);
+  } else if (S.K == Stmt::Assign) {
+    const Expr *Place = New.operand(0);
+    raise(Place, join(Place->Ty, New.operand(1)->Ty));
+    // A place that has just been widened still shows its old type.
+    if (!Current->Changed)
+      New.Operands[1] = flow(New.operand(1), Place->Ty);
+  }
+  for (const Block &Inner : S.Bodies)
+    New.Bodies.push_back(block(Inner));
+  B.emit(std::move(New));
+}
+
+Block Specialiser::block(const Block &Body) {
+  return B.collect([&] {
+    for (const Stmt &S : Body) {
+      B.Loc = S.Loc;
+      stmt(S);
+    }
+  });
+}
+
+void Specialiser::invalidate() {
+  ++Epoch;
+  Current->Changed = true;
+}
+
+void Specialiser::solve(Instance &I) {
+  SaveAndRestore Inside(Current, &I);
+  SaveAndRestore Solving(I.Solving, true);
+  ++Active[I.Source];
+  do {
+    I.Changed = I.SeenWhileSolving = false;
+    I.SourceCalls.clear();
+    Found.erase(I.Copy);
+    Block Body = pass();
+    I.Copy->Body = std::move(Body);
+    // What was solved meanwhile may rest on this function's old types.
+    if (I.Changed && I.SeenWhileSolving)
+      ++Epoch;
+  } while (I.Changed);
+  --Active[I.Source];
+  I.Epoch = Epoch;
+}
+
+Function *Specialiser::specialise(Function *Source,
+                                  std::vector<const Type *> Arguments,
+                                  const Type *Result, unsigned Context) {
+  Key Id{Source, Arguments, Result, Context};
+  if (!Instances.contains(Id) &&
+      (Counts[Source] >= MaxDuplicates ||
+       (Active[Source] > 0 && generalisesRecursion()))) {
+    for (const Type *&Argument : Arguments)
+      Argument = generalised(Argument);
+    Id = {Source, Arguments, Result, Context};
+  }
+  auto [It, New] = Instances.try_emplace(Id);
+  Instance &I = It->second;
+  if (New) {
+    ++Counts[Source];
+    I.Source = Source;
+    I.Copy = B.M.addFunction(*Source);
+    I.Context = Context;
+    I.Copy->Result = join(Result, Result);
+    SaveAndRestore Inside(Current, &I);
+    for (auto [P, Argument] : zip(I.Copy->Parameters, Arguments)) {
+      P = variable(P);
+      widen(P->Ty, Argument);
+    }
+  }
+  if (I.Solving)
+    I.SeenWhileSolving = true;
+  else if (I.Epoch != Epoch)
+    solve(I);
+  return I.Copy;
+}
+
+} // namespace offloadcc

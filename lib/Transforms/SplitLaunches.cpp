@@ -1,0 +1,246 @@
+#include "HostPart.h"
+#include "Inline.h"
+#include "Iterations.h"
+#include "Kernels.h"
+#include "offloadcc/Transforms/Passes.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// Gives an entry variables of its own for the parameters that it changes.
+void copyChangedParameters(Builder &B, Function &F) {
+  VariableSet Changed = assignedVariables(F.Body);
+  Changed.set_union(addressedVariables(F.Body));
+  F.Body = B.collect([&] {
+    for (Variable *&P : F.Parameters)
+      if (Changed.contains(P)) {
+        Variable *Own = std::exchange(P, B.M.addVariable(*P));
+        Own->Restrict = Own->ReadOnly = Own->ByAddress = false;
+        B.declare(Own, B.use(P));
+      }
+    B.emit(std::move(F.Body));
+  });
+}
+
+/// A launch takes scalars only, so a struct is read where the host has it.
+void passStructsByAddress(Builder &B, Function &F) {
+  Substitution With;
+  for (Variable *&P : F.Parameters)
+    if (P->Ty->isAggregate()) {
+      Variable *Pointer = B.M.addVariable(*P);
+      Pointer->Ty = B.Types.pointer(P->Ty);
+      Pointer->ByAddress = true;
+      Pointer->Extent = P->Ty->Size;
+      With[std::exchange(P, Pointer)] = B.deref(B.use(Pointer));
+    }
+  substitute(B, F.Body, With);
+}
+
+class Splitter {
+public:
+  Splitter(Builder &B, Function &Entry, unsigned &KernelCount)
+      : B(B), Entry(Entry), KernelCount(KernelCount) {}
+
+  Block whole(bool IndexesThreads) {
+    return B.collect([&] {
+      launch(Entry.Body, B.i64(IndexesThreads ? 0 : 1), IndexesThreads);
+    });
+  }
+
+  Block split() {
+    Part.emplace(Entry);
+    std::vector<Field> Fields = {{"answer", B.Types.i64(), 0}};
+    for (const Variable *V : Part->frame())
+      Fields.push_back({V->Name, V->Ty, 0});
+    Variable *Frame = B.variable("frame", B.Types.pointer(B.Types.naturalRecord(
+                                              Entry.Name + "_frame", Fields)));
+    const Expr *Whole = B.deref(B.use(Frame));
+    Answer = B.field(Whole, 0);
+    for (auto [I, V] : enumerate(Part->frame()))
+      InFrame[V] = B.field(Whole, I + 1);
+
+    Block Body = skeleton(Entry.Body);
+    substitute(B, Body, InFrame);
+    if (usedVariables(Body).contains(Frame)) {
+      Frame->Frame = true;
+      Entry.Parameters.push_back(Frame);
+    }
+    return Body;
+  }
+
+private:
+  void launch(Block Body, const Expr *Count, bool IndexesThreads = false) {
+    substitute(B, Body, InFrame);
+    VariableSet Given = freeVariables(Body);
+    Function *Kernel =
+        makeKernel(B, Entry, Body, Given.getArrayRef(), /*Exported=*/false);
+    Kernel->Symbol = (isASCII(Entry.Name) && isAlpha(Entry.Name[0]) &&
+                              !StringRef(Entry.Name).contains('$')
+                          ? Entry.Name
+                          : "kernel") +
+                     "_launch" + std::to_string(++KernelCount);
+    SmallVector<const Expr *> Operands = {Count};
+    for (Variable *V : Given)
+      Operands.push_back(B.use(V));
+    Stmt &S = B.emit(Stmt::Launch, Operands);
+    S.Callee = Kernel;
+    S.Text = IndexesThreads ? "threads" : "";
+  }
+
+  const Expr *fetchAnswer() {
+    Variable *V = B.variable("answer", Answer->Ty);
+    B.emit(Stmt::Fetch, Answer).Var = V;
+    return B.use(V);
+  }
+
+  /// Runs the waiting leaves on one thread. One that jumps out of them answers
+  /// with the number of its jump, which the host then makes.
+  void flush() {
+    if (Waiting.empty())
+      return;
+    Block Jumps, Body = std::exchange(Waiting, {});
+    expandExits(B, Body, [&](Stmt S) {
+      Jumps.push_back(std::move(S));
+      B.assign(Answer, B.i64(static_cast<int64_t>(Jumps.size())));
+      B.emit(Stmt::Return);
+    });
+    if (!Jumps.empty())
+      append_range(Body, B.collect([&] { B.assign(Answer, B.i64(0)); }));
+    launch(std::move(Body), B.i64(1));
+    const Expr *Taken = Jumps.empty() ? nullptr : fetchAnswer();
+    for (auto [I, Jump] : enumerate(Jumps))
+      B.emitIf(B.binary(Op::Eq, Taken, B.i64(static_cast<int64_t>(I) + 1)),
+               {Jump});
+  }
+
+  /// An integer or a truth value, where the host can use it.
+  const Expr *onHost(const Expr *E) {
+    if (Part->canCompute(E)) {
+      flush();
+      return E;
+    }
+    if (anyExit(Waiting, [](const Stmt &) { return true; }))
+      flush();
+    append_range(Waiting,
+                 B.collect([&] { B.assign(Answer, B.cast(E, Answer->Ty)); }));
+    flush();
+    return B.cast(fetchAnswer(), E->Ty);
+  }
+
+  void leaf(const Stmt &S) {
+    if (Part->canRun(S)) {
+      flush();
+      B.emit(S);
+    } else if (S.K != Stmt::Declare) {
+      Waiting.push_back(S);
+    } else if (!S.Operands.empty()) {
+      append_range(Waiting,
+                   B.collect([&] { B.assign(B.use(S.Var), S.operand(0)); }));
+    }
+  }
+
+  void bone(const Stmt &S) {
+    if (S.K == Stmt::Map) {
+      const Expr *Count = B.hold("count", onHost(S.operand(0)));
+      launch(B.collect([&] { emitStridedLoop(B, S, Count); }), Count);
+      return;
+    }
+    Stmt New{.K = S.K, .Loc = S.Loc, .Operands = S.Operands, .Text = S.Text};
+    if (S.K == Stmt::If || S.K == Stmt::Switch)
+      New.Operands[0] = onHost(S.operand(0));
+    flush();
+    Block Test;
+    if (S.K == Stmt::Loop && !Part->canCompute(S.operand(0))) {
+      Test = B.collect([&] { B.breakUnless(onHost(S.operand(0))); });
+      New.Operands[0] = B.boolean(true);
+    }
+    for (const Block &Inner : S.Bodies)
+      New.Bodies.push_back(skeleton(Inner));
+    if (!Test.empty())
+      New.Bodies[0].insert(New.Bodies[0].begin(), Test.begin(), Test.end());
+    B.emit(std::move(New));
+  }
+
+  Block skeleton(const Block &Body) {
+    return B.collect([&] {
+      for (const Stmt &S : Body) {
+        B.Loc = S.Loc;
+        if (Part->isSkeleton(S))
+          bone(S);
+        else
+          leaf(S);
+      }
+      flush();
+    });
+  }
+
+  Builder &B;
+  Function &Entry;
+  unsigned &KernelCount;
+  std::optional<HostPart> Part;
+  Substitution InFrame;
+  const Expr *Answer = nullptr;
+  Block Waiting;
+};
+
+/// A recursive function cannot be inlined into the host's control flow.
+void serialiseRecursiveMaps(Builder &B, Report &Out) {
+  Findings Found;
+  for (Function *F : reachableFunctions(recursiveFunctions(B.M.Roots)))
+    expand(B, F->Body, [&](Stmt S) {
+      if (S.K != Stmt::Map) {
+        B.emit(std::move(S));
+        return;
+      }
+      Found[F].emplace_back(Diag::SerialMap, S.Loc);
+      emitAsLoop(B, std::move(S));
+    });
+  Out.file(B.M, Found);
+}
+
+} // namespace
+
+void splitLaunches(Module &M, bool Standalone, Report &Out) {
+  Builder B(M);
+  serialiseRecursiveMaps(B, Out);
+  FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
+  FunctionSet Indexing = functionsReaching(
+      M.Roots, [](const Function &F) { return anyExpr(F.Body, isThreadWord); });
+  auto Indexes = [&](const Expr *E) {
+    return isThreadWord(E) || Indexing.contains(E->Callee);
+  };
+
+  Findings Found;
+  std::vector<Function *> Exported;
+  unsigned KernelCount = 0;
+  for (Function *Entry : M.Roots) {
+    B.Loc = Entry->Loc;
+    inlineCalls(B, *Entry, Mapping);
+    copyChangedParameters(B, *Entry);
+    outlineMaps(B, *Entry);
+    // Inside a map, which is by now a new function, asking for the thread is
+    // harmless.
+    bool IndexesThreads = anyExpr(Entry->Body, Indexes);
+    bool HasMaps = contains(Entry->Body, Stmt::Map);
+    B.Loc = Entry->Loc;
+    if (IndexesThreads && HasMaps) {
+      Found[Entry].emplace_back(Diag::ThreadsAndMap, Entry->Loc);
+      continue;
+    }
+    if (Standalone && Entry->Exported)
+      if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
+        Exported.push_back(Kernel);
+    passStructsByAddress(B, *Entry);
+    Splitter S(B, *Entry, KernelCount);
+    Block Body = HasMaps ? S.split() : S.whole(IndexesThreads);
+    Entry->Body = std::move(Body);
+    Entry->Role = Function::Host;
+  }
+  Out.file(M, Found);
+  M.Roots.insert(M.Roots.begin(), Exported.begin(), Exported.end());
+}
+
+} // namespace offloadcc

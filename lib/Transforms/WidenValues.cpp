@@ -1,0 +1,279 @@
+#include "Widener.h"
+#include "offloadcc/IR/Math.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+Widener::Widener(Module &M, const ShapeFacts &Facts, unsigned Lanes,
+                 unsigned MaskBits, bool Exact)
+    : B(M), Types(M.Types), Facts(Facts), Lanes(Lanes),
+      MaskType(Types.vector(Types.intType(MaskBits, true), Lanes)),
+      Exact(Exact) {}
+
+const Type *Widener::vectorOf(const Type *Scalar) {
+  return Scalar->isBool()
+             ? MaskType
+             : Types.vector(Scalar->isPointer() ? Types.u64() : Scalar->Plain,
+                            Lanes);
+}
+
+const Type *Widener::type(const Type *Shaped) {
+  if (Shaped->isArray())
+    return Types.array(type(Shaped->Element), Shaped->Count);
+  if (Shaped->isPointerTo(Space::Private))
+    return Types.pointer(type(Shaped->Element));
+  if (!Shaped->isRecord())
+    return varies(Shaped) ? vectorOf(Shaped) : Shaped->Plain;
+  if (const Type *Known = Widened.lookup(Shaped))
+    return Known;
+  std::vector<Field> Fields = Shaped->Fields;
+  bool Differs = false;
+  for (Field &F : Fields) {
+    const Type *Plain = F.Ty->Plain;
+    F.Ty = type(F.Ty);
+    Differs |= F.Ty != Plain;
+  }
+  return Widened[Shaped] =
+             Differs ? Types.naturalRecord(
+                           Shaped->Name + "_x" + std::to_string(Lanes), Fields)
+                     : Shaped->Plain;
+}
+
+const Expr *Widener::macro(StringRef Name, const Type *Result,
+                           Builder::Exprs Operands) {
+  return B.named(Op::Macro, "offloadcc_" + Name, Result, Operands);
+}
+
+const Expr *Widener::typedMacro(StringRef Name, const Type *Result,
+                                Builder::Exprs Operands) {
+  SmallVector<const Expr *> All = {B.make(Op::TypeName, Result)};
+  append_range(All, Operands);
+  return macro(Name, Result, All);
+}
+
+const Expr *Widener::splat(const Expr *Scalar, const Type *Vector) {
+  const Expr *Lane = B.cast(Scalar, Vector->Element);
+  if (Scalar->Ty->isBool())
+    Lane = B.make(Op::Negate, Lane->Ty, Lane);
+  return typedMacro("splat", Vector, Lane);
+}
+
+const Expr *Widener::constant(const Type *Vector, int64_t Value) {
+  return splat(B.i64(Value), Vector);
+}
+
+const Expr *Widener::blend(const Expr *Where, const Expr *New,
+                           const Expr *Old) {
+  return Where ? macro("blend", New->Ty, {Where, New, Old}) : New;
+}
+
+const Expr *Widener::compare(Op K, const Expr *Left, const Expr *Right) {
+  const Type *Natural = vectorOf(Types.intType(Left->Ty->Element->Bits, true));
+  return B.cast(B.make(K, Natural, {Left, Right}), MaskType);
+}
+
+const Expr *Widener::ramp(const Expr *First, int64_t Stride) {
+  const Type *Vector = vectorOf(First->Ty);
+  if (Stride == 0)
+    return splat(First, Vector);
+  return typedMacro("ramp", Vector,
+                    {B.cast(First, Vector->Element), B.i64(Stride)});
+}
+
+const Expr *Widener::lanes(const Expr *E) {
+  return varies(E->Ty) ? value(E) : ramp(value(E), E->Ty->Lanes.Stride);
+}
+
+void Widener::forEachLane(bool ActiveOnly,
+                          function_ref<void(const Expr *)> Body) {
+  B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
+    if (!ActiveOnly || !mask())
+      Body(Lane);
+    else
+      B.emitIf(B.cast(B.index(mask(), Lane), Types.boolType()),
+               B.collect([&] { Body(Lane); }));
+  });
+}
+
+const Expr *Widener::held(const Expr *E) {
+  Variable *Shaped = B.variable("value", E->Ty);
+  Variable *Wide = B.hold("value", value(E))->Var;
+  Now->Variables[Shaped] = Wide;
+  return B.use(Shaped);
+}
+
+const Expr *Widener::part(const Expr *E, uint64_t I) {
+  const Type *Ty = E->Ty->member(I);
+  if (E->K == Op::Convert)
+    return B.make(Op::Convert, Ty, part(E->operand(0), I));
+  if (E->K == Op::Select)
+    return B.make(
+        Op::Select, Ty,
+        {E->operand(0), part(E->operand(1), I), part(E->operand(2), I)});
+  if (E->K == Op::Zero ||
+      (E->K == Op::Aggregate && I >= E->Member + E->Operands.size()))
+    return B.make(Op::Zero, Ty);
+  return E->K == Op::Aggregate ? E->operand(I - E->Member) : B.member(E, I);
+}
+
+const Expr *Widener::byMembers(const Expr *E) {
+  if (E->K == Op::Convert && E->operand(0)->isCall())
+    E = B.make(Op::Convert, E->Ty, held(E->operand(0)));
+  SmallVector<const Expr *> Members;
+  uint64_t Count =
+      E->K == Op::Aggregate ? E->Operands.size() : memberCount(E->Ty);
+  uint64_t First = E->K == Op::Aggregate ? E->Member : 0;
+  for (uint64_t I = 0; I < Count; ++I) {
+    const Expr *Member = part(E, First + I);
+    // C cannot initialise an array from another.
+    Members.push_back(Member->Ty->isArray() && Member->K != Op::Zero
+                          ? byMembers(Member)
+                          : value(Member));
+  }
+  return B.aggregate(type(E->Ty), Members, First);
+}
+
+const Expr *Widener::division(const Expr *E) {
+  const Expr *Left = E->operand(0), *Right = E->operand(1);
+  const Type *Vector = vectorOf(E->Ty);
+  if (Left->Ty->Lanes == Shape{Shape::Linear, 1} &&
+      Right->Ty->Lanes.isUniform())
+    return typedMacro(E->K == Op::Div ? "ramp_quotient" : "ramp_remainder",
+                      Vector, {value(Left), value(Right)});
+  const Expr *Divisor = lanes(Right);
+  if (Right->asInt().value_or(0) <= 0)
+    Divisor = blend(mask(), Divisor, constant(Vector, 1));
+  return B.make(E->K, Vector, {lanes(Left), Divisor});
+}
+
+const Expr *Widener::math(const Expr *E) {
+  const Type *Vector = vectorOf(E->Ty);
+  unsigned Flags = mathFlags(E->Name).value_or(0);
+  bool Library = (Flags & InLibmvec) && !Exact;
+  SmallVector<const Expr *> Operands;
+  for (const Expr *Operand : E->Operands)
+    Operands.push_back(lanes(Operand));
+  if (Library || (Flags & Elementwise)) {
+    // What an inactive lane holds might send the library down a slow path.
+    if (Library)
+      for (const Expr *&Operand : Operands)
+        Operand = blend(mask(), Operand,
+                        splat(B.real(E->Ty->Plain, APFloat(0.5)), Vector));
+    StringRef Second = Library ? (E->Ty->Bits == 32 ? "float" : "double")
+                               : StringSwitch<StringRef>(E->Name)
+                                     .Case("fabs", "abs")
+                                     .Case("fmax", "maxnum")
+                                     .Case("fmin", "minnum")
+                                     .Default(E->Name);
+    Operands.insert(Operands.begin(),
+                    {B.named(Op::NativeValue, mathNameInC(E->Name, E->Ty),
+                             Types.voidType()),
+                     B.named(Op::NativeValue, Second, Types.voidType())});
+    return macro(
+        (Twine(Library ? "library" : "elementwise") + Twine(E->Operands.size()))
+            .str(),
+        Vector, Operands);
+  }
+  for (const Expr *&Operand : Operands)
+    Operand = B.share("argument", Operand);
+  const Expr *Result = B.hold(E->Name + "_result", B.zero(Vector));
+  forEachLane(/*ActiveOnly=*/true, [&](const Expr *Lane) {
+    SmallVector<const Expr *> Scalars;
+    for (const Expr *Operand : Operands)
+      Scalars.push_back(B.index(Operand, Lane));
+    B.assign(B.index(Result, Lane), B.remake(E, E->Ty->Plain, Scalars));
+  });
+  return Result;
+}
+
+const Expr *Widener::varying(const Expr *E) {
+  const Type *Vector = vectorOf(E->Ty), *Words = vectorOf(Types.u64());
+  const Expr *First = E->operand(0);
+  switch (E->K) {
+  case Op::Convert:
+    return lanes(First);
+  case Op::AddressOf:
+    return addresses(First);
+  case Op::Offset:
+    return B.binary(
+        Op::Add, lanes(First),
+        B.binary(Op::Mul, B.cast(lanes(E->operand(1)), Words),
+                 constant(Words, static_cast<int64_t>(E->Ty->Element->Size))));
+  case Op::Difference:
+    return B.binary(
+        Op::Div,
+        B.cast(B.binary(Op::Sub, lanes(First), lanes(E->operand(1))), Vector),
+        constant(Vector, static_cast<int64_t>(First->Ty->Element->Size)));
+  case Op::Cast:
+    return B.cast(First->Ty->isBool()
+                      ? B.make(Op::Negate, MaskType, lanes(First))
+                      : lanes(First),
+                  Vector);
+  case Op::Not:
+    return B.make(Op::Complement, Vector, lanes(First));
+  case Op::LogicalAnd:
+  case Op::LogicalOr:
+    return B.binary(E->K == Op::LogicalAnd ? Op::And : Op::Or, lanes(First),
+                    lanes(E->operand(1)));
+  case Op::Select:
+    return varies(First->Ty)
+               ? blend(value(First), lanes(E->operand(1)), lanes(E->operand(2)))
+               : B.select(value(First), lanes(E->operand(1)),
+                          lanes(E->operand(2)));
+  case Op::Math:
+    return math(E);
+  case Op::AtomicAdd:
+    return atomicAdd(E);
+  default:
+    break;
+  }
+  if (E->isComparison())
+    return compare(E->K, lanes(First), lanes(E->operand(1)));
+  if ((E->K == Op::Div || E->K == Op::Rem) && E->Ty->isInt())
+    return division(E);
+  SmallVector<const Expr *> Operands;
+  for (const Expr *Operand : E->Operands)
+    Operands.push_back(lanes(Operand));
+  return B.make(E->K, Vector, Operands);
+}
+
+const Expr *Widener::call(const Expr *E) {
+  SmallVector<const Expr *> Arguments;
+  for (const Expr *Argument : E->Operands)
+    Arguments.push_back(value(Argument));
+  if (!Facts.Copies.contains(E->Callee))
+    return B.call(E->Callee, Arguments);
+  if (mask())
+    Arguments.push_back(mask());
+  return B.call(function(E->Callee, mask() != nullptr), Arguments);
+}
+
+const Expr *Widener::value(const Expr *E) {
+  if (E->K == Op::Zero)
+    return B.zero(type(E->Ty));
+  if (E->K == Op::Call)
+    return call(E);
+  if (E->isPlace())
+    return load(E);
+  if (E->K == Op::Field) {
+    const Expr *Record = E->operand(0);
+    return Record->K == Op::Field ? B.field(value(Record), E->Member)
+                                  : value(part(Record, E->Member));
+  }
+  if (E->K == Op::Convert && type(E->Ty) == type(E->operand(0)->Ty))
+    return value(E->operand(0));
+  if (E->Ty->isAggregate())
+    return byMembers(E);
+  if (varies(E->Ty))
+    return varying(E);
+  if (E->K == Op::AddressOf)
+    return B.addressOf(place(E->operand(0)));
+  SmallVector<const Expr *> Operands;
+  for (const Expr *Operand : E->Operands)
+    Operands.push_back(value(Operand));
+  return E->K == Op::Convert ? B.cast(Operands[0], type(E->Ty))
+                             : B.remake(E, type(E->Ty), Operands);
+}
+
+} // namespace offloadcc
