@@ -1,0 +1,16 @@
+#ifndef OFFLOADCC_DRIVER_DRIVER_H
+#define OFFLOADCC_DRIVER_DRIVER_H
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace offloadcc {
+
+/// Runs `offloadcc` with a whole command line, and returns its exit status.
+int runDriver(llvm::ArrayRef<const char *> CommandLine);
+
+/// The stack that a thread needs to compile code nested up to the limit.
+constexpr unsigned CompilerStackSize = 1U << 30;
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,30 @@
+# Clang's package refuses every version that is asked for, so check by hand.
+find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_package(Clang REQUIRED CONFIG HINTS "${LLVM_DIR}/../clang")
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "offloadcc needs LLVM 22, but found ${LLVM_VERSION}")
+endif()
+
+# offloadcc_library(Name libraries...) builds the folder of that name.
+function(offloadcc_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_library(offloadcc${name} STATIC ${sources})
+  target_link_libraries(offloadcc${name} PUBLIC ${ARGN})
+endfunction()
+
+offloadcc_library(IR LLVM)
+target_include_directories(offloadccIR PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(offloadccIR SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_options(offloadccIR PUBLIC -Wno-missing-field-initializers)
+
+offloadcc_library(Frontend offloadccIR clang-cpp)
+target_precompile_headers(offloadccFrontend PRIVATE Frontend/ClangHeaders.h)
+offloadcc_library(Analysis offloadccIR)
+offloadcc_library(Transforms offloadccAnalysis)
+offloadcc_library(Target offloadccTransforms)
+offloadcc_library(Link offloadccTarget)
+
+offloadcc_library(Driver offloadccFrontend offloadccLink)
+target_compile_definitions(offloadccDriver PRIVATE
+  OFFLOADCC_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+  OFFLOADCC_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,183 @@
+#include "CompileJob.h"
+#include "BuildImages.h"
+#include "offloadcc/IR/Text.h"
+#include "offloadcc/Link/Glue.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+unsigned vectorBytes(const clang::CompilerInvocation &Invocation) {
+  clang::DiagnosticOptions Ignored;
+  clang::DiagnosticsEngine Quiet(clang::DiagnosticIDs::create(), Ignored,
+                                 new clang::IgnoringDiagConsumer());
+  clang::TargetOptions Machine = Invocation.getTargetOpts();
+  IntrusiveRefCntPtr<clang::TargetInfo> Info(
+      clang::TargetInfo::CreateTargetInfo(Quiet, Machine));
+  return Info->hasFeature("avx512f") ? 64 : Info->hasFeature("avx") ? 32 : 16;
+}
+
+class Job {
+public:
+  Job(const clang::CompilerInvocation &Invocation, const Options &Given,
+      const Toolchain &Tools, DiagnosticPrinter &Printer)
+      : Invocation(Invocation), Given(Given), Tools(Tools), Printer(Printer),
+        Input(Invocation.getFrontendOpts().Inputs[0].getFile()) {}
+
+  bool run() {
+    FrontendOptions Wanted{.SimdMacros = Given.SimdMacros,
+                           .SkipObject = Given.emitsText()};
+    for (const Target *T : Given.Targets)
+      Wanted.Contexts.push_back(T->context().str());
+    std::optional<TranslationUnit> Unit =
+        runFrontend(Invocation, Wanted, Printer);
+    if (!Unit)
+      return false;
+    if (Given.emitsText())
+      return emitText(*Unit);
+    const std::string &Output = Invocation.getFrontendOpts().OutputFile;
+    if (!Unit->HostIR)
+      return Unit->HostOutput.empty() || write(Output, Unit->HostOutput);
+    if (Invocation.getFrontendOpts().ProgramAction !=
+        clang::frontend::EmitObj) {
+      Printer.print({Diag::NeedsObject, {}, Input});
+      return false;
+    }
+    return buildObject(*Unit, Output);
+  }
+
+private:
+  TargetOptions targetOptions() const {
+    return {Tools.Headers,
+            {vectorBytes(Invocation), Given.ExactMath},
+            Given.emitsText()};
+  }
+
+  /// All or nothing is written, and nothing after an error.
+  bool write(StringRef Path, StringRef Bytes) {
+    if (Printer.hadErrors())
+      return false;
+    if (Error E = writeToOutput(Path, [&](raw_ostream &Out) {
+          Out << Bytes;
+          return Error::success();
+        }))
+      Printer.print({Diag::FileFault,
+                     {},
+                     Path,
+                     errorToErrorCode(std::move(E)).message()});
+    return !Printer.hadErrors();
+  }
+
+  static std::string textOf(const Module &M) {
+    std::string Text;
+    raw_string_ostream Out(Text);
+    writeModule(M, Out);
+    return Text;
+  }
+
+  bool emitText(TranslationUnit &Unit) {
+    StringRef Output = Tools.Output.empty() ? "-" : StringRef(Tools.Output);
+    if (!Unit.HostIR)
+      return write(Output, Given.Act == Options::EmitIR
+                               ? textOf(Module())
+                               : "/* This file has no device code. */\n");
+    TargetOptions ForTargets = targetOptions();
+    std::vector<Image> Images = buildImages(Unit, Given, ForTargets, Printer);
+    if (Printer.hadErrors())
+      return false;
+    if (Given.Act == Options::EmitIR)
+      return write(Output, textOf(*Unit.HostIR));
+    return write(Output, Given.Act == Options::EmitSource
+                             ? Images.front().Code.Source
+                             : printGlue(*Unit.HostIR, Images, Unit.HostSymbols,
+                                         ForTargets));
+  }
+
+  /// Writes an intermediate file, and returns its path.
+  std::string keep(StringRef Extension, StringRef Bytes) {
+    SmallString<128> Path = sys::path::parent_path(Tools.Output);
+    sys::path::append(Path, sys::path::stem(Input) + Extension);
+    if (!Given.SaveTemps)
+      Path = Tools.MakeTemporary(Extension);
+    write(Path, Bytes);
+    return Path.str().str();
+  }
+
+  sys::ProcessInfo startClang(ArrayRef<std::string> Arguments) {
+    SmallVector<StringRef> Command = {Tools.Clang};
+    append_range(Command, Arguments);
+    return sys::ExecuteNoWait(Tools.Clang, Command, std::nullopt);
+  }
+
+  void await(const sys::ProcessInfo &Process) {
+    if (Process.Pid == sys::ProcessInfo::InvalidPid ||
+        sys::Wait(Process, std::nullopt).ReturnCode != 0)
+      Printer.print({Diag::ToolFailed, {}, Tools.Clang});
+  }
+
+  bool buildObject(TranslationUnit &Unit, StringRef Output) {
+    TargetOptions ForTargets = targetOptions();
+    if (Given.SaveTemps)
+      keep(".ir", textOf(*Unit.HostIR));
+    std::vector<Image> Images = buildImages(Unit, Given, ForTargets, Printer);
+    if (Printer.hadErrors())
+      return false;
+
+    std::string Joined = Tools.MakeTemporary(".o");
+    std::vector<std::string> Join = {"-r", "-o", Joined,
+                                     keep(".host.o", Unit.HostOutput)};
+    std::vector<sys::ProcessInfo> Running;
+    auto Compile = [&](const std::string &Source, ArrayRef<std::string> Flags) {
+      std::vector<std::string> Arguments = {"-c", "-w", "-std=gnu11",
+                                            "-fbracket-depth=100000", "-O2"};
+      append_range(Arguments, Tools.CodeFlags);
+      append_range(Arguments, Flags);
+      append_range(
+          Arguments,
+          ArrayRef<std::string>{Source, "-o",
+                                Join.emplace_back(Tools.MakeTemporary(".o"))});
+      if (!Printer.hadErrors())
+        Running.push_back(startClang(Arguments));
+    };
+    for (const Image &I : Images) {
+      if (I.For->isNative())
+        Compile(keep(I.For->extension(), I.Code.Source), I.Code.Flags);
+      else if (Given.SaveTemps)
+        keep(I.For->extension(), I.Code.Source);
+    }
+    Compile(keep(".glue.c",
+                 printGlue(*Unit.HostIR, Images, Unit.HostSymbols, ForTargets)),
+            {"-O1", "-fwrapv", "-ffp-contract=off"});
+    for (const sys::ProcessInfo &Process : Running)
+      await(Process);
+    if (Printer.hadErrors())
+      return false;
+    await(startClang(Join));
+    ErrorOr<std::unique_ptr<MemoryBuffer>> Object =
+        MemoryBuffer::getFile(Joined);
+    if (!Object)
+      Printer.print({Diag::FileFault, {}, Joined, Object.getError().message()});
+    return Object && write(Output, (*Object)->getBuffer());
+  }
+
+  const clang::CompilerInvocation &Invocation;
+  const Options &Given;
+  const Toolchain &Tools;
+  DiagnosticPrinter &Printer;
+  StringRef Input;
+};
+
+} // namespace
+
+bool compileFile(const clang::CompilerInvocation &Invocation,
+                 const Options &Given, const Toolchain &Tools,
+                 DiagnosticPrinter &Printer) {
+  return Job(Invocation, Given, Tools, Printer).run();
+}
+
+} // namespace offloadcc

@@ -1,0 +1,227 @@
+// Clang's driver turns the command line into jobs. Those that read C or C++ run
+// here, and the others, such as the link, run as Clang planned them.
+
+#include "offloadcc/Driver/Driver.h"
+#include "CompileJob.h"
+#include "offloadcc/Link/Images.h"
+#include "clang/Basic/Version.h"
+#include "clang/Driver/Compilation.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+namespace flags = clang::options;
+
+namespace offloadcc {
+namespace {
+
+/// The folder `lib` beside the one that holds this program.
+std::string libraryFolder(const char *Argument0) {
+  std::string Self = sys::fs::getMainExecutable(
+      Argument0, reinterpret_cast<void *>(&libraryFolder));
+  return (sys::path::parent_path(sys::path::parent_path(Self)) + "/lib").str();
+}
+
+/// The runtime comes first, since it stands in for the C library's allocator.
+std::vector<std::string> linkFlags(const std::string &Libraries) {
+  return {"-L" + Libraries,
+          "-Wl,-rpath," + Libraries,
+          "-Wl,--push-state,--as-needed",
+          "-loffloadcc",
+          "-l:libomp.so.5",
+          "-lstdc++",
+          "-lm",
+          "-Wl,--pop-state"};
+}
+
+std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
+  opt::ArgStringList Found;
+  for (const opt::Arg *A : Arguments) {
+    const opt::Option &O = A->getOption();
+    if (any_of(
+            std::initializer_list<unsigned>{
+                flags::OPT_O_Group, flags::OPT_m_Group, flags::OPT_g_Group,
+                flags::OPT_target, flags::OPT__sysroot_EQ, flags::OPT_fPIC,
+                flags::OPT_fpic, flags::OPT_fPIE, flags::OPT_fpie,
+                flags::OPT_fno_pic, flags::OPT_fno_pie, flags::OPT_fsanitize_EQ,
+                flags::OPT_fno_sanitize_EQ, flags::OPT_fno_strict_aliasing,
+                flags::OPT_fno_omit_frame_pointer, flags::OPT_ffast_math},
+            [&](unsigned Id) { return O.matches(Id); }))
+      A->render(Arguments, Found);
+  }
+  return {Found.begin(), Found.end()};
+}
+
+bool isOurs(const clang::CompilerInvocation &Invocation) {
+  using namespace clang::frontend;
+  const clang::FrontendOptions &Frontend = Invocation.getFrontendOpts();
+  return Frontend.Inputs.size() == 1 &&
+         is_contained({clang::Language::C, clang::Language::CXX},
+                      Frontend.Inputs[0].getKind().getLanguage()) &&
+         is_contained({EmitObj, EmitAssembly, EmitLLVM, EmitBC, ParseSyntaxOnly,
+                       PrintPreprocessedInput, RunPreprocessorOnly},
+                      Frontend.ProgramAction);
+}
+
+class Command {
+public:
+  Command(const Options &Given, std::string Libraries,
+          DiagnosticPrinter &Printer)
+      : Given(Given), Libraries(std::move(Libraries)), Printer(Printer) {}
+
+  int run(bool IsCxx) {
+    Tools.Clang = OFFLOADCC_CLANG;
+    Tools.Headers = Libraries + "/offloadcc/include";
+    // Our headers stand in for Xsuite's own, wherever those are.
+    std::vector<const char *> Arguments = {
+        OFFLOADCC_CLANG,
+        IsCxx ? "--driver-mode=g++" : "--driver-mode=gcc",
+        "--start-no-unused-arguments",
+        Saver.save("-I" + Tools.Headers).data(),
+        "-Wno-duplicate-decl-specifier",
+        "--end-no-unused-arguments"};
+    append_range(Arguments, Given.ForClang);
+    append_range(Arguments,
+                 ArrayRef<const char *>{
+                     "--start-no-unused-arguments", "-include",
+                     Saver.save(Tools.Headers + "/offloadcc/language.h").data(),
+                     "-fno-lto"});
+    if (Given.emitsText())
+      Arguments.push_back("-c");
+
+    std::unique_ptr<clang::DiagnosticOptions> Shown =
+        clang::CreateAndPopulateDiagOpts(Arguments);
+    auto *Text = new clang::TextDiagnosticPrinter(errs(), *Shown);
+    Text->setPrefix("offloadcc");
+    clang::DiagnosticsEngine Engine(clang::DiagnosticIDs::create(), *Shown,
+                                    Text);
+    clang::ProcessWarningOptions(Engine, *Shown, *vfs::getRealFileSystem(),
+                                 /*ReportDiags=*/false);
+    clang::driver::Driver Clang(OFFLOADCC_CLANG, sys::getDefaultTargetTriple(),
+                                Engine);
+
+    unsigned MissingIndex = 0, MissingCount = 0;
+    opt::InputArgList Users =
+        Clang.getOpts().ParseArgs(Given.ForClang, MissingIndex, MissingCount,
+                                  opt::Visibility(flags::ClangOption));
+    if (MissingCount != 0)
+      Arguments.resize(Arguments.size() - 4 - Given.emitsText());
+    else if (Users.hasArg(flags::OPT_INPUT) && !Users.hasArg(flags::OPT_r))
+      for (const std::string &Flag : linkFlags(Libraries))
+        Arguments.push_back(Saver.save(Flag).data());
+    Tools.CodeFlags = codeFlags(Users);
+    Tools.Output = Users.getLastArgValue(flags::OPT_o);
+
+    std::unique_ptr<clang::driver::Compilation> Plan(
+        Clang.BuildCompilation(Arguments));
+    if (!Plan || Engine.hasErrorOccurred())
+      return 1;
+    if (Users.hasArg(flags::OPT__HASH_HASH_HASH)) {
+      Plan->getJobs().Print(errs(), "\n", /*Quote=*/true);
+      return 0;
+    }
+    Tools.MakeTemporary = [&](StringRef Extension) {
+      std::string Path =
+          Clang.GetTemporaryPath("offloadcc", Extension.drop_front());
+      sys::RemoveFileOnSignal(Path);
+      return Plan->addTempFile(Saver.save(Path).data());
+    };
+    for (const char *Temporary : Plan->getTempFiles())
+      sys::RemoveFileOnSignal(Temporary);
+    return runJobs(*Plan, Engine) ? 0 : 1;
+  }
+
+private:
+  bool runJobs(clang::driver::Compilation &Plan,
+               clang::DiagnosticsEngine &Engine) {
+    for (const clang::driver::Command &Job : Plan.getJobs()) {
+      ArrayRef<const char *> Arguments = Job.getArguments();
+      clang::CompilerInvocation Invocation;
+      bool IsFrontend =
+          !Arguments.empty() && StringRef(Arguments.front()) == "-cc1";
+      if (IsFrontend && !clang::CompilerInvocation::CreateFromArgs(
+                            Invocation, Arguments.drop_front(), Engine))
+        return false;
+      bool Ours = IsFrontend && isOurs(Invocation);
+      if (Given.emitsText() && (!Ours || Plan.getJobs().size() != 1))
+        break;
+      const clang::driver::Command *Failed = nullptr;
+      if (Ours ? compileFile(Invocation, Given, Tools, Printer)
+               : Plan.ExecuteCommand(Job, Failed) == 0) {
+        if (Given.emitsText())
+          return true;
+        continue;
+      }
+      // What an earlier build left must not pass for this one's result.
+      Plan.CleanupFileMap(Plan.getResultFiles(),
+                          cast<clang::driver::JobAction>(&Job.getSource()));
+      return false;
+    }
+    if (Given.emitsText())
+      Printer.print({Diag::OneInputNeeded, {}, Given.ActionOption});
+    return !Printer.hadErrors();
+  }
+
+  const Options &Given;
+  std::string Libraries;
+  DiagnosticPrinter &Printer;
+  Toolchain Tools;
+  BumpPtrAllocator Memory;
+  StringSaver Saver{Memory};
+};
+
+} // namespace
+
+int runDriver(ArrayRef<const char *> CommandLine) {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Arguments(CommandLine.drop_front());
+  DiagnosticPrinter Printer;
+  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Arguments))
+    Printer.print({Diag::Refused, {}, toString(std::move(E))});
+  TargetRegistry Registry;
+  Options Given = parseOptions(Arguments, Registry, Printer);
+  if (Printer.hadErrors())
+    return 1;
+
+  std::string Libraries = libraryFolder(CommandLine.front());
+  switch (Given.Act) {
+  case Options::Help:
+    printHelp(outs(), Registry);
+    return 0;
+  case Options::Version:
+    outs() << "offloadcc " OFFLOADCC_VERSION ", on "
+           << clang::getClangFullVersion() << '\n';
+    return 0;
+  case Options::PrintLibs:
+    outs() << join(linkFlags(Libraries), " ") << '\n';
+    return 0;
+  case Options::ListImages:
+    if (Given.ForClang.empty())
+      Printer.print({Diag::BadOptionValue, {}, "", Given.ActionOption});
+    for (StringRef Path : Given.ForClang)
+      if (Error E = listImages(Path, outs()))
+        Printer.print({Diag::FileFault, {}, Path, toString(std::move(E))});
+    return Printer.hadErrors();
+  default:
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    InitializeAllAsmPrinters();
+    InitializeAllAsmParsers();
+    return Command(Given, Libraries, Printer)
+        .run(StringRef(CommandLine.front()).ends_with("++"));
+  }
+}
+
+} // namespace offloadcc

@@ -1,0 +1,100 @@
+#include "Options.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+constexpr StringLiteral DefaultTargets = "cpu_openmp,opencl,cuda";
+
+void printHelp(raw_ostream &Out, const TargetRegistry &Registry) {
+  Out << R"(usage: offloadcc [options] files...
+
+Compiles C and C++ as cc does, and builds kernels and offload blocks for several
+targets. Options that are not listed here go to Clang.
+
+  --offload-targets=A,B       build for these targets (default: )"
+      << DefaultTargets << R"()
+  --offload-math=vector|exact allow FMA and vector math (default), or keep the
+                              bits of the scalar program on a CPU
+  --offload-simd-macro=NAME   loops that this macro writes are independent
+  --emit-source=TARGET        write one target's source, and stop
+  --emit-host                 write the host glue, and stop
+  --emit-ir                   write the IR, and stop
+  --save-temps                keep every intermediate file, beside the output
+  --list-images FILE...       describe the device code in objects and programs
+  --print-libs                print the flags that link our objects
+  -Rpass=offload              remark on duplicates, tags and vectorisation
+
+Targets: )"
+      << Registry.names() << '\n';
+}
+
+Options parseOptions(ArrayRef<const char *> Arguments,
+                     const TargetRegistry &Registry,
+                     DiagnosticPrinter &Printer) {
+  Options Result;
+  StringRef Targets = DefaultTargets, Emitted;
+  for (const char *Raw : Arguments) {
+    auto [Name, Value] = StringRef(Raw).split('=');
+    Options::Action Act = StringSwitch<Options::Action>(Name)
+                              .Case("--emit-source", Options::EmitSource)
+                              .Case("--emit-host", Options::EmitHost)
+                              .Case("--emit-ir", Options::EmitIR)
+                              .Case("--list-images", Options::ListImages)
+                              .Case("--print-libs", Options::PrintLibs)
+                              .Case("--help", Options::Help)
+                              .Case("--version", Options::Version)
+                              .Default(Options::Build);
+    bool Valid = true;
+    if (Act != Options::Build) {
+      Result.Act = Act;
+      Result.ActionOption = Name;
+      Emitted = Value;
+      Valid =
+          Value.empty() != (Act == Options::EmitSource) && !Value.contains(',');
+    } else if (Name == "--offload-targets") {
+      Targets = Value;
+      Result.TargetsAreNamed = true;
+      Valid = !Value.trim(',').empty();
+    } else if (Name == "--offload-math") {
+      Result.ExactMath = Value == "exact";
+      Valid = Value == "exact" || Value == "vector";
+    } else if (Name == "--offload-simd-macro") {
+      Result.SimdMacros.push_back(Value.str());
+      Valid = !Value.empty();
+    } else if (Name == "--save-temps" || Name == "-save-temps") {
+      Result.SaveTemps = true;
+    } else if (Name.starts_with("--offload-")) {
+      // Clang has options of these names, which mean something else.
+      Printer.print({Diag::ReservedWord, {}, Name});
+    } else {
+      Printer.ShowRemarks |= Name == "-Rpass" && Regex(Value).match("offload");
+      Printer.ShowWarnings &= Name != "-w";
+      if (StringRef(Raw) == "-Werror" || StringRef(Raw) == "-Wno-error")
+        Printer.WarningsAreErrors = Name == "-Werror";
+      if (StringRef(Raw) != "-Rpass=offload")
+        Result.ForClang.push_back(Raw);
+    }
+    if (!Valid)
+      Printer.print({Diag::BadOptionValue, {}, Value, Name});
+  }
+
+  if (Result.Act == Options::EmitSource) {
+    Targets = Emitted;
+    Result.TargetsAreNamed = true;
+  }
+  SmallVector<StringRef> Names;
+  SplitString(Targets, Names, ",");
+  for (StringRef Name : Names) {
+    const Target *T = Registry.find(Name);
+    if (!T)
+      Printer.print({Diag::UnknownTarget, {}, Name, Registry.names()});
+    else if (!is_contained(Result.Targets, T))
+      Result.Targets.push_back(T);
+  }
+  return Result;
+}
+
+} // namespace offloadcc

@@ -1,0 +1,137 @@
+#include "offloadcc/Link/Glue.h"
+#include "offloadcc/Target/Printer.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// C cannot give a section its type, so the assembler is told directly.
+static void printContainer(raw_ostream &Out, StringRef Symbol,
+                           StringRef Bytes) {
+  auto Line = [&](const Twine &Text) {
+    Out << "    " << quoted((Text + "\n").str()) << '\n';
+  };
+  Out << "__asm__(\n";
+  Line(".pushsection .llvm.offloading, \"aR\", @0x6fff4c0b");
+  Line(".balign 8");
+  Line(".globl " + Symbol + "; .hidden " + Symbol + "; " + Symbol + ":");
+  while (!Bytes.empty()) {
+    size_t Length = std::min<size_t>(Bytes.find('\n'), 159) + 1;
+    std::string Text = quoted(Bytes.take_front(Length));
+    // The assembler has no escape for a question mark.
+    for (size_t At = 0; (At = Text.find("?\\?", At)) != std::string::npos; ++At)
+      Text.replace(At + 1, 2, "\\077");
+    Line(".ascii " + Text);
+    Bytes = Bytes.substr(Length);
+  }
+  Line(".popsection");
+  Out << ");\n";
+}
+
+static std::string imageSymbol(const Image &I) {
+  return variantSymbol(I.Entries.front()->Symbol, I.For->name()) + "_image";
+}
+
+static void printImage(raw_ostream &Out, const Image &I) {
+  std::string Name = imageSymbol(I);
+  Out << "\n/* The device code for " << I.For->name() << " */\n";
+  printContainer(Out, Name + "_bytes", packImage(I));
+  if (I.For->isNative()) {
+    // It is weak so that the glue can be built without some targets' sources.
+    for (const Function *Entry : I.Entries)
+      Out << "__attribute__((weak)) void "
+          << variantSymbol(Entry->Symbol, I.For->name())
+          << "(offloadcc_region *, void **);\n";
+    return;
+  }
+  Out << "extern const unsigned char " << Name
+      << "_bytes[] __attribute__((visibility(\"hidden\")));\n"
+      << "static const char *const " << Name << "_messages[] = {\n";
+  for (const std::string &Message : I.Code.Messages)
+    Out << "    " << quoted(Message) << ",\n";
+  Out << "    0};\n"
+      << formatv("static offloadcc_image {0} = {{\n    {0}_bytes, "
+                 "{0}_messages, {1}, 0};\n",
+                 Name, I.Code.Messages.size());
+}
+
+static void printEntry(raw_ostream &Out, const Function &Entry,
+                       ArrayRef<Image> Images) {
+  Out << "\nvoid " << Entry.Symbol << "(void **arguments) {\n"
+      << "  static const offloadcc_variant variants[] = {\n";
+  unsigned Count = 0;
+  for (const Image &I : Images)
+    if (is_contained(I.Entries, &Entry)) {
+      Out << formatv("      {{{0}, {1}, {2}},\n", quoted(I.For->name()),
+                     I.For->isNative() ? "0" : "&" + imageSymbol(I),
+                     variantSymbol(Entry.Symbol, I.For->name()));
+      ++Count;
+    }
+  Out << "  };\n"
+      << formatv("  static const offloadcc_entry entry = {{\n      "
+                 "OFFLOADCC_ABI_VERSION, {0}, variants, {1}, {2}};\n",
+                 Count, quoted(Entry.Name), quoted(Entry.Loc.str()))
+      << "  offloadcc_run(&entry, arguments);\n}\n";
+}
+
+/// What the host's own object would define: the kernel by its name.
+static Function *exportedEntry(Builder &B, const Function &Entry) {
+  Function *F = makeExported(B, Entry);
+  const Type *Address = B.Types.pointer(B.Types.voidType());
+  SmallVector<const Expr *> Addresses;
+  for (Variable *P : F->Parameters)
+    Addresses.push_back(B.make(
+        Op::Cast, Address, P->ByAddress ? B.use(P) : B.addressOf(B.use(P))));
+  F->Body = B.collect([&] {
+    const Expr *List = B.hold(
+        "arguments",
+        B.aggregate(B.Types.array(Address, Addresses.size() + 1), Addresses));
+    B.evaluate(B.named(Op::Native, Entry.Symbol, B.Types.voidType(),
+                       B.addressOf(B.member(List, 0))));
+  });
+  return F;
+}
+
+std::string printGlue(Module &Host, ArrayRef<Image> Images,
+                      const StringSet<> &HostSymbols,
+                      const TargetOptions &Options) {
+  SourcePrinter Printer({.Kernel = "static ", .Prototypes = true});
+  auto Defines = [&](const Global &G) {
+    return Options.Standalone || !HostSymbols.contains(G.Symbol);
+  };
+  if (Options.Standalone) {
+    Builder B(Host);
+    std::vector<Function *> Named;
+    for (const Function *Entry : Host.Roots)
+      if (Entry->Exported)
+        Named.push_back(exportedEntry(B, *Entry));
+    Printer.print(Host, Named, Defines);
+  }
+  for (const Image &I : Images) {
+    std::vector<Function *> Variants;
+    for (Function *Root : I.IR->Roots)
+      if (!I.For->isNative()) {
+        Variants.push_back(makeVariant(*I.IR, *Root, I.For->name()));
+        Root->Name += "_on_" + I.For->name().str();
+      }
+    Printer.print(*I.IR, Variants, Defines);
+    for (const Global *G : reachableGlobals(reachableFunctions(I.IR->Roots)))
+      if (!G->Constant && Defines(*G))
+        Printer.print(*I.IR, *G, Defines);
+  }
+
+  std::string Text =
+      supportCode(Options, "abi.h") + supportCode(Options, "device/cpu.h");
+  raw_string_ostream Out(Text);
+  for (const Function *Entry : Host.Roots)
+    Out << "__attribute__((visibility(\"hidden\"))) void " << Entry->Symbol
+        << "(void **arguments);\n";
+  Out << Printer.finish();
+  for (const Image &I : Images)
+    printImage(Out, I);
+  for (const Function *Entry : Host.Roots)
+    printEntry(Out, *Entry, Images);
+  return Text;
+}
+
+} // namespace offloadcc

@@ -1,0 +1,86 @@
+#include "GpuPipeline.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// The code stands in a namespace, which hides CUDA's other names. These it
+/// uses itself, or are macros in the headers that nvcc includes.
+bool isReservedInCuda(StringRef Name) {
+  return Name.starts_with("cuda") ||
+         is_contained(
+             {"threadIdx", "blockIdx",  "blockDim",         "gridDim",
+              "warpSize",  "atomicAdd", "atomicCAS",        "stdin",
+              "stdout",    "stderr",    "math_errhandling", "offsetof",
+              "alloca",    "isascii",   "toascii",          "issubnormal",
+              "strdupa",   "strndupa",  "P_tmpdir",         "L_tmpnam",
+              "L_ctermid", "L_cuserid"},
+             Name) ||
+         (Name.starts_with("M_") || Name.starts_with("hto") ||
+          Name.ends_with("toh") ||
+          (Name.starts_with("is") && Name.ends_with("_l")));
+}
+
+/// C++ lets no jump pass an initialiser.
+void separateInitialisers(Module &M) {
+  Builder B(M);
+  for (Function *F : reachableFunctions(M.Roots))
+    if (contains(F->Body, Stmt::Label))
+      expand(B, F->Body, [&](Stmt S) {
+        if (S.K != Stmt::Declare || S.Operands.empty()) {
+          B.emit(std::move(S));
+          return;
+        }
+        B.declare(S.Var);
+        B.assign(B.use(S.Var), S.operand(0));
+      });
+}
+
+class CudaTarget : public Target {
+public:
+  StringRef name() const override { return "cuda"; }
+  StringRef format() const override { return "cuda-c"; }
+  std::string extension() const override { return ".cu"; }
+
+  TargetCode compile(Module &M, const TargetOptions &Options,
+                     Report &Out) const override {
+    TargetCode Code;
+    Code.Flags = {"--std=c++17", "--device-int128", "-w"};
+    if (Options.Vectors.Exact)
+      Code.Flags.emplace_back("--fmad=false");
+    Code.Messages = legaliseForGpu(
+        M, *this,
+        {.LongDouble = false, .VariableArrays = false, .OpenMP = false},
+        Options, Out);
+    runPasses(M, {[&] { separateInitialisers(M); }});
+    std::string Kernels =
+        printKernels(M,
+                     {.IsReserved = isReservedInCuda,
+                      .Restrict = "__restrict__",
+                      .SharedVariable = "__shared__ ",
+                      .ConstantVariable = "static __constant__ ",
+                      .Function = "static __device__ ",
+                      .InlinedFunction = "static __device__ __forceinline__ ",
+                      .Kernel = "extern \"C\" __global__ ",
+                      .ExportedKernel = "extern \"C\" __global__ ",
+                      .Cxx = true,
+                      .SpellsWrapping = true},
+                     Options);
+    // Only nvcc needs the header, and only NVRTC lacks it.
+    if (StringRef(Kernels).contains("printf("))
+      Code.Source = "#ifdef __NVCC__\n#include <stdio.h>\n#endif\n\n";
+    Code.Source += "namespace offloadcc_device {\n\n" +
+                   supportCode(Options, "device/cuda.cuh") + Kernels +
+                   "} // namespace offloadcc_device\n";
+    return Code;
+  }
+};
+
+} // namespace
+
+void addCudaTarget(TargetRegistry &Registry) {
+  Registry.add(std::make_unique<CudaTarget>());
+}
+
+} // namespace offloadcc

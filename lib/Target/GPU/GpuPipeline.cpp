@@ -1,0 +1,89 @@
+#include "GpuPipeline.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// A device has 64 KiB of constant memory for certain, and its compiler needs
+/// some of it.
+constexpr uint64_t MaxConstantBytes = 48 << 10;
+
+/// The largest tables stay with the host's data, until the rest fit.
+static void limitConstants(Module &M) {
+  SmallVector<Global *, 0> Tables =
+      reachableGlobals(reachableFunctions(M.Roots)).takeVector();
+  sort(Tables, [](const Global *A, const Global *B) {
+    return std::tie(A->Ty->Size, A->Symbol) < std::tie(B->Ty->Size, B->Symbol);
+  });
+  uint64_t Total = 0;
+  for (Global *G : Tables)
+    G->Constant =
+        G->Constant && (Total += alignTo(G->Ty->Size, 16)) <= MaxConstantBytes;
+}
+
+std::vector<std::string> legaliseForGpu(Module &M, const Target &T,
+                                        const Abilities &Can,
+                                        const TargetOptions &Options,
+                                        Report &Out) {
+  std::vector<std::string> Messages;
+  DataNeeds Needs;
+  runPasses(M, {
+                   [&] { checkRequirements(M, T.name(), Can, Out); },
+                   [&] { limitConstants(M); },
+                   [&] { splitLaunches(M, Options.Standalone, Out); },
+                   [&] {
+                     Needs.Print = functionsReaching(M.Roots, Stmt::Print);
+                     lowerPrints(M, Options.Standalone, Messages);
+                   },
+                   [&] { duplicateBySpace(M, Out); },
+                   [&] {
+                     Needs.FollowPointers =
+                         functionsReaching(M.Roots, [](const Function &F) {
+                           return anyExpr(F.Body, [](const Expr *E) {
+                             return E->Ty->isAddress();
+                           });
+                         });
+                     Needs.Globals = lowerAddresses(M);
+                   },
+                   [&] { lowerFailures(M, Options.Standalone, Messages); },
+                   [&] { passArena(M); },
+                   [&] { addTransfers(M, Needs); },
+                   [&] { settleConstParameters(M); },
+               });
+  return Messages;
+}
+
+std::string printKernels(Module &M, const Dialect &D,
+                         const TargetOptions &Options) {
+  std::vector<Function *> Kernels = reachableFunctions(M.Roots);
+  erase_if(Kernels,
+           [](const Function *F) { return F->Role != Function::Kernel; });
+  erase_if(M.Roots,
+           [](const Function *F) { return F->Role != Function::Host; });
+  SourcePrinter Printer(D);
+  Printer.print(M, Kernels, [](const Global &) { return false; });
+
+  std::vector<Function *> Functions = reachableFunctions(Kernels);
+  auto Calls = [&](ExprPredicate Matches) {
+    return any_of(Functions, [&](const Function *F) {
+      return anyExpr(F->Body, [&](const Expr *E) {
+        return E->K == Op::Native && Matches(E);
+      });
+    });
+  };
+  std::string Source;
+  if (Calls([](const Expr *E) {
+        return E->Name.starts_with("offloadcc_atomic_");
+      }))
+    Source += supportCode(Options, "device/atomics.h");
+  if (Calls([](const Expr *E) {
+        return E->Name.starts_with("offloadcc_") &&
+               !E->Name.starts_with("offloadcc_at") &&
+               !E->Name.starts_with("offloadcc_thread");
+      }))
+    Source +=
+        supportCode(Options, "arena.h") + supportCode(Options, "device/gpu.h");
+  return Source + Printer.finish();
+}
+
+} // namespace offloadcc

@@ -1,0 +1,356 @@
+#include "ExprPrinter.h"
+#include "offloadcc/IR/Math.h"
+#include "offloadcc/IR/Walk.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <charconv>
+
+using namespace llvm;
+
+namespace offloadcc {
+
+std::string quoted(StringRef Text) {
+  std::string Result = "\"";
+  for (unsigned char C : Text) {
+    // A second question mark could start a trigraph.
+    if (C == '"' || C == '\\' || (C == '?' && Result.back() == '?'))
+      Result += {'\\', static_cast<char>(C)};
+    else if (C == '\n')
+      Result += "\\n";
+    else if (isPrint(static_cast<char>(C)))
+      Result += static_cast<char>(C);
+    else
+      Result += formatv("\\{0}{1}{2}", C >> 6, C >> 3 & 7, C & 7);
+  }
+  return Result + '"';
+}
+
+std::pair<StringRef, ExprPrinter::Precedence> ExprPrinter::operatorOf(Op K) {
+  static constexpr std::pair<StringLiteral, Precedence> Table[] = {
+      {"+", Additive},       {"-", Additive},       {"*", Multiplicative},
+      {"/", Multiplicative}, {"%", Multiplicative}, {"<<", Shift},
+      {">>", Shift},         {"&", BitAnd},         {"|", BitOr},
+      {"^", BitXor},         {"==", Equality},      {"!=", Equality},
+      {"<", Relational},     {"<=", Relational},    {">", Relational},
+      {">=", Relational},    {"&&", LogicalAnd},    {"||", LogicalOr}};
+  return Table[static_cast<unsigned>(K) - static_cast<unsigned>(Op::Add)];
+}
+
+bool ExprPrinter::wraps(const Expr *E) const {
+  return Wraps && D.SpellsWrapping && E->Ty->Signed &&
+         is_contained({Op::Add, Op::Sub, Op::Mul, Op::Negate}, E->K);
+}
+
+ExprPrinter::Printed ExprPrinter::castTo(const Type *T, const Printed &Value) {
+  return {"(" + Types.spell(T) + ")" + Value.within(Unary), Unary};
+}
+
+ExprPrinter::Printed ExprPrinter::integer(const Expr *E) {
+  const Type *T = E->Ty;
+  if (T->isBool())
+    return {E->Bits.isZero() ? "false" : "true", Postfix};
+  if (T->Bits == 128)
+    return castTo(T, {formatv("(unsigned __int128){0}UL << 64 | {1}UL",
+                              E->Bits.extractBitsAsZExtValue(64, 64),
+                              E->Bits.extractBitsAsZExtValue(64, 0)),
+                      BitOr});
+  std::string Suffix = std::string(T->Signed || T->Bits < 32 ? "" : "U") +
+                       (T->Bits == 64 ? "L" : "");
+  if (T->Signed && T->Bits >= 32 && E->Bits.isMinSignedValue())
+    return {toString(E->Bits + 1, 10, true) + Suffix + " - 1", Additive};
+  Printed Number{toString(E->Bits, 10, T->Signed) + Suffix, Unary};
+  return T->Bits < 32 ? castTo(T, Number) : Number;
+}
+
+ExprPrinter::Printed ExprPrinter::real(const Expr *E) {
+  APFloat Value = E->asFloat();
+  if (!Value.isFinite())
+    return castTo(E->Ty,
+                  {std::string(Value.isNegative() ? "-" : "") +
+                       (Value.isNaN() ? "OFFLOADCC_NAN" : "OFFLOADCC_INFINITY"),
+                   Unary});
+  char Digits[64];
+  if (E->Ty->Bits == 80) {
+    Value.convertToHexString(Digits, 0, false, APFloat::rmNearestTiesToEven);
+    return {std::string(Digits) + "L", Unary};
+  }
+  bool Single = E->Ty->Bits == 32;
+  std::string Text(
+      Digits,
+      Single
+          ? std::to_chars(Digits, std::end(Digits), Value.convertToFloat()).ptr
+          : std::to_chars(Digits, std::end(Digits), Value.convertToDouble())
+                .ptr);
+  if (Text.find_first_of(".e") == std::string::npos)
+    Text += ".0";
+  return {Text + (Single ? "f" : ""), Unary};
+}
+
+/// Whether a cast leaves the value as it is, and C would do it unasked.
+static bool isWidening(const Expr *E) {
+  if (E->K != Op::Cast || !E->Ty->isInt())
+    return false;
+  const Type *From = E->operand(0)->Ty;
+  return From->isBool() || (From->isInt() && From->Bits < E->Ty->Bits &&
+                            (E->Ty->Signed || !From->Signed));
+}
+
+ExprPrinter::Printed ExprPrinter::implicit(const Expr *E) {
+  std::optional<int64_t> Small = E->Ty->isInt() ? E->asInt() : std::nullopt;
+  if (Small && *Small > (E->Ty->Signed ? INT32_MIN : -1) && *Small <= INT32_MAX)
+    return {std::to_string(*Small), Unary};
+  if (E->K == Op::Zero && E->Ty->isPointer())
+    return {"0", Postfix};
+  return print(isWidening(E) ? E->operand(0) : E);
+}
+
+ExprPrinter::Printed ExprPrinter::place(const Expr *E) {
+  const Expr *First = E->operand(0);
+  if (E->K == Op::Index)
+    return {print(First).within(Postfix) + "[" + converted(E->operand(1)) + "]",
+            Postfix};
+  if (E->K == Op::Field) {
+    const std::string &Name = Types.fieldName(First->Ty, E->Member);
+    if (First->K == Op::Deref && First->operand(0)->K != Op::Offset)
+      return {print(First->operand(0)).within(Postfix) + "->" + Name, Postfix};
+    return {print(First).within(Postfix) + "." + Name, Postfix};
+  }
+  if (E->Volatile)
+    return {"*(" +
+                Types.declare(First->Ty, "",
+                              E->Ty->isPointer() ? "" : "volatile ") +
+                ")" + print(First).within(Unary),
+            Unary};
+  if (First->K == Op::Offset)
+    return {print(First->operand(0)).within(Postfix) + "[" +
+                converted(First->operand(1)) + "]",
+            Postfix};
+  return {"*" + print(First).within(Unary), Unary};
+}
+
+ExprPrinter::Printed ExprPrinter::addressOf(const Expr *E) {
+  const Expr *Place = E->operand(0), *Root = Place->root();
+  Printed Address = Place->K == Op::Index && Place->operand(1)->asInt() == 0
+                        ? print(Place->operand(0))
+                        : Printed{"&" + print(Place).within(Unary), Unary};
+  // These are declared with a qualifier that the IR's pointers do not have.
+  bool Qualified = (Root->Object && Root->Object->Constant &&
+                    D.ConstantVariable.contains("const ")) ||
+                   (Root->Var && Root->Var->Volatile);
+  return Qualified ? castTo(E->Ty, Address) : Address;
+}
+
+ExprPrinter::Printed ExprPrinter::cast(const Expr *E) {
+  const Expr *Value = E->operand(0);
+  const Type *From = Value->Ty, *To = E->Ty;
+  if (To->isVector())
+    return {"__builtin_convertvector(" + value(Value) + ", " + Types.spell(To) +
+                ")",
+            Postfix};
+  auto IsWord = [](const Type *T) {
+    return T->isAddress() || (T->isInt() && T->Bits == 64 && !T->Signed);
+  };
+  if (IsWord(From) && IsWord(To))
+    return print(Value);
+  // C++ takes a pointer only to an integer that can hold it.
+  bool ViaWord = (From->isPointer() && !From->isAddress() && To->Bits < 64) ||
+                 (To->isPointer() && From->Bits < 64);
+  return castTo(To, ViaWord ? castTo(Types.Types->u64(), print(Value))
+                            : print(Value));
+}
+
+ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
+  auto [Symbol, Binds] = operatorOf(E->K);
+  const Expr *Left = E->operand(0), *Right = E->operand(1);
+  Printed A, B;
+  if (wraps(E)) {
+    const Type *Unsigned = Types.Types->intType(E->Ty->Bits, false);
+    A = castTo(Unsigned, implicit(Left));
+    B = implicit(Right);
+  } else if (Left->Ty->isInt()) {
+    // One operand of the type is enough for C to convert the other to it. And C
+    // promotes what is smaller than an int in any case.
+    bool IsInt = Left->Ty->Bits == 32 && Left->Ty->Signed;
+    bool RightDecides =
+        Binds != Shift && Right->K != Op::Int && !isWidening(Right);
+    A = IsInt || RightDecides ? implicit(Left) : print(Left);
+    B = implicit(Right);
+  } else {
+    A = print(Left);
+    B = Right->Ty->isPointer() ? implicit(Right) : print(Right);
+  }
+  // Few readers know how the lower operators rank, so those get brackets.
+  bool Obscure = Binds == Shift || (Binds >= BitOr && Binds <= BitAnd);
+  Precedence Tighter = Obscure              ? Unary
+                       : Binds == LogicalOr ? BitOr
+                       : E->isComparison() ? Shift
+                                           : static_cast<Precedence>(Binds + 1);
+  bool Chains = Left->K == E->K ? !E->isComparison() : Binds >= Additive;
+  Printed Result{A.within(Chains ? Binds : Tighter) + " " + Symbol.str() + " " +
+                     B.within(Tighter),
+                 Binds};
+  return wraps(E) ? castTo(E->Ty, Result) : Result;
+}
+
+ExprPrinter::Printed ExprPrinter::libraryCall(const Expr *E, StringRef Name) {
+  if (D.Prototypes && !Name.starts_with("offloadcc_")) {
+    SmallVector<std::string> Parameters;
+    for (const Expr *Operand : E->Operands)
+      Parameters.push_back(Types.spell(Operand->Ty));
+    Prototypes[Name.str()] = Types.declare(
+        E->Ty, Name.str() + "(" +
+                   (Parameters.empty() ? "void" : join(Parameters, ", ")) +
+                   ")");
+  }
+  return {Name.str() + "(" + list(E->Operands) + ")", Postfix};
+}
+
+std::string ExprPrinter::list(ArrayRef<const Expr *> Values) {
+  return join(map_to_vector(Values, [&](const Expr *E) { return value(E); }),
+              ", ");
+}
+
+ExprPrinter::Printed ExprPrinter::print(const Expr *E) {
+  const Expr *First = E->Operands.empty() ? nullptr : E->operand(0);
+  switch (E->K) {
+  case Op::Int:
+    return integer(E);
+  case Op::Float:
+    return real(E);
+  case Op::Text:
+    return {quoted(E->Name), Postfix};
+  case Op::Zero:
+    if (E->Ty->isPointer())
+      return castTo(E->Ty, {"0", Postfix});
+    [[fallthrough]];
+  case Op::Aggregate:
+    return {(D.Cxx ? Types.spell(E->Ty) : "(" + Types.spell(E->Ty) + ")") +
+                initialiser(E),
+            Postfix};
+  case Op::Variable:
+    return {Spellings.at(E->Var), Postfix};
+  case Op::Global:
+    return {Spellings.at(E->Object), Postfix};
+  case Op::Deref:
+  case Op::Field:
+  case Op::Index:
+    return place(E);
+  case Op::AddressOf:
+    return addressOf(E);
+  case Op::Offset:
+    return {print(First).within(Additive) + " + " +
+                implicit(E->operand(1)).within(Multiplicative),
+            Additive};
+  case Op::Difference:
+    return {print(First).within(Additive) + " - " +
+                print(E->operand(1)).within(Unary),
+            Additive};
+  case Op::Cast:
+  case Op::Convert:
+    return cast(E);
+  case Op::Bitcast:
+    if (E->Ty->isVector())
+      return castTo(E->Ty, print(First));
+    return {formatv("offloadcc_bitcast({0}, {1}, {2})", Types.spell(E->Ty),
+                    Types.spell(First->Ty), value(First)),
+            Postfix};
+  case Op::Negate: {
+    if (wraps(E))
+      return castTo(
+          E->Ty,
+          {"-" + castTo(Types.Types->intType(E->Ty->Bits, false), print(First))
+                     .Text,
+           Unary});
+    std::string Operand = print(First).within(Unary);
+    return {Operand[0] == '-' ? "-(" + Operand + ")" : "-" + Operand, Unary};
+  }
+  case Op::Complement:
+  case Op::Not:
+    return {(E->K == Op::Not ? "!" : "~") + print(First).within(Unary), Unary};
+  case Op::Select:
+    return {print(First).within(LogicalOr) + " ? " +
+                print(E->operand(1)).within(LogicalOr) + " : " +
+                value(E->operand(2)),
+            Conditional};
+  case Op::Call:
+    return {Spellings.at(E->Callee) + "(" +
+                join(map_to_vector(E->Operands,
+                                   [&](const Expr *A) { return converted(A); }),
+                     ", ") +
+                ")",
+            Postfix};
+  case Op::Math:
+    return libraryCall(
+        E, D.OverloadedMath
+               ? E->Name.str()
+               : mathNameInC(E->Name, E->Ty->isFloat() ? E->Ty : First->Ty));
+  case Op::AtomicAdd:
+    return libraryCall(E, "offloadcc_atomic_add");
+  case Op::Native:
+  case Op::Macro:
+    return libraryCall(E, E->Name);
+  case Op::NativeValue:
+    return {E->Name.str(), Postfix};
+  case Op::TypeName:
+    return {Types.spell(E->Ty), Postfix};
+  default:
+    return binary(E);
+  }
+}
+
+std::string ExprPrinter::initialiser(const Expr *E) {
+  const Type *T = E->Ty;
+  std::string Zero = D.Cxx || T->Size == 0 ? "{}" : "{0}";
+  if (E->K == Op::Zero && (T->isAggregate() || T->isVector()))
+    return Zero;
+  if (E->K != Op::Aggregate)
+    return converted(E);
+  bool IsText =
+      T->isArray() && T->Element->Bits == 8 && T->Element->Signed &&
+      E->Operands.size() < T->Count &&
+      all_of(E->Operands, [](const Expr *C) { return C->K == Op::Int; });
+  std::string Text;
+  if (IsText) {
+    for (const Expr *C : E->Operands)
+      Text += static_cast<char>(C->Bits.getZExtValue());
+    return quoted(Text);
+  }
+  size_t LineStart = 0;
+  for (auto [I, Member] : enumerate(E->Operands)) {
+    if (I != 0)
+      Text += ",";
+    if (Text.size() - LineStart > 72 && T->isArray()) {
+      LineStart = Text.size();
+      Text += "\n   ";
+    }
+    Text += I != 0 ? " " : "";
+    if (T->Union && E->Member != 0)
+      Text += "." + Types.fieldName(T, E->Member) + " = ";
+    else if (T->isRecord() && Types.padsBefore(T, I))
+      Text += Zero + ", ";
+    // Braces in C++ allow no conversion that might narrow.
+    Text += D.Cxx && !Member->isLiteral() && Member->K != Op::Aggregate
+                ? value(Member)
+                : initialiser(Member);
+  }
+  return "{" + Text + "}";
+}
+
+std::string ExprPrinter::assignment(const Expr *Place, const Expr *Value) {
+  std::string Left = value(Place);
+  bool Updates = ((Value->K >= Op::Add && Value->K <= Op::Xor) ||
+                  Value->K == Op::Offset) &&
+                 !wraps(Value) && sameExpr(Value->operand(0), Place) &&
+                 !hasEffects(Value);
+  if (!Updates)
+    return Left + " = " + converted(Value);
+  std::string Symbol =
+      Value->K == Op::Offset ? "+" : operatorOf(Value->K).first.str();
+  if (Place->Var && Value->operand(1)->asInt() == 1 &&
+      (Symbol == "+" || Symbol == "-"))
+    return Left + Symbol + Symbol;
+  return Left + " " + Symbol + "= " + converted(Value->operand(1));
+}
+
+} // namespace offloadcc

@@ -1,0 +1,176 @@
+#include "TypePrinter.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static bool holdsVector(const Type *T) {
+  return T->isVector() || (T->isArray() && holdsVector(T->Element)) ||
+         any_of(T->Fields, [](const Field &F) { return holdsVector(F.Ty); });
+}
+
+/// As in `_outer_local`: the spaces of a variant's first pointers.
+static void addSpaces(const Type *T, SmallVectorImpl<StringRef> &Spaces) {
+  if (T->isPointer() && Spaces.size() < 3 &&
+      (Spaces.empty() || Spaces.back() != spaceName(T->In)))
+    Spaces.push_back(spaceName(T->In));
+  if (T->isArray())
+    addSpaces(T->Element, Spaces);
+  for (const Field &F : T->Fields)
+    addSpaces(F.Ty, Spaces);
+}
+
+TypePrinter::Layout &TypePrinter::layout(const Type *Record) {
+  auto [It, New] = Records.try_emplace(Record);
+  Layout &L = It->second;
+  if (!New)
+    return L;
+  // The runtime's header declares this one.
+  if (Record->Name == "offloadcc_region" && Record->Size == 0) {
+    L = {.Name = Record->Name, .Defined = true};
+    return L;
+  }
+  SmallVector<StringRef> Parts;
+  if (Record != Record->Plain)
+    addSpaces(Record, Parts);
+  std::string Wanted = Record->Name;
+  for (StringRef Part : Parts)
+    Wanted += "_" + Part.str();
+  L.Name = Scope.global(Wanted);
+  Declarations += formatv("typedef {0} {1} {1};\n",
+                          Record->Union ? "union" : "struct", L.Name);
+  Undefined.push_back(Record);
+  return L;
+}
+
+std::string TypePrinter::name(const Type *T) {
+  switch (T->K) {
+  case Type::Void:
+    return "void";
+  case Type::Bool:
+    return "bool";
+  case Type::Float:
+    return T->Bits == 32 ? "float" : T->Bits == 64 ? "double" : "long double";
+  case Type::Record:
+    return layout(T).Name;
+  case Type::Vector: {
+    const Type *Lane = T->Element;
+    std::string Name = formatv("{0}{1}x{2}",
+                               Lane->isFloat() ? 'f'
+                               : Lane->Signed  ? 'i'
+                                               : 'u',
+                               Lane->Bits, T->Count);
+    if (Vectors.insert(Name).second)
+      Declarations += formatv("typedef OFFLOADCC_VECTOR({0}, {1}) {2};\n",
+                              name(Lane), T->Count, Name);
+    return Name;
+  }
+  default:
+    if (T->Bits == 128)
+      return T->Signed ? "__int128" : "unsigned __int128";
+    return T->Bits == 32 && T->Signed
+               ? "int"
+               : formatv("{0}int{1}_t", T->Signed ? "" : "u", T->Bits).str();
+  }
+}
+
+std::string TypePrinter::declare(const Type *T, std::string Declarator,
+                                 StringRef Qualifier) {
+  std::string Prefix = Qualifier.str();
+  while (T->isArray() || (T->isPointer() && !T->isAddress())) {
+    if (T->isArray()) {
+      if (StringRef(Declarator).starts_with("*"))
+        Declarator = "(" + Declarator + ")";
+      Declarator += T->Count ? formatv("[{0}]", T->Count).str() : "[]";
+      // Nothing but its address is used of a function.
+      T = T->Element->isVoid() ? Types->byte() : T->Element;
+      continue;
+    }
+    Declarator = "*" + Declarator;
+    if (T->In != Space::Private)
+      Prefix = (T->In == Space::Constant ? D.Constant
+                : T->In == Space::Shared ? D.Shared
+                                         : D.Outer)
+                   .str() +
+               Qualifier.str();
+    T = Types->pointee(T);
+    // A pointer that is never anything but null may point to another.
+    if (T->isPointer() && !T->isAddress() && !Prefix.empty() &&
+        Prefix != Qualifier)
+      Declarator = std::exchange(Prefix, Qualifier.str()) + Declarator;
+  }
+  return Prefix + name(T) + (Declarator.empty() ? "" : " " + Declarator);
+}
+
+void TypePrinter::define(const Type *T) {
+  if (T->Element && !T->isAddress()) {
+    const Type *Inner = T->isPointer() ? Types->pointee(T) : T->Element;
+    // An array needs its element complete, even behind a pointer.
+    if (!T->isPointer() || !Inner->isRecord())
+      define(Inner);
+  }
+  if (!T->isRecord() || std::exchange(layout(T).Defined, true))
+    return;
+  for (const Field &F : T->Fields)
+    define(F.Ty);
+
+  // How a compiler aligns vectors is its own affair, and nobody shares them.
+  bool Exact = !holdsVector(T), Packed = false;
+  Layout &L = layout(T);
+  Names Members(D);
+  std::string Text =
+      formatv("\n{0} {1} {{\n", T->Union ? "union" : "struct", L.Name);
+  auto Pad = [&](uint64_t Bytes) {
+    Text += formatv("  uint8_t {0}[{1}];\n", Members.global("padding"), Bytes);
+  };
+  uint64_t End = 0, Align = 1;
+  for (const Field &F : T->Fields) {
+    Packed |= F.Offset % F.Ty->Align != 0 || F.Ty->Align > T->Align;
+    Align = std::max(Align, F.Ty->Align);
+    // In C++ a member must not take the name of a type that its class uses.
+    L.Fields.push_back(Members.global(
+        D.Cxx && Scope.isTaken(Scope.legal(F.Name)) ? F.Name + "_member"
+                                                    : F.Name));
+  }
+  for (auto [F, Name] : zip(T->Fields, L.Fields)) {
+    bool Gap = Exact && !T->Union &&
+               F.Offset != (Packed ? End : alignTo(End, F.Ty->Align));
+    L.Padding.push_back(Gap);
+    if (Gap)
+      Pad(F.Offset - End);
+    Text += "  " + declare(F.Ty, Name) + ";\n";
+    End = std::max(End, F.Offset + F.Ty->Size);
+  }
+  if (Exact && alignTo(End, T->Align) != T->Size)
+    Pad(T->Union ? T->Size : T->Size - End);
+  Text += "}";
+  if (Exact && (Packed || Align != T->Align))
+    Text += formatv(" __attribute__(({0}aligned({1})))",
+                    Packed ? "packed, " : "", T->Align);
+  Text += ";\n";
+  if (Exact && T->Size != 0)
+    Text += formatv("OFFLOADCC_CHECK_SIZE({0}, {1});\n", L.Name, T->Size);
+  Definitions += Text;
+}
+
+void TypePrinter::prepare(const Type *T) {
+  if (!T->Element && !T->isRecord())
+    return;
+  spell(T);
+  while (!Undefined.empty()) {
+    const Type *Record = Undefined.back();
+    Undefined.pop_back();
+    define(Record);
+  }
+}
+
+const std::string &TypePrinter::fieldName(const Type *Record, uint64_t I) {
+  return layout(Record).Fields[I];
+}
+
+bool TypePrinter::padsBefore(const Type *Record, uint64_t I) {
+  return layout(Record).Padding[I];
+}
+
+} // namespace offloadcc

@@ -1,0 +1,51 @@
+#ifndef OFFLOADCC_LIB_TARGET_PRINTER_TYPEPRINTER_H
+#define OFFLOADCC_LIB_TARGET_PRINTER_TYPEPRINTER_H
+
+#include "Names.h"
+#include <map>
+
+namespace offloadcc {
+
+/// Spells types, and remembers which ones the file must define.
+class TypePrinter {
+public:
+  TypePrinter(const Dialect &D, Names &Scope) : D(D), Scope(Scope) {}
+
+  /// The table of the module that is being printed.
+  TypeTable *Types = nullptr;
+
+  /// `Qualifier` applies to what the outermost pointer points to.
+  std::string declare(const Type *T, std::string Declarator,
+                      llvm::StringRef Qualifier = "");
+  std::string spell(const Type *T) { return declare(T, ""); }
+  /// Names T and all that it holds or points to, before any local name is
+  /// given.
+  void prepare(const Type *T);
+
+  const std::string &fieldName(const Type *Record, uint64_t I);
+  /// Whether padding of ours stands before field I.
+  bool padsBefore(const Type *Record, uint64_t I);
+  std::string definitions() const { return Declarations + Definitions; }
+
+private:
+  struct Layout {
+    std::string Name;
+    std::vector<std::string> Fields;
+    std::vector<bool> Padding;
+    bool Defined = false;
+  };
+  std::string name(const Type *T);
+  Layout &layout(const Type *Record);
+  void define(const Type *T);
+
+  const Dialect &D;
+  Names &Scope;
+  std::map<const Type *, Layout> Records;
+  std::vector<const Type *> Undefined;
+  llvm::StringSet<> Vectors;
+  std::string Declarations, Definitions;
+};
+
+} // namespace offloadcc
+
+#endif

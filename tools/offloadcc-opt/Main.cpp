@@ -1,0 +1,130 @@
+// Reads IR, runs the named passes in order, and writes IR.
+
+#include "offloadcc/Driver/Driver.h"
+#include "offloadcc/IR/Text.h"
+#include "offloadcc/IR/Verifier.h"
+#include "offloadcc/Target/Target.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/thread.h"
+
+using namespace llvm;
+using namespace offloadcc;
+
+namespace {
+
+enum Pass : uint8_t {
+  Check,
+  Devirtualise,
+  CheckSpaces,
+  SerialiseInnerMaps,
+  CheckMaps,
+  SerialiseMaps,
+  Parallelise,
+  SplitLaunches,
+  Duplicate,
+  LowerAddresses,
+};
+
+struct CommandLine {
+  cl::OptionCategory Ours{"Options"};
+  cl::opt<std::string> Input{cl::Positional, cl::desc("<IR file>"),
+                             cl::init("-"), cl::cat(Ours)};
+  cl::opt<std::string> Output{"o", cl::desc("Where to write"), cl::init("-"),
+                              cl::cat(Ours)};
+  cl::opt<unsigned> VectorBytes{"vector-bytes",
+                                cl::desc("The size of a vector register"),
+                                cl::init(32), cl::cat(Ours)};
+  cl::opt<bool> Remarks{"remarks", cl::desc("Print remarks"), cl::cat(Ours)};
+  cl::list<Pass> Passes{
+      cl::desc("Passes"), cl::cat(Ours),
+      cl::values(
+          clEnumValN(Check, "check", "All that every target starts with"),
+          clEnumValN(Devirtualise, "devirtualise",
+                     "Make indirect calls direct"),
+          clEnumValN(CheckSpaces, "check-spaces",
+                     "Find local addresses that escape"),
+          clEnumValN(SerialiseInnerMaps, "serialise-inner-maps",
+                     "Turn maps in maps into loops"),
+          clEnumValN(CheckMaps, "check-maps",
+                     "Privatise variables and find shared writes"),
+          clEnumValN(SerialiseMaps, "serialise-maps",
+                     "Turn all maps into loops"),
+          clEnumValN(Parallelise, "parallelise",
+                     "Spread maps over threads and lanes"),
+          clEnumValN(SplitLaunches, "split-launches",
+                     "Split entries into host code and kernels"),
+          clEnumValN(Duplicate, "duplicate",
+                     "Copy functions by the spaces of their arguments"),
+          clEnumValN(LowerAddresses, "lower-addresses",
+                     "Spell out host addresses and tags"))};
+};
+
+void runPass(Pass P, Module &M, const CommandLine &Given, Report &Out) {
+  switch (P) {
+  case Check:
+    return checkEntries(M, Out);
+  case Devirtualise:
+    return devirtualise(M, Out);
+  case CheckSpaces:
+    return checkSpaces(M, Out);
+  case SerialiseInnerMaps:
+    return serialiseInnerMaps(M);
+  case CheckMaps:
+    return checkMaps(M, Out);
+  case SerialiseMaps:
+    return serialiseMaps(M);
+  case Parallelise:
+    return parallelise(M, {.Bytes = Given.VectorBytes}, Out);
+  case SplitLaunches:
+    return splitLaunches(M, /*Standalone=*/false, Out);
+  case Duplicate:
+    return duplicateBySpace(M, Out);
+  case LowerAddresses:
+    lowerAddresses(M);
+  }
+}
+
+Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
+      MemoryBuffer::getFileOrSTDIN(Given.Input);
+  if (!Text)
+    return createFileError(Given.Input, Text.getError());
+  Expected<std::unique_ptr<Module>> Read = readModule(**Text);
+  if (!Read)
+    return Read.takeError();
+  Module &M = **Read;
+  if (Error E = verify(M))
+    return E;
+  for (Pass P : Given.Passes) {
+    Report Out;
+    runPasses(M, {[&] { runPass(P, M, Given, Out); }});
+    Printer.print(Out.Others);
+    for (const auto &Each : Out.Errors)
+      Printer.print(Each.second);
+  }
+  if (Printer.hadErrors())
+    return Error::success();
+  return writeToOutput(Given.Output, [&](raw_ostream &Out) {
+    writeModule(M, Out);
+    return Error::success();
+  });
+}
+
+} // namespace
+
+int main(int Count, const char **Arguments) {
+  InitLLVM Init(Count, Arguments);
+  CommandLine Given;
+  cl::HideUnrelatedOptions(Given.Ours);
+  cl::ParseCommandLineOptions(Count, Arguments,
+                              "Runs passes on offloadcc's IR\n");
+  DiagnosticPrinter Printer;
+  Printer.ShowRemarks = Given.Remarks;
+  thread(std::optional(CompilerStackSize), [&] {
+    if (Error E = run(Given, Printer))
+      Printer.print({Diag::Refused, {}, toString(std::move(E))});
+  }).join();
+  return Printer.hadErrors();
+}
