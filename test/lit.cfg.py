@@ -35,7 +35,9 @@ def python(*arguments):
 
 
 check_targets = python(
-    harness / "check_targets.py", f"--oclgrind-vendors={build}/test/icd/oclgrind/"
+    harness / "check_targets.py",
+    f"--oclgrind-vendors={build}/test/icd/oclgrind/",
+    f"--cuda-stand-in={build}/test/Runtime/libstand-in-cuda.so",
 )
 config.substitutions += [
     ("%check-targets", f"{check_targets} --work-dir=%t.targets"),

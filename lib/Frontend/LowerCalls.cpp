@@ -170,7 +170,7 @@ const Expr *FunctionLowering::call(const clang::CallExpr *E) {
     }
     return B.make(Op::CallIndirect, Result, Lowered);
   }
-  if (Callee->getBuiltinID() && !E->isGLValue())
+  if ((Callee->getBuiltinID() || Callee->isConstexpr()) && !E->isGLValue())
     if (const Expr *Constant = folded(E))
       return Constant;
   if (std::optional<const Expr *> Known = builtin(E, libraryName(Callee)))

@@ -35,7 +35,8 @@ bool FunctionLowering::needsPlace(const clang::Expr *E) {
                clang::CXXStdInitializerListExpr>(E);
   if (const clang::RecordDecl *D = E->getType()->getAsRecordDecl()) {
     const auto *Class = dyn_cast<clang::CXXRecordDecl>(D);
-    if ((Class && Class->getNumBases() != 0) ||
+    const clang::FieldDecl *Chosen = List->getInitializedFieldInUnion();
+    if ((Class && Class->getNumBases() != 0) || (Chosen && Chosen->getFieldIndex() != 0) ||
         any_of(D->fields(), [&](const clang::FieldDecl *F) {
           return F->isBitField() || !Unit.slot(D, F).Field;
         }))
@@ -64,13 +65,11 @@ const Expr *FunctionLowering::list(const clang::InitListExpr *E) {
     return B.zero(Ty);
   if (!Ty->isAggregate())
     return value(E->getInit(0));
-  unsigned First = 0;
-  if (const clang::FieldDecl *F = E->getInitializedFieldInUnion())
-    First = Unit.slot(F->getParent(), F).Field.value_or(0);
+  
   Values Members;
   for (auto [I, Part] : enumerate(E->inits())) {
     const Expr *Next = nullptr;
-    const Type *Member = Ty->member(First + I);
+    const Type *Member = Ty->member(I);
     const clang::Expr *Init = Part;
     Block Effects = B.collect([&] { Next = initialValue(Init, Member); });
     if (!Effects.empty())
@@ -81,7 +80,7 @@ const Expr *FunctionLowering::list(const clang::InitListExpr *E) {
   }
   while (!Ty->Union && !Members.empty() && Members.back()->K == Op::Zero)
     Members.pop_back();
-  return B.aggregate(Ty, Members, First);
+  return B.aggregate(Ty, Members);
 }
 
 const Expr *FunctionLowering::temporary(const clang::Expr *Init,

@@ -226,6 +226,10 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
   case clang::CK_Dynamic:
     return unsupported(E, "'dynamic_cast'");
   default:
+    // A constant may be computed in a type that the target lacks.
+    if (type(Sub)->Bits > 64 && Ty->Bits <= 64)
+      if (const Expr *Constant = folded(E))
+        return Constant;
     return convert(value(Sub), Ty);
   }
 }

@@ -33,9 +33,7 @@ public:
       Arguments.push_back(P->Ty->isPointer()
                               ? Types.pointer(P->Ty->Element, Space::Outer)
                               : Types.withAddresses(P->Ty, Space::Host));
-    bool Before = Punned;
-    Function *Copy = specialise(F, Arguments, F->Result, 0);
-    return Before == Punned ? Copy : specialise(F, Arguments, F->Result, 0);
+    return specialise(F, Arguments, F->Result, 0);
   }
 
   /// Some cast lays pointers over private memory of another type. Any variable
@@ -285,38 +283,38 @@ void describeCopies(ArrayRef<Function *> Roots, Findings &Found, bool Remarks) {
           Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
 }
 
-/// Solves all the roots under one answer to whether pointers are punned.
-std::vector<Function *> solveAll(SpaceInference &Inference,
-                                 ArrayRef<Function *> Roots) {
-  std::vector<Function *> Copies;
-  for (int Round = 0; Round <= static_cast<int>(Inference.Punned); ++Round) {
-    Copies.clear();
-    for (Function *F : Roots)
-      Copies.push_back(Inference.root(F));
-  }
-  return Copies;
-}
-
-} // namespace
-
-void checkSpaces(Module &M, Report &Out) {
+/// Solves all the roots, with as many constants on the device as can stay there.
+std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots, Findings &Found) {
   for (;;) {
     SpaceInference Inference(M);
-    std::vector<Function *> Copies = solveAll(Inference, M.Roots);
-    FunctionSet Needing = functionsReaching(Copies, [&](const Function &F) {
-      return Inference.NeedHostConstants.contains(&F);
-    });
+    std::vector<Function *> Copies;
+    // One root's punning holds for those before it too.
+    for (int Round = 0; Round <= static_cast<int>(Inference.Punned); ++Round) {
+      Copies.clear();
+      for (Function *F : Roots)
+        Copies.push_back(Inference.root(F));
+    }
+    FunctionSet Needing = functionsReaching(
+        Copies, [&](const Function &F) { return Inference.NeedHostConstants.contains(&F); });
     bool Changed = false;
     for (Function *Root : Copies)
       if (Needing.contains(Root))
         for (Global *G : reachableGlobals(reachableFunctions(Root)))
           Changed |= std::exchange(G->Constant, false);
-    if (Changed)
-      continue;
-    describeCopies(Copies, Inference.Found, /*Remarks=*/true);
-    Out.file(M, Copies, Inference.Found);
-    return;
+    if (!Changed) {
+      Found = std::move(Inference.Found);
+      return Copies;
+    }
   }
+}
+
+} // namespace
+
+void checkSpaces(Module &M, Report &Out) {
+  Findings Found;
+  std::vector<Function *> Copies = solveAll(M, M.Roots, Found);
+  describeCopies(Copies, Found, /*Remarks=*/true);
+  Out.file(M, Copies, Found);
 }
 
 void duplicateBySpace(Module &M, Report &Out) {
@@ -325,19 +323,18 @@ void duplicateBySpace(Module &M, Report &Out) {
     if (Root->Role != Function::Host)
       Sources.insert(Root);
     else
-      forEachCall(Root->Body,
-                  [&](Function *Kernel, Location) { Sources.insert(Kernel); });
+      forEachCall(Root->Body, [&](Function *Kernel, Location) { Sources.insert(Kernel); });
   }
-  SpaceInference Inference(M);
-  std::vector<Function *> Copies = solveAll(Inference, Sources.getArrayRef());
-  describeCopies(Copies, Inference.Found, /*Remarks=*/false);
-  // A root is solved once, so its copy can take its place.
+  Findings Found;
+  std::vector<Function *> Copies = solveAll(M, Sources.getArrayRef(), Found);
+  describeCopies(Copies, Found, /*Remarks=*/false);
+  // Nothing calls a root, so its one copy can take its place.
   for (auto [Source, Copy] : zip(Sources, Copies)) {
     *Source = *Copy;
-    if (Diagnostics Own = Inference.Found.lookup(Copy); !Own.empty())
-      Inference.Found[Source] = std::move(Own);
+    if (Diagnostics Own = Found.lookup(Copy); !Own.empty())
+      Found[Source] = std::move(Own);
   }
-  Out.file(M, Inference.Found);
+  Out.file(M, Found);
 }
 
 } // namespace offloadcc

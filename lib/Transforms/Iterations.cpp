@@ -1,6 +1,7 @@
 #include "Iterations.h"
 #include "offloadcc/Analysis/CallGraph.h"
 #include "offloadcc/Analysis/Liveness.h"
+#include "offloadcc/Analysis/WrittenFirst.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
@@ -9,11 +10,35 @@ namespace offloadcc {
 
 static bool isParallel(const Stmt &S) { return S.K == Stmt::Map || S.Simd; }
 
+/// The variables that only maps use, each of which writes them first.
+static VariableSet scratchVariables(const Function &F) {
+  VariableSet Scratch = declaredVariables(F.Body), Spoilt;
+  auto Scan = [&](auto &Self, const Block &Body) -> void {
+    for (const Stmt &S : Body) {
+      for (const Expr *Operand : S.Operands)
+        forEachExpr(Operand, [&](const Expr *E) { Spoilt.insert(E->Var); });
+      if (!isParallel(S)) {
+        for (const Block &Inner : S.Bodies)
+          Self(Self, Inner);
+        continue;
+      }
+      VariableSet Changed = assignedVariables(S.Bodies[0]);
+      Changed.set_union(addressedVariables(S.Bodies[0]));
+      for (Variable *V : freeVariables(S))
+        if (!Changed.contains(V) || !isWrittenFirst(S.Bodies[0], V))
+          Spoilt.insert(V);
+    }
+  };
+  Scan(Scan, F.Body);
+  Scratch.set_subtract(Spoilt);
+  return Scratch;
+}
+
 void privatise(Builder &B, Function &F) {
   if (!anyStmt(F.Body, isParallel))
     return;
   Liveness Live(F);
-  VariableSet Addressed = addressedVariables(F.Body);
+  VariableSet Addressed = addressedVariables(F.Body), Scratch = scratchVariables(F);
   std::vector<std::pair<Stmt *, SmallVector<Variable *>>> Privates;
   updateEachStmt(F.Body, [&](Stmt &S) {
     if (!isParallel(S))
@@ -22,10 +47,10 @@ void privatise(Builder &B, Function &F) {
     VariableSet Assigned = assignedVariables(Body);
     Privates.emplace_back(&S, SmallVector<Variable *>());
     for (Variable *V : freeVariables(Body))
-      if (Assigned.contains(V) && !Addressed.contains(V) &&
+      if ((Scratch.contains(V) && isWrittenFirst(Body, V)) || (Assigned.contains(V) && !Addressed.contains(V) &&
           !Live.holds(Live.readFirstIn(Body), V) &&
           !Live.holds(Live.after(S), V) &&
-          !(S.Simd && Live.holds(Live.before(S.Bodies[1]), V)))
+          !(S.Simd && Live.holds(Live.before(S.Bodies[1]), V))))
         Privates.back().second.push_back(V);
   });
   // Inner statements first, since changing a body moves what it holds.

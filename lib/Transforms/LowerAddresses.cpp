@@ -294,6 +294,10 @@ DenseMap<const Function *, Slots> lowerAddresses(Module &M) {
         if (E->Object && !E->Object->Constant)
           Used[Root][E->Object] = 0;
       });
+  // Without an arena a kernel cannot reach the host's globals.
+  erase_if(M.Roots, [&](const Function *F) {
+    return F->Role == Function::Kernel && Used.contains(F);
+  });
   std::vector<Function *> Functions = reachableFunctions(M.Roots);
   AddressLowering Lowering(M, any_of(Functions, [](const Function *F) {
                              return anyExpr(F->Body, [](const Expr *E) {

@@ -21,7 +21,7 @@ TARGETS = ["cpu_serial", "cpu_openmp", "opencl", "cuda"]
 CPU_TARGETS = ["cpu_serial", "cpu_openmp"]
 FLAGS = ["-O2", "-march=native"]
 HEADERS = Path(__file__).resolve().parents[2] / "runtime/include"
-TIME_LIMIT_SECONDS = 300
+TIME_LIMIT_SECONDS = 120
 
 
 class CheckError(Exception):
@@ -48,12 +48,14 @@ def devices(options):
         "OCLGRIND_DATA_RACES": "1",
         "OCLGRIND_LOG": str(report),
     }
+    stand_in = {"OFFLOADCC_CUDA_DRIVER": options.cuda_stand_in, "OFFLOADCC_NVRTC": options.cuda_stand_in}
     known = [
         Device("cpu_serial", "cpu_serial"),
         Device("cpu_openmp, 1 thread", "cpu_openmp", {"OMP_NUM_THREADS": "1"}),
         Device("cpu_openmp, 3 threads", "cpu_openmp", {"OMP_NUM_THREADS": "3"}),
         Device("opencl, PoCL", "opencl"),
         Device("opencl, Oclgrind", "opencl", oclgrind, report),
+        Device("cuda, stand-in driver", "cuda", stand_in),
     ]
     return [device for device in known if device.target in options.targets]
 
@@ -197,6 +199,7 @@ def parse_options(arguments):
     parser.add_argument("source", type=Path)
     parser.add_argument("--work-dir", type=Path, required=True, help="emptied first")
     parser.add_argument("--oclgrind-vendors", required=True, help="a folder with its ICD file")
+    parser.add_argument("--cuda-stand-in", required=True, help="the stand-in driver's library")
     parser.add_argument("--targets", type=target_list, default=TARGETS)
     parser.add_argument("--expected", type=Path, help="a file with the expected output")
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")

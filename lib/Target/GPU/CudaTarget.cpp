@@ -22,6 +22,15 @@ bool isReservedInCuda(StringRef Name) {
           (Name.starts_with("is") && Name.ends_with("_l")));
 }
 
+/// C++17 has no constant for an infinity or for a later member of a union, so
+/// such a table stays with the host's data.
+void leaveOddConstantsToHost(Module &M) {
+  for (Global *G : reachableGlobals(reachableFunctions(M.Roots)))
+    G->Constant = G->Constant && !anyExpr(G->Init, [](const Expr *E) {
+      return E->K == Op::Float ? !E->asFloat().isFinite() : E->Member != 0;
+    });
+}
+
 /// C++ lets no jump pass an initialiser.
 void separateInitialisers(Module &M) {
   Builder B(M);
@@ -49,6 +58,7 @@ public:
     Code.Flags = {"--std=c++17", "--device-int128", "-w"};
     if (Options.Vectors.Exact)
       Code.Flags.emplace_back("--fmad=false");
+    leaveOddConstantsToHost(M);
     Code.Messages = legaliseForGpu(
         M, *this,
         {.LongDouble = false, .VariableArrays = false, .OpenMP = false},

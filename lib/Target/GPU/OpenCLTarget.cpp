@@ -80,7 +80,7 @@ public:
          .Shared = "__local ",
          .SharedVariable = "__local ",
          .ConstantVariable = "__constant ",
-         .InlinedFunction = "static inline __attribute__((always_inline)) ",
+         .InlinedFunction = "static inline ",
          .Kernel = "__kernel ",
          .ExportedKernel = "__kernel ",
          .OverloadedMath = true,

@@ -38,7 +38,7 @@ TypePrinter::Layout &TypePrinter::layout(const Type *Record) {
   for (StringRef Part : Parts)
     Wanted += "_" + Part.str();
   L.Name = Scope.global(Wanted);
-  Declarations += formatv("typedef {0} {1} {1};\n",
+  Declarations += formatv(D.Cxx ? "{0} {1};\n" : "typedef {0} {1} {1};\n",
                           Record->Union ? "union" : "struct", L.Name);
   Undefined.push_back(Record);
   return L;
@@ -119,8 +119,7 @@ void TypePrinter::define(const Type *T) {
   bool Exact = !holdsVector(T), Packed = false;
   Layout &L = layout(T);
   Names Members(D);
-  std::string Text =
-      formatv("\n{0} {1} {{\n", T->Union ? "union" : "struct", L.Name);
+  std::string Text;
   auto Pad = [&](uint64_t Bytes) {
     Text += formatv("  uint8_t {0}[{1}];\n", Members.global("padding"), Bytes);
   };
@@ -144,11 +143,12 @@ void TypePrinter::define(const Type *T) {
   }
   if (Exact && alignTo(End, T->Align) != T->Size)
     Pad(T->Union ? T->Size : T->Size - End);
-  Text += "}";
-  if (Exact && (Packed || Align != T->Align))
-    Text += formatv(" __attribute__(({0}aligned({1})))",
-                    Packed ? "packed, " : "", T->Align);
-  Text += ";\n";
+  Packed &= Exact;
+  std::string Aligned;
+  if (Exact && T->Align != (Packed ? 1 : Align))
+    Aligned = formatv(D.Cxx ? "alignas({0}) " : "__attribute__((aligned({0}))) ", T->Align);
+  Text = formatv("\n{0}{1} {2}{3} {{\n{4}};\n{5}", Packed ? "#pragma pack(push, 1)\n" : "",
+                 T->Union ? "union" : "struct", Aligned, L.Name, Text, Packed ? "#pragma pack(pop)\n" : "");
   if (Exact && T->Size != 0)
     Text += formatv("OFFLOADCC_CHECK_SIZE({0}, {1});\n", L.Name, T->Size);
   Definitions += Text;

@@ -98,6 +98,9 @@ Program OpenCLDevice::compile(const Image &Source) {
   if (deviceInfo<cl_device_fp_config>(Id, CL_DEVICE_SINGLE_FP_CONFIG) &
       CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
     Options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  // Oclgrind lacks intrinsics that its own optimiser brings in.
+  if (name().starts_with("Oclgrind"))
+    Options += " -cl-opt-disable";
   Status =
       openCL().clBuildProgram(Built, 1, &Id, Options.c_str(), nullptr, nullptr);
   if (Status == CL_BUILD_PROGRAM_FAILURE || Status == CL_INVALID_BUILD_OPTIONS)

@@ -11,8 +11,8 @@ typedef unsigned long uint64_t;
 #define OFFLOADCC_FUNCTION static __device__ inline
 #define OFFLOADCC_OUTER
 #define OFFLOADCC_SHARED
-#define OFFLOADCC_INFINITY __builtin_huge_val()
-#define OFFLOADCC_NAN __builtin_nan("")
+#define OFFLOADCC_INFINITY offloadcc_bitcast(float, uint32_t, 0x7f800000)
+#define OFFLOADCC_NAN offloadcc_bitcast(float, uint32_t, 0x7fc00000)
 
 #define offloadcc_thread() ((int64_t)blockIdx.x * blockDim.x + threadIdx.x)
 #define offloadcc_threads() ((int64_t)gridDim.x * blockDim.x)

@@ -3,6 +3,11 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+/* Oclgrind cannot run what its compiler makes of an inlined `restrict`. */
+#if defined(__SPIR__) && __clang_major__ == 14
+#define restrict
+#endif
+
 typedef char int8_t;
 typedef short int16_t;
 typedef int int32_t;
