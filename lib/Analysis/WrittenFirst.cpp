@@ -41,7 +41,8 @@ void merge(Path &Into, const Path &Other) {
 class Interpreter {
 public:
   explicit Interpreter(const Variable *Watched)
-      : Watched(Watched), Now(State{BitVector(Watched->Ty->Size), DenseMap<const Variable *, Value>()}) {}
+      : Watched(Watched), Now(State{BitVector(Watched->Ty->Size),
+                                    DenseMap<const Variable *, Value>()}) {}
 
   bool run(Statements Body) {
     Path Left;
@@ -54,10 +55,10 @@ public:
 private:
   void giveUp() { Steps = 0; }
 
-  
-
-  static Value advance(Value Base, std::optional<int64_t> Count, uint64_t Size) {
-    if (!Base.Inside || !Base.Number || !Count || std::abs(*Count) > int64_t{MaxBytes})
+  static Value advance(Value Base, std::optional<int64_t> Count,
+                       uint64_t Size) {
+    if (!Base.Inside || !Base.Number || !Count ||
+        std::abs(*Count) > int64_t{MaxBytes})
       return {Base.Inside, std::nullopt};
     return {true, *Base.Number + *Count * static_cast<int64_t>(Size)};
   }
@@ -69,20 +70,26 @@ private:
       return Place->Var == Watched ? Value{true, 0} : Value();
     const Expr *Whole = Place->operand(0);
     Value Base = address(Whole);
-    return Place->K == Op::Field ? advance(Base, 1, Whole->Ty->Fields[Place->Member].Offset)
-                                 : advance(Base, value(Place->operand(1)).Number, Place->Ty->Size);
+    return Place->K == Op::Field
+               ? advance(Base, 1, Whole->Ty->Fields[Place->Member].Offset)
+               : advance(Base, value(Place->operand(1)).Number,
+                         Place->Ty->Size);
   }
 
   /// The bytes of a place inside the variable, if it is known which they are.
-  std::optional<std::pair<unsigned, unsigned>> bytes(Value At, const Type *Ty) const {
-    if (!At.Number || *At.Number < 0 || *At.Number + Ty->Size > Watched->Ty->Size)
+  std::optional<std::pair<unsigned, unsigned>> bytes(Value At,
+                                                     const Type *Ty) const {
+    if (!At.Number || *At.Number < 0 ||
+        *At.Number + Ty->Size > Watched->Ty->Size)
       return std::nullopt;
     return std::pair<unsigned, unsigned>(*At.Number, *At.Number + Ty->Size);
   }
 
   bool isWritten(const Type *Ty, uint64_t Offset) const {
     if (Ty->isRecord() && !Ty->Union)
-      return all_of(Ty->Fields, [&](const Field &F) { return isWritten(F.Ty, Offset + F.Offset); });
+      return all_of(Ty->Fields, [&](const Field &F) {
+        return isWritten(F.Ty, Offset + F.Offset);
+      });
     return Now->Written.find_first_unset_in(Offset, Offset + Ty->Size) < 0;
   }
 
@@ -109,7 +116,8 @@ private:
     if (E->isPlace()) {
       Value At = address(E);
       auto Range = bytes(At, E->Ty);
-      if (At.Inside && !(Range ? isWritten(E->Ty, Range->first) : isWritten(Watched->Ty, 0)))
+      if (At.Inside &&
+          !(Range ? isWritten(E->Ty, Range->first) : isWritten(Watched->Ty, 0)))
         giveUp();
       return Now->Values.lookup(E->Var);
     }
@@ -140,9 +148,12 @@ private:
   }
 
   /// Only small numbers are computed, which mean the same in any type.
-  static std::optional<int64_t> number(const Expr *E, ArrayRef<Value> Operands) {
-    if (Operands.empty() || (E->Ty->Size < 4 && !E->isComparison()) || E->Ty->isFloat() ||
-        any_of(Operands, [](Value A) { return !A.Number || std::abs(*A.Number) > 1 << 15; }))
+  static std::optional<int64_t> number(const Expr *E,
+                                       ArrayRef<Value> Operands) {
+    if (Operands.empty() || (E->Ty->Size < 4 && !E->isComparison()) ||
+        E->Ty->isFloat() || any_of(Operands, [](Value A) {
+          return !A.Number || std::abs(*A.Number) > 1 << 15;
+        }))
       return std::nullopt;
     int64_t A = *Operands.front().Number, B = *Operands.back().Number;
     std::optional<int64_t> Result = E->K == Op::Cast  ? std::optional(A)
@@ -153,8 +164,9 @@ private:
                                     : E->K == Op::Le  ? A <= B
                                     : E->K == Op::Gt  ? A > B
                                     : E->K == Op::Ge  ? A >= B
-                                    : E->K == Op::Ne  ? std::optional<int64_t>(A != B)
-                                                      : std::nullopt;
+                                    : E->K == Op::Ne
+                                        ? std::optional<int64_t>(A != B)
+                                        : std::nullopt;
     return Result < 0 && !E->Ty->Signed ? std::nullopt : Result;
   }
 
@@ -195,7 +207,9 @@ private:
         continue;
       // The count is unknown: go on until nothing more is forgotten.
       merge(Now, Before);
-      if (all_of(Now->Values, [&](const auto &Each) { return Before.Values.lookup(Each.first) == Each.second; }))
+      if (all_of(Now->Values, [&](const auto &Each) {
+            return Before.Values.lookup(Each.first) == Each.second;
+          }))
         break;
     }
     Now = std::move(Left);
@@ -222,7 +236,8 @@ private:
       merge(Now, Other);
     } else if (S.K == Stmt::Switch) {
       Path Start = std::exchange(Now, std::nullopt), Left;
-      if (none_of(S.Bodies[0], [](const Stmt &Case) { return Case.Operands.empty(); }))
+      if (none_of(S.Bodies[0],
+                  [](const Stmt &Case) { return Case.Operands.empty(); }))
         Left = Start;
       SaveAndRestore To(Breaks, &Left);
       for (const Stmt &Case : S.Bodies[0]) {
@@ -231,9 +246,13 @@ private:
       }
       merge(Now, Left);
     } else if (S.isJump() && S.K != Stmt::Goto) {
-      merge(S.K == Stmt::Break ? *Breaks : S.K == Stmt::Continue ? *Continues : *Returns, Now);
+      merge(S.K == Stmt::Break      ? *Breaks
+            : S.K == Stmt::Continue ? *Continues
+                                    : *Returns,
+            Now);
       Now.reset();
-    } else if (S.K == Stmt::Goto || !S.Bodies.empty() || (S.K == Stmt::Print && Points)) {
+    } else if (S.K == Stmt::Goto || !S.Bodies.empty() ||
+               (S.K == Stmt::Print && Points)) {
       giveUp();
     }
   }
@@ -256,7 +275,8 @@ private:
 } // namespace
 
 bool isWrittenFirst(Statements Body, const Variable *V) {
-  return V->Ty->Size != 0 && V->Ty->Size <= MaxBytes && Interpreter(V).run(Body);
+  return V->Ty->Size != 0 && V->Ty->Size <= MaxBytes &&
+         Interpreter(V).run(Body);
 }
 
 } // namespace offloadcc

@@ -36,7 +36,8 @@ bool FunctionLowering::needsPlace(const clang::Expr *E) {
   if (const clang::RecordDecl *D = E->getType()->getAsRecordDecl()) {
     const auto *Class = dyn_cast<clang::CXXRecordDecl>(D);
     const clang::FieldDecl *Chosen = List->getInitializedFieldInUnion();
-    if ((Class && Class->getNumBases() != 0) || (Chosen && Chosen->getFieldIndex() != 0) ||
+    if ((Class && Class->getNumBases() != 0) ||
+        (Chosen && Chosen->getFieldIndex() != 0) ||
         any_of(D->fields(), [&](const clang::FieldDecl *F) {
           return F->isBitField() || !Unit.slot(D, F).Field;
         }))
@@ -65,7 +66,7 @@ const Expr *FunctionLowering::list(const clang::InitListExpr *E) {
     return B.zero(Ty);
   if (!Ty->isAggregate())
     return value(E->getInit(0));
-  
+
   Values Members;
   for (auto [I, Part] : enumerate(E->inits())) {
     const Expr *Next = nullptr;

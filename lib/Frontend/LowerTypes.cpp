@@ -14,7 +14,8 @@ static bool isUsualFloat(const clang::ASTContext &Context, clang::QualType T) {
 bool ModuleLowering::isSupported(clang::QualType T) {
   T = Context.getBaseElementType(T.getNonReferenceType());
   if (const auto *Complex = T->getAs<clang::ComplexType>())
-    return Complex->getElementType()->isRealFloatingType() && isUsualFloat(Context, Complex->getElementType());
+    return Complex->getElementType()->isRealFloatingType() &&
+           isUsualFloat(Context, Complex->getElementType());
   if (T->isRealFloatingType())
     return isUsualFloat(Context, T);
   return T->isVoidType() || T->isPointerType() || T->isNullPtrType() ||

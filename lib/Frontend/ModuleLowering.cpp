@@ -86,7 +86,7 @@ Function *ModuleLowering::function(const clang::FunctionDecl *F) {
   B.Loc = location(F->getLocation());
   std::string Name = identifier(F, "");
   if (StringRef(Name).starts_with("__offloadcc_"))
-    Name.erase(0, 2);
+    Name.replace(0, strlen("__offloadcc"), "device");
   Function *New = B.function(Name, type(F->getReturnType()));
   New->Description = describe(F);
   if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(F))

@@ -283,8 +283,10 @@ void describeCopies(ArrayRef<Function *> Roots, Findings &Found, bool Remarks) {
           Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
 }
 
-/// Solves all the roots, with as many constants on the device as can stay there.
-std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots, Findings &Found) {
+/// Solves all the roots, with as many constants on the device as can stay
+/// there.
+std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
+                                 Findings &Found) {
   for (;;) {
     SpaceInference Inference(M);
     std::vector<Function *> Copies;
@@ -294,8 +296,9 @@ std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots, Findings
       for (Function *F : Roots)
         Copies.push_back(Inference.root(F));
     }
-    FunctionSet Needing = functionsReaching(
-        Copies, [&](const Function &F) { return Inference.NeedHostConstants.contains(&F); });
+    FunctionSet Needing = functionsReaching(Copies, [&](const Function &F) {
+      return Inference.NeedHostConstants.contains(&F);
+    });
     bool Changed = false;
     for (Function *Root : Copies)
       if (Needing.contains(Root))
@@ -323,7 +326,8 @@ void duplicateBySpace(Module &M, Report &Out) {
     if (Root->Role != Function::Host)
       Sources.insert(Root);
     else
-      forEachCall(Root->Body, [&](Function *Kernel, Location) { Sources.insert(Kernel); });
+      forEachCall(Root->Body,
+                  [&](Function *Kernel, Location) { Sources.insert(Kernel); });
   }
   Findings Found;
   std::vector<Function *> Copies = solveAll(M, Sources.getArrayRef(), Found);

@@ -38,7 +38,8 @@ void privatise(Builder &B, Function &F) {
   if (!anyStmt(F.Body, isParallel))
     return;
   Liveness Live(F);
-  VariableSet Addressed = addressedVariables(F.Body), Scratch = scratchVariables(F);
+  VariableSet Addressed = addressedVariables(F.Body),
+              Scratch = scratchVariables(F);
   std::vector<std::pair<Stmt *, SmallVector<Variable *>>> Privates;
   updateEachStmt(F.Body, [&](Stmt &S) {
     if (!isParallel(S))
@@ -47,10 +48,11 @@ void privatise(Builder &B, Function &F) {
     VariableSet Assigned = assignedVariables(Body);
     Privates.emplace_back(&S, SmallVector<Variable *>());
     for (Variable *V : freeVariables(Body))
-      if ((Scratch.contains(V) && isWrittenFirst(Body, V)) || (Assigned.contains(V) && !Addressed.contains(V) &&
-          !Live.holds(Live.readFirstIn(Body), V) &&
-          !Live.holds(Live.after(S), V) &&
-          !(S.Simd && Live.holds(Live.before(S.Bodies[1]), V))))
+      if ((Scratch.contains(V) && isWrittenFirst(Body, V)) ||
+          (Assigned.contains(V) && !Addressed.contains(V) &&
+           !Live.holds(Live.readFirstIn(Body), V) &&
+           !Live.holds(Live.after(S), V) &&
+           !(S.Simd && Live.holds(Live.before(S.Bodies[1]), V))))
         Privates.back().second.push_back(V);
   });
   // Inner statements first, since changing a body moves what it holds.

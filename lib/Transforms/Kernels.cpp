@@ -33,8 +33,10 @@ void emitStridedLoop(Builder &B, const Stmt &Map, const Expr *Count) {
   Block Body =
       copyBlock(B, Map.Bodies[0],
                 Substitution{{Map.Var, B.cast(B.use(Index), Map.Var->Ty)}});
-  B.emitCountedLoop(Index, thread(B), Count, B.named(Op::NativeValue, "offloadcc_threads()", B.Types.i64()),
-                    std::move(Body));
+  B.emitCountedLoop(
+      Index, thread(B), Count,
+      B.named(Op::NativeValue, "offloadcc_threads()", B.Types.i64()),
+      std::move(Body));
 }
 
 Function *makeKernel(Builder &B, const Function &Entry, const Block &Body,
@@ -127,8 +129,7 @@ Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads) {
   auto PrintsOddly = [](const Stmt &S) {
     return S.K == Stmt::Print && !printsPortably(S.Text);
   };
-  if (
-      any_of(
+  if (any_of(
           Functions,
           [&](const Function *F) { return anyStmt(F->Body, PrintsOddly); }) ||
       any_of(Entry.Parameters, [](const Variable *P) {

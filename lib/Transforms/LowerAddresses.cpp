@@ -256,6 +256,15 @@ private:
       Operands.push_back(E->K == Op::Deref || E->K == Op::Native
                              ? real(expr(Operand))
                              : expr(Operand));
+    // Compilers turn such a list into a constant with a relocation, which
+    // neither NVRTC nor Oclgrind can take.
+    if (E->K == Op::Aggregate)
+      for (const Expr *&Member : Operands)
+        if (Member->Ty->isPointerTo(Space::Constant) &&
+            anyExpr(Member, [](const Expr *Node) { return Node->Object; }))
+          Member = helper(
+              "table_address", Member->Ty, Member, false,
+              [&](Builder::Exprs Given) { B.emit(Stmt::Return, Given); });
     if (E->K == Op::Convert)
       return convert(Operands[0], E->Ty);
     if (E->K == Op::AtomicAdd)

@@ -9,8 +9,8 @@ namespace {
 
 /// Up to this size, all that an iteration calls is inlined into it.
 constexpr size_t MaxInlinedIteration = 4000;
-/// Up to this size, an iteration with a loop gets twice the lanes.
-constexpr size_t MaxSmallIteration = 1000;
+/// Two hide the latency of a chain of results. Four would spill.
+constexpr unsigned RegistersPerValue = 2;
 
 /// A call of one iteration, and the function that does a group of them.
 struct Plan {
@@ -127,20 +127,18 @@ private:
       return Why;
 
     size_t Size = 0, Wide = 0, Narrow = 0;
-    bool Loops = false;
+
     for (const Function *Each : Copies) {
       Size += sizeOf(Each->Body);
-      Loops |= contains(Each->Body, Stmt::Loop);
+
       forEachExpr(Each->Body, [&](const Expr *E) {
         if (varies(E->Ty) && !E->Ty->isBool())
           ++(E->Ty->Bits == 64 ? Wide : Narrow);
       });
     }
-    // Several registers for each value hide the latency of one chain of
-    // results.
     unsigned Bits = Narrow > 2 * Wide ? 32 : 64;
-    unsigned Registers = Loops && Size <= MaxSmallIteration ? 4 : 2;
-    P.Lanes = Registers * Options.Bytes * 8 / Bits;
+
+    P.Lanes = RegistersPerValue * Options.Bytes * 8 / Bits;
     std::unique_ptr<Widener> &W = Wideners[{P.Lanes, Bits}];
     if (!W)
       W = std::make_unique<Widener>(B.M, Shapes.facts(), P.Lanes, Bits,

@@ -133,7 +133,7 @@ void Widener::branch(const Stmt &S) {
     B.emitIf(Condition, std::move(Then), block(S.Bodies[1]));
     return;
   }
-  const Expr *Holds = macro("mask", MaskType, lanes(S.operand(0)));
+  const Expr *Holds = condition(S.operand(0));
   const Expr *Masks[2] = {newMask("taken", restrictTo(Holds)), nullptr};
   if (!S.Bodies[1].empty())
     Masks[1] = newMask("other",
@@ -166,11 +166,13 @@ void Widener::loop(const Stmt &S) {
   Now->Frames.push_back({Frame::Loop, Looping});
   const Expr *Condition = B.boolean(true);
   Block Inside = B.collect([&] {
-    Block Test = B.collect([&] { Condition = value(S.operand(0)); });
+    Block Test = B.collect([&] {
+      Condition = S.Masked ? condition(S.operand(0)) : value(S.operand(0));
+    });
     bool InHead = Test.empty() && !S.Masked;
     B.emit(std::move(Test));
     if (S.Masked) {
-      B.assign(Looping, restrictTo(macro("mask", MaskType, Condition)));
+      B.assign(Looping, restrictTo(Condition));
       StopIfEmpty();
     } else if (!InHead) {
       B.breakUnless(Condition);

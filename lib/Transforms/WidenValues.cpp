@@ -85,6 +85,10 @@ const Expr *Widener::lanes(const Expr *E) {
   return varies(E->Ty) ? value(E) : ramp(value(E), E->Ty->Lanes.Stride);
 }
 
+const Expr *Widener::condition(const Expr *E) {
+  return E->isComparison() ? macro("mask", MaskType, lanes(E)) : lanes(E);
+}
+
 void Widener::forEachLane(bool ActiveOnly,
                           function_ref<void(const Expr *)> Body) {
   B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
@@ -214,8 +218,8 @@ const Expr *Widener::varying(const Expr *E) {
     return B.make(Op::Complement, Vector, lanes(First));
   case Op::LogicalAnd:
   case Op::LogicalOr:
-    return B.binary(E->K == Op::LogicalAnd ? Op::And : Op::Or, lanes(First),
-                    lanes(E->operand(1)));
+    return B.binary(E->K == Op::LogicalAnd ? Op::And : Op::Or, condition(First),
+                    condition(E->operand(1)));
   case Op::Select:
     return varies(First->Ty)
                ? blend(value(First), lanes(E->operand(1)), lanes(E->operand(2)))

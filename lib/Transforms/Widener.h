@@ -40,6 +40,8 @@ private:
   const Expr *value(const Expr *E);
   /// A scalar E as a vector, whatever its shape.
   const Expr *lanes(const Expr *E);
+  /// A bool as a mask that is to be kept or combined.
+  const Expr *condition(const Expr *E);
   const Expr *varying(const Expr *E);
   const Expr *division(const Expr *E);
   const Expr *math(const Expr *E);

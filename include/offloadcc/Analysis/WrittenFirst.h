@@ -6,8 +6,8 @@
 namespace offloadcc {
 
 /// Whether Body writes V, provably reads no byte of it that it has not written,
-/// and leaves no pointer to it behind. This sees through calls, pointer variables
-/// and loops with constant bounds, which liveness does not.
+/// and leaves no pointer to it behind. This sees through calls, pointer
+/// variables and loops with constant bounds, which liveness does not.
 bool isWrittenFirst(Statements Body, const Variable *V);
 
 } // namespace offloadcc

@@ -26,9 +26,10 @@ bool isReservedInCuda(StringRef Name) {
 /// such a table stays with the host's data.
 void leaveOddConstantsToHost(Module &M) {
   for (Global *G : reachableGlobals(reachableFunctions(M.Roots)))
-    G->Constant = G->Constant && !anyExpr(G->Init, [](const Expr *E) {
-      return E->K == Op::Float ? !E->asFloat().isFinite() : E->Member != 0;
-    });
+    G->Constant =
+        G->Constant && !anyExpr(G->Init, [](const Expr *E) {
+          return E->K == Op::Float ? !E->asFloat().isFinite() : E->Member != 0;
+        });
 }
 
 /// C++ lets no jump pass an initialiser.
@@ -69,7 +70,7 @@ public:
                      {.IsReserved = isReservedInCuda,
                       .Restrict = "__restrict__",
                       .SharedVariable = "__shared__ ",
-                      .ConstantVariable = "static __constant__ ",
+                      .ConstantVariable = "static __device__ const ",
                       .Function = "static __device__ ",
                       .InlinedFunction = "static __device__ __forceinline__ ",
                       .Kernel = "extern \"C\" __global__ ",

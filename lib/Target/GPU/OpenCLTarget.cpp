@@ -72,21 +72,20 @@ public:
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (Options.Vectors.Exact)
       Code.Source += "#pragma OPENCL FP_CONTRACT OFF\n\n";
-    Code.Source += printKernels(
-        M,
-        {.IsReserved = isReservedInOpenCL,
-         .Outer = "__global ",
-         .Constant = "__constant ",
-         .Shared = "__local ",
-         .SharedVariable = "__local ",
-         .ConstantVariable = "__constant ",
-         .InlinedFunction = "static inline ",
-         .Kernel = "__kernel ",
-         .ExportedKernel = "__kernel ",
-         .OverloadedMath = true,
-         .SpellsWrapping = true,
-         .PlainLongFormats = true},
-        Options);
+    Code.Source += printKernels(M,
+                                {.IsReserved = isReservedInOpenCL,
+                                 .Outer = "__global ",
+                                 .Constant = "__constant ",
+                                 .Shared = "__local ",
+                                 .SharedVariable = "__local ",
+                                 .ConstantVariable = "__constant ",
+                                 .InlinedFunction = "static inline ",
+                                 .Kernel = "__kernel ",
+                                 .ExportedKernel = "__kernel ",
+                                 .OverloadedMath = true,
+                                 .SpellsWrapping = true,
+                                 .PlainLongFormats = true},
+                                Options);
     return Code;
   }
 };

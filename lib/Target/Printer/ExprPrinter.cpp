@@ -131,10 +131,13 @@ ExprPrinter::Printed ExprPrinter::place(const Expr *E) {
 
 ExprPrinter::Printed ExprPrinter::addressOf(const Expr *E) {
   const Expr *Place = E->operand(0), *Root = Place->root();
-  Printed Address = Place->K == Op::Index ? print(Place->operand(0))
+  Printed Address = Place->K == Op::Index
+                        ? print(Place->operand(0))
                         : Printed{"&" + print(Place).within(Unary), Unary};
   if (Place->K == Op::Index && Place->operand(1)->asInt() != 0)
-    Address = {Address.Text + " + " + implicit(Place->operand(1)).within(Multiplicative), Additive};
+    Address = {Address.Text + " + " +
+                   implicit(Place->operand(1)).within(Multiplicative),
+               Additive};
   // These are declared with a qualifier that the IR's pointers do not have.
   bool Qualified = (Root->Object && Root->Object->Constant &&
                     D.ConstantVariable.contains("const ")) ||

@@ -32,7 +32,9 @@ std::string StmtPrinter::declaration(const Variable &V) {
   std::string Text = (V.Shared ? D.SharedVariable.str() : "") +
                      Types.declare(V.Ty, Name, Const ? "const " : "");
   if (V.Align > V.Ty->Align)
-    Text = formatv(D.Cxx ? "alignas({0}) {1}" : "{1} __attribute__((aligned({0})))", V.Align, Text);
+    Text = formatv(D.Cxx ? "alignas({0}) {1}"
+                         : "{1} __attribute__((aligned({0})))",
+                   V.Align, Text);
   return Text;
 }
 

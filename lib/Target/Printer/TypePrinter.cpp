@@ -146,9 +146,12 @@ void TypePrinter::define(const Type *T) {
   Packed &= Exact;
   std::string Aligned;
   if (Exact && T->Align != (Packed ? 1 : Align))
-    Aligned = formatv(D.Cxx ? "alignas({0}) " : "__attribute__((aligned({0}))) ", T->Align);
-  Text = formatv("\n{0}{1} {2}{3} {{\n{4}};\n{5}", Packed ? "#pragma pack(push, 1)\n" : "",
-                 T->Union ? "union" : "struct", Aligned, L.Name, Text, Packed ? "#pragma pack(pop)\n" : "");
+    Aligned = formatv(
+        D.Cxx ? "alignas({0}) " : "__attribute__((aligned({0}))) ", T->Align);
+  Text = formatv("\n{0}{1} {2}{3} {{\n{4}};\n{5}",
+                 Packed ? "#pragma pack(push, 1)\n" : "",
+                 T->Union ? "union" : "struct", Aligned, L.Name, Text,
+                 Packed ? "#pragma pack(pop)\n" : "");
   if (Exact && T->Size != 0)
     Text += formatv("OFFLOADCC_CHECK_SIZE({0}, {1});\n", L.Name, T->Size);
   Definitions += Text;

@@ -88,7 +88,13 @@
     typedef OFFLOADCC_VECTOR(_Bool, OFFLOADCC_LANES(signs_)) Bools_;           \
     __builtin_convertvector(signs_, Bools_);                                   \
   })
-#define offloadcc_any(mask) __builtin_reduce_or(OFFLOADCC_BOOLS(mask))
+#define offloadcc_any(mask)                                                    \
+  ({                                                                           \
+    __auto_type tested_ = (mask);                                              \
+    OFFLOADCC_REGISTERS(tested_, OFFLOADCC_REGISTER) any_ = {tested_};         \
+    OFFLOADCC_EACH(any_.part) any_.part[0] |= any_.part[k_];                   \
+    __builtin_reduce_or(OFFLOADCC_BOOLS(any_.part[0]));                        \
+  })
 
 #else
 
