@@ -63,8 +63,13 @@ void checkLayouts(Module &Device, const Module &Host, StringRef Context,
   for (Function *Entry : Device.Roots) {
     auto Check = [&](const Type *A, const Type *B, Location Loc,
                      StringRef Name) {
-      if (A && B && !Comparison().same(A, B))
-        Found[Entry].emplace_back(Diag::LayoutDiffers, Loc, Name, Context);
+      if (!A || !B || Comparison().same(A, B))
+        return;
+      while (A->Element)
+        A = A->Element;
+      Found[Entry].emplace_back(Diag::LayoutDiffers, Loc,
+                                A->isRecord() ? StringRef(A->Name) : Name,
+                                Context);
     };
     const Function *OnHost = HostEntries.lookup(Entry->Symbol);
     auto Passed = [](const Variable *P) {

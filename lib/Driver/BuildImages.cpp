@@ -32,6 +32,13 @@ static Image buildImage(const TranslationUnit &Unit, const Target &T,
   return Result;
 }
 
+/// Any other error is a fault of the program, wherever it shows.
+static bool isLimitOfTarget(const Diagnostic &D) {
+  return is_contained({Diag::Refused, Diag::MissingInContext, Diag::TargetLacks,
+                       Diag::Recursion, Diag::ThreadsAndMap},
+                      D.Id);
+}
+
 std::vector<Image> buildImages(const TranslationUnit &Unit,
                                const Options &Given,
                                const TargetOptions &ForTargets,
@@ -49,7 +56,8 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
         Images, [&](const Image &I) { return is_contained(I.Entries, Entry); });
     for (auto [T, Out] : zip(Given.Targets, Reports)) {
       Diagnostics Errors = Out.Errors.lookup(Entry->Symbol);
-      if (Errors.empty() || Given.TargetsAreNamed || !Taken) {
+      if (Errors.empty() || Given.TargetsAreNamed || !Taken ||
+          !all_of(Errors, isLimitOfTarget)) {
         Printer.print(Errors);
         continue;
       }

@@ -5,7 +5,9 @@
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/ToolOutputFile.h"
 
 using namespace llvm;
 
@@ -20,6 +22,25 @@ unsigned vectorBytes(const clang::CompilerInvocation &Invocation) {
   IntrusiveRefCntPtr<clang::TargetInfo> Info(
       clang::TargetInfo::CreateTargetInfo(Quiet, Machine));
   return Info->hasFeature("avx512f") ? 64 : Info->hasFeature("avx") ? 32 : 16;
+}
+
+/// LLVM's own way to do this mangles each `%` in the path.
+std::error_code writeWhole(StringRef Path, StringRef Bytes) {
+  bool InPlace =
+      Path == "-" || (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path));
+  std::string Draft =
+      InPlace
+          ? Path.str()
+          : formatv("{0}.{1}.tmp", Path, sys::Process::getProcessId()).str();
+  std::error_code Fault;
+  CleanupInstaller Cleanup(InPlace ? "-" : Draft);
+  raw_fd_ostream Out(Draft, Fault);
+  if (Fault)
+    return Fault;
+  (Out << Bytes).flush();
+  Fault = Out.error();
+  Out.clear_error();
+  return Fault || InPlace ? Fault : sys::fs::rename(Draft, Path);
 }
 
 class Job {
@@ -62,14 +83,8 @@ private:
   bool write(StringRef Path, StringRef Bytes) {
     if (Printer.hadErrors())
       return false;
-    if (Error E = writeToOutput(Path, [&](raw_ostream &Out) {
-          Out << Bytes;
-          return Error::success();
-        }))
-      Printer.print({Diag::FileFault,
-                     {},
-                     Path,
-                     errorToErrorCode(std::move(E)).message()});
+    if (std::error_code Fault = writeWhole(Path, Bytes))
+      Printer.print({Diag::FileFault, {}, Path, Fault.message()});
     return !Printer.hadErrors();
   }
 
@@ -108,10 +123,12 @@ private:
     return Path.str().str();
   }
 
-  sys::ProcessInfo startClang(ArrayRef<std::string> Arguments) {
+  sys::ProcessInfo startClang(ArrayRef<std::string> Arguments,
+                              std::optional<StringRef> Fed = {}) {
     SmallVector<StringRef> Command = {Tools.Clang};
     append_range(Command, Arguments);
-    return sys::ExecuteNoWait(Tools.Clang, Command, std::nullopt);
+    return sys::ExecuteNoWait(Tools.Clang, Command, std::nullopt,
+                              {Fed, std::nullopt, std::nullopt});
   }
 
   void await(const sys::ProcessInfo &Process) {
@@ -139,10 +156,11 @@ private:
       append_range(Arguments, Flags);
       append_range(
           Arguments,
-          ArrayRef<std::string>{Source, "-o",
+          ArrayRef<std::string>{"-xc", Given.SaveTemps ? Source : "-", "-o",
                                 Join.emplace_back(Tools.MakeTemporary(".o"))});
+      // Read as standard input, a temporary's name stays out of the object.
       if (!Printer.hadErrors())
-        Running.push_back(startClang(Arguments));
+        Running.push_back(startClang(Arguments, Source));
     };
     for (const Image &I : Images) {
       if (I.For->isNative())

@@ -106,25 +106,20 @@ private:
   };
 };
 
-class ReservedWordHandler : public PragmaHandler {
-public:
-  ReservedWordHandler() : PragmaHandler("reserved") {}
-
-  void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
-                    Token &) override {
-    Token Word;
-    PP.LexUnexpandedToken(Word);
-    report(PP.getDiagnostics(),
-           PP.getSourceManager().getExpansionLoc(Introducer.Loc),
-           Diag::ReservedWord, PP.getSpelling(Word));
-  }
-};
-
 } // namespace
 
 void installBlockSyntax(Preprocessor &PP) {
   PP.AddPragmaHandler("offloadcc", new BlockHandler());
-  PP.AddPragmaHandler("offloadcc", new ReservedWordHandler());
+  // These cannot be macros, since libstdc++ has a parameter called `__outer`.
+  std::array Reserved = {PP.getIdentifierInfo("__outer"),
+                         PP.getIdentifierInfo("__offload")};
+  PP.setTokenWatcher([&PP, Reserved](const Token &Tok) {
+    if (Tok.is(tok::identifier) &&
+        llvm::is_contained(Reserved, Tok.getIdentifierInfo()) &&
+        !PP.getSourceManager().isInSystemHeader(Tok.getLocation()))
+      report(PP.getDiagnostics(), Tok.getLocation(), Diag::ReservedWord,
+             Tok.getIdentifierInfo()->getName());
+  });
 }
 
 } // namespace offloadcc

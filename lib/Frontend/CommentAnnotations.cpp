@@ -175,7 +175,7 @@ private:
         find(Diag::MalformedAnnotation, Comment, Guard + " CONTEXT...");
       } else if (clang::isWhitespace(Names.front())) {
         if (!listsContext(Names)) {
-          replaceLine(Comment, "");
+          replaceLine(Comment, Comment.split('\n').first.rtrim("\\\r"));
           return;
         }
         if (At == 0)

@@ -70,14 +70,8 @@ public:
     if (Reason != LexedFileChangeReason::EnterFile || !File)
       return;
     for (const AnnotatedText::Finding &F : std::exchange(Findings[*File], {})) {
-      SourceLocation Loc = Sources.getComposedLoc(Id, F.Offset);
-      DiagnosticBuilder Report =
-          report(PP.getDiagnostics(), Loc, F.Id, F.First, F.Second);
-      if (F.Id == Diag::NearMiss)
-        Report << FixItHint::CreateReplacement(
-            CharSourceRange::getCharRange(
-                Loc, Loc.getLocWithOffset(static_cast<int>(F.First.size()))),
-            F.Second);
+      report(PP.getDiagnostics(), Sources.getComposedLoc(Id, F.Offset), F.Id,
+             F.First, F.Second);
     }
   }
 
@@ -156,18 +150,26 @@ private:
 
 } // namespace
 
-DiagnosticBuilder report(DiagnosticsEngine &Engine, SourceLocation Loc, Diag Id,
-                         StringRef First, StringRef Second) {
+void report(DiagnosticsEngine &Engine, SourceLocation Loc, Diag Id,
+            StringRef First, StringRef Second) {
   bool Warns = severityOf(Id) == Severity::Warning;
+  if (Warns && Engine.getIgnoreAllWarnings())
+    return;
+  FixItHint Fix;
+  if (Id == Diag::NearMiss)
+    Fix = FixItHint::CreateReplacement(
+        CharSourceRange::getCharRange(
+            Loc, Loc.getLocWithOffset(static_cast<int>(First.size()))),
+        Second);
+  DiagnosticsEngine::Level Level = Warns && !Engine.getWarningsAsErrors()
+                                       ? DiagnosticsEngine::Warning
+                                       : DiagnosticsEngine::Error;
+  Engine.Report(Loc, Engine.getCustomDiagID(Level, "%0"))
+      << llvm::formatv(/*Validate=*/false, formatOf(Id), First, Second).str()
+      << Fix;
   // What a broken annotation leads the parser to say would only confuse.
-  DiagnosticsEngine::Level Level =
-      !Warns                          ? DiagnosticsEngine::Fatal
-      : Engine.getIgnoreAllWarnings() ? DiagnosticsEngine::Ignored
-      : Engine.getWarningsAsErrors()  ? DiagnosticsEngine::Error
-                                      : DiagnosticsEngine::Warning;
-  return Engine.Report(Loc, Engine.getCustomDiagID(Level, "%0"))
-         << llvm::formatv(/*Validate=*/false, formatOf(Id), First, Second)
-                .str();
+  if (!Warns && Id != Diag::JumpAcrossEdge)
+    Engine.setSuppressAllDiagnostics(true);
 }
 
 bool isContext(StringRef Name) { return !macrosOf(Name).empty(); }

@@ -16,10 +16,8 @@ class Preprocessor;
 namespace offloadcc {
 
 /// Reports one of our diagnostics in line with Clang's own.
-clang::DiagnosticBuilder report(clang::DiagnosticsEngine &Engine,
-                                clang::SourceLocation Loc, Diag Id,
-                                llvm::StringRef First = "",
-                                llvm::StringRef Second = "");
+void report(clang::DiagnosticsEngine &Engine, clang::SourceLocation Loc,
+            Diag Id, llvm::StringRef First = "", llvm::StringRef Second = "");
 
 bool isContext(llvm::StringRef Name);
 /// Sets the macros and language options of a context.

@@ -5,6 +5,7 @@
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -91,6 +92,7 @@ public:
     if (Options.SkipObject)
       Host->getCodeGenOpts().OptimizationLevel = 0;
     clang::CompilerInstance Compiler(Host);
+    HostCompiler = &Compiler;
     Compiler.createVirtualFileSystem();
     Compiler.createDiagnostics();
     std::unique_ptr<clang::FrontendAction> Action = hostAction(Compiler);
@@ -183,12 +185,15 @@ private:
     bool Unused = false;
     WithDialects<clang::SyntaxOnlyAction> Action(
         Name, Unused, [&](clang::ASTContext &Context) {
+          addDependencies(Context.getSourceManager());
           std::vector<Region> Regions = findRegions(Context);
           auto IR = std::make_shared<Module>();
           ModuleLowering Lowering(Context, *IR, Interface, Options,
                                   Collector.Errors);
           for (const ParseError &E : Collector.Errors)
-            if (Collector.Fatal || !isInsideFunction(Context, E.Loc))
+            if (Collector.Fatal ||
+                Context.getDiagnostics().getSuppressAllDiagnostics() ||
+                !isInsideFunction(Context, E.Loc))
               Code.ParseErrors.emplace_back(Diag::Refused,
                                             Lowering.location(E.Loc), E.Text);
           if (Code.ParseErrors.empty()) {
@@ -198,6 +203,18 @@ private:
         });
     Compiler.ExecuteAction(Action);
     return Code;
+  }
+
+  /// Has -MD list the headers that only another context includes.
+  void addDependencies(const clang::SourceManager &Sources) const {
+    clang::PPCallbacks &Listeners =
+        *HostCompiler->getPreprocessor().getPPCallbacks();
+    for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
+      if (const clang::SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+          Entry.isFile())
+        Listeners.HasInclude({}, "", false,
+                             Entry.getFile().getContentCache().OrigEntry,
+                             Entry.getFile().getFileCharacteristic());
   }
 
   /// An error there matters only if device code reaches the function.
@@ -246,6 +263,7 @@ private:
   const clang::CompilerInvocation &Invocation;
   const FrontendOptions &Options;
   DiagnosticPrinter &Printer;
+  clang::CompilerInstance *HostCompiler = nullptr;
   bool Sensitive = false;
   HostInterface Interface;
   TranslationUnit Result;

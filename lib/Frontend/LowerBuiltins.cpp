@@ -46,50 +46,52 @@ void FunctionLowering::print(const clang::CallExpr *E, unsigned FormatIndex) {
   B.emitText(Stmt::Print, *Format, Arguments);
 }
 
-/// `memcpy` and `memset` of one whole object need not go byte by byte.
+/// A pointer as it was before it became one to void.
+static const clang::Expr *typedPointer(const clang::Expr *E) {
+  while (const auto *Cast = dyn_cast<clang::CastExpr>(E->IgnoreParens())) {
+    if (Cast->getCastKind() != clang::CK_BitCast &&
+        Cast->getCastKind() != clang::CK_NoOp)
+      break;
+    E = Cast->getSubExpr();
+  }
+  return E->IgnoreParens();
+}
+
+/// `memcpy` and `memset` of one whole object need not go byte by byte, and then
+/// the pointers in it keep their spaces.
 bool FunctionLowering::copyWhole(const clang::CallExpr *E, StringRef Name) {
-  auto Object = [&](unsigned I) -> const clang::Expr * {
-    const clang::Expr *Argument = E->getArg(I);
-    while (const auto *Cast =
-               dyn_cast<clang::CastExpr>(Argument->IgnoreParens())) {
-      if (Cast->getCastKind() != clang::CK_BitCast &&
-          Cast->getCastKind() != clang::CK_NoOp)
-        break;
-      Argument = Cast->getSubExpr();
-    }
-    // Only a named object is sure to be of its type, and aligned for it.
-    const auto *Address =
-        dyn_cast<clang::UnaryOperator>(Argument->IgnoreParens());
-    const clang::Expr *Named =
-        Address && Address->getOpcode() == clang::UO_AddrOf
-            ? Address->getSubExpr()->IgnoreParens()
-            : nullptr;
-    const Expr *Size = folded(E->getArg(2));
-    return isa_and_present<clang::DeclRefExpr>(Named) && Size &&
-                   Unit.isSupported(Named->getType()) &&
-                   Size->Bits == type(Named)->Size
-               ? Named
-               : nullptr;
+  const Expr *Size = Discarded == E ? folded(E->getArg(2)) : nullptr;
+  auto WholeType = [&](const clang::Expr *Pointer) -> const Type * {
+    const Type *Ty = type(Pointer)->Element;
+    if (!Size || !Ty || Size->Bits != Ty->Size || Ty->isArray())
+      return nullptr;
+    // Numbers are often copied because their address is not aligned.
+    const auto *Address = dyn_cast<clang::UnaryOperator>(Pointer);
+    bool Named = Address && Address->getOpcode() == clang::UO_AddrOf &&
+                 isa<clang::DeclRefExpr>(Address->getSubExpr()->IgnoreParens());
+    return Named || Ty->HasPointers ? Ty : nullptr;
   };
-  const clang::Expr *To = Discarded == E ? Object(0) : nullptr;
-  if (!To)
+  const clang::Expr *To = typedPointer(E->getArg(0)),
+                    *From = typedPointer(E->getArg(1));
+  const Type *Ty = WholeType(To);
+  if (!Ty)
     return false;
-  const Type *Ty = type(To);
   if (Name == "memset") {
     const Expr *Byte = folded(E->getArg(1));
     if (!Byte || Byte->asInt() != 0 || Ty->Union)
       return false;
-    B.assign(place(To), B.zero(Ty));
+    B.assign(B.deref(value(To)), B.zero(Ty));
     return true;
   }
-  const clang::Expr *From = Object(1);
   auto IsNumber = [](const Type *T) {
-    return (T->isInt() || T->isFloat()) && T->Bits <= 64;
+    return T && (T->isInt() || T->isFloat()) && T->Bits <= 64;
   };
-  if (!From || (type(From) != Ty && !(IsNumber(Ty) && IsNumber(type(From)))))
+  if (WholeType(From) != Ty && !(IsNumber(Ty) && IsNumber(WholeType(From))))
     return false;
-  const Expr *Value = place(From);
-  B.assign(place(To), Value->Ty == Ty ? Value : B.make(Op::Bitcast, Ty, Value));
+  Values Pointers = inOrder({To, From});
+  const Expr *Value = B.deref(Pointers[1]);
+  B.assign(B.deref(Pointers[0]),
+           Value->Ty == Ty ? Value : B.make(Op::Bitcast, Ty, Value));
   return true;
 }
 

@@ -34,8 +34,8 @@ public:
       if (G->Code)
         Roots.push_back(G->Code);
     std::vector<Function *> Functions = reachableFunctions(Roots);
-    SetVector<Global *> Globals = reachableGlobals(Functions);
-    Globals.insert_range(M.AddressTaken);
+    SetVector<Global *> Globals(from_range, M.AddressTaken);
+    Globals.insert_range(reachableGlobals(Functions));
     for (Global *G : Globals)
       global(*G);
     for (Function *F : Functions)

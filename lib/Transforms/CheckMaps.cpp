@@ -55,8 +55,20 @@ static Diag classify(const ShapeFacts::Event &Write, const Function &In) {
         Tests += E->isComparison() && any_of(E->Operands, IsPlace);
       });
   });
+  // `std::max` and its kin take a reference.
+  const Expr *Pointer =
+      Write.Place->K == Op::Deref ? Write.Place->operand(0) : Write.Place;
+  const Function *Callee = nullptr;
+  forEachExpr(In.Body, [&](const Expr *E) {
+    if (E->Callee && any_of(E->Operands, [&](const Expr *A) {
+          return sameExpr(bare(A), Pointer);
+        }))
+      Callee = E->Callee;
+  });
   if (Reads == 0)
-    return Diag::LastValue;
+    return !Callee                                          ? Diag::LastValue
+           : Callee->Name == "max" || Callee->Name == "min" ? Diag::Reduction
+                                                            : Diag::Dependence;
   bool Accumulates = Combines
                          ? any_of(Value->Operands, IsPlace)
                          : Value->K == Op::Sub && IsPlace(Value->operand(0));

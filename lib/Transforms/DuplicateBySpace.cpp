@@ -252,8 +252,8 @@ std::string describe(const Type *T) {
   return "{" + llvm::join(Parts, ", ") + "}";
 }
 
-/// Names the copies after their spaces, and remarks on them and their tags.
-void describeCopies(ArrayRef<Function *> Roots, Findings &Found, bool Remarks) {
+/// Names the copies after their spaces.
+void describeCopies(ArrayRef<Function *> Roots) {
   std::vector<Function *> Copies = reachableFunctions(Roots);
   StringMap<unsigned> Namesakes;
   for (const Function *F : Copies)
@@ -271,16 +271,7 @@ void describeCopies(ArrayRef<Function *> Roots, Findings &Found, bool Remarks) {
       if (Several && P->Ty->isPointer() && F->Name.size() < 60)
         F->Name += "_" + StringRef(Spaces).split(' ').first.str();
     }
-    if (Remarks && !F->Variant.empty() && !F->Description.empty())
-      Found[F].emplace_back(Diag::Duplicate, F->Loc, F->Description,
-                            F->Variant);
   }
-  if (Remarks)
-    for (const Function *F : Copies)
-      for (const Variable *V : usedVariables(F->Body))
-        if (StringRef(V->Ty->HasPointers ? describe(V->Ty) : "")
-                .contains("tagged"))
-          Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
 }
 
 /// Solves all the roots, with as many constants on the device as can stay
@@ -316,7 +307,11 @@ std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
 void checkSpaces(Module &M, Report &Out) {
   Findings Found;
   std::vector<Function *> Copies = solveAll(M, M.Roots, Found);
-  describeCopies(Copies, Found, /*Remarks=*/true);
+  describeCopies(Copies);
+  for (const Function *F : reachableFunctions(Copies))
+    if (!F->Variant.empty() && !F->Description.empty())
+      Found[F].emplace_back(Diag::Duplicate, F->Loc, F->Description,
+                            F->Variant);
   Out.file(M, Copies, Found);
 }
 
@@ -331,7 +326,11 @@ void duplicateBySpace(Module &M, Report &Out) {
   }
   Findings Found;
   std::vector<Function *> Copies = solveAll(M, Sources.getArrayRef(), Found);
-  describeCopies(Copies, Found, /*Remarks=*/false);
+  describeCopies(Copies);
+  for (const Function *F : reachableFunctions(Copies))
+    for (const Variable *V : usedVariables(F->Body))
+      if (V->Ty->HasPointers && StringRef(describe(V->Ty)).contains("tagged"))
+        Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
   // Nothing calls a root, so its one copy can take its place.
   for (auto [Source, Copy] : zip(Sources, Copies)) {
     *Source = *Copy;

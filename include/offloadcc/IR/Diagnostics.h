@@ -25,7 +25,7 @@ template <typename... Ts> std::string message(Diag Id, const Ts &...Arguments) {
 struct Diagnostic {
   template <typename... Ts>
   Diagnostic(Diag Id, Location Loc, const Ts &...Arguments)
-      : Level(severityOf(Id)), File(Loc.File), Line(Loc.Line),
+      : Id(Id), Level(severityOf(Id)), File(Loc.File), Line(Loc.Line),
         Column(Loc.Column), Text(message(Id, Arguments...)) {}
 
   template <typename... Ts>
@@ -34,6 +34,7 @@ struct Diagnostic {
     return *this;
   }
 
+  Diag Id;
   Severity Level;
   std::string File;
   unsigned Line, Column;

@@ -39,8 +39,6 @@ void __offloadcc_end(void);
 #define _VECTORIZE_OVER(index, count) __offloadcc_map(int, index, count)
 
 #define __blockingoffload _Pragma("offloadcc block")
-#define __offload _Pragma("offloadcc reserved __offload")
-#define __outer _Pragma("offloadcc reserved __outer")
 
 #include "context_words.h"
 #include "device_library.h"
