@@ -92,6 +92,7 @@ public:
         "-Wno-duplicate-decl-specifier",
         "--end-no-unused-arguments"};
     append_range(Arguments, Given.ForClang);
+    size_t EndOfUsers = Arguments.size();
     append_range(Arguments,
                  ArrayRef<const char *>{
                      "--start-no-unused-arguments", "-include",
@@ -115,8 +116,9 @@ public:
     opt::InputArgList Users =
         Clang.getOpts().ParseArgs(Given.ForClang, MissingIndex, MissingCount,
                                   opt::Visibility(flags::ClangOption));
+    // A last option that lacks its value must not take one of ours.
     if (MissingCount != 0)
-      Arguments.resize(Arguments.size() - 4 - Given.emitsText());
+      Arguments.resize(EndOfUsers);
     else if (Users.hasArg(flags::OPT_INPUT) && !Users.hasArg(flags::OPT_r))
       for (const std::string &Flag : linkFlags(Libraries))
         Arguments.push_back(Saver.save(Flag).data());

@@ -133,13 +133,17 @@ private:
     return action<clang::EmitObjAction>(Split);
   }
 
-  /// One file may be compiled twice into a program, with other macros.
+  /// One file may be compiled twice into a program, with other macros or
+  /// headers.
   std::string unitId(const clang::SourceManager &Sources) const {
     std::string Identity =
         Invocation.getFrontendOpts().Inputs[0].getFile().str();
     for (const auto &[Macro, Undefined] :
          Invocation.getPreprocessorOpts().Macros)
       Identity += '\n' + Macro;
+    for (const auto &Folder : Invocation.getHeaderSearchOpts().UserEntries)
+      Identity += '\n' + Folder.Path;
+    Identity += join(Invocation.getPreprocessorOpts().Includes, "\n");
     Identity += Sources.getBufferData(Sources.getMainFileID());
     return utohexstr(xxh3_64bits(Identity) >> 16, /*LowerCase=*/true, 12);
   }

@@ -106,7 +106,11 @@ private:
   /// A value, or an address if E binds a reference.
   const Expr *operand(const clang::Expr *E);
   /// Lowers each in turn, so that none sees the effects of a later one.
-  Values inOrder(llvm::ArrayRef<const clang::Expr *> List);
+  /// Calls stay inside the values, in no fixed order, unless `Strictly`.
+  Values inOrder(size_t Count, bool Strictly,
+                 llvm::function_ref<const Expr *(size_t)> Lower);
+  Values inOrder(llvm::ArrayRef<const clang::Expr *> List,
+                 bool Strictly = false);
   /// Value, held in a variable if the statements to come could change it.
   const Expr *before(const Expr *Value, Statements Later);
   void hoistTemporaries(Block &Branch);
@@ -141,6 +145,9 @@ private:
   /// What E initialises an object of this type with.
   const Expr *initialValue(const clang::Expr *E, const Type *Ty);
   void initialise(LValue L, const clang::Expr *E);
+  /// Leaves alone the padding at its end, where another object may lie.
+  void assignObject(const Expr *Place, const Expr *Value,
+                    const clang::CXXRecordDecl *Class);
   void initialiseList(const Expr *Place, const clang::InitListExpr *E);
   void construct(const Expr *Place, const clang::CXXConstructExpr *E);
 

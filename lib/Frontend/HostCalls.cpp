@@ -124,34 +124,6 @@ void replaceStatement(ASTContext &Context, FunctionDecl *In,
 
 } // namespace
 
-void forEachHostVariable(const FunctionDecl *F,
-                         llvm::function_ref<void(const VarDecl *)> Visit) {
-  for (; F;
-       F = dyn_cast_if_present<FunctionDecl>(F->getParentFunctionOrMethod())) {
-    llvm::for_each(F->parameters(), Visit);
-    if (!F->getBody())
-      continue;
-    forEachNode(F->getBody(), [&](const clang::Stmt *S) {
-      if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-        for (const LambdaCapture &Capture : Lambda->captures())
-          if (Lambda->isInitCapture(&Capture))
-            Visit(cast<VarDecl>(Capture.getCapturedVar()));
-      if (const auto *Catch = dyn_cast<CXXCatchStmt>(S);
-          Catch && Catch->getExceptionDecl())
-        Visit(Catch->getExceptionDecl());
-      if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-        for (const Decl *D : Declarations->decls()) {
-          if (const auto *V = dyn_cast<VarDecl>(D))
-            Visit(V);
-          if (const auto *Whole = dyn_cast<DecompositionDecl>(D))
-            for (const BindingDecl *Binding : Whole->bindings())
-              if (Binding->getHoldingVar())
-                Visit(Binding->getHoldingVar());
-        }
-    });
-  }
-}
-
 void replaceRegions(ASTContext &Context, ArrayRef<Region> Regions,
                     const HostInterface &Host) {
   for (const Region &R : Regions) {

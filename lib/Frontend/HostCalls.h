@@ -3,14 +3,10 @@
 #ifndef OFFLOADCC_LIB_FRONTEND_HOSTCALLS_H
 #define OFFLOADCC_LIB_FRONTEND_HOSTCALLS_H
 
+#include "HostVariables.h"
 #include "ModuleLowering.h"
 
 namespace offloadcc {
-
-/// Visits the automatic variables of a function and of those around it.
-void forEachHostVariable(
-    const clang::FunctionDecl *F,
-    llvm::function_ref<void(const clang::VarDecl *)> Visit);
 
 /// Rewrites the AST, which code generation must not have seen yet.
 void replaceRegions(clang::ASTContext &Context, llvm::ArrayRef<Region> Regions,

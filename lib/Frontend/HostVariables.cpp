@@ -6,6 +6,34 @@ using namespace clang;
 
 namespace offloadcc {
 
+void forEachHostVariable(const FunctionDecl *F,
+                         llvm::function_ref<void(const VarDecl *)> Visit) {
+  for (; F;
+       F = dyn_cast_if_present<FunctionDecl>(F->getParentFunctionOrMethod())) {
+    llvm::for_each(F->parameters(), Visit);
+    if (!F->getBody())
+      continue;
+    forEachNode(F->getBody(), [&](const clang::Stmt *S) {
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+        for (const LambdaCapture &Capture : Lambda->captures())
+          if (Lambda->isInitCapture(&Capture))
+            Visit(cast<VarDecl>(Capture.getCapturedVar()));
+      if (const auto *Catch = dyn_cast<CXXCatchStmt>(S);
+          Catch && Catch->getExceptionDecl())
+        Visit(Catch->getExceptionDecl());
+      if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+        for (const Decl *D : Declarations->decls()) {
+          if (const auto *V = dyn_cast<VarDecl>(D))
+            Visit(V);
+          if (const auto *Whole = dyn_cast<DecompositionDecl>(D))
+            for (const BindingDecl *Binding : Whole->bindings())
+              if (Binding->getHoldingVar())
+                Visit(Binding->getHoldingVar());
+        }
+    });
+  }
+}
+
 HostVariables::HostVariables(const FunctionDecl *Function, const Marked &Region)
     : Function(Function), Region(Region),
       Analyses(std::make_unique<AnalysisDeclContext>(nullptr, Function)) {
@@ -20,7 +48,18 @@ HostVariables::HostVariables(const FunctionDecl *Function, const Marked &Region)
 
 HostVariables::~HostVariables() = default;
 
-void HostVariables::scan(const clang::Stmt *S, bool Inside) {
+/// Whether S may take an lvalue child for more than its value.
+static bool mayBind(const clang::Stmt *S, const clang::Stmt *Child,
+                    bool Bound) {
+  const auto *Comma = dyn_cast<BinaryOperator>(S);
+  if (Comma && Comma->isCommaOp())
+    return Bound && Child == Comma->getRHS();
+  if (isa<ParenExpr, FullExpr>(S))
+    return Bound;
+  return isa<clang::Expr, DeclStmt, ReturnStmt>(S);
+}
+
+void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
   Inside |= S == Region.Whole;
   const clang::Expr *Read = nullptr, *Assigned = nullptr;
   if (const auto *Cast = dyn_cast<CastExpr>(S)) {
@@ -43,8 +82,11 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside) {
             ? dyn_cast<DeclRefExpr>(cast<clang::Expr>(Child)->IgnoreParens())
             : nullptr;
     if (!Ref) {
-      scan(Child, Inside);
+      scan(Child, Inside, Child != Read && mayBind(S, Child, Bound));
     } else if (Child == Assigned) {
+      // In C++ an assignment gives the variable itself.
+      if (Bound && cast<clang::Expr>(S)->isGLValue())
+        Exposed.insert(Ref->getDecl());
       Written.insert(Ref->getDecl());
       if (Inside)
         WrittenInside.insert(Ref->getDecl());

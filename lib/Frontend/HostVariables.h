@@ -10,6 +10,11 @@ class LiveVariables;
 
 namespace offloadcc {
 
+/// Visits the automatic variables of a function and of those around it.
+void forEachHostVariable(
+    const clang::FunctionDecl *F,
+    llvm::function_ref<void(const clang::VarDecl *)> Visit);
+
 /// How a function uses its variables around one block or map. A scalar that no
 /// pointer can reach need not be treated as memory on the device.
 class HostVariables {
@@ -30,7 +35,7 @@ public:
   bool isLiveAfter(const clang::VarDecl *D) const;
 
 private:
-  void scan(const clang::Stmt *S, bool Inside);
+  void scan(const clang::Stmt *S, bool Inside, bool Bound = false);
 
   const clang::FunctionDecl *Function;
   Marked Region;

@@ -249,6 +249,9 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
     fail("assertion failed: " + literalIn(E->getArg(0))->getString());
     return nullptr;
   }
+  if (Name != "abort" && !Callee->getBuiltinID() && Name != "memcpy" &&
+      Name != "memset")
+    return std::nullopt;
   if (Name == "abort" || Name == "trap" || Name == "unreachable") {
     fail(Name == "unreachable" ? "unreachable code is reached"
                                : Name + "() is called");
@@ -261,12 +264,16 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
                             Cursor->Ty));
     return nullptr;
   }
-  if (is_contained({"va_end", "prefetch", "assume"}, Name))
+  if (Name == "va_end" || Name == "assume")
     return nullptr;
-  if (is_contained(
-          {"expect", "expect_with_probability", "assume_aligned", "launder"},
-          Name))
-    return value(E->getArg(0));
+  if (is_contained({"prefetch", "expect", "expect_with_probability",
+                    "assume_aligned", "launder"},
+                   Name)) {
+    for (const clang::Expr *Hint :
+         drop_begin(E->arguments(), Name != "prefetch"))
+      discard(Hint);
+    return Name == "prefetch" ? nullptr : value(E->getArg(0));
+  }
   if (Name == "complex")
     return B.aggregate(type(E), inOrder({E->getArg(0), E->getArg(1)}));
   if (Name.ends_with("_overflow") && E->getNumArgs() == 3)

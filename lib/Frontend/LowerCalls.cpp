@@ -14,6 +14,10 @@ static StringRef libraryName(const clang::FunctionDecl *F) {
       (F->hasBody(Definition) &&
        !Sources.isInSystemHeader(Definition->getLocation())))
     return "";
+  // A function that the user declares is the user's, whatever it is called.
+  if (!F->getBuiltinID() &&
+      !Sources.isInSystemHeader(F->getCanonicalDecl()->getLocation()))
+    return "";
   StringRef Name = F->getName();
   Name.consume_front("__builtin_");
   return Name;
@@ -79,7 +83,7 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
         message(Diag::NestedLaunch, "'" + Callee->getNameAsString() + "'"));
   const clang::FunctionDecl *Definition = nullptr;
   if (!Callee->hasBody(Definition) || !Definition->getBody() ||
-      Definition->isInlineBuiltinDeclaration())
+      Definition->isInlineBuiltinDeclaration() || Definition->isWeak())
     return Refuse(message(Diag::NoBody, Callee->getQualifiedNameAsString()));
 
   SmallVector<clang::QualType> ByValue = {Callee->getReturnType()};
@@ -135,10 +139,7 @@ const Expr *FunctionLowering::memberCall(const clang::CallExpr *E,
       B.collect([&] { Place = stable({B.deref(operand(Operands[0]))}).Place; });
   Value = before(Value, Effects);
   B.emit(std::move(Effects));
-  if (Method->getParent()->isEmpty())
-    B.evaluate(Value);
-  else
-    B.assign(Place, Value);
+  assignObject(Place, Value, Method->getParent());
   return B.addressOf(Place);
 }
 

@@ -43,19 +43,19 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
   // A pointer that a block writes stays in memory, so that a local address
   // stored in it is found where it is stored.
   bool Written = Around->isWrittenInside(D);
-  if (!Around->isIsolated(D) ||
+  if (Interface->Exposed.contains(Key) ||
       (Written && Ty->isPointer() && !Around->isMap()))
     return ByAddress(Name);
 
   Variable *V = variableFor(Unit, D);
-  if (!Written || Around->isLiveBefore(D)) {
+  if (!Written || Interface->LiveBefore.contains(Key)) {
     V = argument(Name, Ty, Key);
-    V->Restrict = T.isRestrictQualified() && !Written;
+
     V->Loc = Unit.location(D->getLocation());
   } else {
     append_range(Prologue, B.collect([&] { B.declare(V, B.zero(Ty)); }));
   }
-  if (Written && Around->isLiveAfter(D))
+  if (Written && Interface->LiveAfter.contains(Key))
     append_range(Epilogue, B.collect([&] {
       B.assign(ByAddress(Name + "_on_host"), B.use(V));
     }));
@@ -98,6 +98,15 @@ void FunctionLowering::lowerEntry(const Region &R,
   if (R.Statement) {
     finish([&] {
       Around.emplace(Source, *R.Statement);
+      forEachHostVariable(Source, [&](const clang::VarDecl *D) {
+        std::string Key = declarationKey(D);
+        if (!Around->isIsolated(D))
+          Entry.Exposed.insert(Key);
+        if (Around->isLiveBefore(D))
+          Entry.LiveBefore.insert(Key);
+        if (Around->isLiveAfter(D))
+          Entry.LiveAfter.insert(Key);
+      });
       Block Body = B.collect([&] {
         if (R.Statement->isMap()) {
           map(*R.Statement);

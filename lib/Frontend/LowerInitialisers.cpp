@@ -67,18 +67,9 @@ const Expr *FunctionLowering::list(const clang::InitListExpr *E) {
   if (!Ty->isAggregate())
     return value(E->getInit(0));
 
-  Values Members;
-  for (auto [I, Part] : enumerate(E->inits())) {
-    const Expr *Next = nullptr;
-    const Type *Member = Ty->member(I);
-    const clang::Expr *Init = Part;
-    Block Effects = B.collect([&] { Next = initialValue(Init, Member); });
-    if (!Effects.empty())
-      for (const Expr *&Earlier : Members)
-        Earlier = before(Earlier, Effects);
-    B.emit(std::move(Effects));
-    Members.push_back(Next);
-  }
+  Values Members = inOrder(E->getNumInits(), /*Strictly=*/true, [&](size_t I) {
+    return initialValue(E->getInit(I), Ty->member(I));
+  });
   while (!Ty->Union && !Members.empty() && Members.back()->K == Op::Zero)
     Members.pop_back();
   return B.aggregate(Ty, Members);
@@ -147,10 +138,25 @@ void FunctionLowering::construct(const Expr *Place,
     B.assign(Place, B.zero(Place->Ty));
   if (Constructor->isTrivial())
     return;
-  Values Arguments = inOrder(ArrayRef(E->getArgs(), E->getNumArgs()));
+  Values Arguments = inOrder(ArrayRef(E->getArgs(), E->getNumArgs()),
+                             E->isListInitialization());
   Arguments.insert(Arguments.begin(), B.addressOf(Place));
   B.evaluate(
       callFunction(Constructor, Arguments, Types.voidType(), E->getExprLoc()));
+}
+
+void FunctionLowering::assignObject(const Expr *Place, const Expr *Value,
+                                    const clang::CXXRecordDecl *Class) {
+  const clang::ASTRecordLayout &Layout = Context.getASTRecordLayout(Class);
+  if (Class->isEmpty()) {
+    B.evaluate(Value);
+  } else if (Class->isUnion() || Layout.getDataSize() == Layout.getSize()) {
+    B.assign(Place, Value);
+  } else {
+    Value = B.hold("copied", Value);
+    for (size_t I = 0; I < Place->Ty->Fields.size(); ++I)
+      B.assign(B.field(Place, I), B.field(Value, I));
+  }
 }
 
 void FunctionLowering::initialise(LValue L, const clang::Expr *E) {
@@ -159,10 +165,9 @@ void FunctionLowering::initialise(LValue L, const clang::Expr *E) {
   if (!needsPlace(E)) {
     const Expr *Value =
         initialValue(E, L.BitFieldType ? L.BitFieldType : Place->Ty);
-    // An empty member may share its address with one that is not.
     const clang::CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
-    if (Class && Class->isEmpty() && !E->isGLValue())
-      B.evaluate(Value);
+    if (Class && !E->isGLValue())
+      assignObject(Place, Value, Class);
     else
       store(L, Value);
   } else if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {

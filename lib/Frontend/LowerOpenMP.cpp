@@ -86,7 +86,9 @@ void FunctionLowering::directive(const clang::OMPExecutableDirective *D) {
   const clang::Stmt *Body = D->hasAssociatedStmt() ? D->getRawStmt() : nullptr;
   if (Kind == omp::OMPD_simd) {
     Block Lowered = block(Body);
-    bool Found = false;
+    // These clauses weaken the promise that iterations are independent.
+    bool Found = D->hasClausesOfKind<clang::OMPSafelenClause>() ||
+                 D->hasClausesOfKind<clang::OMPIfClause>();
     updateEachStmt(Lowered, [&](Stmt &S) {
       if (S.K == Stmt::Loop && !std::exchange(Found, true))
         S.Simd = true;
@@ -109,24 +111,16 @@ void FunctionLowering::directive(const clang::OMPExecutableDirective *D) {
     if (!C->isImplicit() && C->getClauseKind() != omp::OMPC_simdlen &&
         C->getClauseKind() != omp::OMPC_safelen)
       clause(C, Text, Operands);
+  // The forms that `atomic` allows do not survive lowering.
+  if (Kind == omp::OMPD_atomic)
+    Text = "omp critical(offloadcc_atomic)";
+  if (const auto *Critical = dyn_cast<clang::OMPCriticalDirective>(D))
+    if (clang::DeclarationName Name = Critical->getDirectiveName().getName())
+      Text += "(" + Name.getAsString() + ")";
   Block Lowered = block(Body);
-
-  // What must be computed beforehand cannot stand under the directive.
-  size_t Kept = Lowered.size();
-  if (Kind == omp::OMPD_atomic) {
-    bool Captures = D->getSingleClause<clang::OMPCaptureClause>();
-    if (Captures || Lowered.back().K != Stmt::Assign)
-      Text = "omp critical";
-    else
-      Kept = 1;
-  }
-  B.emitScope(B.collect([&] {
-    B.emit(Block(Lowered.begin(), Lowered.end() - static_cast<long>(Kept)));
-    Stmt &S = B.emit(Stmt::Directive, Operands);
-    S.Text = Text;
-    S.Bodies.emplace_back(Lowered.end() - static_cast<long>(Kept),
-                          Lowered.end());
-  }));
+  Stmt &S = B.emit(Stmt::Directive, Operands);
+  S.Text = Text;
+  S.Bodies.push_back(std::move(Lowered));
 }
 
 } // namespace offloadcc

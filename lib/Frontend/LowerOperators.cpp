@@ -133,7 +133,8 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
       L = stable(L, Discarded != E && (L.BitFieldType || E->isGLValue()));
   });
   if (New)
-    New = hasEffects(New) && (Compound || hasEffects(L.Place))
+    New = (hasEffects(New) && Compound) ||
+                  (hasEffects(L.Place) && !New->isLiteral())
               ? B.hold("operand", New)
               : before(New, Effects);
   B.emit(std::move(Effects));

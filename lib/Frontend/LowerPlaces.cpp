@@ -11,11 +11,14 @@ const Expr *FunctionLowering::inMemory(const Expr *Value) {
 
 const Expr *FunctionLowering::through(const Expr *Pointer,
                                       clang::QualType Pointee) {
+  const auto *Alias = Pointee->getAs<clang::TypedefType>();
+  if (Alias && Alias->getDecl()->hasAttr<clang::MayAliasAttr>())
+    refuse({}, message(Diag::Unsupported, "'may_alias'"));
   const Expr *Place = B.deref(B.cast(Pointer, Types.pointer(type(Pointee))));
-  if (!Pointee.isVolatileQualified() || Place->K != Op::Deref ||
+  if (!Pointee.isVolatileQualified() || holderOf(Place) ||
       Place->Ty->isAggregate())
     return Place;
-  Expr Volatile = *Place;
+  Expr Volatile = *B.make(Op::Deref, Place->Ty, B.addressOf(Place));
   Volatile.Volatile = true;
   return B.M.addExpr(std::move(Volatile));
 }
@@ -144,9 +147,11 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
       return {
           B.named(Op::NativeValue, Record->Name + "." + F->getName(), type(E))};
     LValue L = member(Record, F);
-    return F->getType()->isReferenceType()
-               ? LValue{through(L.Place, E->getType())}
-               : L;
+    if (F->getType()->isReferenceType())
+      return {through(L.Place, E->getType())};
+    bool Volatile = E->getType().isVolatileQualified() && !L.BitFieldType &&
+                    L.Place->isPlace();
+    return Volatile ? LValue{through(B.addressOf(L.Place), E->getType())} : L;
   }
   if (const auto *Subscript = dyn_cast<clang::ArraySubscriptExpr>(E);
       Subscript && Subscript->getBase()->getType()->isPointerType()) {

@@ -36,9 +36,9 @@ static bool isRegular(const clang::SwitchStmt *S,
   return Body.empty() || Direct.contains(Body.front());
 }
 
-/// Moves the declarations that a later case uses to before the switch.
+/// Moves the declarations that a later case may use to before the switch.
 static void hoistSharedVariables(Builder &B, Block &Cases) {
-  VariableSet Shared;
+  VariableSet Shared = addressedVariables(Cases);
   for (const Stmt &Case : Cases)
     Shared.set_union(freeVariables(Case));
   for (Stmt &Case : Cases)

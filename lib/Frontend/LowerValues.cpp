@@ -82,21 +82,31 @@ const Expr *FunctionLowering::before(const Expr *Value, Statements Later) {
 }
 
 FunctionLowering::Values
-FunctionLowering::inOrder(ArrayRef<const clang::Expr *> List) {
+FunctionLowering::inOrder(size_t Count, bool Strictly,
+                          function_ref<const Expr *(size_t)> Lower) {
   Values Done;
   DenseSet<const Expr *> Held;
-  for (const clang::Expr *E : List) {
+  while (Done.size() < Count) {
     const Expr *Next = nullptr;
-    Block Effects = B.collect([&] { Next = operand(E); });
-    if (!Effects.empty())
-      for (const Expr *&Earlier : Done)
-        if (!Held.contains(Earlier))
-          if (const Expr *Kept = before(Earlier, Effects); Kept != Earlier)
-            Held.insert(Earlier = Kept);
+    Block Effects = B.collect([&] {
+      Next = Lower(Done.size());
+      if (Strictly && !Done.empty() && hasEffects(Next) && !Next->Ty->isArray())
+        Next = B.hold("operand", Next);
+    });
+    for (const Expr *&Earlier : Done)
+      if (!Effects.empty() && !Held.contains(Earlier))
+        if (const Expr *Kept = before(Earlier, Effects); Kept != Earlier)
+          Held.insert(Earlier = Kept);
     B.emit(std::move(Effects));
     Done.push_back(Next);
   }
   return Done;
+}
+
+FunctionLowering::Values
+FunctionLowering::inOrder(ArrayRef<const clang::Expr *> List, bool Strictly) {
+  return inOrder(List.size(), Strictly,
+                 [&](size_t I) { return operand(List[I]); });
 }
 
 const Expr *

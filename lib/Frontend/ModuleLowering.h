@@ -21,6 +21,9 @@ struct HostInterface {
     /// What the host passes the address of, by declarationKey. A kernel passes
     /// its parameters and then its result, and lists nothing here.
     std::vector<std::string> Arguments;
+    /// What any context so far has seen of the variables around it. The code
+    /// around a block is run as the host reads it, which comes first.
+    llvm::StringSet<> Exposed, LiveBefore, LiveAfter;
   };
   /// By Region::Key.
   llvm::StringMap<Entry> Entries;

@@ -21,11 +21,6 @@ Severity severityOf(Diag Id) {
   return Levels[static_cast<unsigned>(Id)];
 }
 
-bool hasErrors(const Diagnostics &List) {
-  return any_of(List,
-                [](const Diagnostic &D) { return D.Level == Severity::Error; });
-}
-
 static void show(const Diagnostic &D, Severity Level) {
   static constexpr SourceMgr::DiagKind Kinds[] = {
       SourceMgr::DK_Error, SourceMgr::DK_Warning, SourceMgr::DK_Remark,

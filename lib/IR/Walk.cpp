@@ -176,7 +176,7 @@ const Expr *rewrite(Builder &B, const Expr *E, ExprRewriter F) {
     Operands.push_back(rewrite(B, Operand, F));
   if (Operands == E->Operands)
     return F(E);
-  if (E->K == Op::Deref && Operands[0]->K == Op::AddressOf)
+  if (E->K == Op::Deref && Operands[0]->K == Op::AddressOf && !E->Volatile)
     return F(B.deref(Operands[0]));
   if (E->K == Op::AddressOf && Operands[0]->K == Op::Deref)
     return F(B.addressOf(Operands[0]));

@@ -80,8 +80,13 @@ void checkMaps(Module &M, Report &Out) {
   Builder B(M);
   ShapeAnalysis Shapes(M);
   Findings Found;
-  for (Function *F : reachableFunctions(M.Roots))
+  FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
+  for (Function *F : reachableFunctions(M.Roots)) {
     privatise(B, *F);
+    if (Mapping.contains(F) ||
+        anyStmt(F->Body, [](const Stmt &S) { return S.Simd; }))
+      dropCopiedRestricts(*F);
+  }
   for (Function *F : reachableFunctions(M.Roots))
     forEachStmt(F->Body, [&](const Stmt &S) {
       if (S.K != Stmt::Map)

@@ -1,15 +1,11 @@
+#include "SpaceNames.h"
 #include "Specialiser.h"
 #include "offloadcc/Transforms/Passes.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 namespace {
-
-bool isLocal(const Type *T) {
-  return T->isPointerTo(Space::Private) || T->isPointerTo(Space::Shared);
-}
 
 /// Whether T holds a pointer that leads, in any number of steps, to `Record`.
 bool leadsTo(const Type *T, const Type *Record, DenseSet<const Type *> &Seen) {
@@ -49,8 +45,9 @@ private:
     if (A->In == Space::Unknown)
       return Other;
     if (A->In == Other->In)
-      return isLocal(A) ? Types.pointer(join(A->Element, Other->Element), A->In)
-                        : A;
+      return A->isLocalPointer()
+                 ? Types.pointer(join(A->Element, Other->Element), A->In)
+                 : A;
     auto IsOuter = [](Space S) {
       return S == Space::Outer || S == Space::Host;
     };
@@ -65,14 +62,15 @@ private:
     // A type that spelled out each link of a private list would never end.
     return Types.mapScalars(Record, [&](const Type *T) {
       DenseSet<const Type *> Seen;
-      return isLocal(T) && leadsTo(T->Plain, Record->Plain, Seen)
+      return T->isLocalPointer() && leadsTo(T->Plain, Record->Plain, Seen)
                  ? Types.pointer(T->Element, Space::Tagged)
                  : T;
     });
   }
 
   const Type *required(const Type *From, const Type *To) override {
-    if (!isLocal(From) || (To->In != From->In && To->In != Space::Tagged))
+    if (!From->isLocalPointer() ||
+        (To->In != From->In && To->In != Space::Tagged))
       return From;
     return Types.pointer(Types.pointee(To), From->In);
   }
@@ -100,7 +98,7 @@ private:
     Types.zipScalars(Value->Ty, To, [&](const Type *From, const Type *Into) {
       if (From->isPointerTo(Space::Constant) && From != Into)
         NeedHostConstants.insert(Current->Copy);
-      Escapes |= isLocal(From) && Into->In == Space::Host;
+      Escapes |= From->isLocalPointer() && Into->In == Space::Host;
       return From;
     });
     if (!Escapes)
@@ -118,7 +116,7 @@ private:
     // The callee's diagnostics name the variable, if they are made anew.
     for (auto [Argument, P] : zip(Arguments, Call->Callee->Parameters))
       if (const Variable *V =
-              isLocal(Argument->Ty) ? origin(Argument) : nullptr)
+              Argument->Ty->isLocalPointer() ? origin(Argument) : nullptr)
         if (Origins.try_emplace(P, V).second && Found.contains(Call->Callee))
           invalidate();
     return Call;
@@ -141,7 +139,7 @@ private:
   /// The variable whose local address an integer was computed from.
   const Variable *hiddenAddress(const Expr *Integer) {
     const Variable *Found = nullptr;
-    if (Integer->K == Op::Cast && isLocal(Integer->operand(0)->Ty))
+    if (Integer->K == Op::Cast && Integer->operand(0)->Ty->isLocalPointer())
       return origin(Integer->operand(0));
     if (Integer->Var)
       return Hidden.lookup(Integer->Var);
@@ -168,9 +166,9 @@ private:
         find({Diag::LocalRoundTrip, B.Loc, V->Name});
       return B.remake(E, Types.pointer(To->Element, Space::Host), Value);
     }
-    if (isLocal(From))
+    if (From->isLocalPointer())
       raise(Value, Types.pointer(generalised(From->Element), From->In));
-    if ((isLocal(From) || From->In == Space::Tagged) &&
+    if ((From->isLocalPointer() || From->In == Space::Tagged) &&
         To->Element->HasPointers && !std::exchange(Punned, true))
       invalidate();
     return B.remake(E, Types.pointer(generalised(To->Element), From->In),
@@ -231,49 +229,6 @@ private:
   DenseMap<const Variable *, const Variable *> Origins, Hidden;
 };
 
-/// As in "local" or "local to {x: outer}". Long records are cut short.
-std::string describe(const Type *T) {
-  if (T->isArray())
-    return describe(T->Element);
-  if (T->isPointer()) {
-    std::string Text = T->In == Space::Unknown ? "null"
-                       : T->In == Space::Host  ? "outer"
-                                               : spaceName(T->In).str();
-    return isLocal(T) && T->Element->HasPointers
-               ? Text + " to " + describe(T->Element)
-               : Text;
-  }
-  SmallVector<std::string> Parts;
-  for (const Field &F : T->Fields)
-    if (F.Ty->HasPointers)
-      Parts.push_back(Parts.size() < 3 ? F.Name + ": " + describe(F.Ty)
-                                       : "...");
-  Parts.truncate(std::min<size_t>(Parts.size(), 4));
-  return "{" + llvm::join(Parts, ", ") + "}";
-}
-
-/// Names the copies after their spaces.
-void describeCopies(ArrayRef<Function *> Roots) {
-  std::vector<Function *> Copies = reachableFunctions(Roots);
-  StringMap<unsigned> Namesakes;
-  for (const Function *F : Copies)
-    ++Namesakes[F->Name];
-  for (Function *F : Copies) {
-    if (F->Role != Function::Helper)
-      continue;
-    bool Several = Namesakes[F->Name] > 1;
-    for (const Variable *P : F->Parameters) {
-      if (!P->Ty->HasPointers)
-        continue;
-      std::string Spaces = describe(P->Ty);
-      F->Variant +=
-          (F->Variant.empty() ? " with " : ", ") + P->Name + ": " + Spaces;
-      if (Several && P->Ty->isPointer() && F->Name.size() < 60)
-        F->Name += "_" + StringRef(Spaces).split(' ').first.str();
-    }
-  }
-}
-
 /// Solves all the roots, with as many constants on the device as can stay
 /// there.
 std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
@@ -329,7 +284,8 @@ void duplicateBySpace(Module &M, Report &Out) {
   describeCopies(Copies);
   for (const Function *F : reachableFunctions(Copies))
     for (const Variable *V : usedVariables(F->Body))
-      if (V->Ty->HasPointers && StringRef(describe(V->Ty)).contains("tagged"))
+      if (V->Ty->HasPointers &&
+          StringRef(describeSpaces(V->Ty)).contains("tagged"))
         Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
   // Nothing calls a root, so its one copy can take its place.
   for (auto [Source, Copy] : zip(Sources, Copies)) {

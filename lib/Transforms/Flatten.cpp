@@ -14,11 +14,31 @@ struct Flattener {
           });
         }))
       return branch(E);
-    SmallVector<const Expr *> Operands;
-    for (const Expr *Operand : E->Operands)
-      Operands.push_back(expr(Operand));
-    const Expr *New = B.remake(E, E->Ty, Operands);
+    // The array that is indexed is a place, and is not yet read.
+    const Expr *New =
+        B.remake(E, E->Ty, inOrder(E->Operands, E->K == Op::Index));
     return Hoisted(E) && !Whole ? B.hold("result", New) : New;
+  }
+
+  /// An operand is read before a later one's call can change it.
+  SmallVector<const Expr *> inOrder(Builder::Exprs Operands,
+                                    size_t Settled = 0) {
+    SmallVector<const Expr *> Done;
+    for (const Expr *Operand : Operands) {
+      const Expr *Next = nullptr;
+      Block Before = B.collect([&] { Next = expr(Operand); });
+      for (; Settled < Done.size() && anyExpr(Before, Hoisted); ++Settled)
+        if (Done[Settled]->K != Op::AddressOf &&
+            !Done[Settled]->Ty->isArray() &&
+            anyExpr(Done[Settled], [&](const Expr *E) {
+              return E->K == Op::Deref || E->Object ||
+                     Addressed.contains(E->Var);
+            }))
+          Done[Settled] = B.hold("operand", Done[Settled]);
+      B.emit(std::move(Before));
+      Done.push_back(Next);
+    }
+    return Done;
   }
 
   const Expr *branch(const Expr *E) {
@@ -47,8 +67,8 @@ struct Flattener {
         S.Operands[0] = B.boolean(true);
       }
     } else if (S.K == Stmt::Assign) {
-      S.Operands[1] = expr(S.operand(1));
-      S.Operands[0] = expr(S.operand(0));
+      SmallVector<const Expr *> Sides = inOrder({S.operand(1), S.operand(0)});
+      S.Operands = {Sides[1], Sides[0]};
     } else {
       Block Before = B.collect([&] {
         for (const Expr *&Operand : S.Operands)
@@ -72,13 +92,14 @@ struct Flattener {
 
   Builder &B;
   ExprPredicate Hoisted, Guarded;
+  VariableSet Addressed;
 };
 
 } // namespace
 
 void flatten(Builder &B, Block &Body, ExprPredicate Hoisted,
              ExprPredicate Guarded) {
-  Flattener F{B, Hoisted, Guarded};
+  Flattener F{B, Hoisted, Guarded, addressedVariables(Body)};
   expand(B, Body, [&](Stmt S) { F.stmt(std::move(S)); });
 }
 

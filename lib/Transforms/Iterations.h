@@ -11,6 +11,10 @@ namespace offloadcc {
 /// every iteration writes before it reads them, and that nothing reads later.
 void privatise(Builder &B, Function &F);
 
+/// An iteration gets each pointer as a parameter of its own, so a copy made
+/// before it would no longer count as based on a `restrict` one.
+void dropCopiedRestricts(Function &F);
+
 /// A call of a new function that does what Body does. The index is its first
 /// argument. The others are Body's variables, or their addresses. Body must not
 /// be left by any jump but `continue`.

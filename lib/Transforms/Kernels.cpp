@@ -1,6 +1,4 @@
 #include "Kernels.h"
-#include "offloadcc/IR/PrintFormat.h"
-#include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
 
@@ -24,7 +22,7 @@ bool isThreadWord(const Expr *E) {
           !E->Name.contains("fence"));
 }
 
-static const Expr *thread(Builder &B) {
+const Expr *thread(Builder &B) {
   return B.named(Op::Native, "offloadcc_thread", B.Types.i64());
 }
 
@@ -75,103 +73,6 @@ Function *makeKernel(Builder &B, const Function &Entry, const Block &Body,
     B.emit(std::move(Rest));
   });
   return Kernel;
-}
-
-/// Whether every thread may run these statements, while others are in the map.
-static bool isRepeatable(Statements Body) {
-  auto Touches = [](const Expr *E) {
-    if (E->K != Op::Deref)
-      return E->K == Op::AtomicAdd || E->K == Op::Native;
-    // Nothing writes what a restrict pointer to const points to.
-    while (E->K == Op::Deref || E->K == Op::Offset || E->K == Op::Cast)
-      E = E->operand(0);
-    return !(E->Var && E->Var->Restrict && E->Var->ReadOnly);
-  };
-  auto Acts = [&](Statements Code) {
-    return anyExpr(Code, Touches) || anyStmt(Code, [](const Stmt &S) {
-             return S.K == Stmt::Print || S.K == Stmt::Map || S.K == Stmt::Goto;
-           });
-  };
-  std::vector<Function *> Callees;
-  forEachCall(Body,
-              [&](Function *Callee, Location) { Callees.push_back(Callee); });
-  return !Acts(Body) &&
-         none_of(reachableFunctions(Callees),
-                 [&](const Function *F) { return Acts(F->Body); });
-}
-
-/// Emits Body if it is one map, after statements that any thread may repeat.
-static bool emitAsOneLaunch(Builder &B, Statements Body) {
-  while (!Body.empty() && Body.back().K == Stmt::Return)
-    Body = Body.drop_back();
-  if (Body.empty() || !isRepeatable(Body.drop_back()))
-    return false;
-  B.emit(Body.drop_back().vec());
-  const Stmt &Last = Body.back();
-  if (Last.K != Stmt::Map && Last.K != Stmt::Scope && Last.K != Stmt::If)
-    return false;
-  if (!isRepeatable(B.collect([&] { B.emit(Stmt::Evaluate, Last.Operands); })))
-    return false;
-  if (Last.K == Stmt::Map) {
-    emitStridedLoop(B, Last, B.share("count", Last.operand(0)));
-    return true;
-  }
-  bool Done = Last.K == Stmt::Scope || Last.Bodies[1].empty();
-  Stmt Around = Last;
-  Around.Bodies[0] =
-      B.collect([&] { Done = Done && emitAsOneLaunch(B, Last.Bodies[0]); });
-  B.emit(std::move(Around));
-  return Done;
-}
-
-Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads) {
-  std::vector<Function *> Functions = reachableFunctions(&Entry);
-  auto PrintsOddly = [](const Stmt &S) {
-    return S.K == Stmt::Print && !printsPortably(S.Text);
-  };
-  if (any_of(
-          Functions,
-          [&](const Function *F) { return anyStmt(F->Body, PrintsOddly); }) ||
-      any_of(Entry.Parameters, [](const Variable *P) {
-        return P->Ty->isRecord() && P->Ty->HasPointers;
-      }))
-    return nullptr;
-  bool Done = true;
-  Block Body = B.collect([&] {
-    if (IndexesThreads)
-      B.emit(Entry.Body);
-    else if (!contains(Entry.Body, Stmt::Map))
-      B.emitIf(B.binary(Op::Eq, thread(B), B.i64(0)), Entry.Body);
-    else
-      Done = emitAsOneLaunch(B, Entry.Body);
-  });
-  return Done ? makeKernel(B, Entry, Body, Entry.Parameters, /*Exported=*/true)
-              : nullptr;
-}
-
-void passArena(Module &M) {
-  Builder B(M);
-  auto IsArena = [](const Expr *E) { return E->Name == ArenaName; };
-  FunctionSet Users = functionsReaching(
-      M.Roots, [&](const Function &F) { return anyExpr(F.Body, IsArena); });
-  const Type *Ty = arena(B)->Ty;
-  for (Function *F : reachableFunctions(M.Roots)) {
-    if (F->Role == Function::Host ||
-        (F->Role == Function::Helper && !Users.contains(F)))
-      continue;
-    const Expr *Own = B.zero(Ty);
-    if (!F->Exported) {
-      Own = B.use(B.variable("arena", Ty));
-      F->Parameters.insert(F->Parameters.begin(), Own->Var);
-    }
-    rewrite(B, F->Body, [&](const Expr *E) {
-      if (!Users.contains(E->Callee))
-        return IsArena(E) ? Own : E;
-      SmallVector<const Expr *> Arguments = {Own};
-      append_range(Arguments, E->Operands);
-      return B.remake(E, E->Ty, Arguments);
-    });
-  }
 }
 
 } // namespace offloadcc

@@ -14,6 +14,9 @@ const Expr *arena(Builder &B);
 const Expr *arenaCall(Builder &B, llvm::StringRef Name, const Type *Result,
                       Builder::Exprs Arguments = {});
 
+/// The number of this thread within its launch.
+const Expr *thread(Builder &B);
+
 /// Whether E asks which thread it is on, or waits for the others.
 bool isThreadWord(const Expr *E);
 

@@ -14,8 +14,6 @@ uint64_t tagOf(Space S) {
   return uint64_t{S == Space::Private ? 1U : 2U} << TagShift;
 }
 
-bool isLocal(Space S) { return S == Space::Private || S == Space::Shared; }
-
 class AddressLowering {
 public:
   AddressLowering(Module &M, bool UsesShared)
@@ -181,7 +179,7 @@ private:
     // One side is only ever null, or this is never run.
     if (From == Space::Unknown || !To->isAddress())
       return hasEffects(Value) ? B.cast(B.cast(Value, Word), To) : B.zero(To);
-    if (isLocal(From))
+    if (Value->Ty->isLocalPointer())
       return B.cast(tagged(Value), To);
     if (From == Space::Outer)
       return B.cast(arenaCall(B, "to_host", Word, B.cast(Value, arena(B)->Ty)),
@@ -271,8 +269,7 @@ private:
       return atomicAdd(Operands[0], Operands[1]);
     if (E->K == Op::AddressOf && Operands[0]->K == Op::Deref)
       return Operands[0]->operand(0);
-    if (E->K == Op::Cast && First->Ty->isPointer() && isLocal(First->Ty->In) &&
-        E->Ty->isInt())
+    if (E->K == Op::Cast && First->Ty->isLocalPointer() && E->Ty->isInt())
       return B.cast(tagged(Operands[0]), E->Ty);
     if (E->K == Op::Difference && First->Ty->isAddress())
       return B.binary(

@@ -20,7 +20,7 @@ struct Plan {
 };
 
 /// The variable that `for (...; i < end; i++)` counts, where `end` is fixed.
-Variable *counterOf(const Stmt &Loop) {
+Variable *counterOf(const Stmt &Loop, const Function &In) {
   const Expr *Test = Loop.operand(0);
   const Block &Step = Loop.Bodies[1];
   if ((Test->K != Op::Lt && Test->K != Op::Le) || Step.size() != 1 ||
@@ -31,7 +31,7 @@ Variable *counterOf(const Stmt &Loop) {
   if (Tested->K == Op::Cast && Tested->Ty->isInt() && Tested->Ty->Bits == 64)
     Tested = Tested->operand(0);
   VariableSet Changed = assignedVariables(Loop.Bodies[0]);
-  Changed.set_union(addressedVariables(Loop.Bodies[0]));
+  Changed.set_union(addressedVariables(In.Body));
   bool Counts = Counter && Counter->Ty->isInt() && Tested->Var == Counter &&
                 Next->K == Op::Add && Next->operand(0)->Var == Counter &&
                 Next->operand(1)->asInt() == 1 && !Changed.contains(Counter) &&
@@ -111,7 +111,7 @@ private:
     } else if (anyExit(S.Bodies[0],
                        [](const Stmt &J) { return J.K != Stmt::Continue; })) {
       return "it exits early";
-    } else if (Variable *Counter = counterOf(S)) {
+    } else if (Variable *Counter = counterOf(S, F)) {
       P.Scalar = outlineIteration(B, F, S.Bodies[0], Counter,
                                   addressedVariables(F.Body));
     } else {

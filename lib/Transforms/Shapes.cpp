@@ -202,9 +202,10 @@ private:
     Shape S = From->Lanes;
     if (S.K != Shape::Linear || To->isFloat() || To->isBool())
       return mix(S, Invariant);
+    // A signed value of 32 bits is linear only if no lane of it has wrapped,
+    // since widening it relies on that.
     if (From->Bits == To->Bits)
-      return S;
-    // A cast that narrows or widens keeps the stride only if no lane wraps.
+      return To->Bits == 64 || !To->Signed ? S : Varying;
     bool IsIndex = Value->Var && Value->Var == Current->Variables.lookup(Index);
     if (From->Bits == 32 && To->Bits == 64)
       return IsIndex || (From->Signed && !B.M.Wraps) ? S : Varying;
@@ -231,7 +232,8 @@ private:
         return sum(Invariant, A, -1);
       if (E->K == Op::Mul && (Left || Right))
         return Right ? sum(Invariant, A, *Right) : sum(Invariant, Last, *Left);
-      if (E->K == Op::Shl && Right && *Right >= 0 && *Right < 32)
+      if (E->K == Op::Shl && (E->Ty->Bits == 64 || !E->Ty->Signed) && Right &&
+          *Right >= 0 && *Right < 32)
         return sum(Invariant, A, int64_t{1} << *Right);
     }
     Shape S = Invariant;
@@ -278,6 +280,10 @@ private:
       return Element;
     }
     case Op::AddressOf:
+      // `(&v.x)[k]` steps from one field to the next.
+      if (First->K == Op::Field && Stepped.contains(First->Ty->Plain) &&
+          Facts.isByField(First))
+        spill(First);
       return B.remake(E,
                       Facts.isByField(First)
                           ? Types.pointer(First->Ty, Space::Private, Invariant)
@@ -289,6 +295,9 @@ private:
                     static_cast<int64_t>(E->Ty->Element->Size));
       if (!S.isUniform())
         needOrdinary(First);
+      else if (First->Ty->In == Space::Private &&
+               Stepped.insert(E->Ty->Element).second)
+        invalidate();
       return B.remake(
           E, S.isUniform() ? Types.withShape(First->Ty, S) : shaped(E->Ty, S),
           {First, I});
@@ -495,6 +504,8 @@ private:
   DenseMap<const Expr *, const Expr *> PreparedCalls;
   DenseMap<const Instance *, std::unique_ptr<Divergence>> Controls;
   FunctionSet Impure;
+  /// The types that some pointer into the layout by field is moved over.
+  DenseSet<const Type *> Stepped;
   const Variable *Index = nullptr;
   bool IndexAligned = false;
   Divergence *Control = nullptr;

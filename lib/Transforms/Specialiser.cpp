@@ -208,13 +208,15 @@ Block Specialiser::block(const Block &Body) {
 
 void Specialiser::invalidate() {
   ++Epoch;
-  Current->Changed = true;
+  for (Instance *I : Stack)
+    I->Changed = true;
 }
 
 void Specialiser::solve(Instance &I) {
   SaveAndRestore Inside(Current, &I);
   SaveAndRestore Solving(I.Solving, true);
   ++Active[I.Source];
+  Stack.push_back(&I);
   do {
     I.Changed = I.SeenWhileSolving = false;
     I.SourceCalls.clear();
@@ -225,6 +227,7 @@ void Specialiser::solve(Instance &I) {
     if (I.Changed && I.SeenWhileSolving)
       ++Epoch;
   } while (I.Changed);
+  Stack.pop_back();
   --Active[I.Source];
   I.Epoch = Epoch;
 }

@@ -43,7 +43,6 @@ struct Diagnostic {
 };
 
 using Diagnostics = std::vector<Diagnostic>;
-bool hasErrors(const Diagnostics &List);
 
 /// Prints to standard error as Clang does. Each target finds the same faults
 /// anew, so a repeated diagnostic is left out.

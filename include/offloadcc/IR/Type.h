@@ -89,6 +89,9 @@ struct Type {
   bool isVector() const { return K == Vector; }
   bool isAggregate() const { return isArray() || isRecord(); }
   bool isPointerTo(Space S) const { return isPointer() && In == S; }
+  bool isLocalPointer() const {
+    return isPointerTo(Space::Private) || isPointerTo(Space::Shared);
+  }
   /// Whether this is a pointer that is held as a 64-bit integer.
   bool isAddress() const {
     return isPointerTo(Space::Host) || isPointerTo(Space::Tagged);

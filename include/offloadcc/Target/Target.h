@@ -33,7 +33,7 @@ public:
 
   virtual llvm::StringRef name() const = 0;
   /// The context whose guarded code it takes.
-  virtual llvm::StringRef context() const { return name(); }
+  virtual llvm::StringRef context() const { return "cpu_serial"; }
   /// The image's format, such as "opencl-c". It is "native" for C that is built
   /// with the host's code and works on the host's memory.
   virtual llvm::StringRef format() const = 0;

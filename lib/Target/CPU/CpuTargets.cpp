@@ -14,6 +14,7 @@ public:
   StringRef name() const override {
     return Parallel ? "cpu_openmp" : "cpu_serial";
   }
+  StringRef context() const override { return name(); }
   StringRef format() const override { return "native"; }
   std::string extension() const override { return "." + name().str() + ".c"; }
 

@@ -50,6 +50,7 @@ void separateInitialisers(Module &M) {
 class CudaTarget : public Target {
 public:
   StringRef name() const override { return "cuda"; }
+  StringRef context() const override { return name(); }
   StringRef format() const override { return "cuda-c"; }
   std::string extension() const override { return ".cu"; }
 

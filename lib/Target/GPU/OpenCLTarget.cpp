@@ -54,6 +54,7 @@ bool isReservedInOpenCL(StringRef Name) {
 class OpenCLTarget : public Target {
 public:
   StringRef name() const override { return "opencl"; }
+  StringRef context() const override { return name(); }
   StringRef format() const override { return "opencl-c"; }
   std::string extension() const override { return ".cl"; }
 

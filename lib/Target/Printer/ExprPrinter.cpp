@@ -116,11 +116,9 @@ ExprPrinter::Printed ExprPrinter::place(const Expr *E) {
       return {print(First->operand(0)).within(Postfix) + "->" + Name, Postfix};
     return {print(First).within(Postfix) + "." + Name, Postfix};
   }
-  if (E->Volatile)
-    return {"*(" +
-                Types.declare(First->Ty, "",
-                              E->Ty->isPointer() ? "" : "volatile ") +
-                ")" + print(First).within(Unary),
+  if (E->Volatile && (!E->Ty->isPointer() || E->Ty->isAddress()))
+    return {"*(" + Types.declare(First->Ty, "", "volatile ") + ")" +
+                print(First).within(Unary),
             Unary};
   if (First->K == Op::Offset)
     return {print(First->operand(0)).within(Postfix) + "[" +

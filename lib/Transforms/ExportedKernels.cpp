@@ -1,0 +1,89 @@
+#include "Kernels.h"
+#include "offloadcc/IR/PrintFormat.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// Whether every thread may run these statements, while others are in the map.
+static bool isRepeatable(Statements Body) {
+  auto Touches = [](const Expr *E) {
+    if (E->K != Op::Deref)
+      return E->K == Op::AtomicAdd || E->K == Op::Native;
+    // Nothing writes what a restrict pointer to const points to.
+    while (E->K == Op::Deref || E->K == Op::Offset || E->K == Op::Cast)
+      E = E->operand(0);
+    return !(E->Var && E->Var->Restrict && E->Var->ReadOnly);
+  };
+  auto Acts = [&](Statements Code) {
+    return anyExpr(Code, Touches) || anyStmt(Code, [](const Stmt &S) {
+             return S.K == Stmt::Print || S.K == Stmt::Map || S.K == Stmt::Goto;
+           });
+  };
+  std::vector<Function *> Callees;
+  forEachCall(Body,
+              [&](Function *Callee, Location) { Callees.push_back(Callee); });
+  return !Acts(Body) &&
+         none_of(reachableFunctions(Callees),
+                 [&](const Function *F) { return Acts(F->Body); });
+}
+
+/// Emits Body if it is one map, after statements that any thread may repeat.
+static bool emitAsOneLaunch(Builder &B, const Function &Entry,
+                            Statements Body) {
+  while (!Body.empty() && Body.back().K == Stmt::Return)
+    Body = Body.drop_back();
+  if (Body.empty() || !isRepeatable(Body.drop_back()))
+    return false;
+  B.emit(Body.drop_back().vec());
+  const Stmt &Last = Body.back();
+  if (Last.K != Stmt::Map && Last.K != Stmt::Scope && Last.K != Stmt::If)
+    return false;
+  if (!isRepeatable(B.collect([&] { B.emit(Stmt::Evaluate, Last.Operands); })))
+    return false;
+  if (Last.K == Stmt::Map) {
+    // Each thread would count in a copy of its own.
+    const Expr *Call = Last.Bodies[0].front().operand(0);
+    if (!addressedVariables(Entry.Body).empty() &&
+        functionsReaching(Call->Callee, [](const Function &F) {
+          return anyExpr(F.Body,
+                         [](const Expr *E) { return E->K == Op::AtomicAdd; });
+        }).contains(Call->Callee))
+      return false;
+    emitStridedLoop(B, Last, B.share("count", Last.operand(0)));
+    return true;
+  }
+  bool Done = Last.K == Stmt::Scope || Last.Bodies[1].empty();
+  Stmt Around = Last;
+  Around.Bodies[0] = B.collect(
+      [&] { Done = Done && emitAsOneLaunch(B, Entry, Last.Bodies[0]); });
+  B.emit(std::move(Around));
+  return Done;
+}
+
+Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads) {
+  std::vector<Function *> Functions = reachableFunctions(&Entry);
+  auto PrintsOddly = [](const Stmt &S) {
+    return S.K == Stmt::Print && !printsPortably(S.Text);
+  };
+  if (any_of(
+          Functions,
+          [&](const Function *F) { return anyStmt(F->Body, PrintsOddly); }) ||
+      any_of(Entry.Parameters, [](const Variable *P) {
+        return P->Ty->isRecord() && P->Ty->HasPointers;
+      }))
+    return nullptr;
+  bool Done = true;
+  Block Body = B.collect([&] {
+    if (IndexesThreads)
+      B.emit(Entry.Body);
+    else if (!contains(Entry.Body, Stmt::Map))
+      B.emitIf(B.binary(Op::Eq, thread(B), B.i64(0)), Entry.Body);
+    else
+      Done = emitAsOneLaunch(B, Entry, Entry.Body);
+  });
+  return Done ? makeKernel(B, Entry, Body, Entry.Parameters, /*Exported=*/true)
+              : nullptr;
+}
+
+} // namespace offloadcc

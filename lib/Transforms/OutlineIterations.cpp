@@ -1,0 +1,60 @@
+#include "Iterations.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
+                             Variable *Index, const VariableSet &Addressed) {
+  Function *F = B.function(In.Name + "_iteration", B.Types.voidType());
+  F->AlwaysInline = true;
+  VariableSet Used = freeVariables(Body), Assigned = assignedVariables(Body);
+  Used.remove(Index);
+  SmallVector<Variable *> Captured = {Index};
+  append_range(Captured, Used);
+
+  SmallVector<const Expr *> Arguments;
+  Substitution With;
+  for (Variable *V : Captured) {
+    bool InMemory =
+        V != Index && (V->Ty->isAggregate() || V->Volatile ||
+                       Addressed.contains(V) || Assigned.contains(V));
+    const Expr *Argument = B.use(V);
+    if (V->Ty->isArray() && V->Ty->Count == 0)
+      Argument = B.member(Argument, 0);
+    Arguments.push_back(InMemory ? B.addressOf(Argument) : Argument);
+    Variable *P = B.variable(V->Name, Arguments.back()->Ty);
+    P->Loc = V->Loc;
+    P->Restrict = V->Restrict && !InMemory;
+    P->ReadOnly = V->ReadOnly && !InMemory;
+    P->ByAddress = InMemory || V->ByAddress;
+    F->Parameters.push_back(P);
+    With[V] =
+        InMemory ? B.deref(B.cast(B.use(P), B.Types.pointer(V->Ty))) : B.use(P);
+  }
+  F->Body = copyBlock(B, Body, std::move(With));
+  // An array of variable length has no type to point to; its elements do.
+  rewrite(B, F->Body, [&](const Expr *E) {
+    const Expr *Array = E->K == Op::Index ? E->operand(0) : nullptr;
+    if (!Array || Array->K != Op::Deref || Array->Ty->Count != 0)
+      return E;
+    return B.deref(B.offset(B.cast(Array->operand(0), B.Types.pointer(E->Ty)),
+                            E->operand(1)));
+  });
+  expandExits(B, F->Body, [&](const Stmt &) { B.emit(Stmt::Return); });
+  B.Loc = F->Loc;
+  return B.call(F, Arguments);
+}
+
+void outlineMaps(Builder &B, Function &F) {
+  VariableSet Addressed = addressedVariables(F.Body);
+  updateEachStmt(F.Body, [&](Stmt &S) {
+    if (S.K != Stmt::Map)
+      return;
+    B.Loc = S.Loc;
+    const Expr *Call = outlineIteration(B, F, S.Bodies[0], S.Var, Addressed);
+    S.Bodies[0] = B.collect([&] { B.evaluate(Call); });
+  });
+}
+
+} // namespace offloadcc

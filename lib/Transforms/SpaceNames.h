@@ -1,0 +1,16 @@
+#ifndef OFFLOADCC_LIB_TRANSFORMS_SPACENAMES_H
+#define OFFLOADCC_LIB_TRANSFORMS_SPACENAMES_H
+
+#include "offloadcc/IR/IR.h"
+
+namespace offloadcc {
+
+/// As in "local" or "local to {x: outer}". Long records are cut short.
+std::string describeSpaces(const Type *T);
+
+/// Names and describes the copies that these roots reach after their spaces.
+void describeCopies(llvm::ArrayRef<Function *> Roots);
+
+} // namespace offloadcc
+
+#endif
