@@ -73,7 +73,10 @@ CallChains::CallChains(Function *Root) {
 void CallChains::explain(Diagnostic &D, Function *F) const {
   for (Call Step = Callers.lookup(F); Step.Caller;
        F = Step.Caller, Step = Callers.lookup(F))
-    if (!F->Description.empty())
+    if (D.Line == 0)
+      std::tie(D.File, D.Line, D.Column) =
+          std::tuple(Step.Loc.File.str(), Step.Loc.Line, Step.Loc.Column);
+    else if (!F->Description.empty())
       D.note(Diag::CalledHere, Step.Loc, F->Description, F->Variant);
   if (F->Role != Function::Helper)
     D.note(Diag::InEntry, F->Loc, F->Description);

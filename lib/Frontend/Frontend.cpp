@@ -278,7 +278,22 @@ private:
 std::optional<TranslationUnit>
 runFrontend(const clang::CompilerInvocation &Invocation,
             const FrontendOptions &Options, DiagnosticPrinter &Printer) {
-  return Job(Invocation, Options, Printer).run();
+  const clang::FrontendInputFile &Input =
+      Invocation.getFrontendOpts().Inputs[0];
+  if (Input.getFile() != "-")
+    return Job(Invocation, Options, Printer).run();
+
+  // Standard input can be read once, but each context must see it.
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getSTDIN();
+  if (!Text) {
+    Printer.print({Diag::FileFault, {}, "-", Text.getError().message()});
+    return std::nullopt;
+  }
+  clang::CompilerInvocation FromMemory(Invocation);
+  FromMemory.getFrontendOpts().Inputs = {{"<stdin>", Input.getKind()}};
+  FromMemory.getPreprocessorOpts().addRemappedFile("<stdin>", Text->get());
+  FromMemory.getPreprocessorOpts().RetainRemappedFileBuffers = true;
+  return Job(FromMemory, Options, Printer).run();
 }
 
 } // namespace offloadcc

@@ -49,6 +49,10 @@ private:
   void bindParameters(llvm::ArrayRef<Variable *> Parameters);
   void bindLambdaCaptures(const clang::CXXMethodDecl *Call);
   void initialiseMembers(const clang::CXXConstructorDecl *Constructor);
+  /// An object's address, and then this function's own parameters.
+  Values forwarded(const Expr *Object);
+  void invokeLambda(const clang::CXXMethodDecl *Invoker);
+  void giveBack(const Expr *Result);
   void refuse(clang::SourceLocation Loc, std::string Text);
   /// Returns a stand-in for the value.
   const Expr *unsupported(const clang::Stmt *S, const llvm::Twine &What);

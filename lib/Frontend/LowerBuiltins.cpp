@@ -264,7 +264,7 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
                             Cursor->Ty));
     return nullptr;
   }
-  if (Name == "va_end" || Name == "assume")
+  if (Name == "va_end" || Name == "assume" || Name == "constant_p")
     return nullptr;
   if (is_contained({"prefetch", "expect", "expect_with_probability",
                     "assume_aligned", "launder"},

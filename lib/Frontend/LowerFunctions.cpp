@@ -94,6 +94,35 @@ void FunctionLowering::initialiseMembers(
   }
 }
 
+FunctionLowering::Values FunctionLowering::forwarded(const Expr *Object) {
+  Values Arguments = {B.addressOf(Object)};
+  for (const clang::ParmVarDecl *P : Source->parameters())
+    Arguments.push_back(Places.at(P));
+  return Arguments;
+}
+
+/// What a lambda's function pointer leads to has no body in the AST.
+void FunctionLowering::invokeLambda(const clang::CXXMethodDecl *Invoker) {
+  const clang::CXXRecordDecl *Closure = Invoker->getParent();
+  const clang::FunctionDecl *Call = Closure->getLambdaCallOperator();
+  if (Closure->isGenericLambda()) {
+    void *Position = nullptr;
+    Call = Call->getDescribedFunctionTemplate()->findSpecialization(
+        Invoker->getTemplateSpecializationArgs()->asArray(), Position);
+  }
+  const Expr *Object =
+      B.hold("closure", B.zero(type(Context.getCanonicalTagType(Closure))));
+  giveBack(callFunction(Call, forwarded(Object), Target.Result,
+                        Invoker->getLocation()));
+}
+
+void FunctionLowering::giveBack(const Expr *Result) {
+  if (Target.Result->isVoid())
+    B.evaluate(Result);
+  else
+    B.emit(Stmt::Return, Result);
+}
+
 void FunctionLowering::lowerFunction() {
   finish([&] {
     ArrayRef<Variable *> Parameters = Target.Parameters;
@@ -106,7 +135,10 @@ void FunctionLowering::lowerFunction() {
     bindParameters(Parameters);
     if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(Source))
       initialiseMembers(Constructor);
-    B.emit(block(Source->getBody()));
+    if (Method && Method->isLambdaStaticInvoker())
+      invokeLambda(Method);
+    else
+      B.emit(block(Source->getBody()));
   });
   // C lets a function run off its end if nobody uses the result. CUDA does not.
   if (!Target.Result->isVoid() &&
@@ -134,12 +166,8 @@ Function *FunctionLowering::lowerCallee(ModuleLowering &Unit,
   }
   FunctionLowering Lowering(Unit, *Thunk, F);
   Lowering.finish([&] {
-    const Expr *Result =
-        Lowering.callFunction(F, Arguments, Thunk->Result, F->getLocation());
-    if (Thunk->Result->isVoid())
-      Lowering.B.evaluate(Result);
-    else
-      Lowering.B.emit(Stmt::Return, Result);
+    Lowering.giveBack(
+        Lowering.callFunction(F, Arguments, Thunk->Result, F->getLocation()));
   });
   return Thunk;
 }

@@ -32,6 +32,7 @@ bool FunctionLowering::needsPlace(const clang::Expr *E) {
   if (!List)
     return isa<clang::LambdaExpr, clang::DesignatedInitUpdateExpr,
                clang::ArrayInitLoopExpr, clang::NoInitExpr,
+               clang::CXXInheritedCtorInitExpr,
                clang::CXXStdInitializerListExpr>(E);
   if (const clang::RecordDecl *D = E->getType()->getAsRecordDecl()) {
     const auto *Class = dyn_cast<clang::CXXRecordDecl>(D);
@@ -174,6 +175,10 @@ void FunctionLowering::initialise(LValue L, const clang::Expr *E) {
     initialise(L, Cast->getSubExpr());
   } else if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(E)) {
     construct(Place, Construct);
+  } else if (const auto *Inherited =
+                 dyn_cast<clang::CXXInheritedCtorInitExpr>(E)) {
+    B.evaluate(callFunction(Inherited->getConstructor(), forwarded(Place),
+                            Types.voidType(), E->getExprLoc()));
   } else if (const auto *List = dyn_cast<clang::InitListExpr>(E)) {
     initialiseList(Place, List);
   } else if (const auto *Update =

@@ -53,14 +53,18 @@ void FunctionLowering::discard(const clang::Expr *E) {
   E = unwrap(E);
   SaveAndRestore Unused(Discarded, E);
   const auto *Cast = dyn_cast<clang::CastExpr>(E);
-  const auto *Comma = dyn_cast<clang::BinaryOperator>(E);
+  const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
   if (!E->HasSideEffects(Context) && !isa<clang::StmtExpr>(E))
     return;
   if (Cast && Cast->getCastKind() != clang::CK_Dynamic) {
     discard(Cast->getSubExpr());
-  } else if (Comma && Comma->isCommaOp()) {
-    discard(Comma->getLHS());
-    discard(Comma->getRHS());
+  } else if (Binary && Binary->isCommaOp()) {
+    discard(Binary->getLHS());
+    discard(Binary->getRHS());
+  } else if (Binary && Binary->isLogicalOp()) {
+    const Expr *Left = condition(Binary->getLHS());
+    B.emitIf(Binary->getOpcode() == clang::BO_LAnd ? Left : B.negation(Left),
+             B.collect([&] { discard(Binary->getRHS()); }));
   } else if (modifies(E)) {
     modify(E, nullptr);
   } else if (const auto *Choice =
@@ -300,6 +304,15 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     return Initialising ? B.addressOf(Initialising) : self(type(E));
   if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(E))
     return B.zero(type(E));
+  if (const auto *New = dyn_cast<clang::CXXNewExpr>(E);
+      New && !New->isArray() &&
+      New->getOperatorNew()->isReservedGlobalPlacementOperator()) {
+    const Expr *Object =
+        B.hold("object", B.cast(value(New->getPlacementArg(0)), type(E)));
+    if (New->hasInitializer())
+      initialise({B.deref(Object)}, New->getInitializer());
+    return Object;
+  }
   if (isa<clang::CXXThrowExpr>(E)) {
     fail("an exception is thrown");
     return B.zero(type(E));

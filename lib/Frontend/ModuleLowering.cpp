@@ -50,7 +50,9 @@ ModuleLowering::ModuleLowering(clang::ASTContext &Context, Module &M,
 Location ModuleLowering::location(clang::SourceLocation Loc) {
   const clang::SourceManager &Sources = Context.getSourceManager();
   clang::PresumedLoc At = Sources.getPresumedLoc(Sources.getFileLoc(Loc));
-  if (At.isInvalid())
+  // What goes wrong in our library is reported where the user calls it.
+  if (At.isInvalid() ||
+      StringRef(At.getFilename()).ends_with("offloadcc/device_library.h"))
     return {};
   return {M.save(At.getFilename()), At.getLine(), At.getColumn()};
 }

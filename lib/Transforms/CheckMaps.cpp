@@ -48,12 +48,15 @@ static Diag classify(const ShapeFacts::Event &Write, const Function &In) {
                                Value->K) ||
                   Value->Name == "fmax" || Value->Name == "fmin";
   unsigned Reads = 0, Tests = 0;
+  bool ReadFirst = false;
   forEachStmt(In.Body, [&](const Stmt &S) {
     for (const Expr *Operand : drop_begin(S.Operands, S.K == Stmt::Assign))
       forEachExpr(Operand, [&](const Expr *E) {
         Reads += sameExpr(E, Write.Place);
         Tests += E->isComparison() && any_of(E->Operands, IsPlace);
       });
+    if (S.K == Stmt::Assign && S.operand(0) == Write.Place)
+      ReadFirst = Reads != 0;
   });
   // `std::max` and its kin take a reference.
   const Expr *Pointer =
@@ -65,7 +68,7 @@ static Diag classify(const ShapeFacts::Event &Write, const Function &In) {
         }))
       Callee = E->Callee;
   });
-  if (Reads == 0)
+  if (!ReadFirst)
     return !Callee                                          ? Diag::LastValue
            : Callee->Name == "max" || Callee->Name == "min" ? Diag::Reduction
                                                             : Diag::Dependence;

@@ -264,7 +264,7 @@ void checkSpaces(Module &M, Report &Out) {
   std::vector<Function *> Copies = solveAll(M, M.Roots, Found);
   describeCopies(Copies);
   for (const Function *F : reachableFunctions(Copies))
-    if (!F->Variant.empty() && !F->Description.empty())
+    if (F->Loc && !F->Variant.empty() && !F->Description.empty())
       Found[F].emplace_back(Diag::Duplicate, F->Loc, F->Description,
                             F->Variant);
   Out.file(M, Copies, Found);
@@ -284,7 +284,7 @@ void duplicateBySpace(Module &M, Report &Out) {
   describeCopies(Copies);
   for (const Function *F : reachableFunctions(Copies))
     for (const Variable *V : usedVariables(F->Body))
-      if (V->Ty->HasPointers &&
+      if (V->Loc && V->Ty->HasPointers &&
           StringRef(describeSpaces(V->Ty)).contains("tagged"))
         Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
   // Nothing calls a root, so its one copy can take its place.

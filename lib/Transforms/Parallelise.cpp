@@ -41,6 +41,8 @@ Variable *counterOf(const Stmt &Loop, const Function &In) {
   return Counts ? Counter : nullptr;
 }
 
+std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
+
 class Paralleliser {
 public:
   Paralleliser(Module &M, const VectorOptions &Options)
@@ -92,13 +94,13 @@ private:
     std::string Why;
     for (const Function *F : Copies) {
       for (const ShapeFacts::Event &E : Facts.Obstacles.lookup(F))
-        return E.Text + ", at " + E.Loc.str();
+        return E.Text + at(E.Loc);
       for (const ShapeFacts::Event &E : Facts.SharedWrites.lookup(F))
-        return "its iterations all write one object, at " + E.Loc.str();
+        return "its iterations all write one object" + at(E.Loc);
       forEachStmt(F->Body, [&](const Stmt &S) {
         if (InOrder && S.K == Stmt::Declare &&
             anyExpr(S, [](const Expr *E) { return E->K == Op::AtomicAdd; }))
-          Why = "it uses the result of atomicAdd, at " + S.Loc.str();
+          Why = "it uses the result of atomicAdd" + at(S.Loc);
       });
     }
     return Why;

@@ -94,7 +94,7 @@ public:
 
 private:
   /// What a caller passes on besides its arguments.
-  enum : uint8_t { SomeInactive = 1, OneIteration = 2 };
+  enum : uint8_t { SomeInactive = 1, OneIteration = 2, Chosen = 4 };
 
   /// T as it is when loaded from ordinary memory.
   const Type *shaped(const Type *T, Shape S) {
@@ -334,6 +334,10 @@ private:
     return Copy;
   }
 
+  bool isChosen() const {
+    return (Current->Context & Chosen) || Control->isChosen();
+  }
+
   bool anyInactive() const {
     return (Current->Context & SomeInactive) || Control->anyInactive();
   }
@@ -359,7 +363,8 @@ private:
       obstacle("it passes a union by value");
     return Specialiser::call(Source, Arguments,
                              (anyInactive() ? SomeInactive : 0) |
-                                 (Alone ? OneIteration : 0));
+                                 (Alone ? OneIteration : 0) |
+                                 (isChosen() ? Chosen : 0));
   }
 
   /// Whether at most one iteration of the whole map can pass this test.
@@ -384,7 +389,7 @@ private:
     bool Named =
         Root == Place && (Root->Object || (Through && Through->ByAddress));
     if (!Synchronised && Address.isUniform() && (Named || !Alone) &&
-        (Address == Invariant || !anyInactive()))
+        (Address == Invariant || !isChosen()))
       Facts.SharedWrites[Current->Copy].push_back({B.Loc, Place, Value, ""});
   }
 

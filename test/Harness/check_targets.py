@@ -48,7 +48,10 @@ def devices(options):
         "OCLGRIND_DATA_RACES": "1",
         "OCLGRIND_LOG": str(report),
     }
-    stand_in = {"OFFLOADCC_CUDA_DRIVER": options.cuda_stand_in, "OFFLOADCC_NVRTC": options.cuda_stand_in}
+    stand_in = {
+        "OFFLOADCC_CUDA_DRIVER": options.cuda_stand_in,
+        "OFFLOADCC_NVRTC": options.cuda_stand_in,
+    }
     known = [
         Device("cpu_serial", "cpu_serial"),
         Device("cpu_openmp, 1 thread", "cpu_openmp", {"OMP_NUM_THREADS": "1"}),

@@ -117,7 +117,9 @@ class Function:
         if kind < 11:
             return self.loop(depth, jumps)
         labels = rng.sample(["case 0", "case 1", "case 2", "default"], rng.randrange(1, 5))
-        cases = (f"{label}: {self.block(depth - 1, [*jumps, 'break', 'break'])}" for label in labels)
+        cases = (
+            f"{label}: {self.block(depth - 1, [*jumps, 'break', 'break'])}" for label in labels
+        )
         return f"switch ({rng.choice(['n', self.value(1)])} % 4) {{\n{' '.join(cases)}\n}}"
 
     def body(self):

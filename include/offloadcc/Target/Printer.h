@@ -12,6 +12,8 @@ namespace offloadcc {
 struct Dialect {
   /// Names that are taken, besides those of C and C++.
   bool (*IsReserved)(llvm::StringRef) = nullptr;
+  /// Names that are free for anything but a function with C linkage.
+  bool (*IsTakenSymbol)(llvm::StringRef) = nullptr;
   llvm::StringRef Restrict = "restrict";
   /// What stands before a pointee or variable of each space.
   llvm::StringRef Outer, Constant, Shared;

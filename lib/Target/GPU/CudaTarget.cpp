@@ -1,4 +1,5 @@
 #include "GpuPipeline.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -20,6 +21,19 @@ bool isReservedInCuda(StringRef Name) {
          (Name.starts_with("M_") || Name.starts_with("hto") ||
           Name.ends_with("toh") ||
           (Name.starts_with("is") && Name.ends_with("_l")));
+}
+
+/// The functions with C linkage that CUDA declares beyond <math.h>, and those
+/// of the C library that make likely names for a kernel.
+bool isTakenInCuda(StringRef Name) {
+  static const Regex Taken("^((u|ll|ull)?(min|max)|l*(abs|div)|clock(64)?|"
+                           "malloc|free|time|exit|index|remove|rename|"
+                           "select|random|rand|system|qsort|difftime|(r?norm(["
+                           "34]d)?|r(sqrt|cbrt|hypot)|(sin|cos|sincos)pi|"
+                           "erfc?inv|erfcx|normcdf(inv)?|fdivide|cyl_bessel_i["
+                           "01]|gamma|finite|drem|scalbl?n|frexp|modf|remquo|"
+                           "nearbyint|l+(rint|round)|nan|significand)f?)$");
+  return Taken.match(Name);
 }
 
 /// C++17 has no constant for an infinity or for a later member of a union, so
@@ -69,6 +83,7 @@ public:
     std::string Kernels =
         printKernels(M,
                      {.IsReserved = isReservedInCuda,
+                      .IsTakenSymbol = isTakenInCuda,
                       .Restrict = "__restrict__",
                       .SharedVariable = "__shared__ ",
                       .ConstantVariable = "static __device__ const ",

@@ -54,6 +54,8 @@ public:
         std::string Name = !F->Exported ? F->Symbol
                            : Keeps      ? F->Name
                                         : Scope.legal(F->Name);
+        if (D.IsTakenSymbol && D.IsTakenSymbol(Name))
+          Name = "my_" + Name;
         Scope.reserve(Exprs.Spellings[F] = Name);
       }
     for (const Function *F : Functions) {
