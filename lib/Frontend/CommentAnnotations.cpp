@@ -38,6 +38,8 @@ public:
 
   void token(const clang::Token &Tok, StringRef Spelling) {
     if (Tok.is(clang::tok::comment)) {
+      if (DisabledFrom)
+        return;
       if (Spelling.starts_with("//"))
         lineComment(Spelling);
       else
@@ -47,9 +49,11 @@ public:
     if (Tok.isAtStartOfLine())
       InDirective = Tok.is(clang::tok::hash);
     else if (AfterHash)
-      directive(Spelling);
+      directive(
+          Spelling,
+          Source.substr(offset(Spelling) + Spelling.size()).split('\n').first);
     AfterHash = InDirective && Tok.isAtStartOfLine();
-    if (InDirective)
+    if (InDirective || DisabledFrom)
       return;
     if (Spelling == "VECTORIZE_OVER")
       Open.emplace_back();
@@ -103,7 +107,12 @@ private:
   }
 
   /// Each branch of a conditional starts from the same open maps.
-  void directive(StringRef Name) {
+  void directive(StringRef Name, StringRef Rest) {
+    if (DisabledFrom == OpenAtIf.size() &&
+        (Name.starts_with("el") || Name == "endif"))
+      DisabledFrom.reset();
+    if (!DisabledFrom && Name == "if" && Rest.split('/').first.trim() == "0")
+      DisabledFrom = OpenAtIf.size() + 1;
     if (Name.starts_with("if"))
       OpenAtIf.push_back(Open);
     else if (Name.starts_with("el") && !OpenAtIf.empty())
@@ -225,6 +234,8 @@ private:
   /// The comment that began each open map; empty if the macro did.
   SmallVector<StringRef> Open;
   std::vector<SmallVector<StringRef>> OpenAtIf;
+  /// How deep the `#if 0` lies that the text is inside of.
+  std::optional<size_t> DisabledFrom;
   bool InDirective = false, AfterHash = false;
 };
 

@@ -143,6 +143,7 @@ private:
   const Expr *sizeOf(const clang::UnaryExprOrTypeTraitExpr *E);
 
   // LowerInitialisers.cpp
+  static bool mentions(const clang::Expr *E, const clang::ValueDecl *D);
   bool needsPlace(const clang::Expr *E);
   const Expr *list(const clang::InitListExpr *E);
   const Expr *temporary(const clang::Expr *Init, llvm::StringRef Name);
@@ -157,6 +158,8 @@ private:
 
   // LowerCalls.cpp
   const Expr *call(const clang::CallExpr *E);
+  Values arguments(const clang::CallExpr *E,
+                   llvm::ArrayRef<const clang::Expr *> List);
   const Expr *memberCall(const clang::CallExpr *E,
                          const clang::CXXMethodDecl *Method);
   const Expr *callFunction(const clang::FunctionDecl *Callee, Values Arguments,
@@ -193,6 +196,8 @@ private:
   /// The object whose default member initialisers are running.
   const Expr *Initialising = nullptr;
   const clang::Expr *Discarded = nullptr;
+  /// The initialiser being lowered may read the parts that it has set so far.
+  bool ReadsItself = false;
   Block Refusals;
   unsigned Depth = 0;
 

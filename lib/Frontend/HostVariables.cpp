@@ -73,6 +73,8 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
   } else if (const auto *Ref = dyn_cast<DeclRefExpr>(S)) {
     if (!Ref->isNonOdrUse())
       Exposed.insert(Ref->getDecl());
+    if (!Inside)
+      UsedOutside.insert(Ref->getDecl());
   }
   for (const clang::Stmt *Child : S->children()) {
     if (!Child)
@@ -81,6 +83,8 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
         Child == Read || Child == Assigned
             ? dyn_cast<DeclRefExpr>(cast<clang::Expr>(Child)->IgnoreParens())
             : nullptr;
+    if (Ref && !Inside)
+      UsedOutside.insert(Ref->getDecl());
     if (!Ref) {
       scan(Child, Inside, Child != Read && mayBind(S, Child, Bound));
     } else if (Child == Assigned) {

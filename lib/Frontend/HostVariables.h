@@ -31,6 +31,9 @@ public:
   bool neverChanges(const clang::VarDecl *D) const {
     return isIsolated(D) && !Written.contains(D);
   }
+  bool isUsedOutside(const clang::VarDecl *D) const {
+    return UsedOutside.contains(D) || D->getDeclContext() != Function;
+  }
   bool isLiveBefore(const clang::VarDecl *D) const;
   bool isLiveAfter(const clang::VarDecl *D) const;
 
@@ -39,7 +42,8 @@ private:
 
   const clang::FunctionDecl *Function;
   Marked Region;
-  llvm::DenseSet<const clang::Decl *> Exposed, Written, WrittenInside;
+  llvm::DenseSet<const clang::Decl *> Exposed, Written, WrittenInside,
+      UsedOutside;
   std::unique_ptr<clang::AnalysisDeclContext> Analyses;
   clang::LiveVariables *Liveness;
 };

@@ -274,6 +274,8 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
       discard(Hint);
     return Name == "prefetch" ? nullptr : value(E->getArg(0));
   }
+  if (is_contained({"nan", "nanf", "nanl"}, Name))
+    return B.real(type(E), APFloat::getNaN(APFloat::IEEEdouble()));
   if (Name == "complex")
     return B.aggregate(type(E), inOrder({E->getArg(0), E->getArg(1)}));
   if (Name.ends_with("_overflow") && E->getNumArgs() == 3)

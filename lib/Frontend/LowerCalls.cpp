@@ -112,6 +112,17 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
   return B.cast(B.call(F, Arguments), Result);
 }
 
+FunctionLowering::Values
+FunctionLowering::arguments(const clang::CallExpr *E,
+                            ArrayRef<const clang::Expr *> List) {
+  // An overloaded operator keeps the order of the built-in one.
+  const auto *Operator = dyn_cast<clang::CXXOperatorCallExpr>(E);
+  if (!Operator || !Operator->isAssignmentOp())
+    return inOrder(List, Operator || isa<clang::CXXMemberCallExpr>(E));
+  Values Sides = inOrder({List[1], List[0]}, /*Strictly=*/true);
+  return {Sides[1], Sides[0]};
+}
+
 const Expr *FunctionLowering::memberCall(const clang::CallExpr *E,
                                          const clang::CXXMethodDecl *Method) {
   const Type *Result = type(E->getCallReturnType(Context));
@@ -131,13 +142,16 @@ const Expr *FunctionLowering::memberCall(const clang::CallExpr *E,
   bool Assigns =
       Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator();
   if (!Assigns || !Method->isTrivial())
-    return callFunction(Method, inOrder(Operands), Result, E->getExprLoc());
+    return callFunction(Method, arguments(E, Operands), Result,
+                        E->getExprLoc());
 
   const Expr *Value = value(Operands[1]);
+  if (Operands[0]->HasSideEffects(Context))
+    Value = B.hold("operand", Value);
   const Expr *Place = nullptr;
   Block Effects =
       B.collect([&] { Place = stable({B.deref(operand(Operands[0]))}).Place; });
-  Value = before(Value, Effects);
+
   B.emit(std::move(Effects));
   assignObject(Place, Value, Method->getParent());
   return B.addressOf(Place);
@@ -150,6 +164,13 @@ const Expr *FunctionLowering::call(const clang::CallExpr *E) {
     return memberCall(E, Method);
   ArrayRef<const clang::Expr *> Arguments(E->getArgs(), E->getNumArgs());
   const Type *Result = E->isGLValue() ? Types.pointer(type(E)) : type(E);
+  const clang::Expr *Named = E->getCallee()->IgnoreParenImpCasts();
+  if (const auto *Trivial = dyn_cast<clang::CXXPseudoDestructorExpr>(Named)) {
+    discard(Trivial->getBase());
+    return B.zero(Result);
+  }
+  if (const auto *Static = dyn_cast<clang::MemberExpr>(Named); Static && Callee)
+    discard(Static->getBase());
   if (!Callee) {
     if (!E->getCallee()->getType()->isFunctionPointerType()) {
       unsupported(E, "this kind of call");
@@ -178,7 +199,7 @@ const Expr *FunctionLowering::call(const clang::CallExpr *E) {
     return *Known ? *Known : B.zero(Result);
   if (Method && isa<clang::CXXOperatorCallExpr>(E))
     discard(Arguments.consume_front());
-  return callFunction(Callee, inOrder(Arguments), Result, E->getExprLoc());
+  return callFunction(Callee, arguments(E, Arguments), Result, E->getExprLoc());
 }
 
 } // namespace offloadcc

@@ -40,6 +40,21 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
     return Refers ? B.use(V) : B.deref(B.use(V));
   };
 
+  // A temporary that only this map uses need not be the host's. An array might
+  // keep an element for each iteration until the map runs again.
+  const clang::Expr *Init = D->getInit();
+  const auto *Construct = dyn_cast_if_present<clang::CXXConstructExpr>(Init);
+  bool Blank = D->isLocalVarDecl() && !D->isExceptionVariable() &&
+               (!Init || (Construct && Construct->getNumArgs() == 0 &&
+                          Construct->getConstructor()->isTrivial()));
+  if (Around->isMap() && Blank && !Interface->UsedOutside.contains(Key) &&
+      !T->isArrayType() && !T->isReferenceType() && !T.isDestructedType() &&
+      none_of(Ty->Fields, [](const Field &F) { return F.Ty->isAggregate(); })) {
+    Variable *Own = variableFor(Unit, D);
+    append_range(Prologue, B.collect([&] { B.declare(Own); }));
+    return B.use(Own);
+  }
+
   // A pointer that a block writes stays in memory, so that a local address
   // stored in it is found where it is stored.
   bool Written = Around->isWrittenInside(D);
@@ -102,6 +117,8 @@ void FunctionLowering::lowerEntry(const Region &R,
         std::string Key = declarationKey(D);
         if (!Around->isIsolated(D))
           Entry.Exposed.insert(Key);
+        if (Around->isUsedOutside(D))
+          Entry.UsedOutside.insert(Key);
         if (Around->isLiveBefore(D))
           Entry.LiveBefore.insert(Key);
         if (Around->isLiveAfter(D))

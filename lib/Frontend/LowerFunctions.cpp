@@ -1,4 +1,5 @@
 #include "FunctionLowering.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -22,6 +23,8 @@ Variable *FunctionLowering::variableFor(ModuleLowering &Unit,
 }
 
 void FunctionLowering::refuse(clang::SourceLocation Loc, std::string Text) {
+  if (Depth > MaxNesting && !Refusals.empty())
+    return;
   Stmt &S = Refusals.emplace_back();
   S.K = Stmt::Refuse;
   S.Loc = Loc.isValid() ? Unit.location(Loc) : B.Loc;
@@ -90,6 +93,9 @@ void FunctionLowering::initialiseMembers(
     else if (Init->isIndirectMemberInitializer())
       for (const clang::NamedDecl *Step : Init->getIndirectMember()->chain())
         L = member(L.Place, llvm::cast<clang::FieldDecl>(Step));
+    SaveAndRestore Reading(ReadsItself,
+                           Init->getAnyMember() &&
+                               mentions(Init->getInit(), Init->getAnyMember()));
     initialise(L, Init->getInit());
   }
 }

@@ -18,6 +18,18 @@ static bool fillsWithZero(const clang::InitListExpr *E) {
          isa<clang::ImplicitValueInitExpr>(E->getArrayFiller());
 }
 
+bool FunctionLowering::mentions(const clang::Expr *E,
+                                const clang::ValueDecl *D) {
+  bool Found = false;
+  forEachNode(E, [&](const clang::Stmt *S) {
+    const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
+    const auto *Member = dyn_cast<clang::MemberExpr>(S);
+    Found |= (Ref && Ref->getDecl() == D) ||
+             (Member && Member->getMemberDecl() == D);
+  });
+  return Found;
+}
+
 bool FunctionLowering::needsPlace(const clang::Expr *E) {
   E = unwrap(E);
   if (E->isGLValue())
@@ -44,12 +56,12 @@ bool FunctionLowering::needsPlace(const clang::Expr *E) {
         }))
       return true;
   }
-  // A list runs in order, and a later part may read an earlier one.
-  bool Acts = false;
+  if (ReadsItself &&
+      (E->getType()->isRecordType() || E->getType()->isArrayType()))
+    return true;
   return !fillsWithZero(List) ||
          any_of(List->inits(), [&](const clang::Expr *Part) {
-           return isa<clang::CXXDefaultInitExpr>(Part) || needsPlace(Part) ||
-                  (Part->HasSideEffects(Context) && std::exchange(Acts, true));
+           return isa<clang::CXXDefaultInitExpr>(Part) || needsPlace(Part);
          });
 }
 

@@ -1,4 +1,5 @@
 #include "FunctionLowering.h"
+#include "offloadcc/IR/Math.h"
 
 using namespace llvm;
 
@@ -43,12 +44,11 @@ const Expr *FunctionLowering::complexArithmetic(Op K, const Expr *Left,
                                                 const Expr *Right) {
   const Type *Ty = isComplex(Left->Ty) ? Left->Ty : Right->Ty;
   const Type *Part = Ty->member(0);
-  if (K == Op::Div && isComplex(Right->Ty))
-    return B.call(
-        Unit.function(Unit.libraryFunction(Part->Bits == 64   ? "cdiv"
-                                           : Part->Bits == 32 ? "cdivf"
-                                                              : "cdivl")),
-        {convert(Left, Ty), Right});
+  if (isComplex(Right->Ty) &&
+      (K == Op::Div || (K == Op::Mul && isComplex(Left->Ty))))
+    return B.call(Unit.function(Unit.libraryFunction(
+                      mathNameInC(K == Op::Div ? "cdiv" : "cmul", Part))),
+                  {convert(Left, Ty), Right});
   // A real operand has no imaginary part, which is not the same as a zero one.
   auto Split = [&](const Expr *Z) {
     Z = B.share("z", Z);
@@ -68,11 +68,7 @@ const Expr *FunctionLowering::complexArithmetic(Op K, const Expr *Left,
                               : AI           ? AI
                               : K == Op::Add ? CI
                                              : B.make(Op::Negate, Part, CI)});
-  if (!AI || !CI)
-    return B.aggregate(Ty, {Real, B.binary(K, AI ? AI : A, CI ? CI : C)});
-  return B.aggregate(Ty, {B.binary(Op::Sub, Real, B.binary(Op::Mul, AI, CI)),
-                          B.binary(Op::Add, B.binary(Op::Mul, A, CI),
-                                   B.binary(Op::Mul, AI, C))});
+  return B.aggregate(Ty, {Real, B.binary(K, AI ? AI : A, CI ? CI : C)});
 }
 
 const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
@@ -224,7 +220,7 @@ const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
     return B.cast(logical(E), type(E));
   if (E->isPtrMemOp() || E->getOpcode() == clang::BO_Cmp)
     return unsupported(E, "this operator");
-  Values Sides = inOrder({Left, Right});
+  Values Sides = inOrder({Left, Right}, E->isShiftOp());
   // Dead branches hang on such tests, and must not be reached.
   if (all_of(Sides, [](const Expr *Side) { return Side->K == Op::Int; }))
     if (const Expr *Constant = folded(E))

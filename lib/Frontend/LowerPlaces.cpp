@@ -33,9 +33,7 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
                                       clang::SourceLocation Loc) {
   if (const auto *F = dyn_cast<clang::FunctionDecl>(D))
     return B.use(Unit.global(F));
-  if (const auto *Binding = dyn_cast<clang::BindingDecl>(D);
-      Binding && !Places.contains(D))
-    return place(Binding->getBinding());
+
   const auto *V = dyn_cast<clang::VarDecl>(D);
   const Expr *Place = Places.lookup(D);
   auto Refuse = [&](const Twine &What) {
@@ -55,10 +53,8 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
   } else if (V->isInStdNamespace() && V->getType()->isRecordType() &&
              V->getType().getAsString().find("stream") != std::string::npos) {
     Refuse("an I/O stream");
-  } else if (Global *G = Unit.global(V); V->isStaticLocal() && !G->Init) {
-    Refuse("a static local whose initialiser is not constant");
   } else {
-    Place = B.use(G);
+    Place = B.use(Unit.global(V));
     if (!V->getType()->isReferenceType())
       Place = through(B.addressOf(Place), V->getType());
   }
@@ -127,6 +123,9 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
     return StandIn();
   }
   if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E)) {
+    if (const auto *Binding = dyn_cast<clang::BindingDecl>(Ref->getDecl());
+        Binding && !Places.contains(Binding))
+      return lvalue(Binding->getBinding());
     // A lambda does not capture a constant that it only reads.
     const auto *V = dyn_cast<clang::VarDecl>(Ref->getDecl());
     if (Ref->isNonOdrUse() == clang::NOUR_Constant && V &&
@@ -155,7 +154,8 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   }
   if (const auto *Subscript = dyn_cast<clang::ArraySubscriptExpr>(E);
       Subscript && Subscript->getBase()->getType()->isPointerType()) {
-    Values Parts = inOrder({Subscript->getBase(), Subscript->getIdx()});
+    Values Parts = inOrder({Subscript->getBase(), Subscript->getIdx()},
+                           Subscript->getBase()->HasSideEffects(Context));
     return {through(arithmetic(clang::BO_Add, Parts[0], Parts[1],
                                Subscript->getBase()->getType()),
                     E->getType())};

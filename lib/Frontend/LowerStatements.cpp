@@ -52,11 +52,21 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
   clang::QualType T = D->getType();
   evaluateSizes(T);
   Variable *V = variableFor(Unit, D);
-  if (!D->hasLocalStorage() && !V->Shared)
+  if (!D->hasLocalStorage() && !V->Shared) {
+    if (D->isStaticLocal() && !D->getTLSKind() &&
+        (D->isUsed() ||
+         (D->getInit() && D->getInit()->HasSideEffects(Context))) &&
+        !Unit.global(D)->Init)
+      refuse(D->getLocation(),
+             message(Diag::Unsupported,
+                     "a static local whose initialiser is not constant"));
     return;
+  }
   if (T.isDestructedType() || D->hasAttr<clang::CleanupAttr>())
     refuse(D->getLocation(),
-           message(Diag::Unsupported, "an object with a destructor"));
+           message(Diag::Unsupported, T.isDestructedType()
+                                          ? "an object with a destructor"
+                                          : "a cleanup function"));
   if (T->isArrayType() && !T->isConstantSizeType()) {
     V->Ty = Types.array(V->Ty, 0);
     B.emit(Stmt::DeclareArray, extent(T)).Var = V;
@@ -66,6 +76,7 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
 
   const Expr *Place = Places[D] = B.use(V);
   const clang::Expr *Init = D->getInit();
+  SaveAndRestore Reading(ReadsItself, Init && mentions(Init, D));
   if (!Init) {
     B.declare(V);
   } else if (needsPlace(Init)) {

@@ -259,6 +259,10 @@ static StringRef describe(const clang::Expr *E) {
 
 const Expr *FunctionLowering::value(const clang::Expr *E) {
   SaveAndRestore Deeper(Depth, Depth + 1);
+  // `__builtin_LINE()` in a default argument means the line of the call.
+  if (isa<clang::CXXDefaultArgExpr>(E) && E->isPRValue())
+    if (const Expr *Constant = folded(E))
+      return Constant;
   E = unwrap(E);
   if (Depth > MaxNesting || !Unit.isSupported(E->getType())) {
     refuse(E->getExprLoc(),
@@ -277,6 +281,12 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     modify(E, &Result);
     return Result;
   }
+  if (const auto *Member = dyn_cast<clang::MemberExpr>(E))
+    if (const auto *Named =
+            dyn_cast<clang::EnumConstantDecl>(Member->getMemberDecl())) {
+      discard(Member->getBase());
+      return Unit.constant(clang::APValue(Named->getInitVal()), E->getType());
+    }
   if (E->isGLValue() || isa<clang::CompoundLiteralExpr>(E) ||
       (isa<clang::MemberExpr, clang::ArraySubscriptExpr>(E) && !folded(E)))
     return load(lvalue(E));

@@ -23,7 +23,7 @@ struct HostInterface {
     std::vector<std::string> Arguments;
     /// What any context so far has seen of the variables around it. The code
     /// around a block is run as the host reads it, which comes first.
-    llvm::StringSet<> Exposed, LiveBefore, LiveAfter;
+    llvm::StringSet<> Exposed, LiveBefore, LiveAfter, UsedOutside;
   };
   /// By Region::Key.
   llvm::StringMap<Entry> Entries;

@@ -8,7 +8,7 @@ namespace offloadcc {
 namespace {
 
 /// Up to this size, all that an iteration calls is inlined into it.
-constexpr size_t MaxInlinedIteration = 4000;
+constexpr size_t MaxInlinedIteration = 8000;
 /// Two hide the latency of a chain of results. Four would spill.
 constexpr unsigned RegistersPerValue = 2;
 
@@ -39,6 +39,20 @@ Variable *counterOf(const Stmt &Loop, const Function &In) {
                 !anyExpr(Test->operand(1),
                          [&](const Expr *E) { return E->Var == Counter; });
   return Counts ? Counter : nullptr;
+}
+
+bool isSmallWhenInlined(Function *Root) {
+  DenseMap<const Function *, size_t> Sizes;
+  for (const Function *F : reachableFunctions(Root)) {
+    size_t Size = sizeOf(F->Body);
+    // A callee that is not yet measured closes a cycle.
+    forEachCall(F->Body, [&](Function *Callee, Location) {
+      Size += Sizes.lookup_or(Callee, MaxInlinedIteration);
+    });
+    if ((Sizes[F] = Size) > MaxInlinedIteration)
+      return false;
+  }
+  return true;
 }
 
 std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
@@ -128,10 +142,14 @@ private:
     if (std::string Why = obstacle(Copies, S.Simd); !Why.empty())
       return Why;
 
-    size_t Size = 0, Wide = 0, Narrow = 0;
+    // Each level would take as much stack again for every lane.
+    if (any_of(recursiveFunctions(Shaped),
+               [&](Function *Each) { return is_contained(Copies, Each); }))
+      return "it is recursive";
+
+    size_t Wide = 0, Narrow = 0;
 
     for (const Function *Each : Copies) {
-      Size += sizeOf(Each->Body);
 
       forEachExpr(Each->Body, [&](const Expr *E) {
         if (varies(E->Ty) && !E->Ty->isBool())
@@ -147,7 +165,7 @@ private:
                                     Options.Exact);
     P.Vector = W->function(Shaped, /*Masked=*/false);
     P.Vector->AlwaysInline = true;
-    if (Size <= MaxInlinedIteration && recursiveFunctions(P.Vector).empty())
+    if (isSmallWhenInlined(P.Vector))
       for (Function *Each : reachableFunctions(P.Vector))
         Each->AlwaysInline = true;
     return "";

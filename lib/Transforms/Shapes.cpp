@@ -13,6 +13,9 @@ static constexpr Shape Invariant{Shape::Invariant}, Uniform{Shape::Uniform},
 /// A larger stride could overflow a 32-bit value within one group of lanes.
 constexpr int64_t MaxStride = 1 << 20;
 
+/// A thread's stack must hold one for each lane.
+constexpr uint64_t MaxVariableBytes = 16 << 10;
+
 /// A copy is spelled out member by member.
 constexpr uint64_t MaxCopiedBytes = 4096;
 
@@ -457,6 +460,8 @@ private:
     }
     case Stmt::Declare:
       Control->declare(S.Var);
+      if (S.Var->Ty->Size > MaxVariableBytes)
+        obstacle("it has a large variable");
       if (S.Var->Volatile)
         obstacle("it uses a volatile variable");
       if (holdsUnion(S.Var->Ty))

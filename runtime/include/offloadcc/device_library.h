@@ -192,6 +192,28 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
   __offloadcc_define T __offloadcc_carg##f(_Complex T z) {                     \
     return __builtin_atan2##f(__imag__ z, __real__ z);                         \
   }                                                                            \
+  /* A part of a factor, with which an infinite product is computed anew. */   \
+  __offloadcc_define T __offloadcc_tame##f(T part, T other) {                  \
+    if (__builtin_isinf(part) || __builtin_isinf(other))                       \
+      return __builtin_copysign##f(__builtin_isinf(part) ? 1 : 0, part);       \
+    return __builtin_isnan(part) ? 0 : part;                                   \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_cmul##f(_Complex T x,              \
+                                                    _Complex T y) {            \
+    T a = __real__ x, b = __imag__ x, c = __real__ y, d = __imag__ y;          \
+    T re = a * c - b * d, im = a * d + b * c;                                  \
+    if (__builtin_isnan(re) && __builtin_isnan(im) &&                          \
+        (__builtin_isinf(a) || __builtin_isinf(b) || __builtin_isinf(c) ||     \
+         __builtin_isinf(d))) {                                                \
+      a = __offloadcc_tame##f(__real__ x, __imag__ x);                         \
+      b = __offloadcc_tame##f(__imag__ x, __real__ x);                         \
+      c = __offloadcc_tame##f(__real__ y, __imag__ y);                         \
+      d = __offloadcc_tame##f(__imag__ y, __real__ y);                         \
+      re = __builtin_inf##f() * (a * c - b * d);                               \
+      im = __builtin_inf##f() * (a * d + b * c);                               \
+    }                                                                          \
+    return __builtin_complex(re, im);                                          \
+  }                                                                            \
   /* Smith's method, which avoids needless overflow. */                        \
   __offloadcc_define _Complex T __offloadcc_cdiv##f(_Complex T x,              \
                                                     _Complex T y) {            \
