@@ -19,6 +19,8 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
         What = "'long double'";
       else if (E->Ty->Bits == 128 && !Can.Int128)
         What = "'__int128'";
+      else if (E->Name == "__builtin_alloca" && !Can.VariableArrays)
+        What = "'alloca'";
       else if (E->K == Op::Math && !Can.BesselFunctions &&
                (mathFlags(E->Name).value_or(0) & NotInOpenCL))
         What = ("'" + E->Name + "'").str();

@@ -197,6 +197,8 @@ const Expr *FunctionLowering::libraryCall(StringRef Name, Values Arguments,
     if (mathFlags(Stem) &&
         (Stem == Name || Name.back() == 'f' || Name.back() == 'l'))
       return B.named(Op::Math, Stem, Result, Arguments);
+  if (Name == "alloca")
+    return B.named(Op::Native, "__builtin_alloca", Result, Arguments);
   if (const clang::FunctionDecl *StandIn = Unit.libraryFunction(Name))
     return callFunction(StandIn, std::move(Arguments), Result, Loc);
   StringRef What =

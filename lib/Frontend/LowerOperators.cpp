@@ -77,6 +77,9 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
   Op K = operatorFor(Kind);
   if (isComplex(Left->Ty) || isComplex(Right->Ty))
     return complexArithmetic(K, Left, Right);
+  // An enumeration whose type is bool is not promoted.
+  if (Left->Ty->isBool() && !Right->Ty->isPointer())
+    Left = B.cast(Left, Types.i32());
   if (K == Op::Add && Right->Ty->isPointer())
     std::swap(Left, Right);
   if (!Left->Ty->isPointer() || (K != Op::Add && K != Op::Sub))

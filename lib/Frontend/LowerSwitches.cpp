@@ -9,9 +9,11 @@ constexpr int64_t MaxListedRange = 256;
 
 static std::pair<APSInt, APSInt> valuesOf(const clang::CaseStmt *Case,
                                           const clang::ASTContext &Context) {
-  APSInt Low = Case->getLHS()->EvaluateKnownConstInt(Context);
-  return {Low, Case->getRHS() ? Case->getRHS()->EvaluateKnownConstInt(Context)
-                              : Low};
+  auto Value = [&](const clang::Expr *E) {
+    return E->EvaluateKnownConstInt(Context).extOrTrunc(128);
+  };
+  return {Value(Case->getLHS()),
+          Value(Case->getRHS() ? Case->getRHS() : Case->getLHS())};
 }
 
 /// Whether every label stands directly in the body, and is short enough to

@@ -92,7 +92,8 @@ void checkMaps(Module &M, Report &Out) {
   }
   for (Function *F : reachableFunctions(M.Roots))
     forEachStmt(F->Body, [&](const Stmt &S) {
-      if (S.K != Stmt::Map)
+      // A map of one iteration is how Xsuite runs code once on a GPU.
+      if (S.K != Stmt::Map || S.operand(0)->asInt().value_or(2) < 2)
         return;
       B.Loc = S.Loc;
       const Expr *Call = outlineIteration(B, *F, S.Bodies[0], S.Var,

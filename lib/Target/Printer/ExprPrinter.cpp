@@ -196,7 +196,8 @@ ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
 }
 
 ExprPrinter::Printed ExprPrinter::libraryCall(const Expr *E, StringRef Name) {
-  if (D.Prototypes && !Name.starts_with("offloadcc_")) {
+  if (D.Prototypes && !Name.starts_with("offloadcc_") &&
+      !Name.starts_with("__builtin_")) {
     SmallVector<std::string> Parameters;
     for (const Expr *Operand : E->Operands)
       Parameters.push_back(Types.spell(Operand->Ty));
