@@ -37,23 +37,12 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
     Variable *V = argument(As, Refers ? Ty : Types.pointer(Ty), Key);
     V->ByAddress = true;
     V->Extent = !Refers && T->isConstantSizeType() ? Ty->Size : 0;
+    V->Unobserved = V->Extent != 0 && D->isLocalVarDecl() &&
+                    !T.isDestructedType() &&
+                    !D->hasAttr<clang::CleanupAttr>() &&
+                    !Interface->UsedOutside.contains(Key);
     return Refers ? B.use(V) : B.deref(B.use(V));
   };
-
-  // A temporary that only this map uses need not be the host's. An array might
-  // keep an element for each iteration until the map runs again.
-  const clang::Expr *Init = D->getInit();
-  const auto *Construct = dyn_cast_if_present<clang::CXXConstructExpr>(Init);
-  bool Blank = D->isLocalVarDecl() && !D->isExceptionVariable() &&
-               (!Init || (Construct && Construct->getNumArgs() == 0 &&
-                          Construct->getConstructor()->isTrivial()));
-  if (Around->isMap() && Blank && !Interface->UsedOutside.contains(Key) &&
-      !T->isArrayType() && !T->isReferenceType() && !T.isDestructedType() &&
-      none_of(Ty->Fields, [](const Field &F) { return F.Ty->isAggregate(); })) {
-    Variable *Own = variableFor(Unit, D);
-    append_range(Prologue, B.collect([&] { B.declare(Own); }));
-    return B.use(Own);
-  }
 
   // A pointer that a block writes stays in memory, so that a local address
   // stored in it is found where it is stored.

@@ -14,6 +14,9 @@ const Expr *FunctionLowering::through(const Expr *Pointer,
   const auto *Alias = Pointee->getAs<clang::TypedefType>();
   if (Alias && Alias->getDecl()->hasAttr<clang::MayAliasAttr>())
     refuse({}, message(Diag::Unsupported, "'may_alias'"));
+  if (Alias && Pointee->isScalarType() &&
+      Context.getTypeAlign(Pointee) < 8 * type(Pointee)->Align)
+    refuse({}, message(Diag::Unsupported, "a typedef that lowers alignment"));
   const Expr *Place = B.deref(B.cast(Pointer, Types.pointer(type(Pointee))));
   if (!Pointee.isVolatileQualified() || holderOf(Place) ||
       Place->Ty->isAggregate())

@@ -248,6 +248,7 @@ private:
     V->ReadOnly = T.attribute("read-only");
     V->Shared = T.attribute("shared");
     V->ByAddress = T.attribute("by-address");
+    V->Unobserved = T.attribute("unobserved");
     V->Frame = T.attribute("frame");
     V->Align = number(T, "align");
     V->Argument = number(T, "argument");

@@ -182,6 +182,7 @@ private:
     flag(V.ReadOnly, "read-only");
     flag(V.Shared, "shared");
     flag(V.ByAddress, "by-address");
+    flag(V.Unobserved, "unobserved");
     flag(V.Frame, "frame");
     attribute("align", V.Align);
     attribute("argument", V.Argument);

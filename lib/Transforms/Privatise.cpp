@@ -40,6 +40,25 @@ static void findScratch(const Block &Body, VariableSet &Scratch) {
   Scratch.set_union(Declared);
 }
 
+/// Declares in the entry those of the host's variables that are only scratch.
+static void adoptScratch(Builder &B, Function &F) {
+  for (Variable *P : F.Parameters) {
+    if (!P->Unobserved)
+      continue;
+    B.Loc = P->Loc;
+    Variable *Own = B.variable(P->Name, P->Ty->Element);
+    Block Trial = B.collect([&] {
+      B.declare(Own);
+      B.emit(F.Body);
+    });
+    substitute(B, Trial, Substitution{{P, B.addressOf(B.use(Own))}});
+    VariableSet Scratch;
+    findScratch(Trial, Scratch);
+    if (Scratch.contains(Own))
+      F.Body = std::move(Trial);
+  }
+}
+
 /// `Copied` says that E's value may be kept somewhere.
 static void dropRestrict(const Expr *E, bool Copied) {
   if (E->Var && Copied)
@@ -66,6 +85,7 @@ void dropCopiedRestricts(Function &F) {
 void privatise(Builder &B, Function &F) {
   if (!anyStmt(F.Body, isParallel))
     return;
+  adoptScratch(B, F);
   Liveness Live(F);
   VariableSet Addressed = addressedVariables(F.Body), Scratch;
   findScratch(F.Body, Scratch);

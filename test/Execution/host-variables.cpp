@@ -30,4 +30,28 @@ int main() {
     sums[i] = tens + ones;
   END_VECTORIZE;
   PRINT_INTEGERS(sums, 40);
+
+  // So is this array, inside a block that runs several times.
+  long digits[2];
+  for (int turn = 0; turn < 2; turn++)
+    __blockingoffload {
+      VECTORIZE_OVER(i, 40);
+        split(sums[i] + i, &digits[0], &digits[1]);
+        sums[i] = digits[0] * digits[1];
+      END_VECTORIZE;
+    };
+  PRINT_INTEGERS(sums, 40);
+
+  // These are not: one outlives each run of its map, and one is pointed to.
+  long previous, target, *pointers[40];
+  for (int turn = 0; turn < 3; turn++) {
+    VECTORIZE_OVER(i, 1);
+      split(turn ? previous + 25 : 3, &sums[turn], &previous);
+    END_VECTORIZE;
+  }
+  VECTORIZE_OVER(i, 40);
+    pointers[i] = &target;
+  END_VECTORIZE;
+  *pointers[0] = 9;
+  printf("%ld %ld %ld\n", sums[1], sums[2], *pointers[39]);
 }

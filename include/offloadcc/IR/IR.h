@@ -32,6 +32,8 @@ struct Variable {
   unsigned Argument = 0;
   /// It is that address itself, and not the value found there.
   bool ByAddress = false;
+  /// The host never reads what it points to.
+  bool Unobserved = false;
   /// It points to the variables that launches share, and the glue supplies it.
   bool Frame = false;
   /// The bytes that it may reach, or zero for its whole allocation.
