@@ -10,6 +10,8 @@
 #include "offloadcc/abi.h"
 #include "offloadcc/runtime.h"
 
+#include <utility>
+
 using namespace offloadcc::runtime;
 
 struct offloadcc_region : Region {
@@ -45,12 +47,18 @@ void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
                   " of the runtime's interface, and this runtime has version " +
                   std::to_string(OFFLOADCC_ABI_VERSION));
     });
+  static constinit thread_local bool Running = false;
   try {
+    if (std::exchange(Running, true))
+      throw Error(
+          "it is called by a library while the runtime is running it; "
+          "does the kernel have the name of a function of the C library?");
     const Choice Chosen = chooseTarget(*Entry);
     if (Chosen.Where)
       runOnDevice(*Entry, Chosen, Arguments);
     else
       runOnHost(*Entry, *Chosen.Variant, Arguments);
+    Running = false;
   } catch (const Error &) {
     exitWithCurrentError(Entry);
   }

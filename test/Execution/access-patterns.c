@@ -8,7 +8,7 @@ static long out[N][10];
 static int source[3 * N + 256], scattered[N], interleaved[2 * N];
 static struct { char tag; float value; } records[N];
 
-GPUKERN void access(const int *order, int stride, int width, unsigned nearly_full) {
+GPUKERN void gather(const int *order, int stride, int width, unsigned nearly_full) {
   VECTORIZE_OVER(i, N);
     long *r = out[i];
     *r++ = source[i + 1] - source[i];
@@ -41,7 +41,7 @@ int main(void) {
   }
   const int widths[] = {1, 3, 21, -5};
   for (int run = 0; run < 4; run++) {
-    access(order, run, widths[run], -5 - run);
+    gather(order, run, widths[run], -5 - run);
     PRINT_TABLE(out);
   }
   PRINT_INTEGERS(scattered, N);
