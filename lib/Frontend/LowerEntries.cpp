@@ -54,7 +54,6 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
   Variable *V = variableFor(Unit, D);
   if (!Written || Interface->LiveBefore.contains(Key)) {
     V = argument(Name, Ty, Key);
-
     V->Loc = Unit.location(D->getLocation());
   } else {
     append_range(Prologue, B.collect([&] { B.declare(V, B.zero(Ty)); }));

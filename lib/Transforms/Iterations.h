@@ -7,6 +7,9 @@
 
 namespace offloadcc {
 
+/// Whether S is a map or an independent loop.
+inline bool isParallel(const Stmt &S) { return S.K == Stmt::Map || S.Simd; }
+
 /// Moves into the body of each map and independent loop of F the variables that
 /// every iteration writes before it reads them, and that nothing reads later.
 void privatise(Builder &B, Function &F);

@@ -72,7 +72,7 @@ public:
       plan(*F, F->Body, Plans);
     for (Function *F : Functions)
       expand(B, F->Body, [&](Stmt S) {
-        if (S.K != Stmt::Map && !S.Simd) {
+        if (!isParallel(S)) {
           B.emit(std::move(S));
           return;
         }
@@ -91,7 +91,7 @@ private:
     for (const Stmt &S : Body) {
       for (const Block &Inner : S.Bodies)
         plan(F, Inner, Plans);
-      if (S.K != Stmt::Map && !S.Simd)
+      if (!isParallel(S))
         continue;
       B.Loc = S.Loc;
       Plan &P = Plans.emplace_back();
@@ -148,16 +148,13 @@ private:
       return "it is recursive";
 
     size_t Wide = 0, Narrow = 0;
-
     for (const Function *Each : Copies) {
-
       forEachExpr(Each->Body, [&](const Expr *E) {
         if (varies(E->Ty) && !E->Ty->isBool())
           ++(E->Ty->Bits == 64 ? Wide : Narrow);
       });
     }
     unsigned Bits = Narrow > 2 * Wide ? 32 : 64;
-
     P.Lanes = RegistersPerValue * Options.Bytes * 8 / Bits;
     std::unique_ptr<Widener> &W = Wideners[{P.Lanes, Bits}];
     if (!W)
@@ -197,7 +194,7 @@ private:
     B.emit(std::move(S));
   }
 
-  /// A function that runs the iterations from `first` up to `end`.
+  /// A function that runs the iterations from `next` up to `end`.
   Function *range(const Function &In, const Plan &P) {
     Variable *Next = B.variable("next", B.Types.i64()),
              *End = B.variable("end", B.Types.i64());

@@ -6,8 +6,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static bool isParallel(const Stmt &S) { return S.K == Stmt::Map || S.Simd; }
-
 /// Visits the statements of Body down to its parallel ones, but not into them.
 static void forEachOutside(const Block &Body,
                            function_ref<void(const Stmt &)> F) {

@@ -215,7 +215,6 @@ void Specialiser::invalidate() {
 void Specialiser::solve(Instance &I) {
   SaveAndRestore Inside(Current, &I);
   SaveAndRestore Solving(I.Solving, true);
-  ++Active[I.Source];
   Stack.push_back(&I);
   do {
     I.Changed = I.SeenWhileSolving = false;
@@ -228,7 +227,6 @@ void Specialiser::solve(Instance &I) {
       ++Epoch;
   } while (I.Changed);
   Stack.pop_back();
-  --Active[I.Source];
   I.Epoch = Epoch;
 }
 
@@ -238,7 +236,9 @@ Function *Specialiser::specialise(Function *Source,
   Key Id{Source, Arguments, Result, Context};
   if (!Instances.contains(Id) &&
       (Counts[Source] >= MaxDuplicates ||
-       (Active[Source] > 0 && generalisesRecursion()))) {
+       (generalisesRecursion() && any_of(Stack, [&](const Instance *I) {
+          return I->Source == Source;
+        })))) {
     for (const Type *&Argument : Arguments)
       Argument = generalised(Argument);
     Id = {Source, Arguments, Result, Context};

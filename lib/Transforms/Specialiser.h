@@ -88,7 +88,7 @@ private:
       std::tuple<Function *, std::vector<const Type *>, const Type *, unsigned>;
   std::map<Key, Instance> Instances;
   std::vector<Instance *> Stack;
-  llvm::DenseMap<const Function *, unsigned> Counts, Active;
+  llvm::DenseMap<const Function *, unsigned> Counts;
   llvm::DenseMap<std::pair<const Type *, const Type *>, const Type *> Joins;
   unsigned Epoch = 1;
 };
