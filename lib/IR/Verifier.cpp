@@ -168,6 +168,17 @@ private:
       return StringRef(S.Text).count('%') == S.Operands.size();
     case Stmt::Launch:
       return S.Callee && Current->Role == Function::Host;
+    case Stmt::Peek:
+      return S.Var && First == S.Var->Ty && S.operand(0)->isPlace() &&
+             Current->Role == Function::Host;
+    case Stmt::Allocate:
+    case Stmt::CopyIn:
+    case Stmt::CopyOut:
+    case Stmt::Free:
+      return Current->Role == Function::Host && First->isPointer() &&
+             all_of(drop_begin(S.Operands), [](const Expr *Bound) {
+               return Bound->Ty->isInt() && Bound->Ty->Bits == 64;
+             });
     default:
       return true;
     }

@@ -1,7 +1,10 @@
 // The exported functions. Each turns the runtime's exceptions into a message
 // and an exit.
 
+#include "AsynchronousBlocks.h"
+#include "Caller.h"
 #include "Error.h"
+#include "HeldOutput.h"
 #include "Region.h"
 #include "TargetChoice.h"
 #include "cpu/HostRun.h"
@@ -17,8 +20,6 @@ using namespace offloadcc::runtime;
 struct offloadcc_region : Region {
   using Region::Region;
 };
-
-static constinit thread_local std::optional<int64_t> ThreadCount;
 
 template <typename Action>
 static auto guarded(const offloadcc_entry *Entry, Action Act) {
@@ -107,6 +108,7 @@ void offloadcc_launch_threads(offloadcc_region *Run, const char *Kernel,
                               uint32_t ArgumentCount,
                               const offloadcc_argument *Arguments) {
   guarded(&Run->entry(), [&] {
+    const std::optional<int64_t> ThreadCount = caller().ThreadCount;
     if (!ThreadCount)
       throw Error("the kernel indexes its threads itself; give their number to "
                   "offloadcc_set_threads before calling it");
@@ -120,7 +122,34 @@ void offloadcc_fetch(offloadcc_region *Run, uint64_t Offset, uint64_t Size,
   guarded(&Run->entry(), [&] { Run->fetch(Offset, Size, Into); });
 }
 
-void offloadcc_set_threads(int64_t Count) { ThreadCount = Count; }
+void offloadcc_set_threads(int64_t Count) { caller().ThreadCount = Count; }
+
+offloadcc_thread *offloadcc_spawn(void (*Glue)(void **), void **Arguments,
+                                  const uint64_t *Sizes, uint32_t Count,
+                                  uint32_t Suspended, const char *Location) {
+  const void *Frame = __builtin_frame_address(0);
+  return guarded(nullptr, [&] {
+    const uint64_t Number =
+        createBlock(Glue, Arguments, {Sizes, Count}, Location, Frame);
+    if (!Suspended)
+      startBlock(Number);
+    return toPointer<offloadcc_thread>(Number);
+  });
+}
+
+// <liboffload> has Codeplay's names.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" void offloadThreadStart(offloadcc_thread *Handle) {
+  guarded(nullptr, [&] { startBlock(toAddress(Handle)); });
+}
+
+extern "C" void offloadThreadJoin(offloadcc_thread *Handle) {
+  if (Handle)
+    guarded(nullptr, [&] { joinBlock(toAddress(Handle)); });
+}
+// NOLINTEND(readability-identifier-naming)
+
+extern "C" void offloadcc_release_output() { releaseHeldOutput(); }
 
 void offloadcc_register_memory(const void *Start, size_t Size) {
   guarded(nullptr, [&] { registerMemory(toAddress(Start), Size); });

@@ -1,5 +1,7 @@
 #include "Error.h"
 
+#include "HeldOutput.h"
+
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
@@ -23,6 +25,7 @@ void exitWithCurrentError(const offloadcc_entry *Entry) {
 
   const std::ios_base::Init Streams;
   std::cout.flush();
+  releaseHeldOutput();
   std::fflush(stdout);
   try {
     throw;

@@ -1,5 +1,6 @@
 #include "Region.h"
 
+#include "Caller.h"
 #include "Error.h"
 #include "Trace.h"
 #include "arena/Output.h"
@@ -148,7 +149,7 @@ void Region::inspect(const offloadcc_arena &Head) {
           Planned.output_offset + (Words.size() * sizeof(uint64_t))},
          Words.data());
     Space->queue().wait();
-    printOutput(Words, Messages, stdout);
+    printOutput(Words, Messages, caller().Output ? caller().Output : stdout);
   }
 
   if (Head.failure > Messages.size())

@@ -22,8 +22,9 @@ typedef struct offloadcc_image {
   void *state; /* the runtime's own; starts as null */
 } offloadcc_image;
 
-/* A kernel or block as built for one target. A CPU target has no image and is
- * given no region. A variant whose `run` is null was left out of the link. */
+/* A kernel or block as built for one target. A CPU target has no image. In
+ * place of a region it is given the FILE to print to, or null for standard
+ * output. A variant whose `run` is null was left out of the link. */
 typedef struct offloadcc_variant {
   const char *target;
   offloadcc_image *image;
@@ -41,6 +42,13 @@ typedef struct offloadcc_entry {
 /* Picks a target and calls its variant. When that returns, what the device
  * wrote and printed is brought back. Any failure ends the program. */
 void offloadcc_run(const offloadcc_entry *entry, void **arguments);
+
+/* Calls `glue(arguments)` while the host goes on, or if `suspended`, once
+ * offloadThreadStart says so. The `sizes[i]` bytes at `arguments[i]` are copied
+ * first; a size of zero passes the address on as it is. */
+struct offloadcc_thread *
+offloadcc_spawn(void (*glue)(void **), void **arguments, const uint64_t *sizes,
+                uint32_t count, uint32_t suspended, const char *location);
 
 /* A variant first names its data, then uploads it once, then launches. */
 

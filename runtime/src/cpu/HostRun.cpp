@@ -1,17 +1,19 @@
 #include "cpu/HostRun.h"
 
+#include "Caller.h"
 #include "Trace.h"
 
 namespace offloadcc::runtime {
 
 void runOnHost(const offloadcc_entry &Entry, const offloadcc_variant &Variant,
                void **Arguments) {
+  auto *Output = reinterpret_cast<offloadcc_region *>(caller().Output);
   if (!isTracing()) {
-    Variant.run(nullptr, Arguments);
+    Variant.run(Output, Arguments);
     return;
   }
   TraceEvent Event("launch", Entry.name, Entry, Variant);
-  Variant.run(nullptr, Arguments);
+  Variant.run(Output, Arguments);
   Event.finish();
 }
 

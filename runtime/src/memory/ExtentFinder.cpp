@@ -1,5 +1,6 @@
 #include "memory/ExtentFinder.h"
 
+#include "Caller.h"
 #include "memory/Mappings.h"
 #include "memory/Registrations.h"
 #include "memory/Sanitizer.h"
@@ -26,6 +27,8 @@ std::optional<Span> ExtentFinder::findOnStack(uint64_t Address) {
       return std::nullopt;
     return Span{Address < Glue.End ? Glue.Begin : Glue.End, OwnStack.End};
   }
+  if (const Span Frames = caller().LauncherFrames; Frames.contains(Address))
+    return Frames;
   // How much of another thread's stack is live cannot be known.
   if (const auto Stack = findIn(Stacks, threadStacks, Address))
     return Stack;

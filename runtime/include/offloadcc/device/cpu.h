@@ -11,9 +11,18 @@
 typedef struct offloadcc_region offloadcc_region;
 
 int printf(const char *format, ...);
+int offloadcc_print_into(void *stream, const char *format,
+                         ...) __asm__("fprintf");
 int offloadcc_flush(void *stream) __asm__("fflush");
 int offloadcc_print_to(int file, const char *format, ...) __asm__("dprintf");
 void offloadcc_exit(int status) __asm__("_Exit") __attribute__((noreturn));
+
+/* The runtime's, which emitted source can do without. */
+void offloadcc_release_output(void) __attribute__((weak));
+
+/* An asynchronous block prints to a stream that waits for the join. */
+#define offloadcc_printf(output, ...)                                          \
+  ((output) ? offloadcc_print_into(output, __VA_ARGS__) : printf(__VA_ARGS__))
 
 #define OFFLOADCC_INFINITY __builtin_inf()
 #define OFFLOADCC_NAN __builtin_nan("")
@@ -43,6 +52,8 @@ offloadcc_fail(const char *message) {
   static bool failing;
   while (__atomic_test_and_set(&failing, __ATOMIC_RELAXED)) {
   }
+  if (offloadcc_release_output)
+    offloadcc_release_output();
   offloadcc_flush(0);
   offloadcc_print_to(2, "offloadcc: error: %s\n", message);
   offloadcc_exit(1);
