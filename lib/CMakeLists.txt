@@ -25,6 +25,8 @@ offloadcc_library(Target offloadccTransforms)
 offloadcc_library(Link offloadccTarget)
 
 offloadcc_library(Driver offloadccFrontend offloadccLink)
+# Compiling ahead of time uses the runtime's way to find and call NVRTC.
+target_link_libraries(offloadccDriver PRIVATE offloadcc_runtime_core)
 target_compile_definitions(offloadccDriver PRIVATE
   OFFLOADCC_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
   OFFLOADCC_VERSION="${PROJECT_VERSION}")

@@ -1,125 +1,132 @@
-// `__blockingoffload` is a macro for a pragma, whose handler reads on and gives
+// A block becomes
 //
-//   { __offloadcc_begin_block(); { (void)(a); ... } { body } __offloadcc_end();
-//   }
+//   { begin_block(); { (void)(a); ... } { body } { domain } end(); }
 //
-// back to the parser. Tokens keep their locations, in macros and templates too.
+// and one that has a handle `({ that; handle(); })`.
 
-#include "Dialects.h"
-#include "clang/Lex/Pragma.h"
-#include "clang/Lex/Preprocessor.h"
+#include "Syntax.h"
 
 using namespace clang;
 
 namespace offloadcc {
-namespace {
 
-class BlockHandler : public PragmaHandler {
-public:
-  BlockHandler() : PragmaHandler("block") {}
+bool startsBlock(const TokenRewrite &Tokens) {
+  if (Tokens.Next.is(tok::l_square))
+    return Tokens.PP.LookAhead(0).isNot(tok::l_square);
+  if (Tokens.isAt("suspended"))
+    return Tokens.PP.LookAhead(0).isOneOf(tok::l_paren, tok::l_brace,
+                                          tok::l_square);
+  return Tokens.Next.isOneOf(tok::l_paren, tok::l_brace);
+}
 
-  void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
-                    Token &) override {
-    PP.DiscardUntilEndOfDirective();
-    Rewrite(PP, Introducer.Loc).run();
+/// Reads the rest of a list, up to `Close`. Returns whether it is well formed.
+static bool readList(TokenRewrite &T, tok::TokenKind Close,
+                     llvm::function_ref<void()> Item) {
+  T.drop();
+  while (T.Next.isNot(Close) && !T.atEnd()) {
+    Item();
+    if (T.Next.isNot(tok::comma))
+      break;
+    T.drop();
   }
+  if (T.Next.isNot(Close))
+    return false;
+  T.drop();
+  return true;
+}
 
-private:
-  class Rewrite {
-  public:
-    Rewrite(Preprocessor &PP, SourceLocation Loc) : PP(PP), Loc(Loc) {}
+static void readVariable(TokenRewrite &T) {
+  T.add("( void )");
+  while (T.Next.isOneOf(tok::identifier, tok::coloncolon, tok::kw_this))
+    T.keep();
+  T.add(";");
+}
 
-    void run() {
-      PP.Lex(Next);
-      add(tok::l_brace);
-      addCall("__offloadcc_begin_block");
-      add(tok::l_brace);
-      bool Listed = Next.isNot(tok::l_paren) || list();
-      add(tok::r_brace);
-      if (Listed && Next.is(tok::l_brace)) {
-        body();
-      } else {
-        report(PP.getDiagnostics(), Next.getLocation(), Diag::MalformedBlock);
-        Out.clear();
-      }
-      if (Next.isNot(tok::semi))
-        Out.push_back(Next);
-      auto Tokens = std::make_unique<Token[]>(Out.size());
-      llvm::copy(Out, Tokens.get());
-      PP.EnterTokenStream(std::move(Tokens), Out.size(),
-                          /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
-    }
+/// A call in a generic lambda is not resolved, so a name may stand for all of
+/// its overloads.
+static void readCallee(TokenRewrite &T) {
+  bool Overloads = T.PP.getLangOpts().CPlusPlus;
+  T.add(Overloads ? "( void ) [ ] ( auto __take ) { __take (" : "( void ) (");
+  if (T.Next.isOneOf(tok::identifier, tok::coloncolon, tok::kw_operator))
+    T.add("&");
+  for (int Angles = 0;
+       !T.atEnd() && !T.Next.isOneOf(tok::r_square, tok::kw_this, tok::semi) &&
+       (Angles > 0 || T.Next.isNot(tok::comma));
+       T.keepGroup())
+    if (T.Out.back().isNot(tok::kw_operator))
+      Angles += T.Next.is(tok::less) - T.Next.is(tok::greater) -
+                2 * T.Next.is(tok::greatergreater);
+  // Every duplicate of a callee is in the set, whatever the space of `this`.
+  if (T.Next.is(tok::kw_this))
+    T.drop();
+  T.add(Overloads ? ") ; } ;" : ") ;");
+}
 
-  private:
-    void add(tok::TokenKind Kind) {
-      Token &Tok = Out.emplace_back();
-      Tok.startToken();
-      Tok.setKind(Kind);
-      Tok.setLocation(Loc);
-    }
+void rewriteDeviceBody(TokenRewrite &T, const Reading &How) {
+  if (How.For != Reading::Host) {
+    T.keepGroup();
+    return;
+  }
+  std::string Key = bodyKey(T.PP.getSourceManager(), T.Next.getLocation());
+  T.dropGroup();
+  T.add("{");
+  for (const std::string &Statement : How.Mentions.lookup(Key))
+    T.add(Statement);
+  T.add("}");
+}
 
-    void addCall(StringRef Marker) {
-      add(tok::identifier);
-      Out.back().setIdentifierInfo(PP.getIdentifierInfo(Marker));
-      for (tok::TokenKind Kind : {tok::l_paren, tok::r_paren, tok::semi})
-        add(Kind);
-    }
+/// Whether a block with a handle goes on as an expression, or ends a statement
+/// whose `;` is left out.
+static bool isOperand(const Token &Next, ArrayRef<Token> Before) {
+  if (Next.isNot(tok::r_brace))
+    return Next.isOneOf(tok::semi, tok::r_paren, tok::comma, tok::colon);
+  return Before.size() > 1 &&
+         (Before.back().is(tok::comma) ||
+          (Before.back().is(tok::l_brace) &&
+           Before.drop_back().back().isOneOf(
+               tok::equal, tok::r_square, tok::greater, tok::l_paren,
+               tok::comma, tok::identifier, tok::kw_return)));
+}
 
-    void keep() {
-      Out.push_back(Next);
-      PP.Lex(Next);
-    }
-
-    bool list() {
-      PP.Lex(Next);
-      while (Next.isOneOf(tok::identifier, tok::coloncolon, tok::kw_this)) {
-        for (tok::TokenKind Kind : {tok::l_paren, tok::kw_void, tok::r_paren})
-          add(Kind);
-        while (Next.isOneOf(tok::identifier, tok::coloncolon, tok::kw_this))
-          keep();
-        add(tok::semi);
-        if (Next.isNot(tok::comma))
-          break;
-        PP.Lex(Next);
-      }
-      if (Next.isNot(tok::r_paren))
-        return false;
-      PP.Lex(Next);
-      return true;
-    }
-
-    void body() {
-      unsigned Depth = 0;
-      do {
-        Depth += Next.is(tok::l_brace) - Next.is(tok::r_brace);
-        Loc = Next.getLocation();
-        keep();
-      } while (Depth > 0 && Next.isNot(tok::eof));
-      addCall("__offloadcc_end");
-      add(tok::r_brace);
-    }
-
-    Preprocessor &PP;
-    SourceLocation Loc;
-    Token Next;
-    std::vector<Token> Out;
+void rewriteBlock(TokenRewrite &T, const Reading &How, bool Blocking) {
+  bool Suspended = !Blocking && T.isAt("suspended"), WellFormed = true;
+  if (Suspended)
+    T.drop();
+  std::vector<Token> Domain;
+  auto ReadDomain = [&] {
+    if (!Domain.empty() || T.Next.isNot(tok::l_square))
+      return;
+    std::swap(Domain, T.Out);
+    T.add("{");
+    WellFormed &= readList(T, tok::r_square, [&] { readCallee(T); });
+    T.add("}");
+    std::swap(Domain, T.Out);
   };
-};
-
-} // namespace
-
-void installBlockSyntax(Preprocessor &PP) {
-  PP.AddPragmaHandler("offloadcc", new BlockHandler());
-  // These cannot be macros, since libstdc++ has a parameter called `__outer`.
-  std::array Reserved = {PP.getIdentifierInfo("__outer"),
-                         PP.getIdentifierInfo("__offload")};
-  PP.setTokenWatcher([&PP, Reserved](const Token &Tok) {
-    if (Tok.is(tok::identifier) &&
-        llvm::is_contained(Reserved, Tok.getIdentifierInfo()) &&
-        !PP.getSourceManager().isInSystemHeader(Tok.getLocation()))
-      report(PP.getDiagnostics(), Tok.getLocation(), Diag::ReservedWord,
-             Tok.getIdentifierInfo()->getName());
-  });
+  ReadDomain();
+  if (!Blocking)
+    T.add("__extension__ ( {");
+  T.add("{ __offloadcc_begin_block ( ) ; {");
+  if (T.Next.is(tok::l_paren))
+    WellFormed &= readList(T, tok::r_paren, [&] { readVariable(T); });
+  T.add("}");
+  ReadDomain();
+  if (!WellFormed || T.Next.isNot(tok::l_brace)) {
+    report(T.PP.getDiagnostics(), T.Next.getLocation(), Diag::MalformedBlock,
+           Blocking ? "__blockingoffload" : "__offload");
+    T.Out.clear();
+    T.finish();
+    return;
+  }
+  rewriteDeviceBody(T, How);
+  T.Loc = T.Out.back().getLocation();
+  if (How.For != Reading::Host)
+    llvm::append_range(T.Out, Domain);
+  T.add("__offloadcc_end ( ) ; }");
+  if (!Blocking) {
+    T.add(Suspended ? "__offloadcc_suspended" : "__offloadcc_started");
+    T.add(isOperand(T.Next, How.Tokens) ? "( ) ; } )" : "( ) ; } ) ;");
+  }
+  T.finish(!Blocking || T.Next.isNot(tok::semi));
 }
 
 } // namespace offloadcc

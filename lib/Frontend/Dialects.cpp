@@ -1,4 +1,5 @@
-#include "Dialects.h"
+#include "Syntax.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -168,7 +169,7 @@ void report(DiagnosticsEngine &Engine, SourceLocation Loc, Diag Id,
       << llvm::formatv(/*Validate=*/false, formatOf(Id), First, Second).str()
       << Fix;
   // What a broken annotation leads the parser to say would only confuse.
-  if (!Warns && Id != Diag::JumpAcrossEdge)
+  if (!Warns && Id != Diag::JumpAcrossEdge && Id != Diag::NeverStarted)
     Engine.setSuppressAllDiagnostics(true);
 }
 
@@ -187,11 +188,62 @@ void enterContext(CompilerInvocation &Invocation, StringRef Context) {
   }
 }
 
-void installDialects(CompilerInstance &Compiler, StringRef Context,
-                     bool &Sensitive) {
+std::string bodyKey(const SourceManager &Sources, SourceLocation Brace) {
+  return Sources.getExpansionLoc(Brace).printToString(Sources) +
+         Sources.getSpellingLoc(Brace).printToString(Sources);
+}
+
+static void installKeywords(Preprocessor &PP, Reading &How) {
+  onPragma(PP, "block", [&How](TokenRewrite &T) {
+    rewriteBlock(T, How, /*Blocking=*/true);
+  });
+  onPragma(PP, "offload", [&How](TokenRewrite &T) {
+    if (How.For == Reading::Text) {
+      T.add("__offload");
+      T.Out.back().setFlag(Token::DisableExpand);
+      T.finish();
+    } else if (startsBlock(T)) {
+      rewriteBlock(T, How, /*Blocking=*/false);
+    } else {
+      rewriteOverload(T, How);
+    }
+  });
+  onPragma(PP, "outer", [&How](TokenRewrite &T) { rewriteOuter(T, How); });
+  onPragma(PP, "body", [&How](TokenRewrite &T) {
+    while (!T.atEnd() && !T.Next.isOneOf(tok::l_brace, tok::semi))
+      T.keepGroup();
+    bool Returns = !T.Out.empty();
+    if (T.Next.is(tok::l_brace)) {
+      rewriteDeviceBody(T, How);
+      T.Out.pop_back();
+      T.add(Returns ? "__builtin_trap ( ) ; }" : "}");
+    }
+    T.finish();
+  });
+  PP.setTokenWatcher([&How](const Token &Tok) {
+    constexpr size_t Recent = 64;
+    if (How.For != Reading::Device && How.Tokens.size() == 2 * Recent)
+      How.Tokens.erase(How.Tokens.begin(), How.Tokens.begin() + Recent);
+    How.Tokens.push_back(Tok);
+  });
+
+  DiagnosticsEngine &Engine = PP.getDiagnostics();
+  constexpr diag::Flavor Warning = diag::Flavor::WarningOrError;
+  Engine.setSeverityForGroup(Warning, "noderef", diag::Severity::Ignored);
+  Engine.setSeverity(diag::warn_noderef_on_non_pointer_or_array,
+                     diag::Severity::Ignored, {});
+  // The host cannot tell what device code uses.
+  if (How.For == Reading::Host)
+    for (StringRef Group :
+         {"unused", "unused-parameter", "unused-member-function", "gcc-compat",
+          "unneeded-internal-declaration"})
+      Engine.setSeverityForGroup(Warning, Group, diag::Severity::Ignored);
+}
+
+void installDialects(CompilerInstance &Compiler, Reading &How) {
   Preprocessor &PP = Compiler.getPreprocessor();
   SourceManager &Sources = Compiler.getSourceManager();
-  auto Callbacks = std::make_unique<Watcher>(PP, Context, Sensitive);
+  auto Callbacks = std::make_unique<Watcher>(PP, How.Context, How.Sensitive);
   OptionalFileEntryRef Main =
       Sources.getFileEntryRefForID(Sources.getMainFileID());
   // A file's identity holds its size, so new text needs a new one.
@@ -199,7 +251,7 @@ void installDialects(CompilerInstance &Compiler, StringRef Context,
     Sources.setMainFileID(
         Sources.createFileID(*Main, SourceLocation(), SrcMgr::C_User));
   PP.addPPCallbacks(std::move(Callbacks));
-  installBlockSyntax(PP);
+  installKeywords(PP, How);
 }
 
 } // namespace offloadcc

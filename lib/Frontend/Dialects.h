@@ -5,6 +5,7 @@
 
 #include "offloadcc/IR/Diagnostics.h"
 #include "clang/Basic/Diagnostic.h"
+#include "clang/Lex/Token.h"
 
 namespace clang {
 class CompilerInstance;
@@ -24,13 +25,38 @@ bool isContext(llvm::StringRef Name);
 void enterContext(clang::CompilerInvocation &Invocation,
                   llvm::StringRef Context);
 
-/// Hooks the dialects into a preprocessor that has not yet entered its main
-/// file. `Sensitive` is set if another context might read the file otherwise.
-void installDialects(clang::CompilerInstance &Compiler, llvm::StringRef Context,
-                     bool &Sensitive);
+/// How one parse reads a file, and what it has met on the way.
+struct Reading {
+  /// One parse serves both sides, unless the file has `__offload` functions.
+  /// Then the host's sees neither them nor the device code that may call them.
+  enum Side : uint8_t { Both, Device, Host, Text };
 
-/// Turns `__blockingoffload` into ordinary code around marker calls.
-void installBlockSyntax(clang::Preprocessor &PP);
+  llvm::StringRef Context;
+  Side For = Both;
+  /// For the host: by bodyKey, statements that mention what a body captures.
+  llvm::StringMap<std::vector<std::string>> Mentions;
+
+  /// Another context might read the file otherwise.
+  bool Sensitive = false;
+  bool HasOverloads = false;
+  /// Where `__outer` trails a member function.
+  std::vector<clang::SourceLocation> OuterMethods;
+  /// All that the parser was given. For other sides than the device, the last.
+  std::vector<clang::Token> Tokens;
+
+  /// By where `__outer` stands in a signature, its number.
+  llvm::StringMap<unsigned> Ranks;
+  bool InOverload = false;
+  std::function<bool(const clang::IdentifierInfo *)> NamesOuterType;
+};
+
+/// Names the body that starts at this brace alike in every parse.
+std::string bodyKey(const clang::SourceManager &Sources,
+                    clang::SourceLocation Brace);
+
+/// Hooks the dialects into a preprocessor that has not yet entered its main
+/// file.
+void installDialects(clang::CompilerInstance &Compiler, Reading &How);
 
 struct AnnotatedText {
   struct Finding {

@@ -21,11 +21,11 @@ using Parsed = std::function<void(clang::ASTContext &)>;
 /// One of Clang's actions, reading the dialects as one context does.
 template <typename Base> class WithDialects : public Base {
 public:
-  WithDialects(StringRef Context, bool &Sensitive, Parsed OnParsed = {})
-      : Context(Context), Sensitive(Sensitive), OnParsed(std::move(OnParsed)) {}
+  explicit WithDialects(Reading &How, Parsed OnParsed = {})
+      : How(How), OnParsed(std::move(OnParsed)) {}
 
   bool BeginSourceFileAction(clang::CompilerInstance &Compiler) override {
-    installDialects(Compiler, Context, Sensitive);
+    installDialects(Compiler, How);
     return Base::BeginSourceFileAction(Compiler);
   }
 
@@ -40,8 +40,7 @@ public:
   }
 
 private:
-  StringRef Context;
-  bool &Sensitive;
+  Reading &How;
   Parsed OnParsed;
 };
 
@@ -104,8 +103,7 @@ public:
 private:
   template <typename Action>
   std::unique_ptr<clang::FrontendAction> action(Parsed OnParsed = {}) {
-    return std::make_unique<WithDialects<Action>>(HostContext, Sensitive,
-                                                  std::move(OnParsed));
+    return std::make_unique<WithDialects<Action>>(How, std::move(OnParsed));
   }
 
   std::unique_ptr<clang::FrontendAction>
@@ -164,7 +162,7 @@ private:
     ModuleLowering(Context, *Result.HostIR, Interface, Options, {})
         .lower(Regions);
     for (const std::string &Name : Options.Contexts)
-      Result.Contexts[Name] = Sensitive && Name != HostContext
+      Result.Contexts[Name] = How.Sensitive && Name != HostContext
                                   ? readAs(Name)
                                   : DeviceCode{Result.HostIR, {}};
     nameSharedDeclarations(Context, Interface);
@@ -186,9 +184,9 @@ private:
     Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
 
     DeviceCode Code;
-    bool Unused = false;
+    Reading Own{.Context = Name, .For = Reading::Device};
     WithDialects<clang::SyntaxOnlyAction> Action(
-        Name, Unused, [&](clang::ASTContext &Context) {
+        Own, [&](clang::ASTContext &Context) {
           addDependencies(Context.getSourceManager());
           std::vector<Region> Regions = findRegions(Context);
           auto IR = std::make_shared<Module>();
@@ -268,7 +266,7 @@ private:
   const FrontendOptions &Options;
   DiagnosticPrinter &Printer;
   clang::CompilerInstance *HostCompiler = nullptr;
-  bool Sensitive = false;
+  Reading How{.Context = HostContext};
   HostInterface Interface;
   TranslationUnit Result;
 };

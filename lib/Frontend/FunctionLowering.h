@@ -204,6 +204,7 @@ private:
   /// Set while an entry is lowered.
   HostInterface::Entry *Interface = nullptr;
   std::optional<HostVariables> Around;
+  bool Asynchronous = false;
   Block Prologue, Epilogue;
   const Expr *ResultPlace = nullptr;
 };

@@ -1,5 +1,6 @@
 #include "HostCalls.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -30,8 +31,10 @@ public:
     add(CXXThisExpr::Create(Context, Loc, Context.VoidPtrTy, true));
   }
 
-  void addNull() {
-    Addresses.push_back(new (Context) ImplicitValueInitExpr(Context.VoidPtrTy));
+  void addNull() { add(zero(Context.VoidPtrTy)); }
+
+  clang::Expr *zero(QualType T) {
+    return new (Context) ImplicitValueInitExpr(T);
   }
 
   clang::Expr *cast(CastKind Kind, clang::Expr *E, QualType To) {
@@ -40,36 +43,82 @@ public:
   }
 
   clang::Expr *call(StringRef Symbol) {
-    addNull(); // An array cannot be empty.
-    QualType ArrayType = Context.getConstantArrayType(
-        Context.VoidPtrTy, llvm::APInt(64, Addresses.size()), nullptr,
-        ArraySizeModifier::Normal, 0);
-    auto *List = new (Context) InitListExpr(Context, Loc, Addresses, Loc);
-    List->setType(ArrayType);
-    auto *Array = new (Context)
-        CompoundLiteralExpr(Loc, Context.getTrivialTypeSourceInfo(ArrayType),
-                            ArrayType, VK_LValue, List, /*fileScope=*/false);
+    return call(Symbol, Context.VoidTy, addresses());
+  }
 
-    QualType Parameter = Context.getPointerType(Context.VoidPtrTy);
-    QualType Signature = Context.getFunctionType(Context.VoidTy, Parameter, {});
-    FunctionDecl *Glue = FunctionDecl::Create(
-        Context, Context.getTranslationUnitDecl(), Loc, Loc,
-        &Context.Idents.get(Symbol), Signature, nullptr, SC_Extern);
-    Glue->setParams(ParmVarDecl::Create(Context, Glue, Loc, Loc, nullptr,
-                                        Parameter, nullptr, SC_None, nullptr));
-    Glue->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
-    clang::Expr *Name = DeclRefExpr::Create(Context, {}, {}, Glue, false, Loc,
-                                            Signature, VK_LValue);
-    return CallExpr::Create(Context,
-                            cast(CK_FunctionToPointerDecay, Name,
-                                 Context.getPointerType(Signature)),
-                            cast(CK_ArrayToPointerDecay, Array, Parameter),
-                            Context.VoidTy, VK_PRValue, Loc, {});
+  /// Has the runtime call the glue later, with copies of the `Listed` bytes at
+  /// each address.
+  clang::Expr *spawn(StringRef Symbol, ArrayRef<uint64_t> Listed,
+                     bool Suspended, QualType Handle) {
+    std::vector<clang::Expr *> Sizes;
+    for (uint64_t Size : Listed)
+      Sizes.push_back(number(Size, Context.UnsignedLongTy));
+    clang::Expr *Arguments = addresses();
+    PresumedLoc At = Context.getSourceManager().getPresumedLoc(Loc);
+    std::string Text =
+        Location{At.getFilename(), At.getLine(), At.getColumn()}.str();
+    clang::Expr *Where = StringLiteral::Create(
+        Context, Text, StringLiteralKind::Ordinary, /*Pascal=*/false,
+        Context.getStringLiteralArrayType(Context.CharTy, Text.size()), Loc);
+    return call("offloadcc_spawn", Handle,
+                {function(Symbol, Context.VoidTy, Arguments->getType()),
+                 Arguments, array(Sizes, Context.UnsignedLongTy),
+                 number(Listed.size(), Context.UnsignedIntTy),
+                 number(Suspended, Context.UnsignedIntTy), decayed(Where)});
   }
 
 private:
   void add(clang::Expr *Pointer) {
     Addresses.push_back(cast(CK_BitCast, Pointer, Context.VoidPtrTy));
+  }
+
+  clang::Expr *number(uint64_t Value, QualType T) {
+    return IntegerLiteral::Create(
+        Context, llvm::APInt(Context.getIntWidth(T), Value), T, Loc);
+  }
+
+  clang::Expr *decayed(clang::Expr *Array) {
+    return cast(CK_ArrayToPointerDecay, Array,
+                Context.getArrayDecayedType(Array->getType()));
+  }
+
+  clang::Expr *array(std::vector<clang::Expr *> Elements, QualType Element) {
+    Elements.push_back(zero(Element)); // An array cannot be empty.
+    QualType T =
+        Context.getConstantArrayType(Element, llvm::APInt(64, Elements.size()),
+                                     nullptr, ArraySizeModifier::Normal, 0);
+    auto *List = new (Context) InitListExpr(Context, Loc, Elements, Loc);
+    List->setType(T);
+    return decayed(new (Context) CompoundLiteralExpr(
+        Loc, Context.getTrivialTypeSourceInfo(T), T, VK_LValue, List,
+        /*fileScope=*/false));
+  }
+
+  clang::Expr *addresses() { return array(Addresses, Context.VoidPtrTy); }
+
+  clang::Expr *function(StringRef Symbol, QualType Result,
+                        ArrayRef<QualType> Parameters) {
+    QualType Signature = Context.getFunctionType(Result, Parameters, {});
+    FunctionDecl *F = FunctionDecl::Create(
+        Context, Context.getTranslationUnitDecl(), Loc, Loc,
+        &Context.Idents.get(Symbol), Signature, nullptr, SC_Extern);
+    F->setParams(llvm::map_to_vector(Parameters, [&](QualType T) {
+      return ParmVarDecl::Create(Context, F, Loc, Loc, nullptr, T, nullptr,
+                                 SC_None, nullptr);
+    }));
+    F->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
+    return cast(CK_FunctionToPointerDecay,
+                DeclRefExpr::Create(Context, {}, {}, F, false, Loc, Signature,
+                                    VK_LValue),
+                Context.getPointerType(Signature));
+  }
+
+  clang::Expr *call(StringRef Symbol, QualType Result,
+                    ArrayRef<clang::Expr *> Arguments) {
+    auto Parameters = llvm::map_to_vector(
+        Arguments, [](const clang::Expr *E) { return E->getType(); });
+    return CallExpr::Create(Context, function(Symbol, Result, Parameters),
+                            Arguments, Result, VK_PRValue, Loc, {});
   }
 
   ASTContext &Context;
@@ -103,13 +152,24 @@ void replaceKernel(ASTContext &Context, FunctionDecl *Kernel,
                                        Kernel->getBody()->getEndLoc()));
 }
 
-void replaceStatement(ASTContext &Context, FunctionDecl *In,
-                      CompoundStmt *Whole, const HostInterface::Entry &Entry) {
+void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
+                      const HostInterface::Entry &Entry) {
   llvm::StringMap<const VarDecl *> Variables;
   forEachHostVariable(
-      In, [&](const VarDecl *D) { Variables[declarationKey(D)] = D; });
-  CallBuilder Call(Context, In, Whole->getBeginLoc());
+      R.Function, [&](const VarDecl *D) { Variables[declarationKey(D)] = D; });
+  llvm::StringMap<uint64_t> Listed;
+  if (Block.List)
+    for (const clang::Stmt *Item : Block.List->body())
+      if (const VarDecl *D = listedVariable(Item)) {
+        Variables[declarationKey(D)] = D;
+        Listed[declarationKey(D)] =
+            Context.getTypeSizeInChars(D->getType().getNonReferenceType())
+                .getQuantity();
+      }
+  CallBuilder Call(Context, R.Function, Block.Whole->getBeginLoc());
+  std::vector<uint64_t> Sizes;
   for (const std::string &Key : Entry.Arguments) {
+    Sizes.push_back(Listed.lookup(Key));
     if (Key == ThisKey)
       Call.addThis();
     else if (const VarDecl *D = Variables.lookup(Key))
@@ -117,9 +177,17 @@ void replaceStatement(ASTContext &Context, FunctionDecl *In,
     else
       Call.addNull();
   }
-  for (clang::Stmt *&Part : Whole->body())
-    Part = new (Context) NullStmt(Whole->getBeginLoc());
-  *Whole->body_begin() = Call.call(Entry.Symbol);
+  for (clang::Stmt *&Part : Block.Whole->body())
+    Part = new (Context) NullStmt(Block.Whole->getBeginLoc());
+  auto TypeOf = [](clang::Stmt **S) {
+    return cast<clang::Expr>(*S)->getType();
+  };
+  if (R.Handle)
+    *R.Handle = Call.spawn(Entry.Symbol, Sizes, R.Suspended, TypeOf(R.Handle));
+  else
+    *Block.Whole->body_begin() = Call.call(Entry.Symbol);
+  if (R.UnusedHandle)
+    *R.UnusedHandle = Call.zero(TypeOf(R.UnusedHandle));
 }
 
 } // namespace
@@ -129,7 +197,7 @@ void replaceRegions(ASTContext &Context, ArrayRef<Region> Regions,
   for (const Region &R : Regions) {
     const HostInterface::Entry &Entry = Host.Entries.at(R.Key);
     if (R.Statement)
-      replaceStatement(Context, R.Function, R.Statement->Whole, Entry);
+      replaceStatement(Context, R, *R.Statement, Entry);
     else
       replaceKernel(Context, R.Function, Entry.Symbol);
   }

@@ -70,15 +70,13 @@ void FunctionLowering::copyIn(const clang::CompoundStmt *List) {
     const auto *E = llvm::cast<clang::Expr>(Item)->IgnoreCasts();
     if (isa<clang::CXXThisExpr>(E))
       continue;
-    const auto *Ref = dyn_cast<clang::DeclRefExpr>(E);
-    const auto *D = Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
-    if (!D || !E->getType().isTriviallyCopyableType(Context) ||
-        !E->getType()->isConstantSizeType()) {
+    const clang::VarDecl *D = listedVariable(Item);
+    if (!D) {
       refuse(E->getExprLoc(), message(Diag::BadCapture));
       continue;
     }
     Variable *Copy = nullptr;
-    if (D->hasLocalStorage()) {
+    if (D->hasLocalStorage() || Asynchronous) {
       Copy = argument(identifier(D, "unnamed"), type(E), declarationKey(D));
       if (Copy->Ty->isArray()) {
         Copy->ByAddress = true;
@@ -98,6 +96,7 @@ void FunctionLowering::copyIn(const clang::CompoundStmt *List) {
 void FunctionLowering::lowerEntry(const Region &R,
                                   HostInterface::Entry &Entry) {
   Interface = &Entry;
+  Asynchronous = R.Handle;
   if (R.Statement) {
     finish([&] {
       Around.emplace(Source, *R.Statement);

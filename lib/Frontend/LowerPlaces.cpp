@@ -47,6 +47,9 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
   } else if (!V || (V->hasLocalStorage() && !Around)) {
     Refuse("this use of '" + D->getNameAsString() + "'");
   } else if (V->hasLocalStorage()) {
+    if (Asynchronous)
+      refuse(Loc, message(Diag::NotListed, identifier(V, "unnamed")));
+
     Place = capture(V);
     Places[D] = Place;
   } else if (V->getTLSKind() != clang::VarDecl::TLS_None) {

@@ -37,8 +37,8 @@ Type *ModuleLowering::declared(const clang::RecordDecl *D) {
   Type *&Record = Records[D->getCanonicalDecl()];
   if (!Record) {
     const clang::NamedDecl *Typedef = D->getTypedefNameForAnonDecl();
-    Record =
-        M.Types.declareRecord(identifier(Typedef ? Typedef : D, "unnamed"));
+    Record = M.Types.declareRecord(identifier(
+        Typedef ? Typedef : D, D->isLambda() ? "lambda" : "unnamed"));
     Record->Union = D->isUnion();
     QueuedRecords.push_back(D);
   }
@@ -92,6 +92,18 @@ layOut(TypeTable &Types, ArrayRef<Member> Members, bool Union, uint64_t Size,
   return Fields;
 }
 
+/// A closure's fields are named after what they capture.
+static std::string fieldName(const clang::FieldDecl *F) {
+  const auto *Class = dyn_cast<clang::CXXRecordDecl>(F->getParent());
+  if (!Class || !Class->isLambda() ||
+      F->getFieldIndex() >= Class->capture_size())
+    return identifier(F, "member");
+  const clang::LambdaCapture *Capture = Class->getCapture(F->getFieldIndex());
+  return Capture->capturesVariable()
+             ? identifier(Capture->getCapturedVar(), "member")
+             : "this";
+}
+
 const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
   Type *Record = declared(D);
   const clang::Decl *Key = D->getCanonicalDecl();
@@ -116,7 +128,7 @@ const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
     }
   }
   for (const clang::FieldDecl *F : D->fields()) {
-    Member New{F, identifier(F, "member"), nullptr,
+    Member New{F, fieldName(F), nullptr,
                Layout.getFieldOffset(F->getFieldIndex()), 0};
     if (F->isBitField()) {
       New.Bits = F->isUnnamedBitField() ? 0 : F->getBitWidthValue();

@@ -144,9 +144,8 @@ void ModuleLowering::addIndirectCallees() {
     if (Sources.isInSystemHeader(F->getLocation()) && !F->isExternC() &&
         !Globals.contains(F))
       continue;
-    Global *G = global(F);
-    G->Code = FunctionLowering::lowerCallee(*this, F);
-    M.AddressTaken.push_back(G);
+    M.Callees.push_back({FunctionLowering::lowerCallee(*this, F),
+                         B.cast(B.addressOf(B.use(global(F))), M.Types.u64())});
   }
 }
 

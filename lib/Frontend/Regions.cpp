@@ -10,6 +10,20 @@ namespace {
 constexpr llvm::StringLiteral BeginBlock = "__offloadcc_begin_block";
 constexpr llvm::StringLiteral BeginMap = "__offloadcc_begin_map";
 
+constexpr llvm::StringLiteral Started = "__offloadcc_started";
+constexpr llvm::StringLiteral Suspended = "__offloadcc_suspended";
+
+const CallExpr *asCall(const clang::Stmt *S) {
+  const auto *E = dyn_cast<clang::Expr>(S);
+  return E ? dyn_cast<CallExpr>(E->IgnoreImplicit()) : nullptr;
+}
+
+/// The name of the function that a statement calls, if that is all it does.
+StringRef markerOf(const clang::Stmt *S) {
+  const FunctionDecl *F = asCall(S) ? asCall(S)->getDirectCallee() : nullptr;
+  return F && F->getIdentifier() ? F->getName() : "";
+}
+
 bool isUsed(ASTContext &Context, StringRef Marker) {
   return llvm::any_of(
       Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Marker)),
@@ -31,10 +45,10 @@ void forEachChild(const clang::Stmt *S,
 /// Walks one function: collects its outermost regions and checks its jumps.
 class FunctionScan {
 public:
-  explicit FunctionScan(ASTContext &Context) : Context(Context) {}
+  explicit FunctionScan(FunctionDecl *F) : Context(F->getASTContext()), F(F) {}
 
-  std::vector<Marked> run(const FunctionDecl *F) {
-    visit(F->getBody(), {});
+  std::vector<Region> run(const clang::Stmt *Body) {
+    visit(Body, {});
     for (auto [Goto, From] : Gotos)
       if (const clang::Stmt *To = Labels.lookup(Goto->getLabel()); To != From)
         refuse(Goto, From ? From : To);
@@ -54,10 +68,44 @@ private:
            M && M->isMap() ? "map" : "block");
   }
 
-  void visit(const clang::Stmt *S, Place At) {
+  /// If S is a block that has a handle, the parts that it consists of.
+  static CompoundStmt *withHandle(const clang::Stmt *S) {
+    const auto *Value = dyn_cast<StmtExpr>(S);
+    auto *Parts =
+        Value ? const_cast<CompoundStmt *>(Value->getSubStmt()) : nullptr;
+    return Parts && Parts->size() == 2 && Marked::match(Parts->body_front()) &&
+                   llvm::is_contained({Started, Suspended},
+                                      markerOf(Parts->body_back()))
+               ? Parts
+               : nullptr;
+  }
+
+  static bool usesValue(const clang::Stmt *Parent, const clang::Stmt *Child,
+                        bool Used) {
+    if (const auto *E = dyn_cast<clang::Expr>(Parent))
+      return E->IgnoreParens() != E || isa<FullExpr, StmtExpr>(E)
+                 ? Used
+                 : !isa<CastExpr>(E) || !E->getType()->isVoidType();
+    if (const auto *Compound = dyn_cast<CompoundStmt>(Parent))
+      return Used && Child == Compound->body_back();
+    return isa<DeclStmt, ReturnStmt>(Parent);
+  }
+
+  void visit(const clang::Stmt *S, Place At, bool Used = false) {
+    if (CompoundStmt *Parts = withHandle(S); Parts && !At.Inside) {
+      visit(Parts->body_front(), At);
+      Region &R = Outermost.back();
+      R.Handle = Used ? Parts->body_begin() + 1 : nullptr;
+      R.Suspended = markerOf(Parts->body_back()) == Suspended;
+      if (!Used)
+        R.UnusedHandle = Parts->body_begin() + 1;
+      if (R.Suspended && !Used)
+        report(Context.getDiagnostics(), S->getBeginLoc(), Diag::NeverStarted);
+      return;
+    }
     if (std::optional<Marked> M = Marked::match(S)) {
       if (!At.Inside)
-        Outermost.push_back(*M);
+        Outermost.push_back({F, *M});
       At.Inside = S;
       if (M->isMap())
         At.Continue = S;
@@ -77,11 +125,14 @@ private:
       At.Break = At.Continue = At.Inside;
     else if (isa<SwitchStmt>(S))
       At.Break = At.Switch = At.Inside;
-    forEachChild(S, [&](const clang::Stmt *Child) { visit(Child, At); });
+    forEachChild(S, [&](const clang::Stmt *Child) {
+      visit(Child, At, usesValue(S, Child, Used));
+    });
   }
 
   ASTContext &Context;
-  std::vector<Marked> Outermost;
+  FunctionDecl *F;
+  std::vector<Region> Outermost;
   std::vector<std::pair<const GotoStmt *, const clang::Stmt *>> Gotos;
   llvm::DenseMap<const LabelDecl *, const clang::Stmt *> Labels;
 };
@@ -101,24 +152,37 @@ void forEachKernel(DeclContext *Scope,
 
 std::optional<Marked> Marked::match(const clang::Stmt *S) {
   auto *Whole = dyn_cast<CompoundStmt>(const_cast<clang::Stmt *>(S));
-  if (!Whole || Whole->size() < 3 || !isa<clang::Expr>(Whole->body_front()))
-    return std::nullopt;
-  const auto *Call = dyn_cast<CallExpr>(
-      cast<clang::Expr>(Whole->body_front())->IgnoreImplicit());
-  const FunctionDecl *Marker = Call ? Call->getDirectCallee() : nullptr;
-  if (!Marker || !Marker->getIdentifier())
+  if (!Whole || Whole->size() < 3)
     return std::nullopt;
   clang::Stmt **Parts = Whole->body_begin();
-  if (Marker->getName() == BeginBlock && isa<CompoundStmt>(Parts[1]))
-    return Marked{Whole, Parts[2], cast<CompoundStmt>(Parts[1])};
+  StringRef Marker = markerOf(Parts[0]);
+  if (Marker == BeginBlock && isa<CompoundStmt>(Parts[1]))
+    return Marked{Whole, Parts[2], cast<CompoundStmt>(Parts[1]),
+                  Whole->size() > 4 ? dyn_cast<CompoundStmt>(Parts[3])
+                                    : nullptr};
   const auto *Loop = dyn_cast<WhileStmt>(Parts[1]);
   const auto *Body = Loop ? dyn_cast<CompoundStmt>(Loop->getBody()) : nullptr;
-  if (Marker->getName() != BeginMap || !Body || Body->size() != 2 ||
+  if (Marker != BeginMap || !Body || Body->size() != 2 ||
       !isa<DeclStmt>(Body->body_front()))
     return std::nullopt;
   return Marked{
-      Whole, Body->body_back(), nullptr, Call->getArg(0),
+      Whole,
+      Body->body_back(),
+      nullptr,
+      nullptr,
+      asCall(Parts[0])->getArg(0),
       cast<VarDecl>(cast<DeclStmt>(Body->body_front())->getSingleDecl())};
+}
+
+const VarDecl *listedVariable(const clang::Stmt *Item) {
+  const auto *Ref =
+      dyn_cast<DeclRefExpr>(cast<clang::Expr>(Item)->IgnoreCasts());
+  const auto *D = Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
+  return D && Ref->getType().isTriviallyCopyableType(D->getASTContext()) &&
+                 !Ref->getType()->isIncompleteType() &&
+                 Ref->getType()->isConstantSizeType()
+             ? D
+             : nullptr;
 }
 
 bool isAnnotated(const Decl *D, StringRef Annotation) {
@@ -153,6 +217,10 @@ void forEachFunction(ASTContext &Context,
   llvm::for_each(V.Found, F);
 }
 
+std::vector<Region> regionsIn(FunctionDecl *F, const clang::Stmt *Body) {
+  return FunctionScan(F).run(Body);
+}
+
 std::vector<Region> findRegions(ASTContext &Context) {
   std::vector<Region> Regions;
   forEachKernel(Context.getTranslationUnitDecl(), [&](FunctionDecl *F) {
@@ -166,16 +234,17 @@ std::vector<Region> findRegions(ASTContext &Context) {
   forEachFunction(Context, [&](FunctionDecl *F) {
     if (F->isDependentContext())
       return;
-    std::vector<Marked> Found = FunctionScan(Context).run(F);
+    std::vector<Region> Found = regionsIn(F, F->getBody());
     if (Found.empty() || isKernel(F))
       return;
-    for (const Marked &M : Found) {
+    for (Region &R : Found) {
       // Another context may have more regions before this one, or fewer.
       std::string Key =
           Mangler.getName(F) + ":" +
           std::to_string(Context.getSourceManager().getExpansionLineNumber(
-              M.Whole->getBeginLoc()));
-      Regions.push_back({F, M, Key + ":" + std::to_string(Earlier[Key]++)});
+              R.Statement->Whole->getBeginLoc()));
+      R.Key = Key + ":" + std::to_string(Earlier[Key]++);
+      Regions.push_back(R);
     }
   });
   return Regions;

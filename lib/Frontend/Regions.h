@@ -13,7 +13,8 @@ struct Marked {
   clang::CompoundStmt *Whole;
   const clang::Stmt *Body;
   const clang::CompoundStmt *List = nullptr; ///< Of a block.
-  const clang::Expr *Count = nullptr;        ///< Of a map.
+  const clang::CompoundStmt *Domain = nullptr;
+  const clang::Expr *Count = nullptr; ///< Of a map.
   const clang::VarDecl *Index = nullptr;
 
   bool isMap() const { return Count; }
@@ -28,13 +29,25 @@ struct Region {
   std::optional<Marked> Statement;
   /// The same in every context.
   std::string Key;
+  /// Of an asynchronous block: the statement that gives its handle.
+  clang::Stmt **Handle = nullptr;
+  /// That statement, in a block that is blocking since nothing uses its handle.
+  clang::Stmt **UnusedHandle = nullptr;
+  bool Suspended = false;
 };
+
+/// What an item of a block's list names, if it is a variable that can be
+/// copied.
+const clang::VarDecl *listedVariable(const clang::Stmt *Item);
 
 bool isAnnotated(const clang::Decl *D, llvm::StringRef Annotation);
 bool isKernel(const clang::FunctionDecl *F);
 
 /// Also reports jumps across the edge of a block or map.
 std::vector<Region> findRegions(clang::ASTContext &Context);
+
+/// The regions in one body of F, without their keys.
+std::vector<Region> regionsIn(clang::FunctionDecl *F, const clang::Stmt *Body);
 
 /// Visits each function with a body, template instances and lambdas included.
 void forEachFunction(clang::ASTContext &Context,

@@ -34,6 +34,13 @@ std::vector<Function *> reachableFunctions(ArrayRef<Function *> Roots) {
   return Order;
 }
 
+std::vector<Function *> allFunctions(const Module &M) {
+  std::vector<Function *> Roots = M.Roots;
+  for (const IndirectCallee &Callee : M.Callees)
+    Roots.push_back(Callee.Code);
+  return reachableFunctions(Roots);
+}
+
 SetVector<Global *> reachableGlobals(ArrayRef<Function *> Functions) {
   SetVector<Global *> Found;
   auto Collect = [&](const Expr *E) {

@@ -1,6 +1,7 @@
 #include "Tree.h"
 #include "offloadcc/IR/Builder.h"
 #include "offloadcc/IR/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -303,7 +304,7 @@ private:
   }
 
   void declare(const Tree &T) {
-    if (head(T) == "roots")
+    if (head(T) == "roots" || head(T) == "callee")
       return;
     const Tree &Id = item(T, 1);
     bool New = true;
@@ -327,12 +328,23 @@ private:
     G.Symbol = string(T, "symbol");
     G.Constant = T.attribute("constant");
     G.Loc = location(T);
-    if (T.attribute("address-taken"))
-      M.AddressTaken.push_back(&G);
+    // A function's global may name its code, which is short for a `callee`.
     if (T.Items.size() > 3 && hasSigil(T.Items[3], '@'))
-      G.Code = lookup(Functions, T.Items[3]);
+      M.Callees.push_back({.Code = lookup(Functions, T.Items[3]),
+                           .Key = B.cast(B.addressOf(B.use(&G)), M.Types.u64()),
+                           .Name = G.Symbol});
     else if (T.Items.size() > 3)
       G.Init = expr(T.Items[3]);
+  }
+
+  void callee(const Tree &T) {
+    M.Callees.push_back(
+        {.Code = lookup(Functions, item(T, 1)),
+         .Key = expr(item(T, 2)),
+         .Family = string(T, "family"),
+         .Name = string(T, "name"),
+         .Adjustment = static_cast<int64_t>(number(T, "adjustment")),
+         .InLibrary = T.attribute("in-library") != nullptr});
   }
 
   void function(const Tree &T, Function &F) {
@@ -343,6 +355,12 @@ private:
     F.Symbol = string(T, "symbol");
     F.Exported = T.attribute("exported");
     F.AlwaysInline = T.attribute("always-inline");
+    if (T.attribute("domain")) {
+      std::string Names = string(T, "domain");
+      F.Domain.emplace();
+      for (StringRef Name : split(Names, ' '))
+        F.Domain->push_back(Name.str());
+    }
     F.Loc = location(T);
     CurrentFile = F.Loc.File;
     for (size_t I = 3; I < T.Items.size(); ++I)
@@ -358,6 +376,8 @@ private:
     if (head(T) == "roots") {
       for (const Tree &Id : drop_begin(T.Items))
         M.Roots.push_back(lookup(Functions, Id));
+    } else if (head(T) == "callee") {
+      callee(T);
     } else if (head(T) == "global") {
       global(T, *Globals[item(T, 1).Text]);
     } else if (std::optional<Function::Kind> Role = role(T)) {

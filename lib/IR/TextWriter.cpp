@@ -29,17 +29,19 @@ public:
   explicit Writer(const Module &M) : M(M), Out(Text) {}
 
   void write(raw_ostream &File) {
-    std::vector<Function *> Roots = M.Roots;
-    for (Global *G : M.AddressTaken)
-      if (G->Code)
-        Roots.push_back(G->Code);
-    std::vector<Function *> Functions = reachableFunctions(Roots);
-    SetVector<Global *> Globals(from_range, M.AddressTaken);
-    Globals.insert_range(reachableGlobals(Functions));
+    std::vector<Function *> Functions = allFunctions(M);
+    SetVector<Global *> Globals = reachableGlobals(Functions);
+    for (const IndirectCallee &Callee : M.Callees)
+      forEachExpr(Callee.Key, [&](const Expr *E) {
+        if (E->Object)
+          Globals.insert(E->Object);
+      });
     for (Global *G : Globals)
       global(*G);
     for (Function *F : Functions)
       function(*F);
+    for (const IndirectCallee &Callee : M.Callees)
+      callee(Callee);
     Out << "(roots";
     for (Function *F : M.Roots)
       Out << " @" << FunctionNames(F, F->Name);
@@ -223,15 +225,24 @@ private:
   void global(const Global &G) {
     Out << "(global &" << GlobalNames(&G, G.Name);
     type(G.Ty);
-    bool Callable = is_contained(M.AddressTaken, &G);
-    if (Callable && G.Code)
-      Out << " @" << FunctionNames(G.Code, G.Code->Name);
+
     if (G.Init)
       expr(G.Init);
     attribute("symbol", G.Symbol);
     flag(G.Constant, "constant");
-    flag(Callable, "address-taken");
+
     location(G.Loc);
+    Out << ")\n";
+  }
+
+  void callee(const IndirectCallee &Callee) {
+    Out << "(callee @" << FunctionNames(Callee.Code, Callee.Code->Name);
+    expr(Callee.Key);
+    attribute("family", Callee.Family);
+    attribute("name", Callee.Name);
+    if (Callee.Adjustment != 0)
+      Out << " :adjustment= " << Callee.Adjustment;
+    flag(Callee.InLibrary, "in-library");
     Out << ")\n";
   }
 
@@ -247,6 +258,10 @@ private:
     attribute("symbol", F.Symbol);
     flag(F.Exported, "exported");
     flag(F.AlwaysInline, "always-inline");
+    if (F.Domain) {
+      Out << " :domain=";
+      string(join(*F.Domain, " "));
+    }
     location(F.Loc);
     CurrentFile = F.Loc.File;
     for (const Variable *P : F.Parameters) {

@@ -3,78 +3,158 @@
 using namespace llvm;
 
 namespace offloadcc {
+namespace {
 
 /// Pointers of any type pass for one another, as they do in practice.
-static bool fits(const Type *A, const Type *B) {
+bool fits(const Type *A, const Type *B) {
   return A == B || (A->isPointer() && B->isPointer());
 }
 
-static bool fits(const Function &Callee, const Expr *Call) {
-  return fits(Callee.Result, Call->Ty) &&
-         llvm::equal(Callee.Parameters, drop_begin(Call->Operands),
+bool fits(const IndirectCallee &Callee, const Expr *Call) {
+  return Callee.Family == Call->Name && fits(Callee.Code->Result, Call->Ty) &&
+         llvm::equal(Callee.Code->Parameters, drop_begin(Call->Operands),
                      [](const Variable *P, const Expr *A) {
                        return fits(P->Ty, A->Ty);
                      });
 }
 
-static Function *dispatcher(Builder &B, const Expr *Call,
-                            ArrayRef<Global *> Callees) {
-  Function *F = B.function("call_indirectly", Call->Ty);
-  for (const Expr *Operand : Call->Operands)
-    F->Parameters.push_back(
-        B.variable(F->Parameters.empty() ? "callee" : "argument", Operand->Ty));
-  auto Return = [&](const Expr *Result) {
-    if (F->Result->isVoid())
-      B.evaluate(Result);
-    B.emit(Stmt::Return,
-           F->Result->isVoid() ? Builder::Exprs() : B.cast(Result, F->Result));
-  };
-  F->Body = B.collect([&] {
-    for (Global *G : Callees) {
-      SmallVector<const Expr *> Arguments;
-      for (auto [Given, P] :
-           zip(drop_begin(F->Parameters), G->Code->Parameters))
-        Arguments.push_back(B.cast(B.use(Given), P->Ty));
-      const Expr *Address = B.cast(B.addressOf(B.use(G)), F->Parameters[0]->Ty);
-      B.emitIf(B.binary(Op::Eq, B.use(F->Parameters[0]), Address),
-               B.collect([&] { Return(B.call(G->Code, Arguments)); }));
-    }
-    B.emitText(Stmt::Fail, B.Loc.str() + ": this call leads to a function that "
-                                         "is not known on the device");
-    Return(B.zero(F->Result));
-  });
-  return F;
+bool callsIndirectly(const Function &F) {
+  return anyExpr(F.Body,
+                 [](const Expr *E) { return E->K == Op::CallIndirect; });
 }
 
-void devirtualise(Module &M, Report &Out) {
-  std::vector<Function *> Candidates;
-  for (Global *G : M.AddressTaken)
-    if (G->Code)
-      Candidates.push_back(G->Code);
-  FunctionSet Refused = functionsReaching(Candidates, Stmt::Refuse);
-  append_range(Candidates, M.Roots);
+class Devirtualiser {
+public:
+  explicit Devirtualiser(Module &M) : M(M), B(M), All(allFunctions(M)) {
+    Refused = functionsReaching(All, Stmt::Refuse);
+    Indirect = functionsReaching(All, callsIndirectly);
+  }
 
-  Builder B(M);
-  Findings Found;
-  for (Function *F : reachableFunctions(Candidates))
-    rewrite(B, F->Body, [&](const Expr *E) {
-      if (E->K != Op::CallIndirect)
-        return E;
-      B.Loc = E->Loc;
-      SmallVector<Global *> Callees;
-      for (Global *G : M.AddressTaken) {
-        if (!G->Code || !fits(*G->Code, E))
-          continue;
-        if (Refused.contains(G->Code))
-          Found[F].emplace_back(Diag::CalleeLeftOut, E->Loc,
-                                G->Code->Description);
-        else
-          Callees.push_back(G);
+  void run() {
+    // An entry with a domain takes copies, so it goes first.
+    for (Function *Entry : M.Roots)
+      if (Entry->Domain) {
+        Domain = &*Entry->Domain;
+        Copies.clear();
+        resolve(*Entry);
       }
-      return B.call(dispatcher(B, E, Callees), E->Operands);
+    Domain = nullptr;
+    for (Function *F : All)
+      if (!F->Domain)
+        resolve(*F);
+  }
+
+  Findings Found;
+
+private:
+  Function *inDomain(Function *F) {
+    if (!Domain || !Indirect.contains(F))
+      return F;
+    if (Function *Known = Copies.lookup(F))
+      return Known;
+    Function *Copy = Copies[F] = copyFunction(B, *F);
+    resolve(*Copy);
+    return Copy;
+  }
+
+  void resolve(Function &F) {
+    rewrite(B, F.Body, [&](const Expr *E) {
+      Function *Callee = E->K == Op::CallIndirect ? dispatcher(F, E)
+                         : E->Callee              ? inDomain(E->Callee)
+                                                  : nullptr;
+      if (Callee == E->Callee)
+        return E;
+      Expr Direct = *E;
+      Direct.K = Op::Call;
+      Direct.Name = "";
+      Direct.Callee = Callee;
+      return M.addExpr(std::move(Direct));
     });
-  M.AddressTaken.clear();
-  Out.file(M, Found);
+  }
+
+  Diagnostic leftOut(Function *Callee, Location Loc) {
+    Diagnostic D(Diag::CalleeLeftOut, Loc, Callee->Description);
+    for (const Function *F : reachableFunctions(Callee))
+      if (!F->Body.empty() && F->Body[0].K == Stmt::Refuse)
+        return D.note(Diag::LeftOutBecause, F->Body[0].Loc, F->Body[0].Text);
+    return D;
+  }
+
+  /// The keys of a call's callees, by function and adjustment.
+  using Choices =
+      MapVector<std::pair<Function *, int64_t>, SmallVector<const Expr *>>;
+
+  Choices choices(const Function &Caller, const Expr *Call) {
+    Choices Keys;
+    for (const IndirectCallee &Callee : M.Callees) {
+      // One without a name, as a destructor is, is in every domain.
+      bool Listed = Domain && is_contained(*Domain, Callee.Name);
+      if (!fits(Callee, Call) || (Domain && !Listed && !Callee.Name.empty()))
+        continue;
+      if (Listed || !Refused.contains(Callee.Code))
+        Keys[{inDomain(Callee.Code), Callee.Adjustment}].push_back(Callee.Key);
+      else if (!Callee.InLibrary)
+        Found[&Caller].push_back(leftOut(Callee.Code, Call->Loc));
+    }
+    return Keys;
+  }
+
+  Function *dispatcher(const Function &Caller, const Expr *Call) {
+    Choices Keys = choices(Caller, Call);
+    B.Loc = Call->Loc;
+    Function *F = B.function("call_indirectly", Call->Ty);
+    for (const Expr *Operand : Call->Operands)
+      F->Parameters.push_back(B.variable(
+          F->Parameters.empty() ? "callee" : "argument", Operand->Ty));
+    auto Return = [&](const Expr *Result) {
+      if (F->Result->isVoid())
+        B.evaluate(Result);
+      B.emit(Stmt::Return, F->Result->isVoid() ? Builder::Exprs()
+                                               : B.cast(Result, F->Result));
+    };
+    F->Body = B.collect([&] {
+      for (const auto &[Target, Values] : Keys) {
+        auto [Callee, Adjustment] = Target;
+        SmallVector<const Expr *> Arguments;
+        for (auto [Given, P] :
+             zip(drop_begin(F->Parameters), Callee->Parameters))
+          Arguments.push_back(Arguments.empty() && Adjustment != 0
+                                  ? B.offsetBytes(B.use(Given),
+                                                  B.i64(Adjustment),
+                                                  P->Ty->Element)
+                                  : B.cast(B.use(Given), P->Ty));
+        const Expr *Matches = nullptr;
+        for (const Expr *Key : Values) {
+          const Expr *Test = B.binary(Op::Eq, B.use(F->Parameters[0]), Key);
+          Matches = Matches ? B.binary(Op::LogicalOr, Matches, Test) : Test;
+        }
+        B.emitIf(Matches,
+                 B.collect([&] { Return(B.call(Callee, Arguments)); }));
+      }
+      B.emitText(Stmt::Fail, B.Loc.str() +
+                                 ": this call leads to a function that is " +
+                                 (Domain ? "not in the block's domain"
+                                         : "not known on the device"));
+      Return(B.zero(F->Result));
+    });
+    return F;
+  }
+
+  Module &M;
+  Builder B;
+  std::vector<Function *> All;
+  FunctionSet Refused, Indirect;
+  const std::vector<std::string> *Domain = nullptr;
+  DenseMap<Function *, Function *> Copies;
+};
+
+} // namespace
+
+void devirtualise(Module &M, Report &Out) {
+  Devirtualiser Pass(M);
+  Pass.run();
+  M.Callees.clear();
+  Out.file(M, Pass.Found);
 }
 
 } // namespace offloadcc

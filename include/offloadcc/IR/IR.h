@@ -133,6 +133,24 @@ struct Function {
   const Type *Result = nullptr;
   std::vector<Variable *> Parameters;
   Block Body;
+  /// Of an entry: the names of all that its indirect calls may lead to, if the
+  /// author has listed them.
+  std::optional<std::vector<std::string>> Domain;
+};
+
+/// A function that an indirect call may lead to.
+struct IndirectCallee {
+  Function *Code = nullptr;
+  /// What the first operand of the call is when it leads here.
+  const Expr *Key = nullptr;
+  /// Only the calls of this name lead here.
+  std::string Family;
+  /// What a domain calls it.
+  std::string Name;
+  /// How many bytes further on than the first argument its `this` lies.
+  int64_t Adjustment = 0;
+  /// It is left out without a warning if it cannot run on the device.
+  bool InLibrary = false;
 };
 
 class Module {
@@ -154,7 +172,7 @@ public:
   TypeTable Types;
   /// A module consists of its roots and whatever they reach.
   std::vector<Function *> Roots;
-  /// The functions that an indirect call may lead to.
+  std::vector<IndirectCallee> Callees;
   std::vector<Global *> AddressTaken;
   /// Signed arithmetic wraps around, as under -fwrapv.
   bool Wraps = false;

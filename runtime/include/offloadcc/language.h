@@ -7,8 +7,16 @@
 #define __OFFLOADCC__ 1
 #define __offloadcplusplus 1
 
+/* Stands before the bodies that a parse for the host alone leaves out. */
+#ifdef __OFFLOADCC_HOST_ALONE__
+#define __offloadcc_body _Pragma("offloadcc body")
+#else
+#define __offloadcc_body
+#endif
+
 #ifdef __cplusplus
-#define _GPUKERN_ extern "C" __attribute__((annotate("offloadcc.kernel")))
+#define _GPUKERN_                                                              \
+  extern "C" __attribute__((annotate("offloadcc.kernel"))) __offloadcc_body
 #define _GPUFUN_ inline
 extern "C" {
 #else
@@ -20,9 +28,14 @@ void __offloadcc_begin_block(void);
 void __offloadcc_begin_map(__INT64_TYPE__ count);
 int __offloadcc_next(void);
 void __offloadcc_end(void);
+struct offloadcc_thread *__offloadcc_started(void);
+struct offloadcc_thread *__offloadcc_suspended(void);
 
 #ifdef __cplusplus
 }
+
+/* Gives a call the type of the overload that its arguments' spaces choose. */
+template <class __T> __T __offloadcc_typed() { __builtin_trap(); }
 #endif
 
 /* clang-format off */
@@ -31,7 +44,7 @@ void __offloadcc_end(void);
     __offloadcc_begin_map((__INT64_TYPE__)(count));                            \
     while (__offloadcc_next()) {                                               \
       const Type index __attribute__((unused)) = __offloadcc_next();           \
-      {
+      __offloadcc_body {
 #define __offloadcc_end_map }} __offloadcc_end(); }
 /* clang-format on */
 
@@ -39,6 +52,8 @@ void __offloadcc_end(void);
 #define _VECTORIZE_OVER(index, count) __offloadcc_map(int, index, count)
 
 #define __blockingoffload _Pragma("offloadcc block")
+#define __offload _Pragma("offloadcc offload")
+#define __outer _Pragma("offloadcc outer")
 
 #include "context_words.h"
 #include "device_library.h"
