@@ -11,12 +11,14 @@ using namespace clang;
 namespace offloadcc {
 
 bool startsBlock(const TokenRewrite &Tokens) {
-  if (Tokens.Next.is(tok::l_square))
-    return Tokens.PP.LookAhead(0).isNot(tok::l_square);
-  if (Tokens.isAt("suspended"))
-    return Tokens.PP.LookAhead(0).isOneOf(tok::l_paren, tok::l_brace,
-                                          tok::l_square);
-  return Tokens.Next.isOneOf(tok::l_paren, tok::l_brace);
+  if (Tokens.Next.isNot(tok::l_square))
+    return Tokens.Next.isOneOf(tok::l_paren, tok::l_brace) ||
+           Tokens.isAt("suspended");
+  // Two brackets start an attribute.
+  Token Second;
+  Tokens.PP.Lex(Second);
+  Tokens.PP.EnterToken(Second, /*IsReinject=*/true);
+  return Second.isNot(tok::l_square);
 }
 
 /// Reads the rest of a list, up to `Close`. Returns whether it is well formed.
