@@ -228,6 +228,13 @@ private:
       set(S.Var, Last);
     } else if (S.K == Stmt::Scope) {
       block(S.Bodies[0]);
+    } else if (S.K == Stmt::Map) {
+      // Its iterations cannot rely on each other, and there may be none.
+      Path Skipped = Now;
+      SaveAndRestore Next(Continues, &Skipped);
+      set(S.Var, {});
+      block(S.Bodies[0]);
+      merge(Now, Skipped);
     } else if (S.K == Stmt::If) {
       Path Other = Now;
       block(S.Bodies[0]);

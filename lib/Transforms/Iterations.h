@@ -10,6 +10,15 @@ namespace offloadcc {
 /// Whether S is a map or an independent loop.
 inline bool isParallel(const Stmt &S) { return S.K == Stmt::Map || S.Simd; }
 
+/// A map of one iteration is how Xsuite runs code once on a GPU.
+inline bool isSingle(const Stmt &Map) {
+  return Map.operand(0)->asInt().value_or(2) < 2;
+}
+
+/// Replaces each outermost map of F by what `Emit` emits. F stays whole
+/// meanwhile.
+void replaceMaps(Builder &B, Function &F, llvm::function_ref<void(Stmt)> Emit);
+
 /// Moves into the body of each map and independent loop of F the variables that
 /// every iteration writes before it reads them, and that nothing reads later.
 void privatise(Builder &B, Function &F);
@@ -29,6 +38,8 @@ void outlineMaps(Builder &B, Function &F);
 
 /// Emits a map as a loop.
 void emitAsLoop(Builder &B, Stmt Map);
+/// Turns all maps in Body into loops.
+void serialise(Builder &B, Block &Body);
 
 } // namespace offloadcc
 

@@ -1,4 +1,5 @@
 #include "Iterations.h"
+#include "ThreadedMap.h"
 #include "Widener.h"
 #include "offloadcc/Transforms/Passes.h"
 
@@ -12,12 +13,9 @@ constexpr size_t MaxInlinedIteration = 8000;
 /// Two hide the latency of a chain of results. Four would spill.
 constexpr unsigned RegistersPerValue = 2;
 
-/// A call of one iteration, and the function that does a group of them.
-struct Plan {
-  const Expr *Scalar = nullptr;
-  Function *Vector = nullptr;
-  unsigned Lanes = 1;
-};
+/// An inner map that is known to be shorter leaves too many lanes idle. It is a
+/// loop, and the lanes run along the map around it.
+constexpr int64_t MinRowLength = 16;
 
 /// The variable that `for (...; i < end; i++)` counts, where `end` is fixed.
 Variable *counterOf(const Stmt &Loop, const Function &In) {
@@ -64,43 +62,125 @@ public:
 
   Diagnostics run() {
     for (Function *F : reachableFunctions(B.M.Roots))
-      outlineMaps(B, *F);
+      replaceMaps(B, *F, [&](Stmt Map) { outline(*F, std::move(Map)); });
     // Planning reads callees, so nothing changes until all is planned.
     std::vector<Function *> Functions = reachableFunctions(B.M.Roots);
-    std::deque<Plan> Plans;
+    std::deque<LanePlan> Loops;
     for (Function *F : Functions)
-      plan(*F, F->Body, Plans);
+      plan(*F, F->Body, Loops);
     for (Function *F : Functions)
       expand(B, F->Body, [&](Stmt S) {
-        if (!isParallel(S)) {
+        if (S.K == Stmt::Map) {
+          const MapPlan &P = Maps.at(S.Var);
+          emitThreadedMap(B, *F, P.Nest, P.Lanes, P.Last);
+        } else if (S.Simd) {
+          emitLoop(std::move(S), Loops.front());
+          Loops.pop_front();
+        } else {
           B.emit(std::move(S));
-          return;
         }
-        if (S.K == Stmt::Map)
-          emitMap(*F, S, Plans.front());
-        else
-          emitLoop(std::move(S), Plans.front());
-        Plans.pop_front();
       });
     return std::move(Remarks);
   }
 
 private:
+  struct MapPlan {
+    Rows Nest;
+    Variable *Last;
+    bool Single;
+    LanePlan Lanes;
+  };
+
+  /// Returns why iterations cannot be given copies of what they share.
+  std::string share(const Function &F, Sharing Shared, Variable *Index,
+                    const Expr *Last, LanePlan &P) {
+    if (!Shared.Errors.empty())
+      return Shared.Errors.front().Text;
+    if (!Shared.Obstacle.empty() || Shared.Scalars.empty())
+      return Shared.Obstacle;
+    P.Sums.emplace(B, F, std::move(Shared), Index, Last,
+                   RegistersPerValue * Options.Bytes / 4);
+    if (Options.Exact && P.Sums->Parts.rounds())
+      return "exact math keeps the order of its reductions";
+    return P.Sums->Parts.size() > MaxFoldedScalars
+               ? "it shares too many objects"
+               : "";
+  }
+
+  /// Leaves a map of the innermost index, whose body is one call.
+  void outline(const Function &F, Stmt Map) {
+    SmallVector<Stmt *> Levels = nestOf(Map);
+    while (Levels.size() > 1 && Levels.back()->operand(0)->asInt().value_or(
+                                    MinRowLength) < MinRowLength)
+      Levels.pop_back();
+    Block &Body = Levels.back()->Bodies[0];
+    Variable *Index = Levels.back()->Var,
+             *Last = B.variable("last", B.Types.i64());
+    serialise(B, Body);
+    LanePlan P;
+    std::string Why = isSingle(Map)
+                          ? ""
+                          : share(F, findSharing(B, Shapes, F, Body, Index),
+                                  Index, B.use(Last), P);
+    if (!Why.empty()) {
+      Remarks.emplace_back(Diag::NotVectorised, Map.Loc, "map", Why);
+      serialise(B, Map.Bodies[0]);
+      return emitAsLoop(B, std::move(Map));
+    }
+    P.Scalar = outlineIteration(B, F, P.Sums ? P.Sums->Body : Body, Index,
+                                addressedVariables(F.Body));
+    B.emitScope(B.collect([&] {
+      Rows Nest(B, Levels);
+      Block Call = B.collect([&] { B.evaluate(P.Scalar); });
+      Stmt &Flat = B.emit(Stmt::Map, Nest.Length);
+      Flat.Var = Index;
+      Flat.Bodies.push_back(std::move(Call));
+      Maps.try_emplace(Index, std::move(Nest), Last, isSingle(Map),
+                       std::move(P));
+    }));
+  }
+
   /// Inner statements come first, as they do in `expand`.
-  void plan(Function &F, const Block &Body, std::deque<Plan> &Plans) {
+  void plan(Function &F, const Block &Body, std::deque<LanePlan> &Loops) {
     for (const Stmt &S : Body) {
       for (const Block &Inner : S.Bodies)
-        plan(F, Inner, Plans);
+        plan(F, Inner, Loops);
       if (!isParallel(S))
         continue;
       B.Loc = S.Loc;
-      Plan &P = Plans.emplace_back();
-      std::string Why = vectorise(F, S, P);
+      LanePlan &P = S.Simd ? Loops.emplace_back() : Maps.at(S.Var).Lanes;
+      std::string Why = S.Simd ? outlineLoop(F, S, P) : "";
+      if (Why.empty())
+        Why = vectorise(S, P);
       StringRef What = S.Simd ? "loop" : "map";
       Remarks.push_back(
           Why.empty() ? Diagnostic(Diag::Vectorised, S.Loc, What, P.Lanes)
                       : Diagnostic(Diag::NotVectorised, S.Loc, What, Why));
     }
+  }
+
+  /// Returns why not, if it cannot be done.
+  std::string outlineLoop(const Function &F, const Stmt &S, LanePlan &P) {
+    const Block &Body = S.Bodies[0];
+    if (anyExit(Body, [](const Stmt &J) { return J.K != Stmt::Continue; }))
+      return "it exits early";
+    Variable *Counter = counterOf(S, F);
+    if (!Counter)
+      return "it does not count up by one to a fixed end";
+    if (contains(Body, Stmt::Map))
+      return "it holds other parallel code";
+    Sharing Shared = findSharing(B, Shapes, F, Body, Counter);
+    // The end must not be one of the objects that the body writes.
+    if (!Shared.Scalars.empty() &&
+        !findSharing(B, Shapes, F,
+                     B.collect([&] { B.emitIf(S.operand(0), Body); }), Counter)
+             .isParallel())
+      return "it does not count up by one to a fixed end";
+    std::string Why = share(F, std::move(Shared), Counter, nullptr, P);
+    if (Why.empty())
+      P.Scalar = outlineIteration(B, F, P.Sums ? P.Sums->Body : Body, Counter,
+                                  addressedVariables(F.Body));
+    return Why;
   }
 
   std::string obstacle(ArrayRef<Function *> Copies, bool InOrder) {
@@ -109,8 +189,6 @@ private:
     for (const Function *F : Copies) {
       for (const ShapeFacts::Event &E : Facts.Obstacles.lookup(F))
         return E.Text + at(E.Loc);
-      for (const ShapeFacts::Event &E : Facts.SharedWrites.lookup(F))
-        return "its iterations all write one object" + at(E.Loc);
       forEachStmt(F->Body, [&](const Stmt &S) {
         if (InOrder && S.K == Stmt::Declare &&
             anyExpr(S, [](const Expr *E) { return E->K == Op::AtomicAdd; }))
@@ -121,18 +199,9 @@ private:
   }
 
   /// Returns why not, if it cannot be done.
-  std::string vectorise(Function &F, const Stmt &S, Plan &P) {
-    if (S.K == Stmt::Map) {
-      P.Scalar = S.Bodies[0].front().operand(0);
-    } else if (anyExit(S.Bodies[0],
-                       [](const Stmt &J) { return J.K != Stmt::Continue; })) {
-      return "it exits early";
-    } else if (Variable *Counter = counterOf(S, F)) {
-      P.Scalar = outlineIteration(B, F, S.Bodies[0], Counter,
-                                  addressedVariables(F.Body));
-    } else {
-      return "it does not count up by one to a fixed end";
-    }
+  std::string vectorise(const Stmt &S, LanePlan &P) {
+    if (S.K == Stmt::Map && Maps.at(S.Var).Single)
+      return "it has at most one iteration";
     Function *Shaped =
         Shapes.analyse(P.Scalar->Callee, /*Aligned=*/S.K == Stmt::Map);
     std::vector<Function *> Copies = reachableFunctions(Shaped);
@@ -185,78 +254,34 @@ private:
                }));
   }
 
-  void emitLoop(Stmt S, const Plan &P) {
+  /// The loop itself runs the iterations that are left after the groups.
+  void emitLoop(Stmt S, const LanePlan &P) {
     const Expr *Test = S.operand(0);
-    if (P.Vector)
+    auto Groups = [&](Builder::Exprs Arguments) {
       emitGroups(P.Scalar->operand(0), Test->operand(1), Test->K == Op::Le,
-                 P.Vector, P.Lanes, P.Scalar->Operands);
+                 P.Vector, P.Lanes, Arguments);
+    };
+    if (P.Vector && P.Sums)
+      B.emitScope(B.collect([&] {
+        const Type *Ty = P.Sums->Start->Ty;
+        B.declare(P.Sums->Start,
+                  B.make(Op::Negate, Ty, B.cast(P.Scalar->operand(0), Ty)));
+        P.Sums->declare();
+        Groups(P.Sums->arguments(P.Scalar));
+        P.Sums->Parts.finish(P.Sums->total(P.Lanes));
+      }));
+    else if (P.Vector)
+      Groups(P.Scalar->Operands);
     S.Simd = false;
     B.emit(std::move(S));
-  }
-
-  /// A function that runs the iterations from `next` up to `end`.
-  Function *range(const Function &In, const Plan &P) {
-    Variable *Next = B.variable("next", B.Types.i64()),
-             *End = B.variable("end", B.Types.i64());
-    Function *F =
-        B.function(In.Name + "_range", B.Types.voidType(), {Next, End});
-    Function *Iteration = P.Scalar->Callee;
-    SmallVector<const Expr *> Arguments = {
-        B.cast(B.use(Next), Iteration->Parameters[0]->Ty)};
-    for (const Variable *Captured : drop_begin(Iteration->Parameters)) {
-      F->Parameters.push_back(B.M.addVariable(*Captured));
-      Arguments.push_back(B.use(F->Parameters.back()));
-    }
-    F->Body = B.collect([&] {
-      auto Run = [&](Function *Callee, unsigned Lanes) {
-        const Expr *Last = B.binary(Op::Add, B.use(Next), B.i64(Lanes - 1));
-        B.emitLoop(B.binary(Op::Lt, Last, B.use(End)),
-                   B.collect([&] { B.evaluate(B.call(Callee, Arguments)); }),
-                   B.collect([&] {
-                     B.assign(B.use(Next),
-                              B.binary(Op::Add, B.use(Next), B.i64(Lanes)));
-                   }));
-      };
-      if (P.Vector)
-        Run(P.Vector, P.Lanes);
-      Run(Iteration, 1);
-    });
-    return F;
-  }
-
-  void emitMap(const Function &In, const Stmt &S, const Plan &P) {
-    Function *Range = range(In, P);
-    auto Run = [&](const Expr *First, const Expr *End) {
-      SmallVector<const Expr *> Arguments = {First, End};
-      append_range(Arguments, drop_begin(P.Scalar->Operands));
-      return B.collect([&] { B.evaluate(B.call(Range, Arguments)); });
-    };
-    B.emitScope(B.collect([&] {
-      const Expr *Count = B.hold("count", S.operand(0));
-      const Expr *Chunk =
-          B.hold("chunk", B.named(Op::Native, "offloadcc_chunk", Count->Ty,
-                                  {Count, B.i64(P.Lanes)}));
-      Variable *First = B.variable("first", Count->Ty);
-      const Expr *End = B.binary(Op::Add, B.use(First), Chunk);
-      Block Threads = B.collect([&] {
-        B.emitCountedLoop(
-            First, B.i64(0), Count, Chunk,
-            Run(B.use(First),
-                B.select(B.binary(Op::Lt, End, Count), End, Count)));
-      });
-      B.emitIf(B.binary(Op::Ge, Chunk, Count), Run(B.i64(0), Count),
-               B.collect([&] {
-                 Stmt &Parallel = B.emit(Stmt::Directive);
-                 Parallel.Text = "omp parallel for schedule(dynamic)";
-                 Parallel.Bodies.push_back(std::move(Threads));
-               }));
-    }));
   }
 
   Builder B;
   ShapeAnalysis Shapes;
   const VectorOptions &Options;
   std::map<std::pair<unsigned, unsigned>, std::unique_ptr<Widener>> Wideners;
+  /// By the innermost index.
+  std::map<const Variable *, MapPlan> Maps;
   Diagnostics Remarks;
 };
 

@@ -1,4 +1,5 @@
 #include "Iterations.h"
+#include "Nests.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
@@ -20,13 +21,32 @@ void emitAsLoop(Builder &B, Stmt Map) {
   }));
 }
 
-static void serialise(Builder &B, Block &Body) {
+void serialise(Builder &B, Block &Body) {
   expand(B, Body, [&](Stmt S) {
     if (S.K == Stmt::Map)
       emitAsLoop(B, std::move(S));
     else
       B.emit(std::move(S));
   });
+}
+
+void replaceMaps(Builder &B, Function &F, function_ref<void(Stmt)> Emit) {
+  auto Replace = [&](auto &Self, Block Body) -> Block {
+    return B.collect([&] {
+      for (Stmt &S : Body) {
+        B.Loc = S.Loc;
+        if (S.K == Stmt::Map) {
+          Emit(std::move(S));
+          continue;
+        }
+        for (Block &Inner : S.Bodies)
+          Inner = Self(Self, std::move(Inner));
+        B.emit(std::move(S));
+      }
+    });
+  };
+  if (contains(F.Body, Stmt::Map))
+    F.Body = Replace(Replace, F.Body);
 }
 
 void serialiseMaps(Module &M) {
@@ -53,10 +73,15 @@ void serialiseInnerMaps(Module &M) {
       return B.call(Serial[E->Callee], E->Operands);
     });
   };
+  DenseSet<const Variable *> Seen;
   for (Function *F : reachableFunctions(M.Roots))
     updateEachStmt(F->Body, [&](Stmt &S) {
-      if (S.K == Stmt::Map)
-        Inside(Inside, S.Bodies[0]);
+      if (S.K != Stmt::Map || !Seen.insert(S.Var).second)
+        return;
+      SmallVector<Stmt *> Levels = nestOf(S);
+      for (const Stmt *Level : Levels)
+        Seen.insert(Level->Var);
+      Inside(Inside, Levels.back()->Bodies[0]);
     });
 }
 

@@ -142,8 +142,7 @@ private:
   }
 
   void obstacle(const Twine &Text) {
-    Facts.Obstacles[Current->Copy].push_back(
-        {B.Loc, nullptr, nullptr, Text.str()});
+    Facts.Obstacles[Current->Copy].push_back({B.Loc, Text.str()});
   }
 
   Shape castShape(const Expr *Value, const Type *To) {
@@ -307,7 +306,7 @@ private:
            std::max(A, Other).K == Shape::Linear;
   }
 
-  void checkSharing(const Expr *Place, const Expr *Value) {
+  void checkSharing(const Expr *Place) {
     // An inner loop's counter may well pick another object in each iteration,
     // if iterations decide for themselves when to store.
     Shape Address = Facts.addressShape(Place);
@@ -316,9 +315,11 @@ private:
         Root->K == Op::Deref ? Root->operand(0)->Var : nullptr;
     bool Named =
         Root == Place && (Root->Object || (Through && Through->ByAddress));
-    if (!Synchronised && Address.isUniform() && (Named || !Alone) &&
-        (Address == Invariant || !isChosen()))
-      Facts.SharedWrites[Current->Copy].push_back({B.Loc, Place, Value, ""});
+    ShapeFacts::Events &Writes = Address == Invariant || !isChosen()
+                                     ? Facts.SharedWrites
+                                     : Facts.ChosenWrites;
+    if (!Synchronised && Address.isUniform() && (Named || !Alone))
+      Writes[Current->Copy].push_back({B.Loc, ""});
   }
 
   void store(const Stmt &S) {
@@ -333,7 +334,7 @@ private:
       raise(Place, Ty);
       Value = flow(Value, Ty);
     } else {
-      checkSharing(Place, Value);
+      checkSharing(Place);
       checkCopy(Value);
       flow(Value, generalised(Value->Ty));
     }
@@ -422,6 +423,7 @@ private:
     Facts.Copies.insert(Current->Copy);
     Facts.Obstacles.erase(Current->Copy);
     Facts.SharedWrites.erase(Current->Copy);
+    Facts.ChosenWrites.erase(Current->Copy);
     std::unique_ptr<Divergence> &Own = Controls[Current];
     if (!Own)
       Own = std::make_unique<Divergence>(*Current->Source);

@@ -23,8 +23,6 @@ struct ShapeFacts {
 
   struct Event {
     Location Loc;
-    /// For a shared write, the assignment's place and value.
-    const Expr *Place = nullptr, *Value = nullptr;
     std::string Text;
   };
   using Events = llvm::DenseMap<const Function *, std::vector<Event>>;
@@ -32,6 +30,8 @@ struct ShapeFacts {
   Events Obstacles;
   /// Stores to an object that is the same in every iteration.
   Events SharedWrites;
+  /// Stores that are shared too, unless iterations take turns.
+  Events ChosenWrites;
 
   bool isByField(const Expr *Place) const;
   /// Of a place in ordinary memory.

@@ -23,7 +23,7 @@ GPUKERN void loops(int n, int *y, int *next) {
   // CHECK-DAG: not-vectorised.c:[[@LINE+1]]:3: remark: loop is not vectorised: it uses the result of atomicAdd, at {{.*}}not-vectorised.c:[[@LINE+1]]
   EACH(i, n) y[i] = atomicAdd(next, 1);
   int state = 1;
-  // CHECK-DAG: not-vectorised.c:[[@LINE+1]]:3: remark: loop is not vectorised: its iterations all write one object
+  // CHECK-DAG: not-vectorised.c:[[@LINE+1]]:3: remark: loop is not vectorised: 'state' carries a value
   EACH(i, n) y[i] = state = state * 5 + 1;
   // CHECK-DAG: not-vectorised.c:{{[0-9]+:[0-9]+}}: remark: loop is not vectorised: it does not count up by one to a fixed end
 #pragma omp simd

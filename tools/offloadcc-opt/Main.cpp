@@ -22,6 +22,7 @@ enum Pass : uint8_t {
   CheckMaps,
   SerialiseMaps,
   Parallelise,
+  LowerMaps,
   SplitLaunches,
   Duplicate,
   LowerAddresses,
@@ -53,6 +54,8 @@ struct CommandLine {
                      "Turn all maps into loops"),
           clEnumValN(Parallelise, "parallelise",
                      "Spread maps over threads and lanes"),
+          clEnumValN(LowerMaps, "lower-maps",
+                     "Collapse nests and spell out reductions, for GPUs"),
           clEnumValN(SplitLaunches, "split-launches",
                      "Split entries into host code and kernels"),
           clEnumValN(Duplicate, "duplicate",
@@ -77,6 +80,8 @@ void runPass(Pass P, Module &M, const CommandLine &Given, Report &Out) {
     return serialiseMaps(M);
   case Parallelise:
     return parallelise(M, {.Bytes = Given.VectorBytes}, Out);
+  case LowerMaps:
+    return lowerMaps(M, /*Standalone=*/false);
   case SplitLaunches:
     return splitLaunches(M, /*Standalone=*/false, Out);
   case Duplicate:

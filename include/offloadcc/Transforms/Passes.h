@@ -17,13 +17,15 @@ void devirtualise(Module &M, Report &Out);
 /// whose address must be the host's. Needs direct calls. Duplicates nothing.
 void checkSpaces(Module &M, Report &Out);
 
-/// Turns every map that runs inside another into a loop. A function that is
-/// called both inside and outside a map is copied.
+/// Turns every map that runs inside another into a loop, but for those that are
+/// perfectly nested and have a fixed count. A function that is called both
+/// inside and outside a map is copied.
 void serialiseInnerMaps(Module &M);
 
-/// Gives each iteration of a map its own copy of the variables that it writes
-/// before it reads them. Rules out the entries in which iterations still write
-/// one object. Needs maps that are all outermost.
+/// Moves scratch variables into the maps that use them, and rules out the
+/// entries in which a value is carried between iterations. Leaves maps whose
+/// shared objects are all reductions or last values, and nests that may be
+/// collapsed. Needs serialiseInnerMaps.
 void checkMaps(Module &M, Report &Out);
 
 //--- For CPUs
@@ -43,6 +45,11 @@ struct VectorOptions {
 void parallelise(Module &M, const VectorOptions &Options, Report &Out);
 
 //--- For devices that have their own memory
+
+/// Collapses nests, and turns reductions and last values into maps over arrays
+/// of partial results. Needs checked maps, and leaves maps that share nothing.
+/// If `Standalone`, a nest stays one launch even if it is then not collapsed.
+void lowerMaps(Module &M, bool Standalone);
 
 /// Replaces each entry by a host function that launches kernels. Variables
 /// that outlive a launch move to the host, or else to a frame in outer memory.

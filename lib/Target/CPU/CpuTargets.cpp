@@ -1,5 +1,6 @@
 #include "../BuiltinTargets.h"
 #include "offloadcc/Target/Printer.h"
+#include "offloadcc/Transforms/Output.h"
 
 using namespace llvm;
 
@@ -26,6 +27,7 @@ public:
                                 : serialiseMaps(M);
                      },
                      [&] { addRoots(M, Options.Standalone); },
+                     [&] { passOutput(M); },
                      [&] { settleConstParameters(M); },
                  });
 

@@ -30,6 +30,7 @@ std::vector<std::string> legaliseForGpu(Module &M, const Target &T,
   runPasses(M, {
                    [&] { checkRequirements(M, T.name(), Can, Out); },
                    [&] { limitConstants(M); },
+                   [&] { lowerMaps(M, Options.Standalone); },
                    [&] { splitLaunches(M, Options.Standalone, Out); },
                    [&] {
                      Needs.Print = functionsReaching(M.Roots, Stmt::Print);

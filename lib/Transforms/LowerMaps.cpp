@@ -1,0 +1,171 @@
+// Which iterations a partial result holds, and the shape of the tree over them,
+// depend on the count alone. So a result is the same on every run.
+
+#include "Iterations.h"
+#include "Nests.h"
+#include "Sharing/Partials.h"
+#include "offloadcc/Transforms/Passes.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// Enough threads to keep the memory of a large GPU busy.
+constexpr int64_t MaxPartials = 1 << 17;
+constexpr int64_t MaxPartialBytes = 2 << 20;
+/// This many neighbouring threads take neighbouring iterations, and together a
+/// contiguous stretch. That suits a GPU's warps and a CPU's caches alike.
+constexpr int64_t Warp = 32;
+/// How many partial results one thread merges in each step of the tree.
+constexpr int64_t FanIn = 64;
+
+class MapLowering {
+public:
+  MapLowering(Builder &B, const Function &In, ArrayRef<Stmt *> Levels,
+              Sharing Shared)
+      : B(B), In(In), Inner(*Levels.back()), Nest(B, Levels),
+        Body(Shared.Scalars.empty() ? Inner.Bodies[0]
+                                    : std::move(Shared.Isolated)),
+        Parts(B, std::move(Shared.Scalars), /*LastIsKnown=*/true),
+        Total(Nest.isNested()
+                  ? B.hold("total", B.binary(Op::Mul, Nest.Count, Nest.Length))
+                  : Nest.Length) {}
+
+  void emit() {
+    if (Parts.empty())
+      return emitMap("position", Total,
+                     [&](const Expr *Position) { iteration(Position, {}); });
+    const Type *One = Parts.type(In.Name + "_partial");
+    auto Room = static_cast<int64_t>(std::min<uint64_t>(
+        MaxPartials, bit_floor(MaxPartialBytes / One->Size)));
+    if (int64_t Known = Total->asInt().value_or(Room); Known < Room)
+      Room = std::max<int64_t>(1, divideCeilSigned(Known, Warp)) * Warp;
+    All =
+        B.use(B.variable("partials", Parts.type(In.Name + "_partials", Room)));
+    B.declare(All->Var);
+    Sum = B.variable("partial", One);
+
+    // Without a fixed count, the steps of the tree are launched for the most
+    // that there can be, so that the host need not ask the device.
+    const Expr *Live = B.hold(
+        "threads",
+        smaller(B,
+                B.binary(Op::Mul, divideUp(B, Total, B.i64(Warp)), B.i64(Warp)),
+                B.i64(Room)));
+    emitMap("thread", Live, [&](const Expr *Thread) { stretch(Thread, Room); });
+    for (int64_t Width = Room; Width > FanIn;) {
+      int64_t Next = divideCeilSigned(Width, FanIn);
+      emitMap("node", B.i64(Next), [&](const Expr *Node) {
+        Partials::Slots Merged =
+            gather(Node, smaller(B, Live, B.i64(Width)), Next);
+        Parts.copy(Parts.slots(All, Node), Merged);
+      });
+      Live = B.i64(Width = Next);
+    }
+    B.emitScope(B.collect([&] { Parts.finish(gather(B.i64(0), Live, 1)); }));
+  }
+
+private:
+  void emitMap(StringRef Name, const Expr *Count,
+               function_ref<void(const Expr *)> F) {
+    Variable *Index = B.variable(Name, B.Types.i64());
+    Block Each = B.collect([&] { F(B.use(Index)); });
+    Stmt &Map = B.emit(Stmt::Map, Count);
+    Map.Var = Index;
+    Map.Bodies.push_back(std::move(Each));
+  }
+
+  void iteration(const Expr *Position, const Partials::Slots &Into) {
+    const Expr *Column = Position;
+    if (Nest.isNested()) {
+      const Expr *Length = Nest.Length->asInt() == 0 ? B.i64(1) : Nest.Length;
+      Nest.declareIndices(B, B.binary(Op::Div, Position, Length));
+      Column = B.binary(Op::Rem, Position, Length);
+    }
+    B.declare(Inner.Var, B.cast(Column, Inner.Var->Ty));
+    B.emit(std::move(Body));
+    Parts.endIteration(Into, Position, B.binary(Op::Sub, Total, B.i64(1)));
+  }
+
+  Partials::Slots emptyPartial() {
+    Variable *V = B.M.addVariable(*Sum);
+    B.declare(V);
+    Partials::Slots Slots = Parts.slots(B.use(V));
+    Parts.reset(Slots);
+    return Slots;
+  }
+
+  void stretch(const Expr *Thread, int64_t Room) {
+    Partials::Slots Own = emptyPartial();
+    const Expr *Length =
+        B.hold("stretch",
+               B.binary(Op::Mul, divideUp(B, Total, B.i64(Room)), B.i64(Warp)));
+    const Expr *Start = B.hold(
+        "start",
+        B.binary(Op::Mul, B.binary(Op::Div, Thread, B.i64(Warp)), Length));
+    const Expr *End =
+        B.hold("end", smaller(B, B.binary(Op::Add, Start, Length), Total));
+    Variable *Position = B.variable("position", B.Types.i64());
+    B.emitCountedLoop(
+        Position,
+        B.binary(Op::Add, Start, B.binary(Op::Rem, Thread, B.i64(Warp))), End,
+        B.i64(Warp), B.collect([&] { iteration(B.use(Position), Own); }));
+    Parts.copy(Parts.slots(All, Thread), Own);
+  }
+
+  Partials::Slots gather(const Expr *First, const Expr *End, int64_t Step) {
+    Partials::Slots Own = emptyPartial();
+    Variable *K = B.variable("k", B.Types.i64());
+    B.emitCountedLoop(K, First, End, B.i64(Step), B.collect([&] {
+      Parts.merge(Own, Parts.slots(All, B.use(K)));
+    }));
+    return Own;
+  }
+
+  Builder &B;
+  const Function &In;
+  const Stmt &Inner;
+  Rows Nest;
+  Block Body;
+  Partials Parts;
+  const Expr *Total, *All = nullptr;
+  Variable *Sum = nullptr;
+};
+
+} // namespace
+
+void lowerMaps(Module &M, bool Standalone) {
+  Builder B(M);
+  ShapeAnalysis Shapes(M);
+  // Their maps become loops.
+  std::vector<Function *> Recursive =
+      reachableFunctions(recursiveFunctions(M.Roots));
+  for (Function *F : reachableFunctions(M.Roots))
+    replaceMaps(B, *F, [&](Stmt Map) {
+      SmallVector<Stmt *> Levels = nestOf(Map);
+      // Every thread of an exported kernel repeats what precedes its map.
+      while (Standalone && Levels.size() > 1 &&
+             anyExpr(Levels.back()->operand(0), [](const Expr *E) {
+               return E->K == Op::Deref || E->Callee;
+             }))
+        Levels.pop_back();
+      Stmt &Inner = *Levels.back();
+      serialise(B, Inner.Bodies[0]);
+      Sharing Shared;
+      bool Lowered = !isSingle(Map) && !is_contained(Recursive, F);
+      if (Lowered)
+        Shared = findSharing(B, Shapes, *F, Inner.Bodies[0], Inner.Var);
+      if (!Shared.isParallel()) {
+        serialise(B, Map.Bodies[0]);
+        emitAsLoop(B, std::move(Map));
+      } else if (!Lowered || (Levels.size() == 1 && Shared.Scalars.empty())) {
+        B.emit(std::move(Map));
+      } else {
+        B.emitScope(B.collect(
+            [&] { MapLowering(B, *F, Levels, std::move(Shared)).emit(); }));
+      }
+    });
+}
+
+} // namespace offloadcc

@@ -1,0 +1,82 @@
+#include "Nests.h"
+#include "Sharing/Reads.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static Stmt *onlyMap(Block &Body) {
+  VariableSet Used = usedVariables(Body);
+  auto Matters = make_filter_range(Body, [&](const Stmt &S) {
+    return S.K != Stmt::Declare || !S.Operands.empty() || Used.contains(S.Var);
+  });
+  if (!hasSingleElement(Matters))
+    return nullptr;
+  Stmt &S = *Matters.begin();
+  return S.K == Stmt::Scope ? onlyMap(S.Bodies[0])
+         : S.K == Stmt::Map ? &S
+                            : nullptr;
+}
+
+SmallVector<Stmt *> nestOf(Stmt &Map) {
+  SmallVector<Stmt *> Levels = {&Map};
+  if (!contains(Map.Bodies[0], Stmt::Map))
+    return Levels;
+  VariableSet Changing = declaredVariables(Map);
+  Changing.set_union(assignedVariables(Map));
+  while (Stmt *Inner = onlyMap(Levels.back()->Bodies[0])) {
+    const Expr *Count = Inner->operand(0);
+    if (!onlyReads(Count) || anyExpr(Count, [&](const Expr *E) {
+          return Changing.contains(E->Var);
+        }))
+      break;
+    Levels.push_back(Inner);
+  }
+  return Levels;
+}
+
+const Expr *smaller(Builder &B, const Expr *A, const Expr *Other) {
+  if (A->asInt() && Other->asInt())
+    return *A->asInt() < *Other->asInt() ? A : Other;
+  return B.select(B.binary(Op::Lt, A, Other), A, Other);
+}
+
+const Expr *divideUp(Builder &B, const Expr *Count, const Expr *By) {
+  const Expr *Less =
+      By->asInt() ? B.i64(*By->asInt() - 1) : B.binary(Op::Sub, By, B.i64(1));
+  return B.binary(Op::Div, B.binary(Op::Add, Count, Less), By);
+}
+
+Rows::Rows(Builder &B, ArrayRef<Stmt *> Levels) : Count(B.i64(1)) {
+  for (const Stmt *Level : Levels) {
+    Count = Length ? B.share("rows", Count->asInt() == 1
+                                         ? Length
+                                         : B.binary(Op::Mul, Count, Length))
+                   : Count;
+    const Expr *Given = B.cast(Level->operand(0), B.Types.i64());
+    if (!Given->isLiteral()) {
+      if (Length)
+        Given = B.select(B.binary(Op::Gt, Count, B.i64(0)), Given, B.i64(0));
+      Given = B.hold("count", Given);
+    }
+    Length = Given->asInt()
+                 ? B.i64(std::max<int64_t>(*Given->asInt(), 0))
+                 : B.hold("length", B.select(B.binary(Op::Gt, Given, B.i64(0)),
+                                             Given, B.i64(0)));
+    if (Level != Levels.back())
+      Outer.emplace_back(Level->Var, Length);
+  }
+}
+
+void Rows::declareIndices(Builder &B, const Expr *Row) const {
+  for (auto [Index, Size] : reverse(Outer)) {
+    if (Index == Outer.front().first)
+      return B.declare(Index, B.cast(Row, Index->Ty));
+    // No row of an empty nest runs, but its code must still compile quietly.
+    const Expr *By = Size->asInt() == 0 ? B.i64(1) : Size;
+    B.declare(Index, B.cast(B.binary(Op::Rem, Row, By), Index->Ty));
+    Row = B.hold("rest", B.binary(Op::Div, Row, By));
+  }
+}
+
+} // namespace offloadcc

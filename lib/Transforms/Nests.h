@@ -1,0 +1,36 @@
+// Perfectly nested maps, and their iterations as one range.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_NESTS_H
+#define OFFLOADCC_LIB_TRANSFORMS_NESTS_H
+
+#include "offloadcc/IR/Walk.h"
+
+namespace offloadcc {
+
+/// A map, then the map that is all of its body, and so on, as long as their
+/// counts can be computed before the first starts.
+llvm::SmallVector<Stmt *> nestOf(Stmt &Map);
+
+/// A nest as rows, along which its innermost index runs.
+class Rows {
+public:
+  /// Emits the counts. One is not evaluated if a map around it is empty.
+  Rows(Builder &B, llvm::ArrayRef<Stmt *> Levels);
+
+  bool isNested() const { return !Outer.empty(); }
+  /// Declares the outer indices for a row.
+  void declareIndices(Builder &B, const Expr *Row) const;
+
+  const Expr *Count = nullptr, *Length = nullptr;
+
+private:
+  llvm::SmallVector<std::pair<Variable *, const Expr *>> Outer;
+};
+
+const Expr *smaller(Builder &B, const Expr *A, const Expr *Other);
+/// The quotient rounded up, of a count that is not negative.
+const Expr *divideUp(Builder &B, const Expr *Count, const Expr *By);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,365 @@
+#include "Isolate.h"
+#include "Partials.h"
+#include "Reads.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// A GPU thread, and each lane of a CPU, has to hold this much.
+constexpr uint64_t MaxOwnBytes = 16 << 10;
+
+/// A part of shared memory of which each iteration gets a copy.
+struct Region {
+  const Term *Base;
+  int64_t Begin;
+  const Type *Ty;
+  /// The numbers of the fields that hold the copy, its flags, and the address
+  /// of the original. Zero is never one of the last two.
+  unsigned Copy = 0, Flags = 0, Origin = 0;
+  bool NeedsFlags = false, NeedsOrigin = false;
+
+  int64_t end() const { return Begin + static_cast<int64_t>(Ty->Size); }
+};
+
+using Members = SmallVector<uint64_t>;
+
+/// The members that lead to an object of type `Part` inside `Whole`.
+std::optional<Members> pathTo(const Type *Whole, int64_t Offset,
+                              const Type *Part) {
+  Members Path;
+  while (Offset != 0 || Whole != Part) {
+    if (!Whole->isAggregate() || Whole->Union || Whole->Size == 0)
+      return std::nullopt;
+    uint64_t I = Whole->isArray() ? Offset / Whole->Element->Size
+                                  : find_if(Whole->Fields, [&](const Field &F) {
+                                      return Offset - F.Offset < F.Ty->Size &&
+                                             scalarsIn(F.Ty) != 0;
+                                    }) - Whole->Fields.begin();
+    if (I >= membersOf(Whole))
+      return std::nullopt;
+    Path.push_back(I);
+    Offset -= offsetOfMember(Whole, I);
+    Whole = Whole->member(I);
+  }
+  return Path;
+}
+
+class Isolator {
+public:
+  Isolator(Builder &B, Trace &Run) : B(B), Run(Run) {}
+
+  bool plan() {
+    if (!collect(Run.Root))
+      return false;
+    sort(Anchors, [](const Anchor &A, const Anchor &Other) {
+      return std::tuple(A.At.Base->Id, A.At.First, Other.end()) <
+             std::tuple(Other.At.Base->Id, Other.At.First, A.end());
+    });
+    for (ArrayRef<Anchor> Rest = Anchors; !Rest.empty();) {
+      int64_t End = Rest[0].end();
+      ArrayRef<Anchor> Group = Rest.take_while([&](const Anchor &A) {
+        bool Overlaps = A.At.Base == Rest[0].At.Base && A.At.First < End;
+        End = Overlaps ? std::max(End, A.end()) : End;
+        return Overlaps;
+      });
+      if (Group.empty() || !addRegion(Group, End))
+        return false;
+      Rest = Rest.drop_front(Group.size());
+    }
+    return layOut();
+  }
+
+  void apply(Sharing &Result) {
+    Variable *Own = B.variable("own", OwnType);
+    Block &Body = Run.Root.Code->Body;
+    redirect(Run.Root, B.use(Own));
+    Result.Isolated = B.collect([&] {
+      B.declare(Own, B.zero(OwnType));
+      for (const Region &R : Regions)
+        start(R, B.use(Own), Result.Scalars);
+      if (anyExit(Body, [](const Stmt &) { return true; }))
+        B.emitLoop(B.boolean(true), std::move(Body),
+                   B.collect([&] { B.emit(Stmt::Break); }));
+      else
+        B.emitScope(std::move(Body));
+    });
+  }
+
+private:
+  /// The largest part of a place that is always the same object, or else the
+  /// elements that its pointer ranges over.
+  struct Anchor {
+    const Expr *Place;
+    Reach At;
+
+    bool moves() const { return At.First != At.Last; }
+    int64_t end() const {
+      return At.Last + static_cast<int64_t>(Place->Ty->Size);
+    }
+  };
+
+  static Anchor anchorOf(const Activation &A, const Expr *Place) {
+    Anchor Found{Place, A.Places.lookup(Place)};
+    return Found.moves() && (Place->K == Op::Field || Place->K == Op::Index) &&
+                   Found.At.Base
+               ? anchorOf(A, Place->operand(0))
+               : Found;
+  }
+
+  bool collect(const Activation &A) {
+    for (const Expr *Place : A.Touching)
+      if (!Anchors.emplace_back(anchorOf(A, Place)).At.Base)
+        return false;
+    return all_of(A.Callees,
+                  [&](const auto &Each) { return collect(*Each.second); });
+  }
+
+  /// The way to the array whose elements a moving anchor ranges over.
+  static std::optional<Members> pathToFirst(const Region &R, const Anchor &A) {
+    std::optional<Members> Path =
+        pathTo(R.Ty, A.At.First - R.Begin, A.Place->Ty);
+    if (!Path || !A.moves())
+      return Path;
+    const Type *Array = R.Ty;
+    if (Path->empty() || A.At.Step % static_cast<int64_t>(A.Place->Ty->Size))
+      return std::nullopt;
+    for (uint64_t I : drop_end(*Path))
+      Array = Array->member(I);
+    uint64_t Count = (A.end() - A.At.First) / A.Place->Ty->Size;
+    return Array->isArray() && Path->back() + Count <= Array->Count
+               ? Path
+               : std::nullopt;
+  }
+
+  bool addRegion(ArrayRef<Anchor> Group, int64_t End) {
+    for (const Anchor &Model : Group) {
+      Region R{Model.At.Base, Group[0].At.First, Model.Place->Ty};
+      if (R.end() != End && R.Ty->Size != 0)
+        R.Ty = B.Types.array(R.Ty, (End - R.Begin) / R.Ty->Size);
+      if (R.end() == End &&
+          all_of(Group, [&](const Anchor &A) { return pathToFirst(R, A); })) {
+        R.NeedsOrigin =
+            any_of(Group, [](const Anchor &A) { return A.moves(); });
+        Regions.push_back(R);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  SmallVector<Cell *> cellsOf(const Region &R) {
+    return Run.overlapping(R.Base, R.Begin, R.end());
+  }
+
+  /// `x = x && y` also turns any other true value into 1.
+  static bool needsFlag(const Cell &C) {
+    const Form &Is = C.Final->Is;
+    return Is.K == Form::Partial ||
+           ((Is.By == Combiner::All || Is.By == Combiner::Any) &&
+            !C.Place->Ty->isBool());
+  }
+
+  /// T with a bool for each scalar.
+  const Type *flagsFor(const Type *T) {
+    if (!T->isRecord())
+      return T->isArray() ? B.Types.array(flagsFor(T->Element), T->Count)
+                          : B.Types.boolType();
+    const Type *Known = FlagTypes.lookup(T);
+    if (Known)
+      return Known;
+    std::vector<Field> Fields = T->Fields;
+    for (Field &F : Fields)
+      F.Ty = flagsFor(F.Ty);
+    return FlagTypes[T] = B.Types.naturalRecord(T->Name + "_written", Fields);
+  }
+
+  bool layOut() {
+    std::vector<Field> Fields;
+    auto Add = [&](const Twine &Name, const Type *Ty) {
+      Fields.push_back({Name.str(), Ty, 0});
+      return static_cast<unsigned>(Fields.size() - 1);
+    };
+    uint64_t Bytes = 0;
+    for (Region &R : Regions) {
+      for (const Cell *C : cellsOf(R)) {
+        if (!pathTo(R.Ty, C->Offset - R.Begin, C->Place->Ty))
+          return false;
+        R.NeedsFlags |= C->Writer && needsFlag(*C);
+      }
+      std::string Name = fieldName(cellsOf(R).front()->Place, Fields);
+      R.Copy = Add(Name, R.Ty);
+      if (R.NeedsFlags)
+        R.Flags = Add(Name + "_written", flagsFor(R.Ty));
+      if (R.NeedsOrigin)
+        R.Origin = Add(Name + "_origin", B.Types.pointer(R.Ty));
+      Bytes += R.Ty->Size;
+    }
+    OwnType = B.Types.naturalRecord(Run.Root.Code->Name + "_own", Fields);
+    return Bytes <= MaxOwnBytes;
+  }
+
+  const Expr *follow(const Expr *Whole, ArrayRef<uint64_t> Path) {
+    for (uint64_t I : Path)
+      Whole = B.member(Whole, I);
+    return Whole;
+  }
+
+  void start(const Region &R, const Expr *Own,
+             std::vector<SharedScalar> &Scalars) {
+    if (const Cell *First = cellsOf(R).front(); R.Origin)
+      B.assign(B.field(Own, R.Origin),
+               B.offsetBytes(B.addressOf(First->Place),
+                             B.i64(R.Begin - First->Offset), R.Ty));
+    for (const Cell *C : cellsOf(R)) {
+      Members Path = *pathTo(R.Ty, C->Offset - R.Begin, C->Place->Ty);
+      const Expr *Copy = follow(B.field(Own, R.Copy), Path);
+      if (!C->Writer || C->Restored) {
+        if (C->Read)
+          B.assign(Copy, C->Place);
+      } else if (!C->Final->Is.isOld()) {
+        SharedScalar &S =
+            Scalars.emplace_back(C->Place, C->WrittenAt, C->Final->Is, Copy);
+        if (needsFlag(*C))
+          S.Written = follow(B.field(Own, R.Flags), Path);
+        if (S.Is.By == Combiner::RealOfProduct)
+          S.Multiply = Run.Products.lookup(C->Place->Ty->Size);
+        if (S.isReduced())
+          B.assign(Copy, identityOf(B, S));
+      }
+    }
+  }
+
+  const Region &regionOf(const Anchor &A) const {
+    return *find_if(Regions, [&](const Region &R) {
+      return R.Base == A.At.Base && R.Begin <= A.At.First && A.end() <= R.end();
+    });
+  }
+
+  /// What stands for a place in the copy, or in its flags.
+  const Expr *counterpart(const Activation &In, const Expr *Own,
+                          const Expr *Place, bool Flags) {
+    Anchor A = anchorOf(In, Place);
+    if (A.Place != Place) {
+      const Expr *Whole = counterpart(In, Own, Place->operand(0), Flags);
+      return Place->K == Op::Field
+                 ? B.field(Whole, Place->Member)
+                 : B.index(Whole, value(In, Own, Place->operand(1)));
+    }
+    const Region &R = regionOf(A);
+    Members Path = *pathToFirst(R, A);
+    const Expr *Whole = B.field(Own, Flags ? R.Flags : R.Copy);
+    if (!A.moves())
+      return follow(Whole, Path);
+
+    auto First = static_cast<int64_t>(Path.pop_back_val());
+    auto Size = static_cast<int64_t>(Place->Ty->Size);
+    const Expr *Pointer = Place->operand(0), *I = nullptr;
+    Reach Start = Pointer->K == Op::Offset
+                      ? In.Pointers.lookup(Pointer->operand(0))
+                      : Reach();
+    if (Start.Base == R.Base && Start.First == Start.Last) {
+      I = B.cast(value(In, Own, Pointer->operand(1)), B.Types.i64());
+      First += (Start.First - A.At.First) / Size;
+    } else {
+      I = B.make(Op::Difference, B.Types.i64(),
+                 {value(In, Own, Pointer),
+                  B.offsetBytes(B.field(Own, R.Origin),
+                                B.i64(A.At.First - R.Begin), Place->Ty)});
+    }
+    return B.index(follow(Whole, Path), B.binary(Op::Add, I, B.i64(First)));
+  }
+
+  const Expr *redirected(const Activation &In, const Expr *Own,
+                         const Expr *Place) {
+    return In.Touching.contains(Place)
+               ? counterpart(In, Own, Place, /*Flags=*/false)
+               : nullptr;
+  }
+
+  const Expr *value(const Activation &In, const Expr *Own, const Expr *E) {
+    return rewriteReads(
+        B, E, [&](const Expr *Place) { return redirected(In, Own, Place); });
+  }
+
+  void raise(const Expr *Flags) {
+    if (!Flags->Ty->isAggregate())
+      return B.assign(Flags, B.boolean(true));
+    for (uint64_t I = 0; I < membersOf(Flags->Ty); ++I)
+      raise(B.member(Flags, I));
+  }
+
+  static bool touches(const Activation &A) {
+    return !A.Touching.empty() || any_of(A.Callees, [](const auto &Each) {
+      return touches(*Each.second);
+    });
+  }
+
+  /// A call leads to the copy of its callee if that has to be redirected too.
+  const Expr *call(const Activation &In, const Expr *Own, const Expr *E) {
+    const Expr *New = value(In, Own, E);
+    const auto *Found = In.Callees.find(E);
+    if (Found == In.Callees.end() || !touches(*Found->second))
+      return New;
+    Activation &Callee = *Found->second;
+    if (Callee.Code->Parameters.size() == E->Operands.size()) {
+      Variable *Given = B.variable("own", B.Types.pointer(OwnType));
+      Callee.Code->Parameters.push_back(Given);
+      redirect(Callee, B.deref(B.use(Given)));
+    }
+    SmallVector<const Expr *> Arguments =
+        to_vector_of<const Expr *>(New->Operands);
+    Arguments.push_back(B.addressOf(Own));
+    return B.call(Callee.Code, Arguments);
+  }
+
+  void redirect(Activation &A, const Expr *Own) {
+    expand(B, A.Code->Body, [&](Stmt S) {
+      for (const Expr *&Operand : drop_begin(S.Operands, S.K == Stmt::Assign))
+        Operand = call(A, Own, Operand);
+      const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;
+      if (Place && A.Touching.contains(Place)) {
+        if (regionOf(anchorOf(A, Place)).Flags)
+          raise(counterpart(A, Own, Place, /*Flags=*/true));
+        S.Operands[0] = redirected(A, Own, Place);
+      } else if (Place) {
+        S.Operands[0] = rewriteReadsBelow(B, Place, [&](const Expr *Inner) {
+          return redirected(A, Own, Inner);
+        });
+      }
+      B.emit(std::move(S));
+    });
+  }
+
+  Builder &B;
+  Trace &Run;
+  std::vector<Anchor> Anchors;
+  std::vector<Region> Regions;
+  DenseMap<const Type *, const Type *> FlagTypes;
+  const Type *OwnType = nullptr;
+};
+
+} // namespace
+
+void isolate(Builder &B, Trace &Run, Sharing &Result) {
+  size_t Written = 0, Folded = 0;
+  for (const auto &[Key, C] : Run.Cells) {
+    Written += C.Writer != nullptr;
+    Folded += C.Writer && !C.Final->Is.isFree();
+  }
+  if (Written == 0)
+    return;
+  Isolator I(B, Run);
+  if (Folded > MaxFoldedScalars)
+    Result.Obstacle = "it has more than " + std::to_string(MaxFoldedScalars) +
+                      " reductions and last values";
+  else if (!I.plan())
+    Result.Obstacle =
+        "its iterations cannot have copies of all that they share";
+  else
+    I.apply(Result);
+}
+
+} // namespace offloadcc

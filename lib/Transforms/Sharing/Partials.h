@@ -1,0 +1,65 @@
+// Partial results: what some of a map's iterations add up to. Two of them merge
+// in either order, so that they can form a tree.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_PARTIALS_H
+#define OFFLOADCC_LIB_TRANSFORMS_SHARING_PARTIALS_H
+
+#include "Sharing.h"
+
+namespace offloadcc {
+
+const Expr *identityOf(Builder &B, const SharedScalar &S);
+/// A name for a place's copy that none of `Fields` has.
+std::string fieldName(const Expr *Place, llvm::ArrayRef<Field> Fields);
+
+/// A partial result has a value for each reduction and each last value. The
+/// latter comes with its iteration's position, counted from one.
+class Partials {
+public:
+  /// The places, or values, of one partial result.
+  using Slots = llvm::SmallVector<const Expr *>;
+
+  /// If the `LastIsKnown`, that iteration stores what all iterations write.
+  Partials(Builder &B, std::vector<SharedScalar> Scalars, bool LastIsKnown);
+
+  bool empty() const { return Fields.empty(); }
+  size_t size() const { return Folded.size(); }
+  /// Whether the order of merging may show in a result.
+  bool rounds() const;
+
+  /// A record for one partial result, or with an array in each field.
+  const Type *type(const llvm::Twine &Name, uint64_t Count = 0) const;
+  Slots slots(const Expr *Record, const Expr *I = nullptr) const;
+
+  void reset(const Slots &Into) const;
+  void copy(const Slots &Into, const Slots &From) const;
+  void merge(const Slots &Into, const Slots &From) const;
+  /// What follows an isolated iteration. Positions count from zero.
+  void endIteration(const Slots &Into, const Expr *Position,
+                    const Expr *Last) const;
+  /// Changes the shared objects. Those that no iteration changed are not
+  /// touched, so their pointers may be null.
+  void finish(const Slots &Total) const;
+
+private:
+  Slots combine(const SharedScalar &S, Builder::Exprs Old,
+                Builder::Exprs New) const;
+  const Expr *isChanged(const SharedScalar &S, Builder::Exprs Total) const;
+
+  struct Part {
+    SharedScalar S;
+    /// Where its fields start, and how many hold values.
+    size_t First, Count;
+    bool Stamped;
+  };
+  Builder &B;
+  std::vector<Part> Folded;
+  std::vector<SharedScalar> Stored;
+  std::vector<Field> Fields;
+  /// For each field: the shared place, the iteration's copy, the identity.
+  Slots Places, Owns, Identities;
+};
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,120 @@
+#include "Reads.h"
+#include "offloadcc/IR/Reachable.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+const Expr *rewriteReads(Builder &B, const Expr *E, ExprRewriter F) {
+  if (E->isPlace()) {
+    const Expr *New = F(E);
+    return New ? New : rewriteReadsBelow(B, E, F);
+  }
+  SmallVector<const Expr *> Operands;
+  for (const Expr *Operand : E->Operands)
+    Operands.push_back(E->K == Op::AddressOf ? rewriteReadsBelow(B, Operand, F)
+                                             : rewriteReads(B, Operand, F));
+  return B.remake(E, E->Ty, Operands);
+}
+
+const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F) {
+  SmallVector<const Expr *> Operands;
+  for (const Expr *Operand : Place->Operands)
+    Operands.push_back(Operands.empty() && Place->K != Op::Deref
+                           ? rewriteReadsBelow(B, Operand, F)
+                           : rewriteReads(B, Operand, F));
+  return B.remake(Place, Place->Ty, Operands);
+}
+
+static bool acts(const Expr *E) {
+  return E->K >= Op::AtomicAdd || E->Volatile || (E->Var && E->Var->Volatile);
+}
+
+static bool acts(const Function *F) {
+  return anyExpr(F->Body, [](const Expr *E) { return acts(E); }) ||
+         anyStmt(F->Body, [](const Stmt &S) {
+           return S.K >= Stmt::Map ||
+                  (S.K == Stmt::Assign && !holderOf(S.operand(0)));
+         });
+}
+
+bool onlyReads(const Expr *E) {
+  return !anyExpr(E, [](const Expr *Node) {
+    return acts(Node) ||
+           (Node->Callee && any_of(reachableFunctions(Node->Callee),
+                                   [](const Function *F) { return acts(F); }));
+  });
+}
+
+static const Expr *pointee(Builder &B, const Expr *Pointer) {
+  return Pointer->K == Op::Select
+             ? B.select(Pointer->operand(0), pointee(B, Pointer->operand(1)),
+                        pointee(B, Pointer->operand(2)))
+             : B.deref(Pointer);
+}
+
+static bool onlyChooses(const Function &F) {
+  return !anyStmt(F.Body, [](const Stmt &S) {
+    return S.K != Stmt::If && S.K != Stmt::Return;
+  }) && (contains(F.Body, Stmt::If) || anyExpr(F.Body, [](const Expr *E) {
+           return E->K == Op::Select || (E->Callee && E->Ty->isPointer());
+         }));
+}
+
+/// Whether F's first step reads what P points to, and F needs no more of P.
+static bool needsOnlyValue(const Function &F, const Variable *P) {
+  auto Reads = [&](const Expr *E) {
+    return E->K == Op::Deref && E->operand(0)->Var == P;
+  };
+  const Expr *First = F.Body.front().operand(0);
+  while (First->isShortCircuit())
+    First = First->operand(0);
+  int Others = 0;
+  forEachExpr(F.Body,
+              [&](const Expr *E) { Others += (E->Var == P) - Reads(E); });
+  return Others == 0 && anyExpr(First, Reads) &&
+         !P->Ty->Element->isAggregate() &&
+         !anyExpr(First, [](const Expr *E) { return E->isShortCircuit(); });
+}
+
+static const Expr *byValue(Builder &B, const Expr *Place, unsigned Depth) {
+  constexpr unsigned MaxDepth = 8;
+  const Expr *Call = Place->K == Op::Deref ? Place->operand(0) : Place;
+  if (!Call->Callee || Place->Volatile || Place->Ty->isArray() ||
+      Depth > MaxDepth || !onlyChooses(*Call->Callee))
+    return nullptr;
+  auto Deeper = [&](const Expr *E) { return byValue(B, E, Depth + 1); };
+  Function *Copy = copyFunction(B, *Call->Callee);
+  Copy->Result = Place->Ty;
+  updateEachStmt(Copy->Body, [&](Stmt &S) {
+    if (S.K == Stmt::Return)
+      S.Operands[0] = rewriteReads(B, pointee(B, S.operand(0)), Deeper);
+  });
+  bool MayReadEarly = onlyReads(Call);
+  SmallVector<const Expr *> Arguments;
+  for (auto [P, Argument] : zip(Copy->Parameters, Call->Operands)) {
+    bool Read = MayReadEarly && needsOnlyValue(*Copy, P);
+    Arguments.push_back(
+        rewriteReads(B, Read ? pointee(B, Argument) : Argument,
+                     [&](const Expr *E) { return byValue(B, E, Depth); }));
+    if (!Read)
+      continue;
+    Variable *Value = B.variable(P->Name, P->Ty->Element);
+    substitute(B, Copy->Body, Substitution{{P, B.addressOf(B.use(Value))}});
+    P = Value;
+  }
+  B.Loc = Call->Loc;
+  return B.call(Copy, Arguments);
+}
+
+void chooseByValue(Builder &B, Block &Body) {
+  auto Replace = [&](const Expr *Place) { return byValue(B, Place, 0); };
+  updateEachStmt(Body, [&](Stmt &S) {
+    for (auto [I, Operand] : enumerate(S.Operands))
+      Operand = S.K == Stmt::Assign && I == 0
+                    ? rewriteReadsBelow(B, Operand, Replace)
+                    : rewriteReads(B, Operand, Replace);
+  });
+}
+
+} // namespace offloadcc

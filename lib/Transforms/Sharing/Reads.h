@@ -1,0 +1,25 @@
+// Rewriting the places that code reads, as opposed to those that it only names.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_READS_H
+#define OFFLOADCC_LIB_TRANSFORMS_SHARING_READS_H
+
+#include "offloadcc/IR/Walk.h"
+
+namespace offloadcc {
+
+/// Replaces each place that E reads by what F gives, unless that is null.
+const Expr *rewriteReads(Builder &B, const Expr *E, ExprRewriter F);
+/// The same for the pointers and indices that lead to a place.
+const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F);
+
+/// Whether evaluating E changes nothing, through calls either.
+bool onlyReads(const Expr *E);
+
+/// Where Body reads through the result of a function like `std::max`, calls a
+/// copy that returns the value. A choice between two pointers would keep both
+/// objects in memory.
+void chooseByValue(Builder &B, Block &Body);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,134 @@
+#include "Sharing.h"
+#include "../Iterations.h"
+#include "Isolate.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// The name of what a pointer points to, where a member of it is named next.
+static std::string nameBehind(const Expr *Pointer) {
+  if (Pointer->K == Op::AddressOf)
+    return nameOf(Pointer->operand(0));
+  if (Pointer->K == Op::Offset) {
+    const Expr *Count = Pointer->operand(1);
+    return nameBehind(Pointer->operand(0)) + "[" +
+           (Count->asInt() ? std::to_string(*Count->asInt()) : nameOf(Count)) +
+           "]";
+  }
+  return nameOf(Pointer);
+}
+
+std::string nameOf(const Expr *Place) {
+  if (Place->Var || Place->Object)
+    return Place->Var ? Place->Var->Name : Place->Object->Name;
+  if (Place->K == Op::Cast)
+    return nameOf(Place->operand(0));
+  if (Place->K == Op::Deref || Place->K == Op::AddressOf)
+    return nameBehind(Place->K == Op::Deref ? Place->operand(0) : Place);
+  if (Place->K == Op::Index) {
+    const Expr *I = Place->operand(1);
+    return nameOf(Place->operand(0)) + "[" +
+           (I->asInt() ? std::to_string(*I->asInt()) : nameOf(I)) + "]";
+  }
+  if (Place->K != Op::Field)
+    return "...";
+  const Type *Record = Place->operand(0)->Ty;
+  std::string Whole = nameOf(Place->operand(0));
+  StringRef Member = Record->Fields[Place->Member].Name;
+  if (Whole == "this" || StringRef(Record->Name).starts_with("lambda"))
+    return Member.str();
+  // The members of library types would mean nothing to the author.
+  return Member.starts_with("_") ||
+                 StringRef(Record->Name).starts_with("complex")
+             ? Whole
+             : Whole + "." + Member.str();
+}
+
+static Diagnostic dependence(const Cell &C, Location UsedAt) {
+  std::string Name = nameOf(C.Place);
+  Diagnostic D(Diag::Dependence, C.WrittenAt, Name);
+  for (const Activation *A = C.Writer; A->Caller; A = A->Caller)
+    if (D.Line == 0)
+      D = Diagnostic(Diag::Dependence, A->CalledAt, Name);
+    else if (!A->Source->Description.empty())
+      D.note(Diag::CalledHere, A->CalledAt, A->Source->Description, "");
+  if (UsedAt && keyOf(UsedAt) != keyOf(C.WrittenAt))
+    D.note(Diag::OldValueHere, UsedAt, Name);
+  return D;
+}
+
+/// A part of a complex product is a reduction only beside the other.
+static void checkProducts(Trace &Run) {
+  auto Is = [&](const Cell &C, int64_t Offset, Combiner By) {
+    auto Found = Run.Cells.find({C.Base->Id, Offset});
+    return Found != Run.Cells.end() && Found->second.Final &&
+           Found->second.Final->Is.By == By;
+  };
+  for (auto &[Key, C] : Run.Cells)
+    if ((Is(C, C.Offset, Combiner::RealOfProduct) &&
+         !Is(C, C.end(), Combiner::ImaginaryOfProduct)) ||
+        (Is(C, C.Offset, Combiner::ImaginaryOfProduct) &&
+         !Is(C, 2 * C.Offset - C.end(), Combiner::RealOfProduct)))
+      Run.Misused.try_emplace(&C, C.WrittenAt);
+}
+
+static Sharing judge(Builder &B, Trace &Run) {
+  Sharing Result;
+  checkProducts(Run);
+  for (auto [C, UsedAt] : Run.Misused)
+    Result.Errors.push_back(dependence(*C, UsedAt));
+  sort(Result.Errors, [](const Diagnostic &A, const Diagnostic &Other) {
+    return std::tie(A.Line, A.Column, A.Text) <
+           std::tie(Other.Line, Other.Column, Other.Text);
+  });
+  if (!Run.Doubt.empty())
+    Result.Obstacle =
+        Run.Doubt.str() + (Run.DoubtAt ? ", at " + Run.DoubtAt.str() : "");
+  for (const auto &[Key, C] : Run.Cells)
+    if (C.Writer && C.Final->Is.Ordered)
+      Result.Obstacle = "conversions make '" + nameOf(C.Place) +
+                        "' depend on the order of iterations";
+  if (Result.isParallel())
+    isolate(B, Run, Result);
+  return Result;
+}
+
+Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
+                    const Block &Body, Variable *Index) {
+  SaveAndRestore At(B.Loc);
+  const Expr *Call =
+      outlineIteration(B, In, Body, Index, addressedVariables(In.Body));
+  Locations Sure, Likely;
+  for (const Function *F :
+       reachableFunctions(Shapes.analyse(Call->Callee, /*Aligned=*/true))) {
+    for (const ShapeFacts::Event &Write : Shapes.facts().SharedWrites.lookup(F))
+      Sure.insert(keyOf(Write.Loc));
+    for (const ShapeFacts::Event &Write : Shapes.facts().ChosenWrites.lookup(F))
+      Likely.insert(keyOf(Write.Loc));
+  }
+  Likely.insert(Sure.begin(), Sure.end());
+
+  bool SurelyShared = false;
+  auto Attempt = [&](const Locations &Stores) {
+    Sharing Result;
+    for (bool Unroll : {false, true}) {
+      if (Stores.empty())
+        break;
+      Trace Run(B, In, Body, Index, Stores, Unroll);
+      SurelyShared = Run.SurelyShared;
+      if ((Result = judge(B, Run)).isParallel())
+        break;
+    }
+    return Result;
+  };
+  // Where iterations may be taking turns, that is the author's promise.
+  Sharing Result = Attempt(Likely);
+  if (Result.isParallel() || Likely == Sure ||
+      (SurelyShared && Result.Errors.empty()))
+    return Result;
+  return Attempt(Sure);
+}
+
+} // namespace offloadcc

@@ -1,0 +1,338 @@
+#include "Terms.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// Each further level doubles the work of seeing through a choice.
+constexpr unsigned MaxChoices = 8;
+
+uint64_t scalarsIn(const Type *T) {
+  constexpr uint64_t Countless = 1 << 30;
+  uint64_t Count = T->Union ? Countless
+                   : T->isArray()
+                       ? std::min(T->Count, Countless) * scalarsIn(T->Element)
+                       : !T->isRecord();
+  for (const Field &F : T->Fields)
+    Count += scalarsIn(F.Ty);
+  return std::min(Count, Countless);
+}
+
+static Expr node(Op K, const Type *Ty, uint64_t Member = 0) {
+  Expr E;
+  E.K = K;
+  E.Ty = Ty;
+  E.Member = Member;
+  return E;
+}
+
+static void inherit(Term &T, Terms::List Inputs) {
+  for (const Term *Input : Inputs) {
+    T.Varies |= Input->Varies;
+    if (T.Is.isFree())
+      T.Is = Input->Is.spoilt();
+    for (Cell *Other : {Input->Is.Of, Input->Also})
+      if (Other && Other != T.Is.Of)
+        T.Also = Other;
+    if (!T.Ty->isBool() && !T.Ty->isFloat())
+      for (const Term *Root : Input->Roots)
+        if (!is_contained(T.Roots, Root))
+          T.Roots.push_back(Root);
+  }
+}
+
+const Term *Terms::add(Term New) {
+  Term &T = Storage.emplace_back(std::move(New));
+  T.Id = Storage.size();
+  if (T.Ty->isPointer() && T.Roots.empty() && !T.IsZero)
+    T.Roots = {&T};
+  if (T.Ty->isPointer() && (T.IsLocal || T.Outside) && !T.At.Offset)
+    T.At = {&T, 0};
+  return &T;
+}
+
+const Term *Terms::unknown(const Type *Ty, List Inputs, bool Varies) {
+  Term T{.Ty = Ty, .Varies = Varies};
+  inherit(T, Inputs);
+  return add(std::move(T));
+}
+
+static Address eitherAddress(Address A, Address Other) {
+  if (A.Base != Other.Base)
+    return {};
+  bool Same = A.Begin == Other.Begin && A.End == Other.End;
+  return {A.Base, A.Offset == Other.Offset ? A.Offset : std::nullopt,
+          Same ? A.Begin : 0, Same ? A.End : 0};
+}
+
+const Term *Terms::either(const Term *A, const Term *Other) {
+  if (A->Ty != Other->Ty)
+    return unknown(A->Ty, {A, Other});
+  Term T{.Ty = A->Ty};
+  inherit(T, {A, Other});
+  T.Is = eitherForm(A->Is, Other->Is);
+  T.At = eitherAddress(A->At, Other->At);
+  return add(std::move(T));
+}
+
+bool Terms::covers(const Term *General, const Term *Value) {
+  return (General->Varies || !Value->Varies) &&
+         General->Is == eitherForm(General->Is, Value->Is) &&
+         General->At == eitherAddress(General->At, Value->At) &&
+         // A loop finds new pointers in memory on every pass.
+         all_of(Value->Roots, [&](const Term *Root) {
+           return (!Root->IsLocal && !Root->Outside) ||
+                  is_contained(General->Roots, Root) || General->Ty->isBool() ||
+                  General->Ty->isFloat();
+         });
+}
+
+const Term *Terms::intern(const Expr &Node, List Operands,
+                          function_ref<void(Term &)> Complete) {
+  Key Id{Node.K,
+         Node.Ty,
+         Node.Member,
+         Node.Callee,
+         Node.K <= Op::Float ? toString(Node.Bits, 16, false) : Node.Name.str(),
+         {}};
+  for (const Term *Operand : Operands)
+    std::get<5>(Id).push_back(Operand->Id);
+  const Term *&Known = Interned[Id];
+  if (!Known) {
+    Term T{.K = Node.K, .Ty = Node.Ty};
+    T.Operands.assign(Operands.begin(), Operands.end());
+    inherit(T, Operands);
+    Complete(T);
+    Known = add(std::move(T));
+  }
+  return Known;
+}
+
+const Term *Terms::number(const Type *Ty, int64_t Value) {
+  return apply(B.integer(Ty, Value), {});
+}
+
+static std::optional<int64_t> fold(const Expr *E, Terms::List Operands) {
+  if (Operands.empty() || E->Ty->Bits > 64 ||
+      !(E->Ty->isInt() || E->Ty->isBool()))
+    return std::nullopt;
+  const Term *Left = Operands.front(), *Right = Operands.back();
+  std::optional<int64_t> X = Left->Number, Y = Right->Number;
+  bool Pointers = Left->Ty->isPointer();
+  if (Pointers && Operands.size() == 2 && Left->At.Base == Right->At.Base)
+    std::tie(X, Y) = std::pair(Left->At.Offset, Right->At.Offset);
+  if (!X || !Y)
+    return std::nullopt;
+  bool Signed = Pointers || Left->Ty->Signed;
+  APSInt A(APInt(64, *X, true), !Signed), C(APInt(64, *Y, true), !Signed);
+  auto Bits = [](const APInt &Value) { return Value.getSExtValue(); };
+  switch (E->K) {
+  case Op::Cast:
+    return X;
+  case Op::Negate:
+    return Bits(-A);
+  case Op::Not:
+    return !*X;
+  case Op::Add:
+    return Bits(A + C);
+  case Op::Sub:
+    return Bits(A - C);
+  case Op::Mul:
+    return Bits(A * C);
+  case Op::And:
+    return *X & *Y;
+  case Op::Div:
+  case Op::Rem:
+    return *Y <= 0 ? std::nullopt
+                   : std::optional(Bits(E->K == Op::Div ? A / C : A % C));
+  case Op::Difference:
+    return (*X - *Y) / std::max<int64_t>(1, Left->Ty->Element->Size);
+  case Op::Ne:
+    return A != C;
+  case Op::Lt:
+    return A < C;
+  case Op::Le:
+    return A <= C;
+  case Op::Gt:
+    return A > C;
+  case Op::Ge:
+    return A >= C;
+  default:
+    return std::nullopt;
+  }
+}
+
+const Term *Terms::apply(Op K, const Type *Ty, List Operands) {
+  return apply(B.make(K, Ty), Operands);
+}
+
+const Term *Terms::apply(const Expr *E, List Operands) {
+  if (E->K == Op::Eq)
+    return apply(Op::Not, E->Ty, apply(Op::Ne, E->Ty, Operands));
+  if (E->K == Op::Not && Operands[0]->K == Op::Not)
+    return Operands[0]->Operands[0];
+  if (E->K == Op::Ne && Operands[1]->IsZero && Operands[0]->K == Op::Cast &&
+      Operands[0]->Operands[0]->Ty->isBool())
+    return Operands[0]->Operands[0];
+  if (E->K == Op::Offset)
+    return offset(E, Operands[0], Operands[1]);
+  if (std::optional<int64_t> Value = fold(E, Operands))
+    return number(E->Ty, *Value);
+  return intern(*E, Operands, [&](Term &T) {
+    T.Is = operatorForm(*E, Operands);
+    T.Number = E->asInt();
+    T.IsZero = E->K == Op::Zero || T.Number == 0 ||
+               (E->K == Op::Float && E->asFloat().isZero());
+    if (E->K == Op::Cast && E->Ty->isPointer())
+      T.At = Operands[0]->At;
+    if (E->K == Op::Cast && E->Ty->isInt() && E->Ty->Bits >= 32)
+      T.IsIndex = Operands[0]->IsIndex;
+    SmallVector<const Expr *> Outside;
+    for (const Term *Operand : Operands)
+      Outside.push_back(Operand->Outside);
+    if (!is_contained(Outside, nullptr) && E->K != Op::Deref)
+      T.Outside = B.remake(E, E->Ty, Outside);
+  });
+}
+
+/// Turns a choice on a compound condition into choices on its parts.
+const Term *Terms::boundChoice(const Term *Condition, const Term *Then,
+                               const Term *Else) {
+  if (Condition->K == Op::Select && Condition->Is.K != Form::Running &&
+      Condition->Choices < MaxChoices)
+    return choice(Condition->Operands[0],
+                  choice(Condition->Operands[1], Then, Else),
+                  choice(Condition->Operands[2], Then, Else));
+  for (bool InThen : {true, false}) {
+    const Term *Arm = InThen ? Then : Else, *Other = InThen ? Else : Then;
+    if (Arm->K != Op::Select || !Arm->Operands[0]->Is.isFree() ||
+        !is_contained(drop_begin(Arm->Operands), Other) ||
+        Arm->Choices >= MaxChoices)
+      continue;
+    auto With = [&](const Term *Value) {
+      return choice(Condition, InThen ? Value : Other, InThen ? Other : Value);
+    };
+    return choice(Arm->Operands[0], With(Arm->Operands[1]),
+                  With(Arm->Operands[2]));
+  }
+  return nullptr;
+}
+
+const Term *Terms::choice(const Term *Condition, const Term *Then,
+                          const Term *Else) {
+  if (Condition->Number)
+    return *Condition->Number ? Then : Else;
+  if (Condition->K == Op::Not)
+    return choice(Condition->Operands[0], Else, Then);
+  if (Then->K == Op::Select && Then->Operands[0] == Condition)
+    Then = Then->Operands[1];
+  if (Else->K == Op::Select && Else->Operands[0] == Condition)
+    Else = Else->Operands[2];
+  if (Then == Else)
+    return Then;
+  if (Then->Ty != Else->Ty)
+    return unknown(Then->Ty, {Condition, Then, Else});
+  if (Then->Ty->isBool() && Then->Number == 1 && Else->Number == 0)
+    return Condition;
+  if (Then->Ty->isAggregate() && scalarsIn(Then->Ty) <= MaxScalars) {
+    SmallVector<const Term *> Members;
+    for (uint64_t I = 0; I < membersOf(Then->Ty); ++I)
+      Members.push_back(choice(Condition, member(Then, I), member(Else, I)));
+    return aggregate(Then->Ty, Members);
+  }
+  Form Is = choiceForm(Condition, Then, Else);
+  if (!Condition->Is.isFree() && Is.K == Form::Spoilt)
+    if (const Term *Simpler = boundChoice(Condition, Then, Else))
+      return Simpler;
+  unsigned Choices =
+      1 + std::max({Condition->Choices, Then->Choices, Else->Choices});
+  if (Then->Ty->isPointer() && Choices > MaxChoices && !Is.Of)
+    return unknown(Then->Ty, {Condition, Then, Else});
+  return intern(
+      node(Op::Select, Then->Ty), {Condition, Then, Else}, [&](Term &T) {
+        T.Is = Is;
+        T.Choices = Choices;
+        if (Condition->Outside && Then->Outside && Else->Outside &&
+            Choices < MaxChoices)
+          T.Outside =
+              B.select(Condition->Outside, Then->Outside, Else->Outside);
+      });
+}
+
+const Term *Terms::aggregate(const Type *Ty, List Members) {
+  return intern(node(Op::Aggregate, Ty), Members, [](Term &) {});
+}
+
+const Term *Terms::member(const Term *Whole, uint64_t I) {
+  const Type *Ty = Whole->Ty->member(I);
+  if (Whole->K == Op::Aggregate && I < Whole->Operands.size())
+    return Whole->Operands[I];
+  if (Whole->K == Op::Aggregate || Whole->K == Op::Zero)
+    return apply(B.zero(Ty), {});
+  return intern(node(Op::Field, Ty, I), Whole, [](Term &) {});
+}
+
+static bool isOpenChoice(const Term *Pointer) {
+  return Pointer->K == Op::Select && !Pointer->Outside &&
+         Pointer->Choices <= MaxChoices;
+}
+
+static Address moved(Address At, std::optional<int64_t> Count, uint64_t Size) {
+  if (At.Offset && Count && isInt<32>(*Count) && isUInt<31>(Size))
+    *At.Offset += *Count * static_cast<int64_t>(Size);
+  else
+    At.Offset.reset();
+  return At;
+}
+
+const Term *Terms::offset(const Expr *E, const Term *Pointer,
+                          const Term *Count) {
+  return intern(*E, {Pointer, Count}, [&](Term &T) {
+    T.Roots = Pointer->Roots;
+    T.At = moved(Pointer->At, Count->Number, E->Ty->Element->Size);
+    if (Pointer->Outside && Count->Outside)
+      T.Outside = B.offset(Pointer->Outside, Count->Outside);
+  });
+}
+
+const Term *Terms::addressOfField(const Term *Pointer, uint64_t I) {
+  if (isOpenChoice(Pointer))
+    return choice(Pointer->Operands[0], addressOfField(Pointer->Operands[1], I),
+                  addressOfField(Pointer->Operands[2], I));
+  const Field &F = Pointer->Ty->Element->Fields[I];
+  return intern(
+      node(Op::AddressOf, B.Types.pointer(F.Ty), I), Pointer, [&](Term &T) {
+        T.At = moved(Pointer->At, 1, F.Offset);
+        if (Pointer->Outside)
+          T.Outside = B.addressOf(B.field(B.deref(Pointer->Outside), I));
+      });
+}
+
+const Term *Terms::addressOfElement(const Term *Pointer, const Term *I) {
+  const Type *Array = Pointer->Ty->Element;
+  return intern(node(Op::AddressOf, B.Types.pointer(Array->Element)),
+                {Pointer, I}, [&](Term &T) {
+                  T.Roots = Pointer->Roots;
+                  T.At = Pointer->At;
+                  // A pointer to the first element of a row often runs over all
+                  // rows.
+                  if (T.At.Offset && !T.At.isBounded() && Array->Count > 1) {
+                    T.At.Begin = *T.At.Offset;
+                    T.At.End = T.At.Begin + static_cast<int64_t>(Array->Size);
+                  }
+                  T.At = moved(T.At, I->Number, Array->Element->Size);
+                  if (Pointer->Outside && I->Outside)
+                    T.Outside = B.addressOf(
+                        B.index(B.deref(Pointer->Outside), I->Outside));
+                });
+}
+
+const Term *Terms::addressOfMember(const Term *Pointer, uint64_t I) {
+  return Pointer->Ty->Element->isRecord()
+             ? addressOfField(Pointer, I)
+             : addressOfElement(Pointer,
+                                number(B.Types.i32(), static_cast<int64_t>(I)));
+}
+
+} // namespace offloadcc

@@ -1,0 +1,103 @@
+// Symbolic values. Equal computations give the same term.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_TERMS_H
+#define OFFLOADCC_LIB_TRANSFORMS_SHARING_TERMS_H
+
+#include "Forms.h"
+#include "offloadcc/IR/Builder.h"
+
+namespace offloadcc {
+
+/// Where a pointer points: into the bytes from Begin to End after Base.
+struct Address {
+  /// A variable of the iteration, or a pointer that all iterations agree on.
+  /// Null if there is no such thing.
+  const Term *Base = nullptr;
+  std::optional<int64_t> Offset;
+  /// The array that it cannot leave. Empty if that is not known.
+  int64_t Begin = 0, End = 0;
+
+  bool isBounded() const { return Begin < End; }
+  bool operator==(const Address &) const = default;
+};
+
+struct Term {
+  /// Variable stands for a value of which nothing more is known.
+  Op K = Op::Variable;
+  const Type *Ty = nullptr;
+  unsigned Id = 0;
+  llvm::SmallVector<const Term *, 3> Operands;
+  Form Is;
+  /// A cell besides that of `Is` on which it depends, if there is one.
+  Cell *Also = nullptr;
+  std::optional<int64_t> Number;
+  /// How code outside the map can compute it, if it can.
+  const Expr *Outside = nullptr;
+  /// It may depend on the index.
+  bool Varies = false;
+  bool IsIndex = false, IsZero = false;
+  /// It is the address of a variable of the iteration.
+  bool IsLocal = false;
+  /// How many choices lie on a path to its leaves.
+  unsigned Choices = 0;
+  Address At;
+  /// The pointers that it may be derived from.
+  llvm::SmallVector<const Term *, 1> Roots;
+};
+
+class Terms {
+public:
+  using List = llvm::ArrayRef<const Term *>;
+  explicit Terms(Builder &B) : B(B) {}
+
+  const Term *add(Term T);
+  /// A new value that depends on `Inputs` in an unknown way.
+  const Term *unknown(const Type *Ty, List Inputs = {}, bool Varies = false);
+  /// A new value that may be either of two.
+  const Term *either(const Term *A, const Term *Other);
+  /// Whether a result of `either` already allows for that value.
+  static bool covers(const Term *General, const Term *Value);
+  const Term *number(const Type *Ty, int64_t Value);
+  const Term *truth(bool Value) { return number(B.Types.boolType(), Value); }
+
+  /// What E's own operator gives for these operands.
+  const Term *apply(const Expr *E, List Operands);
+  const Term *apply(Op K, const Type *Ty, List Operands);
+  const Term *choice(const Term *Condition, const Term *Then, const Term *Else);
+  const Term *aggregate(const Type *Ty, List Members);
+  const Term *member(const Term *Whole, uint64_t I);
+
+  /// The address of a field or element of what a pointer points to.
+  const Term *addressOfField(const Term *Pointer, uint64_t I);
+  const Term *addressOfElement(const Term *Pointer, const Term *I);
+  const Term *addressOfMember(const Term *Pointer, uint64_t I);
+
+private:
+  const Term *intern(const Expr &Node, List Operands,
+                     llvm::function_ref<void(Term &)> Complete);
+  const Term *boundChoice(const Term *Condition, const Term *Then,
+                          const Term *Else);
+  const Term *offset(const Expr *E, const Term *Pointer, const Term *Count);
+
+  Builder &B;
+  std::deque<Term> Storage;
+  using Key = std::tuple<Op, const Type *, uint64_t, const Function *,
+                         std::string, std::vector<unsigned>>;
+  std::map<Key, const Term *> Interned;
+};
+
+/// The number of scalars in T, or more than any limit if it holds a union.
+uint64_t scalarsIn(const Type *T);
+inline uint64_t membersOf(const Type *T) {
+  return T->isRecord() ? T->Fields.size() : T->Count;
+}
+inline int64_t offsetOfMember(const Type *T, uint64_t I) {
+  return static_cast<int64_t>(T->isRecord() ? T->Fields[I].Offset
+                                            : I * T->Element->Size);
+}
+/// A value with more scalars than this is not followed scalar by scalar.
+constexpr uint64_t MaxScalars = 256;
+
+} // namespace offloadcc
+
+#endif

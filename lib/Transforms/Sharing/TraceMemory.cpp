@@ -1,0 +1,413 @@
+// Addresses, loads and stores. The iteration's own variables and the cells are
+// followed. All other memory gives values of which nothing is known.
+
+#include "Trace.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// The offset under which a variable keeps what was stored nobody knows where.
+constexpr int64_t Anywhere = INT64_MIN;
+/// An index may well come back to a reduced element of an array this small.
+constexpr int64_t SmallArrayBytes = 512;
+
+static int64_t sizeAt(const Term *Pointer) {
+  return static_cast<int64_t>(Pointer->Ty->Element->Size);
+}
+
+static bool isExact(const Term *Pointer, bool Local) {
+  return Pointer->At.Offset && Pointer->At.Base->IsLocal == Local &&
+         (Local || Pointer->Outside);
+}
+
+static bool isChoice(const Term *Pointer) {
+  return Pointer->K == Op::Select && !Pointer->Outside && Pointer->Choices <= 8;
+}
+
+static bool mayBeOuter(const Term *Pointer) {
+  return any_of(Pointer->Roots, [](const Term *R) { return !R->IsLocal; });
+}
+
+static void record(DenseMap<const Expr *, Reach> &Known, const Expr *E,
+                   const Term *Pointer) {
+  const Address &At = Pointer->At;
+  Reach New;
+  if (isExact(Pointer, /*Local=*/false))
+    New = {At.Base, *At.Offset, *At.Offset};
+  else if (At.isBounded() && !At.Base->IsLocal)
+    New = {At.Base, At.Begin, At.End - sizeAt(Pointer), sizeAt(Pointer)};
+  Reach &R = Known.try_emplace(E, New).first->second;
+  R = {R.Base == New.Base ? R.Base : nullptr, std::min(R.First, New.First),
+       std::max(R.Last, New.Last),
+       std::gcd(std::gcd(R.Step, New.Step), R.First - New.First)};
+}
+
+const Term *Trace::local(const Variable *V) {
+  const Term *&Known = Addresses[V];
+  if (!Known)
+    Known = T.add({.Ty = B.Types.pointer(V->Ty), .IsLocal = true});
+  return Known;
+}
+
+const Term *Trace::variable(Variable *V) {
+  if (Current->Caller || Addresses.contains(V))
+    return local(V);
+  return Addresses[V] = T.add(
+             {.Ty = B.Types.pointer(V->Ty), .Outside = B.addressOf(B.use(V))});
+}
+
+const Term *Trace::address(const Expr *Place) {
+  const Term *Pointer = nullptr;
+  if (Place->Var) {
+    Pointer = variable(Place->Var);
+  } else if (Place->Object) {
+    const Term *&Known = Addresses[Place->Object];
+    if (!Known)
+      Known = T.add(
+          {.Ty = B.Types.pointer(Place->Ty), .Outside = B.addressOf(Place)});
+    Pointer = Known;
+  } else if (Place->K == Op::Field) {
+    Pointer = T.addressOfField(address(Place->operand(0)), Place->Member);
+  } else if (Place->K == Op::Index) {
+    const Term *Array = address(Place->operand(0));
+    Pointer = T.addressOfElement(Array, value(Place->operand(1)));
+  } else if (const Expr *Sum = Place->operand(0); Sum->K == Op::Offset) {
+    const Term *Start = value(Sum->operand(0));
+    record(Current->Pointers, Sum->operand(0), Start);
+    Pointer = T.apply(Sum, {Start, value(Sum->operand(1))});
+  } else {
+    Pointer = value(Place->operand(0));
+  }
+  record(Current->Places, Place, Pointer);
+  return Pointer;
+}
+
+SmallVector<Cell *> Trace::overlapping(const Term *Base, int64_t Begin,
+                                       int64_t End) {
+  constexpr int64_t LargestScalar = 16;
+  SmallVector<Cell *> Found;
+  for (auto &[Key, C] :
+       make_range(Cells.upper_bound({Base->Id, Begin - LargestScalar}),
+                  Cells.lower_bound({Base->Id, End})))
+    if (C.end() > Begin)
+      Found.push_back(&C);
+  return Found;
+}
+
+Cell &Trace::cell(const Term *Pointer) {
+  const Address &At = Pointer->At;
+  const Type *Ty = Pointer->Ty->Element;
+  auto [It, New] = Cells.try_emplace({At.Base->Id, *At.Offset});
+  Cell &C = It->second;
+  if (New) {
+    const Expr *Place = B.deref(Pointer->Outside);
+    C = {At.Base, *At.Offset, Place, T.add({.Ty = Ty, .Outside = Place}),
+         T.add({.Ty = Ty, .Is = {Form::Running, &C, Ty}})};
+  }
+  for (const Cell *Other :
+       overlapping(At.Base, C.Offset, C.Offset + sizeAt(Pointer)))
+    if (Other->Writer && (Other != &C || C.Place->Ty != Ty))
+      doubt("it uses a shared object as two types");
+  return C;
+}
+
+/// Null for what is not yet initialised.
+const Term *Trace::held(const State &In, CellKey Key, const Type *Ty) {
+  if (auto Found = In.Memory.find(Key); Found != In.Memory.end())
+    return Found->second;
+  if (auto Found = Cells.find(Key); Found != Cells.end())
+    return Found->second.Writer && !Found->second.Restored
+               ? Found->second.Old
+               : Found->second.Constant;
+  auto Rest = In.Memory.find({Key.first, Anywhere});
+  return Rest == In.Memory.end() ? nullptr : T.unknown(Ty, Rest->second);
+}
+
+template <typename Map> static auto partsOf(Map &Memory, const Term *Local) {
+  return make_range(Memory.lower_bound({Local->Id, Anywhere}),
+                    Memory.lower_bound({Local->Id + 1, Anywhere}));
+}
+
+void Trace::forget(State &In, const Term *Local) {
+  auto Parts = partsOf(In.Memory, Local);
+  In.Memory.erase(Parts.begin(), Parts.end());
+}
+
+SmallVector<const Term *> Trace::contents(const Term *Local) {
+  return to_vector(make_second_range(partsOf(Now->Memory, Local)));
+}
+
+/// Stores a value somewhere in a variable.
+void Trace::blur(const Term *Local, const Term *Value) {
+  SmallVector<const Term *> All = contents(Local);
+  All.push_back(Value);
+  forget(*Now, Local);
+  Now->Memory[{Local->Id, Anywhere}] = T.unknown(B.Types.i64(), All);
+}
+
+const Term *Trace::loadLocal(const Term *Pointer) {
+  const Type *Ty = Pointer->Ty->Element;
+  const Term *Base = Pointer->At.Base;
+  auto Found = Now->Memory.find({Base->Id, *Pointer->At.Offset});
+  if (Found != Now->Memory.end() && Found->second->Ty == Ty)
+    return Found->second;
+  // What is not initialised does not depend on the rest of its variable.
+  SmallVector<const Term *> Inputs;
+  for (auto [Key, Value] : partsOf(Now->Memory, Base))
+    if (Key.second == Anywhere ||
+        (Key.second < *Pointer->At.Offset + sizeAt(Pointer) &&
+         Key.second + static_cast<int64_t>(Value->Ty->Size) >
+             *Pointer->At.Offset))
+      Inputs.push_back(Value);
+  return T.unknown(Ty, Inputs);
+}
+
+void Trace::storeLocal(const Term *Pointer, const Term *Value) {
+  const Address &At = Pointer->At;
+  for (auto [Key, Old] : partsOf(Now->Memory, At.Base))
+    if (Key.second != Anywhere && Key.second < *At.Offset + sizeAt(Pointer) &&
+        Key.second + static_cast<int64_t>(Old->Ty->Size) > *At.Offset &&
+        (Key.second != *At.Offset || Old->Ty != Value->Ty))
+      return blur(At.Base, Value);
+  Now->Memory[{At.Base->Id, *At.Offset}] = Value;
+}
+
+/// The cells of the array that a pointer stays in, if this iteration has by now
+/// written them all.
+SmallVector<Cell *> Trace::privateArray(const Term *Pointer) {
+  const Address &At = Pointer->At;
+  if (!At.isBounded() || At.Base->IsLocal)
+    return {};
+  SmallVector<Cell *> Found = overlapping(At.Base, At.Begin, At.End);
+  int64_t Next = At.Begin;
+  for (const Cell *C : Found) {
+    auto Value = Now->Memory.find({At.Base->Id, C->Offset});
+    if (Value == Now->Memory.end() || !Value->second->Is.isFree() ||
+        C->Offset != Next)
+      return {};
+    Next = C->end();
+  }
+  return Next == At.End ? Found : SmallVector<Cell *>();
+}
+
+const Term *Trace::load(const Term *Pointer, const Expr *Place) {
+  const Type *Ty = Pointer->Ty->Element;
+  if (isChoice(Pointer)) {
+    const Term *Then = load(Pointer->Operands[1], Place);
+    return T.choice(Pointer->Operands[0], Then,
+                    load(Pointer->Operands[2], Place));
+  }
+  if (Ty->isAggregate() && scalarsIn(Ty) <= MaxScalars) {
+    SmallVector<const Term *> Members;
+    for (uint64_t I = 0; I < membersOf(Ty); ++I)
+      Members.push_back(load(T.addressOfMember(Pointer, I), Place));
+    return T.aggregate(Ty, Members);
+  }
+
+  const Term *Value = nullptr;
+  if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true)) {
+    Value = loadLocal(Pointer);
+  } else if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
+    Cell &C = cell(Pointer);
+    C.Read = true;
+    Accesses.push_back({Pointer, B.Loc, Writes.size()});
+    if (C.Writer)
+      Current->Touching.insert(Place);
+    Value = held(*Now, {C.Base->Id, C.Offset}, Ty);
+    if (Value->Ty != Ty)
+      return T.unknown(Ty, Value);
+  }
+  while (Value && Value->K == Op::Select) {
+    const Term *Condition = Value->Operands[0];
+    bool Holds = is_contained(Now->Guards, Condition);
+    if (!Holds &&
+        !is_contained(Now->Guards, T.apply(Op::Not, Condition->Ty, Condition)))
+      break;
+    Value = Value->Operands[Holds ? 1 : 2];
+  }
+  if (Value)
+    return Value;
+
+  // The address tells whether the value varies, but not where it points.
+  SmallVector<const Term *> Inputs;
+  for (const Term *Root : Pointer->Roots)
+    if (Root->IsLocal)
+      append_range(Inputs, contents(Root));
+  SmallVector<Cell *> Private = privateArray(Pointer);
+  for (const Cell *C : Private)
+    Inputs.push_back(Now->Memory.at({C->Base->Id, C->Offset}));
+  if (!Private.empty())
+    Current->Touching.insert(Place);
+  else if (mayBeOuter(Pointer))
+    Accesses.push_back({Pointer, B.Loc, Writes.size()});
+  const Term *Which = T.apply(Op::Deref, B.Types.boolType(),
+                              {Pointer, T.number(B.Types.i64(), Epoch)});
+  Inputs.insert(Inputs.begin(), Which);
+  return T.apply(Op::Deref, Ty, Inputs);
+}
+
+void Trace::storeShared(const Term *Pointer, const Term *Value,
+                        const Expr *Place) {
+  bool Listed = Stores.contains(keyOf(B.Loc));
+  if (Listed) {
+    Met.insert(keyOf(B.Loc));
+    SurelyShared |=
+        !Pointer->Varies && LoopGuards &&
+        none_of(
+            drop_begin(Now->Guards, std::min(*LoopGuards, Now->Guards.size())),
+            [](const Term *Guard) { return Guard->Varies; });
+  }
+  if (!Value->Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
+    Cell &C = cell(Pointer);
+    if (Listed && !C.Writer) {
+      std::tie(C.Writer, C.WrittenAt) = std::pair(Current, B.Loc);
+      Again = true;
+    }
+    if (C.Writer) {
+      if (Place->root()->Volatile ||
+          (holderOf(Place) && holderOf(Place)->Volatile))
+        doubt("it writes a volatile object");
+      Understood.insert(keyOf(B.Loc));
+      Current->Touching.insert(Place);
+      Accesses.push_back({Pointer, B.Loc, Writes.size()});
+      Writes.insert(&C);
+      C.StoresOld |= !Value->Is.isFree();
+      Now->Memory[{C.Base->Id, C.Offset}] =
+          Value->Ty == C.Place->Ty ? Value : T.unknown(C.Place->Ty, Value);
+      return;
+    }
+  }
+  SmallVector<Cell *> Private = privateArray(Pointer);
+  for (const Cell *C : Private) {
+    const Term *&Held = Now->Memory.at({C->Base->Id, C->Offset});
+    Held = T.unknown(Held->Ty, {Held, Value, Pointer});
+  }
+  if (!Private.empty()) {
+    Understood.insert(keyOf(B.Loc));
+    Current->Touching.insert(Place);
+    return;
+  }
+  ++Epoch;
+  Accesses.push_back({Pointer, B.Loc, Writes.size()});
+  if (Listed && !Pointer->Varies)
+    doubt("it writes shared elements that are not known at compile time");
+  observe({Pointer, Value});
+}
+
+void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
+  const Type *Ty = Pointer->Ty->Element;
+  if (Ty->isAggregate() && scalarsIn(Ty) <= MaxScalars) {
+    for (uint64_t I = 0; I < membersOf(Ty); ++I)
+      store(T.addressOfMember(Pointer, I), T.member(Value, I), Place);
+    return;
+  }
+  if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
+    return storeLocal(Pointer, Value);
+  if (isChoice(Pointer))
+    for (const Term *Arm : drop_begin(Pointer->Operands))
+      if (isExact(Arm, /*Local=*/false) && cell(Arm).Writer)
+        doubt("it writes a shared object through a pointer that varies");
+  for (const Term *Root : Pointer->Roots)
+    if (Root->IsLocal)
+      blur(Root, T.unknown(Value->Ty,
+                           {Value, T.unknown(B.Types.boolType(), Pointer)}));
+  if (mayBeOuter(Pointer))
+    storeShared(Pointer, Value, Place);
+}
+
+void Trace::escape(Terms::List Values) {
+  ++Epoch;
+  SetVector<const Term *> Reached(Values.begin(), Values.end());
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const Term *Value = Reached[I];
+    for (const Term *Root : Value->Roots)
+      if (Root->IsLocal) {
+        observe(contents(Root));
+        Reached.insert_range(contents(Root));
+      }
+    if (!Value->Ty->isPointer()) {
+      Reached.insert_range(Value->Roots);
+    } else if (isExact(Value, /*Local=*/false)) {
+      const Address &At = Value->At;
+      for (const Cell *C :
+           overlapping(At.Base, *At.Offset, *At.Offset + sizeAt(Value)))
+        if (C->Writer) {
+          observe(held(*Now, {At.Base->Id, C->Offset}, C->Place->Ty));
+          doubt("it hands a shared object to code that cannot be followed");
+        }
+    } else if (mayBeOuter(Value)) {
+      Accesses.push_back({Value, B.Loc, Writes.size()});
+    }
+  }
+  for (const Term *Value : Reached)
+    for (const Term *Root : Value->Roots)
+      if (Root->IsLocal)
+        blur(Root, T.unknown(B.Types.boolType(), {}, /*Varies=*/true));
+}
+
+/// Whether an access that is not to C by name may still hit it.
+static bool mayHit(const Term *Pointer, const Cell &C) {
+  const Address &At = Pointer->At;
+  const Type *Ty = Pointer->Ty->Element;
+  bool Reduced = C.Final->Is.K == Form::Running;
+  if (At.Base == C.Base && At.Offset)
+    return (Ty->isAggregate() || !Pointer->Outside) && *At.Offset < C.end() &&
+           C.Offset < *At.Offset + sizeAt(Pointer);
+  if (!Ty->isAggregate() && Ty->Size != 1 &&
+      (Ty->K != C.Place->Ty->K || Ty->Size != C.Place->Ty->Size))
+    return false;
+  if (At.Base == C.Base && At.isBounded())
+    return At.Begin <= C.Offset && C.Offset < At.End &&
+           (!Reduced || At.End - At.Begin <= SmallArrayBytes);
+  return !Reduced && any_of(Pointer->Roots, [&](const Term *Root) {
+    return is_contained(C.Base->Roots, Root);
+  });
+}
+
+/// Whether a base is a variable, or else was loaded from a closure.
+static std::pair<bool, bool> originOf(const Term *Base) {
+  const Expr *E = Base->Outside;
+  return {(E->K == Op::AddressOf && holderOf(E->operand(0))) ||
+              (E->Var && E->Var->Extent != 0),
+          E->K == Op::Field &&
+              StringRef(E->operand(0)->Ty->Name).starts_with("lambda")};
+}
+
+/// Whether one variable may go by two names here.
+static bool maySynonymise(const Term *Pointer, const Cell &C,
+                          const VariableSet &Addressed) {
+  if (!isExact(Pointer, /*Local=*/false) || Pointer->At.Base == C.Base ||
+      Pointer->Ty->Element != C.Place->Ty)
+    return false;
+  auto [Named, Captured] = originOf(Pointer->At.Base);
+  auto [CellNamed, CellCaptured] = originOf(C.Base);
+  const Expr *Variable = (Named ? Pointer->At.Base : C.Base)->Outside;
+  if (Named != CellNamed)
+    return Variable->Var || Addressed.contains(holderOf(Variable->operand(0)));
+  // One closure holds each variable once.
+  return Captured && CellCaptured &&
+         !sameExpr(Pointer->At.Base->Outside->operand(0),
+                   C.Base->Outside->operand(0));
+}
+
+void Trace::checkAliases() {
+  Location Before = B.Loc;
+  VariableSet Addressed = addressedVariables(In.Body);
+  DenseSet<std::pair<const Term *, size_t>> Seen;
+  for (const Access &A : Accesses) {
+    B.Loc = A.Loc;
+    if (Seen.insert({A.Pointer, A.Writes}).second)
+      for (auto [I, C] : enumerate(Writes))
+        if (mayHit(A.Pointer, *C) ||
+            (I < A.Writes && C->Final->Is.K != Form::Running &&
+             maySynonymise(A.Pointer, *C, Addressed)))
+          doubt("it may reach a shared object by another way");
+  }
+  B.Loc = Before;
+  if (!std::ranges::includes(Understood, Met))
+    doubt("it writes shared elements that are not known at compile time");
+}
+
+} // namespace offloadcc

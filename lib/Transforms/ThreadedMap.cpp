@@ -1,0 +1,230 @@
+#include "ThreadedMap.h"
+#include "offloadcc/IR/Reachable.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// A reduction is cut into parts by its count alone, so that its result does
+/// not depend on the number of threads.
+constexpr uint64_t MaxParts = 256, MaxPartBytes = 64 << 10;
+/// Fewer cheap iterations than this do not pay for a part of their own.
+constexpr int64_t CheapPart = 2048;
+constexpr size_t MaxCheapSize = 400;
+
+bool isCheap(Function *Iteration) {
+  size_t Size = 0;
+  for (const Function *F : reachableFunctions(Iteration))
+    Size += anyStmt(F->Body,
+                    [](const Stmt &S) {
+                      return S.K == Stmt::Loop &&
+                             (S.Bodies[1].empty() ||
+                              S.Bodies[1].front().K != Stmt::Break);
+                    })
+                ? MaxCheapSize + 1
+                : sizeOf(F->Body);
+  return Size <= MaxCheapSize;
+}
+
+class Emitter {
+public:
+  Emitter(Builder &B, const Function &In, const Rows &Nest, const LanePlan &P)
+      : B(B), In(In), Nest(Nest), P(P), Lanes(B.i64(P.Lanes)) {}
+
+  void emit(Variable *Last) {
+    Stride = Count = Nest.Length;
+    if (Nest.isNested()) {
+      Stride = B.hold(
+          "stride", B.binary(Op::Mul, divideUp(B, Nest.Length, Lanes), Lanes));
+      // The last row needs no padding.
+      Count = B.hold("total",
+                     B.binary(Op::Sub, B.binary(Op::Mul, Nest.Count, Stride),
+                              B.binary(Op::Sub, Stride, Nest.Length)));
+    }
+    if (P.Sums)
+      B.declare(Last, B.binary(Op::Sub, Count, B.i64(1)));
+    if (P.Sums && !P.Sums->Parts.empty())
+      B.emitIf(B.binary(Op::Gt, Count, B.i64(0)), B.collect([&] { parts(); }));
+    else
+      chunks();
+  }
+
+private:
+  void advance(const Expr *Counter, const Expr *By) {
+    B.assign(Counter, B.binary(Op::Add, Counter, By));
+  }
+
+  /// Runs the iterations of one row from `Next` up to `End`.
+  void run(const Expr *Next, const Expr *End, const Expr *Start) {
+    Variable *Index = P.Scalar->operand(0)->Var;
+    if (P.Sums)
+      B.declare(P.Sums->Start, Start);
+    SmallVector<const Expr *> Arguments =
+        P.Sums ? P.Sums->arguments(P.Scalar)
+               : to_vector_of<const Expr *>(P.Scalar->Operands);
+    auto Run = [&](Function *Callee, unsigned Width) {
+      Block Body = B.collect([&] { B.evaluate(B.call(Callee, Arguments)); });
+      substitute(B, Body, Substitution{{Index, B.cast(Next, Index->Ty)}});
+      B.emitLoop(
+          B.binary(Op::Lt, B.binary(Op::Add, Next, B.i64(Width - 1)), End),
+          std::move(Body), B.collect([&] { advance(Next, B.i64(Width)); }));
+    };
+    if (P.Vector)
+      Run(P.Vector, P.Lanes);
+    Run(P.Scalar->Callee, 1);
+  }
+
+  void rows(const Expr *Next, const Expr *End) {
+    if (!Nest.isNested())
+      return run(Next, End, B.i64(0));
+    const Expr *Row = B.hold("row", B.binary(Op::Div, Next, Stride));
+    const Expr *Start = B.hold("row_start", B.binary(Op::Mul, Row, Stride));
+    const Expr *Column = B.hold("column", B.binary(Op::Sub, Next, Start));
+    B.emitLoop(B.binary(Op::Lt, Start, End), B.collect([&] {
+      Nest.declareIndices(B, Row);
+      run(Column,
+          B.hold("stop",
+                 smaller(B, B.binary(Op::Sub, End, Start), Nest.Length)),
+          Start);
+    }),
+               B.collect([&] {
+                 advance(Row, B.i64(1));
+                 advance(Start, Stride);
+                 B.assign(Column, B.i64(0));
+               }));
+  }
+
+  /// Makes the function that runs the positions from `next` up to `end`, and
+  /// returns their partial result if there is one.
+  void makeRange(const Type *Result) {
+    Variable *Next = B.variable("next", B.Types.i64()),
+             *End = B.variable("end", B.Types.i64());
+    Range = B.function(In.Name + "_range", Result, {Next, End});
+    Range->Body = B.collect([&] {
+      if (P.Sums)
+        P.Sums->declare();
+      rows(B.use(Next), B.use(End));
+      if (!Result->isVoid())
+        B.emit(Stmt::Return, B.aggregate(Result, P.Sums->total(P.Lanes)));
+    });
+
+    // The iteration's arguments become parameters, with all that is known of
+    // them, and so do the counts.
+    DenseMap<const Expr *, const Expr *> Passed;
+    VariableSet Free = freeVariables(Range->Body);
+    Free.set_subtract(Range->Parameters);
+    auto Pass = [&](const Expr *Argument, const Variable *Like) {
+      Captured.push_back(Argument);
+      return B.use(Range->Parameters.emplace_back(B.M.addVariable(*Like)));
+    };
+    Function *Iteration = P.Scalar->Callee;
+    for (auto [Argument, Like] :
+         drop_begin(zip(P.Scalar->Operands, Iteration->Parameters)))
+      if (anyExpr(Argument,
+                  [&](const Expr *E) { return Free.contains(E->Var); }))
+        Passed[Argument] = Pass(Argument, Like);
+    rewrite(B, Range->Body,
+            [&](const Expr *E) { return Passed.lookup_or(E, E); });
+    Free = freeVariables(Range->Body);
+    Free.set_subtract(Range->Parameters);
+    Substitution With;
+    for (Variable *V : Free)
+      With[V] = Pass(B.use(V), V);
+    substitute(B, Range->Body, With);
+  }
+
+  const Expr *callRange(const Expr *First, const Expr *End) {
+    SmallVector<const Expr *> Arguments = {First, End};
+    append_range(Arguments, Captured);
+    return B.call(Range, Arguments);
+  }
+
+  const Expr *callPiece(const Expr *First, const Expr *Length) {
+    return callRange(First,
+                     smaller(B, B.binary(Op::Add, First, Length), Count));
+  }
+
+  void emitParallel(StringRef Clause, Builder::Exprs Operands, Block Loop) {
+    Stmt &Parallel = B.emit(Stmt::Directive, Operands);
+    Parallel.Text = ("omp parallel for schedule(dynamic)" + Clause).str();
+    Parallel.Bodies.push_back(std::move(Loop));
+  }
+
+  void chunks() {
+    makeRange(B.Types.voidType());
+    const Expr *Chunk = B.hold("chunk", B.named(Op::Native, "offloadcc_chunk",
+                                                Count->Ty, {Count, Lanes}));
+    Variable *First = B.variable("first", Count->Ty);
+    Block Loop = B.collect([&] {
+      B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {
+        B.evaluate(callPiece(B.use(First), Chunk));
+      }));
+    });
+    Block Whole = B.collect([&] {
+      B.emitIf(B.binary(Op::Ge, Chunk, Count),
+               B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
+               B.collect([&] { emitParallel("", {}, std::move(Loop)); }));
+    });
+    // An empty nest has no rows to divide by.
+    if (Nest.isNested())
+      B.emitIf(B.binary(Op::Gt, Count, B.i64(0)), std::move(Whole));
+    else
+      B.emit(std::move(Whole));
+  }
+
+  void parts() {
+    const Partials &Parts = P.Sums->Parts;
+    const Type *One = Parts.type(In.Name + "_partial");
+    makeRange(One);
+    uint64_t Room = std::min(MaxParts, MaxPartBytes / One->Size);
+    const Expr *All = B.use(B.variable("partials", B.Types.array(One, Room)));
+    B.declare(All->Var);
+    const Expr *Unit = isCheap(P.Scalar->Callee) ? B.i64(CheapPart) : Lanes;
+    const Expr *Length = B.hold(
+        "part_length",
+        B.binary(Op::Mul,
+                 divideUp(B, Count,
+                          B.i64(*Unit->asInt() * static_cast<int64_t>(Room))),
+                 Unit));
+    const Expr *Used = B.hold("parts", divideUp(B, Count, Length));
+    Variable *Part = B.variable("part", Count->Ty);
+    const Expr *Several = B.hold("several", B.binary(Op::Gt, Used, B.i64(1)));
+    emitParallel(" if(%)", Several, B.collect([&] {
+      B.emitCountedLoop(Part, B.i64(0), Used, B.i64(1), B.collect([&] {
+        B.assign(B.index(All, B.use(Part)),
+                 callPiece(B.binary(Op::Mul, B.use(Part), Length), Length));
+      }));
+    }));
+
+    Variable *Gap = B.variable("gap", Count->Ty),
+             *K = B.variable("k", Count->Ty);
+    auto At = [&](const Expr *I) { return Parts.slots(B.index(All, I)); };
+    B.emitCountedLoop(Gap, B.i64(1), Used, B.use(Gap), B.collect([&] {
+      B.emitCountedLoop(K, B.use(Gap), Used,
+                        B.binary(Op::Mul, B.use(Gap), B.i64(2)), B.collect([&] {
+                          Parts.merge(
+                              At(B.binary(Op::Sub, B.use(K), B.use(Gap))),
+                              At(B.use(K)));
+                        }));
+    }));
+    Parts.finish(At(B.i64(0)));
+  }
+
+  Builder &B;
+  const Function &In;
+  const Rows &Nest;
+  const LanePlan &P;
+  const Expr *Lanes, *Stride = nullptr, *Count = nullptr;
+  Function *Range = nullptr;
+  SmallVector<const Expr *> Captured;
+};
+
+} // namespace
+
+void emitThreadedMap(Builder &B, const Function &In, const Rows &Nest,
+                     const LanePlan &Plan, Variable *Last) {
+  Emitter(B, In, Nest, Plan).emit(Last);
+}
+
+} // namespace offloadcc
