@@ -1,4 +1,5 @@
 #include "BuildImages.h"
+#include "CompileAhead.h"
 #include "offloadcc/Analysis/Layouts.h"
 #include "offloadcc/IR/Text.h"
 
@@ -69,6 +70,9 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
       Printer.print(Dropped);
     }
   }
+  for (Image &I : Images)
+    if (I.For->format() == "cuda-c" && !Printer.hadErrors())
+      compileAhead(I, Given.Architectures, Printer);
   return Images;
 }
 

@@ -167,6 +167,11 @@ private:
         Compile(keep(I.For->extension(), I.Code.Source), I.Code.Flags);
       else if (Given.SaveTemps)
         keep(I.For->extension(), I.Code.Source);
+      for (const CompiledForm &Form : I.Compiled)
+        if (Given.SaveTemps)
+          keep("." + Form.Architecture + "." + Form.Format,
+               Form.Format == "ptx" ? StringRef(Form.Bytes).rtrim('\0')
+                                    : StringRef(Form.Bytes));
     }
     Compile(keep(".glue.c",
                  printGlue(*Unit.HostIR, Images, Unit.HostSymbols, ForTargets)),

@@ -16,6 +16,8 @@ targets. Options that are not listed here go to Clang.
 
   --offload-targets=A,B       build for these targets (default: )"
       << DefaultTargets << R"()
+  --offload-arch=sm_90,...    embed a cubin and PTX for these, so that the
+                              program needs no NVRTC
   --offload-math=vector|exact allow FMA and vector math (default), or keep the
                               bits of the scalar program on a CPU
   --offload-simd-macro=NAME   loops that this macro writes are independent
@@ -29,6 +31,17 @@ targets. Options that are not listed here go to Clang.
 
 Targets: )"
       << Registry.names() << '\n';
+}
+
+static void addArchitectures(StringRef List, Options &Result,
+                             DiagnosticPrinter &Printer) {
+  for (StringRef Name : split(List, ','))
+    if (Name.starts_with("gfx") || Name.starts_with("spirv"))
+      Printer.print({Diag::ArchitectureNotSupported, {}, Name});
+    else if (!Regex("^sm_[1-9][0-9]{1,2}[af]?$").match(Name))
+      Printer.print({Diag::BadOptionValue, {}, Name, "--offload-arch"});
+    else if (!is_contained(Result.Architectures, Name))
+      Result.Architectures.push_back(Name.str());
 }
 
 Options parseOptions(ArrayRef<const char *> Arguments,
@@ -58,6 +71,9 @@ Options parseOptions(ArrayRef<const char *> Arguments,
       Targets = Value;
       Result.TargetsAreNamed = true;
       Valid = !Value.trim(',').empty();
+    } else if (Name == "--offload-arch") {
+      addArchitectures(Value, Result, Printer);
+      Valid = !Value.empty();
     } else if (Name == "--offload-math") {
       Result.ExactMath = Value == "exact";
       Valid = Value == "exact" || Value == "vector";
@@ -94,6 +110,12 @@ Options parseOptions(ArrayRef<const char *> Arguments,
     else if (!is_contained(Result.Targets, T))
       Result.Targets.push_back(T);
   }
+  // These two show what comes before any binary.
+  if (Result.Act == Options::EmitSource || Result.Act == Options::EmitIR)
+    Result.Architectures.clear();
+  if (!Result.Architectures.empty() && !is_contained(Names, "cuda"))
+    Printer.print(
+        {Diag::ArchitectureWithoutTarget, {}, Result.Architectures.front()});
   return Result;
 }
 

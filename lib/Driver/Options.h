@@ -23,6 +23,8 @@ struct Options {
   std::vector<const Target *> Targets;
   /// Then a target that cannot take the code is an error, and is not dropped.
   bool TargetsAreNamed = false;
+  /// CUDA's, to compile for ahead of time.
+  std::vector<std::string> Architectures;
   std::vector<std::string> SimdMacros;
   bool ExactMath = false;
   bool SaveTemps = false;

@@ -8,30 +8,41 @@ using namespace llvm::object;
 
 namespace offloadcc {
 
-constexpr StringLiteral ImageVersion = "1";
+using Keys = std::map<std::string, std::string>;
+
+static std::string container(const Image &I, StringRef Format, Keys Strings,
+                             StringRef Payload) {
+  auto Names = map_range(I.Entries,
+                         [](const Function *F) { return StringRef(F->Name); });
+  Strings.insert({{"producer", "offloadcc"},
+                  {"version", std::to_string(I.Code.Version)},
+                  {"target", I.For->name().str()},
+                  {"format", Format.str()},
+                  {"options", join(I.Code.Flags, " ")},
+                  {"entries", join(Names, " ")},
+                  // These two are what llvm-objdump shows.
+                  {"triple", I.For->name().str()},
+                  {"arch", Format.str()}});
+  OffloadBinary::OffloadingImage Packed;
+  for (const auto &[Key, Value] : Strings)
+    Packed.StringData.insert({Key, Value});
+  Packed.Image = MemoryBuffer::getMemBufferCopy(Payload);
+  return OffloadBinary::write(Packed).str().str();
+}
 
 std::string packImage(const Image &I) {
-  std::string Options = join(I.Code.Flags, " ");
-  std::string Entries =
-      join(map_range(I.Entries,
-                     [](const Function *F) { return StringRef(F->Name); }),
-           " ");
-  OffloadBinary::OffloadingImage Packed;
-  std::pair<StringRef, StringRef> Strings[] = {
-      {"producer", "offloadcc"},
-      {"version", ImageVersion},
-      {"target", I.For->name()},
-      {"format", I.For->format()},
-      {"options", Options},
-      {"entries", Entries},
-      // These two are what llvm-objdump shows.
-      {"triple", I.For->name()},
-      {"arch", I.For->format()}};
-  for (const auto &Each : Strings)
-    Packed.StringData.insert(Each);
-  Packed.Image =
-      MemoryBuffer::getMemBufferCopy(I.For->isNative() ? "" : I.Code.Source);
-  return OffloadBinary::write(Packed).str().str();
+  Keys OfSource = I.Code.Properties;
+  if (!I.Compiled.empty())
+    OfSource["compiled"] = std::to_string(I.Compiled.size());
+  std::string Bytes = container(I, I.For->format(), OfSource,
+                                I.For->isNative() ? "" : I.Code.Source);
+  for (const CompiledForm &Form : I.Compiled)
+    Bytes += container(I, Form.Format,
+                       {{"architecture", Form.Architecture},
+                        {"arch", Form.Architecture},
+                        {"toolkit", std::to_string(Form.Toolkit)}},
+                       Form.Bytes);
+  return Bytes;
 }
 
 Error listImages(StringRef Path, raw_ostream &Out) {
@@ -56,7 +67,11 @@ Error listImages(StringRef Path, raw_ostream &Out) {
     for (StringRef Key : {"target", "format", "options", "entries"})
       Out << "  " << Key << ": " << Binary.getString(Key) << '\n';
     Out << "  properties: version=" << Binary.getString("version")
-        << " bytes=" << Binary.getImage().size() << '\n';
+        << " bytes=" << Binary.getImage().size();
+    for (StringRef Key : {"architecture", "toolkit", "recursive", "doubles"})
+      if (StringRef Value = Binary.getString(Key); !Value.empty())
+        Out << ' ' << Key << '=' << Value;
+    Out << '\n';
   }
   return Error::success();
 }

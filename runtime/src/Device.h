@@ -34,6 +34,9 @@ public:
 
   /// Replaces the buffer, whose contents are lost. The queue is idle.
   virtual void allocate(uint64_t Size) = 0;
+  /// Replaces the buffer by a larger one that starts with its first `Kept`
+  /// bytes. The queue is idle, and is so afterwards.
+  virtual void grow(uint64_t Size, uint64_t Kept) = 0;
   virtual void write(uint64_t Offset, uint64_t Size, const void *From) = 0;
   virtual void read(uint64_t Offset, uint64_t Size, void *Into) = 0;
   virtual void launch(const Launch &Work) = 0;

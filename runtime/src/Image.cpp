@@ -2,8 +2,9 @@
 
 #include "Error.h"
 
+#include <charconv>
 #include <cstdint>
-#include <cstring>
+#include <utility>
 
 namespace offloadcc::runtime {
 namespace {
@@ -80,14 +81,24 @@ Image::Image(std::string_view Container) {
     Strings[readString(Container, Pair.KeyOffset)] =
         readString(Container, Pair.ValueOffset);
   }
-  if (get("version") != "1")
+  if (get("version") != "1" && get("version") != "2")
     throw Error("the device image has version '" + std::string(get("version")) +
-                "', and this runtime reads 1");
+                "', and this runtime reads 1 and 2");
 }
 
 Image Image::embeddedAt(const unsigned char *Container) {
-  const auto *Bytes = reinterpret_cast<const char *>(Container);
-  return Image({Bytes, readHeader({Bytes, sizeof(Header)}).Size});
+  const auto *Next = reinterpret_cast<const char *>(Container);
+  const auto Take = [&] {
+    const uint64_t Size = readHeader({Next, sizeof(Header)}).Size;
+    return Image({std::exchange(Next, Next + Size), Size});
+  };
+  Image Source = Take();
+  const std::string_view Text = Source.get("compiled");
+  size_t Count = 0;
+  std::from_chars(Text.data(), Text.data() + Text.size(), Count);
+  while (Source.Compiled.size() < Count)
+    Source.Compiled.push_back(Take());
+  return Source;
 }
 
 std::string_view Image::get(std::string_view Key) const {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string_view>
+#include <vector>
 
 namespace offloadcc::runtime {
 
@@ -13,12 +14,15 @@ public:
   /// Throws if the container is damaged or of another version.
   explicit Image(std::string_view Container);
 
-  /// For a container that is known only by its address.
+  /// For a container that is known only by its address, and those after it
+  /// that hold its compiled forms.
   static Image embeddedAt(const unsigned char *Container);
 
   /// The value of a key, or the empty string.
   std::string_view get(std::string_view Key) const;
   std::string_view payload() const { return Payload; }
+  /// What `--offload-arch` made of the payload.
+  const std::vector<Image> &compiled() const { return Compiled; }
 
   /// Throws unless the payload has this format.
   void requireFormat(std::string_view Format) const;
@@ -26,6 +30,7 @@ public:
 private:
   std::map<std::string_view, std::string_view> Strings;
   std::string_view Payload;
+  std::vector<Image> Compiled;
 };
 
 } // namespace offloadcc::runtime

@@ -1,6 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_SHAREDLIBRARY_H
 #define OFFLOADCC_RUNTIME_SHAREDLIBRARY_H
 
+#include <optional>
 #include <string>
 
 namespace offloadcc::runtime {
@@ -11,17 +12,27 @@ public:
   /// `Role` is what error messages call the library.
   SharedLibrary(const std::string &File, std::string Role);
 
+  static std::optional<SharedLibrary> tryToLoad(const std::string &File,
+                                                std::string Role);
+
+  /// Where the loader found it.
+  std::string folder() const;
+
   template <typename Function>
   void bind(Function *&Pointer, const char *Name) const {
     Pointer = reinterpret_cast<Function *>(find(Name));
   }
 
 private:
+  SharedLibrary(void *Handle, std::string Role);
   void *find(const char *Name) const;
 
   void *Handle;
   std::string Role;
 };
+
+/// Null if the variable is unset or empty, or the program is privileged.
+const char *pathInVariable(const char *Variable);
 
 } // namespace offloadcc::runtime
 

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace offloadcc::runtime {
 namespace {
@@ -20,12 +21,14 @@ namespace {
 struct Request {
   std::string Target;
   std::optional<unsigned> Index;
+  std::optional<unsigned> Platform;
 };
 
 /// A kind of device, opened at most once.
 struct DeviceKind {
   const char *Target;
-  Device *(*Open)(std::optional<unsigned> Index);
+  Device *(*Open)(const Request &Wanted);
+  std::string (*WhyCannotRun)(const Device &Opened, const Image &Code);
   std::mutex Lock = {};
   std::atomic<bool> Tried = false;
   Device *Opened = nullptr;
@@ -35,22 +38,35 @@ struct DeviceKind {
 } // namespace
 
 /// In order of preference.
-static constinit DeviceKind DeviceKinds[] = {{"cuda", cuda::openDevice},
-                                             {"opencl", openOpenCLDevice}};
+static constinit DeviceKind DeviceKinds[] = {
+    {"cuda",
+     [](const Request &Wanted) { return cuda::openDevice(Wanted.Index); },
+     cuda::whyCannotRun},
+    {"opencl",
+     [](const Request &Wanted) {
+       return openOpenCLDevice(Wanted.Platform, Wanted.Index);
+     },
+     whyOpenCLCannotRun}};
 
 static Request parseRequest() {
   const char *Value = std::getenv("OFFLOADCC_TARGET");
   const std::string Text = Value ? Value : "";
-  const size_t Colon = Text.find(':');
-  if (Colon == std::string::npos)
-    return {Text, std::nullopt};
-  unsigned Index = 0;
+  Request Result{Text.substr(0, Text.find(':')), {}, {}};
   const char *End = Text.data() + Text.size();
-  const auto Parsed = std::from_chars(&Text[Colon + 1], End, Index);
-  if (Colon == 0 || Parsed.ec != std::errc() || Parsed.ptr != End)
-    throw Error("OFFLOADCC_TARGET is '" + Text +
-                "', which is not NAME or NAME:NUMBER");
-  return {Text.substr(0, Colon), Index};
+  for (const char *Colon = Text.data() + Result.Target.size(); Colon != End;) {
+    unsigned Number = 0;
+    const auto Parsed = std::from_chars(Colon + 1, End, Number);
+    const bool HasRoom =
+        !Result.Index || (Result.Target == "opencl" && !Result.Platform);
+    if (Result.Target.empty() || *Colon != ':' || Parsed.ec != std::errc() ||
+        !HasRoom)
+      throw Error("OFFLOADCC_TARGET is '" + Text +
+                  "', which is not NAME or NAME:NUMBER, nor "
+                  "opencl:PLATFORM:DEVICE");
+    Result.Platform = std::exchange(Result.Index, Number);
+    Colon = Parsed.ptr;
+  }
+  return Result;
 }
 
 static const Request &request() {
@@ -65,13 +81,26 @@ static Device *open(DeviceKind &Kind) {
   if (!Kind.Tried) {
     const OwnAllocations Own;
     try {
-      Kind.Opened = Kind.Open(request().Index);
+      Kind.Opened = Kind.Open(request());
     } catch (const Error &Failure) {
       Kind.WhyNot = new std::string(Failure.what());
     }
     Kind.Tried = true;
   }
   return Kind.Opened;
+}
+
+/// Why this kind of device cannot run a variant, or the empty string.
+static std::string whyUnusable(DeviceKind &Kind,
+                               const offloadcc_variant &Variant) {
+  if (!open(Kind))
+    return *Kind.WhyNot;
+  const bool IsLoaded = std::atomic_ref(Variant.image->state).load();
+  if (IsLoaded)
+    return "";
+  const OwnAllocations Own;
+  return Kind.WhyCannotRun(*Kind.Opened,
+                           Image::embeddedAt(Variant.image->container));
 }
 
 static std::span<const offloadcc_variant>
@@ -126,10 +155,10 @@ static Choice chooseNamed(const offloadcc_entry &Entry, const Request &Wanted) {
   for (DeviceKind &Kind : DeviceKinds) {
     if (Wanted.Target != Kind.Target)
       continue;
-    if (Device *Where = open(Kind))
-      return {Variant, Where};
-    throw Error("target '" + Wanted.Target +
-                "' is not available: " + *Kind.WhyNot);
+    const std::string Reason = whyUnusable(Kind, *Variant);
+    if (Reason.empty())
+      return {Variant, Kind.Opened};
+    throw Error("target '" + Wanted.Target + "' is not available: " + Reason);
   }
   throw Error("this runtime has no device for target '" + Wanted.Target + "'");
 }
@@ -141,7 +170,8 @@ static Choice chooseBest(const offloadcc_entry &Entry) {
     if (KnownToLackGpu)
       continue;
     if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target))
-      if (Device *Where = open(Kind); Where && Where->isGpu())
+      if (Device *Where = open(Kind);
+          Where && Where->isGpu() && whyUnusable(Kind, *Variant).empty())
         return {Variant, Where};
   }
   for (const char *Target : HostTargets)
@@ -151,9 +181,10 @@ static Choice chooseBest(const offloadcc_entry &Entry) {
   std::string Reasons;
   for (DeviceKind &Kind : DeviceKinds) {
     if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target)) {
-      if (Device *Where = open(Kind))
-        return {Variant, Where};
-      Reasons += "; " + std::string(Kind.Target) + ": " + *Kind.WhyNot;
+      const std::string Reason = whyUnusable(Kind, *Variant);
+      if (Reason.empty())
+        return {Variant, Kind.Opened};
+      Reasons += "; " + std::string(Kind.Target) + ": " + Reason;
     }
   }
   throw Error("no target is available: " + describeBuild(Entry) + Reasons);

@@ -21,6 +21,9 @@ template <> struct Theirs<cuda::CompilerStatus> {
 template <> struct Theirs<cuda::Attribute> {
   using Is = CUdevice_attribute;
 };
+template <> struct Theirs<cuda::Limit> {
+  using Is = CUlimit;
+};
 template <> struct Theirs<cuda::JitOption *> {
   using Is = CUjit_option *;
 };
@@ -53,6 +56,12 @@ TEST(CudaApi, ConstantsMatch) {
   OFFLOADCC_SAME(NoDevice, CUDA_ERROR_NO_DEVICE);
   OFFLOADCC_SAME(InvalidImage, CUDA_ERROR_INVALID_IMAGE);
   OFFLOADCC_SAME(InvalidContext, CUDA_ERROR_INVALID_CONTEXT);
+  OFFLOADCC_SAME(NoBinaryForGpu, CUDA_ERROR_NO_BINARY_FOR_GPU);
+  OFFLOADCC_SAME(InvalidPtx, CUDA_ERROR_INVALID_PTX);
+  OFFLOADCC_SAME(StackSize, CU_LIMIT_STACK_SIZE);
+  OFFLOADCC_SAME(Multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  OFFLOADCC_SAME(ThreadsPerMultiprocessor,
+                 CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
   OFFLOADCC_SAME(NotFound, CUDA_ERROR_NOT_FOUND);
   OFFLOADCC_SAME(IllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS);
   OFFLOADCC_SAME(LaunchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT);

@@ -35,5 +35,5 @@ TEST(Image, RefusesWildOffsetsAndSizes) {
 }
 
 TEST(Image, RefusesAnotherVersion) {
-  EXPECT_THROW(Image(makeContainer({{"version", "2"}}, "")), Error);
+  EXPECT_THROW(Image(makeContainer({{"version", "3"}}, "")), Error);
 }

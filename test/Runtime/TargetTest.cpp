@@ -1,6 +1,7 @@
 // The runtime reads its variables once, so each case runs in a new process. By
 // default it sees PoCL, and the stand-in for CUDA.
 
+#include "../../runtime/src/cuda/CudaApi.h"
 #include "Glue.h"
 
 #include <algorithm>
@@ -23,6 +24,10 @@ static Variables::value_type target(const char *Name) {
 }
 static Variables::value_type fault(const char *Name) {
   return {"STAND_IN_CUDA_FAULT", Name};
+}
+
+static Variables::value_type capability(const char *Number) {
+  return {"STAND_IN_CUDA_CAPABILITY", Number};
 }
 
 static void expectExit(const Variables &Environment,
@@ -92,6 +97,8 @@ TEST(Target, NamedFailsWithTheReason) {
   Expect({target("cpu_openmp")},
          "not built.*built for cpu_serial, opencl, cuda");
   Expect({target("opencl:x")}, "not NAME or NAME:NUMBER");
+  Expect({target("cuda:0:0")}, "not NAME or NAME:NUMBER");
+  Expect({target("opencl:0:0:0")}, "nor opencl:PLATFORM:DEVICE");
   Expect({target("cpu_serial:1")}, "only device 0");
   Expect({target("opencl:9")}, "no OpenCL device 9; the devices are 0 ");
   Expect({target("opencl"), NoPlatform}, "no OpenCL platform");
@@ -116,8 +123,43 @@ TEST(Cuda, ReportsEachFailure) {
              "out of device memory: .* [0-9]+ bytes");
   expectExit({fault("kernel-fault")}, incrementSome, 1,
              "a kernel failed: an illegal memory access");
-  expectExit({fault("old-device")}, incrementSome, 1,
+  expectExit({target("cuda"), capability("30")}, incrementSome, 1,
              "sm_30, which is too old");
+  expectExit({fault("failed-jit")}, incrementSome, 1,
+             "JIT compilation failed .error 218.\nptxas fatal: injected");
+}
+
+TEST(Cuda, ChecksEveryCall) {
+  // A refusal to pin is no error, and this program makes none of the others.
+  const Names Elsewhere = {"cuGetErrorString", "cuMemHostRegister_v2",
+                           "cuCtxGetLimit",    "cuCtxSetLimit",
+                           "cuMemGetInfo_v2",  "cuMemcpyDtoDAsync_v2"};
+#define OFFLOADCC_NAME(Name, ...) #Name,
+  for (const char *Call : {OFFLOADCC_CUDA_FUNCTIONS(OFFLOADCC_NAME)}) {
+    if (std::ranges::count(Elsewhere, Call))
+      continue;
+    expectExit({target("cuda"), fault(Call)}, incrementSome, 1,
+               std::string("^offloadcc: error: [^\n]*CUDA: ") + Call +
+                   " failed: invalid argument .error 1.\n$");
+  }
+}
+
+TEST(Cuda, IsPassedOverWithoutAWayToCompile) {
+  expectExit({{"OFFLOADCC_NVRTC", "libabsent.so"}}, builtFor(All), 0,
+             "^ran on cpu_openmp$");
+  expectExit({capability("30")}, builtFor(All), 0, "^ran on cpu_openmp$");
+}
+
+TEST(Cuda, PinsItsStagingOnceForManyCalls) {
+  const auto Repeat = [] {
+    std::vector<int> Values(1 << 20);
+    increment(Values.data(), 1);
+    std::fputs("warm\n", stderr);
+    setenv("STAND_IN_CUDA_FAULT", "out-of-memory", 1);
+    increment(Values.data(), 1);
+  };
+  expectExit({{"STAND_IN_CUDA_VERBOSE", "1"}}, Repeat, 0,
+             "pins [0-9]{7,} bytes.*warm\n$");
 }
 
 TEST(Cuda, UsesTheNamedDevice) {
@@ -164,7 +206,7 @@ TEST(Cuda, StridesOverCountsPast32Bits) {
 TEST(Cuda, RealNvrtcMakesACubinOrForANewerDevicePtx) {
   expectExit({{"OFFLOADCC_NVRTC", REAL_NVRTC}}, incrementSome, 1,
              "cannot run a cubin");
-  expectExit({{"OFFLOADCC_NVRTC", REAL_NVRTC}, fault("new-device")},
+  expectExit({{"OFFLOADCC_NVRTC", REAL_NVRTC}, capability("990")},
              incrementSome, 1, "cannot run PTX");
 }
 #endif

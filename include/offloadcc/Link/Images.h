@@ -8,6 +8,15 @@
 
 namespace offloadcc {
 
+/// What a vendor's compiler made of an image's source.
+struct CompiledForm {
+  std::string Format;
+  std::string Architecture;
+  /// That compiler's version, as its driver counts them.
+  int Toolkit;
+  std::string Bytes;
+};
+
 /// The device code of one file, compiled for one target.
 struct Image {
   const Target *For;
@@ -15,9 +24,11 @@ struct Image {
   TargetCode Code;
   /// The host's reading of the entries that it holds.
   std::vector<const Function *> Entries;
+  std::vector<CompiledForm> Compiled;
 };
 
-/// The container for an image. That of a native target only describes it.
+/// The container for an image, and then one for each compiled form. That of a
+/// native target only describes it.
 std::string packImage(const Image &I);
 
 /// Describes the images in an object, an archive, a library or a program.

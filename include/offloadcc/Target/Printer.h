@@ -5,6 +5,7 @@
 #define OFFLOADCC_TARGET_PRINTER_H
 
 #include "offloadcc/IR/IR.h"
+#include <functional>
 #include <memory>
 
 namespace offloadcc {
@@ -18,6 +19,8 @@ struct Dialect {
   /// What stands before a pointee or variable of each space.
   llvm::StringRef Outer, Constant, Shared;
   llvm::StringRef SharedVariable, ConstantVariable = "static const ";
+  /// If set, takes the place of `ConstantVariable`, and must also be const.
+  std::function<llvm::StringRef(const Global &)> PlaceConstant;
   llvm::StringRef Function = "static ", InlinedFunction = "static ", Kernel,
                   ExportedKernel;
   /// Aggregates are written as in C++, and not as compound literals.

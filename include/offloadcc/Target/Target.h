@@ -5,6 +5,7 @@
 
 #include "offloadcc/Transforms/Passes.h"
 #include <functional>
+#include <map>
 #include <memory>
 
 namespace offloadcc {
@@ -25,6 +26,10 @@ struct TargetCode {
   std::vector<std::string> Messages;
   /// For the compiler of the source.
   std::vector<std::string> Flags;
+  /// What else the runtime must know, as keys of the image.
+  std::map<std::string, std::string> Properties;
+  /// The lowest version of the image format that can express it.
+  unsigned Version = 1;
 };
 
 class Target {

@@ -1,4 +1,6 @@
+#include "ConstantMemory.h"
 #include "GpuPipeline.h"
+#include "Restrict.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -61,6 +63,23 @@ void separateInitialisers(Module &M) {
       });
 }
 
+/// A thread seldom has more than a few iterations of a map, and unrolling them
+/// would cost it a 64-bit division.
+void keepMapsRolled(Module &M) {
+  auto IsStride = [](const Expr *E) {
+    return E->Name == "offloadcc_threads()";
+  };
+  for (Function *F : reachableFunctions(M.Roots))
+    updateEachStmt(F->Body, [&](Stmt &S) {
+      if (S.K == Stmt::Scope && S.Bodies[0].size() == 2 &&
+          S.Bodies[0][1].K == Stmt::Loop &&
+          anyExpr(S.Bodies[0][1].Bodies[1], IsStride)) {
+        S.K = Stmt::Directive;
+        S.Text = "unroll 1";
+      }
+    });
+}
+
 class CudaTarget : public Target {
 public:
   StringRef name() const override { return "cuda"; }
@@ -79,14 +98,26 @@ public:
         M, *this,
         {.LongDouble = false, .VariableArrays = false, .OpenMP = false},
         Options, Out);
-    runPasses(M, {[&] { separateInitialisers(M); }});
+    runPasses(M, {
+                     [&] { dropUntraceableRestricts(M); },
+                     [&] { passPointersDirectly(M, Code); },
+                     [&] { keepMapsRolled(M); },
+                     [&] { separateInitialisers(M); },
+                 });
+    if (!recursiveFunctions(M.Roots).empty())
+      Code.Properties["recursive"] = "1";
+    auto PlaceConstant = [Chosen =
+                              tablesForConstantMemory(M)](const Global &G) {
+      return Chosen.contains(&G) ? "static __constant__ const "
+                                 : "static __device__ const ";
+    };
     std::string Kernels =
         printKernels(M,
                      {.IsReserved = isReservedInCuda,
                       .IsTakenSymbol = isTakenInCuda,
                       .Restrict = "__restrict__",
                       .SharedVariable = "__shared__ ",
-                      .ConstantVariable = "static __device__ const ",
+                      .PlaceConstant = PlaceConstant,
                       .Function = "static __device__ ",
                       .InlinedFunction = "static __device__ __forceinline__ ",
                       .Kernel = "extern \"C\" __global__ ",

@@ -1,4 +1,5 @@
 #include "GpuPipeline.h"
+#include "Restrict.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -51,6 +52,14 @@ bool isReservedInOpenCL(StringRef Name) {
   return Words.contains(Name) || Families.match(Name);
 }
 
+bool usesDouble(const Module &M) {
+  return any_of(reachableFunctions(M.Roots), [](const Function *F) {
+    return F->Role != Function::Host && anyExpr(F->Body, [](const Expr *E) {
+             return E->Ty->isFloat() && E->Ty->Bits == 64;
+           });
+  });
+}
+
 class OpenCLTarget : public Target {
 public:
   StringRef name() const override { return "opencl"; }
@@ -70,6 +79,9 @@ public:
                                     .OpenMP = false,
                                     .BesselFunctions = false},
                                    Options, Out);
+    runPasses(M, {[&] { dropUntraceableRestricts(M); }});
+    if (usesDouble(M))
+      Code.Properties["doubles"] = "1";
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (Options.Vectors.Exact)
       Code.Source += "#pragma OPENCL FP_CONTRACT OFF\n\n";

@@ -79,8 +79,9 @@ public:
     if (G.Constant) {
       std::string Name = Exprs.Spellings[&G] = Scope.global(G.Name);
       prepareTypes(G.Init);
-      Out += D.ConstantVariable.str() + Types.declare(G.Ty, Name) + " = " +
-             Exprs.initialiser(G.Init) + ";\n";
+      Out += D.PlaceConstant ? D.PlaceConstant(G) : D.ConstantVariable;
+      Out +=
+          Types.declare(G.Ty, Name) + " = " + Exprs.initialiser(G.Init) + ";\n";
       return;
     }
     // Another module may have declared it, with types of its own.

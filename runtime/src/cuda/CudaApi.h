@@ -5,6 +5,8 @@
 // declared here so that the runtime builds without the toolkit.
 
 #include <cstddef>
+#include <exception>
+#include <string>
 
 // The opaque types have the toolkit's tags, so that a test can compare each
 // signature with the toolkit's.
@@ -32,6 +34,8 @@ enum Status : int {
   NoDevice = 100,
   InvalidImage = 200,
   InvalidContext = 201,
+  NoBinaryForGpu = 209,
+  InvalidPtx = 218,
   NotFound = 500,
   IllegalAddress = 700,
   LaunchTimeout = 702,
@@ -41,7 +45,13 @@ enum Status : int {
   LaunchFailed = 719
 };
 
-enum Attribute : int { CapabilityMajor = 75, CapabilityMinor = 76 };
+enum Attribute : int {
+  Multiprocessors = 16,
+  ThreadsPerMultiprocessor = 39,
+  CapabilityMajor = 75,
+  CapabilityMinor = 76
+};
+enum Limit : int { StackSize = 0 };
 enum JitOption : int { JitErrorLog = 5, JitErrorLogSize = 6 };
 enum CompilerStatus : int { Compiled = 0, CompileFailed = 6 };
 
@@ -49,8 +59,10 @@ inline constexpr unsigned NonBlockingStream = 1;
 
 /// Each entry has the symbol and then the parameters. All return a `Status`.
 #define OFFLOADCC_CUDA_FUNCTIONS(X)                                            \
+  X(cuCtxGetLimit, size_t *, Limit)                                            \
   X(cuCtxPopCurrent_v2, Context *)                                             \
   X(cuCtxPushCurrent_v2, Context)                                              \
+  X(cuCtxSetLimit, Limit, size_t)                                              \
   X(cuDeviceGet, int *, int)                                                   \
   X(cuDeviceGetAttribute, int *, Attribute, int)                               \
   X(cuDeviceGetCount, int *)                                                   \
@@ -64,8 +76,10 @@ inline constexpr unsigned NonBlockingStream = 1;
     unsigned, unsigned, unsigned, Stream, void **, void **)                    \
   X(cuMemAlloc_v2, Pointer *, size_t)                                          \
   X(cuMemFree_v2, Pointer)                                                     \
+  X(cuMemGetInfo_v2, size_t *, size_t *)                                       \
   X(cuMemHostRegister_v2, void *, size_t, unsigned)                            \
   X(cuMemHostUnregister, void *)                                               \
+  X(cuMemcpyDtoDAsync_v2, Pointer, Pointer, size_t, Stream)                    \
   X(cuMemcpyDtoHAsync_v2, void *, Pointer, size_t, Stream)                     \
   X(cuMemcpyHtoDAsync_v2, Pointer, const void *, size_t, Stream)               \
   X(cuModuleGetFunction, Function *, Module, const char *)                     \
@@ -89,7 +103,8 @@ inline constexpr unsigned NonBlockingStream = 1;
   X(nvrtcGetPTXSize, Source, size_t *)                                         \
   X(nvrtcGetProgramLog, Source, char *)                                        \
   X(nvrtcGetProgramLogSize, Source, size_t *)                                  \
-  X(nvrtcGetSupportedArchs, int *)
+  X(nvrtcGetSupportedArchs, int *)                                             \
+  X(nvrtcVersion, int *, int *)
 
 /// Calls a function of the driver, and throws if it fails.
 #define OFFLOADCC_CUDA_CALL(Name, ...) check(driver().Name(__VA_ARGS__), #Name)
@@ -106,14 +121,17 @@ struct CompilerApi {
 #undef OFFLOADCC_DECLARE
 };
 
-/// Each loads its library on first use, and throws if it cannot.
+/// Loads the library on first use, and throws if it cannot.
 const DriverApi &driver();
-const CompilerApi &nvrtc();
 
 /// 1000 times the major version of CUDA that the driver has, plus 10 times the
 /// minor one.
 int driverVersion();
+/// Such a number as people write it, like "12.4".
+std::string versionText(int Version);
 
+/// Throws unless the call succeeded. A fault in a kernel comes back from
+/// whichever call is next, and is reported as the kernel's.
 void check(Status Result, const char *Call);
 
 /// Makes a context current while it exists, and so leaves the program's own
@@ -125,10 +143,13 @@ public:
   }
   CurrentContext(const CurrentContext &) = delete;
   CurrentContext &operator=(const CurrentContext &) = delete;
-  ~CurrentContext() {
-    // This fails only with an earlier fault, which the next wait reports.
+  // NOLINTNEXTLINE(bugprone-exception-escape)
+  ~CurrentContext() noexcept(false) {
     Context Popped = nullptr;
-    driver().cuCtxPopCurrent_v2(&Popped);
+    const Status Result = driver().cuCtxPopCurrent_v2(&Popped);
+    // A failure that is already on its way is the one to report.
+    if (Result != Success && std::uncaught_exceptions() == 0)
+      check(Result, "cuCtxPopCurrent_v2");
   }
 };
 

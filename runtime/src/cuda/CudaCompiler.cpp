@@ -1,13 +1,14 @@
 #include "cuda/CudaCompiler.h"
 
 #include "Error.h"
-#include "cuda/CudaApi.h"
+#include "SharedLibrary.h"
 
 #include <algorithm>
-#include <vector>
+#include <iterator>
+#include <sstream>
 
 #define OFFLOADCC_NVRTC_CALL(Name, ...)                                        \
-  checkCompiler(nvrtc().Name(__VA_ARGS__), #Name)
+  checkCompiler(Api.Name(__VA_ARGS__), #Name)
 
 namespace offloadcc::runtime::cuda {
 
@@ -17,29 +18,47 @@ static void checkCompiler(CompilerStatus Result, const char *Call) {
                 std::to_string(Result));
 }
 
-/// The newest architecture that NVRTC knows and the device can run.
-static int bestArchitecture(int Capability) {
-  int Count = 0;
-  OFFLOADCC_NVRTC_CALL(nvrtcGetNumSupportedArchs, &Count);
-  std::vector<int> Supported(Count);
-  OFFLOADCC_NVRTC_CALL(nvrtcGetSupportedArchs, Supported.data());
-  std::erase_if(Supported, [&](int Each) { return Each > Capability; });
-  if (Supported.empty())
-    throw Error("the device is sm_" + std::to_string(Capability) +
-                ", which is too old for this NVRTC; name an earlier one in "
-                "OFFLOADCC_NVRTC");
-  return std::ranges::max(Supported);
+static SharedLibrary findCompiler(int NewestMajor) {
+  if (const char *Named = pathInVariable("OFFLOADCC_NVRTC"))
+    return {Named, "NVRTC"};
+  // The toolkit's installer does not always tell the dynamic loader.
+  std::vector<std::string> Folders = {""};
+  for (const char *Toolkit : {pathInVariable("CUDA_HOME"),
+                              pathInVariable("CUDA_PATH"), "/usr/local/cuda"})
+    if (Toolkit)
+      Folders.push_back(std::string(Toolkit) + "/lib64/");
+  for (int Major = NewestMajor; Major >= 11; --Major) {
+    // Every release from 11.2 to 11.8 has the one name.
+    const std::string Name =
+        "libnvrtc.so." + (Major == 11 ? "11.2" : std::to_string(Major));
+    for (const std::string &Folder : Folders)
+      if (auto Found = SharedLibrary::tryToLoad(Folder + Name, "NVRTC"))
+        return *Found;
+  }
+  throw Error("cannot load NVRTC: found no libnvrtc.so of a version from 11.2 "
+              "to " +
+              std::to_string(NewestMajor) +
+              "; install it, or name it in OFFLOADCC_NVRTC");
 }
 
-static std::vector<std::string> splitOptions(std::string_view Text) {
-  std::vector<std::string> Options;
-  while (!Text.empty()) {
-    const size_t Length = std::min(Text.find(' '), Text.size());
-    if (Length)
-      Options.emplace_back(Text.substr(0, Length));
-    Text.remove_prefix(std::max<size_t>(Length, 1));
-  }
-  return Options;
+Compiler::Compiler(int NewestMajor) {
+  const SharedLibrary Library = findCompiler(NewestMajor);
+#define OFFLOADCC_BIND(Name, ...) Library.bind(Api.Name, #Name);
+  OFFLOADCC_NVRTC_FUNCTIONS(OFFLOADCC_BIND)
+#undef OFFLOADCC_BIND
+  int Major = 0;
+  int Minor = 0;
+  OFFLOADCC_NVRTC_CALL(nvrtcVersion, &Major, &Minor);
+  Version = (1000 * Major) + (10 * Minor);
+  // NVRTC opens this by its bare name, and does not look beside itself.
+  SharedLibrary::tryToLoad(Library.folder() + "/libnvrtc-builtins.so." +
+                               std::to_string(Major) + "." +
+                               std::to_string(Minor),
+                           "NVRTC");
+  int Count = 0;
+  OFFLOADCC_NVRTC_CALL(nvrtcGetNumSupportedArchs, &Count);
+  Capabilities.resize(Count);
+  OFFLOADCC_NVRTC_CALL(nvrtcGetSupportedArchs, Capabilities.data());
 }
 
 static std::string take(Source Unit,
@@ -49,26 +68,25 @@ static std::string take(Source Unit,
   size_t Size = 0;
   checkCompiler(GetSize(Unit, &Size), What);
   std::string Bytes(Size, '\0');
-  checkCompiler(Get(Unit, Bytes.data()), What);
+  if (Size)
+    checkCompiler(Get(Unit, Bytes.data()), What);
   return Bytes;
 }
 
-std::string compileSource(const Image &Code, int Capability) {
-  const CompilerApi &Api = nvrtc();
-  const int Architecture = bestArchitecture(Capability);
-  const bool IsNative = Architecture == Capability;
-  std::vector<std::string> Options = splitOptions(Code.get("options"));
-  Options.push_back(
-      (IsNative ? "--gpu-architecture=sm_" : "--gpu-architecture=compute_") +
-      std::to_string(Architecture));
-  std::vector<const char *> Arguments(Options.size());
-  std::ranges::transform(Options, Arguments.begin(),
+Compiler::Output Compiler::compile(std::string_view Text,
+                                   std::string_view Options,
+                                   const std::string &Architecture) const {
+  std::istringstream Line(std::string(Options) +
+                          " --gpu-architecture=" + Architecture);
+  const std::vector<std::string> Words(std::istream_iterator<std::string>(Line),
+                                       {});
+  std::vector<const char *> Arguments(Words.size());
+  std::ranges::transform(Words, Arguments.begin(),
                          [](const std::string &Each) { return Each.c_str(); });
 
   Source Unit = nullptr;
-  OFFLOADCC_NVRTC_CALL(nvrtcCreateProgram, &Unit,
-                       std::string(Code.payload()).c_str(), "image.cu", 0,
-                       nullptr, nullptr);
+  OFFLOADCC_NVRTC_CALL(nvrtcCreateProgram, &Unit, std::string(Text).c_str(),
+                       "image.cu", 0, nullptr, nullptr);
   const CompilerStatus Result = Api.nvrtcCompileProgram(
       Unit, static_cast<int>(Arguments.size()), Arguments.data());
   if (Result != Compiled) {
@@ -78,12 +96,11 @@ std::string compileSource(const Image &Code, int Capability) {
     throw Error("NVRTC refused the code (error " + std::to_string(Result) +
                 "):\n" + Log);
   }
-  std::string Binary = IsNative ? take(Unit, Api.nvrtcGetCUBINSize,
-                                       Api.nvrtcGetCUBIN, "nvrtcGetCUBIN")
-                                : take(Unit, Api.nvrtcGetPTXSize,
-                                       Api.nvrtcGetPTX, "nvrtcGetPTX");
+  Output Made{
+      take(Unit, Api.nvrtcGetCUBINSize, Api.nvrtcGetCUBIN, "nvrtcGetCUBIN"),
+      take(Unit, Api.nvrtcGetPTXSize, Api.nvrtcGetPTX, "nvrtcGetPTX")};
   OFFLOADCC_NVRTC_CALL(nvrtcDestroyProgram, &Unit);
-  return Binary;
+  return Made;
 }
 
 } // namespace offloadcc::runtime::cuda

@@ -1,15 +1,41 @@
 #ifndef OFFLOADCC_RUNTIME_CUDA_CUDACOMPILER_H
 #define OFFLOADCC_RUNTIME_CUDA_CUDACOMPILER_H
 
-#include "Image.h"
+#include "cuda/CudaApi.h"
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace offloadcc::runtime::cuda {
 
-/// Compiles CUDA source with NVRTC for a compute capability, such as 90. The
-/// result is a cubin, or PTX if the device is newer than NVRTC.
-std::string compileSource(const Image &Code, int Capability);
+/// NVRTC, for the runtime and for `--offload-arch`. It needs no driver. Every
+/// failure is thrown.
+class Compiler {
+public:
+  /// Loads OFFLOADCC_NVRTC, or else the newest release up to this major one.
+  explicit Compiler(int NewestMajor = 15);
+
+  /// Counted as `driverVersion` is.
+  int version() const { return Version; }
+  /// The compute capabilities that it knows, such as 90, in rising order.
+  const std::vector<int> &capabilities() const { return Capabilities; }
+
+  struct Output {
+    std::string Cubin;
+    /// With its final zero.
+    std::string Ptx;
+  };
+  /// `Options` are separated by spaces. `Architecture` is like "sm_90", or like
+  /// "compute_90" for PTX alone.
+  Output compile(std::string_view Text, std::string_view Options,
+                 const std::string &Architecture) const;
+
+private:
+  CompilerApi Api{};
+  int Version = 0;
+  std::vector<int> Capabilities;
+};
 
 } // namespace offloadcc::runtime::cuda
 

@@ -1,9 +1,14 @@
 #include "cuda/CudaDevice.h"
 
 #include "Error.h"
-#include "cuda/CudaCompiler.h"
+#include "cuda/CudaCode.h"
 #include "cuda/CudaQueue.h"
 #include "memory/Span.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
 
 namespace offloadcc::runtime::cuda {
 namespace {
@@ -13,20 +18,19 @@ public:
   explicit CudaDevice(int Ordinal) {
     OFFLOADCC_CUDA_CALL(cuDeviceGet, &Id, Ordinal);
     OFFLOADCC_CUDA_CALL(cuDeviceTotalMem_v2, &Memory, Id);
+    OFFLOADCC_CUDA_CALL(cuDeviceGetName, Name, sizeof Name, Id);
     OFFLOADCC_CUDA_CALL(cuDevicePrimaryCtxRetain, &Primary, Id);
+    Capability = (10 * attribute(CapabilityMajor)) + attribute(CapabilityMinor);
   }
 
-  std::string name() const override {
-    char Name[256];
-    OFFLOADCC_CUDA_CALL(cuDeviceGetName, Name, sizeof Name, Id);
-    return Name;
-  }
+  std::string name() const override { return Name; }
   bool isGpu() const override { return true; }
   uint64_t largestBuffer() const override { return Memory; }
   Program compile(const Image &Code) override;
   std::unique_ptr<Queue> createQueue() override {
-    return createStreamQueue(Primary);
+    return createStreamQueue(Primary, Name);
   }
+  int capability() const { return Capability; }
 
 private:
   int attribute(Attribute Key) const {
@@ -35,17 +39,45 @@ private:
     return Value;
   }
 
+  size_t stackForRecursion() const;
+
   int Id = 0;
+  char Name[256] = "";
+  int Capability = 0;
   size_t Memory = 0;
   Context Primary = nullptr;
 };
 
 } // namespace
 
+/// The driver reserves a stack for every thread that the device can hold.
+size_t CudaDevice::stackForRecursion() const {
+  const char *Given = std::getenv("OFFLOADCC_CUDA_STACK");
+  if (!Given || !*Given)
+    return std::min<size_t>(64 << 10, Memory / 16 / attribute(Multiprocessors) /
+                                          attribute(ThreadsPerMultiprocessor));
+  size_t Bytes = 0;
+  const char *End = Given + std::strlen(Given);
+  const auto Parsed = std::from_chars(Given, End, Bytes);
+  if (Parsed.ec != std::errc() || Parsed.ptr != End)
+    throw Error("OFFLOADCC_CUDA_STACK is '" + std::string(Given) +
+                "', which is not a number of bytes");
+  return Bytes;
+}
+
+/// The limit is the context's, so what the program has asked for is kept.
+static void raiseStack(size_t Wanted) {
+  size_t Present = 0;
+  OFFLOADCC_CUDA_CALL(cuCtxGetLimit, &Present, StackSize);
+  if (Present < Wanted)
+    check(driver().cuCtxSetLimit(StackSize, Wanted),
+          ("cuCtxSetLimit, for the " + std::to_string(Wanted) +
+           " bytes of OFFLOADCC_CUDA_STACK,")
+              .c_str());
+}
+
 Program CudaDevice::compile(const Image &Code) {
-  Code.requireFormat("cuda-c");
-  const std::string Binary = compileSource(
-      Code, (10 * attribute(CapabilityMajor)) + attribute(CapabilityMinor));
+  const std::string Binary = codeFor(Code, Capability);
 
   char Log[4096] = "";
   JitOption Options[] = {JitErrorLog, JitErrorLogSize};
@@ -58,15 +90,17 @@ Program CudaDevice::compile(const Image &Code) {
   } catch (const Error &Failure) {
     throw Error(Failure.what() + std::string(*Log ? "\n" : "") + Log);
   }
-  return Loaded;
+  // The driver sizes the stack itself unless calls form a cycle.
+  if (!Code.get("recursive").empty())
+    raiseStack(stackForRecursion());
+  return new LoadedImage{Loaded, Code};
 }
 
 Device *openDevice(std::optional<unsigned> Index) {
   const int Version = driverVersion();
   if (Version < 11020)
     throw Error("the CUDA driver is too old: it has version " +
-                std::to_string(Version / 1000) + "." +
-                std::to_string(Version % 1000 / 10) + ", and 11.2 is needed");
+                versionText(Version) + ", and 11.2 is needed");
   int Count = 0;
   if (const Status Result = driver().cuInit(0); Result != NoDevice) {
     check(Result, "cuInit");
@@ -77,8 +111,12 @@ Device *openDevice(std::optional<unsigned> Index) {
   if (Index.value_or(0) >= static_cast<unsigned>(Count))
     throw Error("there is no CUDA device " + std::to_string(Index.value_or(0)) +
                 "; the last one is " + std::to_string(Count - 1));
-  nvrtc();
   return new CudaDevice(static_cast<int>(Index.value_or(0)));
+}
+
+std::string whyCannotRun(const Device &Opened, const Image &Code) {
+  return whyNoCodeFor(Code,
+                      static_cast<const CudaDevice &>(Opened).capability());
 }
 
 } // namespace offloadcc::runtime::cuda

@@ -8,8 +8,11 @@
 namespace offloadcc::runtime::cuda {
 
 /// Opens the device with this ordinal, or the first one, in its primary
-/// context. Throws the reason if it cannot, or if NVRTC is missing.
+/// context. Throws the reason if it cannot.
 Device *openDevice(std::optional<unsigned> Index);
+
+/// Why a device from `openDevice` cannot run an image, or the empty string.
+std::string whyCannotRun(const Device &Opened, const Image &Code);
 
 } // namespace offloadcc::runtime::cuda
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
 #include <map>
 #include <set>
+#include <unistd.h>
 #include <utility>
 #include <vector>
 
@@ -17,6 +19,8 @@ struct Kernel {
   /// The shape that just fills the device.
   int Blocks = 0;
   int BlockSize = 0;
+  /// For each argument, 'p' if its offset is to become a pointer.
+  std::string_view Kinds;
 };
 
 struct Grid {
@@ -26,69 +30,87 @@ struct Grid {
 
 class StreamQueue final : public Queue {
 public:
-  explicit StreamQueue(Context Primary) : Primary(Primary) {
+  StreamQueue(Context Primary, std::string DeviceName)
+      : Primary(Primary), DeviceName(std::move(DeviceName)) {
     const CurrentContext Scope(Primary);
     OFFLOADCC_CUDA_CALL(cuStreamCreate, &Commands, NonBlockingStream);
   }
 
   void allocate(uint64_t Size) override;
+  void grow(uint64_t Size, uint64_t Kept) override;
   void write(uint64_t Offset, uint64_t Size, const void *From) override {
     const CurrentContext Scope(Primary);
-    checkWork(
-        driver().cuMemcpyHtoDAsync_v2(Buffer + Offset, From, Size, Commands),
-        "cuMemcpyHtoDAsync");
+    OFFLOADCC_CUDA_CALL(cuMemcpyHtoDAsync_v2, Buffer + Offset, From, Size,
+                        Commands);
   }
   void read(uint64_t Offset, uint64_t Size, void *Into) override {
     const CurrentContext Scope(Primary);
-    checkWork(
-        driver().cuMemcpyDtoHAsync_v2(Into, Buffer + Offset, Size, Commands),
-        "cuMemcpyDtoHAsync");
+    OFFLOADCC_CUDA_CALL(cuMemcpyDtoHAsync_v2, Into, Buffer + Offset, Size,
+                        Commands);
   }
   void launch(const Launch &Work) override;
   void wait() override {
     const CurrentContext Scope(Primary);
-    checkWork(driver().cuStreamSynchronize(Commands), "cuStreamSynchronize");
+    OFFLOADCC_CUDA_CALL(cuStreamSynchronize, Commands);
   }
   void adoptStaging(std::span<std::byte> Memory) override;
   void dropStaging(std::span<std::byte> Memory) override;
 
 private:
-  static void checkWork(Status Result, const char *Call);
+  Pointer newBuffer(uint64_t Size) const;
   const Kernel &findKernel(Program Code, const char *Name);
 
   Context Primary;
+  std::string DeviceName;
   Stream Commands = nullptr;
   Pointer Buffer = 0;
   std::map<Program, std::map<std::string, Kernel, std::less<>>> Kernels;
   std::set<std::byte *> Pinned;
   std::vector<void *> Parameters;
+  std::vector<Pointer> Pointers;
 };
 
 } // namespace
 
-/// A fault in a kernel comes back from whichever call is next.
-void StreamQueue::checkWork(Status Result, const char *Call) {
-  const bool IsFault = Result == IllegalAddress || Result == LaunchTimeout ||
-                       Result == AssertionFailed ||
-                       (Result >= StackError && Result <= LaunchFailed);
-  check(Result, IsFault ? "a kernel" : Call);
+Pointer StreamQueue::newBuffer(uint64_t Size) const {
+  Pointer Start = 0;
+  if (const Status Result = driver().cuMemAlloc_v2(&Start, Size);
+      Result != OutOfMemory) {
+    check(Result, "cuMemAlloc_v2");
+    return Start;
+  }
+  size_t Free = 0;
+  size_t Total = 0;
+  OFFLOADCC_CUDA_CALL(cuMemGetInfo_v2, &Free, &Total);
+  throw Error("out of device memory: cannot allocate " + std::to_string(Size) +
+              " bytes on '" + DeviceName + "', which has " +
+              std::to_string(Free) + " of " + std::to_string(Total) + " free");
 }
 
 void StreamQueue::allocate(uint64_t Size) {
   const CurrentContext Scope(Primary);
   if (Buffer)
     OFFLOADCC_CUDA_CALL(cuMemFree_v2, std::exchange(Buffer, 0));
-  const Status Result = driver().cuMemAlloc_v2(&Buffer, Size);
-  if (Result == OutOfMemory)
-    throw Error("out of device memory: cannot allocate " +
-                std::to_string(Size) + " bytes");
-  check(Result, "cuMemAlloc");
+  Buffer = newBuffer(Size);
+}
+
+void StreamQueue::grow(uint64_t Size, uint64_t Kept) {
+  if (!Kept) {
+    allocate(Size);
+    return;
+  }
+  const CurrentContext Scope(Primary);
+  const Pointer Old = std::exchange(Buffer, newBuffer(Size));
+  OFFLOADCC_CUDA_CALL(cuMemcpyDtoDAsync_v2, Buffer, Old, Kept, Commands);
+  wait();
+  OFFLOADCC_CUDA_CALL(cuMemFree_v2, Old);
 }
 
 void StreamQueue::adoptStaging(std::span<std::byte> Memory) {
   // Pinned pages copy faster, but are lost to the rest of the machine. Copies
   // work without them, so a refusal to pin is no error.
-  constexpr size_t MostPinned = 1 << 30;
+  static const size_t MostPinned =
+      sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4;
   const CurrentContext Scope(Primary);
   if (Memory.size() <= MostPinned &&
       driver().cuMemHostRegister_v2(Memory.data(), Memory.size(), 0) == Success)
@@ -105,12 +127,14 @@ const Kernel &StreamQueue::findKernel(Program Code, const char *Name) {
   auto &OfProgram = Kernels[Code];
   if (const auto Found = OfProgram.find(Name); Found != OfProgram.end())
     return Found->second;
+  const auto &Loaded = *static_cast<const LoadedImage *>(Code);
   Kernel New;
-  const Status Result = driver().cuModuleGetFunction(
-      &New.Handle, static_cast<Module>(Code), Name);
+  New.Kinds = Loaded.Description.get("parameters." + std::string(Name));
+  const Status Result =
+      driver().cuModuleGetFunction(&New.Handle, Loaded.Code, Name);
   if (Result == NotFound)
     throw Error("the device image has no kernel '" + std::string(Name) + "'");
-  checkWork(Result, "cuModuleGetFunction");
+  check(Result, "cuModuleGetFunction");
   // Larger blocks would leave a small launch on few multiprocessors.
   constexpr int LargestBlock = 256;
   OFFLOADCC_CUDA_CALL(cuOccupancyMaxPotentialBlockSize, &New.Blocks,
@@ -142,16 +166,25 @@ void StreamQueue::launch(const Launch &Work) {
   const Grid Shape = Work.IsThreadCount ? exactGrid(Code, Work.Count)
                                         : stridingGrid(Code, Work.Count);
   Parameters = {&Buffer};
-  for (const offloadcc_argument &Argument : Work.Arguments)
-    Parameters.push_back(const_cast<void *>(Argument.value));
-  checkWork(driver().cuLaunchKernel(Code.Handle, Shape.Blocks, 1, 1,
-                                    Shape.BlockSize, 1, 1, 0, Commands,
-                                    Parameters.data(), nullptr),
-            "cuLaunchKernel");
+  Pointers.resize(Work.Arguments.size());
+  for (size_t I = 0; I < Work.Arguments.size(); ++I) {
+    void *Value = const_cast<void *>(Work.Arguments[I].value);
+    if (I < Code.Kinds.size() && Code.Kinds[I] == 'p') {
+      uint64_t Offset = 0;
+      std::memcpy(&Offset, Value, sizeof Offset);
+      Pointers[I] = Offset ? Buffer + Offset : 0;
+      Value = &Pointers[I];
+    }
+    Parameters.push_back(Value);
+  }
+  OFFLOADCC_CUDA_CALL(cuLaunchKernel, Code.Handle, Shape.Blocks, 1, 1,
+                      Shape.BlockSize, 1, 1, 0, Commands, Parameters.data(),
+                      nullptr);
 }
 
-std::unique_ptr<Queue> createStreamQueue(Context Primary) {
-  return std::make_unique<StreamQueue>(Primary);
+std::unique_ptr<Queue> createStreamQueue(Context Primary,
+                                         std::string DeviceName) {
+  return std::make_unique<StreamQueue>(Primary, std::move(DeviceName));
 }
 
 } // namespace offloadcc::runtime::cuda

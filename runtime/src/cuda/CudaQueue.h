@@ -6,8 +6,15 @@
 
 namespace offloadcc::runtime::cuda {
 
+/// What a `Program` points to.
+struct LoadedImage {
+  Module Code;
+  Image Description;
+};
+
 /// A queue on a stream of its own, which does not wait for the default stream.
-std::unique_ptr<Queue> createStreamQueue(Context Primary);
+std::unique_ptr<Queue> createStreamQueue(Context Primary,
+                                         std::string DeviceName);
 
 } // namespace offloadcc::runtime::cuda
 

@@ -17,7 +17,7 @@ const OpenCLApi &openCL() {
   return Api;
 }
 
-static std::string describe(cl_int Status) {
+std::string describeOpenCLStatus(cl_int Status) {
   switch (Status) {
 #define OFFLOADCC_NAME(Code)                                                   \
   case Code:                                                                   \
@@ -47,7 +47,18 @@ static std::string describe(cl_int Status) {
 void checkOpenCL(cl_int Status, const char *Function) {
   if (Status != CL_SUCCESS)
     throw Error("OpenCL: " + std::string(Function) + " failed with " +
-                describe(Status));
+                describeOpenCLStatus(Status));
+}
+
+std::string deviceText(cl_device_id Id, cl_device_info Key) {
+  return queryText([&](size_t Size, char *Text, size_t *Needed) {
+    OFFLOADCC_OPENCL_CALL(clGetDeviceInfo, Id, Key, Size, Text, Needed);
+  });
+}
+
+bool isGpuDevice(cl_device_id Id) {
+  return (deviceInfo<cl_device_type>(Id, CL_DEVICE_TYPE) &
+          CL_DEVICE_TYPE_GPU) != 0;
 }
 
 } // namespace offloadcc::runtime

@@ -3,6 +3,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <string>
 
 #define OFFLOADCC_OPENCL_FUNCTIONS(X)                                          \
   X(clBuildProgram)                                                            \
@@ -11,15 +12,18 @@
   X(clCreateContext)                                                           \
   X(clCreateKernel)                                                            \
   X(clCreateProgramWithSource)                                                 \
+  X(clEnqueueCopyBuffer)                                                       \
   X(clEnqueueNDRangeKernel)                                                    \
   X(clEnqueueReadBuffer)                                                       \
   X(clEnqueueWriteBuffer)                                                      \
   X(clFinish)                                                                  \
   X(clGetDeviceIDs)                                                            \
   X(clGetDeviceInfo)                                                           \
+  X(clGetEventInfo)                                                            \
   X(clGetKernelWorkGroupInfo)                                                  \
   X(clGetPlatformIDs)                                                          \
   X(clGetProgramBuildInfo)                                                     \
+  X(clReleaseEvent)                                                            \
   X(clReleaseMemObject)                                                        \
   X(clSetKernelArg)
 
@@ -38,7 +42,27 @@ struct OpenCLApi {
 /// Loads the ICD loader on first use, and throws if there is none.
 const OpenCLApi &openCL();
 
+std::string describeOpenCLStatus(cl_int Status);
 void checkOpenCL(cl_int Status, const char *Function);
+
+/// Reads a string by the protocol that all of OpenCL's queries share.
+template <typename Query> std::string queryText(Query Ask) {
+  size_t Size = 0;
+  Ask(0, nullptr, &Size);
+  std::string Text(Size, '\0');
+  Ask(Size, Text.data(), nullptr);
+  Text.erase(Text.find_last_not_of(std::string_view("\0\n ", 3)) + 1);
+  return Text;
+}
+
+template <typename Type> Type deviceInfo(cl_device_id Id, cl_device_info Key) {
+  Type Value{};
+  OFFLOADCC_OPENCL_CALL(clGetDeviceInfo, Id, Key, sizeof(Type),
+                        static_cast<void *>(&Value), nullptr);
+  return Value;
+}
+std::string deviceText(cl_device_id Id, cl_device_info Key);
+bool isGpuDevice(cl_device_id Id);
 
 } // namespace offloadcc::runtime
 

@@ -1,44 +1,12 @@
 #include "opencl/OpenCLDevice.h"
 
 #include "Error.h"
+#include "opencl/OpenCLChoice.h"
 #include "opencl/OpenCLQueue.h"
 
-#include <CL/cl_ext.h>
-#include <algorithm>
 #include <mutex>
-#include <vector>
 
 namespace offloadcc::runtime {
-
-template <typename Type>
-static Type deviceInfo(cl_device_id Id, cl_device_info Key) {
-  Type Value{};
-  OFFLOADCC_OPENCL_CALL(clGetDeviceInfo, Id, Key, sizeof(Type),
-                        static_cast<void *>(&Value), nullptr);
-  return Value;
-}
-
-/// Reads a string by the protocol that all of OpenCL's queries share.
-template <typename Query> static std::string queryText(Query Ask) {
-  size_t Size = 0;
-  Ask(0, nullptr, &Size);
-  std::string Text(Size, '\0');
-  Ask(Size, Text.data(), nullptr);
-  Text.erase(Text.find_last_not_of(std::string_view("\0\n ", 3)) + 1);
-  return Text;
-}
-
-static std::string deviceName(cl_device_id Id) {
-  return queryText([&](size_t Size, char *Text, size_t *Needed) {
-    OFFLOADCC_OPENCL_CALL(clGetDeviceInfo, Id, CL_DEVICE_NAME, Size, Text,
-                          Needed);
-  });
-}
-
-static bool isGpuDevice(cl_device_id Id) {
-  return (deviceInfo<cl_device_type>(Id, CL_DEVICE_TYPE) &
-          CL_DEVICE_TYPE_GPU) != 0;
-}
 
 namespace {
 
@@ -46,15 +14,18 @@ class OpenCLDevice final : public Device {
 public:
   explicit OpenCLDevice(cl_device_id Id)
       : Id(Id), IsGpu(isGpuDevice(Id)),
-        Largest(deviceInfo<cl_ulong>(Id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)) {}
+        Largest(deviceInfo<cl_ulong>(Id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
+        HasDouble(deviceInfo<cl_device_fp_config>(
+                      Id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0) {}
 
-  std::string name() const override { return deviceName(Id); }
+  std::string name() const override { return deviceText(Id, CL_DEVICE_NAME); }
   bool isGpu() const override { return IsGpu; }
   uint64_t largestBuffer() const override { return Largest; }
   Program compile(const Image &Source) override;
   std::unique_ptr<Queue> createQueue() override {
     return createOpenCLQueue(context(), Id, IsGpu);
   }
+  bool hasDouble() const { return HasDouble; }
 
 private:
   cl_context context();
@@ -62,6 +33,7 @@ private:
   cl_device_id Id;
   bool IsGpu;
   uint64_t Largest;
+  bool HasDouble;
   std::mutex Lock;
   /// Made on first use: a device that is no GPU is often only looked at.
   cl_context Context = nullptr;
@@ -115,45 +87,16 @@ Program OpenCLDevice::compile(const Image &Source) {
   return Built;
 }
 
-static std::vector<cl_device_id> listDevices() {
-  cl_uint Count = 0;
-  cl_int Status = openCL().clGetPlatformIDs(0, nullptr, &Count);
-  if (Status == CL_PLATFORM_NOT_FOUND_KHR || (Status == CL_SUCCESS && !Count))
-    throw Error("no OpenCL platform is installed");
-  checkOpenCL(Status, "clGetPlatformIDs");
-  std::vector<cl_platform_id> Platforms(Count);
-  OFFLOADCC_OPENCL_CALL(clGetPlatformIDs, Count, Platforms.data(), nullptr);
-
-  std::vector<cl_device_id> Devices;
-  for (cl_platform_id Platform : Platforms) {
-    Status = openCL().clGetDeviceIDs(Platform, CL_DEVICE_TYPE_ALL, 0, nullptr,
-                                     &Count);
-    if (Status == CL_DEVICE_NOT_FOUND || (Status == CL_SUCCESS && !Count))
-      continue;
-    checkOpenCL(Status, "clGetDeviceIDs");
-    Devices.resize(Devices.size() + Count);
-    OFFLOADCC_OPENCL_CALL(clGetDeviceIDs, Platform, CL_DEVICE_TYPE_ALL, Count,
-                          &Devices[Devices.size() - Count], nullptr);
-  }
-  if (Devices.empty())
-    throw Error("no OpenCL platform has a device");
-  return Devices;
+Device *openOpenCLDevice(std::optional<unsigned> Platform,
+                         std::optional<unsigned> Index) {
+  return new OpenCLDevice(chooseOpenCLDevice(Platform, Index));
 }
 
-Device *openOpenCLDevice(std::optional<unsigned> Index) {
-  const std::vector<cl_device_id> Devices = listDevices();
-  if (!Index) {
-    const auto Gpu = std::ranges::find_if(Devices, isGpuDevice);
-    return new OpenCLDevice(Gpu == Devices.end() ? Devices.front() : *Gpu);
-  }
-  if (*Index < Devices.size())
-    return new OpenCLDevice(Devices[*Index]);
-  std::string List;
-  for (size_t I = 0; I < Devices.size(); ++I)
-    List += (I ? ", " : "") + std::to_string(I) + " (" +
-            deviceName(Devices[I]) + ")";
-  throw Error("there is no OpenCL device " + std::to_string(*Index) +
-              "; the devices are " + List);
+std::string whyOpenCLCannotRun(const Device &Opened, const Image &Code) {
+  if (Code.get("doubles").empty() ||
+      static_cast<const OpenCLDevice &>(Opened).hasDouble())
+    return "";
+  return "the code uses double, and device '" + Opened.name() + "' lacks it";
 }
 
 } // namespace offloadcc::runtime

@@ -7,10 +7,12 @@
 
 namespace offloadcc::runtime {
 
-/// `Index` counts the devices of all platforms, in the loader's order. Without
-/// one it opens the first GPU, or else the first device. Throws the reason if
-/// it cannot.
-Device *openOpenCLDevice(std::optional<unsigned> Index);
+/// Opens what `chooseOpenCLDevice` gives. Throws the reason if it cannot.
+Device *openOpenCLDevice(std::optional<unsigned> Platform,
+                         std::optional<unsigned> Index);
+
+/// Why such a device cannot run an image, or the empty string.
+std::string whyOpenCLCannotRun(const Device &Opened, const Image &Code);
 
 } // namespace offloadcc::runtime
 

@@ -2,9 +2,11 @@
 
 #include "Error.h"
 #include "HostPages.h"
+#include "opencl/OpenCLFaults.h"
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 namespace offloadcc::runtime {
@@ -25,17 +27,19 @@ public:
   }
 
   void allocate(uint64_t Size) override;
+  void grow(uint64_t Size, uint64_t Kept) override;
   void write(uint64_t Offset, uint64_t Size, const void *From) override {
     check(openCL().clEnqueueWriteBuffer(Commands, Buffer, CL_FALSE, Offset,
                                         Size, From, 0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
   }
   void read(uint64_t Offset, uint64_t Size, void *Into) override {
-    OFFLOADCC_OPENCL_CALL(clEnqueueReadBuffer, Commands, Buffer, CL_FALSE,
-                          Offset, Size, Into, 0, nullptr, nullptr);
+    check(openCL().clEnqueueReadBuffer(Commands, Buffer, CL_FALSE, Offset, Size,
+                                       Into, 0, nullptr, nullptr),
+          "clEnqueueReadBuffer");
   }
   void launch(const Launch &Work) override;
-  void wait() override { OFFLOADCC_OPENCL_CALL(clFinish, Commands); }
+  void wait() override;
 
 private:
   /// For the calls at which a driver may first allocate the buffer.
@@ -46,11 +50,14 @@ private:
   cl_device_id Id;
   bool IsGpu;
   cl_command_queue Commands;
+  /// Since the last wait.
+  cl_event LastLaunch = nullptr;
+  std::optional<KernelsRunningHere> Running;
   cl_mem Buffer = nullptr;
   uint64_t BufferSize = 0;
   /// A CPU driver's own allocation could share a mapping with the program's
   /// data, and each arena would then contain the one before.
-  HostPages Backing;
+  std::unique_ptr<HostPages> Backing;
   /// A kernel object holds its arguments, so each queue needs its own.
   std::map<Program, std::map<std::string, Kernel, std::less<>>> Kernels;
 };
@@ -58,9 +65,14 @@ private:
 } // namespace
 
 void OpenCLQueue::check(cl_int Status, const char *Function) const {
-  if (Status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
-    throw Error("out of device memory: cannot allocate " +
-                std::to_string(BufferSize) + " bytes");
+  // Once a kernel has run, the second status can also be its fault.
+  if (Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+      (Status == CL_OUT_OF_RESOURCES && !LastLaunch))
+    throw Error(
+        "out of device memory: cannot allocate " + std::to_string(BufferSize) +
+        " bytes on '" + deviceText(Id, CL_DEVICE_NAME) + "', which has " +
+        std::to_string(deviceInfo<cl_ulong>(Id, CL_DEVICE_GLOBAL_MEM_SIZE)) +
+        " in all");
   checkOpenCL(Status, Function);
 }
 
@@ -68,12 +80,28 @@ void OpenCLQueue::allocate(uint64_t Size) {
   if (Buffer)
     OFFLOADCC_OPENCL_CALL(clReleaseMemObject, std::exchange(Buffer, nullptr));
   BufferSize = Size;
-  Backing.resize(IsGpu ? 0 : Size);
+  Backing = std::make_unique<HostPages>();
+  Backing->resize(IsGpu ? 0 : Size);
   cl_int Status = CL_SUCCESS;
   Buffer = openCL().clCreateBuffer(
       Context, CL_MEM_READ_WRITE | (IsGpu ? 0 : CL_MEM_USE_HOST_PTR), Size,
-      Backing.bytes().data(), &Status);
+      Backing->bytes().data(), &Status);
   check(Status, "clCreateBuffer");
+}
+
+void OpenCLQueue::grow(uint64_t Size, uint64_t Kept) {
+  if (!Kept) {
+    allocate(Size);
+    return;
+  }
+  cl_mem Old = std::exchange(Buffer, nullptr);
+  const std::unique_ptr<HostPages> OldBacking = std::move(Backing);
+  allocate(Size);
+  check(openCL().clEnqueueCopyBuffer(Commands, Old, Buffer, 0, 0, Kept, 0,
+                                     nullptr, nullptr),
+        "clEnqueueCopyBuffer");
+  wait();
+  OFFLOADCC_OPENCL_CALL(clReleaseMemObject, Old);
 }
 
 const Kernel &OpenCLQueue::findKernel(Program Code, const char *Name) {
@@ -110,10 +138,36 @@ void OpenCLQueue::launch(const Launch &Work) {
       Work.IsThreadCount
           ? Work.Count
           : (std::min(Work.Count, MostItems) + Group - 1) / Group * Group;
-  check(openCL().clEnqueueNDRangeKernel(
-            Commands, Code.Handle, 1, nullptr, &Items,
-            Items % Group ? nullptr : &Group, 0, nullptr, nullptr),
-        "clEnqueueNDRangeKernel");
+  if (LastLaunch)
+    OFFLOADCC_OPENCL_CALL(clReleaseEvent, std::exchange(LastLaunch, nullptr));
+  if (!IsGpu && !Running)
+    Running.emplace();
+  const cl_int Status = openCL().clEnqueueNDRangeKernel(
+      Commands, Code.Handle, 1, nullptr, &Items,
+      Items % Group ? nullptr : &Group, 0, nullptr, &LastLaunch);
+  // Here this status says that the kernel needs more than the device has.
+  if (Status == CL_OUT_OF_RESOURCES)
+    checkOpenCL(Status, "clEnqueueNDRangeKernel");
+  check(Status, "clEnqueueNDRangeKernel");
+}
+
+/// The specification reports a kernel's fault through its event alone, while
+/// some drivers fail the wait instead.
+void OpenCLQueue::wait() {
+  cl_int Status = openCL().clFinish(Commands);
+  Running.reset();
+  if (!LastLaunch || Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+      Status == CL_OUT_OF_HOST_MEMORY) {
+    check(Status, "clFinish");
+    return;
+  }
+  if (Status == CL_SUCCESS)
+    OFFLOADCC_OPENCL_CALL(clGetEventInfo, LastLaunch,
+                          CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof Status,
+                          &Status, nullptr);
+  if (Status < 0)
+    throw Error("OpenCL: a kernel failed with " + describeOpenCLStatus(Status));
+  OFFLOADCC_OPENCL_CALL(clReleaseEvent, std::exchange(LastLaunch, nullptr));
 }
 
 std::unique_ptr<Queue> createOpenCLQueue(cl_context Context, cl_device_id Id,

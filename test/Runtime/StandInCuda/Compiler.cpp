@@ -2,6 +2,7 @@
 
 #include "StandIn.h"
 
+#include <algorithm>
 #include <cstring>
 #include <fcntl.h>
 #include <filesystem>
@@ -16,10 +17,12 @@
 #include <vector>
 
 struct _nvrtcProgram {
-  std::string Text, Log, Binary;
+  std::string Text, Log, Cubin, Ptx;
 };
 
 namespace offloadcc::runtime::cuda {
+
+static constexpr int Known[] = {75, 80, 90};
 
 /// Each name that stands between `__global__` and a parameter list.
 static std::set<std::string> kernelNames(const std::string &Text) {
@@ -89,9 +92,17 @@ CompilerStatus nvrtcCompileProgram(Source Unit, int Count,
                             "-ffp-contract=off", "-o", Output.c_str()});
   Unit->Log = readFile(Folder + "/log");
   const std::string Library = readFile(Output);
-  const BinaryHeader Head{BinaryHeader::Expected, Library.size()};
-  Unit->Binary =
-      std::string(reinterpret_cast<const char *>(&Head), sizeof Head) + Library;
+  const std::string Architecture = Options[Count - 1];
+  const auto Wrap = [&](bool IsPtx) {
+    const BinaryHeader Head{
+        BinaryHeader::Expected, Library.size(),
+        std::stoi(Architecture.substr(Architecture.find('_') + 1)), IsPtx};
+    return std::string(reinterpret_cast<const char *>(&Head), sizeof Head) +
+           Library;
+  };
+  Unit->Ptx = Wrap(true);
+  if (Architecture.starts_with("--gpu-architecture=sm_"))
+    Unit->Cubin = Wrap(false);
   std::filesystem::remove_all(Folder);
   return Succeeded ? Compiled : CompileFailed;
 }
@@ -99,7 +110,7 @@ CompilerStatus nvrtcCompileProgram(Source Unit, int Count,
 CompilerStatus nvrtcCreateProgram(Source *Unit, const char *Text, const char *,
                                   int, const char *const *,
                                   const char *const *) {
-  *Unit = new _nvrtcProgram{Text, {}, {}};
+  *Unit = new _nvrtcProgram{Text, {}, {}, {}};
   return Compiled;
 }
 
@@ -110,12 +121,18 @@ CompilerStatus nvrtcDestroyProgram(Source *Unit) {
 }
 
 CompilerStatus nvrtcGetNumSupportedArchs(int *Count) {
-  *Count = 1;
+  *Count = std::size(Known);
   return Compiled;
 }
 
 CompilerStatus nvrtcGetSupportedArchs(int *Architectures) {
-  *Architectures = 90;
+  std::ranges::copy(Known, Architectures);
+  return Compiled;
+}
+
+CompilerStatus nvrtcVersion(int *Major, int *Minor) {
+  *Major = 13;
+  *Minor = 0;
   return Compiled;
 }
 
@@ -128,8 +145,8 @@ CompilerStatus nvrtcGetSupportedArchs(int *Architectures) {
     std::memcpy(Into, Unit->Field.c_str(), Unit->Field.size() + 1);            \
     return Compiled;                                                           \
   }
-OFFLOADCC_GETTERS(CUBIN, Binary)
-OFFLOADCC_GETTERS(PTX, Binary)
+OFFLOADCC_GETTERS(CUBIN, Cubin)
+OFFLOADCC_GETTERS(PTX, Ptx)
 OFFLOADCC_GETTERS(ProgramLog, Log)
 
 } // namespace offloadcc::runtime::cuda

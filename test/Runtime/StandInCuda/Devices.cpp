@@ -3,65 +3,135 @@
 #include "StandIn.h"
 
 #include <cstdio>
+#include <string>
 
-struct CUctx_st {};
+struct CUctx_st {
+  int Device;
+  bool IsActive = false;
+  size_t StackSize = 1024;
+};
 
 namespace offloadcc::runtime::cuda {
 
 static constexpr int DeviceCount = 2;
-static CUctx_st Primaries[DeviceCount];
+static CUctx_st Primaries[DeviceCount] = {{0}, {1}};
 static thread_local Context Current[8];
 static thread_local size_t Depth;
 
 bool hasContext() { return Depth != 0; }
 
-Status cuInit(unsigned) { return injects("no-device") ? NoDevice : Success; }
+int currentDevice() { return Current[Depth - 1]->Device; }
+
+int capability() {
+  const char *Given = std::getenv("STAND_IN_CUDA_CAPABILITY");
+  return Given ? std::stoi(Given) : 90;
+}
+
+size_t memoryOf(int Device) {
+  return Device == 0 ? size_t(16) << 30 : size_t(1) << 20;
+}
+
+Status cuInit(unsigned) {
+  STAND_IN_MAY_FAIL;
+  return injects("no-device") ? NoDevice : Success;
+}
 
 Status cuDriverGetVersion(int *Version) {
-  *Version = injects("old-driver") ? 10020 : 13000;
+  STAND_IN_MAY_FAIL;
+  *Version = injects("old-driver")       ? 10020
+             : injects("earlier-driver") ? 12040
+                                         : 13000;
   return Success;
 }
 
 Status cuGetErrorString(Status Code, const char **Text) {
   *Text = Code == IllegalAddress   ? "an illegal memory access was encountered"
           : Code == InvalidImage   ? "device kernel image is invalid"
+          : Code == InvalidPtx     ? "a PTX JIT compilation failed"
           : Code == InvalidContext ? "invalid device context"
                                    : "invalid argument";
   return Success;
 }
 
 Status cuDeviceGetCount(int *Count) {
+  STAND_IN_MAY_FAIL;
   *Count = DeviceCount;
   return Success;
 }
 
 Status cuDeviceGet(int *Id, int Ordinal) {
+  STAND_IN_MAY_FAIL;
   *Id = Ordinal;
   return Ordinal >= 0 && Ordinal < DeviceCount ? Success : InvalidValue;
 }
 
 Status cuDeviceGetName(char *Name, int Size, int Id) {
+  STAND_IN_MAY_FAIL;
   std::snprintf(Name, Size, "stand-in %d", Id);
   return Success;
 }
 
 Status cuDeviceGetAttribute(int *Value, Attribute Key, int) {
-  const int Major = injects("old-device") ? 3 : injects("new-device") ? 99 : 9;
-  *Value = Key == CapabilityMajor ? Major : 0;
+  STAND_IN_MAY_FAIL;
+  *Value = Key == CapabilityMajor   ? capability() / 10
+           : Key == CapabilityMinor ? capability() % 10
+           : Key == Multiprocessors ? 1
+                                    : 2048;
   return Success;
 }
 
 Status cuDeviceTotalMem_v2(size_t *Size, int Id) {
-  *Size = Id == 0 ? size_t(16) << 30 : size_t(1) << 20;
+  STAND_IN_MAY_FAIL;
+  *Size = memoryOf(Id);
   return Success;
 }
 
 Status cuDevicePrimaryCtxRetain(Context *Primary, int Id) {
+  STAND_IN_MAY_FAIL;
   *Primary = &Primaries[Id];
+  Primaries[Id].IsActive = true;
+  return Success;
+}
+
+Status cuDevicePrimaryCtxGetState(int Id, unsigned *Flags, int *IsActive) {
+  STAND_IN_MAY_FAIL;
+  *Flags = 0;
+  *IsActive = Primaries[Id].IsActive;
+  return Success;
+}
+
+Status cuCtxCreate_v2(Context *Created, unsigned, int Id) {
+  STAND_IN_MAY_FAIL;
+  *Created = new CUctx_st{Id};
+  return cuCtxPushCurrent_v2(*Created);
+}
+
+Status cuCtxGetCurrent(Context *Found) {
+  STAND_IN_MAY_FAIL;
+  *Found = Depth ? Current[Depth - 1] : nullptr;
+  return Success;
+}
+
+Status cuCtxGetLimit(size_t *Value, Limit) {
+  STAND_IN_MAY_FAIL;
+  if (!Depth)
+    return InvalidContext;
+  *Value = Current[Depth - 1]->StackSize;
+  return Success;
+}
+
+Status cuCtxSetLimit(Limit, size_t Value) {
+  STAND_IN_MAY_FAIL;
+  if (!Depth)
+    return InvalidContext;
+  if (Value > 512 << 10)
+    return InvalidValue;
+  Current[Depth - 1]->StackSize = Value;
   return Success;
 }
 
 Status cuCtxPushCurrent_v2(Context Pushed) {
+  STAND_IN_MAY_FAIL;
   if (!Pushed || Depth == std::size(Current))
     return InvalidValue;
   Current[Depth++] = Pushed;
@@ -69,6 +139,7 @@ Status cuCtxPushCurrent_v2(Context Pushed) {
 }
 
 Status cuCtxPopCurrent_v2(Context *Popped) {
+  STAND_IN_MAY_FAIL;
   if (!Depth)
     return InvalidContext;
   *Popped = Current[--Depth];

@@ -7,6 +7,8 @@
 struct CUfunc_st {
   void (*Run)(void **Arguments);
   offloadcc::runtime::cuda::ThreadView *View;
+  /// Those of the parameters, and then zero.
+  const size_t *Sizes;
 };
 
 #endif

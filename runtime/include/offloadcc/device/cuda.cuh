@@ -35,5 +35,11 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
             (unsigned long long)(next))
 #define OFFLOADCC_ATOMIC_DOUBLE
 
+/* The hardware's atomic addition of floats flushes subnormal numbers to zero.
+ * With an amount of this size, that can change no result. */
+#define OFFLOADCC_TRY_NATIVE_ADD(target, amount)                               \
+  if (sizeof(amount) == 8 || amount >= 0x1p-100f || amount <= -0x1p-100f)      \
+  return atomicAdd(target, amount)
+
 /* The data at an offset into the arena. Zero stands for null. */
 #define offloadcc_at(arena, offset) ((offset) ? (arena) + (offset) : 0)

@@ -38,6 +38,7 @@ typedef ulong uint64_t;
 #define OFFLOADCC_ATOMIC_DOUBLE
 #endif
 #endif
+#define OFFLOADCC_TRY_NATIVE_ADD(target, amount)
 
 /* The data at an offset into the arena. Zero stands for null. */
 #define offloadcc_at(arena, offset) ((offset) ? (arena) + (offset) : 0)

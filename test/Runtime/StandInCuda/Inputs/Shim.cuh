@@ -148,6 +148,11 @@ template <typename... Parameters>
 void __standin_invoke(void (*kernel)(Parameters...), void **arguments) {
   __standin_call<Parameters...>::with(kernel, arguments);
 }
+template <typename... Parameters>
+const size_t *__standin_sizes(void (*)(Parameters...)) {
+  static const size_t sizes[] = {sizeof(Parameters)..., 0};
+  return sizes;
+}
 
 // Name lookup from this namespace finds a kernel inside it or outside.
 #define __STANDIN_KERNEL(name)                                                 \
@@ -155,5 +160,9 @@ void __standin_invoke(void (*kernel)(Parameters...), void **arguments) {
   extern "C" __attribute__((visibility("default"))) void                       \
       __standin_run_##name(void **__arguments) {                               \
     __standin_invoke(name, __arguments);                                       \
+  }                                                                            \
+  extern "C" __attribute__((visibility("default"))) const size_t *             \
+      __standin_sizes_##name() {                                               \
+    return __standin_sizes(name);                                              \
   }                                                                            \
   }

@@ -1,0 +1,107 @@
+#include "ConstantMemory.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// Constant memory serves a warp one address at a time. Up to this many
+/// elements, that costs little even if every thread wants another.
+constexpr uint64_t MostScatteredElements = 8;
+
+/// Guesses which values differ between the threads of a warp. A wrong guess
+/// costs only speed.
+class Scatter {
+public:
+  explicit Scatter(ArrayRef<Function *> Functions) {
+    for (const Function *F : Functions)
+      Variables.insert_range(addressedVariables(F->Body));
+    for (size_t Known = -1; Known != Variables.size() + Results.size();) {
+      Known = Variables.size() + Results.size();
+      for (const Function *F : Functions)
+        spread(*F);
+    }
+  }
+
+  bool differs(const Expr *Value) const {
+    return anyExpr(Value, [&](const Expr *E) {
+      return Variables.contains(E->Var) || Results.contains(E->Callee) ||
+             E->K == Op::NativeValue ||
+             (E->K == Op::Native && E->Name != "offloadcc_at" &&
+              E->Name != "offloadcc_slot" &&
+              E->Name != "offloadcc_to_device") ||
+             (E->K == Op::Deref && E->operand(0)->Ty->isLocalPointer());
+    });
+  }
+
+private:
+  void spread(const Function &F) {
+    forEachStmt(F.Body, [&](const Stmt &S) {
+      if (none_of(S.Operands, [&](const Expr *E) { return differs(E); }))
+        return;
+      if (S.K == Stmt::Return)
+        Results.insert(&F);
+      else if (S.K == Stmt::Declare)
+        Variables.insert(S.Var);
+      else if (S.K == Stmt::Assign && holderOf(S.operand(0)))
+        Variables.insert(holderOf(S.operand(0)));
+    });
+    forEachExpr(F.Body, [&](const Expr *E) {
+      if (E->Callee)
+        for (auto [P, Argument] : zip(E->Callee->Parameters, E->Operands))
+          if (differs(Argument))
+            Variables.insert(P);
+    });
+  }
+
+  DenseSet<const Variable *> Variables;
+  DenseSet<const Function *> Results;
+};
+
+/// Strikes out the tables that E does more with than to read scalars in place.
+/// NVRTC 13 fails internally on some code in which it folds a pointer into the
+/// middle of a `__constant__` table to a constant expression.
+void inspect(const Expr *E, const Scatter &Threads,
+             DenseSet<const Global *> &Tables) {
+  if (E->K == Op::AddressOf && E->operand(0)->isPlace())
+    Tables.erase(E->operand(0)->root()->Object);
+  if (!E->isPlace() || !E->root()->Object) {
+    for (const Expr *Operand : E->Operands)
+      inspect(Operand, Threads, Tables);
+    return;
+  }
+  uint64_t Choices = 1;
+  for (const Expr *Part = E; !Part->Object; Part = Part->operand(0)) {
+    if (Part->K != Op::Index)
+      continue;
+    inspect(Part->operand(1), Threads, Tables);
+    if (Threads.differs(Part->operand(1)))
+      Choices *= Part->operand(0)->Ty->Count;
+  }
+  if (E->Ty->isAggregate() || Choices > MostScatteredElements)
+    Tables.erase(E->root()->Object);
+}
+
+} // namespace
+
+DenseSet<const Global *> tablesForConstantMemory(const Module &M) {
+  std::vector<Function *> Functions = reachableFunctions(M.Roots);
+  erase_if(Functions,
+           [](const Function *F) { return F->Role == Function::Host; });
+  SetVector<Global *> Globals = reachableGlobals(Functions);
+  if (Globals.empty())
+    return {};
+  DenseSet<const Global *> Tables(Globals.begin(), Globals.end());
+  Scatter Threads(Functions);
+  for (const Function *F : Functions)
+    forEachStmt(F->Body, [&](const Stmt &S) {
+      for (const Expr *Operand : S.Operands)
+        inspect(Operand, Threads, Tables);
+    });
+  for (const Global *G : Globals)
+    if (G->Init)
+      inspect(G->Init, Threads, Tables);
+  return Tables;
+}
+
+} // namespace offloadcc

@@ -1,0 +1,61 @@
+#include "Restrict.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+void dropUntraceableRestricts(Module &M) {
+  FunctionSet Losing = functionsReaching(M.Roots, [](const Function &F) {
+    return anyExpr(F.Body, [](const Expr *E) {
+      return E->K == Op::Native && E->Name == "offloadcc_to_host";
+    });
+  });
+  for (Function *Root : M.Roots) {
+    if (Root->Role != Function::Host || !Losing.contains(Root))
+      continue;
+    for (Function *F : reachableFunctions(Root))
+      for (Variable *V : usedVariables(F->Body))
+        V->Restrict = false;
+  }
+}
+
+/// If S is `T *p = offloadcc_at(arena, p_offset)`, that last variable.
+static Variable *offsetBehind(const Stmt &S) {
+  if (S.K != Stmt::Declare || S.Operands.empty() ||
+      !S.Var->Ty->isPointerTo(Space::Outer))
+    return nullptr;
+  const Expr *Value = S.operand(0);
+  while (Value->K == Op::Cast && Value->Ty->isPointerTo(Space::Outer))
+    Value = Value->operand(0);
+  return Value->K == Op::Native && Value->Name == "offloadcc_at"
+             ? Value->operand(1)->Var
+             : nullptr;
+}
+
+void passPointersDirectly(Module &M, TargetCode &Code) {
+  for (Function *F : reachableFunctions(M.Roots)) {
+    if (F->Role != Function::Kernel || F->Exported)
+      continue;
+    MutableArrayRef<Variable *> AfterArena =
+        MutableArrayRef(F->Parameters).drop_front();
+    std::string Kinds(AfterArena.size(), 'v');
+    Block Rest;
+    for (Stmt &S : F->Body) {
+      Variable **Offset = find(AfterArena, offsetBehind(S));
+      if (Offset == AfterArena.end()) {
+        Rest.push_back(std::move(S));
+        continue;
+      }
+      *Offset = S.Var;
+      Kinds[Offset - AfterArena.begin()] = 'p';
+    }
+    F->Body = std::move(Rest);
+    if (StringRef(Kinds).contains('p')) {
+      Code.Properties["parameters." + F->Symbol] = Kinds;
+      // An earlier runtime would pass the offsets.
+      Code.Version = 2;
+    }
+  }
+}
+
+} // namespace offloadcc

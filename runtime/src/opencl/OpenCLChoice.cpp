@@ -1,0 +1,122 @@
+#include "opencl/OpenCLChoice.h"
+
+#include "Error.h"
+
+#include <CL/cl_ext.h>
+#include <vector>
+
+namespace offloadcc::runtime {
+namespace {
+
+struct Candidate {
+  cl_device_id Id;
+  unsigned Platform;
+  unsigned InPlatform;
+};
+
+struct Listing {
+  std::vector<Candidate> Devices;
+  /// What went wrong with the platforms that could not be listed.
+  std::string Failures;
+};
+
+} // namespace
+
+static std::vector<cl_platform_id> listPlatforms() {
+  cl_uint Count = 0;
+  const cl_int Status = openCL().clGetPlatformIDs(0, nullptr, &Count);
+  if (Status == CL_PLATFORM_NOT_FOUND_KHR || (Status == CL_SUCCESS && !Count))
+    throw Error("no OpenCL platform is installed");
+  checkOpenCL(Status, "clGetPlatformIDs");
+  std::vector<cl_platform_id> Platforms(Count);
+  OFFLOADCC_OPENCL_CALL(clGetPlatformIDs, Count, Platforms.data(), nullptr);
+  return Platforms;
+}
+
+static std::vector<cl_device_id> devicesOf(cl_platform_id Platform) {
+  cl_uint Count = 0;
+  const cl_int Status =
+      openCL().clGetDeviceIDs(Platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &Count);
+  if (Status == CL_DEVICE_NOT_FOUND || (Status == CL_SUCCESS && !Count))
+    return {};
+  checkOpenCL(Status, "clGetDeviceIDs");
+  std::vector<cl_device_id> Devices(Count);
+  OFFLOADCC_OPENCL_CALL(clGetDeviceIDs, Platform, CL_DEVICE_TYPE_ALL, Count,
+                        Devices.data(), nullptr);
+  return Devices;
+}
+
+/// One broken driver does not hide the devices of the others.
+static Listing listDevices() {
+  Listing Found;
+  const std::vector<cl_platform_id> Platforms = listPlatforms();
+  for (unsigned Platform = 0; Platform < Platforms.size(); ++Platform) {
+    try {
+      unsigned InPlatform = 0;
+      for (cl_device_id Id : devicesOf(Platforms[Platform]))
+        Found.Devices.push_back({Id, Platform, InPlatform++});
+    } catch (const Error &Failure) {
+      Found.Failures +=
+          "; on platform " + std::to_string(Platform) + ", " + Failure.what();
+    }
+  }
+  if (Found.Devices.empty())
+    throw Error("no OpenCL platform has a device" + Found.Failures);
+  return Found;
+}
+
+/// The empty string if the device is usable.
+static std::string whyUnusable(cl_device_id Id) {
+  const std::string Version = deviceText(Id, CL_DEVICE_VERSION);
+  if (Version.starts_with("OpenCL 1.0") || Version.starts_with("OpenCL 1.1"))
+    return "is too old: it has " + Version + ", and 1.2 is needed";
+  if (!deviceInfo<cl_bool>(Id, CL_DEVICE_AVAILABLE))
+    return "is not available";
+  if (!deviceInfo<cl_bool>(Id, CL_DEVICE_COMPILER_AVAILABLE))
+    return "has no compiler";
+  return "";
+}
+
+static cl_device_id preferred(const Listing &Found) {
+  cl_device_id First = nullptr;
+  for (const Candidate &Each : Found.Devices) {
+    if (!whyUnusable(Each.Id).empty())
+      continue;
+    if (isGpuDevice(Each.Id))
+      return Each.Id;
+    First = First ? First : Each.Id;
+  }
+  return First ? First : Found.Devices.front().Id;
+}
+
+static cl_device_id numbered(const Listing &Found,
+                             std::optional<unsigned> Platform, unsigned Index) {
+  std::string List;
+  for (size_t I = 0; I < Found.Devices.size(); ++I) {
+    const Candidate &Each = Found.Devices[I];
+    if (Platform ? Each.Platform == *Platform && Each.InPlatform == Index
+                 : I == Index)
+      return Each.Id;
+    List += (I ? ", " : "") + std::to_string(I) + " or " +
+            std::to_string(Each.Platform) + ":" +
+            std::to_string(Each.InPlatform) + " (" +
+            deviceText(Each.Id, CL_DEVICE_NAME) + ")";
+  }
+  throw Error("there is no OpenCL device " +
+              (Platform ? std::to_string(*Platform) + ":" : "") +
+              std::to_string(Index) + "; the devices are " + List +
+              Found.Failures);
+}
+
+cl_device_id chooseOpenCLDevice(std::optional<unsigned> Platform,
+                                std::optional<unsigned> Index) {
+  const Listing Found = listDevices();
+  cl_device_id Id =
+      Index ? numbered(Found, Platform, *Index) : preferred(Found);
+  if (const std::string Reason = whyUnusable(Id); !Reason.empty())
+    throw Error("the OpenCL device '" + deviceText(Id, CL_DEVICE_NAME) + "' " +
+                Reason);
+  return Id;
+}
+
+} // namespace offloadcc::runtime
