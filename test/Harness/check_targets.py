@@ -6,7 +6,6 @@ are more sources and flags for both compilers.
 """
 
 import argparse
-import difflib
 import os
 import shlex
 import shutil
@@ -15,10 +14,12 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cases import Case, compare_output
 from cuda_compilers import COMPILERS
 
 TARGETS = ["cpu_serial", "cpu_openmp", "opencl", "cuda"]
 CPU_TARGETS = ["cpu_serial", "cpu_openmp"]
+GPU_TARGETS = ["opencl", "cuda"]
 FLAGS = ["-O2", "-march=native"]
 HEADERS = Path(__file__).resolve().parents[2] / "runtime/include"
 TIME_LIMIT_SECONDS = 120
@@ -145,11 +146,8 @@ def check_output(program, device, expected, any_order):
     if device.report and not device.report.exists():
         raise CheckError("the program never opened the device")
 
-    lines = [text.splitlines(keepends=True) for text in (expected, actual)]
-    if any_order:
-        lines = [sorted(each) for each in lines]
-    if difference := list(difflib.unified_diff(*lines, "expected", "actual")):
-        raise CheckError("wrong output:\n" + "".join(difference[:60]))
+    if difference := compare_output(expected, actual, any_order):
+        raise CheckError(difference)
 
 
 def check_cuda(compiler, source):
@@ -169,12 +167,30 @@ def passes(name, check, *arguments):
     return True
 
 
-def check_all(options):
-    program = Program(options)
-    expected = program.expected_output()
+def nonempty(expected):
     if not expected:
         raise CheckError("the program prints nothing, so there is nothing to compare")
+    return expected
 
+
+def pack(options):
+    """Saves the program for a machine that may have another CPU, and no OpenMP."""
+    targets = [target for target in GPU_TARGETS if target in options.targets]
+    if not targets:
+        return True
+    program = Program(options)
+    expected = nonempty(program.expected_output())
+    path = options.work_dir / "program"
+    program.offloadcc("-march=x86-64", "-s", "-o", path, targets=targets)
+    name = options.name.relative_to(Path(__file__).resolve().parents[1]).as_posix()
+    case = Case(name, [path.name], expected, options.any_order, targets=targets)
+    case.save(options.pack, [path])
+    return True
+
+
+def check_all(options):
+    program = Program(options)
+    expected = nonempty(program.expected_output())
     builds = {"": program.build()}
     if options.gcc:
         builds[", built by GCC"] = program.build_with_gcc()
@@ -203,6 +219,8 @@ def parse_options(arguments):
     parser.add_argument("--work-dir", type=Path, required=True, help="emptied first")
     parser.add_argument("--oclgrind-vendors", required=True, help="a folder with its ICD file")
     parser.add_argument("--cuda-stand-in", required=True, help="the stand-in driver's library")
+    parser.add_argument("--name", type=Path, required=True, help="the test's file")
+    parser.add_argument("--pack", type=Path, help="saves the program in this folder instead")
     parser.add_argument("--targets", type=target_list, default=TARGETS)
     parser.add_argument("--expected", type=Path, help="a file with the expected output")
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
@@ -221,7 +239,7 @@ def main():
     # Each test compiles its own images, so that no earlier run can hide a failure.
     os.environ["OFFLOADCC_CACHE"] = str(options.work_dir / "cache")
     try:
-        sys.exit(0 if check_all(options) else 1)
+        sys.exit(0 if (pack if options.pack else check_all)(options) else 1)
     except CheckError as error:
         sys.exit(f"FAILED: {error}")
 

@@ -9,6 +9,7 @@
 // CHECK: FAILED cpu_openmp, 3 threads: wrong output
 // CHECK: FAILED opencl, PoCL: wrong output
 // CHECK: FAILED opencl, Oclgrind: wrong output
+// CHECK: FAILED cuda, stand-in driver: wrong output
 #include <stdio.h>
 
 int main(void) {

@@ -1,0 +1,16 @@
+// The hardware adds floats atomically, but would flush these tiny sums to zero.
+// RUN: %check-targets %s --targets cuda
+#include <liboffload>
+#include <stdio.h>
+#include <xobjects/headers/atomicadd.h>
+
+int main(void) {
+  float tiny = 0, plain = 0x1p-140f;
+  double wide = 0;
+  VECTORIZE_OVER(i, 1000);
+  atomicAdd(&tiny, 0x1p-140f);
+  atomicAdd(&plain, 0.5f);
+  atomicAdd(&wide, 0x1p-1070);
+  END_VECTORIZE;
+  printf("%a %a %a\n", tiny, plain, wide);
+}

@@ -1,0 +1,60 @@
+"""Times the programs of a pack: our kernels and launches, beside hand-written CUDA."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# How many times larger than on a CPU each problem is, so that it fills a large GPU.
+SCALES = {
+    "triad": 11,
+    "stencil": 256,
+    "black_scholes": 64,
+    "mandelbrot": 64,
+    "nbody": 44,
+    "track": 528,
+}
+TRIAD_BYTES = 24 * 6_000_000
+RUNS = 7
+TOLERANCE = 1e-9
+
+
+def output_of(*command: str | Path, **variables: str) -> list[str]:
+    environment = os.environ | {"OFFLOADCC_TARGET": "cuda"} | variables
+    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
+    if result.returncode != 0:
+        sys.exit(f"The benchmark's program {command[0]} ended with status {result.returncode}.")
+    return result.stdout.splitlines()
+
+
+def time_kernel(folder: Path, kernel: str, scale: float) -> tuple[float, float]:
+    """Returns the best microseconds, from launch to end of wait, of ours and of theirs."""
+    arguments = [kernel, str(RUNS), str(scale)]
+    with tempfile.NamedTemporaryFile() as trace:
+        (ours,) = output_of(folder / "ours", *arguments, OFFLOADCC_TRACE=trace.name)
+        events = json.loads(Path(trace.name).read_text())["traceEvents"]
+    *times, theirs = output_of(folder / "by_hand", *arguments)
+    checksums = [float(line.split()[-1]) for line in (ours, theirs)]
+    if not math.isclose(*checksums, rel_tol=TOLERANCE):
+        sys.exit(f"{kernel}: our checksum is {checksums[0]}, and by hand it is {checksums[1]}")
+    return min(each["dur"] for each in events if each["cat"] == "launch"), min(map(float, times))
+
+
+def print_row(name: str, ours: float, theirs: float, remark: str = "") -> None:
+    print(f"{name:44}{ours:12.2f}{theirs:12.2f}{ours / theirs:8.3f}  {remark}".rstrip(), flush=True)
+
+
+def report(folder: Path, scale: float) -> None:
+    print(f"{'Microseconds':44}{'offloadcc':>12}{'by hand':>12}{'ratio':>8}")
+    for kernel, own_scale in SCALES.items():
+        ours, theirs = time_kernel(folder, kernel, scale * own_scale)
+        rates = [TRIAD_BYTES * scale * own_scale / time / 1e3 for time in (ours, theirs)]
+        bandwidth = f"{rates[0]:.0f} and {rates[1]:.0f} GB/s" if kernel == "triad" else ""
+        print_row(kernel, ours, theirs, bandwidth)
+    for line in output_of(folder / "launch", str(math.ceil(1000 * scale))):
+        name, ours_text, theirs_text = line.split("\t")
+        print_row(name, float(ours_text), float(theirs_text))
+    print(f"The checksums agree to {TOLERANCE:g}.")
