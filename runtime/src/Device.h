@@ -55,6 +55,8 @@ public:
 
   virtual std::string name() const = 0;
   virtual bool isGpu() const = 0;
+  /// Whether only one thread may use the device and its queues at a time.
+  virtual bool needsTurns() const { return false; }
   virtual uint64_t largestBuffer() const = 0;
   virtual Program compile(const Image &Source) = 0;
   virtual std::unique_ptr<Queue> createQueue() = 0;

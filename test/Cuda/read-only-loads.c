@@ -7,7 +7,7 @@
 #include <liboffload>
 #include <stdio.h>
 
-// CHECK-LABEL: .entry apart_launch
+// CHECK-LABEL: .entry apart_launch1(
 // CHECK:       ld.global.nc.f64
 // CHECK-NOT:   div.
 GPUKERN void apart(int n, const double *RESTRICT from, double *RESTRICT to) {
@@ -17,7 +17,7 @@ GPUKERN void apart(int n, const double *RESTRICT from, double *RESTRICT to) {
 }
 
 // `const` alone promises nothing.
-// CHECK-LABEL: .entry aliased_launch
+// CHECK-LABEL: .entry aliased_launch2(
 // CHECK-NOT:   .nc
 GPUKERN void aliased(int n, const double *from, double *to) {
   VECTORIZE_OVER(i, n);
@@ -27,7 +27,7 @@ GPUKERN void aliased(int n, const double *from, double *to) {
 }
 
 // Here a copy of the pointer writes, after a trip through memory.
-// CHECK-LABEL: .entry copied_launch
+// CHECK-LABEL: .entry copied_launch3(
 // CHECK-NOT:   .nc
 GPUKERN void copied(int n, double *RESTRICT x, double **RESTRICT slots, double *RESTRICT out) {
   VECTORIZE_OVER(i, n);
@@ -39,7 +39,7 @@ GPUKERN void copied(int n, double *RESTRICT x, double **RESTRICT slots, double *
 }
 
 // And here after it was one of two spaces.
-// CHECK-LABEL: .entry tagged_launch
+// CHECK-LABEL: .entry tagged_launch4(
 // CHECK-NOT:   .nc
 GPUKERN void tagged(int n, double *RESTRICT x, double *RESTRICT out) {
   VECTORIZE_OVER(i, n);
@@ -50,6 +50,11 @@ GPUKERN void tagged(int n, double *RESTRICT x, double *RESTRICT out) {
   END_VECTORIZE;
 }
 
+// The same holds for the forms that have a thread for each iteration.
+// CHECK-LABEL: .entry apart_launch1_once(
+// CHECK:       ld.global.nc.f64
+// CHECK-LABEL: .entry aliased_launch2_once(
+// CHECK-NOT:   .nc
 int main(void) {
   double x[4] = {1, 2, 3, 4}, y[4], none[4], out[4], *slots[4] = {0};
   apart(4, x, y);

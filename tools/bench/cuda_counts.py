@@ -68,7 +68,7 @@ def main() -> None:
         for kernel in KERNELS:
             source = folder / "ours.cu"
             execute("offloadcc", "--emit-source=cuda", HERE / f"kernels/{kernel}.c", "-o", source)
-            ours = count_kernels(source, architecture, folder)[f"{kernel}_launch1"]
+            ours = count_kernels(source, architecture, folder)[f"{kernel}_launch1_once"]
             theirs = by_hand[kernel]
             print(
                 f"{kernel:14}{ours.registers:9} / {theirs.registers:<3}"

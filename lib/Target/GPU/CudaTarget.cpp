@@ -1,6 +1,7 @@
 #include "ConstantMemory.h"
 #include "GpuPipeline.h"
 #include "Restrict.h"
+#include "StridedLoops.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -63,23 +64,6 @@ void separateInitialisers(Module &M) {
       });
 }
 
-/// A thread seldom has more than a few iterations of a map, and unrolling them
-/// would cost it a 64-bit division.
-void keepMapsRolled(Module &M) {
-  auto IsStride = [](const Expr *E) {
-    return E->Name == "offloadcc_threads()";
-  };
-  for (Function *F : reachableFunctions(M.Roots))
-    updateEachStmt(F->Body, [&](Stmt &S) {
-      if (S.K == Stmt::Scope && S.Bodies[0].size() == 2 &&
-          S.Bodies[0][1].K == Stmt::Loop &&
-          anyExpr(S.Bodies[0][1].Bodies[1], IsStride)) {
-        S.K = Stmt::Directive;
-        S.Text = "unroll 1";
-      }
-    });
-}
-
 class CudaTarget : public Target {
 public:
   StringRef name() const override { return "cuda"; }
@@ -100,8 +84,9 @@ public:
         Options, Out);
     runPasses(M, {
                      [&] { dropUntraceableRestricts(M); },
+                     [&] { addKernelsWithoutStride(M, Code); },
                      [&] { passPointersDirectly(M, Code); },
-                     [&] { keepMapsRolled(M); },
+                     [&] { keepStridesRolled(M); },
                      [&] { separateInitialisers(M); },
                  });
     if (!recursiveFunctions(M.Roots).empty())

@@ -21,6 +21,8 @@ struct Kernel {
   int BlockSize = 0;
   /// For each argument, 'p' if its offset is to become a pointer.
   std::string_view Kinds;
+  /// A faster form that needs a thread for each iteration, or null.
+  const Kernel *Once = nullptr;
 };
 
 struct Grid {
@@ -139,15 +141,29 @@ const Kernel &StreamQueue::findKernel(Program Code, const char *Name) {
   constexpr int LargestBlock = 256;
   OFFLOADCC_CUDA_CALL(cuOccupancyMaxPotentialBlockSize, &New.Blocks,
                       &New.BlockSize, New.Handle, nullptr, 0, LargestBlock);
+  if (const std::string_view Twin =
+          Loaded.Description.get("once." + std::string(Name));
+      !Twin.empty())
+    New.Once = &findKernel(Code, std::string(Twin).c_str());
   return OfProgram[Name] = New;
+}
+
+/// The bound keeps a grid far below the most blocks that a launch can have.
+static bool hasThreadsFor(const Kernel &Code, uint64_t Count) {
+  constexpr uint64_t MostRounds = 4096;
+  return Count <= MostRounds * Code.Blocks * Code.BlockSize;
+}
+
+static Grid coveringGrid(const Kernel &Code, uint64_t Count) {
+  const uint64_t BlockSize = std::min<uint64_t>(Count, Code.BlockSize);
+  return {(Count + BlockSize - 1) / BlockSize, BlockSize};
 }
 
 static Grid stridingGrid(const Kernel &Code, uint64_t Count) {
   // Enough rounds of blocks that an uneven last one does not matter.
   constexpr uint64_t Rounds = 32;
-  const uint64_t BlockSize = std::min<uint64_t>(Count, Code.BlockSize);
-  return {std::min((Count + BlockSize - 1) / BlockSize, Rounds * Code.Blocks),
-          BlockSize};
+  const Grid Covering = coveringGrid(Code, Count);
+  return {std::min(Covering.Blocks, Rounds * Code.Blocks), Covering.BlockSize};
 }
 
 static Grid exactGrid(const Kernel &Code, uint64_t Threads) {
@@ -162,8 +178,11 @@ static Grid exactGrid(const Kernel &Code, uint64_t Threads) {
 
 void StreamQueue::launch(const Launch &Work) {
   const CurrentContext Scope(Primary);
-  const Kernel &Code = findKernel(Work.Code, Work.Kernel);
+  const Kernel &Named = findKernel(Work.Code, Work.Kernel);
+  const bool IsOnce = Named.Once && hasThreadsFor(*Named.Once, Work.Count);
+  const Kernel &Code = IsOnce ? *Named.Once : Named;
   const Grid Shape = Work.IsThreadCount ? exactGrid(Code, Work.Count)
+                     : IsOnce           ? coveringGrid(Code, Work.Count)
                                         : stridingGrid(Code, Work.Count);
   Parameters = {&Buffer};
   Pointers.resize(Work.Arguments.size());

@@ -16,10 +16,12 @@ public:
       : Id(Id), IsGpu(isGpuDevice(Id)),
         Largest(deviceInfo<cl_ulong>(Id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
         HasDouble(deviceInfo<cl_device_fp_config>(
-                      Id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0) {}
+                      Id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
+        IsOclgrind(deviceText(Id, CL_DEVICE_NAME).starts_with("Oclgrind")) {}
 
   std::string name() const override { return deviceText(Id, CL_DEVICE_NAME); }
   bool isGpu() const override { return IsGpu; }
+  bool needsTurns() const override { return IsOclgrind; }
   uint64_t largestBuffer() const override { return Largest; }
   Program compile(const Image &Source) override;
   std::unique_ptr<Queue> createQueue() override {
@@ -34,6 +36,7 @@ private:
   bool IsGpu;
   uint64_t Largest;
   bool HasDouble;
+  bool IsOclgrind;
   std::mutex Lock;
   /// Made on first use: a device that is no GPU is often only looked at.
   cl_context Context = nullptr;
@@ -71,7 +74,7 @@ Program OpenCLDevice::compile(const Image &Source) {
       CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
     Options += " -cl-fp32-correctly-rounded-divide-sqrt";
   // Oclgrind lacks intrinsics that its own optimiser brings in.
-  if (name().starts_with("Oclgrind"))
+  if (IsOclgrind)
     Options += " -cl-opt-disable";
   Status =
       openCL().clBuildProgram(Built, 1, &Id, Options.c_str(), nullptr, nullptr);

@@ -96,7 +96,8 @@ CompilerStatus nvrtcCompileProgram(Source Unit, int Count,
   const auto Wrap = [&](bool IsPtx) {
     const BinaryHeader Head{
         BinaryHeader::Expected, Library.size(),
-        std::stoi(Architecture.substr(Architecture.find('_') + 1)), IsPtx};
+        std::stoi(Architecture.substr(Architecture.find('_') + 1)), IsPtx,
+        Unit->Text.find("__syncthreads") != std::string::npos};
     return std::string(reinterpret_cast<const char *>(&Head), sizeof Head) +
            Library;
   };

@@ -21,8 +21,9 @@ static Fibre *Running;
 static ucontext_t Scheduler;
 static void (*RunningKernel)(void **);
 static void **RunningArguments;
+static ThreadView *RunningView;
 
-static void start(Fibre &Thread) {
+static void start(Fibre &Thread, void (*Body)()) {
   // Twice the local memory that a real thread may have.
   constexpr size_t StackSize = 1 << 20;
   if (!Thread.Stack) {
@@ -39,18 +40,27 @@ static void start(Fibre &Thread) {
   Thread.Registers.uc_stack = {Thread.Stack, 0, StackSize};
   Thread.Registers.uc_link = &Scheduler;
   Thread.IsDone = false;
-  makecontext(
-      &Thread.Registers,
-      [] {
-        RunningKernel(RunningArguments);
-        Running->IsDone = true;
-      },
-      0);
+  makecontext(&Thread.Registers, Body, 0);
+}
+
+/// Fibres are slow to start, so threads that never meet share one.
+static void runInTurn() {
+  for (unsigned Block = RunningView->GridSize.X; Block--;)
+    for (unsigned Thread = RunningView->BlockSize.X; Thread--;) {
+      RunningView->Block.X = Block;
+      RunningView->Thread.X = Thread;
+      RunningKernel(RunningArguments);
+    }
+}
+
+static void runOneThread() {
+  RunningKernel(RunningArguments);
+  Running->IsDone = true;
 }
 
 static void runBlock(ThreadView &View, unsigned Size) {
   for (unsigned I = 0; I < Size; ++I)
-    start(Fibres[I]);
+    start(Fibres[I], runOneThread);
   // Each round takes every thread to its next barrier, or to its end.
   for (unsigned Left = Size; Left;) {
     for (unsigned I = Size; I--;) {
@@ -65,12 +75,18 @@ static void runBlock(ThreadView &View, unsigned Size) {
 }
 
 void runGrid(void (*Kernel)(void **), void **Arguments, ThreadView &View,
-             unsigned Blocks, unsigned BlockSize) {
+             unsigned Blocks, unsigned BlockSize, bool HasBarriers) {
+  RunningView = &View;
   RunningKernel = Kernel;
   RunningArguments = Arguments;
   View = {{}, {}, {BlockSize, 1, 1}, {Blocks, 1, 1}, [] {
             swapcontext(&Running->Registers, &Scheduler);
           }};
+  if (!HasBarriers) {
+    start(Fibres[0], runInTurn);
+    swapcontext(&Scheduler, &Fibres[0].Registers);
+    return;
+  }
   for (unsigned I = Blocks; I--;) {
     View.Block.X = I;
     runBlock(View, BlockSize);

@@ -14,10 +14,11 @@ struct ThreadView {
 };
 
 /// Runs a kernel on a one-dimensional grid, a block at a time, with a fibre for
-/// each thread. Blocks and threads go last to first, so that code which counts
-/// on their order goes wrong. It is not thread-safe.
+/// each thread if they may meet at a barrier. Blocks and threads go last to
+/// first, so that code which counts on their order goes wrong. It is not
+/// thread-safe.
 void runGrid(void (*Kernel)(void **), void **Arguments, ThreadView &View,
-             unsigned Blocks, unsigned BlockSize);
+             unsigned Blocks, unsigned BlockSize, bool HasBarriers);
 
 } // namespace offloadcc::runtime::cuda
 

@@ -32,7 +32,8 @@ struct BinaryHeader {
   uint64_t Magic;
   uint64_t Size;
   int Capability;
-  int IsPtx;
+  bool IsPtx;
+  bool HasBarriers;
 };
 
 /// Whether the calling thread has a current context.

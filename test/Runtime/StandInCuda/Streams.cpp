@@ -199,7 +199,8 @@ Status cuLaunchKernel(Function Kernel, unsigned GridX, unsigned GridY,
       if (injects("kernel-fault"))
         Fault = IllegalAddress;
       else
-        runGrid(Kernel->Run, Addresses.data(), *Kernel->View, GridX, BlockX);
+        runGrid(Kernel->Run, Addresses.data(), *Kernel->View, GridX, BlockX,
+                Kernel->HasBarriers);
     });
     return Success;
   });
