@@ -47,6 +47,12 @@ def print_row(name: str, ours: float, theirs: float, remark: str = "") -> None:
     print(f"{name:44}{ours:12.2f}{theirs:12.2f}{ours / theirs:8.3f}  {remark}".rstrip(), flush=True)
 
 
+def print_rows(lines: list[str]) -> None:
+    for line in lines:
+        name, first, second = line.split("\t")
+        print_row(name, float(first), float(second))
+
+
 def report(folder: Path, scale: float) -> None:
     print(f"{'Microseconds':44}{'offloadcc':>12}{'by hand':>12}{'ratio':>8}")
     for kernel, own_scale in SCALES.items():
@@ -54,7 +60,7 @@ def report(folder: Path, scale: float) -> None:
         rates = [TRIAD_BYTES * scale * own_scale / time / 1e3 for time in (ours, theirs)]
         bandwidth = f"{rates[0]:.0f} and {rates[1]:.0f} GB/s" if kernel == "triad" else ""
         print_row(kernel, ours, theirs, bandwidth)
-    for line in output_of(folder / "launch", str(math.ceil(1000 * scale))):
-        name, ours_text, theirs_text = line.split("\t")
-        print_row(name, float(ours_text), float(theirs_text))
+    print_rows(output_of(folder / "launch", str(math.ceil(1000 * scale))))
     print(f"The checksums agree to {TOLERANCE:g}.")
+    print(f"\n{'Microseconds to read a table':44}{'constant':>12}{'global':>12}{'ratio':>8}")
+    print_rows(output_of(folder / "tables", str(math.ceil(2**22 * scale))))

@@ -58,8 +58,10 @@ def pack_benchmark(build: Path, runtime: Path, folder: Path) -> None:
         driver = Path(work, "driver.o")
         execute(*compiler, "-c", BENCH / "driver.c", "-o", driver)
         execute(*cxx, BENCH / "cuda/by_hand.cpp", driver, core, "-o", folder / "by_hand")
-    execute(*cxx, BENCH / "cuda/launch.cpp", core, "-o", folder / "launch")
-    shutil.copy(BENCH / "cuda/kernels.cu", folder)
+    for name in ["launch", "tables"]:
+        execute(*cxx, BENCH / f"cuda/{name}.cpp", core, "-o", folder / name)
+    for source in BENCH.glob("cuda/*.cu"):
+        shutil.copy(source, folder)
 
 
 def main() -> None:

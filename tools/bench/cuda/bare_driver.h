@@ -1,4 +1,4 @@
-// The kernels of kernels.cu, on the driver API with nothing in between.
+// Hand-written kernels, on the driver API with nothing in between.
 #ifndef OFFLOADCC_BENCH_BARE_DRIVER_H
 #define OFFLOADCC_BENCH_BARE_DRIVER_H
 
@@ -15,8 +15,8 @@ struct BareDriver {
     Stream stream = nullptr;
     Module module = nullptr;
 
-    // Compiles the kernels.cu that lies beside the program, and leaves device 0 current.
-    BareDriver() {
+    // Compiles a source that lies beside the program, and leaves device 0 current.
+    explicit BareDriver(const char *file = "kernels.cu") {
         int device, major, minor;
         Context context;
         OFFLOADCC_CUDA_CALL(cuInit, 0);
@@ -28,7 +28,7 @@ struct BareDriver {
         OFFLOADCC_CUDA_CALL(cuStreamCreate, &stream, NonBlockingStream);
         const auto self = std::filesystem::read_symlink("/proc/self/exe");
         std::ostringstream source;
-        source << std::ifstream(self.parent_path() / "kernels.cu").rdbuf();
+        source << std::ifstream(self.parent_path() / file).rdbuf();
         const Compiler::Output code = Compiler(driverVersion() / 1000)
             .compile(source.str(), "", "sm_" + std::to_string(10 * major + minor));
         OFFLOADCC_CUDA_CALL(cuModuleLoadDataEx, &module, code.Cubin.data(), 0, nullptr, nullptr);
