@@ -74,7 +74,7 @@ public:
   TargetCode compile(Module &M, const TargetOptions &Options,
                      Report &Out) const override {
     TargetCode Code;
-    Code.Flags = {"--std=c++17", "--device-int128", "-w"};
+    Code.Flags = {"--std=c++17", "-w"};
     if (Options.Vectors.Exact)
       Code.Flags.emplace_back("--fmad=false");
     leaveOddConstantsToHost(M);
@@ -110,6 +110,9 @@ public:
                       .Cxx = true,
                       .SpellsWrapping = true},
                      Options);
+    // NVRTC before 11.5 refuses this option.
+    if (StringRef(Kernels).contains("__int128"))
+      Code.Flags.emplace_back("--device-int128");
     // Only nvcc needs the header, and only NVRTC lacks it.
     if (StringRef(Kernels).contains("printf("))
       Code.Source = "#ifdef __NVCC__\n#include <stdio.h>\n#endif\n\n";

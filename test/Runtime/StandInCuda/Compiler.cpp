@@ -89,7 +89,10 @@ CompilerStatus nvrtcCompileProgram(Source Unit, int Count,
   Succeeded =
       Succeeded && Compile({"-D__global__=", "-O1", "-shared", "-fPIC",
                             "-fvisibility=hidden", "-fno-strict-aliasing",
-                            "-ffp-contract=off", "-o", Output.c_str()});
+                            "-ffp-contract=off",
+                            // A GPU faults where this CPU would not.
+                            "-fsanitize=alignment", "-fsanitize-trap=alignment",
+                            "-o", Output.c_str()});
   Unit->Log = readFile(Folder + "/log");
   const std::string Library = readFile(Output);
   const std::string Architecture = Options[Count - 1];

@@ -36,10 +36,15 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
 #define OFFLOADCC_ATOMIC_DOUBLE
 
 /* The hardware's atomic addition of floats flushes subnormal numbers to zero.
- * With an amount of this size, that can change no result. */
+ * With an amount of this size, that can change no result. Cards before Pascal
+ * cannot add doubles. */
+#if __CUDA_ARCH__ >= 600
 #define OFFLOADCC_TRY_NATIVE_ADD(target, amount)                               \
   if (sizeof(amount) == 8 || amount >= 0x1p-100f || amount <= -0x1p-100f)      \
   return atomicAdd(target, amount)
+#else
+#define OFFLOADCC_TRY_NATIVE_ADD(target, amount)
+#endif
 
 /* The data at an offset into the arena. Zero stands for null. */
 #define offloadcc_at(arena, offset) ((offset) ? (arena) + (offset) : 0)
