@@ -10,7 +10,7 @@ namespace {
 /// not depend on the number of threads.
 constexpr uint64_t MaxParts = 256, MaxPartBytes = 64 << 10;
 /// Fewer cheap iterations than this do not pay for a part of their own.
-constexpr int64_t CheapPart = 2048;
+constexpr int64_t CheapPart = 8192;
 constexpr size_t MaxCheapSize = 400;
 
 bool isCheap(Function *Iteration) {
@@ -145,9 +145,9 @@ private:
                      smaller(B, B.binary(Op::Add, First, Length), Count));
   }
 
-  void emitParallel(StringRef Clause, Builder::Exprs Operands, Block Loop) {
-    Stmt &Parallel = B.emit(Stmt::Directive, Operands);
-    Parallel.Text = ("omp parallel for schedule(dynamic)" + Clause).str();
+  void emitParallel(Block Loop) {
+    Stmt &Parallel = B.emit(Stmt::Directive);
+    Parallel.Text = "omp parallel for schedule(dynamic)";
     Parallel.Bodies.push_back(std::move(Loop));
   }
 
@@ -164,7 +164,7 @@ private:
     Block Whole = B.collect([&] {
       B.emitIf(B.binary(Op::Ge, Chunk, Count),
                B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
-               B.collect([&] { emitParallel("", {}, std::move(Loop)); }));
+               B.collect([&] { emitParallel( std::move(Loop)); }));
     });
     // An empty nest has no rows to divide by.
     if (Nest.isNested())
@@ -189,13 +189,17 @@ private:
                  Unit));
     const Expr *Used = B.hold("parts", divideUp(B, Count, Length));
     Variable *Part = B.variable("part", Count->Ty);
-    const Expr *Several = B.hold("several", B.binary(Op::Gt, Used, B.i64(1)));
-    emitParallel(" if(%)", Several, B.collect([&] {
+    Block Loop = B.collect([&] {
       B.emitCountedLoop(Part, B.i64(0), Used, B.i64(1), B.collect([&] {
         B.assign(B.index(All, B.use(Part)),
                  callPiece(B.binary(Op::Mul, B.use(Part), Length), Length));
       }));
-    }));
+    });
+    // One thread must run the very code that several would, since the C compiler
+    // may contract two copies of it differently.
+    B.emitIf(B.binary(Op::Eq, Used, B.i64(1)), B.collect([&] {
+      B.assign(B.member(All, 0), callRange(B.i64(0), Count));
+    }), B.collect([&] { emitParallel(std::move(Loop)); }));
 
     Variable *Gap = B.variable("gap", Count->Ty),
              *K = B.variable("k", Count->Ty);

@@ -145,11 +145,20 @@ Form operatorForm(const Expr &E, ArrayRef<const Term *> Operands) {
   }
 }
 
+static bool standsForLiteral(const APFloat &Chosen, APFloat Compared) {
+  bool Inexact = false;
+  Compared.convert(Chosen.getSemantics(), APFloat::rmNearestTiesToEven, &Inexact);
+  return Chosen == Compared;
+}
+
 /// Whether `Chosen` is what was compared, or that converted to the result.
 static bool standsFor(const Term *Chosen, const Term *Compared) {
-  return unwidened(Chosen) == unwidened(Compared) ||
+  const Term *A = unwidened(Chosen), *Other = unwidened(Compared);
+  if (A->K == Op::Float && Other->K == Op::Float)
+    return standsForLiteral(A->Outside->asFloat(), Other->Outside->asFloat());
+  return A == Other || (A->Number && A->Number == Other->Number) ||
          (Chosen->K == Op::Cast &&
-          unwidened(Chosen->Operands[0]) == unwidened(Compared));
+          unwidened(Chosen->Operands[0]) == Other);
 }
 
 static Form comparedChoiceForm(const Term *Test, const Term *Then,

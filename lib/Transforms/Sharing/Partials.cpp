@@ -148,35 +148,48 @@ Partials::Slots Partials::combine(const SharedScalar &S, Builder::Exprs Old,
   return {B.field(Product, 0), B.field(Product, 1)};
 }
 
+void Partials::accumulate(const Part &P, const Slots &Into,
+                          const Slots &From) const {
+  // Having both values at hand lets a vector choose without a branch.
+  Slots Old, New;
+  for (size_t I = P.First; I < P.First + P.Count; ++I) {
+    Old.push_back(B.share("so_far", Into[I]));
+    New.push_back(B.share("more", From[I]));
+  }
+  copy(Slots(ArrayRef(Into).slice(P.First, P.Count)), combine(P.S, Old, New));
+}
+
+void Partials::keep(const Part &P, const Slots &Into, const Expr *Condition,
+                    const Expr *Value, const Expr *Stamp) const {
+  Block Keep = B.collect([&] {
+    if (!P.S.isReduced())
+      B.assign(Into[P.First], Value);
+    B.assign(Into[P.First + 1], Stamp);
+  });
+  if (Condition)
+    B.emitIf(Condition, std::move(Keep));
+  else
+    B.emit(std::move(Keep));
+}
+
 void Partials::merge(const Slots &Into, const Slots &From) const {
   for (const Part &P : Folded) {
-    Slots Places(ArrayRef(Into).slice(P.First, P.Count));
-    const Expr *Later = nullptr;
-    if (size_t Stamp = P.First + 1; P.Stamped) {
-      const Expr *New = B.share("position", From[Stamp]);
-      Later = B.hold("later", B.binary(Op::Gt, New, Into[Stamp]));
-      B.assign(Into[Stamp], B.select(Later, New, Into[Stamp]));
-    }
-    // Having both values at hand lets a vector choose without a branch.
-    Slots Old, New;
-    for (size_t I = P.First; I < P.First + P.Count; ++I) {
-      Old.push_back(B.share("old", Into[I]));
-      New.push_back(B.share("next", From[I]));
-    }
-    copy(Places, P.S.isReduced() ? combine(P.S, Old, New)
-                                 : Slots{B.select(Later, New[0], Old[0])});
+    if (P.S.isReduced())
+      accumulate(P, Into, From);
+    if (size_t Stamp = P.First + 1; P.Stamped)
+      keep(P, Into, B.binary(Op::Gt, From[Stamp], Into[Stamp]), From[P.First],
+           From[Stamp]);
   }
 }
 
 void Partials::endIteration(const Slots &Into, const Expr *Position,
                             const Expr *Last) const {
-  Slots Own = Owns;
-  const Expr *Stamp = B.binary(Op::Add, Position, B.i64(1));
-  for (const Part &P : Folded)
+  for (const Part &P : Folded) {
+    if (P.S.isReduced())
+      accumulate(P, Into, Owns);
     if (P.Stamped)
-      Own[P.First + 1] =
-          P.S.Written ? B.select(P.S.Written, Stamp, B.i64(0)) : Stamp;
-  merge(Into, Own);
+      keep(P, Into, P.S.Written, P.S.Own, B.binary(Op::Add, Position, B.i64(1)));
+  }
   if (!Stored.empty())
     B.emitIf(B.binary(Op::Eq, Position, Last), B.collect([&] {
       for (const SharedScalar &S : Stored)

@@ -34,7 +34,8 @@ public:
   void reset(const Slots &Into) const;
   void copy(const Slots &Into, const Slots &From) const;
   void merge(const Slots &Into, const Slots &From) const;
-  /// What follows an isolated iteration. Positions count from zero.
+  /// What follows an isolated iteration. Positions count from zero, and those
+  /// that go into one partial result must grow.
   void endIteration(const Slots &Into, const Expr *Position,
                     const Expr *Last) const;
   /// Changes the shared objects. Those that no iteration changed are not
@@ -52,6 +53,9 @@ private:
     size_t First, Count;
     bool Stamped;
   };
+  void accumulate(const Part &P, const Slots &Into, const Slots &From) const;
+  void keep(const Part &P, const Slots &Into, const Expr *Condition,
+            const Expr *Value, const Expr *Stamp) const;
   Builder &B;
   std::vector<Part> Folded;
   std::vector<SharedScalar> Stored;

@@ -80,6 +80,9 @@ static bool needsOnlyValue(const Function &F, const Variable *P) {
 static const Expr *byValue(Builder &B, const Expr *Place, unsigned Depth) {
   constexpr unsigned MaxDepth = 8;
   const Expr *Call = Place->K == Op::Deref ? Place->operand(0) : Place;
+  if (Call->K == Op::Select && !Place->Volatile && !Place->Ty->isArray())
+    return rewriteReads(B, pointee(B, Call),
+                        [&](const Expr *E) { return byValue(B, E, Depth); });
   if (!Call->Callee || Place->Volatile || Place->Ty->isArray() ||
       Depth > MaxDepth || !onlyChooses(*Call->Callee))
     return nullptr;

@@ -122,6 +122,7 @@ private:
   const Term *address(const Expr *Place);
   Cell &cell(const Term *Pointer);
   const Term *held(const State &In, CellKey Key, const Type *Ty);
+  const Term *settled(const State &In, const Term *Value);
   const Term *load(const Term *Pointer, const Expr *Place);
   const Term *loadLocal(const Term *Pointer);
   void store(const Term *Pointer, const Term *Value, const Expr *Place);
@@ -161,6 +162,7 @@ private:
     Location Loc;
     /// What had been written by then.
     size_t Writes;
+    const Cell *To = nullptr;
   };
   std::vector<Access> Accesses;
   llvm::SetVector<Cell *> Writes;

@@ -136,8 +136,8 @@ void Trace::merge(Path Other) {
   for (auto &[Key, Value] : Merged.Memory) {
     const Term *Then = held(*Other, Key, Value->Ty),
                *Else = held(*Now, Key, Value->Ty);
-    if (Then && Else)
-      Value = T.choice(Taken, Then, Else);
+    if (Then && Else && Then != Else)
+      Value = T.choice(Taken, settled(*Other, Then), settled(*Now, Else));
   }
   Merged.Guards.truncate(Common);
   if (Either->Number != 1)
@@ -374,6 +374,8 @@ const Term *Trace::shortCircuit(const Expr *E) {
   // `x && all` is the same reduction as `all && x`.
   if (First->Is.isFree() && Second->Is.K == Form::Running)
     std::swap(First, Second);
+  if (First->Is.K == Form::Running && Second->Number)
+    Second = T.unknown(Second->Ty);
   return E->K == Op::LogicalAnd ? T.choice(First, Second, T.truth(false))
                                 : T.choice(First, T.truth(true), Second);
 }

@@ -125,6 +125,19 @@ const Term *Trace::held(const State &In, CellKey Key, const Type *Ty) {
   return Rest == In.Memory.end() ? nullptr : T.unknown(Ty, Rest->second);
 }
 
+/// What a choice comes to, given the conditions that hold.
+const Term *Trace::settled(const State &In, const Term *Value) {
+  while (Value->K == Op::Select) {
+    const Term *Condition = Value->Operands[0];
+    bool Holds = is_contained(In.Guards, Condition);
+    if (!Holds &&
+        !is_contained(In.Guards, T.apply(Op::Not, Condition->Ty, Condition)))
+      break;
+    Value = Value->Operands[Holds ? 1 : 2];
+  }
+  return Value;
+}
+
 template <typename Map> static auto partsOf(Map &Memory, const Term *Local) {
   return make_range(Memory.lower_bound({Local->Id, Anywhere}),
                     Memory.lower_bound({Local->Id + 1, Anywhere}));
@@ -212,23 +225,15 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   } else if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
     Cell &C = cell(Pointer);
     C.Read = true;
-    Accesses.push_back({Pointer, B.Loc, Writes.size()});
+    Accesses.push_back({Pointer, B.Loc, Writes.size(), &C});
     if (C.Writer)
       Current->Touching.insert(Place);
     Value = held(*Now, {C.Base->Id, C.Offset}, Ty);
     if (Value->Ty != Ty)
       return T.unknown(Ty, Value);
   }
-  while (Value && Value->K == Op::Select) {
-    const Term *Condition = Value->Operands[0];
-    bool Holds = is_contained(Now->Guards, Condition);
-    if (!Holds &&
-        !is_contained(Now->Guards, T.apply(Op::Not, Condition->Ty, Condition)))
-      break;
-    Value = Value->Operands[Holds ? 1 : 2];
-  }
   if (Value)
-    return Value;
+    return settled(*Now, Value);
 
   // The address tells whether the value varies, but not where it points.
   SmallVector<const Term *> Inputs;
@@ -271,7 +276,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
         doubt("it writes a volatile object");
       Understood.insert(keyOf(B.Loc));
       Current->Touching.insert(Place);
-      Accesses.push_back({Pointer, B.Loc, Writes.size()});
+      Accesses.push_back({Pointer, B.Loc, Writes.size(), &C});
       Writes.insert(&C);
       C.StoresOld |= !Value->Is.isFree();
       Now->Memory[{C.Base->Id, C.Offset}] =
@@ -347,11 +352,15 @@ void Trace::escape(Terms::List Values) {
         blur(Root, T.unknown(B.Types.boolType(), {}, /*Varies=*/true));
 }
 
+static bool isReduced(const Cell *C) {
+  return C && C->Writer && C->Final->Is.K == Form::Running;
+}
+
 /// Whether an access that is not to C by name may still hit it.
 static bool mayHit(const Term *Pointer, const Cell &C) {
   const Address &At = Pointer->At;
   const Type *Ty = Pointer->Ty->Element;
-  bool Reduced = C.Final->Is.K == Form::Running;
+  bool Reduced = isReduced(&C);
   if (At.Base == C.Base && At.Offset)
     return (Ty->isAggregate() || !Pointer->Outside) && *At.Offset < C.end() &&
            C.Offset < *At.Offset + sizeAt(Pointer);
@@ -384,8 +393,11 @@ static bool maySynonymise(const Term *Pointer, const Cell &C,
   auto [Named, Captured] = originOf(Pointer->At.Base);
   auto [CellNamed, CellCaptured] = originOf(C.Base);
   const Expr *Variable = (Named ? Pointer->At.Base : C.Base)->Outside;
+  const Expr *Other = Named ? C.Place : Pointer->Outside;
+  bool IsMember = Named ? Other->K != Op::Deref : Other->K == Op::AddressOf;
   if (Named != CellNamed)
-    return Variable->Var || Addressed.contains(holderOf(Variable->operand(0)));
+    return (Variable->Ty->Element->isAggregate() || !IsMember) &&
+           (Variable->Var || Addressed.contains(holderOf(Variable->operand(0))));
   // One closure holds each variable once.
   return Captured && CellCaptured &&
          !sameExpr(Pointer->At.Base->Outside->operand(0),
@@ -401,7 +413,7 @@ void Trace::checkAliases() {
     if (Seen.insert({A.Pointer, A.Writes}).second)
       for (auto [I, C] : enumerate(Writes))
         if (mayHit(A.Pointer, *C) ||
-            (I < A.Writes && C->Final->Is.K != Form::Running &&
+            (I < A.Writes && !isReduced(C) && !isReduced(A.To) && !C->Restored &&
              maySynonymise(A.Pointer, *C, Addressed)))
           doubt("it may reach a shared object by another way");
   }
