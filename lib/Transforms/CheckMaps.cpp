@@ -80,6 +80,7 @@ void checkMaps(Module &M, Report &Out) {
   Findings Found;
   FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
   for (Function *F : reachableFunctions(M.Roots)) {
+    splitChosenStores(B, F->Body);
     privatise(B, *F);
     if (Mapping.contains(F) ||
         anyStmt(F->Body, [](const Stmt &S) { return S.Simd; }))

@@ -23,6 +23,9 @@ void replaceMaps(Builder &B, Function &F, llvm::function_ref<void(Stmt)> Emit);
 /// every iteration writes before it reads them, and that nothing reads later.
 void privatise(Builder &B, Function &F);
 
+/// Turns `(c ? a : b) += x` into a branch, where each object shows by its name.
+void splitChosenStores(Builder &B, Block &Body);
+
 /// An iteration gets each pointer as a parameter of its own, so a copy made
 /// before it would no longer count as based on a `restrict` one.
 void dropCopiedRestricts(Function &F);

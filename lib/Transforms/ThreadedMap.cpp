@@ -164,7 +164,7 @@ private:
     Block Whole = B.collect([&] {
       B.emitIf(B.binary(Op::Ge, Chunk, Count),
                B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
-               B.collect([&] { emitParallel( std::move(Loop)); }));
+               B.collect([&] { emitParallel(std::move(Loop)); }));
     });
     // An empty nest has no rows to divide by.
     if (Nest.isNested())
@@ -195,11 +195,12 @@ private:
                  callPiece(B.binary(Op::Mul, B.use(Part), Length), Length));
       }));
     });
-    // One thread must run the very code that several would, since the C compiler
-    // may contract two copies of it differently.
+    // One thread must run the very code that several would, since the C
+    // compiler may contract two copies of it differently.
     B.emitIf(B.binary(Op::Eq, Used, B.i64(1)), B.collect([&] {
       B.assign(B.member(All, 0), callRange(B.i64(0), Count));
-    }), B.collect([&] { emitParallel(std::move(Loop)); }));
+    }),
+             B.collect([&] { emitParallel(std::move(Loop)); }));
 
     Variable *Gap = B.variable("gap", Count->Ty),
              *K = B.variable("k", Count->Ty);

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s
+// RUN: %check-targets %s -- -Werror
 
 // Nests that are collapsed, and nests that only look as if they could be.
 #include "Inputs/results.h"

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s --gcc
+// RUN: %check-targets %s --gcc -- -Werror
 
 // An object that no iteration reads before writing it keeps what the last writer left.
 #include "Inputs/results.h"

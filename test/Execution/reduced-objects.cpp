@@ -1,4 +1,4 @@
-// RUN: %check-targets %s
+// RUN: %check-targets %s -- -Werror
 
 // What is reduced may be any object that all iterations share, reached in any way.
 #include "Inputs/results.h"
@@ -84,6 +84,7 @@ int main() {
   std::complex<double> z(1, 1), turned(1, 2);
   std::array<long, 3> moments{};
   std::vector<int> bins(2);
+  long negative = 0, positive = 0;
   double peak = 0, nested = 0, listed = 0, own = 0, best = 0, captured = 0;
   auto add = [&](double value) { captured += value; };
   VECTORIZE_OVER(i, N);
@@ -103,7 +104,9 @@ int main() {
     own = larger(own, x[i]);
     keepLarger(best, x[i] + i);
     add(x[i]);
+    (x[i] < 0 ? negative : x[i] > 0 ? positive : calls) += i;
   END_VECTORIZE;
+  printf("%ld %ld %ld\n", negative, positive, calls);
   printf("%g %g %g %g %g\n", v.x, v.y, w.x, w.y, t.sum);
   printf("%g %g %g %g\n", z.real(), z.imag(), turned.real(), turned.imag());
   printf("%g %g %g %g %g %g %d\n", peak, nested, listed, own, best, captured, bins[1]);

@@ -66,6 +66,24 @@ GPUKERN void in_order(double *x, int *state, int *slots, long *results) {
   results[1] = carried;
 }
 
+GPUKERN void shared(const int *values, int first, int last) {
+  long sum = 1, high = -1, hit = -1, seen = -1;
+#pragma omp simd reduction(+ : sum)
+  for (int k = first; k <= last; k++) {
+    seen = values[k + 5];
+    sum += seen;
+    high = seen > high ? seen : high;
+    if (seen % 5 == 2)
+      hit = k;
+  }
+  // The end is no reduction, although the body only subtracts from it.
+  long end = N;
+#pragma omp simd
+  for (int k = 0; k < end; k++)
+    end -= 2;
+  printf("%ld %ld %ld %ld %ld\n", sum, high, hit, seen, end);
+}
+
 static int grid[5][19];
 
 int main(void) {
@@ -80,6 +98,9 @@ int main(void) {
   bounds(values, 3, 39);
   bounds(values, 5, 4);
   in_order(x, state, slots, results);
+  shared(values, -5, 26);
+  shared(values, -3, 35);
+  shared(values, 5, 4);
 
   VECTORIZE_OVER(row, 5);
 #pragma omp simd

@@ -147,7 +147,8 @@ Form operatorForm(const Expr &E, ArrayRef<const Term *> Operands) {
 
 static bool standsForLiteral(const APFloat &Chosen, APFloat Compared) {
   bool Inexact = false;
-  Compared.convert(Chosen.getSemantics(), APFloat::rmNearestTiesToEven, &Inexact);
+  Compared.convert(Chosen.getSemantics(), APFloat::rmNearestTiesToEven,
+                   &Inexact);
   return Chosen == Compared;
 }
 
@@ -157,8 +158,7 @@ static bool standsFor(const Term *Chosen, const Term *Compared) {
   if (A->K == Op::Float && Other->K == Op::Float)
     return standsForLiteral(A->Outside->asFloat(), Other->Outside->asFloat());
   return A == Other || (A->Number && A->Number == Other->Number) ||
-         (Chosen->K == Op::Cast &&
-          unwidened(Chosen->Operands[0]) == Other);
+         (Chosen->K == Op::Cast && unwidened(Chosen->Operands[0]) == Other);
 }
 
 static Form comparedChoiceForm(const Term *Test, const Term *Then,

@@ -188,7 +188,8 @@ void Partials::endIteration(const Slots &Into, const Expr *Position,
     if (P.S.isReduced())
       accumulate(P, Into, Owns);
     if (P.Stamped)
-      keep(P, Into, P.S.Written, P.S.Own, B.binary(Op::Add, Position, B.i64(1)));
+      keep(P, Into, P.S.Written, P.S.Own,
+           B.binary(Op::Add, Position, B.i64(1)));
   }
   if (!Stored.empty())
     B.emitIf(B.binary(Op::Eq, Position, Last), B.collect([&] {

@@ -74,11 +74,23 @@ static void checkProducts(Trace &Run) {
       Run.Misused.try_emplace(&C, C.WrittenAt);
 }
 
+/// Writing a bit-field reads its neighbours, which looks like a dependence.
+static bool holdsBitFields(const Expr *Place) {
+  const Expr *Bytes = Place->K == Op::Index ? Place->operand(0) : Place;
+  return Place->Ty->Size == 1 && Bytes->K == Op::Field &&
+         StringRef(Bytes->operand(0)->Ty->Fields[Bytes->Member].Name)
+             .ends_with("_bits");
+}
+
 static Sharing judge(Builder &B, Trace &Run) {
   Sharing Result;
   checkProducts(Run);
   for (auto [C, UsedAt] : Run.Misused)
-    Result.Errors.push_back(dependence(*C, UsedAt));
+    if (holdsBitFields(C->Place))
+      Result.Obstacle =
+          "it writes a shared bit-field, at " + C->WrittenAt.str();
+    else
+      Result.Errors.push_back(dependence(*C, UsedAt));
   sort(Result.Errors, [](const Diagnostic &A, const Diagnostic &Other) {
     return std::tie(A.Line, A.Column, A.Text) <
            std::tie(Other.Line, Other.Column, Other.Text);

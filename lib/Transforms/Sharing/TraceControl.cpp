@@ -66,7 +66,10 @@ void Trace::pass() {
                !(C.Final->Is.K == Form::Partial && C.StoresOld);
     // In `sum += previous`, it is not the sum that is at fault.
     if (!C.Final->Is.isFree() && !Own)
-      Misused.try_emplace(C.Final->Is.Of == &C && C.Final->Also ? C.Final->Also : C.Final->Is.Of, C.WrittenAt);
+      Misused.try_emplace(C.Final->Is.Of == &C && C.Final->Also
+                              ? C.Final->Also
+                              : C.Final->Is.Of,
+                          C.WrittenAt);
   }
   if (Again || Misused.empty())
     return;

@@ -397,7 +397,8 @@ static bool maySynonymise(const Term *Pointer, const Cell &C,
   bool IsMember = Named ? Other->K != Op::Deref : Other->K == Op::AddressOf;
   if (Named != CellNamed)
     return (Variable->Ty->Element->isAggregate() || !IsMember) &&
-           (Variable->Var || Addressed.contains(holderOf(Variable->operand(0))));
+           (Variable->Var ||
+            Addressed.contains(holderOf(Variable->operand(0))));
   // One closure holds each variable once.
   return Captured && CellCaptured &&
          !sameExpr(Pointer->At.Base->Outside->operand(0),
@@ -413,8 +414,8 @@ void Trace::checkAliases() {
     if (Seen.insert({A.Pointer, A.Writes}).second)
       for (auto [I, C] : enumerate(Writes))
         if (mayHit(A.Pointer, *C) ||
-            (I < A.Writes && !isReduced(C) && !isReduced(A.To) && !C->Restored &&
-             maySynonymise(A.Pointer, *C, Addressed)))
+            (I < A.Writes && !isReduced(C) && !isReduced(A.To) &&
+             !C->Restored && maySynonymise(A.Pointer, *C, Addressed)))
           doubt("it may reach a shared object by another way");
   }
   B.Loc = Before;

@@ -1,0 +1,54 @@
+// RUN: %check-targets %s -- -w
+
+// Reductions and last values that cannot be given copies still get their sequential results.
+#include "Inputs/results.h"
+
+constexpr int N = 40;
+static int x[N], y[N];
+
+GPUKERN void columns(int width, int *sums, int *scratch) {
+  VECTORIZE_OVER(i, N / 4);
+    for (int k = 0; k < width; k++)
+      sums[k] += x[4 * i + k];
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, N);
+    scratch[0] = x[i];
+    scratch[1] = -i;
+    y[i] = scratch[x[i] & 1];
+  END_VECTORIZE;
+}
+
+int main() {
+  for (int i = 0; i < N; i++)
+    x[i] = i * 37 % 41 * 9;
+  int sums[4] = {}, scratch[2];
+  columns(4, sums, scratch);
+  PRINT_INTEGERS(sums, 4);
+  PRINT_INTEGERS(y, N);
+
+  int truncated = 0;
+  VECTORIZE_OVER(i, N);
+    truncated += x[i] / 8.0 - 20;
+  END_VECTORIZE;
+  unsigned char wrapped = 0;
+  VECTORIZE_OVER(i, N);
+    if (x[i] > wrapped)
+      wrapped = x[i];
+  END_VECTORIZE;
+  struct { unsigned found : 1, count : 5; } flags = {};
+  VECTORIZE_OVER(i, N);
+    if (x[i] == 9)
+      flags.found = 1;
+    flags.count++;
+  END_VECTORIZE;
+  printf("%d %d %d %d\n", truncated, wrapped, flags.found, flags.count);
+
+  // One variable by two names.
+  int held = 0;
+  auto hold = [&](int value) { held = value; };
+  VECTORIZE_OVER(i, N);
+    hold(x[i]);
+    y[i] = held;
+  END_VECTORIZE;
+  PRINT_INTEGERS(y, N);
+}
