@@ -1,4 +1,5 @@
 #include "Iterations.h"
+#include "Sharing/Reads.h"
 
 using namespace llvm;
 
@@ -6,7 +7,7 @@ namespace offloadcc {
 
 /// Whether a choice of pointers may pick a variable, or a field of one.
 static bool picksNamedObject(const Expr *Pointer) {
-  if (Pointer->K != Op::Select || hasEffects(Pointer))
+  if (Pointer->K != Op::Select || !onlyReads(Pointer))
     return false;
   return any_of(drop_begin(Pointer->Operands), [](const Expr *Arm) {
     return (Arm->K == Op::AddressOf && Arm->operand(0)->K != Op::Index) ||
@@ -37,17 +38,17 @@ void splitChosenStores(Builder &B, Block &Body) {
         splitChosenStores(B, Inner);
       B.Loc = S.Loc;
       auto StoresThrough = [](const Stmt &Store) {
-        return Store.K == Stmt::Assign && Store.operand(0)->K == Op::Deref &&
-                       !hasEffects(Store.operand(1))
+        return Store.K == Stmt::Assign && Store.operand(0)->K == Op::Deref
                    ? Store.operand(0)->operand(0)
                    : nullptr;
       };
       const Expr *Own = StoresThrough(S);
       const Expr *Next = Rest.empty() ? nullptr : StoresThrough(Rest.front());
-      if (Own && picksNamedObject(Own))
+      if (Own && picksNamedObject(Own) && onlyReads(S.operand(1)))
         emitForEach(B, S, Own, Own);
       else if (S.K == Stmt::Declare && !S.Operands.empty() && Next &&
                Next->Var == S.Var && picksNamedObject(S.operand(0)) &&
+               onlyReads(Rest.front().operand(1)) &&
                !anyExpr(Rest.front(),
                         [&](const Expr *E) {
                           return E->K == Op::AddressOf &&

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s --gcc -- -Werror
+// RUN: %check-targets %s -- -Werror
 
 // Every operator on every width, in the ways that C spells it. All sums are exact.
 #include "Inputs/results.h"

@@ -4,6 +4,7 @@
 
 #define OFFLOADCC_ADD_REAL(name, Space, Real, Bits, swap)                      \
   OFFLOADCC_FUNCTION Real name(Space Real *target, Real amount) {              \
+    OFFLOADCC_TRY_NATIVE_ADD(target, amount);                                  \
     Bits seen = 0, old;                                                        \
     do {                                                                       \
       old = seen;                                                              \
