@@ -6,3 +6,6 @@ add_custom_command(TARGET offloadcc POST_BUILD
 
 add_executable(offloadcc-opt offloadcc-opt/Main.cpp)
 target_link_libraries(offloadcc-opt PRIVATE offloadccTarget)
+
+add_executable(offloadcc-replay offloadcc-replay/Main.cpp)
+target_link_libraries(offloadcc-replay PRIVATE offloadccIR ${CMAKE_DL_LIBS})

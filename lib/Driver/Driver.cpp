@@ -3,8 +3,10 @@
 
 #include "offloadcc/Driver/Driver.h"
 #include "CompileJob.h"
+#include "RuntimeChoice.h"
 #include "offloadcc/Link/Images.h"
 #include "clang/Basic/Version.h"
+#include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Frontend/CompilerInvocation.h"
@@ -34,11 +36,12 @@ std::string libraryFolder(const char *Argument0) {
 }
 
 /// The runtime comes first, since it stands in for the C library's allocator.
-std::vector<std::string> linkFlags(const std::string &Libraries) {
+std::vector<std::string> linkFlags(const std::string &Libraries,
+                                   StringRef Runtime) {
   return {"-L" + Libraries,
           "-Wl,-rpath," + Libraries,
           "-Wl,--push-state,--as-needed",
-          "-loffloadcc",
+          Runtime.str(),
           "-l:libomp.so.5",
           "-lstdc++",
           "-lm",
@@ -120,7 +123,7 @@ public:
     if (MissingCount != 0)
       Arguments.resize(EndOfUsers);
     else if (Users.hasArg(flags::OPT_INPUT) && !Users.hasArg(flags::OPT_r))
-      for (const std::string &Flag : linkFlags(Libraries))
+      for (const std::string &Flag : linkFlags(Libraries, FullRuntime))
         Arguments.push_back(Saver.save(Flag).data());
     Tools.CodeFlags = codeFlags(Users);
     Tools.Output = Users.getLastArgValue(flags::OPT_o);
@@ -147,7 +150,9 @@ public:
 private:
   bool runJobs(clang::driver::Compilation &Plan,
                clang::DiagnosticsEngine &Engine) {
-    for (const clang::driver::Command &Job : Plan.getJobs()) {
+    for (clang::driver::Command &Job : Plan.getJobs()) {
+      if (isa<clang::driver::LinkJobAction>(Job.getSource()))
+        Job.replaceArguments(chooseRuntime(Job.getArguments(), Given));
       ArrayRef<const char *> Arguments = Job.getArguments();
       clang::CompilerInvocation Invocation;
       bool IsFrontend =
@@ -207,7 +212,10 @@ int runDriver(ArrayRef<const char *> CommandLine) {
            << clang::getClangFullVersion() << '\n';
     return 0;
   case Options::PrintLibs:
-    outs() << join(linkFlags(Libraries), " ") << '\n';
+    outs() << join(linkFlags(Libraries,
+                             namesOnlyCpus(Given) ? CpuRuntime : FullRuntime),
+                   " ")
+           << '\n';
     return 0;
   case Options::ListImages:
     if (Given.ForClang.empty())

@@ -234,11 +234,9 @@ private:
 
 Error verify(const Module &M) {
   Verifier V;
-  std::vector<Function *> Roots = M.Roots;
-  for (Global *G : M.AddressTaken)
-    if (G->Code)
-      Roots.push_back(G->Code);
-  std::vector<Function *> Functions = reachableFunctions(Roots);
+  std::vector<Function *> Functions = allFunctions(M);
+  for (const IndirectCallee &Callee : M.Callees)
+    V.expr(Callee.Key);
   for (const Global *G : reachableGlobals(Functions)) {
     if (V.require(G->Init ? G->Init->Ty == G->Ty : !G->Constant,
                   "'" + G->Name + "' has no initialiser of its type") &&

@@ -1,5 +1,6 @@
 #include "offloadcc/Link/Glue.h"
 #include "offloadcc/Target/Printer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -17,11 +18,16 @@ static void printContainer(raw_ostream &Out, StringRef Symbol,
   Line(".globl " + Symbol + "; .hidden " + Symbol + "; " + Symbol + ":");
   while (!Bytes.empty()) {
     size_t Length = std::min<size_t>(Bytes.find('\n'), 159) + 1;
-    std::string Text = quoted(Bytes.take_front(Length));
-    // The assembler has no escape for a question mark.
-    for (size_t At = 0; (At = Text.find("?\\?", At)) != std::string::npos; ++At)
-      Text.replace(At + 1, 2, "\\077");
-    Line(".ascii " + Text);
+    // The assembler has fewer escapes than C.
+    std::string Text;
+    for (unsigned char C : Bytes.take_front(Length))
+      if (C == '\n')
+        Text += "\\n";
+      else if (isPrint(C) && C != '"' && C != '\\')
+        Text += static_cast<char>(C);
+      else
+        Text += formatv("\\{0}{1}{2}", C >> 6, C >> 3 & 7, C & 7);
+    Line(".ascii \"" + Text + "\"");
     Bytes = Bytes.substr(Length);
   }
   Line(".popsection");
@@ -55,8 +61,16 @@ static void printImage(raw_ostream &Out, const Image &I) {
                  Name, I.Code.Messages.size());
 }
 
+static bool usesGlobals(ArrayRef<Image> Images) {
+  return any_of(Images, [](const Image &I) {
+    return any_of(
+        reachableGlobals(reachableFunctions(I.IR->Roots)),
+        [](const Global *G) { return !G->Constant && !G->isFunction(); });
+  });
+}
+
 static void printEntry(raw_ostream &Out, const Function &Entry,
-                       ArrayRef<Image> Images) {
+                       ArrayRef<Image> Images, bool UsesGlobals) {
   Out << "\nvoid " << Entry.Symbol << "(void **arguments) {\n"
       << "  static const offloadcc_variant variants[] = {\n";
   unsigned Count = 0;
@@ -71,7 +85,16 @@ static void printEntry(raw_ostream &Out, const Function &Entry,
       << formatv("  static const offloadcc_entry entry = {{\n      "
                  "OFFLOADCC_ABI_VERSION, {0}, variants, {1}, {2}};\n",
                  Count, quoted(Entry.Name), quoted(Entry.Loc.str()))
-      << "  offloadcc_run(&entry, arguments);\n}\n";
+      << "  static const offloadcc_parameter parameters[] = {\n";
+  for (const Variable *P : Entry.Parameters)
+    Out << formatv("      {{{0}, {1}, {2}, {3}},\n", quoted(P->Name),
+                   P->Argument, !P->ByAddress && P->Ty->isPointer() ? 1 : 0,
+                   P->ByAddress ? P->Extent : P->Ty->Size);
+  Out << "      {0, 0, 0, 0}};\n"
+      << formatv("  static const offloadcc_signature signature = {{&entry, "
+                 "parameters, {0}, {1}};\n",
+                 Entry.Parameters.size(), UsesGlobals ? 1 : 0)
+      << "  offloadcc_call(&signature, arguments);\n}\n";
 }
 
 /// What the host's own object would define: the kernel by its name.
@@ -120,8 +143,9 @@ std::string printGlue(Module &Host, ArrayRef<Image> Images,
         Printer.print(*I.IR, *G, Defines);
   }
 
-  std::string Text =
-      supportCode(Options, "abi.h") + supportCode(Options, "device/cpu.h");
+  std::string Text = supportCode(Options, "abi.h") +
+                     supportCode(Options, "device/bounds.h") +
+                     supportCode(Options, "device/cpu.h");
   raw_string_ostream Out(Text);
   for (const Function *Entry : Host.Roots)
     Out << "__attribute__((visibility(\"hidden\"))) void " << Entry->Symbol
@@ -129,8 +153,9 @@ std::string printGlue(Module &Host, ArrayRef<Image> Images,
   Out << Printer.finish();
   for (const Image &I : Images)
     printImage(Out, I);
+  bool UsesGlobals = usesGlobals(Images);
   for (const Function *Entry : Host.Roots)
-    printEntry(Out, *Entry, Images);
+    printEntry(Out, *Entry, Images, UsesGlobals);
   return Text;
 }
 

@@ -297,7 +297,7 @@ DenseMap<const Function *, Slots> lowerAddresses(Module &M) {
   for (Function *Root : M.Roots)
     for (const Function *F : reachableFunctions(Root))
       forEachExpr(F->Body, [&](const Expr *E) {
-        if (E->Object && !E->Object->Constant)
+        if (E->Object && !E->Object->Constant && F->Role != Function::Host)
           Used[Root][E->Object] = 0;
       });
   // Without an arena a kernel cannot reach the host's globals.

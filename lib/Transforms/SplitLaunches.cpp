@@ -1,3 +1,4 @@
+#include "HoistLoads.h"
 #include "HostPart.h"
 #include "Inline.h"
 #include "Iterations.h"
@@ -234,9 +235,11 @@ void splitLaunches(Module &M, bool Standalone, Report &Out) {
       if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
         Exported.push_back(Kernel);
     passStructsByAddress(B, *Entry);
+    Block Peeks = hoistLoads(B, *Entry);
     Splitter S(B, *Entry, KernelCount);
     Block Body = HasMaps ? S.split() : S.whole(IndexesThreads);
-    Entry->Body = std::move(Body);
+    Entry->Body = std::move(Peeks);
+    append_range(Entry->Body, Body);
     Entry->Role = Function::Host;
   }
   Out.file(M, Found);

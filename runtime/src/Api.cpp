@@ -3,10 +3,13 @@
 
 #include "AsynchronousBlocks.h"
 #include "Caller.h"
+#include "DeviceTurns.h"
 #include "Error.h"
 #include "HeldOutput.h"
 #include "Region.h"
 #include "TargetChoice.h"
+#include "capture/Capture.h"
+#include "capture/Replay.h"
 #include "cpu/HostRun.h"
 #include "memory/OwnAllocations.h"
 #include "memory/Registrations.h"
@@ -33,6 +36,7 @@ static auto guarded(const offloadcc_entry *Entry, Action Act) {
 
 [[gnu::noinline]] static void runOnDevice(const offloadcc_entry &Entry,
                                           Choice Chosen, void **Arguments) {
+  const auto Alone = takeTurnAt(*Chosen.Where);
   offloadcc_region Run(Entry, *Chosen.Variant, *Chosen.Where,
                        __builtin_frame_address(0));
   Chosen.Variant->run(&Run, Arguments);
@@ -55,23 +59,88 @@ void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
           "it is called by a library while the runtime is running it; "
           "does the kernel have the name of a function of the C library?");
     const Choice Chosen = chooseTarget(*Entry);
-    if (Chosen.Where)
+    if (Chosen.Where) {
       runOnDevice(*Entry, Chosen, Arguments);
-    else
+    } else {
+      if (Residency::isInUse())
+        offloadcc_synchronise();
       runOnHost(*Entry, *Chosen.Variant, Arguments);
+    }
     Running = false;
   } catch (const Error &) {
     exitWithCurrentError(Entry);
   }
 }
 
+void offloadcc_call(const offloadcc_signature *Signature, void **Arguments) {
+  if (!isCapturing() || !isCallToCapture(*Signature->entry)) {
+    offloadcc_run(Signature->entry, Arguments);
+    return;
+  }
+  const void *Frame = __builtin_frame_address(0);
+  guarded(Signature->entry,
+          [&] { captureCall(*Signature, Arguments, Frame, offloadcc_run); });
+}
+
+/// A replay takes the place of the program, before its constructors run.
+[[gnu::constructor]] static void replayIfAsked() {
+  if (isReplaying())
+    guarded(nullptr, [] { replay(offloadcc_run); });
+}
+
 void offloadcc_share(offloadcc_region *Run, const void *Address, uint64_t Size,
                      uint32_t Flags, const char *Name) {
   guarded(&Run->entry(), [&] {
-    Run->share({toAddress(Address), Size,
-                Flags & (Span::Written | Span::Follow | Span::Scratch),
-                Name ? Name : "a pointer"});
+    Run->share(toAddress(Address), Size,
+               Flags & (Span::Written | Span::Follow | Span::Scratch),
+               Name ? Name : "a pointer");
   });
+}
+
+void offloadcc_peek(offloadcc_region *Run, const void *Address, uint64_t Size,
+                    void *Into, const char *Name) {
+  const void *Frame = __builtin_frame_address(0);
+  guarded(&Run->entry(), [&] {
+    Run->peek({toAddress(Address), toAddress(Address) + Size}, Into, Name,
+              Frame);
+  });
+}
+
+void offloadcc_allocate(offloadcc_region *Run, const void *Pointer,
+                        uint64_t Extent, int64_t Begin, int64_t End,
+                        uint32_t Flags, const char *Name) {
+  guarded(&Run->entry(), [&] {
+    Run->requests().allocate(toAddress(Pointer), Extent, {Begin, End}, Flags,
+                             Name);
+  });
+}
+
+void offloadcc_copy_in(offloadcc_region *Run, uint32_t Allocation,
+                       int64_t Begin, int64_t End, uint32_t Flags) {
+  guarded(&Run->entry(), [&] {
+    Run->requests().copy(
+        Allocation, {Begin, End},
+        (Flags & OFFLOADCC_COPY_FOLLOW ? Span::Follow : 0) |
+            (Flags & OFFLOADCC_COPY_FOLLOW_WRITTEN ? Span::WrittenBeyond : 0));
+  });
+}
+
+void offloadcc_copy_out(offloadcc_region *Run, uint32_t Allocation,
+                        int64_t Begin, int64_t End, uint32_t Flags) {
+  guarded(&Run->entry(), [&] {
+    Run->requests().copy(
+        Allocation, {Begin, End},
+        Span::Written | Span::Unread |
+            (Flags & OFFLOADCC_COPY_OVERWRITTEN ? Span::Overwritten : 0));
+  });
+}
+
+uint64_t offloadcc_place(offloadcc_region *Run, uint32_t Allocation) {
+  return guarded(&Run->entry(), [&] { return Run->place(Allocation); });
+}
+
+void offloadcc_locate(offloadcc_region *Run, const char *Location) {
+  Run->locate(Location);
 }
 
 void offloadcc_bind_data(offloadcc_region *Run, uint32_t Slot,
@@ -86,8 +155,7 @@ void offloadcc_bind_value(offloadcc_region *Run, uint32_t Slot,
 
 void offloadcc_upload(offloadcc_region *Run, uint32_t Flags) {
   const void *Frame = __builtin_frame_address(0);
-  guarded(&Run->entry(),
-          [&] { Run->upload((Flags & OFFLOADCC_UPLOAD_PRINTS) != 0, Frame); });
+  guarded(&Run->entry(), [&] { Run->upload(Flags, Frame); });
 }
 
 uint64_t offloadcc_offset(offloadcc_region *Run, const void *Address) {
@@ -157,4 +225,20 @@ void offloadcc_register_memory(const void *Start, size_t Size) {
 
 void offloadcc_unregister_memory(const void *Start) {
   guarded(nullptr, [&] { unregisterMemory(toAddress(Start)); });
+}
+
+void offloadcc_begin_residence(const void *Start, size_t Size,
+                               offloadcc_residence Kind) {
+  guarded(nullptr, [&] {
+    Residency::take()->begin({toAddress(Start), toAddress(Start) + Size},
+                             Kind == OFFLOADCC_LENT);
+  });
+}
+
+void offloadcc_end_residence(const void *Start) {
+  guarded(nullptr, [&] { Residency::take()->end(toAddress(Start)); });
+}
+
+void offloadcc_synchronise() {
+  guarded(nullptr, [] { Residency::take()->synchronise(); });
 }

@@ -14,6 +14,12 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// A device cannot give a buffer of the size that was asked for.
+class OutOfDeviceMemory : public Error {
+public:
+  using Error::Error;
+};
+
 /// An error of the program itself, whose text already has its location.
 class LocatedError : public Error {
 public:

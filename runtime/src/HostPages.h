@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace offloadcc::runtime {
 
@@ -18,6 +19,7 @@ public:
 
   /// The contents are lost.
   void resize(uint64_t Size);
+  void swap(HostPages &Other) noexcept { std::swap(Bytes, Other.Bytes); }
   std::span<std::byte> bytes() const { return Bytes; }
 
 private:

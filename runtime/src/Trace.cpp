@@ -1,6 +1,7 @@
 #include "Trace.h"
 
 #include "Error.h"
+#include "Summary.h"
 
 #include <bit>
 #include <cerrno>
@@ -19,8 +20,10 @@ static const char *tracePath() {
   return Path;
 }
 
+static bool writesTrace() { return tracePath() && *tracePath(); }
+
 bool isTracing() {
-  static const bool Tracing = tracePath() && *tracePath();
+  static const bool Tracing = writesTrace() || wantsSummary();
   return Tracing;
 }
 
@@ -96,22 +99,32 @@ static std::string microseconds(uint64_t Nanoseconds) {
          std::to_string(1000 + (Nanoseconds % 1000)).substr(1);
 }
 
-TraceEvent::TraceEvent(const char *Category, std::string_view Name,
-                       const offloadcc_entry &Entry,
-                       const offloadcc_variant &Variant)
-    : Fields("\"cat\": " + quoteJson(Category) +
-             ", \"name\": " + quoteJson(Name) +
-             ", \"args\": {\"target\": " + quoteJson(Variant.target) +
-             ", \"entry\": " + quoteJson(Entry.name) +
-             ", \"location\": " + quoteJson(Entry.location)),
+TraceEvent::TraceEvent(std::string_view Category, std::string_view Name,
+                       Origin From, const char *Location)
+    : Category(Category), From(From),
+      Fields(
+          "\"cat\": " + quoteJson(Category) + ", \"name\": " + quoteJson(Name) +
+          ", \"args\": {\"target\": " + quoteJson(From.Target) +
+          ", \"entry\": " + quoteJson(From.Entry) +
+          ", \"location\": " + quoteJson(Location ? Location : From.Location)),
       StartNanoseconds(now()) {}
 
-void TraceEvent::add(const char *Key, uint64_t Value) {
+void TraceEvent::add(std::string_view Key, uint64_t Value) {
+  if (Key == "bytes")
+    Bytes = Value;
   Fields += ", " + quoteJson(Key) + ": " + std::to_string(Value);
+}
+
+void TraceEvent::add(std::string_view Key, std::string_view Text) {
+  Fields += ", " + quoteJson(Key) + ": " + quoteJson(Text);
 }
 
 void TraceEvent::finish() {
   const uint64_t Duration = now() - StartNanoseconds;
+  if (wantsSummary())
+    summarise(From, Category, Duration, Bytes);
+  if (!writesTrace())
+    return;
   append("{" + Fields +
          "}, \"ph\": \"X\", \"ts\": " + microseconds(StartNanoseconds) +
          ", \"dur\": " + microseconds(Duration) +

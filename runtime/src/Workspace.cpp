@@ -1,7 +1,10 @@
 #include "Workspace.h"
 
+#include "Error.h"
+
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <mutex>
 #include <utility>
 
@@ -10,9 +13,7 @@ namespace offloadcc::runtime {
 static std::mutex IdleLock;
 static Workspace *FirstIdle;
 
-Workspace::Workspace(Device &Owner) : Owner(Owner), Work(Owner.createQueue()) {
-  grow(Window, WindowSize);
-}
+Workspace::Workspace(Device &Owner) : Owner(Owner), Work(Owner.createQueue()) {}
 
 Workspace &Workspace::borrow(Device &Owner) {
   {
@@ -36,20 +37,48 @@ static uint64_t withHeadroom(uint64_t Size) {
   return (Size + Step - 1) / Step * Step;
 }
 
-void Workspace::grow(HostPages &Pages, uint64_t Size) {
+void Workspace::grow(HostPages &Pages, uint64_t Size, uint64_t Kept) {
   if (Size <= Pages.bytes().size())
     return;
   Work->dropStaging(Pages.bytes());
+  HostPages Old;
+  if (Kept)
+    Old.swap(Pages);
   Pages.resize(withHeadroom(Size));
+  if (Kept)
+    std::memcpy(Pages.bytes().data(), Old.bytes().data(), Kept);
   Work->adoptStaging(Pages.bytes());
 }
 
-void Workspace::reserve(uint64_t ArenaSize, uint64_t SnapshotSize) {
+void Workspace::replaceBuffer(uint64_t Size, uint64_t Kept) {
+  if (Kept)
+    Work->grow(Size, Kept);
+  else
+    Work->allocate(Size);
+  Capacity = Size;
+}
+
+void Workspace::shrinkIdle() {
+  const std::scoped_lock Guard(IdleLock);
+  for (Workspace *Idle = FirstIdle; Idle; Idle = Idle->NextIdle)
+    if (&Idle->Owner == &Owner && Idle->Capacity > 1)
+      Idle->replaceBuffer(1, 0);
+}
+
+void Workspace::reserve(uint64_t ArenaSize, uint64_t SnapshotSize,
+                        uint64_t Kept) {
   if (ArenaSize > Capacity) {
-    Capacity = std::min(withHeadroom(ArenaSize), Owner.largestBuffer());
-    Work->allocate(Capacity);
+    try {
+      replaceBuffer(std::min(withHeadroom(ArenaSize), Owner.largestBuffer()),
+                    Kept);
+    } catch (const OutOfDeviceMemory &) {
+      // What is held only for speed must not be why a call fails.
+      shrinkIdle();
+      replaceBuffer(ArenaSize, Kept);
+    }
   }
-  grow(Snapshot, SnapshotSize);
+  grow(Snapshot, SnapshotSize, Kept);
+  grow(Window, std::min(WindowSize, ArenaSize), 0);
 }
 
 } // namespace offloadcc::runtime

@@ -18,16 +18,20 @@ public:
   /// The queue must be idle.
   void giveBack();
 
-  /// Makes room for an arena, and for a host copy of its first bytes.
-  void reserve(uint64_t ArenaSize, uint64_t SnapshotSize);
+  /// Makes room for an arena, and for a host copy of its first bytes. Both keep
+  /// what they have below `Kept`. The queue must be idle.
+  void reserve(uint64_t ArenaSize, uint64_t SnapshotSize, uint64_t Kept);
 
+  Device &device() const { return Owner; }
   Queue &queue() { return *Work; }
   std::byte *snapshot() { return Snapshot.bytes().data(); }
   std::byte *window() { return Window.bytes().data(); }
 
 private:
   explicit Workspace(Device &Owner);
-  void grow(HostPages &Pages, uint64_t Size);
+  void grow(HostPages &Pages, uint64_t Size, uint64_t Kept);
+  void replaceBuffer(uint64_t Size, uint64_t Kept);
+  void shrinkIdle();
 
   Device &Owner;
   std::unique_ptr<Queue> Work;

@@ -5,11 +5,10 @@
 using namespace offloadcc::runtime;
 using Spans = std::vector<Span>;
 
-static Spans hostParts(const std::vector<Placed> &Pieces) {
-  Spans Result;
-  for (const Placed &Piece : Pieces)
-    Result.push_back({Piece.Host.Begin, Piece.Host.End});
-  return Result;
+static Spans hostParts(Spans Pieces) {
+  for (Span &Piece : Pieces)
+    Piece.Flags = 0;
+  return Pieces;
 }
 
 TEST(Layout, MergesRangesThatOverlapOrTouch) {
@@ -32,7 +31,7 @@ TEST(Layout, BridgesOnlyNeighbouringHeapBlocks) {
 
 TEST(Layout, KeepsAlignmentAndGaps) {
   const Layout Arena({{1001, 1010}, {1013, 5000}, {7777, 7778}}, 3, {});
-  EXPECT_EQ(Arena.Head.range_offset, sizeof(offloadcc_arena) + 24);
+  EXPECT_EQ(Arena.Head.range_offset, sizeof(offloadcc_arena) + 32);
   uint64_t End = Arena.Head.range_offset + (3 * sizeof(offloadcc_range));
   for (const offloadcc_range &Range : Arena.Ranges) {
     EXPECT_GE(Range.offset, End + OFFLOADCC_RANGE_GAP);
@@ -57,11 +56,32 @@ TEST(Layout, WritesBackNeitherScratchNorDeadFrames) {
                       {2100, 2200, Span::Scratch | Span::Written}},
                      0, {900, 1100});
   EXPECT_EQ(hostParts(Arena.CopiedIn), (Spans{{1000, 2100}}));
-  EXPECT_EQ(hostParts(Arena.WrittenBack), (Spans{{1100, 1400}, {1500, 2000}}));
+  EXPECT_EQ(hostParts(Arena.Written), (Spans{{1100, 1400}, {1500, 2000}}));
 }
 
 TEST(Layout, JoinsNearTransfersAndSplitsLargeOnes) {
   EXPECT_EQ(
-      planTransfers(56, {{{0, 10}, 400}, {{0, 2500}, 100000}}, 1000),
+      planTransfers({{{0, 56}, 0}, {{0, 10}, 400}, {{0, 2500}, 100000}}, 0,
+                    1000),
       (Spans{{0, 410}, {100000, 101000}, {101000, 102000}, {102000, 102500}}));
+}
+
+TEST(Layout, JoinsNoTransfersAcrossResidentData) {
+  EXPECT_EQ(planTransfers({{{0, 10}, 100}, {{0, 10}, 120}}, 200, 1000),
+            (Spans{{100, 110}, {120, 130}}));
+}
+
+TEST(Layout, CopiesInWhatMayKeepItsOldValue) {
+  constexpr uint32_t Out = Span::Written | Span::Unread;
+  const Layout Arena(
+      {{1000, 2000, Out}, {1100, 2000, Out | Span::Overwritten}, {1500, 1600}},
+      0, {});
+  EXPECT_EQ(hostParts(Arena.CopiedIn), (Spans{{1000, 1100}, {1500, 1600}}));
+}
+
+TEST(Layout, LeavesHomesWhereTheyAre) {
+  const Layout Arena({{1000, 1100}, {5100, 5200}}, 0, {}, {{5000, 500, 904}},
+                     2000);
+  EXPECT_EQ(Arena.offsetOf(5100), 1004U);
+  EXPECT_GT(Arena.offsetOf(1000), 2000U);
 }

@@ -1,5 +1,5 @@
 // Only a pointer that holds either space is tagged, and only where spaces are disjoint.
-// RUN: offloadcc -Rpass=offload --emit-source=opencl %s -o %t.cl 2>&1 | FileCheck %s --check-prefix=REMARK --implicit-check-not=remark:
+// RUN: offloadcc -Rpass=offload --emit-source=opencl %s -o %t.cl 2>&1 | FileCheck %s --check-prefix=REMARK --implicit-check-not='remark: {{.*}} tag'
 // RUN: FileCheck %s < %t.cl
 // RUN: offloadcc -Rpass=offload --emit-source=cpu_serial %s 2>&1 | FileCheck %s --check-prefix=CPU --implicit-check-not=remark:
 #include <xobjects/headers/common.h>

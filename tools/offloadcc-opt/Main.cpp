@@ -4,6 +4,7 @@
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/Target/Target.h"
+#include "offloadcc/Transforms/Transfers.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -24,6 +25,8 @@ enum Pass : uint8_t {
   Parallelise,
   LowerMaps,
   SplitLaunches,
+  AddTransfers,
+  PruneTransfers,
   Duplicate,
   LowerAddresses,
 };
@@ -58,6 +61,10 @@ struct CommandLine {
                      "Collapse nests and spell out reductions, for GPUs"),
           clEnumValN(SplitLaunches, "split-launches",
                      "Split entries into host code and kernels"),
+          clEnumValN(AddTransfers, "add-transfers",
+                     "Copy all that a host function reaches"),
+          clEnumValN(PruneTransfers, "prune-transfers",
+                     "Remove and narrow transfers"),
           clEnumValN(Duplicate, "duplicate",
                      "Copy functions by the spaces of their arguments"),
           clEnumValN(LowerAddresses, "lower-addresses",
@@ -84,6 +91,10 @@ void runPass(Pass P, Module &M, const CommandLine &Given, Report &Out) {
     return lowerMaps(M, /*Standalone=*/false);
   case SplitLaunches:
     return splitLaunches(M, /*Standalone=*/false, Out);
+  case AddTransfers:
+    return addTransfers(M);
+  case PruneTransfers:
+    return pruneTransfers(M, Out);
   case Duplicate:
     return duplicateBySpace(M, Out);
   case LowerAddresses:

@@ -81,14 +81,6 @@ void lowerFailures(Module &M, bool Standalone,
 /// it.
 void passArena(Module &M);
 
-/// Starts each host function by sharing and uploading its data. Needs the slots
-/// from lowerAddresses, and the roots that follow pointers or print.
-struct DataNeeds {
-  llvm::DenseMap<const Function *, Slots> Globals;
-  FunctionSet FollowPointers, Print;
-};
-void addTransfers(Module &M, const DataNeeds &Needs);
-
 //--- Last
 
 /// Keeps `const` on a parameter only where generated source honours it.

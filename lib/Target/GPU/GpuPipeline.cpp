@@ -1,4 +1,5 @@
 #include "GpuPipeline.h"
+#include "offloadcc/Transforms/Transfers.h"
 
 using namespace llvm;
 
@@ -26,19 +27,21 @@ std::vector<std::string> legaliseForGpu(Module &M, const Target &T,
                                         const TargetOptions &Options,
                                         Report &Out) {
   std::vector<std::string> Messages;
-  DataNeeds Needs;
+  ArenaNeeds Needs;
   runPasses(M, {
                    [&] { checkRequirements(M, T.name(), Can, Out); },
                    [&] { limitConstants(M); },
                    [&] { lowerMaps(M, Options.Standalone); },
                    [&] { splitLaunches(M, Options.Standalone, Out); },
+                   [&] { addTransfers(M); },
+                   [&] { pruneTransfers(M, Out); },
                    [&] {
                      Needs.Print = functionsReaching(M.Roots, Stmt::Print);
                      lowerPrints(M, Options.Standalone, Messages);
                    },
                    [&] { duplicateBySpace(M, Out); },
                    [&] {
-                     Needs.FollowPointers =
+                     Needs.Addresses =
                          functionsReaching(M.Roots, [](const Function &F) {
                            return anyExpr(F.Body, [](const Expr *E) {
                              return E->Ty->isAddress();
@@ -48,7 +51,7 @@ std::vector<std::string> legaliseForGpu(Module &M, const Target &T,
                    },
                    [&] { lowerFailures(M, Options.Standalone, Messages); },
                    [&] { passArena(M); },
-                   [&] { addTransfers(M, Needs); },
+                   [&] { lowerTransfers(M, Needs); },
                    [&] { settleConstParameters(M); },
                });
   return Messages;

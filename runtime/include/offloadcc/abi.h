@@ -43,6 +43,24 @@ typedef struct offloadcc_entry {
  * wrote and printed is brought back. Any failure ends the program. */
 void offloadcc_run(const offloadcc_entry *entry, void **arguments);
 
+/* Where an entry finds one of its parameters. */
+typedef struct offloadcc_parameter {
+  const char *name;
+  uint32_t argument;
+  uint32_t is_pointer; /* the object at the argument is a pointer */
+  uint64_t size;       /* of that object, or zero if it is to be found */
+} offloadcc_parameter;
+
+typedef struct offloadcc_signature {
+  const offloadcc_entry *entry;
+  const offloadcc_parameter *parameters;
+  uint32_t parameter_count;
+  uint32_t uses_globals; /* some entry of its source file does */
+} offloadcc_signature;
+
+/* offloadcc_run for a call that can be captured. */
+void offloadcc_call(const offloadcc_signature *signature, void **arguments);
+
 /* Calls `glue(arguments)` while the host goes on, or if `suspended`, once
  * offloadThreadStart says so. The `sizes[i]` bytes at `arguments[i]` are copied
  * first; a size of zero passes the address on as it is. */
@@ -63,6 +81,49 @@ enum {
 void offloadcc_share(offloadcc_region *region, const void *address,
                      uint64_t size, uint32_t flags, const char *name);
 
+/* The operations below say more than offloadcc_share can. `begin` and `end`
+ * count bytes from an allocation's pointer. They may be generous, and are cut
+ * down to the memory around that pointer; if either is this, they stand for all
+ * of it. */
+#define OFFLOADCC_UNBOUNDED INT64_MIN
+
+/* Reads host memory of which the device then uses only this value. Memory that
+ * cannot be read gives zeros. */
+void offloadcc_peek(offloadcc_region *region, const void *address,
+                    uint64_t size, void *into, const char *name);
+
+enum {
+  /* The pointer was peeked, and is invalid if the device never uses it. */
+  OFFLOADCC_ALLOCATE_DOUBTFUL = 1,
+  /* The memory is `extent` bytes that only the device has. */
+  OFFLOADCC_ALLOCATE_FRAME = 2
+};
+
+/* Asks for room in the arena until the region ends. `extent` is the size of the
+ * object at `pointer`, or zero if that is to be found. Allocations are numbered
+ * from zero, and those that overlap share their room. */
+void offloadcc_allocate(offloadcc_region *region, const void *pointer,
+                        uint64_t extent, int64_t begin, int64_t end,
+                        uint32_t flags, const char *name);
+
+enum {
+  /* Also copies in all that pointers in these bytes lead to. */
+  OFFLOADCC_COPY_FOLLOW = 1,
+  /* With that: also copies out what the device changes there. */
+  OFFLOADCC_COPY_FOLLOW_WRITTEN = 2,
+  /* Of a copy out: the device is sure to write every byte. */
+  OFFLOADCC_COPY_OVERWRITTEN = 4
+};
+
+/* Asks for a copy at the upload. */
+void offloadcc_copy_in(offloadcc_region *region, uint32_t allocation,
+                       int64_t begin, int64_t end, uint32_t flags);
+
+/* Asks for a copy, of the bytes that the device changes, when the region ends.
+ */
+void offloadcc_copy_out(offloadcc_region *region, uint32_t allocation,
+                        int64_t begin, int64_t end, uint32_t flags);
+
 /* Sets a slot of the arena to the offset of a shared global. */
 void offloadcc_bind_data(offloadcc_region *region, uint32_t slot,
                          const void *address);
@@ -71,13 +132,22 @@ void offloadcc_bind_data(offloadcc_region *region, uint32_t slot,
 void offloadcc_bind_value(offloadcc_region *region, uint32_t slot,
                           uint64_t value);
 
-enum { OFFLOADCC_UPLOAD_PRINTS = 1 /* the arena needs room for output */ };
+enum {
+  OFFLOADCC_UPLOAD_PRINTS = 1, /* the arena needs room for output */
+  OFFLOADCC_UPLOAD_NO_HEAD = 2 /* no kernel uses the arena's head or tables */
+};
 
 /* Lays the shared data out in the arena and copies it to the device. */
 void offloadcc_upload(offloadcc_region *region, uint32_t flags);
 
 /* Where a shared address lies in the arena. Null gives zero. */
 uint64_t offloadcc_offset(offloadcc_region *region, const void *address);
+
+/* The same for an allocation's pointer. It may lie outside the arena. */
+uint64_t offloadcc_place(offloadcc_region *region, uint32_t allocation);
+
+/* Gives the source location of the launches that follow, for the trace. */
+void offloadcc_locate(offloadcc_region *region, const char *location);
 
 typedef struct offloadcc_argument {
   const void *value;

@@ -4,9 +4,11 @@
 #ifndef OFFLOADCC_ARENA_H
 #define OFFLOADCC_ARENA_H
 
-/* Host memory that has a copy in the arena. Ranges are sorted, by `host` and
- * `offset` alike, and lie at least OFFLOADCC_RANGE_GAP apart in the arena.
- * `host` and `offset` are equal modulo OFFLOADCC_RANGE_ALIGNMENT. */
+/* Host memory that has a copy in the arena. Ranges lie at least
+ * OFFLOADCC_RANGE_GAP apart in the arena. `host` and `offset` are equal modulo
+ * OFFLOADCC_RANGE_ALIGNMENT. The table at `range_offset` is sorted by `host`,
+ * and the word before it is the offset of one that is sorted by `offset`. In a
+ * region that calls offloadcc_share, the two are the same. */
 typedef struct {
   uint64_t host;
   uint64_t size;

@@ -19,7 +19,62 @@ void offloadcc_register_memory(const void *start, size_t size);
 /* Withdraws the registration that begins at `start`. */
 void offloadcc_unregister_memory(const void *start);
 
+typedef enum offloadcc_residence {
+  /* The host may use the data between calls. A call copies in only what the
+   * host has changed, and copies out what the device wrote. */
+  OFFLOADCC_MIRRORED = 0,
+  /* The host promises to leave the data alone, except between
+   * offloadcc_synchronise and the next call. Calls copy none of it. */
+  OFFLOADCC_LENT = 1
+} offloadcc_residence;
+
+/* Keeps `size` bytes on the device across kernels and blocks, from the first
+ * that uses them. On the CPU targets this changes nothing. */
+void offloadcc_begin_residence(const void *start, size_t size,
+                               offloadcc_residence kind);
+
+/* Ends the latest residence that begins at `start`, and brings back what the
+ * device wrote. */
+void offloadcc_end_residence(const void *start);
+
+/* Lets the host read and write all lent data, until the next call. */
+void offloadcc_synchronise(void);
+
 #ifdef __cplusplus
+}
+
+extern "C++" {
+namespace offloadcc {
+
+/* A residence that lasts as long as this object. */
+class resident {
+public:
+  template <class T>
+  resident(const T *first, size_t count,
+           offloadcc_residence kind = OFFLOADCC_MIRRORED)
+      : start_(first) {
+    offloadcc_begin_residence(first, count * sizeof(T), kind);
+  }
+  template <class T, size_t Count>
+  explicit resident(const T (&array)[Count],
+                    offloadcc_residence kind = OFFLOADCC_MIRRORED)
+      : resident(array + 0, Count, kind) {}
+  /* For the elements of a contiguous container, which must not move. */
+  template <class Container,
+            class = decltype(static_cast<const Container *>(nullptr)->data())>
+  explicit resident(const Container &container,
+                    offloadcc_residence kind = OFFLOADCC_MIRRORED)
+      : resident(container.data(), container.size(), kind) {}
+
+  resident(const resident &) = delete;
+  resident &operator=(const resident &) = delete;
+  ~resident() { offloadcc_end_residence(start_); }
+
+private:
+  const void *start_;
+};
+
+} // namespace offloadcc
 }
 #endif
 

@@ -1,6 +1,8 @@
 #include "arena/Layout.h"
 
 #include <algorithm>
+#include <cstring>
+#include <span>
 
 namespace offloadcc::runtime {
 
@@ -9,37 +11,89 @@ static uint64_t alignLike(uint64_t Least, uint64_t Address) {
   return Least + ((Address - Least) % OFFLOADCC_RANGE_ALIGNMENT);
 }
 
-Layout::Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead) {
+offloadcc_range rangeAfter(uint64_t End, Span Host) {
+  return {Host.Begin, Host.size(),
+          alignLike(End + OFFLOADCC_RANGE_GAP, Host.Begin)};
+}
+
+static std::vector<Span> without(std::vector<Span> From,
+                                 const std::vector<Span> &Holes) {
+  return Holes.empty() ? std::move(From) : subtract(From, Holes);
+}
+
+Layout::Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead,
+               const RangeTable &Homes, uint64_t Floor)
+    : TableCount(Homes.empty() ? 1 : 2) {
+  for (const offloadcc_range &Home : Homes)
+    Shared.push_back({Home.host, Home.host + Home.size, Span::Unread});
   sortSpans(Shared);
-  std::vector<Span> Copied;
-  std::vector<Span> Written;
-  std::vector<Span> NotWrittenBack = {Dead};
+  std::vector<Span> Unwanted = {Dead};
   for (const Span &Each : Shared) {
-    (Each.has(Span::Scratch) ? NotWrittenBack : Copied).push_back(Each);
+    if (Each.has(Span::Scratch))
+      Unwanted.push_back(Each);
+    else if (!Each.has(Span::Unread))
+      CopiedIn.push_back(Each);
     if (Each.has(Span::Written))
       Written.push_back(Each);
+    if (Each.has(Span::Overwritten))
+      Overwritten.push_back(Each);
   }
-  sortSpans(NotWrittenBack);
-  for (std::vector<Span> *List : {&Shared, &Copied, &Written, &NotWrittenBack})
+  sortSpans(Unwanted);
+  for (auto *List : {&Shared, &CopiedIn, &Written, &Overwritten, &Unwanted}) {
     coalesce(*List);
+    for (Span &Each : *List)
+      Each.Flags &= ~Span::HeapBlock;
+  }
+  // Heap blocks that were bridged for a copy must lie in one range.
+  for (const auto *List : {&CopiedIn, &Written})
+    if (const auto Bridges = subtract(*List, Shared); !Bridges.empty())
+      unite(Shared, Bridges);
+  Written = without(std::move(Written), Unwanted);
+  Overwritten = without(std::move(Overwritten), Unwanted);
+  // A byte can be told to have changed only if it was copied in.
+  if (const auto Missing = subtract(without(Written, Overwritten), CopiedIn);
+      !Missing.empty()) {
+    CopiedIn.insert(CopiedIn.end(), Missing.begin(), Missing.end());
+    sortSpans(CopiedIn);
+    coalesce(CopiedIn);
+  }
 
-  Head.range_offset = sizeof Head + (SlotCount * sizeof(uint64_t));
+  const uint64_t Slots = sizeof Head + (SlotCount * sizeof(uint64_t));
+  Head.range_offset = ((std::max(Slots, Floor) + 7) & ~uint64_t(7)) + 8;
   Head.range_count = Shared.size();
-  uint64_t End = Head.range_offset + (Shared.size() * sizeof(offloadcc_range));
+  uint64_t End = CopiedEnd = Head.range_offset + (TableCount * Shared.size() *
+                                                  sizeof(offloadcc_range));
   Ranges.reserve(Shared.size());
+  auto Home = Homes.begin();
   for (const Span &Each : Shared) {
-    const uint64_t Offset = alignLike(End + OFFLOADCC_RANGE_GAP, Each.Begin);
-    Ranges.push_back({Each.Begin, Each.size(), Offset});
-    End = Offset + Each.size();
+    if (Home != Homes.end() && Home->host == Each.Begin) {
+      Ranges.push_back(*Home++);
+      continue;
+    }
+    End = Ranges.emplace_back(rangeAfter(End, Each)).offset + Each.size();
+    if (overlapsAny(CopiedIn, Each) || overlapsAny(Written, Each))
+      CopiedEnd = End;
   }
   Head.sink_offset = alignLike(End + OFFLOADCC_RANGE_GAP, 0);
   Head.output_offset = Head.sink_offset + OFFLOADCC_SINK_SIZE;
-
-  CopiedIn = place(Copied);
-  WrittenBack = place(subtract(Written, NotWrittenBack));
 }
 
-std::vector<Placed> Layout::place(const std::vector<Span> &Sorted) const {
+Span Layout::writeTables(std::byte *Image) const {
+  const uint64_t Size = Ranges.size() * sizeof(offloadcc_range);
+  const uint64_t ByOffset = Head.range_offset + ((TableCount - 1) * Size);
+  const Span All{Head.range_offset - sizeof ByOffset, ByOffset + Size};
+  std::memcpy(Image + All.Begin, &ByOffset, sizeof ByOffset);
+  auto *Table = reinterpret_cast<offloadcc_range *>(Image + Head.range_offset);
+  offloadcc_range *Second = std::ranges::copy(Ranges, Table).out;
+  if (TableCount == 2)
+    std::ranges::partial_sort_copy(Ranges, std::span(Second, Ranges.size()), {},
+                                   &offloadcc_range::offset,
+                                   &offloadcc_range::offset);
+  return All;
+}
+
+std::vector<Placed> place(const RangeTable &Ranges,
+                          const std::vector<Span> &Sorted) {
   std::vector<Placed> Result;
   Result.reserve(Sorted.size());
   auto Range = Ranges.begin();
@@ -48,6 +102,8 @@ std::vector<Placed> Layout::place(const std::vector<Span> &Sorted) const {
       ++Range;
     Result.push_back({Each, Range->offset + (Each.Begin - Range->host)});
   }
+  if (!std::ranges::is_sorted(Result, {}, &Placed::Offset))
+    std::ranges::sort(Result, {}, &Placed::Offset);
   return Result;
 }
 
@@ -64,14 +120,20 @@ std::optional<uint64_t> Layout::offsetOf(uint64_t Address) const {
   return Range.offset + (Address - Range.host);
 }
 
-std::vector<Span> planTransfers(uint64_t HeadSize,
-                                const std::vector<Placed> &Pieces,
-                                uint64_t Limit) {
-  // Moving this much in vain costs less than another command.
-  constexpr uint64_t WidestGap = 16 << 10;
-  std::vector<Span> Transfers = {{0, HeadSize}};
+std::vector<Span> planTransfers(const std::vector<Placed> &Pieces,
+                                uint64_t Floor, uint64_t Limit) {
+  // Moving this much in vain costs less than another command. It grows with the
+  // number of commands, so that a few arrays move exactly and a scattered
+  // structure moves fast.
+  constexpr uint64_t GapPerTransfer = 1 << 10, WidestGap = 64 << 10;
+  std::vector<Span> Transfers;
   for (const Placed &Piece : Pieces) {
-    if (Piece.Offset - Transfers.back().End > WidestGap ||
+    const uint64_t Gap =
+        Transfers.empty() || Transfers.back().End < Floor
+            ? 0
+            : std::min(GapPerTransfer * (1 + (Transfers.size() / 8)),
+                       WidestGap);
+    if (Transfers.empty() || Piece.Offset - Transfers.back().End > Gap ||
         Piece.Offset - Transfers.back().Begin >= Limit)
       Transfers.push_back({Piece.Offset, Piece.Offset});
     while (Piece.endOffset() - Transfers.back().Begin > Limit) {

@@ -14,33 +14,50 @@ struct Placed {
   uint64_t endOffset() const { return Offset + Host.size(); }
 };
 
-/// Where everything lies in an arena: the head, the slots, the range table, the
-/// data, the sink, and last the output.
+/// Sorted by host address.
+using RangeTable = std::vector<offloadcc_range>;
+
+/// Where sorted spans lie, in the order of their offsets. Each must be inside
+/// one of the ranges.
+std::vector<Placed> place(const RangeTable &Ranges,
+                          const std::vector<Span> &Sorted);
+
+/// A range for `Host`, as soon after the offset `End` as it may lie.
+offloadcc_range rangeAfter(uint64_t End, Span Host);
+
+/// Where everything lies in an arena: the head, the slots, resident data, the
+/// range tables, the other data, the sink, and last the output.
 class Layout {
 public:
   /// `Shared` may be in any order and overlap. Nothing in `Dead` is written
-  /// back.
-  Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead);
+  /// back. `Homes` keep their offsets; each holds whatever touches it. The rest
+  /// starts at the offset `Floor` or later.
+  Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead,
+         const RangeTable &Homes = {}, uint64_t Floor = 0);
 
   /// Nothing if the address is neither in a range nor just past one.
   std::optional<uint64_t> offsetOf(uint64_t Address) const;
 
+  /// Writes the range tables into an image of the arena, and says where.
+  Span writeTables(std::byte *Image) const;
+
   /// With no room for output yet.
   offloadcc_arena Head = {};
-  std::vector<offloadcc_range> Ranges;
-  /// Sorted and disjoint.
-  std::vector<Placed> CopiedIn, WrittenBack;
+  RangeTable Ranges;
+  /// Sorted and disjoint. What is overwritten is also among the written.
+  std::vector<Span> CopiedIn, Written, Overwritten;
+  /// The offset after all that the host reads or writes.
+  uint64_t CopiedEnd = 0;
 
 private:
-  std::vector<Placed> place(const std::vector<Span> &Sorted) const;
+  uint64_t TableCount;
 };
 
-/// Splits sorted pieces into transfers, as spans of offsets. The first starts
-/// with the `HeadSize` bytes at offset zero. Pieces that lie close together
-/// share a transfer, and none is larger than `Limit`.
-std::vector<Span> planTransfers(uint64_t HeadSize,
-                                const std::vector<Placed> &Pieces,
-                                uint64_t Limit);
+/// Splits pieces, in the order of their offsets, into transfers, as spans of
+/// offsets. Pieces from `Floor` on that lie close together share a transfer,
+/// and none is larger than `Limit`.
+std::vector<Span> planTransfers(const std::vector<Placed> &Pieces,
+                                uint64_t Floor, uint64_t Limit);
 
 } // namespace offloadcc::runtime
 

@@ -12,7 +12,8 @@ void runOnHost(const offloadcc_entry &Entry, const offloadcc_variant &Variant,
     Variant.run(Output, Arguments);
     return;
   }
-  TraceEvent Event("launch", Entry.name, Entry, Variant);
+  TraceEvent Event("launch", Entry.name,
+                   {Variant.target, Entry.name, Entry.location});
   Variant.run(Output, Arguments);
   Event.finish();
 }

@@ -18,22 +18,21 @@ namespace {
 
 class Search {
 public:
-  Search(ExtentFinder &Finder, uint64_t Largest)
-      : Finder(Finder), Largest(Largest) {}
+  Search(const std::vector<Root> &Roots, ExtentFinder &Finder, uint64_t Largest)
+      : Roots(Roots), Finder(Finder), Largest(Largest) {}
 
-  void addRoot(const Root &Shared);
+  void add(Span Extent, uint32_t Flags);
   /// Scans all that has been added, and all that this adds.
   void close();
 
-  std::vector<Span> Found;
+  std::vector<Span> Found, TooLarge;
 
 private:
-  void add(Span Extent, uint32_t Flags);
   void scan(Span Extent);
   void follow(uint64_t Address, uint32_t Flags);
   void addPointee(Span Extent, uint32_t Flags);
-  std::optional<Span> findEndingAt(uint64_t Address);
 
+  const std::vector<Root> &Roots;
   ExtentFinder &Finder;
   uint64_t Largest;
   size_t Scanned = 0;
@@ -50,58 +49,68 @@ void Search::add(Span Extent, uint32_t Flags) {
   Found.push_back(Extent);
 }
 
-std::optional<Span> Search::findEndingAt(uint64_t Address) {
+static std::optional<Span> findEndingAt(uint64_t Address,
+                                        ExtentFinder &Finder) {
   const auto Before = Finder.findKnown(Address - 1);
   return Before && Before->End == Address ? Before : std::nullopt;
 }
 
-void Search::addRoot(const Root &Shared) {
-  const uint64_t Address = Shared.Address;
-  if (Shared.Size) {
-    add({Address, Address + Shared.Size}, Shared.Flags);
-    return;
-  }
-  const auto Known = Finder.findKnown(Address);
-  const auto Around = Known ? Known : Finder.findMapping(Address);
-  // An address on an edge may as well be one past the end of what lies before.
-  const auto Before =
-      !Known || Known->Begin == Address ? findEndingAt(Address) : std::nullopt;
-  if (!Around && !Before)
-    throw Error("'" + std::string(Shared.Name) + "' points to " +
-                formatAddress(Address) +
-                ", which is in no memory that the runtime knows; if it is "
-                "valid, give its extent to offloadcc_register_memory");
-  for (const auto &Extent : {Around, Before})
-    if (Extent)
-      add(*Extent, Shared.Flags);
+std::vector<Span> extentsAround(uint64_t Pointer, ExtentFinder &Finder,
+                                bool LooksBack) {
+  std::vector<Span> Extents;
+  const auto Known = Finder.findKnown(Pointer);
+  if (!Known || (LooksBack && Known->Begin == Pointer))
+    if (const auto Before = findEndingAt(Pointer, Finder))
+      Extents.push_back(*Before);
+  if (const auto Around = Known ? Known : Finder.findMapping(Pointer))
+    Extents.push_back(*Around);
+  return Extents;
+}
+
+void refusePointer(const char *Name, uint64_t Pointer) {
+  throw Error("'" + std::string(Name) + "' points to " +
+              formatAddress(Pointer) +
+              ", which is in no memory that the runtime knows; if it is "
+              "valid, give its extent to offloadcc_register_memory");
 }
 
 void Search::addPointee(Span Extent, uint32_t Flags) {
   const bool IsOther = Extent.has(Span::OtherLibrary);
   if (Extent.has(Span::Code) ||
-      Extent.size() > (IsOther ? LargestOtherLibrary : Largest))
+      (IsOther && Extent.size() > LargestOtherLibrary))
     return;
   // A registration may cover only the start of a block.
   uint64_t &End = FollowedEnds[Extent.Begin];
   if (Extent.End <= End)
     return;
   End = Extent.End;
-  add(Extent, IsOther ? Flags & ~Span::Follow : Flags);
+  if (Extent.size() > Largest)
+    TooLarge.push_back(Extent);
+  else
+    add(Extent, IsOther ? Flags & ~Span::Follow : Flags);
 }
 
 void Search::follow(uint64_t Address, uint32_t Flags) {
   const auto Around = Finder.findKnown(Address);
   if (Around)
     addPointee(*Around, Flags);
+  // The device can translate any address that has room, so that must be copied.
+  if (!Around || Around->has(Span::OtherLibrary) || Around->size() > Largest)
+    for (const Root &Each : Roots)
+      if (Each.Where.has(Span::Unread) && Each.Where.contains(Address))
+        addPointee({Each.Where.Begin, Each.Where.End, Span::MayFault}, Flags);
   if (!Around || Around->Begin == Address)
-    if (const auto Before = findEndingAt(Address))
+    if (const auto Before = findEndingAt(Address, Finder))
       addPointee(*Before, Flags);
 }
 
 void Search::scan(Span Extent) {
   constexpr uint64_t Lowest = 1 << 16;
   constexpr uint64_t Highest = uint64_t(1) << 56;
-  const uint32_t Inherited = Extent.Flags & (Span::Written | Span::Follow);
+  const uint32_t Inherited =
+      Span::Follow |
+      (Extent.has(Span::WrittenBeyond) ? Span::Written | Span::WrittenBeyond
+                                       : 0);
   uint64_t Words[512];
   for (uint64_t At = (Extent.Begin + 7) & ~uint64_t(7); At + 8 <= Extent.End;
        At += sizeof Words) {
@@ -123,17 +132,17 @@ void Search::close() {
   }
 }
 
-std::vector<Span> findReachable(const std::vector<Root> &Roots,
-                                ExtentFinder &Finder, uint64_t Largest) {
-  Search State(Finder, Largest);
+Reachable findReachable(const std::vector<Root> &Roots, ExtentFinder &Finder,
+                        uint64_t Largest) {
+  Search State(Roots, Finder, Largest);
   // An allocation is followed once, so it must get its widest flags first.
-  for (const uint32_t Written : {Span::Written, 0U}) {
+  for (const uint32_t Written : {Span::WrittenBeyond, 0U}) {
     for (const Root &Shared : Roots)
-      if ((Shared.Flags & Span::Written) == Written)
-        State.addRoot(Shared);
+      if ((Shared.Where.Flags & Span::WrittenBeyond) == Written)
+        State.add(Shared.Where, 0);
     State.close();
   }
-  return std::move(State.Found);
+  return {std::move(State.Found), std::move(State.TooLarge)};
 }
 
 } // namespace offloadcc::runtime

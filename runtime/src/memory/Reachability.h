@@ -5,20 +5,33 @@
 
 namespace offloadcc::runtime {
 
-/// The arguments of one call to `offloadcc_share`.
+/// Host memory that the program has a name for.
 struct Root {
-  uint64_t Address;
-  uint64_t Size;
-  uint32_t Flags;
+  Span Where;
   const char *Name;
 };
 
+/// The allocation around a pointer. One on an edge may as well be past the end
+/// of what lies before, which is then included if `LooksBack`. Memory that is
+/// only known to be mapped gives its whole mapping.
+std::vector<Span> extentsAround(uint64_t Pointer, ExtentFinder &Finder,
+                                bool LooksBack = true);
+
+/// Says that the pointer of this name is in no extent.
+[[noreturn]] void refusePointer(const char *Name, uint64_t Pointer);
+
+struct Reachable {
+  /// In no order, and with overlaps.
+  std::vector<Span> Spans;
+  /// Allocations that were pointed to, and left out for their size.
+  std::vector<Span> TooLarge;
+};
+
 /// The memory of the roots, and all that can be reached from those marked
-/// `Follow`, in no order and with overlaps. Every aligned word that points into
-/// a known allocation counts as a pointer, unless that allocation is larger
-/// than `Largest`. Throws if the extent of a root cannot be known.
-std::vector<Span> findReachable(const std::vector<Root> &Roots,
-                                ExtentFinder &Finder, uint64_t Largest);
+/// `Follow`. Every aligned word that points into a known allocation counts as a
+/// pointer, unless that allocation is larger than `Largest`.
+Reachable findReachable(const std::vector<Root> &Roots, ExtentFinder &Finder,
+                        uint64_t Largest);
 
 } // namespace offloadcc::runtime
 

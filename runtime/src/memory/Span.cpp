@@ -45,6 +45,25 @@ std::vector<Span> subtract(const std::vector<Span> &From,
   return Result;
 }
 
+std::vector<Span> intersect(const std::vector<Span> &From,
+                            const std::vector<Span> &Mask) {
+  return Mask.empty() ? Mask : subtract(From, subtract(From, Mask));
+}
+
+void unite(std::vector<Span> &Into, const std::vector<Span> &More) {
+  for (const Span &Each : More)
+    if (Each.size())
+      Into.push_back({Each.Begin, Each.End});
+  sortSpans(Into);
+  coalesce(Into);
+}
+
+bool overlapsAny(const std::vector<Span> &Sorted, Span Other) {
+  const auto Found =
+      std::ranges::upper_bound(Sorted, Other.Begin, {}, &Span::End);
+  return Found != Sorted.end() && Found->overlaps(Other);
+}
+
 std::optional<Span> findSpan(const std::vector<Span> &Sorted,
                              uint64_t Address) {
   const auto Found = std::ranges::upper_bound(Sorted, Address, {}, &Span::End);

@@ -14,6 +14,12 @@ struct Span {
   static constexpr uint32_t Written = OFFLOADCC_SHARE_WRITTEN;
   static constexpr uint32_t Follow = OFFLOADCC_SHARE_FOLLOW;
   static constexpr uint32_t Scratch = OFFLOADCC_SHARE_SCRATCH;
+  /// What pointers in it lead to may be written.
+  static constexpr uint32_t WrittenBeyond = 1 << 4;
+  /// It has room on the device, and this span gives no reason to copy it in.
+  static constexpr uint32_t Unread = 1 << 5;
+  /// The device is sure to write all of it.
+  static constexpr uint32_t Overwritten = 1 << 6;
   static constexpr uint32_t HeapBlock = 1 << 8;
   /// Parts may be unreadable, or become so at any time.
   static constexpr uint32_t MayFault = 1 << 9;
@@ -30,6 +36,9 @@ struct Span {
   uint64_t size() const { return End - Begin; }
   bool contains(uint64_t Address) const {
     return Address >= Begin && Address < End;
+  }
+  bool overlaps(const Span &Other) const {
+    return Begin < Other.End && Other.Begin < End;
   }
   bool has(uint32_t AnyOf) const { return (Flags & AnyOf) != 0; }
   bool operator==(const Span &) const = default;
@@ -53,6 +62,15 @@ void coalesce(std::vector<Span> &Sorted);
 /// The parts of `From` outside all `Holes`. Both are sorted and disjoint.
 std::vector<Span> subtract(const std::vector<Span> &From,
                            const std::vector<Span> &Holes);
+
+/// The parts of `From` inside `Mask`. Both are sorted and disjoint.
+std::vector<Span> intersect(const std::vector<Span> &From,
+                            const std::vector<Span> &Mask);
+
+/// Adds any spans to sorted and disjoint ones, which stay so. Flags are lost.
+void unite(std::vector<Span> &Into, const std::vector<Span> &More);
+
+bool overlapsAny(const std::vector<Span> &Sorted, Span Other);
 
 /// The span that contains `Address`, among sorted and disjoint ones.
 std::optional<Span> findSpan(const std::vector<Span> &Sorted, uint64_t Address);

@@ -29,9 +29,11 @@ OFFLOADCC_FUNCTION bool offloadcc_has_failed(offloadcc_bytes arena) {
 /* The last range that starts at or before a host address or an offset. */
 OFFLOADCC_FUNCTION OFFLOADCC_OUTER const offloadcc_range *
 offloadcc_find(offloadcc_bytes arena, uint64_t key, bool byHost) {
+  uint64_t table = offloadcc_head(arena)->range_offset;
+  if (!byHost)
+    table = ((OFFLOADCC_OUTER const uint64_t *)(arena + table))[-1];
   OFFLOADCC_OUTER const offloadcc_range *first =
-      (OFFLOADCC_OUTER const offloadcc_range *)(arena + offloadcc_head(arena)
-                                                            ->range_offset);
+      (OFFLOADCC_OUTER const offloadcc_range *)(arena + table);
   for (uint64_t count = offloadcc_head(arena)->range_count; count > 1;) {
     const uint64_t step = count / 2;
     if ((byHost ? first[step].host : first[step].offset) <= key)

@@ -1,0 +1,43 @@
+// The passes that move data, for devices that have their own memory.
+//
+// Allocate, CopyIn, CopyOut and Free stand at the top level of a host function,
+// and name a root: a pointer that it is given or peeks at, or a global's
+// address. Their bounds count bytes from there. The runtime cuts them down to
+// the allocation, for all of which OFFLOADCC_UNBOUNDED stands, and unites those
+// of roots that turn out to be aliases. A statement's text says more:
+//
+//   Allocate  The root's name.
+//   CopyIn    "follow": also all that pointers in those bytes lead to.
+//             "follow-written": that, and it is copied out too.
+//   CopyOut   "overwritten": the device is sure to write every byte. Otherwise
+//             only the bytes that change are stored on the host, and to tell
+//             which those are, the rest are copied in.
+
+#ifndef OFFLOADCC_TRANSFORMS_TRANSFERS_H
+#define OFFLOADCC_TRANSFORMS_TRANSFERS_H
+
+#include "offloadcc/Transforms/Passes.h"
+
+namespace offloadcc {
+
+/// Has each host function copy all that it can reach in, and out again. Needs
+/// split launches.
+void addTransfers(Module &M);
+
+/// Removes and narrows transfers, by what the launches access, and remarks on
+/// those that are left. Needs them as addTransfers leaves them.
+void pruneTransfers(Module &M, Report &Out);
+
+struct ArenaNeeds {
+  /// From lowerAddresses.
+  llvm::DenseMap<const Function *, Slots> Globals;
+  /// The host functions whose kernels hold host addresses, or print.
+  FunctionSet Addresses, Print;
+};
+
+/// Turns transfers, Peek and Fetch into calls of the runtime. Needs passArena.
+void lowerTransfers(Module &M, const ArenaNeeds &Needs);
+
+} // namespace offloadcc
+
+#endif

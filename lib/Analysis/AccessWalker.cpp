@@ -1,0 +1,337 @@
+#include "AccessWalker.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+void AccessWalker::grow(Origins &Set, const Origins &More) {
+  if (std::ranges::includes(Set, More))
+    return;
+  Origins Both;
+  std::ranges::set_union(Set, More, std::back_inserter(Both));
+  Set = std::move(Both);
+  Changed = true;
+}
+
+unsigned AccessWalker::rootObject(OuterRoot Root) {
+  auto [Entry, IsNew] = Roots.try_emplace(Root, Objects.size());
+  unsigned Number = Entry->second;
+  if (!IsNew)
+    return Number;
+  Objects.push_back({Object::Root, Root});
+  Objects.push_back({Object::Beyond, Root});
+  if (const auto *G = dyn_cast<const Global *>(Root); G && G->Constant)
+    forEachExpr(G->Init, [&](const Expr *E) {
+      if (E->Object && !E->Object->isFunction())
+        grow(Objects[Number].Held, {rootObject(E->Object)});
+    });
+  return Number;
+}
+
+unsigned AccessWalker::localObject(const Variable *V) {
+  auto [Entry, IsNew] = Current->In.Objects.try_emplace(V, Objects.size());
+  if (IsNew)
+    Objects.push_back({Object::Local});
+  return Entry->second;
+}
+
+AccessWalker::Facts &AccessWalker::factsOf(const Function &F) {
+  auto [Entry, IsNew] = Functions.try_emplace(&F);
+  if (IsNew) {
+    // The nodes that the walks of one function may cost together.
+    constexpr size_t Budget = 4000;
+    Entry->second = {assignedVariables(F.Body), addressedVariables(F.Body),
+                     contains(F.Body, Stmt::Label),
+                     static_cast<unsigned>(std::clamp<size_t>(
+                         Budget / (sizeOf(F.Body) + 1), 4, 256))};
+  }
+  return Entry->second;
+}
+
+AccessWalker::Context &AccessWalker::contextFor(const void *Site,
+                                                const Function &Callee) {
+  Context *&Own = Current->In.Callees[Site];
+  if (Own)
+    return *Own;
+  if (Facts &Known = factsOf(Callee); Known.CallsLeft && !Known.IsActive) {
+    --Known.CallsLeft;
+    return *(Own = &Contexts.emplace_back());
+  }
+  Context *&Shared = SharedContexts[&Callee];
+  if (!Shared)
+    (Shared = &Contexts.emplace_back())->IsShared = true;
+  return *(Own = Shared);
+}
+
+void AccessWalker::define(Variable *V, const Value &Given) {
+  if (!Given.From.empty())
+    grow(Objects[localObject(V)].Held, Given.From);
+  const Facts &Known = Current->Known;
+  if (Given.Number && !V->Volatile && !V->Shared &&
+      !Known.Assigned.contains(V) && !Known.Addressed.contains(V))
+    Current->Numbers[V] = Given.Number;
+  else
+    Current->Numbers.erase(V);
+}
+
+AccessWalker::Value AccessWalker::call(const void *Site, const Function &Callee,
+                                       ArrayRef<Value> Arguments) {
+  Context &In = contextFor(Site, Callee);
+  Facts &Known = factsOf(Callee);
+  // A shared walk stands for all its calls, so it knows nothing of this one.
+  Activation New{In, Known, In.IsShared ? Covers() : Written};
+  SaveAndRestore Inside(Current, &New);
+  for (auto [P, Argument] : zip(Callee.Parameters, Arguments))
+    define(P, {Argument.From, In.IsShared ? Symbolic() : Argument.Number});
+  if (In.IsShared && std::exchange(In.Round, Round) == Round)
+    return {In.Result};
+
+  SaveAndRestore Active(Known.IsActive, true);
+  Covers Before = std::exchange(Written, New.AtStart);
+  block(Callee.Body);
+  Written.meet(New.AtReturn);
+  if (!In.IsShared)
+    return {In.Result, New.Result.value_or(Symbolic())};
+  Written = std::move(Before);
+  return {In.Result};
+}
+
+void AccessWalker::leave(Covers *To) {
+  if (To)
+    To->meet(Written);
+  Written = Covers::unreachable();
+}
+
+static const Expr *withoutWidening(const Expr *E) {
+  while (E->K == Op::Cast && E->Ty->isInt() && E->operand(0)->Ty->isInt() &&
+         E->Ty->Bits >= E->operand(0)->Ty->Bits)
+    E = E->operand(0);
+  return E;
+}
+
+/// The value that the statements just before a loop give its index.
+static const Expr *startOf(Variable *Index, Statements Before) {
+  for (const Stmt &S : reverse(Before)) {
+    if (S.K == Stmt::Assign && S.operand(0)->Var == Index)
+      return S.operand(1);
+    if (S.K != Stmt::Declare)
+      break;
+    if (S.Var == Index)
+      return S.Operands.empty() ? nullptr : S.operand(0);
+  }
+  return nullptr;
+}
+
+AccessWalker::Counter AccessWalker::counterOf(const Stmt &Loop,
+                                              Statements Before) {
+  const Block &Body = Loop.Bodies[0], &Step = Loop.Bodies[1];
+  if (!IsLastRound || Step.size() != 1 || Step[0].K != Stmt::Assign)
+    return {};
+  Variable *Index = Step[0].operand(0)->Var;
+  const Expr *Next = Step[0].operand(1), *Test = Loop.operand(0);
+  if (Next->K == Op::Cast)
+    Next = Next->operand(0);
+  bool IsOnlyTest = Test->K != Op::LogicalAnd;
+  while (Test->K == Op::LogicalAnd)
+    Test = Test->operand(0);
+  const Expr *Start = Index ? startOf(Index, Before) : nullptr;
+  if (!Start || !Index->Ty->isInt() || Index->Volatile || Index->Shared ||
+      Current->Known.Addressed.contains(Index) ||
+      (Next->K != Op::Add && Next->K != Op::Sub) ||
+      withoutWidening(Next->operand(0))->Var != Index ||
+      !Test->isComparison() ||
+      withoutWidening(Test->operand(0))->Var != Index ||
+      assignedVariables(Body).contains(Index) ||
+      (Current->Known.HasLabels && contains(Body, Stmt::Label)))
+    return {};
+
+  // Between them, the threads of a launch take every index of its map.
+  bool IsLaunch = Start->Name == "offloadcc_thread" &&
+                  Next->operand(1)->Name == "offloadcc_threads()";
+  // What a second look at an expression writes has not been written here.
+  auto NumberOf = [&](const Expr *E) {
+    SaveAndRestore Unchanged(Written);
+    return expr(E).Number;
+  };
+  Symbolic First = IsLaunch ? 0 : NumberOf(Start),
+           Limit = NumberOf(Test->operand(1)),
+           Stride = IsLaunch ? 1
+                             : NumberOf(Next->operand(1)) *
+                                   (Next->K == Op::Sub ? -1 : 1);
+  bool Falls = Test->K == Op::Gt || Test->K == Op::Ge ||
+               (Test->K == Op::Ne && Stride.constant() == -1);
+  int64_t Sign = Falls ? -1 : 1;
+  bool IsUnit = Stride.constant() == Sign;
+  if (Test->K == Op::Eq || (Test->K == Op::Ne && !IsUnit))
+    return {};
+  Symbolic Last = Test->K == Op::Le || Test->K == Op::Ge ? Limit : Limit - Sign;
+  Last = Last + Terms.notNegative(Stride * Sign);
+  if (Test->K == Op::Ne)
+    Last = Last + Terms.notNegative((Limit - First) * Sign);
+  if (!Test->operand(0)->Ty->Signed)
+    Last = Last + Terms.notNegative(First) + Terms.notNegative(Limit) +
+           Terms.notNegative(Falls ? Last + Stride : 0);
+  if (!Index->Ty->Signed || Index->Ty != Next->Ty || B.M.Wraps)
+    Last = Last.provided(Terms.fitted(Last + Stride, Index->Ty));
+  return {Index, Falls ? Last : First, Falls ? First : Last,
+          IsUnit && IsOnlyTest};
+}
+
+void AccessWalker::loop(const Stmt &S, const Counter &Count) {
+  Symbolic Index = Terms.index(Count.Low, Count.High);
+  Covers Before = Written, AtBreak = Covers::unreachable(),
+         AtContinue = AtBreak;
+  {
+    SaveAndRestore Breaks(Current->AtBreak, &AtBreak);
+    SaveAndRestore Continues(Current->AtContinue, &AtContinue);
+    if (Index)
+      Current->Numbers[Count.Index] = Index;
+    block(S.Bodies[0]);
+    Written.meet(AtContinue);
+    if (Index)
+      Current->Numbers.erase(Count.Index);
+    for (const Block &Step : drop_begin(S.Bodies))
+      block(Step);
+  }
+  Covers Iteration = std::exchange(Written, std::move(Before));
+  if (Index && Count.IsDense && !anyExit(S.Bodies[0], [](const Stmt &Jump) {
+        return Jump.K != Stmt::Continue;
+      }))
+    Written.addLoop(Iteration, Index, Count.Low, Count.High, Terms);
+  // A jump into the loop passes by all that came before it.
+  if (Current->Known.HasLabels && contains(S, Stmt::Label))
+    Written = Current->AtStart;
+}
+
+void AccessWalker::selection(const Stmt &S) {
+  Covers Before = Written, AtBreak = Covers::unreachable();
+  SaveAndRestore Breaks(Current->AtBreak, &AtBreak);
+  Written = Covers::unreachable();
+  for (const Stmt &Case : S.Bodies[0]) {
+    Written.meet(Before);
+    block(Case.Bodies[0]);
+  }
+  Written.meet(AtBreak);
+  if (none_of(S.Bodies[0],
+              [](const Stmt &Case) { return Case.Operands.empty(); }))
+    Written.meet(Before);
+}
+
+void AccessWalker::block(const Block &Body) {
+  for (auto [I, S] : enumerate(Body))
+    stmt(S, Statements(Body).take_front(I));
+}
+
+void AccessWalker::stmt(const Stmt &S, Statements Before) {
+  switch (S.K) {
+  case Stmt::Assign: {
+    const Expr *Place = S.operand(0);
+    Origins Stored = expr(S.operand(1)).From;
+    return store(address(Place), Place, Place->Ty, Stored);
+  }
+  case Stmt::Peek:
+    if (S.Var->Ty->isPointer())
+      return define(S.Var, {{rootObject(S.Var)}, 0});
+    return define(S.Var, {{},
+                          S.Var->Ty->isInt() && S.Var->Ty->Bits <= 64
+                              ? Terms.argument(S.Var)
+                              : Symbolic()});
+  case Stmt::Allocate:
+  case Stmt::CopyIn:
+  case Stmt::CopyOut:
+  case Stmt::Free:
+    return;
+  default:
+    break;
+  }
+
+  SmallVector<Value, 2> Operands;
+  for (const Expr *Operand : S.Operands)
+    Operands.push_back(expr(Operand));
+  switch (S.K) {
+  case Stmt::Declare:
+    return define(S.Var, Operands.empty() ? Value() : Operands[0]);
+  case Stmt::If: {
+    Covers Other = Written;
+    block(S.Bodies[0]);
+    std::swap(Written, Other);
+    block(S.Bodies[1]);
+    return Written.meet(Other);
+  }
+  case Stmt::Loop:
+    return loop(S, counterOf(S, Before));
+  case Stmt::Map:
+    return loop(
+        S, {S.Var, 0, Terms.fitted(Operands[0].Number - 1, S.Var->Ty), true});
+  case Stmt::Switch:
+    return selection(S);
+  case Stmt::Break:
+    return leave(Current->AtBreak);
+  case Stmt::Continue:
+    return leave(Current->AtContinue);
+  case Stmt::Return:
+    if (!Operands.empty()) {
+      grow(Current->In.Result, Operands[0].From);
+      Current->Result = Current->Result ? Symbolic() : Operands[0].Number;
+    }
+    return leave(&Current->AtReturn);
+  case Stmt::Goto:
+  case Stmt::Fail:
+    return leave(nullptr);
+  case Stmt::Label:
+    Written = Current->AtStart;
+    return;
+  case Stmt::Print:
+    for (const Value &Printed : Operands)
+      observe(Printed.From);
+    // Only a string is read, and how far is not known.
+    for (auto [E, Printed] : zip(S.Operands, Operands))
+      if (E->Ty->isPointer() && StringRef(S.Text).contains('s'))
+        load({Printed.From}, B.Types.byte());
+    return;
+  case Stmt::Launch: {
+    Covers Earlier = Written;
+    call(&S, *S.Callee, ArrayRef(Operands).drop_front());
+    // Such a kernel may have no threads at all.
+    if (!S.Text.empty())
+      Written = std::move(Earlier);
+    return;
+  }
+  default:
+    for (const Block &Inner : S.Bodies)
+      block(Inner);
+  }
+}
+
+Accesses AccessWalker::run(const Function &Entry) {
+  Context &In = Contexts.emplace_back();
+  while (!IsLastRound) {
+    IsLastRound = Round++ != 0 && !std::exchange(Changed, false);
+    Written = {};
+    Activation Top{In, factsOf(Entry), {}};
+    Current = &Top;
+    for (Variable *P : Entry.Parameters) {
+      if (P->Frame) {
+        define(P, {{FrameObject}});
+      } else if (P->Ty->isPointer()) {
+        define(P, {{rootObject(P)}, 0});
+      } else if (P->Ty->isInt() && P->Ty->Bits <= 64) {
+        define(P, {{}, Terms.argument(P)});
+      }
+    }
+    block(Entry.Body);
+    Written.meet(Top.AtReturn);
+  }
+  Current = nullptr;
+  for (const auto &[Root, Bytes] : Written.all())
+    if (!Terms.innermost(Bytes.Begin) && !Terms.innermost(Bytes.End))
+      Found.Footprints[Root].Overwritten.push_back(Bytes);
+  return std::move(Found);
+}
+
+Accesses findAccesses(const Function &Entry, Builder &B, Symbols &Terms) {
+  return AccessWalker(B, Terms).run(Entry);
+}
+
+} // namespace offloadcc

@@ -1,0 +1,276 @@
+#include "offloadcc/Analysis/Symbolic.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// Past these a value is no index that anyone wrote, and is given up.
+constexpr size_t MaxTerms = 24, MaxDegree = 5, MaxGuards = 24;
+
+Symbolic::Symbolic(int64_t Constant) : Known(Constant != INT64_MIN) {
+  if (Known && Constant != 0)
+    Terms[{}] = Constant;
+}
+
+Symbolic Symbolic::symbol(unsigned Number) {
+  Symbolic Result = 0;
+  Result.Terms[{Number}] = 1;
+  return Result;
+}
+
+std::optional<int64_t> Symbolic::constant() const {
+  if (!Known || Terms.size() > 1)
+    return std::nullopt;
+  if (Terms.empty())
+    return 0;
+  if (!Terms.begin()->first.empty())
+    return std::nullopt;
+  return Terms.begin()->second;
+}
+
+Symbolic Symbolic::provided(const Symbolic &Other) const {
+  if (!Known || !Other)
+    return {};
+  Symbolic Result = *this;
+  Result.Guards.insert(Other.Guards.begin(), Other.Guards.end());
+  return Result.Guards.size() > MaxGuards ? Symbolic() : Result;
+}
+
+static bool addTerm(Polynomial &Terms, const std::vector<unsigned> &Product,
+                    int64_t Coefficient) {
+  int64_t &Sum = Terms[Product];
+  if (AddOverflow(Sum, Coefficient, Sum) || Sum == INT64_MIN)
+    return false;
+  if (Sum == 0)
+    Terms.erase(Product);
+  return Terms.size() <= MaxTerms && Product.size() <= MaxDegree;
+}
+
+Symbolic Symbolic::operator+(const Symbolic &Other) const {
+  Symbolic Sum = provided(Other);
+  for (const auto &[Product, Coefficient] : Other.Terms)
+    if (!Sum || !addTerm(Sum.Terms, Product, Coefficient))
+      return {};
+  return Sum;
+}
+
+Symbolic Symbolic::operator*(const Symbolic &Other) const {
+  Symbolic Result = provided(Other);
+  if (!Result)
+    return {};
+  Result.Terms.clear();
+  for (const auto &[Left, First] : Terms)
+    for (const auto &[Right, Second] : Other.Terms) {
+      std::vector<unsigned> Product;
+      std::ranges::merge(Left, Right, std::back_inserter(Product));
+      int64_t Coefficient = 0;
+      if (MulOverflow(First, Second, Coefficient) ||
+          !addTerm(Result.Terms, Product, Coefficient))
+        return {};
+    }
+  return Result;
+}
+
+std::pair<Symbolic, Symbolic> Symbolic::linearIn(unsigned Number) const {
+  Symbolic Factor = Symbolic(0).provided(*this), Rest = Factor;
+  for (const auto &[Product, Coefficient] : Terms) {
+    std::vector<unsigned> Others = Product;
+    size_t Power = std::erase(Others, Number);
+    if (Power > 1)
+      return {};
+    (Power ? Factor : Rest).Terms[Others] = Coefficient;
+  }
+  return {Factor, Rest};
+}
+
+bool isAtMost(const Symbolic &Low, const Symbolic &High) {
+  return (High - Low).constant().value_or(-1) >= 0;
+}
+
+Symbolic Symbols::argument(Variable *V) {
+  auto [Found, IsNew] = Arguments.try_emplace(V, All.size());
+  if (IsNew)
+    All.push_back({B.cast(B.use(V), B.Types.i64()), V->Name});
+  return Symbolic::symbol(Found->second);
+}
+
+Symbolic Symbols::index(const Symbolic &Low, const Symbolic &High) {
+  if (!Low || !High)
+    return {};
+  All.push_back({nullptr, "", Low, High});
+  return Symbolic::symbol(All.size() - 1).provided(Low).provided(High);
+}
+
+Symbolic Symbols::derived(StringRef Name, const Symbolic &A,
+                          const Symbolic &Other) {
+  if (!A || !Other || innermost(A) || innermost(Other))
+    return {};
+  Symbolic &Result = Derived[{Name, A.Terms, Other.Terms}];
+  if (!Result) {
+    // Each use of a symbol is spelled out in full, so nesting multiplies.
+    constexpr size_t LongestText = 300;
+    std::string Text = Name.str() + "(" + describe(A.Terms) + ", " +
+                       describe(Other.Terms) + ")";
+    if (Text.size() > LongestText)
+      return {};
+    Result = Symbolic::symbol(All.size());
+    All.push_back({call(Name, emit(A.Terms), emit(Other.Terms)), Text});
+  }
+  return Result.provided(A).provided(Other);
+}
+
+Symbolic Symbols::extreme(bool Greatest, const Symbolic &A,
+                          const Symbolic &Other) {
+  if (!A || !Other)
+    return {};
+  if (std::optional<int64_t> Difference = (A - Other).constant())
+    return (*Difference > 0) == Greatest ? A.provided(Other)
+                                         : Other.provided(A);
+  if (innermost(A) || innermost(Other)) {
+    // One that clamps an index to a limit is all the bound that is needed.
+    const Symbolic &Limit = innermost(A) ? Other : A;
+    auto Bound = [&](bool Upper) {
+      return Upper != Greatest && !innermost(Limit)
+                 ? Limit.provided(A).provided(Other)
+                 : extreme(Greatest, bound(Upper, A), bound(Upper, Other));
+    };
+    return index(Bound(false), Bound(true));
+  }
+  return derived(Greatest ? "max" : "min", A, Other);
+}
+
+Symbolic Symbols::quotient(const Symbolic &Dividend, const Symbolic &Divisor) {
+  Symbolic Valid = notNegative(Dividend).provided(notNegative(Divisor - 1));
+  if (!Valid || innermost(Divisor))
+    return {};
+  std::optional<int64_t> Top = Dividend.constant(), Bottom = Divisor.constant();
+  if (Top && Bottom)
+    return Valid + (*Top / *Bottom);
+  if (Bottom == 1)
+    return Valid + Dividend;
+  if (!innermost(Dividend))
+    return Valid + derived("quotient", Dividend, Divisor);
+  return Valid + divide(Dividend, Divisor).Quotient;
+}
+
+Symbolic Symbols::remainder(const Symbolic &Dividend, const Symbolic &Divisor) {
+  Symbolic Quotient = quotient(Dividend, Divisor);
+  if (!Quotient || !innermost(Dividend) || Divisor.constant() == 1)
+    return Dividend - (Divisor * Quotient);
+  return divide(Dividend, Divisor).Remainder.provided(Quotient);
+}
+
+Symbols::Division Symbols::divide(const Symbolic &Dividend,
+                                  const Symbolic &Divisor) {
+  for (const Division &Old : reverse(Divisions))
+    if (Old.Dividend.Terms == Dividend.Terms &&
+        Old.Divisor.Terms == Divisor.Terms)
+      return Old;
+  Symbolic Greatest = quotient(bound(true, Dividend), Divisor);
+  return Divisions.emplace_back(
+      Division{Dividend, Divisor, index(0, Greatest), index(0, Divisor - 1)});
+}
+
+Symbolic Symbols::recombined(Symbolic Value) const {
+  for (const Division &Each : reverse(Divisions)) {
+    std::optional<unsigned> Quotient = innermost(Each.Quotient),
+                            Remainder = innermost(Each.Remainder);
+    if (!Value || !Quotient || !Remainder || innermost(Value) < Remainder)
+      continue;
+    Symbolic Factor = Value.linearIn(*Remainder).first;
+    if (Factor && !Factor.Terms.empty() &&
+        (Value.linearIn(*Quotient).first - (Factor * Each.Divisor))
+                .constant() == 0)
+      Value = Value + (Factor * (Each.Dividend - Each.Remainder -
+                                 (Each.Quotient * Each.Divisor)));
+  }
+  return Value;
+}
+
+std::optional<unsigned> Symbols::innermost(const Symbolic &Value) const {
+  std::optional<unsigned> Latest;
+  for (const auto &Term : Value.Terms)
+    for (unsigned Number : Term.first)
+      if (!All[Number].Value)
+        Latest = std::max(Latest.value_or(0), Number);
+  return Latest;
+}
+
+Symbolic Symbols::bound(bool Upper, Symbolic Value) const {
+  while (std::optional<unsigned> Number = innermost(Value)) {
+    auto [Factor, Rest] = Value.linearIn(*Number);
+    if (!Factor)
+      return {};
+    bool Falls =
+        all_of(Factor.Terms, [](const auto &Term) { return Term.second < 0; });
+    const Symbol &Index = All[*Number];
+    Value = Rest + (Factor * (Upper != Falls ? Index.High : Index.Low)) +
+            notNegative(Falls ? Factor * -1 : Factor);
+  }
+  return Value;
+}
+
+Symbolic Symbols::notNegative(const Symbolic &Value) const {
+  Symbolic Least = bound(false, Value);
+  if (!Least || Least.constant().value_or(0) < 0)
+    return {};
+  Symbolic Zero = Symbolic(0).provided(Least);
+  if (!Least.constant())
+    Zero.Guards.insert(Least.Terms);
+  return Zero;
+}
+
+Symbolic Symbols::fitted(const Symbolic &Value, const Type *Ty) const {
+  if (!Value || Ty->Bits >= 64)
+    return Ty->Bits == 64 ? Value : Symbolic();
+  int64_t Least = Ty->Signed ? minIntN(Ty->Bits) : 0,
+          Most = maxIntN(Ty->Signed ? Ty->Bits : Ty->Bits + 1);
+  return Value + notNegative(Value - Least) +
+         notNegative(Symbolic(Most) - Value);
+}
+
+const Expr *Symbols::call(StringRef Name, const Expr *A,
+                          const Expr *Other) const {
+  return B.named(Op::Native, "offloadcc_" + Name, B.Types.i64(), {A, Other});
+}
+
+const Expr *Symbols::emit(const Polynomial &Terms) const {
+  const Expr *Sum = nullptr;
+  for (const auto &[Product, Coefficient] : reverse(Terms)) {
+    const Expr *Term =
+        Coefficient == 1 && !Product.empty() ? nullptr : B.i64(Coefficient);
+    for (unsigned Number : Product)
+      Term =
+          Term ? call("product", Term, All[Number].Value) : All[Number].Value;
+    Sum = Sum ? call("sum", Sum, Term) : Term;
+  }
+  return Sum ? Sum : B.i64(0);
+}
+
+const Expr *Symbols::emit(const Symbolic &Value) const {
+  if (!Value)
+    return B.named(Op::NativeValue, "OFFLOADCC_UNBOUNDED", B.Types.i64());
+  const Expr *Result = emit(Value.Terms);
+  for (const Polynomial &Guard : Value.Guards)
+    Result = call("guarded", Result, emit(Guard));
+  return Result;
+}
+
+std::string Symbols::describe(const Polynomial &Terms) const {
+  std::string Text;
+  for (const auto &[Product, Coefficient] : reverse(Terms)) {
+    if (!Text.empty())
+      Text += Coefficient < 0 ? " - " : " + ";
+    else if (Coefficient < 0)
+      Text += "-";
+    bool Shown = std::abs(Coefficient) != 1 || Product.empty();
+    if (Shown)
+      Text += std::to_string(std::abs(Coefficient));
+    for (unsigned Number : Product)
+      Text += (std::exchange(Shown, true) ? " * " : "") + All[Number].Text;
+  }
+  return Text.empty() ? "0" : Text;
+}
+
+} // namespace offloadcc

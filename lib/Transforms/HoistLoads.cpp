@@ -1,0 +1,345 @@
+#include "HoistLoads.h"
+#include "offloadcc/Analysis/Accesses.h"
+#include "offloadcc/IR/Walk.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// OpenCL promises room for 128 arguments, and a kernel has its own too.
+constexpr size_t MaxHoisted = 48;
+constexpr unsigned MaxDepth = 24, MaxVisits = 100000;
+
+/// A fixed place in outer memory. A null root stands for any other.
+struct Path {
+  OuterRoot Root;
+  int64_t Offset = 0;
+  /// As the source would spell it, without the library's own members.
+  std::string Name;
+
+  explicit operator bool() const { return !Root.isNull(); }
+  bool operator<(const Path &Other) const {
+    return std::tie(Root, Offset) < std::tie(Other.Root, Other.Offset);
+  }
+};
+
+/// Whether the root points to the whole of a variable, and to nothing else.
+bool isWholeObject(OuterRoot Root) {
+  const auto *V = dyn_cast_if_present<const Variable *>(Root);
+  return V ? V->Extent != 0 : !Root.isNull();
+}
+
+bool holdsLike(const Type *Stored, const Type *Loaded) {
+  if (Stored->isArray())
+    return holdsLike(Stored->Element, Loaded);
+  if (Stored->isRecord())
+    return any_of(Stored->Fields,
+                  [&](const Field &F) { return holdsLike(F.Ty, Loaded); });
+  return Stored->K == Loaded->K && Stored->Size == Loaded->Size;
+}
+
+/// By C's rules for which types may alias. The runtime checks the outcome.
+bool mayChange(const Accesses &Found, const OuterStore &Store, const Path &At,
+               const Expr *Load) {
+  if (Store.Root != At.Root && isWholeObject(Store.Root) &&
+      isWholeObject(At.Root))
+    return false;
+  bool IsPointer = Load->Ty->isPointer();
+  if (Store.Ty->isVoid() || (IsPointer && Found.Punned))
+    return true;
+  const Type *Record = Load->K == Op::Field ? Load->operand(0)->Ty : nullptr;
+  if (Store.Record && Record && !Store.Ty->isAggregate() &&
+      Found.CastTo.empty())
+    return Store.Record == Record && Store.Member == Load->Member;
+  // The elements of a container of bytes are not where its pointers lie.
+  if (Store.Ty->isInt() && Store.Ty->Size == 1)
+    return !IsPointer || !Store.IsIndirect;
+  return holdsLike(Store.Ty, Load->Ty) ||
+         (!IsPointer && (Found.CastTo.contains(Store.Ty) ||
+                         Found.CastTo.contains(Store.Record)));
+}
+
+class Hoister {
+public:
+  Hoister(Builder &B, Function &Entry) : B(B), Entry(Entry) {}
+
+  Block run() {
+    Scope Top(Entry);
+    for (Variable *P : Entry.Parameters)
+      if (P->Ty->isPointer())
+        Top.Paths[P] = {P, 0, P->Name};
+    Current = &Top;
+    // The analysis may yet have to see the entry as it was.
+    Block Body = Entry.Body;
+    block(Body);
+    Entry.Body = std::move(Body);
+
+    VariableSet Used = usedVariables(Entry.Body);
+    Block Needed;
+    for (const Stmt &S : reverse(Peeks))
+      if (Used.contains(S.Var)) {
+        Needed.insert(Needed.begin(), S);
+        Used.set_union(usedVariables(S));
+      }
+    return Needed;
+  }
+
+private:
+  struct Scope {
+    explicit Scope(const Function &F) : Changing(assignedVariables(F.Body)) {
+      Changing.set_union(addressedVariables(F.Body));
+    }
+
+    VariableSet Changing;
+    DenseMap<const Variable *, Path> Paths;
+  };
+  /// A copy of a function that takes hoisted values after its own parameters.
+  struct Copy {
+    Function *F = nullptr;
+    std::vector<Variable *> Hoisted;
+  };
+
+  static Path advanced(Path From, std::optional<int64_t> Count, uint64_t Size) {
+    if (!From || !Count || !isInt<24>(*Count) || !isUInt<32>(Size))
+      return {};
+    From.Offset += *Count * static_cast<int64_t>(Size);
+    if (*Count != 0)
+      From.Name += "[" + std::to_string(*Count) + "]";
+    return From;
+  }
+
+  Path pointee(const Expr *E) const {
+    if (E->K == Op::AddressOf)
+      return place(E->operand(0));
+    if (E->K == Op::Offset)
+      return advanced(pointee(E->operand(0)), E->operand(1)->asInt(),
+                      E->Ty->Element->Size);
+    if (E->K != Op::Variable || !E->Ty->isPointer())
+      return {};
+    if (auto Found = Sources.find(E->Var); Found != Sources.end())
+      return {E->Var, 0, Found->second.Name};
+    return Current->Paths.lookup(E->Var);
+  }
+
+  Path place(const Expr *E) const {
+    if (E->K == Op::Global && !E->Object->Constant && !E->Object->isFunction())
+      return {E->Object, 0, E->Object->Name};
+    if (E->K == Op::Deref && !E->Volatile)
+      return pointee(E->operand(0));
+    if (E->K == Op::Index)
+      return advanced(place(E->operand(0)), E->operand(1)->asInt(),
+                      E->Ty->Size);
+    if (E->K != Op::Field || E->operand(0)->Ty->Union)
+      return {};
+    Path Inside = place(E->operand(0));
+    const Field &F = E->operand(0)->Ty->Fields[E->Member];
+    Inside.Offset += static_cast<int64_t>(F.Offset);
+    if (!StringRef(F.Name).starts_with("_") &&
+        !StringRef(F.Name).starts_with("base_"))
+      Inside.Name += "." + F.Name;
+    return Inside;
+  }
+
+  Variable *peek(const Path &At, const Type *Ty) {
+    if (Variable *Old = Hoisted[{At, Ty}]; Old || Peeks.size() == MaxHoisted)
+      return Old;
+    std::string Name = At.Name;
+    std::ranges::replace_if(
+        Name, [](char C) { return StringRef(".[]-").contains(C); }, '_');
+    Variable *V = Hoisted[{At, Ty}] = B.variable(Name, Ty);
+    Sources[V] = At;
+    const auto *G = dyn_cast<const Global *>(At.Root);
+    const Expr *Root =
+        G ? B.addressOf(B.use(const_cast<Global *>(G)))
+          : B.use(const_cast<Variable *>(cast<const Variable *>(At.Root)));
+    append_range(Peeks, B.collect([&] {
+      Stmt &S = B.emit(Stmt::Peek,
+                       B.deref(B.offsetBytes(Root, B.i64(At.Offset), Ty)));
+      S.Var = V;
+      S.Text = At.Name;
+    }));
+    return V;
+  }
+
+  /// What stands for the value of a place, or null.
+  const Expr *hoist(const Expr *E) {
+    const Type *Ty = E->Ty;
+    Path At = place(E);
+    if (!At)
+      return nullptr;
+    if (Ty->isRecord() && Ty->HasPointers && !Ty->Union && Ty->Size <= 64) {
+      SmallVector<const Expr *> Members;
+      for (size_t I = 0; I < Ty->Fields.size(); ++I)
+        if (!Members.emplace_back(hoist(B.field(E, I))))
+          return nullptr;
+      return B.aggregate(Ty, Members);
+    }
+    // The address of code, or of data of no type, is only ever passed on.
+    if (Ty->isPointer() && Ty->Element->Size == 0)
+      return nullptr;
+    // Other scalars are more likely the data itself than its description.
+    bool Describes = Ty->isInt() && E->K == Op::Field;
+    if (Ty->isAggregate() || Ty->Size > 8 ||
+        !(Ty->isPointer() || Describes ||
+          (isWholeObject(At.Root) && E->K != Op::Index)))
+      return nullptr;
+    if (!Found) {
+      Symbols Terms(B);
+      Found = findAccesses(Entry, B, Terms);
+    }
+    if (any_of(Found->Stores, [&](const OuterStore &Store) {
+          return mayChange(*Found, Store, At, E);
+        }))
+      return nullptr;
+    Variable *V = peek(At, Ty);
+    return V ? B.use(V) : nullptr;
+  }
+
+  bool usesHoisted(const Expr *E) const {
+    return anyExpr(E, [&](const Expr *Node) {
+      return Node->Var && Sources.contains(Node->Var);
+    });
+  }
+
+  /// The value of a call of an accessor, if that is hoisted or a fixed place.
+  const Expr *inlined(const Function &Callee, Builder::Exprs Arguments) {
+    if (Callee.Body.size() != 1 || Callee.Body[0].K != Stmt::Return ||
+        Callee.Body[0].Operands.empty() || any_of(Arguments, hasEffects) ||
+        !addressedVariables(Callee.Body).empty() ||
+        any_of(Arguments, [](const Expr *E) { return E->Ty->isAggregate(); }))
+      return nullptr;
+    constexpr size_t LargestAccessor = 24, LargestResult = 200;
+    if (sizeOf(Callee.Body) > LargestAccessor)
+      return nullptr;
+    Substitution With;
+    for (auto [P, Argument] : zip(Callee.Parameters, Arguments))
+      With[P] = Argument;
+    Block Body = Callee.Body;
+    substitute(B, Body, With);
+    const Expr *Result = Body[0].Operands[0] = value(Body[0].operand(0));
+    return !hasEffects(Result) && sizeOf(Body) <= LargestResult &&
+                   (usesHoisted(Result) || pointee(Result))
+               ? Result
+               : nullptr;
+  }
+
+  Copy copyFor(const Function &Callee, const std::vector<Path> &Paths) {
+    // A function that is being copied counts as unchanged, which ends a cycle.
+    if (auto [Old, IsNew] = Copies.try_emplace({&Callee, Paths}); !IsNew)
+      return Old->second;
+    Scope Inside(Callee);
+    for (auto [P, At] : zip(Callee.Parameters, Paths))
+      if (At && !Inside.Changing.contains(P))
+        Inside.Paths[P] = At;
+    SaveAndRestore Entered(Current, &Inside);
+    Function Changed = Callee;
+    block(Changed.Body);
+    Copy Result;
+    for (Variable *V : usedVariables(Changed.Body))
+      if (Sources.contains(V))
+        Result.Hoisted.push_back(V);
+    if (Result.Hoisted.empty())
+      return {};
+    append_range(Changed.Parameters, Result.Hoisted);
+    Result.F = copyFunction(B, Changed);
+    return Copies[{&Callee, Paths}] = Result;
+  }
+
+  const Expr *call(const Expr *E, SmallVector<const Expr *> Arguments) {
+    SaveAndRestore Deeper(Depth, Depth + 1);
+    if (const Expr *Result = inlined(*E->Callee, Arguments))
+      return Result;
+    std::vector<Path> Paths;
+    for (const Expr *Argument : Arguments)
+      Paths.push_back(pointee(Argument));
+    Copy Special = copyFor(*E->Callee, Paths);
+    if (!Special.F)
+      return B.remake(E, E->Ty, Arguments);
+    for (Variable *V : Special.Hoisted)
+      Arguments.push_back(B.use(V));
+    SaveAndRestore At(B.Loc, E->Loc);
+    return B.call(Special.F, Arguments);
+  }
+
+  /// A size, as the host can compute it and with no pointer left in it.
+  const Expr *difference(const Expr *E, Builder::Exprs Operands) {
+    SmallVector<const Expr *, 2> Addresses;
+    for (const Expr *Pointer : Operands) {
+      Variable *Address = Pointer->Var && Sources.contains(Pointer->Var)
+                              ? peek(Sources.lookup(Pointer->Var), E->Ty)
+                              : nullptr;
+      if (!Address)
+        return B.remake(E, E->Ty, Operands);
+      Addresses.push_back(B.use(Address));
+    }
+    return B.binary(
+        Op::Div, B.binary(Op::Sub, Addresses[0], Addresses[1]),
+        B.integer(E->Ty, static_cast<int64_t>(Operands[0]->Ty->Element->Size)));
+  }
+
+  /// A place, with the values that lead to it rewritten.
+  const Expr *inPlace(const Expr *E) {
+    if (E->Operands.empty())
+      return E;
+    if (E->K == Op::Deref)
+      return B.remake(E, E->Ty, value(E->operand(0)));
+    SmallVector<const Expr *, 2> Operands = {inPlace(E->operand(0))};
+    if (E->K == Op::Index)
+      Operands.push_back(value(E->operand(1)));
+    return B.remake(E, E->Ty, Operands);
+  }
+
+  const Expr *value(const Expr *E) {
+    if (Depth > MaxDepth || ++Visits > MaxVisits)
+      return E;
+    if (E->isPlace()) {
+      const Expr *Place = inPlace(E), *Loaded = hoist(Place);
+      return Loaded ? Loaded : Place;
+    }
+    if (E->K == Op::AddressOf)
+      return B.remake(E, E->Ty, inPlace(E->operand(0)));
+    SmallVector<const Expr *> Operands;
+    for (const Expr *Operand : E->Operands)
+      Operands.push_back(value(Operand));
+    if (E->K == Op::Call)
+      return call(E, std::move(Operands));
+    if (E->K == Op::Difference && E->Ty->Bits == 64)
+      return difference(E, Operands);
+    return B.remake(E, E->Ty, Operands);
+  }
+
+  void block(Block &Body) {
+    updateEachStmt(Body, [&](Stmt &S) {
+      B.Loc = S.Loc;
+      for (auto [I, Operand] : enumerate(S.Operands))
+        Operand =
+            S.K == Stmt::Assign && I == 0 ? inPlace(Operand) : value(Operand);
+      if (S.K == Stmt::Declare && !S.Operands.empty() && !S.Var->Volatile &&
+          !Current->Changing.contains(S.Var))
+        if (Path At = pointee(S.operand(0)))
+          Current->Paths[S.Var] = At;
+    });
+  }
+
+  Builder &B;
+  Function &Entry;
+  /// Worked out for the first load that could be hoisted.
+  std::optional<Accesses> Found;
+  Block Peeks;
+  std::map<std::pair<Path, const Type *>, Variable *> Hoisted;
+  DenseMap<const Variable *, Path> Sources;
+  std::map<std::pair<const Function *, std::vector<Path>>, Copy> Copies;
+  Scope *Current = nullptr;
+  unsigned Depth = 0, Visits = 0;
+};
+
+} // namespace
+
+Block hoistLoads(Builder &B, Function &Entry) {
+  SaveAndRestore At(B.Loc);
+  return Hoister(B, Entry).run();
+}
+
+} // namespace offloadcc

@@ -1,0 +1,178 @@
+// The runtime lays out one arena for all the data, so it is told of every
+// transfer before the first launch, and frees everything at the region's end.
+
+#include "offloadcc/IR/Walk.h"
+#include "offloadcc/Transforms/Transfers.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+class TransferLowering {
+public:
+  TransferLowering(Builder &B, Function &F, const ArenaNeeds &Needs)
+      : B(B), Types(B.Types), F(F), Needs(Needs),
+        Globals(Needs.Globals.lookup(&F)),
+        Region(B.variable("region", Types.pointer(Types.voidType()))) {}
+
+  void run() {
+    Block Transfers, Rest;
+    for (Stmt &S : F.Body)
+      (S.K >= Stmt::Peek && S.K <= Stmt::Free ? Transfers : Rest)
+          .push_back(std::move(S));
+    expand(B, Rest, [&](Stmt S) { step(std::move(S)); });
+    F.Body = B.collect([&] {
+      B.Loc = F.Loc;
+      for (const Stmt &S : Transfers)
+        transfer(S);
+      upload(Rest);
+      B.emit(std::move(Rest));
+    });
+    for (Variable *P : F.Parameters)
+      P->Restrict = P->ReadOnly = false;
+    erase_if(F.Parameters, [](const Variable *P) { return P->Frame; });
+    F.Parameters.insert(F.Parameters.begin(), Region);
+  }
+
+private:
+  const Expr *call(StringRef Name, const Type *Result,
+                   Builder::Exprs Arguments) {
+    SmallVector<const Expr *> All = {B.use(Region)};
+    append_range(All, Arguments);
+    return B.named(Op::Native, "offloadcc_" + Name, Result, All);
+  }
+  void tell(StringRef Name, Builder::Exprs Arguments) {
+    B.evaluate(call(Name, Types.voidType(), Arguments));
+  }
+  const Expr *number(uint64_t Value) {
+    return B.i64(static_cast<int64_t>(Value));
+  }
+  const Expr *word(StringRef Text) {
+    return B.named(Op::NativeValue, Text.empty() ? "0" : Text, Types.i32());
+  }
+  const Expr *text(StringRef Text) {
+    return B.named(Op::Text, Text, Types.pointer(Types.byte()));
+  }
+
+  static const void *rootOf(const Stmt &S) {
+    const Expr *Pointer = S.operand(0);
+    if (Pointer->Var)
+      return Pointer->Var;
+    return Pointer->operand(0)->Object;
+  }
+
+  void allocate(const Stmt &S) {
+    const Expr *Pointer = S.operand(0);
+    Variable *V = Pointer->Var;
+    // A constant may have stayed in the device's code.
+    if (!V && !Globals.contains(Pointer->operand(0)->Object))
+      return;
+    size_t Number = Numbers.size();
+    Numbers[rootOf(S)] = Number;
+    if (V)
+      Pointers.push_back(V);
+    bool IsFrame = V && V->Frame;
+    if (IsFrame)
+      B.declare(V, B.zero(V->Ty));
+    // To make a host address of a pointer, the device must find it in a range.
+    auto Bound = [&](unsigned I) {
+      return Needs.Addresses.contains(&F) ? word("OFFLOADCC_UNBOUNDED")
+                                          : S.operand(I);
+    };
+    tell("allocate",
+         {Pointer,
+          number(V && !IsFrame ? V->Extent : Pointer->Ty->Element->Size),
+          Bound(1), Bound(2),
+          word(IsFrame ? "OFFLOADCC_ALLOCATE_FRAME"
+               : V && !is_contained(F.Parameters, V)
+                   ? "OFFLOADCC_ALLOCATE_DOUBTFUL"
+                   : ""),
+          text(IsFrame ? "the block's variables" : S.Text)});
+  }
+
+  void transfer(const Stmt &S) {
+    if (S.K == Stmt::Peek) {
+      B.declare(S.Var);
+      tell("peek", {B.addressOf(S.operand(0)), number(S.Var->Ty->Size),
+                    B.addressOf(B.use(S.Var)), text(S.Text)});
+    } else if (S.K == Stmt::Allocate) {
+      allocate(S);
+    } else if (S.K != Stmt::Free && Numbers.contains(rootOf(S))) {
+      tell(S.K == Stmt::CopyIn ? "copy_in" : "copy_out",
+           {number(Numbers[rootOf(S)]), S.operand(1), S.operand(2),
+            word(StringSwitch<StringRef>(S.Text)
+                     .Case("follow", "OFFLOADCC_COPY_FOLLOW")
+                     .Case("follow-written", "OFFLOADCC_COPY_FOLLOW | "
+                                             "OFFLOADCC_COPY_FOLLOW_WRITTEN")
+                     .Case("overwritten", "OFFLOADCC_COPY_OVERWRITTEN")
+                     .Default(""))});
+    }
+  }
+
+  static bool usesHead(const Function &Device) {
+    return anyExpr(Device.Body, [](const Expr *E) {
+      return E->K == Op::Native && E->Name.starts_with("offloadcc_") &&
+             E->Name != "offloadcc_at" &&
+             any_of(E->Operands, [](const Expr *Operand) {
+               return Operand->Var && Operand->Var->Name == "arena";
+             });
+    });
+  }
+
+  void upload(const Block &Launches) {
+    for (auto [G, Slot] : Globals) {
+      const Expr *Address = B.addressOf(B.use(G));
+      if (G->isFunction())
+        tell("bind_value", {number(Slot), B.cast(Address, Types.u64())});
+      else
+        tell("bind_data", {number(Slot), Address});
+    }
+    std::vector<Function *> Kernels;
+    forEachCall(Launches,
+                [&](Function *Kernel, Location) { Kernels.push_back(Kernel); });
+    bool UsesHead =
+        any_of(reachableFunctions(Kernels),
+               [](const Function *Each) { return usesHead(*Each); });
+    tell("upload", word(Needs.Print.contains(&F) ? "OFFLOADCC_UPLOAD_PRINTS"
+                        : UsesHead               ? ""
+                                                 : "OFFLOADCC_UPLOAD_NO_HEAD"));
+    for (Variable *P : Pointers)
+      B.assign(B.use(P),
+               B.cast(call("place", Types.u64(), number(Numbers[P])), P->Ty));
+  }
+
+  void step(Stmt S) {
+    if (S.K == Stmt::Fetch) {
+      B.declare(S.Var);
+      tell("fetch", {B.cast(B.addressOf(S.operand(0)), Types.u64()),
+                     number(S.Var->Ty->Size), B.addressOf(B.use(S.Var))});
+      return;
+    }
+    if (S.K == Stmt::Launch)
+      tell("locate", text((S.Loc ? S.Loc : F.Loc).str()));
+    B.emit(std::move(S));
+  }
+
+  Builder &B;
+  TypeTable &Types;
+  Function &F;
+  const ArenaNeeds &Needs;
+  Slots Globals;
+  Variable *Region;
+  /// The runtime's number for each root.
+  DenseMap<const void *, size_t> Numbers;
+  std::vector<Variable *> Pointers;
+};
+
+} // namespace
+
+void lowerTransfers(Module &M, const ArenaNeeds &Needs) {
+  Builder B(M);
+  for (Function *F : M.Roots)
+    if (F->Role == Function::Host)
+      TransferLowering(B, *F, Needs).run();
+}
+
+} // namespace offloadcc

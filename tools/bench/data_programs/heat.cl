@@ -1,0 +1,5 @@
+__kernel void relax(__global const double *from, __global double *to,
+                    __global const double *source, long n) {
+  const long i = get_global_id(0);
+  to[i] = (i == 0 || i == n - 1) ? 0 : 0.5 * (from[i - 1] + from[i + 1]) + source[i];
+}
