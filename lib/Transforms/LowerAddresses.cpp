@@ -23,8 +23,10 @@ public:
     expand(B, F.Body, [&](Stmt S) {
       if (S.K == Stmt::Assign && isTagged(S.operand(0))) {
         const Expr *Place = S.operand(0);
-        B.evaluate(
-            access("store", Place->Ty, address(Place), expr(S.operand(1))));
+        const Expr *Value = expr(S.operand(1));
+        if (const Type *Carrier = carrierOf(Place))
+          Value = B.aggregate(Carrier, Value);
+        B.evaluate(access("store", Value->Ty, address(Place), Value));
         return;
       }
       for (const Expr *&Operand : S.Operands)
@@ -45,6 +47,27 @@ private:
 
   static bool isTagged(const Expr *Place) {
     return rootPointer(Place) && rootPointer(Place)->In == Space::Tagged;
+  }
+
+  /// A GPU faults on a misaligned access, so a member of a packed struct is
+  /// reached as the only member of another. Null for an aligned place.
+  const Type *carrierOf(const Expr *Place) {
+    const Type *Ty = Place->Ty;
+    for (const Expr *E = Place; E->K != Op::Deref; E = E->operand(0)) {
+      const Type *Whole = E->operand(0)->Ty;
+      if (E->K != Op::Field ||
+          (Whole->Align >= Ty->Align &&
+           Whole->Fields[E->Member].Offset % Ty->Align == 0))
+        continue;
+      Type *&Carrier = Carriers[Ty->Plain];
+      if (!Carrier) {
+        Carrier = Types.declareRecord("unaligned");
+        TypeTable::defineRecord(Carrier, {{"value", Ty->Plain, 0}}, Ty->Size,
+                                1);
+      }
+      return Types.variant(Carrier, Ty);
+    }
+    return nullptr;
   }
 
   const Expr *slot(Global *G) {
@@ -234,8 +257,11 @@ private:
 
   const Expr *expr(const Expr *E) {
     const Expr *First = E->Operands.empty() ? nullptr : E->operand(0);
-    if (E->isPlace() && isTagged(E))
+    if (E->isPlace() && isTagged(E)) {
+      if (const Type *Carrier = carrierOf(E))
+        return B.field(access("load", Carrier, address(E), nullptr), 0);
       return access("load", E->Ty, address(E), nullptr);
+    }
     if (E->K == Op::AddressOf && E->Ty->isAddress())
       return B.cast(address(First), E->Ty);
     if (E->K == Op::Offset && E->Ty->isAddress())
@@ -285,6 +311,7 @@ private:
   TypeTable &Types;
   const Type *Word;
   bool UsesShared;
+  DenseMap<const Type *, Type *> Carriers;
   std::map<std::tuple<StringRef, const Type *, const Type *, std::string>,
            Function *>
       Helpers;
