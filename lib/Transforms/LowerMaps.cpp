@@ -25,8 +25,7 @@ public:
   MapLowering(Builder &B, const Function &In, ArrayRef<Stmt *> Levels,
               Sharing Shared)
       : B(B), In(In), Inner(*Levels.back()), Nest(B, Levels),
-        Body(Shared.Scalars.empty() ? Inner.Bodies[0]
-                                    : std::move(Shared.Isolated)),
+        Body(Shared.Scalars.empty() ? Inner.Bodies[0] : Shared.Isolated),
         Parts(B, std::move(Shared.Scalars), /*LastIsKnown=*/true),
         Total(Nest.isNested()
                   ? B.hold("total", B.binary(Op::Mul, Nest.Count, Nest.Length))
