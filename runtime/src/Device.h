@@ -35,7 +35,8 @@ public:
   /// Replaces the buffer, whose contents are lost. The queue is idle.
   virtual void allocate(uint64_t Size) = 0;
   /// Replaces the buffer by a larger one that starts with its first `Kept`
-  /// bytes. The queue is idle, and is so afterwards.
+  /// bytes. The queue is idle, and is so afterwards. After
+  /// `OutOfDeviceMemory` those bytes are still there.
   virtual void grow(uint64_t Size, uint64_t Kept) = 0;
   virtual void write(uint64_t Offset, uint64_t Size, const void *From) = 0;
   virtual void read(uint64_t Offset, uint64_t Size, void *Into) = 0;

@@ -84,9 +84,10 @@ Pointer StreamQueue::newBuffer(uint64_t Size) const {
   size_t Free = 0;
   size_t Total = 0;
   OFFLOADCC_CUDA_CALL(cuMemGetInfo_v2, &Free, &Total);
-  throw Error("out of device memory: cannot allocate " + std::to_string(Size) +
-              " bytes on '" + DeviceName + "', which has " +
-              std::to_string(Free) + " of " + std::to_string(Total) + " free");
+  throw OutOfDeviceMemory("out of device memory: cannot allocate " +
+                          std::to_string(Size) + " bytes on '" + DeviceName +
+                          "', which has " + std::to_string(Free) + " of " +
+                          std::to_string(Total) + " free");
 }
 
 void StreamQueue::allocate(uint64_t Size) {

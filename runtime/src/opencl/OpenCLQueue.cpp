@@ -68,7 +68,7 @@ void OpenCLQueue::check(cl_int Status, const char *Function) const {
   // Once a kernel has run, the second status can also be its fault.
   if (Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
       (Status == CL_OUT_OF_RESOURCES && !LastLaunch))
-    throw Error(
+    throw OutOfDeviceMemory(
         "out of device memory: cannot allocate " + std::to_string(BufferSize) +
         " bytes on '" + deviceText(Id, CL_DEVICE_NAME) + "', which has " +
         std::to_string(deviceInfo<cl_ulong>(Id, CL_DEVICE_GLOBAL_MEM_SIZE)) +
@@ -76,32 +76,31 @@ void OpenCLQueue::check(cl_int Status, const char *Function) const {
   checkOpenCL(Status, Function);
 }
 
-void OpenCLQueue::allocate(uint64_t Size) {
-  if (Buffer)
+void OpenCLQueue::allocate(uint64_t Size) { grow(Size, 0); }
+
+/// If memory runs out, the old buffer stays.
+void OpenCLQueue::grow(uint64_t Size, uint64_t Kept) {
+  if (Buffer && !Kept)
     OFFLOADCC_OPENCL_CALL(clReleaseMemObject, std::exchange(Buffer, nullptr));
   BufferSize = Size;
-  Backing = std::make_unique<HostPages>();
-  Backing->resize(IsGpu ? 0 : Size);
+  auto Pages = std::make_unique<HostPages>();
+  Pages->resize(IsGpu ? 0 : Size);
   cl_int Status = CL_SUCCESS;
-  Buffer = openCL().clCreateBuffer(
+  cl_mem New = openCL().clCreateBuffer(
       Context, CL_MEM_READ_WRITE | (IsGpu ? 0 : CL_MEM_USE_HOST_PTR), Size,
-      Backing->bytes().data(), &Status);
+      Pages->bytes().data(), &Status);
   check(Status, "clCreateBuffer");
-}
-
-void OpenCLQueue::grow(uint64_t Size, uint64_t Kept) {
-  if (!Kept) {
-    allocate(Size);
-    return;
+  if (Kept) {
+    Status = openCL().clEnqueueCopyBuffer(Commands, Buffer, New, 0, 0, Kept, 0,
+                                          nullptr, nullptr);
+    if (Status == CL_SUCCESS)
+      Status = openCL().clFinish(Commands);
+    OFFLOADCC_OPENCL_CALL(clReleaseMemObject,
+                          Status == CL_SUCCESS ? Buffer : New);
+    check(Status, "clEnqueueCopyBuffer");
   }
-  cl_mem Old = std::exchange(Buffer, nullptr);
-  const std::unique_ptr<HostPages> OldBacking = std::move(Backing);
-  allocate(Size);
-  check(openCL().clEnqueueCopyBuffer(Commands, Old, Buffer, 0, 0, Kept, 0,
-                                     nullptr, nullptr),
-        "clEnqueueCopyBuffer");
-  wait();
-  OFFLOADCC_OPENCL_CALL(clReleaseMemObject, Old);
+  Buffer = New;
+  Backing = std::move(Pages);
 }
 
 const Kernel &OpenCLQueue::findKernel(Program Code, const char *Name) {
