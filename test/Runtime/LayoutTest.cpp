@@ -1,6 +1,8 @@
 #include "arena/Layout.h"
 
+#include <algorithm>
 #include <gtest/gtest.h>
+#include <random>
 
 using namespace offloadcc::runtime;
 using Spans = std::vector<Span>;
@@ -84,4 +86,15 @@ TEST(Layout, LeavesHomesWhereTheyAre) {
                      2000);
   EXPECT_EQ(Arena.offsetOf(5100), 1004U);
   EXPECT_GT(Arena.offsetOf(1000), 2000U);
+}
+
+TEST(Layout, SortsManySpans) {
+  std::mt19937_64 Random(1);
+  Spans Many(5000);
+  for (Span &Each : Many)
+    Each.End = Each.Begin = Random() & 0xf00007fffff0;
+  Spans Expected = Many;
+  std::ranges::sort(Expected, {}, &Span::Begin);
+  sortSpans(Many);
+  EXPECT_EQ(Many, Expected);
 }

@@ -18,6 +18,10 @@ public:
   /// An allocation that the program is known to have made.
   std::optional<Span> findKnown(uint64_t Address);
 
+  std::optional<Span> findBlock(uint64_t Address) const {
+    return Heap.find(Address);
+  }
+
   /// The mapping around the address, whatever else is in it.
   std::optional<Span> findMapping(uint64_t Address);
 

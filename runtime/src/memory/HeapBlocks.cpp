@@ -1,11 +1,12 @@
 #include "memory/HeapBlocks.h"
 
 #include <atomic>
-#include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <malloc.h>
 #include <mutex>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <utility>
@@ -15,20 +16,20 @@ namespace offloadcc::runtime {
 static constexpr uint64_t AddressLimit = uint64_t(1) << 48;
 static constexpr uint64_t LeafCoverage = 1 << 30;
 static constexpr uint64_t StripeCoverage = 1 << 15;
-static constexpr uint64_t WordCoverage = 64 * HeapGranule;
 
 namespace {
 
 /// The records of one gigabyte of addresses. Untouched pages cost nothing.
 struct Leaf {
-  /// One bit for each granule, set where a live block starts.
-  std::atomic<uint64_t> Starts[LeafCoverage / WordCoverage];
+  /// For each granule, whether a live block starts there. Bits would be
+  /// smaller, but only a locked instruction could set one.
+  std::atomic<uint8_t> Starts[LeafCoverage / HeapGranule];
   /// The last block that reached into each stripe from below. It bounds the
   /// search for a start. It is never cleared, so it is only a candidate.
   std::atomic<uint64_t> Entering[LeafCoverage / StripeCoverage];
 
-  std::atomic<uint64_t> &starts(uint64_t Address) {
-    return Starts[Address % LeafCoverage / WordCoverage];
+  std::atomic<uint8_t> &starts(uint64_t Address) {
+    return Starts[Address % LeafCoverage / HeapGranule];
   }
   std::atomic<uint64_t> &entering(uint64_t Address) {
     return Entering[Address % LeafCoverage / StripeCoverage];
@@ -42,10 +43,6 @@ static std::atomic<unsigned> SearchCount;
 static std::mutex SearchLock;
 /// Freed blocks, linked through their first word.
 static std::atomic<void *> Postponed;
-
-static uint64_t bitOf(uint64_t Address) {
-  return uint64_t(1) << (Address / HeapGranule % 64);
-}
 
 static Leaf *findLeaf(uint64_t Address) {
   return Address < AddressLimit ? Leaves[Address / LeafCoverage].load()
@@ -80,21 +77,25 @@ void recordBlock(const void *Block, size_t Size) {
     if (Leaf *Records = leafFor(Stripe))
       Records->entering(Stripe).store(Start, std::memory_order_relaxed);
   if (Leaf *Records = leafFor(Start))
-    Records->starts(Start).fetch_or(bitOf(Start));
+    Records->starts(Start).store(1, std::memory_order_release);
 }
 
 static bool isRecorded(uint64_t Start) {
   Leaf *Records = findLeaf(Start);
-  return Records && (Records->starts(Start).load() & bitOf(Start)) != 0;
+  return Records && Records->starts(Start).load() != 0;
 }
 
 Forgotten forgetBlock(const void *Block) {
   const uint64_t Start = toAddress(Block);
-  if (!isRecorded(Start))
+  Leaf *Records = findLeaf(Start);
+  if (!Records || !Records->starts(Start).load(std::memory_order_relaxed))
     return Forgotten::Unrecorded;
-  // A search counts itself and then reads bits, and this does the reverse, so
-  // at least one of the two sees the other.
-  findLeaf(Start)->starts(Start).fetch_and(~bitOf(Start));
+  // A search counts itself and then reads the records, and this does the
+  // reverse, so at least one of the two sees the other.
+  if (__libc_single_threaded)
+    Records->starts(Start).store(0, std::memory_order_relaxed);
+  else
+    Records->starts(Start).store(0);
   return SearchCount.load() ? Forgotten::MaybeInUse : Forgotten::Idle;
 }
 
@@ -123,14 +124,15 @@ HeapSearch::~HeapSearch() {
 
 /// The nearest start at or below `Address` that could reach it, or zero.
 static uint64_t candidateStart(Leaf &Records, uint64_t Address) {
-  uint64_t Base = Address - (Address % WordCoverage);
-  uint64_t Bits = Records.starts(Base).load() & ((bitOf(Address) << 1) - 1);
-  while (!Bits && Base % StripeCoverage != 0) {
-    Base -= WordCoverage;
-    Bits = Records.starts(Base).load();
+  const uint64_t Base = Address - (Address % StripeCoverage);
+  const std::atomic<uint8_t> *First = &Records.starts(Base);
+  // Other threads may be changing these bytes, so a hit is read again.
+  size_t Count = ((Address - Base) / HeapGranule) + 1;
+  while (const void *Hit = memrchr(First, 1, Count)) {
+    Count = static_cast<const std::atomic<uint8_t> *>(Hit) - First;
+    if (First[Count].load())
+      return Base + (Count * HeapGranule);
   }
-  if (Bits)
-    return Base + ((std::bit_width(Bits) - 1) * HeapGranule);
   const uint64_t Start = Records.entering(Base).load(std::memory_order_relaxed);
   return isRecorded(Start) ? Start : 0;
 }

@@ -4,9 +4,10 @@
 #include "memory/HostRead.h"
 
 #include <algorithm>
-#include <memory_resource>
+#include <bitset>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 namespace offloadcc::runtime {
 
@@ -29,15 +30,20 @@ public:
 
 private:
   void scan(Span Extent);
+  bool isNew(Span Extent);
   void follow(uint64_t Address, uint32_t Flags);
   void addPointee(Span Extent, uint32_t Flags);
 
   const std::vector<Root> &Roots;
   ExtentFinder &Finder;
   uint64_t Largest;
-  size_t Scanned = 0;
-  std::pmr::monotonic_buffer_resource Pool;
-  std::pmr::unordered_map<uint64_t, uint64_t> FollowedEnds{&Pool};
+  std::vector<Span> Unscanned;
+  /// The starts of the heap blocks that have been followed, by stripe. A list's
+  /// nodes mostly lie together, so this stays in the cache.
+  static constexpr uint64_t Stripe = 512;
+  std::unordered_map<uint64_t, std::bitset<Stripe>> FollowedBlocks;
+  /// Of all other extents, by their starts.
+  std::unordered_map<uint64_t, uint64_t> FollowedEnds;
 };
 
 } // namespace
@@ -46,12 +52,31 @@ void Search::add(Span Extent, uint32_t Flags) {
   Extent.Flags |= Flags;
   if (Extent.has(Span::ReadOnly))
     Extent.Flags &= ~Span::Written;
+  // What cannot fit is refused later, and is not worth reading first.
+  if (Extent.has(Span::Follow) && !Extent.has(Span::Scratch) &&
+      Extent.size() <= Largest)
+    Unscanned.push_back(Extent);
+  // Nodes that were allocated one after another take one entry.
+  if (!Found.empty() && Extent.has(Span::HeapBlock) &&
+      Found.back().Flags == Extent.Flags) {
+    Span &Last = Found.back();
+    if (Extent.Begin - Last.End <= HeapBridge ||
+        Last.Begin - Extent.End <= HeapBridge) {
+      Last.Begin = std::min(Last.Begin, Extent.Begin);
+      Last.End = std::max(Last.End, Extent.End);
+      return;
+    }
+  }
   Found.push_back(Extent);
 }
 
 static std::optional<Span> findEndingAt(uint64_t Address,
+                                        const std::optional<Span> &Around,
                                         ExtentFinder &Finder) {
-  const auto Before = Finder.findKnown(Address - 1);
+  // Only another block can end where a heap block starts.
+  const auto Before = Around && Around->has(Span::HeapBlock)
+                          ? Finder.findBlock(Address - 1)
+                          : Finder.findKnown(Address - 1);
   return Before && Before->End == Address ? Before : std::nullopt;
 }
 
@@ -60,7 +85,7 @@ std::vector<Span> extentsAround(uint64_t Pointer, ExtentFinder &Finder,
   std::vector<Span> Extents;
   const auto Known = Finder.findKnown(Pointer);
   if (!Known || (LooksBack && Known->Begin == Pointer))
-    if (const auto Before = findEndingAt(Pointer, Finder))
+    if (const auto Before = findEndingAt(Pointer, Known, Finder))
       Extents.push_back(*Before);
   if (const auto Around = Known ? Known : Finder.findMapping(Pointer))
     Extents.push_back(*Around);
@@ -74,16 +99,24 @@ void refusePointer(const char *Name, uint64_t Pointer) {
               "valid, give its extent to offloadcc_register_memory");
 }
 
+bool Search::isNew(Span Extent) {
+  if (Extent.has(Span::HeapBlock)) {
+    const uint64_t Granule = Extent.Begin / HeapGranule;
+    auto Followed = FollowedBlocks[Granule / Stripe][Granule % Stripe];
+    return !Followed && (Followed = true);
+  }
+  // A registration may cover only the start of a mapping.
+  uint64_t &End = FollowedEnds[Extent.Begin];
+  return Extent.End > std::exchange(End, std::max(End, Extent.End));
+}
+
 void Search::addPointee(Span Extent, uint32_t Flags) {
   const bool IsOther = Extent.has(Span::OtherLibrary);
   if (Extent.has(Span::Code) ||
       (IsOther && Extent.size() > LargestOtherLibrary))
     return;
-  // A registration may cover only the start of a block.
-  uint64_t &End = FollowedEnds[Extent.Begin];
-  if (Extent.End <= End)
+  if (!isNew(Extent))
     return;
-  End = Extent.End;
   if (Extent.size() > Largest)
     TooLarge.push_back(Extent);
   else
@@ -100,7 +133,7 @@ void Search::follow(uint64_t Address, uint32_t Flags) {
       if (Each.Where.has(Span::Unread) && Each.Where.contains(Address))
         addPointee({Each.Where.Begin, Each.Where.End, Span::MayFault}, Flags);
   if (!Around || Around->Begin == Address)
-    if (const auto Before = findEndingAt(Address, Finder))
+    if (const auto Before = findEndingAt(Address, Around, Finder))
       addPointee(*Before, Flags);
 }
 
@@ -123,12 +156,10 @@ void Search::scan(Span Extent) {
 }
 
 void Search::close() {
-  for (; Scanned < Found.size(); ++Scanned) {
-    const Span Next = Found[Scanned];
-    // What cannot fit is refused later, and is not worth reading first.
-    if (Next.has(Span::Follow) && !Next.has(Span::Scratch) &&
-        Next.size() <= Largest)
-      scan(Next);
+  while (!Unscanned.empty()) {
+    const Span Next = Unscanned.back();
+    Unscanned.pop_back();
+    scan(Next);
   }
 }
 

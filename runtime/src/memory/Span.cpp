@@ -1,11 +1,34 @@
 #include "memory/Span.h"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 namespace offloadcc::runtime {
 
 void sortSpans(std::vector<Span> &Spans) {
-  std::ranges::sort(Spans, {}, &Span::Begin);
+  constexpr unsigned DigitBits = 11;
+  constexpr size_t Digits = 1 << DigitBits;
+  if (Spans.size() < Digits) {
+    std::ranges::sort(Spans, {}, &Span::Begin);
+    return;
+  }
+  // A radix sort keeps the cost of a large structure linear in its nodes.
+  uint64_t Varying = 0;
+  for (const Span &Each : Spans)
+    Varying |= Each.Begin ^ Spans.front().Begin;
+  std::vector<Span> Sorted(Spans.size());
+  while (Varying) {
+    const int Shift = std::countr_zero(Varying);
+    Varying &= ~(uint64_t{Digits - 1} << Shift);
+    std::vector<size_t> Next(Digits);
+    for (const Span &Each : Spans)
+      ++Next[(Each.Begin >> Shift) % Digits];
+    std::exclusive_scan(Next.begin(), Next.end(), Next.begin(), size_t{0});
+    for (const Span &Each : Spans)
+      Sorted[Next[(Each.Begin >> Shift) % Digits]++] = Each;
+    Spans.swap(Sorted);
+  }
 }
 
 void coalesce(std::vector<Span> &Sorted) {
@@ -13,7 +36,7 @@ void coalesce(std::vector<Span> &Sorted) {
   bool EndsInHeapBlock = false;
   for (const Span Next : Sorted) {
     const bool IsBlock = Next.has(Span::HeapBlock);
-    const uint64_t Bridge = EndsInHeapBlock && IsBlock ? sizeof(size_t) : 0;
+    const uint64_t Bridge = EndsInHeapBlock && IsBlock ? HeapBridge : 0;
     if (Count == 0 || Next.Begin > Sorted[Count - 1].End + Bridge)
       Sorted[Count++] = {Next.Begin, Next.Begin, 0};
     Span &Last = Sorted[Count - 1];

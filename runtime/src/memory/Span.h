@@ -44,6 +44,9 @@ struct Span {
   bool operator==(const Span &) const = default;
 };
 
+/// The allocator's size field, which lies between neighbouring heap blocks.
+inline constexpr uint64_t HeapBridge = sizeof(size_t);
+
 inline uint64_t toAddress(const void *Pointer) {
   return reinterpret_cast<uintptr_t>(Pointer);
 }

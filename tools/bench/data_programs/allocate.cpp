@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <dlfcn.h>
 #include <liboffload>
+#include <thread>
 
 GPUKERN void touch(int *Value) { ++*Value; }
 
@@ -28,6 +29,8 @@ int main(int, char **Arguments) {
   auto *Allocate =
       reinterpret_cast<void *(*)(size_t)>(dlsym(Library, "malloc"));
   auto *Free = reinterpret_cast<void (*)(void *)>(dlsym(Library, "free"));
+  // A process that has had a second thread takes the slower paths.
+  std::thread([] {}).join();
   Best Ours, Plain;
   for (int Round = 20 * std::atoi(Arguments[1]); Round > 0; --Round) {
     Ours.time([] { churn(std::malloc, std::free); });
