@@ -142,13 +142,13 @@ private:
     return Inside;
   }
 
-  Variable *peek(const Path &At, const Type *Ty) {
+  Variable *peek(const Path &At, const Type *Ty, StringRef Suffix = "") {
     if (Variable *Old = Hoisted[{At, Ty}]; Old || Peeks.size() == MaxHoisted)
       return Old;
     std::string Name = At.Name;
     std::ranges::replace_if(
         Name, [](char C) { return StringRef(".[]-").contains(C); }, '_');
-    Variable *V = Hoisted[{At, Ty}] = B.variable(Name, Ty);
+    Variable *V = Hoisted[{At, Ty}] = B.variable(Name + Suffix, Ty);
     Sources[V] = At;
     const auto *G = dyn_cast<const Global *>(At.Root);
     const Expr *Root =
@@ -163,16 +163,18 @@ private:
     return V;
   }
 
-  /// What stands for the value of a place, or null.
-  const Expr *hoist(const Expr *E) {
+  /// What stands for the value of a place, or null. A small struct with
+  /// pointers, such as a span, is taken whole: E is then `Part` of it.
+  const Expr *hoist(const Expr *E, bool Part = false) {
     const Type *Ty = E->Ty;
     Path At = place(E);
     if (!At)
       return nullptr;
-    if (Ty->isRecord() && Ty->HasPointers && !Ty->Union && Ty->Size <= 64) {
+    if (Ty->isRecord() && (Ty->HasPointers || Part) && !Ty->Union &&
+        Ty->Size <= 64) {
       SmallVector<const Expr *> Members;
       for (size_t I = 0; I < Ty->Fields.size(); ++I)
-        if (!Members.emplace_back(hoist(B.field(E, I))))
+        if (!Members.emplace_back(hoist(B.field(E, I), /*Part=*/true)))
           return nullptr;
       return B.aggregate(Ty, Members);
     }
@@ -180,7 +182,7 @@ private:
     if (Ty->isPointer() && Ty->Element->Size == 0)
       return nullptr;
     // Other scalars are more likely the data itself than its description.
-    bool Describes = Ty->isInt() && E->K == Op::Field;
+    bool Describes = Part || (Ty->isInt() && E->K == Op::Field);
     if (Ty->isAggregate() || Ty->Size > 8 ||
         !(Ty->isPointer() || Describes ||
           (isWholeObject(At.Root) && E->K != Op::Index)))
@@ -268,7 +270,8 @@ private:
     SmallVector<const Expr *, 2> Addresses;
     for (const Expr *Pointer : Operands) {
       Variable *Address = Pointer->Var && Sources.contains(Pointer->Var)
-                              ? peek(Sources.lookup(Pointer->Var), E->Ty)
+                              ? peek(Sources.lookup(Pointer->Var), E->Ty,
+                                     Addresses.empty() ? "_end" : "_start")
                               : nullptr;
       if (!Address)
         return B.remake(E, E->Ty, Operands);

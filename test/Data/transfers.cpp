@@ -102,6 +102,20 @@ GPUKERN void members(Model &model) {
   END_VECTORIZE;
 }
 
+struct View {
+  long *first;
+  struct {
+    size_t value;
+  } length;
+};
+static void negate(View view, size_t i) { view.first[i] = -view.first[i]; }
+// CHECK: by_value: 8 KiB in, 8 KiB out
+GPUKERN void by_value(View view) {
+  VECTORIZE_OVER(i, view.length.value);
+  negate(view, i);
+  END_VECTORIZE;
+}
+
 // CHECK: nested: 32 KiB in, 0 KiB out
 GPUKERN void nested(const std::vector<Array> &table, long *out) {
   VECTORIZE_OVER(i, table.size());
@@ -161,6 +175,8 @@ int main() {
   Model model{a, out, large};
   members(model);
   show(model.results.data());
+  by_value({large.data() + 7, {1024}});
+  show(large.data());
   nested({a, b}, out.data());
   show(out.data());
   globals();

@@ -1,5 +1,6 @@
 #include "GpuPipeline.h"
 #include "Restrict.h"
+#include "StridedLoops.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -79,7 +80,10 @@ public:
                                     .OpenMP = false,
                                     .BesselFunctions = false},
                                    Options, Out);
-    runPasses(M, {[&] { dropUntraceableRestricts(M); }});
+    runPasses(M, {
+                     [&] { dropUntraceableRestricts(M); },
+                     [&] { addKernelsWithoutStride(M, Code); },
+                 });
     if (usesDouble(M))
       Code.Properties["doubles"] = "1";
     Code.Source = supportCode(Options, "device/opencl.cl");

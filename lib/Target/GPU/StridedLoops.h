@@ -1,4 +1,4 @@
-// The loop in which the threads of a CUDA launch share a map.
+// The loop in which the threads of a launch share a map.
 
 #ifndef OFFLOADCC_LIB_TARGET_GPU_STRIDEDLOOPS_H
 #define OFFLOADCC_LIB_TARGET_GPU_STRIDEDLOOPS_H
@@ -9,11 +9,12 @@ namespace offloadcc {
 
 /// Gives each launched kernel that strides a twin, NAME_once, for launches with
 /// a thread for every iteration. Values hoisted out of the loop would otherwise
-/// take up to twice the registers. The runtime learns of it from `Code`.
+/// take up to twice the registers, and a CPU driver would not vectorise across
+/// threads. The runtime learns of it from `Code`.
 void addKernelsWithoutStride(Module &M, TargetCode &Code);
 
-/// A thread seldom has more than a few iterations, and unrolling them would
-/// cost it a 64-bit division.
+/// For CUDA. A thread seldom has more than a few iterations, and unrolling them
+/// would cost it a 64-bit division.
 void keepStridesRolled(Module &M);
 
 } // namespace offloadcc

@@ -87,7 +87,7 @@ Program OpenCLDevice::compile(const Image &Source) {
                                         Needed);
                 }));
   checkOpenCL(Status, "clBuildProgram");
-  return Built;
+  return new OpenCLProgram{Built, Source};
 }
 
 Device *openOpenCLDevice(std::optional<unsigned> Platform,

@@ -14,7 +14,9 @@ namespace {
 
 struct Kernel {
   cl_kernel Handle;
-  size_t GroupSize;
+  size_t LargestGroup;
+  /// Its twin for a launch with a thread for each iteration, if it has one.
+  const Kernel *Once = nullptr;
 };
 
 class OpenCLQueue final : public Queue {
@@ -108,21 +110,25 @@ const Kernel &OpenCLQueue::findKernel(Program Code, const char *Name) {
   if (const auto Found = OfProgram.find(Name); Found != OfProgram.end())
     return Found->second;
   cl_int Status = CL_SUCCESS;
-  cl_kernel Handle =
-      openCL().clCreateKernel(static_cast<cl_program>(Code), Name, &Status);
+  const auto &Built = *static_cast<const OpenCLProgram *>(Code);
+  cl_kernel Handle = openCL().clCreateKernel(Built.Handle, Name, &Status);
   if (Status == CL_INVALID_KERNEL_NAME)
     throw Error("the device image has no kernel '" + std::string(Name) + "'");
   checkOpenCL(Status, "clCreateKernel");
   size_t Most = 0;
   OFFLOADCC_OPENCL_CALL(clGetKernelWorkGroupInfo, Handle, Id,
                         CL_KERNEL_WORK_GROUP_SIZE, sizeof Most, &Most, nullptr);
-  // One size for all counts, since a CPU driver compiles anew for each. It is
-  // small there, so that a few hundred heavy iterations still fill the cores.
-  return OfProgram[Name] = {Handle, std::min<size_t>(Most, IsGpu ? 256 : 64)};
+  const std::string Twin(Built.Description.get("once." + std::string(Name)));
+  const Kernel *Once = Twin.empty() ? nullptr : &findKernel(Code, Twin.c_str());
+  return OfProgram[Name] = {Handle, Most, Once};
 }
 
 void OpenCLQueue::launch(const Launch &Work) {
-  const Kernel &Code = findKernel(Work.Code, Work.Kernel);
+  // Some drivers count work-items in 32 bits.
+  constexpr uint64_t MostItems = 1 << 30;
+  const Kernel &Striding = findKernel(Work.Code, Work.Kernel);
+  const Kernel &Code =
+      Striding.Once && Work.Count <= MostItems ? *Striding.Once : Striding;
   cl_uint Index = 0;
   OFFLOADCC_OPENCL_CALL(clSetKernelArg, Code.Handle, Index++, sizeof(cl_mem),
                         static_cast<const void *>(&Buffer));
@@ -130,9 +136,12 @@ void OpenCLQueue::launch(const Launch &Work) {
     OFFLOADCC_OPENCL_CALL(clSetKernelArg, Code.Handle, Index++, Argument.size,
                           Argument.value);
 
-  // Some drivers count work-items in 32 bits.
-  constexpr uint64_t MostItems = 1 << 30;
-  const size_t Group = Work.Count == 1 ? 1 : Code.GroupSize;
+  // Few sizes for all counts, since a CPU driver compiles anew for each. There
+  // a small one lets a few hundred heavy iterations still fill the cores.
+  const bool IsLarge = IsGpu || (!Work.IsThreadCount && Work.Count >= 1 << 15);
+  const size_t Group =
+      Work.Count == 1 ? 1
+                      : std::min<size_t>(Code.LargestGroup, IsLarge ? 256 : 64);
   const size_t Items =
       Work.IsThreadCount
           ? Work.Count

@@ -6,6 +6,12 @@
 
 namespace offloadcc::runtime {
 
+/// What a `Program` of an OpenCL device points to.
+struct OpenCLProgram {
+  cl_program Handle;
+  Image Description;
+};
+
 std::unique_ptr<Queue> createOpenCLQueue(cl_context Context, cl_device_id Id,
                                          bool IsGpu);
 
