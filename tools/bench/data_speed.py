@@ -14,6 +14,7 @@ from pathlib import Path
 PROGRAMS = Path(__file__).resolve().parent / "data_programs"
 ON_OPENCL = {"OFFLOADCC_TARGET": "opencl:0"}
 MIB = 1 << 20
+BLOCKS_PER_ROUND = 3
 
 
 def build(folder: Path, name: str, targets: str, *flags: str) -> Path:
@@ -34,24 +35,26 @@ def measure(program: Path, variables: dict[str, str], *arguments: object) -> lis
 
 def heat(folder: Path, rounds: int) -> None:
     program = build(folder, "heat", "cpu_openmp,opencl", "-lOpenCL")
-    kernel = (PROGRAMS / "heat.cl").read_text()
+    source = (PROGRAMS / "heat.cl").read_text()
     trace = folder / "heat.json"
     for target in ("opencl:0", "cpu_openmp"):
-        measure(program, {"OFFLOADCC_TARGET": target, "OFFLOADCC_TRACE": str(trace)}, 1, kernel)
+        tracing = {"OFFLOADCC_TARGET": target, "OFFLOADCC_TRACE": str(trace)}
+        measure(program, tracing, 1, source, "relax")
         copied: Counter[str] = Counter()
         for event in json.loads(trace.read_text())["traceEvents"]:
             copied[event["cat"]] += event["args"].get("bytes", 0)
-        inwards, outwards = (divmod(copied[way], MIB) for way in ("h2d", "d2h"))
+        inwards, outwards = (divmod(copied[way] // BLOCKS_PER_ROUND, MIB) for way in ("h2d", "d2h"))
         print(
             f"heat on {target}: {inwards[0]} MiB + {inwards[1]} B in, "
             f"{outwards[0]} MiB + {outwards[1]} B out"
         )
-    wall, hand_wall, cpu, hand_cpu = measure(program, ON_OPENCL, rounds, kernel)
-    for clock, ours, theirs in (("elapsed", wall, hand_wall), ("CPU", cpu, hand_cpu)):
-        print(
-            f"heat, {clock} time: {ours * 1e3:.1f} ms, by hand {theirs * 1e3:.1f} ms, "
-            f"ratio {ours / theirs:.2f}"
-        )
+    for kernel, label in (("relax", "the same kernel"), ("relax_tuned", "a tuned kernel")):
+        wall, hand_wall, cpu, hand_cpu = measure(program, ON_OPENCL, rounds, source, kernel)
+        for clock, ours, theirs in (("elapsed", wall, hand_wall), ("CPU", cpu, hand_cpu)):
+            print(
+                f"heat, {clock} time: {ours * 1e3:.1f} ms, by hand with {label} "
+                f"{theirs * 1e3:.1f} ms, ratio {ours / theirs:.2f}"
+            )
 
 
 def allocation(folder: Path, rounds: int) -> None:

@@ -80,7 +80,9 @@ class Kernel:
         return f"{self.place()} = {value} + 1u;"
 
     def block(self, depth: int) -> str:
-        return "{ " + " ".join(self.statement(depth) for _ in range(self.chance.randint(1, 3))) + " }"
+        return (
+            "{ " + " ".join(self.statement(depth) for _ in range(self.chance.randint(1, 3))) + " }"
+        )
 
 
 def main() -> None:

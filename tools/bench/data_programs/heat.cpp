@@ -50,7 +50,7 @@ static void check(cl_int Status) {
 /// On the first device, which the script has offloadcc use too.
 class ByHand {
 public:
-  explicit ByHand(const char *Text) {
+  ByHand(const char *Text, const char *Kernel) {
     cl_platform_id Platform;
     cl_device_id Device;
     cl_int Status;
@@ -63,7 +63,7 @@ public:
     cl_program Program =
         clCreateProgramWithSource(Context, 1, &Text, nullptr, &Status);
     check(clBuildProgram(Program, 1, &Device, "", nullptr, nullptr));
-    Relax = clCreateKernel(Program, "relax", &Status);
+    Relax = clCreateKernel(Program, Kernel, &Status);
     check(Status);
     for (cl_mem &Buffer : Buffers) {
       Buffer =
@@ -106,19 +106,20 @@ private:
   cl_mem Buffers[3];
 };
 
-/// The arguments are the number of rounds and the text of heat.cl.
+/// The arguments are the number of rounds, the text of heat.cl and a kernel in
+/// it.
 int main(int, char **Arguments) {
   Array U(Length), V(Length), Source(Length);
   for (long I = 0; I < Length; ++I)
     Source[I] = (I % 64) / 64.0;
-  ByHand Manual(Arguments[2]);
+  ByHand Manual(Arguments[2], Arguments[3]);
   Best Ours, Theirs;
   for (int Round = std::atoi(Arguments[1]); Round > 0; --Round) {
     double Found = 0, Expected = 0;
-    U.assign(Length, 0);
-    Ours.time([&] { Found = automatic(U, V, Source); });
     // The hand-written program gets the best of three group sizes.
     for (const size_t Group : {0, 64, 256}) {
+      U.assign(Length, 0);
+      Ours.time([&] { Found = automatic(U, V, Source); });
       U.assign(Length, 0);
       Theirs.time([&] { Expected = Manual.run(U, V, Source, Group); });
       if (!(std::abs(Found - Expected) <= 1e-9 * Expected)) {
