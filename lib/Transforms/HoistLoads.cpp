@@ -173,10 +173,15 @@ private:
     if (Ty->isRecord() && (Ty->HasPointers || Part) && !Ty->Union &&
         Ty->Size <= 64) {
       SmallVector<const Expr *> Members;
-      for (size_t I = 0; I < Ty->Fields.size(); ++I)
-        if (!Members.emplace_back(hoist(B.field(E, I), /*Part=*/true)))
+      bool Gains = false;
+      for (auto [I, F] : enumerate(Ty->Fields)) {
+        if (F.Ty->isArray())
           return nullptr;
-      return B.aggregate(Ty, Members);
+        const Expr *Load = B.field(E, I), *Member = hoist(Load, /*Part=*/true);
+        Gains |= Member != nullptr;
+        Members.push_back(Member ? Member : Load);
+      }
+      return Gains ? B.aggregate(Ty, Members) : nullptr;
     }
     // The address of code, or of data of no type, is only ever passed on.
     if (Ty->isPointer() && Ty->Element->Size == 0)

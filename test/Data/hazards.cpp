@@ -104,6 +104,11 @@ GPUKERN void recounts(Holder *holder, int *count) {
   for (int i = 0; i < holder->count; ++i)
     holder->values[i] = -2;
 }
+static void mark(Holder copy) { copy.values[copy.count] = -5; }
+GPUKERN void recounts_copy(Holder *holder, int *count) {
+  *count = 7;
+  mark(*holder);
+}
 GPUKERN void by_bytes(Holder *holder, char *to, const char *from) {
   for (size_t i = 0; i < sizeof(int *); ++i)
     to[i] = from[i];
@@ -152,6 +157,7 @@ int main() {
   Holder a{data, 50}, b{data + 100, 50};
   repoints(&a, &a, data + 30), show("repoint");
   recounts(&a, &a.count), show("recount");
+  recounts_copy(&a, &a.count), show("recount a copy");
   by_bytes(&a, reinterpret_cast<char *>(&a), reinterpret_cast<char *>(&b));
   show("bytes");
   a.values = data;

@@ -105,7 +105,7 @@ GPUKERN void members(Model &model) {
 struct View {
   long *first;
   struct {
-    size_t value;
+    unsigned value;
   } length;
 };
 static void negate(View view, size_t i) { view.first[i] = -view.first[i]; }
