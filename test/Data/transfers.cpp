@@ -109,7 +109,8 @@ struct View {
   } length;
 };
 static void negate(View view, size_t i) { view.first[i] = -view.first[i]; }
-// CHECK: by_value: 8 KiB in, 8 KiB out
+// No range is followed through a copied struct, so the whole array moves.
+// CHECK: by_value: 16 KiB in, 16 KiB out
 GPUKERN void by_value(View view) {
   VECTORIZE_OVER(i, view.length.value);
   negate(view, i);
@@ -175,8 +176,8 @@ int main() {
   Model model{a, out, large};
   members(model);
   show(model.results.data());
-  by_value({large.data() + 7, {1024}});
-  show(large.data());
+  by_value({out.data() + 7, {1024}});
+  show(out.data());
   nested({a, b}, out.data());
   show(out.data());
   globals();
