@@ -17,7 +17,8 @@ target_include_directories(offloadccIR PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(offloadccIR SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_options(offloadccIR PUBLIC -Wno-missing-field-initializers)
 
-offloadcc_library(Frontend offloadccIR clang-cpp)
+# Overloads are chosen by spaces, which a pass infers.
+offloadcc_library(Frontend offloadccTransforms clang-cpp)
 target_precompile_headers(offloadccFrontend PRIVATE Frontend/ClangHeaders.h)
 offloadcc_library(Analysis offloadccIR)
 offloadcc_library(Transforms offloadccAnalysis)

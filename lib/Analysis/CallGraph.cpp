@@ -71,13 +71,22 @@ CallChains::CallChains(Function *Root) {
 }
 
 void CallChains::explain(Diagnostic &D, Function *F) const {
+  auto MoveTo = [&](Location Loc) {
+    std::tie(D.File, D.Line, D.Column) =
+        std::tuple(Loc.File.str(), Loc.Line, Loc.Column);
+  };
+  // What goes wrong inside a library is reported at the user's call.
+  if (F->InLibrary && D.Line != 0)
+    D.note(Diag::InLibrary, {D.File, D.Line, D.Column});
+  bool InLibrary = F->InLibrary;
   for (Call Step = Callers.lookup(F); Step.Caller;
-       F = Step.Caller, Step = Callers.lookup(F))
-    if (D.Line == 0)
-      std::tie(D.File, D.Line, D.Column) =
-          std::tuple(Step.Loc.File.str(), Step.Loc.Line, Step.Loc.Column);
-    else if (!F->Description.empty())
+       F = Step.Caller, Step = Callers.lookup(F)) {
+    if (D.Line != 0 && !F->Description.empty())
       D.note(Diag::CalledHere, Step.Loc, F->Description, F->Variant);
+    if (D.Line == 0 || InLibrary)
+      MoveTo(Step.Loc);
+    InLibrary &= Step.Caller->InLibrary || Step.Caller->Description.empty();
+  }
   if (F->Role != Function::Helper)
     D.note(Diag::InEntry, F->Loc, F->Description);
 }

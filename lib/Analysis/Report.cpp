@@ -16,7 +16,15 @@ void Report::file(Module &M, ArrayRef<Function *> Roots,
       for (Diagnostic D : Found.lookup(Each.first)) {
         if (D.Level == Severity::Error) {
           Chains.explain(D, Each.first);
-          Errors[Root->Symbol].push_back(std::move(D));
+          Diagnostics &List = Errors[Root->Symbol];
+          // Of all that is wrong behind one call of a library, the deepest is
+          // the cause.
+          if (Each.first->InLibrary)
+            erase_if(List, [&](const Diagnostic &Other) {
+              return std::tie(Other.File, Other.Line, Other.Column) ==
+                     std::tie(D.File, D.Line, D.Column);
+            });
+          List.push_back(std::move(D));
         } else if (First) {
           Others.push_back(std::move(D));
         }

@@ -14,8 +14,10 @@ class DeferringConsumer : public clang::MultiplexConsumer {
   using Base = clang::MultiplexConsumer;
 
 public:
-  DeferringConsumer(std::unique_ptr<clang::ASTConsumer> Inner,
-                    std::function<void(clang::ASTContext &)> First)
+  /// Returns whether code generation is to go on.
+  using Parsed = std::function<bool(clang::ASTContext &)>;
+
+  DeferringConsumer(std::unique_ptr<clang::ASTConsumer> Inner, Parsed First)
       : Base(std::move(Inner)), First(std::move(First)) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef D) override {
@@ -42,7 +44,8 @@ public:
   }
 
   void HandleTranslationUnit(clang::ASTContext &Context) override {
-    First(Context);
+    if (!First(Context))
+      return;
     for (size_t I = 0; I < Deferred.size(); ++I)
       Deferred[I]();
     Base::HandleTranslationUnit(Context);
@@ -51,7 +54,7 @@ public:
 private:
   void later(std::function<void()> F) { Deferred.push_back(std::move(F)); }
 
-  std::function<void(clang::ASTContext &)> First;
+  Parsed First;
   std::deque<std::function<void()>> Deferred;
 };
 

@@ -47,7 +47,6 @@ struct Reading {
   /// By where `__outer` stands in a signature, its number.
   llvm::StringMap<unsigned> Ranks;
   bool InOverload = false;
-  std::function<bool(const clang::IdentifierInfo *)> NamesOuterType;
 };
 
 /// Names the body that starts at this brace alike in every parse.

@@ -1,10 +1,12 @@
 #include "offloadcc/Frontend/Frontend.h"
-#include "DeferringConsumer.h"
-#include "Dialects.h"
+#include "DeviceParse.h"
 #include "HostCalls.h"
+#include "HostSymbols.h"
+#include "WithDialects.h"
 #include "clang/CodeGen/CodeGenAction.h"
-#include "clang/Frontend/CompilerInstance.h"
+
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/IR/Module.h"
@@ -15,50 +17,6 @@ using namespace llvm;
 
 namespace offloadcc {
 namespace {
-
-using Parsed = std::function<void(clang::ASTContext &)>;
-
-/// One of Clang's actions, reading the dialects as one context does.
-template <typename Base> class WithDialects : public Base {
-public:
-  explicit WithDialects(Reading &How, Parsed OnParsed = {})
-      : How(How), OnParsed(std::move(OnParsed)) {}
-
-  bool BeginSourceFileAction(clang::CompilerInstance &Compiler) override {
-    installDialects(Compiler, How);
-    return Base::BeginSourceFileAction(Compiler);
-  }
-
-  std::unique_ptr<clang::ASTConsumer>
-  CreateASTConsumer(clang::CompilerInstance &Compiler,
-                    StringRef File) override {
-    std::unique_ptr<clang::ASTConsumer> Inner =
-        Base::CreateASTConsumer(Compiler, File);
-    if (!Inner || !OnParsed)
-      return Inner;
-    return std::make_unique<DeferringConsumer>(std::move(Inner), OnParsed);
-  }
-
-private:
-  Reading &How;
-  Parsed OnParsed;
-};
-
-class ErrorCollector : public clang::DiagnosticConsumer {
-public:
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
-                        const clang::Diagnostic &Info) override {
-    if (Level < clang::DiagnosticsEngine::Error)
-      return;
-    SmallString<128> Text;
-    Info.FormatDiagnostic(Text);
-    Errors.push_back({Info.getLocation(), Text.str().str()});
-    Fatal |= Level == clang::DiagnosticsEngine::Fatal;
-  }
-
-  std::vector<ParseError> Errors;
-  bool Fatal = false;
-};
 
 /// Runs a callback on the host's LLVM module before it is optimised.
 struct InspectModule : PassInfoMixin<InspectModule> {
@@ -78,8 +36,40 @@ public:
       : Invocation(Invocation), Options(Options), Printer(Printer) {}
 
   std::optional<TranslationUnit> run() {
+    bool Succeeded = parseHost();
+    if (How.HasOverloads)
+      Succeeded = parseDeviceFirst() && parseHost();
+    if (!Succeeded || Printer.hadErrors())
+      return std::nullopt;
+    return std::move(Result);
+  }
+
+private:
+  /// The first parse has only shown that each side needs one of its own.
+  bool mustParseApart() const {
+    return How.HasOverloads && How.For == Reading::Both;
+  }
+
+  bool parseDeviceFirst() {
+    Reading Device{.Context = HostContext, .For = Reading::Device};
+    How = {.Context = HostContext, .For = Reading::Host};
+    DeviceCode Code = parseForDevice(
+        Invocation, Options, Device, Interface,
+        [&](clang::ASTContext &Context, ArrayRef<Region> Regions) {
+          Interface.UnitId = unitId(Context.getSourceManager());
+          noteHostVariables(Regions, Interface);
+          How.Mentions = mentionsOfCaptures(Regions);
+        });
+    Printer.print(Code.ParseErrors);
+    Result.HostIR = Code.IR;
+    return Code.IR != nullptr;
+  }
+
+  bool parseHost() {
     auto Host = std::make_shared<clang::CompilerInvocation>(Invocation);
     enterContext(*Host, HostContext);
+    if (How.For == Reading::Host)
+      Host->getPreprocessorOpts().addMacroDef("__OFFLOADCC_HOST_ALONE__");
     Host->getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [this](PassBuilder &PB) {
           PB.registerPipelineStartEPCallback(
@@ -90,36 +80,51 @@ public:
         });
     if (Options.SkipObject)
       Host->getCodeGenOpts().OptimizationLevel = 0;
+    std::string Said;
+    raw_string_ostream Messages(Said);
+    Messages.enable_colors(true);
     clang::CompilerInstance Compiler(Host);
     HostCompiler = &Compiler;
     Compiler.createVirtualFileSystem();
-    Compiler.createDiagnostics();
+    Compiler.createDiagnostics(
+        new clang::TextDiagnosticPrinter(Messages, Host->getDiagnosticOpts()));
+    Compiler.setVerboseOutputStream(Messages);
     std::unique_ptr<clang::FrontendAction> Action = hostAction(Compiler);
-    if (!Compiler.ExecuteAction(*Action) || Printer.hadErrors())
-      return std::nullopt;
-    return std::move(Result);
+    bool Succeeded = Compiler.ExecuteAction(*Action);
+    if (!mustParseApart())
+      errs() << Said;
+    return Succeeded;
   }
 
-private:
   template <typename Action>
-  std::unique_ptr<clang::FrontendAction> action(Parsed OnParsed = {}) {
+  std::unique_ptr<clang::FrontendAction>
+  action(DeferringConsumer::Parsed OnParsed = {}) {
     return std::make_unique<WithDialects<Action>>(How, std::move(OnParsed));
   }
 
   std::unique_ptr<clang::FrontendAction>
   hostAction(clang::CompilerInstance &Compiler) {
-    Parsed Split = [this](clang::ASTContext &Context) { split(Context); };
+    auto Split = [this](clang::ASTContext &Context) {
+      if (!mustParseApart())
+        split(Context);
+      return !mustParseApart();
+    };
     if (Options.SkipObject)
       return action<clang::EmitLLVMOnlyAction>(Split);
     clang::frontend::ActionKind Kind =
         Invocation.getFrontendOpts().ProgramAction;
+    if (Kind == clang::frontend::PrintPreprocessedInput ||
+        Kind == clang::frontend::RunPreprocessorOnly)
+      How.For = Reading::Text;
     if (Kind == clang::frontend::PrintPreprocessedInput)
       return action<clang::PrintPreprocessedAction>();
     if (Kind == clang::frontend::RunPreprocessorOnly)
       return action<clang::PreprocessOnlyAction>();
     if (Kind == clang::frontend::ParseSyntaxOnly)
-      return action<clang::SyntaxOnlyAction>(
-          [](clang::ASTContext &Context) { findRegions(Context); });
+      return action<clang::SyntaxOnlyAction>([](clang::ASTContext &Context) {
+        findRegions(Context, /*ParsedApart=*/false);
+        return true;
+      });
     Compiler.setOutputStream(
         std::make_unique<raw_svector_ostream>(Result.HostOutput));
     if (Kind == clang::frontend::EmitAssembly)
@@ -149,62 +154,31 @@ private:
   void split(clang::ASTContext &Context) {
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
-    std::vector<Region> Regions = findRegions(Context);
+    bool Apart = How.For == Reading::Host;
+    std::vector<Region> Regions = findRegions(Context, Apart);
     if (Regions.empty() || Context.getDiagnostics().hasErrorOccurred())
       return;
-    Interface.UnitId = unitId(Context.getSourceManager());
-    for (const Region &R : Regions)
-      if (R.Statement)
-        forEachHostVariable(R.Function, [&](const clang::VarDecl *D) {
-          Interface.HostVariables.insert(declarationKey(D));
-        });
-    Result.HostIR = std::make_shared<Module>();
-    ModuleLowering(Context, *Result.HostIR, Interface, Options, {})
-        .lower(Regions);
+    if (!Apart) {
+      Interface.UnitId = unitId(Context.getSourceManager());
+      noteHostVariables(Regions, Interface);
+      Result.HostIR = std::make_shared<Module>();
+      ModuleLowering(Context, *Result.HostIR, Interface, Options, How, {})
+          .lower(Regions);
+    }
     for (const std::string &Name : Options.Contexts)
       Result.Contexts[Name] = How.Sensitive && Name != HostContext
                                   ? readAs(Name)
                                   : DeviceCode{Result.HostIR, {}};
-    nameSharedDeclarations(Context, Interface);
+    requestSharedSymbols(Context, HostCompiler->getASTConsumer(), Interface);
     replaceRegions(Context, Regions, Interface);
   }
 
   DeviceCode readAs(StringRef Name) {
-    auto Device = std::make_shared<clang::CompilerInvocation>(Invocation);
-    enterContext(*Device, Name);
-    Device->getDependencyOutputOpts() = {};
-    Device->getFrontendOpts().DisableFree = false;
-    Device->getDiagnosticOpts().ErrorLimit = 0;
-    Device->getDiagnosticOpts().IgnoreWarnings = true;
-    Device->getDiagnosticOpts().ShowCarets = false;
-    Device->getLangOpts().SpellChecking = false;
-    ErrorCollector Collector;
-    clang::CompilerInstance Compiler(Device);
-    Compiler.createVirtualFileSystem();
-    Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
-
-    DeviceCode Code;
-    Reading Own{.Context = Name, .For = Reading::Device};
-    WithDialects<clang::SyntaxOnlyAction> Action(
-        Own, [&](clang::ASTContext &Context) {
-          addDependencies(Context.getSourceManager());
-          std::vector<Region> Regions = findRegions(Context);
-          auto IR = std::make_shared<Module>();
-          ModuleLowering Lowering(Context, *IR, Interface, Options,
-                                  Collector.Errors);
-          for (const ParseError &E : Collector.Errors)
-            if (Collector.Fatal ||
-                Context.getDiagnostics().getSuppressAllDiagnostics() ||
-                !isInsideFunction(Context, E.Loc))
-              Code.ParseErrors.emplace_back(Diag::Refused,
-                                            Lowering.location(E.Loc), E.Text);
-          if (Code.ParseErrors.empty()) {
-            Lowering.lower(Regions);
-            Code.IR = IR;
-          }
-        });
-    Compiler.ExecuteAction(Action);
-    return Code;
+    Reading Device{.Context = Name, .For = Reading::Device};
+    return parseForDevice(Invocation, Options, Device, Interface,
+                          [&](clang::ASTContext &Context, ArrayRef<Region>) {
+                            addDependencies(Context.getSourceManager());
+                          });
   }
 
   /// Has -MD list the headers that only another context includes.
@@ -219,38 +193,12 @@ private:
                              Entry.getFile().getFileCharacteristic());
   }
 
-  /// An error there matters only if device code reaches the function.
-  static bool isInsideFunction(clang::ASTContext &Context,
-                               clang::SourceLocation Loc) {
-    const clang::SourceManager &Sources = Context.getSourceManager();
-    bool Found = false;
-    if (Loc.isValid())
-      forEachFunction(Context, [&](clang::FunctionDecl *F) {
-        clang::CharSourceRange Body =
-            Sources.getExpansionRange(F->getBody()->getSourceRange());
-        Found |= Body.isValid() &&
-                 Sources.isPointWithin(Sources.getExpansionLoc(Loc),
-                                       Body.getBegin(), Body.getEnd());
-      });
-    return Found;
-  }
-
   /// Code generation has found out which entries the host reaches, and which
   /// globals it defines. Those that were private to it, the glue must now see.
   void inspect(llvm::Module &Host) {
     if (!Result.HostIR)
       return;
-    for (const auto &Each : Interface.Symbols) {
-      GlobalValue *Value = Host.getNamedValue(Each.second);
-      if (!Value || Value->isDeclarationForLinker())
-        continue;
-      Result.HostSymbols.insert(Each.second);
-      if (Value->hasLocalLinkage()) {
-        Value->setLinkage(GlobalValue::ExternalLinkage);
-        Value->setVisibility(GlobalValue::HiddenVisibility);
-        Value->setUnnamedAddr(GlobalValue::UnnamedAddr::None);
-      }
-    }
+    Result.HostSymbols = exposeSharedSymbols(Host, Interface);
     auto Unreached = [&](const Function *Entry) {
       return !Host.getFunction(Entry->Symbol);
     };

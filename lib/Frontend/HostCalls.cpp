@@ -1,5 +1,5 @@
 #include "HostCalls.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -13,14 +13,15 @@ public:
   CallBuilder(ASTContext &Context, FunctionDecl *In, SourceLocation Loc)
       : Context(Context), In(In), Loc(Loc) {}
 
-  clang::Expr *use(const VarDecl *D) {
-    return DeclRefExpr::Create(Context, {}, {}, const_cast<VarDecl *>(D),
-                               /*RefersToEnclosingVariableOrCapture=*/
-                               D->getParentFunctionOrMethod() != In, Loc,
-                               D->getType().getNonReferenceType(), VK_LValue);
+  clang::Expr *use(const ValueDecl *D) {
+    return DeclRefExpr::Create(
+        Context, {}, {}, const_cast<ValueDecl *>(D),
+        /*RefersToEnclosingVariableOrCapture=*/
+        D->getParentFunctionOrMethod() != In || D->isInitCapture(), Loc,
+        D->getType().getNonReferenceType(), VK_LValue);
   }
 
-  void addAddress(const VarDecl *D) {
+  void addAddress(const ValueDecl *D) {
     clang::Expr *Ref = use(D);
     add(UnaryOperator::Create(Context, Ref, UO_AddrOf,
                               Context.getPointerType(Ref->getType()),
@@ -154,9 +155,13 @@ void replaceKernel(ASTContext &Context, FunctionDecl *Kernel,
 
 void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
                       const HostInterface::Entry &Entry) {
-  llvm::StringMap<const VarDecl *> Variables;
-  forEachHostVariable(
-      R.Function, [&](const VarDecl *D) { Variables[declarationKey(D)] = D; });
+  llvm::StringMap<const ValueDecl *> Variables;
+  forEachHostVariable(R.Function, nullptr, [&](const VarDecl *D) {
+    Variables[declarationKey(D)] = D;
+    if (const auto *Whole = dyn_cast<DecompositionDecl>(D))
+      for (const BindingDecl *Binding : Whole->bindings())
+        Variables[declarationKey(Binding)] = Binding;
+  });
   llvm::StringMap<uint64_t> Listed;
   if (Block.List)
     for (const clang::Stmt *Item : Block.List->body())
@@ -172,10 +177,12 @@ void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
     Sizes.push_back(Listed.lookup(Key));
     if (Key == ThisKey)
       Call.addThis();
-    else if (const VarDecl *D = Variables.lookup(Key))
+    else if (const ValueDecl *D = Variables.lookup(Key))
       Call.addAddress(D);
     else
       Call.addNull();
+    if (const ValueDecl *D = Variables.lookup(Key))
+      checkType(D, Entry.Types);
   }
   for (clang::Stmt *&Part : Block.Whole->body())
     Part = new (Context) NullStmt(Block.Whole->getBeginLoc());
@@ -195,7 +202,14 @@ void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
 void replaceRegions(ASTContext &Context, ArrayRef<Region> Regions,
                     const HostInterface &Host) {
   for (const Region &R : Regions) {
-    const HostInterface::Entry &Entry = Host.Entries.at(R.Key);
+    auto Found = Host.Entries.find(R.Key);
+    if (Found == Host.Entries.end()) {
+      report(Context.getDiagnostics(), R.Function->getLocation(),
+             Diag::MissingInContext, R.Function->getNameAsString(),
+             HostContext);
+      continue;
+    }
+    const HostInterface::Entry &Entry = Found->second;
     if (R.Statement)
       replaceStatement(Context, R, *R.Statement, Entry);
     else
@@ -203,36 +217,12 @@ void replaceRegions(ASTContext &Context, ArrayRef<Region> Regions,
   }
 }
 
-void nameSharedDeclarations(ASTContext &Context, const HostInterface &Host) {
-  struct Visitor : DynamicRecursiveASTVisitor {
-    explicit Visitor(const HostInterface &Host) : Host(Host) {}
-
-    bool VisitDeclaratorDecl(DeclaratorDecl *D) override {
-      const auto *V = dyn_cast<VarDecl>(D);
-      if (!(V ? V->hasGlobalStorage() : isa<FunctionDecl>(D)) ||
-          D->isTemplated() ||
-          !Host.SymbolNames.contains(identifier(D, "unnamed")))
-        return true;
-      auto Found = Host.Symbols.find(
-          declarationKey(cast<NamedDecl>(D->getCanonicalDecl())));
-      if (Found != Host.Symbols.end())
-        Shared.emplace_back(D, Found->second);
-      return true;
-    }
-
-    const HostInterface &Host;
-    std::vector<std::pair<DeclaratorDecl *, StringRef>> Shared;
-  } V(Host);
-  if (Host.Symbols.empty())
-    return;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
-  V.TraverseAST(Context);
-  // A label changes a declaration's key, so none is added before all are found.
-  for (auto [D, Symbol] : V.Shared) {
-    if (!D->isExternallyVisible())
-      D->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
-    D->addAttr(UsedAttr::CreateImplicit(Context));
-  }
+void checkType(const ValueDecl *D, const llvm::StringMap<std::string> &Types) {
+  auto Found = Types.empty() ? Types.end() : Types.find(declarationKey(D));
+  if (Found != Types.end() &&
+      Found->second != D->getType().getCanonicalType().getAsString())
+    report(D->getASTContext().getDiagnostics(), D->getLocation(),
+           Diag::TypeDiffers, D->getName());
 }
 
 } // namespace offloadcc

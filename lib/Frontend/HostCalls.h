@@ -12,10 +12,10 @@ namespace offloadcc {
 void replaceRegions(clang::ASTContext &Context, llvm::ArrayRef<Region> Regions,
                     const HostInterface &Host);
 
-/// Gives the globals and functions that device code names the symbols that it
-/// knows them by, and has the host emit those that it defines.
-void nameSharedDeclarations(clang::ASTContext &Context,
-                            const HostInterface &Host);
+/// Reports a variable whose type the device has read otherwise. `Types` is by
+/// declarationKey.
+void checkType(const clang::ValueDecl *D,
+               const llvm::StringMap<std::string> &Types);
 
 } // namespace offloadcc
 

@@ -1,4 +1,7 @@
 #include "HostVariables.h"
+#include "Dialects.h"
+#include "WrittenSpaces.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/Analysis/Analyses/LiveVariables.h"
 #include "clang/Analysis/AnalysisDeclContext.h"
 
@@ -6,14 +9,15 @@ using namespace clang;
 
 namespace offloadcc {
 
-void forEachHostVariable(const FunctionDecl *F,
+void forEachHostVariable(const FunctionDecl *F, const clang::Stmt *Body,
                          llvm::function_ref<void(const VarDecl *)> Visit) {
   for (; F;
        F = dyn_cast_if_present<FunctionDecl>(F->getParentFunctionOrMethod())) {
     llvm::for_each(F->parameters(), Visit);
-    if (!F->getBody())
+    const clang::Stmt *Own = Body ? std::exchange(Body, nullptr) : F->getBody();
+    if (!Own)
       continue;
-    forEachNode(F->getBody(), [&](const clang::Stmt *S) {
+    forEachNode(Own, [&](const clang::Stmt *S) {
       if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
         for (const LambdaCapture &Capture : Lambda->captures())
           if (Lambda->isInitCapture(&Capture))
@@ -34,19 +38,74 @@ void forEachHostVariable(const FunctionDecl *F,
   }
 }
 
-HostVariables::HostVariables(const FunctionDecl *Function, const Marked &Region)
+static bool isExpandedPack(const ValueDecl *D) {
+  const auto *F = dyn_cast<FunctionDecl>(D->getDeclContext());
+  const FunctionDecl *Pattern =
+      F ? F->getTemplateInstantiationPattern() : nullptr;
+  return Pattern && llvm::any_of(Pattern->parameters(), [&](const auto *P) {
+           return P->isParameterPack() && P->getLocation() == D->getLocation();
+         });
+}
+
+llvm::StringMap<std::vector<std::string>>
+mentionsOfCaptures(ArrayRef<Region> Regions) {
+  llvm::StringMap<std::vector<std::string>> Mentions;
+  for (const Region &R : Regions) {
+    if (!R.Statement || !isLambdaCallOperator(R.Function))
+      continue;
+    const SourceManager &Sources =
+        R.Function->getASTContext().getSourceManager();
+    const clang::Stmt *Body = R.Statement->Body;
+    std::vector<std::string> &List =
+        Mentions[bodyKey(Sources, Body->getBeginLoc())];
+    for (const LambdaCapture &Capture :
+         cast<CXXMethodDecl>(R.Function)->getParent()->captures()) {
+      if (Capture.capturesVLAType() ||
+          !Sources.isPointWithin(Capture.getLocation(), Body->getBeginLoc(),
+                                 Body->getEndLoc()))
+        continue;
+      std::string Text = "( void ) this";
+      if (Capture.capturesVariable()) {
+        const ValueDecl *D = Capture.getCapturedVar();
+        Text = ("( void ) __builtin_addressof ( " + D->getName() + " )").str();
+        if (isExpandedPack(D))
+          Text = "( " + Text + " , ... )";
+      }
+      if (!llvm::is_contained(List, Text + " ;"))
+        List.push_back(Text + " ;");
+    }
+  }
+  return Mentions;
+}
+
+HostVariables::HostVariables(const FunctionDecl *Function,
+                             const clang::Stmt *Body, const Marked &Region)
     : Function(Function), Region(Region),
       Analyses(std::make_unique<AnalysisDeclContext>(nullptr, Function)) {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Init : Constructor->inits())
       scan(Init->getInit(), false);
-  scan(Function->getBody(), false);
+  scan(Body, false);
+  // A body that was read again is not the one that Clang would analyse.
+  if (Body != Function->getBody() || Function->isInvalidDecl())
+    return;
   Analyses->getCFGBuildOptions().setAllAlwaysAdd();
   Analyses->getCFGBuildOptions().AddEHEdges = true;
   Liveness = Analyses->getAnalysis<LiveVariables>();
 }
 
 HostVariables::~HostVariables() = default;
+
+static bool hasReferenceOverload(const FunctionDecl *F) {
+  return llvm::any_of(
+      F->getDeclContext()->getRedeclContext()->lookup(F->getDeclName()),
+      [](const NamedDecl *D) {
+        const FunctionDecl *Other = D->getUnderlyingDecl()->getAsFunction();
+        return Other && llvm::any_of(Other->parameters(), [](const auto *P) {
+                 return P->getType()->isReferenceType();
+               });
+      });
+}
 
 /// Whether S may take an lvalue child for more than its value.
 static bool mayBind(const clang::Stmt *S, const clang::Stmt *Child,
@@ -76,6 +135,16 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
     if (!Inside)
       UsedOutside.insert(Ref->getDecl());
   }
+  // Another overload may take by reference what this one takes by value.
+  const auto *E = dyn_cast<clang::Expr>(S);
+  if (const FunctionDecl *F = E ? calleeOf(E) : nullptr; F && isDeviceOnly(F))
+    for (const clang::Stmt *Child : S->children())
+      if (const auto *Ref = dyn_cast<DeclRefExpr>(
+              writtenArgument(
+                  cast<clang::Expr>(const_cast<clang::Stmt *>(Child)))
+                  ->IgnoreParens());
+          Ref && hasReferenceOverload(F))
+        Exposed.insert(Ref->getDecl());
   for (const clang::Stmt *Child : S->children()) {
     if (!Child)
       continue;
@@ -104,7 +173,7 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
 bool HostVariables::isIsolated(const VarDecl *D) const {
   return D->getType()->isScalarType() && !D->getType().isVolatileQualified() &&
          !D->hasAttr<CleanupAttr>() && !Exposed.contains(D) &&
-         D->getDeclContext() == Function;
+         D->getDeclContext() == Function && !D->isInitCapture();
 }
 
 bool HostVariables::isLiveBefore(const VarDecl *D) const {

@@ -204,7 +204,7 @@ const Expr *FunctionLowering::libraryCall(StringRef Name, Values Arguments,
   StringRef What =
       StringSwitch<StringRef>(Name)
           .Cases({"malloc", "calloc", "realloc", "free", "aligned_alloc",
-                  "posix_memalign"},
+                  "posix_memalign", "operator_new", "operator_delete"},
                  "heap allocation")
           .Cases({"_setjmp", "setjmp", "longjmp", "__sigsetjmp"}, "'setjmp'")
           .Case("__errno_location", "'errno'")

@@ -1,4 +1,5 @@
 #include "FunctionLowering.h"
+#include "WrittenSpaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -23,48 +24,30 @@ static StringRef libraryName(const clang::FunctionDecl *F) {
   return Name;
 }
 
-/// Variadic arguments lie in a record, each in a multiple of this many bytes.
-constexpr uint64_t SlotSize = 16;
+bool isPassedInMemory(clang::QualType T) {
+  const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() &&
+         (!Class->canPassInRegisters() || Class->hasNonTrivialDestructor());
+}
 
-const Expr *FunctionLowering::variadicArguments(Builder::Exprs Arguments) {
-  const Type *Untyped = Types.pointer(Types.voidType());
-  if (Arguments.empty())
-    return B.zero(Untyped);
-  std::vector<Field> Fields;
-  uint64_t Size = 0;
-  for (const Expr *Argument : Arguments) {
-    Fields.push_back({"argument", Argument->Ty, Size});
-    Size += alignTo(Argument->Ty->Size, SlotSize);
+void FunctionLowering::completeArguments(Values &Arguments, size_t First,
+                                         const clang::FunctionType *Signature,
+                                         const Expr *Into) {
+  const auto *Prototype = dyn_cast<clang::FunctionProtoType>(Signature);
+  if (Prototype && Prototype->isVariadic()) {
+    size_t Fixed = First + Prototype->getNumParams();
+    const Expr *Rest = variadicArguments(ArrayRef(Arguments).drop_front(Fixed));
+    Arguments.truncate(Fixed);
+    Arguments.push_back(Rest);
   }
-  Type *Record = Types.declareRecord("arguments");
-  TypeTable::defineRecord(Record, std::move(Fields), Size, SlotSize);
-  return B.cast(
-      B.addressOf(B.hold("arguments", B.aggregate(Record, Arguments))),
-      Untyped);
-}
-
-/// The first pointer in a `va_list` says where the next argument lies.
-const Expr *FunctionLowering::variadicCursor(const clang::Expr *List) {
-  const Expr *Place = stable({B.deref(operand(List))}).Place;
-  if (!Place->Ty->isRecord())
-    return Place;
-  auto Found =
-      find_if(Place->Ty->Fields, [](auto &F) { return F.Ty->isPointer(); });
-  return B.field(Place, Found - Place->Ty->Fields.begin());
-}
-
-const Expr *FunctionLowering::nextVariadic(const clang::VAArgExpr *E) {
-  const Expr *Cursor = variadicCursor(E->getSubExpr());
-  const Expr *Next =
-      B.hold("next", B.deref(B.cast(Cursor, Types.pointer(type(E)))));
-  auto Size = static_cast<int64_t>(alignTo(Next->Ty->Size, SlotSize));
-  B.assign(Cursor, B.offsetBytes(Cursor, B.i64(Size), Cursor->Ty->Element));
-  return Next;
+  if (Into)
+    Arguments.insert(Arguments.begin() + First, B.addressOf(Into));
 }
 
 const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
                                            Values Arguments, const Type *Result,
-                                           clang::SourceLocation Loc) {
+                                           clang::SourceLocation Loc,
+                                           CallDetails Details) {
   SaveAndRestore At(B.Loc, Unit.location(Loc));
   auto Refuse = [&](std::string Text) {
     refuse(Loc, std::move(Text));
@@ -81,35 +64,61 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
   if (isKernel(Callee))
     return Refuse(
         message(Diag::NestedLaunch, "'" + Callee->getNameAsString() + "'"));
-  const clang::FunctionDecl *Definition = nullptr;
-  if (!Callee->hasBody(Definition) || !Definition->getBody() ||
-      Definition->isInlineBuiltinDeclaration() || Definition->isWeak())
+  if (Callee->isReplaceableGlobalAllocationFunction())
+    return Refuse(message(Diag::Unsupported, "heap allocation"));
+  const clang::FunctionDecl *Definition = Unit.definitionOf(Callee);
+  if (!Definition)
     return Refuse(message(Diag::NoBody, Callee->getQualifiedNameAsString()));
 
-  SmallVector<clang::QualType> ByValue = {Callee->getReturnType()};
-  for (const clang::ParmVarDecl *P : Callee->parameters())
-    ByValue.push_back(P->getType());
-  for (clang::QualType T : ByValue)
-    if (const auto *Class = T->getAsCXXRecordDecl();
-        Class && !Class->canPassInRegisters())
-      return Refuse(message(Diag::Unsupported,
-                            "passing '" + T.getAsString() + "' by value"));
-
-  Function *F = Unit.function(Definition);
-  size_t Fixed = F->Parameters.size() - Definition->isVariadic();
+  size_t First = hasThis(Definition);
+  size_t Fixed = First + Definition->getNumParams();
   if (Arguments.size() < Fixed ||
       (Arguments.size() > Fixed && !Definition->isVariadic()))
     return Refuse(message(Diag::Unsupported,
                           "a call with the wrong number of arguments"));
-  if (Definition->isVariadic()) {
-    const Expr *Rest = variadicArguments(ArrayRef(Arguments).drop_front(Fixed));
-    Arguments.truncate(Fixed);
-    Arguments.push_back(Rest);
+  if (hasOuterThis(Definition, Unit.How.OuterMethods))
+    Arguments[0] = requireOuter(Arguments[0]);
+  for (auto [Argument, P] :
+       zip(drop_begin(Arguments, First), Definition->parameters()))
+    Argument = asWritten(Argument, P->getType());
+  completeArguments(Arguments, First,
+                    Definition->getType()->castAs<clang::FunctionType>(),
+                    Details.Into);
+
+  Site Where = site(Loc, Definition);
+  Duplicate Wanted{.Source = Definition, .In = Details.In};
+  Wanted.Spaces = spacesAt(Where);
+  Function *F = Unit.function(Wanted);
+  if (Details.Written && !hasExpectedType(Details.Written, Wanted)) {
+    // What the callee needs must still be found, and its result has no place.
+    if (Details.Into)
+      Arguments.erase(Arguments.begin() + First);
+    if (F->Parameters.size() > Arguments.size())
+      Arguments.insert(Arguments.begin() + First,
+                       B.zero(F->Parameters[First]->Ty));
+    numbered(B.call(F, Arguments), Where);
+    return B.zero(Result);
   }
   // A definition in the old style may take other types than it is passed.
   for (auto [Argument, P] : zip(Arguments, F->Parameters))
     Argument = B.cast(Argument, P->Ty);
-  return B.cast(B.call(F, Arguments), Result);
+  return B.cast(numbered(B.call(F, Arguments), Where), Result);
+}
+
+const Expr *FunctionLowering::callIndirectly(
+    const Expr *Key, Values Arguments, const Type *Result,
+    clang::SourceLocation Loc,
+    function_ref<std::string(StringRef Spaces)> Family) {
+  SaveAndRestore At(B.Loc, Unit.location(Loc));
+  Site Where = site(Loc, nullptr);
+  Arguments.insert(Arguments.begin(), Key);
+  return numbered(
+      B.named(Op::CallIndirect, Family(spacesAt(Where)), Result, Arguments),
+      Where);
+}
+
+const Expr *FunctionLowering::objectPointer(const clang::Expr *E) {
+  return E->getType()->isPointerType() ? value(E) : address(E);
 }
 
 FunctionLowering::Values
@@ -123,18 +132,39 @@ FunctionLowering::arguments(const clang::CallExpr *E,
   return {Sides[1], Sides[0]};
 }
 
+const Type *FunctionLowering::resultOf(const clang::CallExpr *E) {
+  return E->isGLValue()                   ? Types.pointer(type(E))
+         : isPassedInMemory(E->getType()) ? Types.voidType()
+                                          : type(E);
+}
+
+const Expr *FunctionLowering::virtualCall(const clang::CallExpr *E,
+                                          const clang::CXXMethodDecl *Method,
+                                          Values Arguments, const Expr *Into) {
+  if (hasEffects(Arguments[0]) || Arguments[0]->K != Op::AddressOf)
+    Arguments[0] = B.share("object", Arguments[0]);
+  completeArguments(Arguments, 1,
+                    Method->getType()->castAs<clang::FunctionType>(), Into);
+  const Expr *Table = tableOf(B.deref(Arguments[0]), Method->getParent());
+  return callIndirectly(
+      Table, std::move(Arguments), resultOf(E), E->getExprLoc(),
+      [&](StringRef Spaces) { return Unit.virtualFamily(Method, Spaces); });
+}
+
 const Expr *FunctionLowering::memberCall(const clang::CallExpr *E,
-                                         const clang::CXXMethodDecl *Method) {
-  const Type *Result = type(E->getCallReturnType(Context));
+                                         const clang::CXXMethodDecl *Method,
+                                         const clang::Expr *Object,
+                                         const Expr *Into) {
+  const Type *Result = resultOf(E);
   SmallVector<const clang::Expr *> Operands(E->arguments());
+  if (Object)
+    Operands.insert(Operands.begin(), Object);
   const auto *Member =
       dyn_cast<clang::MemberExpr>(E->getCallee()->IgnoreParens());
-  if (Member)
-    Operands.insert(Operands.begin(), Member->getBase());
-  if (Method->isVirtual() && !(Member && Member->hasQualifier())) {
-    unsupported(E, "a virtual call");
-    return B.zero(Result);
-  }
+  if (Method->isVirtual() && !(Member && Member->hasQualifier()) &&
+      !clang::declaresSameEntity(
+          Method->getDevirtualizedMethod(Operands[0], false), Method))
+    return virtualCall(E, Method, arguments(E, Operands), Into);
   if (isa<clang::CXXDestructorDecl>(Method) && Method->isTrivial()) {
     discard(Operands[0]);
     return B.zero(Result);
@@ -142,64 +172,81 @@ const Expr *FunctionLowering::memberCall(const clang::CallExpr *E,
   bool Assigns =
       Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator();
   if (!Assigns || !Method->isTrivial())
-    return callFunction(Method, arguments(E, Operands), Result,
-                        E->getExprLoc());
+    return callFunction(Method, arguments(E, Operands), Result, E->getExprLoc(),
+                        {.Into = Into, .Written = E});
 
   const Expr *Value = value(Operands[1]);
   if (Operands[0]->HasSideEffects(Context))
     Value = B.hold("operand", Value);
-  const Expr *Place = nullptr;
-  Block Effects =
-      B.collect([&] { Place = stable({B.deref(operand(Operands[0]))}).Place; });
-
-  B.emit(std::move(Effects));
+  const Expr *Place = stable({B.deref(objectPointer(Operands[0]))}).Place;
   assignObject(Place, Value, Method->getParent());
   return B.addressOf(Place);
 }
 
-const Expr *FunctionLowering::call(const clang::CallExpr *E) {
-  const clang::FunctionDecl *Callee = E->getDirectCallee();
-  const auto *Method = dyn_cast_if_present<clang::CXXMethodDecl>(Callee);
-  if (Method && Method->isImplicitObjectMemberFunction())
-    return memberCall(E, Method);
-  ArrayRef<const clang::Expr *> Arguments(E->getArgs(), E->getNumArgs());
-  const Type *Result = E->isGLValue() ? Types.pointer(type(E)) : type(E);
+const Expr *FunctionLowering::pointerCall(const clang::CallExpr *E,
+                                          const Expr *Into) {
+  const auto *Access =
+      dyn_cast<clang::BinaryOperator>(E->getCallee()->IgnoreParens());
+  if (Access && !Access->isPtrMemOp())
+    Access = nullptr;
+  if (const auto *Known = dyn_cast_if_present<clang::CXXMethodDecl>(
+          Access ? knownMember(Access) : nullptr))
+    return memberCall(E, Known, Access->getLHS(), Into);
+
+  const clang::Expr *Pointer = Access ? Access->getRHS() : E->getCallee();
+  if (!Access && !Pointer->getType()->isFunctionPointerType()) {
+    unsupported(E, "this kind of call");
+    return B.zero(resultOf(E));
+  }
+  size_t First = Access ? 2 : 1;
+  Values Operands =
+      inOrder(First + E->getNumArgs(), /*Strictly=*/true, [&](size_t I) {
+        return I >= First       ? operand(E->getArg(I - First))
+               : I + 1 == First ? value(Pointer)
+                                : objectPointer(Access->getLHS());
+      });
+  const Expr *Key = Operands[First - 1];
+  Operands.erase(Operands.begin() + First - 1);
+  if (Access)
+    Key = methodKey(Operands[0], Key);
+  clang::QualType Signature = Pointer->getType()->getPointeeType();
+  completeArguments(Operands, First - 1,
+                    Signature->castAs<clang::FunctionType>(), Into);
+  return callIndirectly(Key, std::move(Operands), resultOf(E), E->getExprLoc(),
+                        [&](StringRef Spaces) {
+                          return Unit.pointerFamily(Signature, Access, Spaces);
+                        });
+}
+
+const Expr *FunctionLowering::call(const clang::CallExpr *E, const Expr *Into) {
+  if (isProbing())
+    Called.insert(E);
+  const Type *Result = resultOf(E);
   const clang::Expr *Named = E->getCallee()->IgnoreParenImpCasts();
   if (const auto *Trivial = dyn_cast<clang::CXXPseudoDestructorExpr>(Named)) {
     discard(Trivial->getBase());
     return B.zero(Result);
   }
-  if (const auto *Static = dyn_cast<clang::MemberExpr>(Named); Static && Callee)
-    discard(Static->getBase());
-  if (!Callee) {
-    if (!E->getCallee()->getType()->isFunctionPointerType()) {
-      unsupported(E, "this kind of call");
-      return B.zero(Result);
-    }
-    Unit.noteIndirectCall();
-    SmallVector<const clang::Expr *> Operands = {E->getCallee()};
-    append_range(Operands, Arguments);
-    Values Lowered = inOrder(Operands);
-    const auto *Prototype = E->getCallee()
-                                ->getType()
-                                ->getPointeeType()
-                                ->getAs<clang::FunctionProtoType>();
-    if (Prototype && Prototype->isVariadic()) {
-      size_t Fixed = 1 + Prototype->getNumParams();
-      const Expr *Rest = variadicArguments(ArrayRef(Lowered).drop_front(Fixed));
-      Lowered.truncate(Fixed);
-      Lowered.push_back(Rest);
-    }
-    return B.make(Op::CallIndirect, Result, Lowered);
-  }
-  if ((Callee->getBuiltinID() || Callee->isConstexpr()) && !E->isGLValue())
+  const clang::FunctionDecl *Callee = E->getDirectCallee();
+  if (!Callee || isa<clang::BinaryOperator>(Named))
+    return pointerCall(E, Into);
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(Callee);
+  const auto *Member = dyn_cast<clang::MemberExpr>(Named);
+  if (hasThis(Callee))
+    return memberCall(E, Method, Member ? Member->getBase() : nullptr, Into);
+  if (Member)
+    discard(Member->getBase());
+  if ((Callee->getBuiltinID() || Callee->isConstexpr()) && !E->isGLValue() &&
+      !Into)
     if (const Expr *Constant = folded(E))
       return Constant;
   if (std::optional<const Expr *> Known = builtin(E, libraryName(Callee)))
     return *Known ? *Known : B.zero(Result);
-  if (Method && isa<clang::CXXOperatorCallExpr>(E))
+  ArrayRef<const clang::Expr *> Arguments(E->getArgs(), E->getNumArgs());
+  if (Method && Method->isStatic() && isa<clang::CXXOperatorCallExpr>(E))
     discard(Arguments.consume_front());
-  return callFunction(Callee, arguments(E, Arguments), Result, E->getExprLoc());
+  return callFunction(Callee, arguments(E, Arguments), Result, E->getExprLoc(),
+                      {.Into = Into, .Written = E});
 }
 
 } // namespace offloadcc

@@ -31,6 +31,8 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
   if (!Unit.Host.HostVariables.contains(Key))
     refuse({}, message(Diag::UnknownToHost, Name));
   clang::QualType T = D->getType();
+  if (Unit.Choices && Unit.How.Context == HostContext)
+    Interface->Types[Key] = T.getCanonicalType().getAsString();
   const Type *Ty = type(T);
   auto ByAddress = [&](const Twine &As) {
     bool Refers = T->isReferenceType();
@@ -93,45 +95,84 @@ void FunctionLowering::copyIn(const clang::CompoundStmt *List) {
   }
 }
 
+void FunctionLowering::readDomain(const clang::CompoundStmt *List) {
+  std::vector<std::string> &Names = Target.Domain.emplace();
+  for (const clang::Stmt *Item : List->body()) {
+    size_t Known = Names.size();
+    auto Add = [&](const clang::NamedDecl *D) {
+      if (D->getUnderlyingDecl()->getAsFunction())
+        Names.push_back(nameInDomain(D));
+    };
+    const auto *Lambda = dyn_cast<clang::LambdaExpr>(
+        llvm::cast<clang::Expr>(Item)->IgnoreCasts());
+    forEachNode(Lambda ? Lambda->getBody() : Item, [&](const clang::Stmt *S) {
+      if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(S))
+        Add(Ref->getDecl());
+      else if (const auto *Set = dyn_cast<clang::OverloadExpr>(S))
+        for_each(Set->decls(), Add);
+    });
+    if (Names.size() == Known)
+      refuse(Item->getBeginLoc(), message(Diag::NotACallee));
+  }
+}
+
+void FunctionLowering::lowerStatementEntry(const Marked &Whole) {
+  Around.emplace(Source, Parsed.Body, Whole);
+  forEachHostVariable(Source, Parsed.Body, [&](const clang::VarDecl *D) {
+    std::string Key = declarationKey(D);
+    if (!Around->isIsolated(D))
+      Interface->Exposed.insert(Key);
+    if (Around->isUsedOutside(D))
+      Interface->UsedOutside.insert(Key);
+    if (Around->isLiveBefore(D))
+      Interface->LiveBefore.insert(Key);
+    if (Around->isLiveAfter(D))
+      Interface->LiveAfter.insert(Key);
+  });
+  if (Whole.Domain)
+    readDomain(Whole.Domain);
+  Block Body = B.collect([&] {
+    if (Whole.isMap()) {
+      map(Whole);
+      return;
+    }
+    copyIn(Whole.List);
+    B.emit(block(Whole.Body));
+  });
+  B.emit(std::move(Prologue));
+  B.emit(std::move(Body));
+  B.emit(std::move(Epilogue));
+}
+
 void FunctionLowering::lowerEntry(const Region &R,
                                   HostInterface::Entry &Entry) {
   Interface = &Entry;
   Asynchronous = R.Handle;
-  if (R.Statement) {
-    finish([&] {
-      Around.emplace(Source, *R.Statement);
-      forEachHostVariable(Source, [&](const clang::VarDecl *D) {
-        std::string Key = declarationKey(D);
-        if (!Around->isIsolated(D))
-          Entry.Exposed.insert(Key);
-        if (Around->isUsedOutside(D))
-          Entry.UsedOutside.insert(Key);
-        if (Around->isLiveBefore(D))
-          Entry.LiveBefore.insert(Key);
-        if (Around->isLiveAfter(D))
-          Entry.LiveAfter.insert(Key);
-      });
-      Block Body = B.collect([&] {
-        if (R.Statement->isMap()) {
-          map(*R.Statement);
-          return;
-        }
-        copyIn(R.Statement->List);
-        B.emit(block(R.Statement->Body));
-      });
-      B.emit(std::move(Prologue));
-      B.emit(std::move(Body));
-      B.emit(std::move(Epilogue));
+  if (!R.Statement)
+    return lowerKernel();
+  Marked Whole = *R.Statement;
+  // The function may have been read again, with other types.
+  if (Parsed.Body && Parsed.Body != R.Function->getBody())
+    forEachNode(Parsed.Body, [&](const clang::Stmt *S) {
+      if (std::optional<Marked> Same = Marked::match(S);
+          Same && S->getBeginLoc() == R.Statement->Whole->getBeginLoc())
+        Whole = *Same;
     });
-    return;
-  }
+  clang::SourceRange Range =
+      Unit.Choices ? Whole.Whole->getSourceRange() : Source->getSourceRange();
+  finish(Range, Whole.Whole, [&] { lowerStatementEntry(Whole); });
+  if (isProbing())
+    B.collect([&] { probeUnreached(Parsed.Body, /*IsHostCode=*/true); });
+}
 
+void FunctionLowering::lowerKernel() {
   for (const clang::ParmVarDecl *P : Source->parameters()) {
     Variable *V = variableFor(Unit, P);
     V->Argument = Target.Parameters.size();
     V->ByAddress = P->getType()->isReferenceType();
     Target.Parameters.push_back(V);
-    if (!V->ByAddress && !P->getType().isTriviallyCopyableType(Context))
+    if (!V->ByAddress && (isPassedInMemory(P->getType()) ||
+                          !P->getType().isTriviallyCopyableType(Context)))
       refuse(P->getLocation(),
              message(Diag::UnsupportedType, P->getType().getAsString()));
   }
@@ -148,9 +189,9 @@ void FunctionLowering::lowerEntry(const Region &R,
     Target.Parameters.push_back(V);
     ResultPlace = B.deref(B.use(V));
   }
-  finish([&] {
+  finish(Source->getSourceRange(), Parsed.Body, [&] {
     bindParameters(Target.Parameters);
-    B.emit(block(Source->getBody()));
+    B.emit(block(Parsed.Body));
   });
 }
 

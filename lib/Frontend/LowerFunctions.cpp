@@ -1,5 +1,6 @@
 #include "FunctionLowering.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "WrittenSpaces.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace llvm;
 
@@ -9,6 +10,8 @@ Variable *FunctionLowering::variableFor(ModuleLowering &Unit,
                                         const clang::VarDecl *D) {
   clang::QualType T = D->getType();
   const Type *Ty = Unit.type(T);
+  if (isa<clang::ParmVarDecl>(D) && isPassedInMemory(T))
+    Ty = Unit.M.Types.pointer(Ty);
   return Unit.M.addVariable(
       {.Name = identifier(D, "unnamed"),
        .Ty = Ty,
@@ -16,7 +19,7 @@ Variable *FunctionLowering::variableFor(ModuleLowering &Unit,
        .Restrict = T.isRestrictQualified() && Ty->isPointer(),
        .Volatile = T.isVolatileQualified() && !Ty->isAggregate(),
        .ReadOnly = isa<clang::ParmVarDecl>(D) && Ty->isPointer() &&
-                   !Ty->Element->isPointer() && !T->isNullPtrType() &&
+                   !Ty->Element->isPointer() && T->isPointerOrReferenceType() &&
                    T->getPointeeType().isConstQualified(),
        .Shared = isAnnotated(D, "offloadcc.shared") && !Ty->isPointer(),
        .Align = D->getMaxAlignment() / 8});
@@ -39,20 +42,36 @@ const Expr *FunctionLowering::unsupported(const clang::Stmt *S,
   return B.zero(E ? type(E) : Types.voidType());
 }
 
-void FunctionLowering::finish(function_ref<void()> Body) {
+void FunctionLowering::finish(clang::SourceRange Range,
+                              const clang::Stmt *Whole,
+                              function_ref<void()> Body) {
   B.Loc = Target.Loc;
-  if (const ParseError *Error = Unit.errorIn(Source))
+  const ParseError *Error = Parsed.errorIn(Range);
+  if (Error && !(isProbing() && Parsed.Body))
     refuse(Error->Loc, Error->Text);
+  else if (!Parsed.Body && ModuleLowering::definitionOf(Lowered.Source))
+    refuse(Source->getLocation(),
+           message(Diag::Unsupported, "code with an error"));
   else
-    Target.Body = B.collect(Body);
-  // Code around a refusal is built on stand-ins, and is of no further use.
-  if (!Refusals.empty())
+    Target.Body = B.collect([&] {
+      B.emit(scope(Body));
+      if (!isProbing() || !Whole)
+        return;
+      if (!Target.InLibrary)
+        probeUnreached(Whole, /*IsHostCode=*/false);
+      emitProbes();
+    });
+  // Code around a refusal is built on stand-ins, and is of no further use,
+  // unless the cause may be a type that a later round puts right.
+  if (!Refusals.empty() && !(isProbing() && !Target.Body.empty()))
     Target.Body = std::move(Refusals);
 }
 
 void FunctionLowering::bindParameters(ArrayRef<Variable *> Parameters) {
   for (auto [D, V] : zip(Source->parameters(), Parameters)) {
-    Places[D] = B.use(V);
+    Places[D] = isPassedInMemory(D->getType()) && V->Ty->isPointer()
+                    ? B.deref(B.use(V))
+                    : B.use(V);
     evaluateSizes(D->getType());
   }
 }
@@ -75,36 +94,30 @@ void FunctionLowering::bindLambdaCaptures(const clang::CXXMethodDecl *Call) {
   }
 }
 
-void FunctionLowering::initialiseMembers(
-    const clang::CXXConstructorDecl *Constructor) {
-  const clang::CXXRecordDecl *Class = Constructor->getParent();
-  if (Class->isDynamicClass())
-    refuse(Constructor->getLocation(),
-           message(Diag::Unsupported,
-                   "constructing a class with virtual functions or bases"));
-  for (const clang::CXXCtorInitializer *Init : Constructor->inits()) {
-    LValue L{B.deref(This)};
-    if (Init->isBaseInitializer())
-      L.Place = subobject(
-          L.Place, Unit.slot(Class, Init->getBaseClass()->getAsCXXRecordDecl()),
-          type(clang::QualType(Init->getBaseClass(), 0)));
-    else if (Init->isMemberInitializer())
-      L = member(L.Place, Init->getMember());
-    else if (Init->isIndirectMemberInitializer())
-      for (const clang::NamedDecl *Step : Init->getIndirectMember()->chain())
-        L = member(L.Place, llvm::cast<clang::FieldDecl>(Step));
-    SaveAndRestore Reading(ReadsItself,
-                           Init->getAnyMember() &&
-                               mentions(Init->getInit(), Init->getAnyMember()));
-    initialise(L, Init->getInit());
-  }
+FunctionLowering::Values FunctionLowering::forwarded(const Expr *Object) {
+  Values Arguments;
+  if (Object)
+    Arguments.push_back(B.addressOf(Object));
+  for (const clang::ParmVarDecl *P : Source->parameters())
+    Arguments.push_back(isPassedInMemory(P->getType())
+                            ? B.addressOf(Places.at(P))
+                            : Places.at(P));
+  return Arguments;
 }
 
-FunctionLowering::Values FunctionLowering::forwarded(const Expr *Object) {
-  Values Arguments = {B.addressOf(Object)};
-  for (const clang::ParmVarDecl *P : Source->parameters())
-    Arguments.push_back(Places.at(P));
-  return Arguments;
+void FunctionLowering::forward(const clang::FunctionDecl *Callee,
+                               const Expr *Object) {
+  clang::QualType Given = Callee->getReturnType();
+  const Expr *Result = callFunction(
+      Callee, forwarded(Object), ResultObject ? Target.Result : type(Given),
+      Source->getLocation(), {.Into = ResultObject});
+  if (Lowered.Overridden)
+    Result = basePointer(Result, classOf(Given),
+                         classOf(Lowered.Overridden->getReturnType()));
+  if (Target.Result->isVoid())
+    B.evaluate(Result);
+  else
+    B.emit(Stmt::Return, Result);
 }
 
 /// What a lambda's function pointer leads to has no body in the AST.
@@ -116,35 +129,34 @@ void FunctionLowering::invokeLambda(const clang::CXXMethodDecl *Invoker) {
     Call = Call->getDescribedFunctionTemplate()->findSpecialization(
         Invoker->getTemplateSpecializationArgs()->asArray(), Position);
   }
-  const Expr *Object =
-      B.hold("closure", B.zero(type(Context.getCanonicalTagType(Closure))));
-  giveBack(callFunction(Call, forwarded(Object), Target.Result,
-                        Invoker->getLocation()));
-}
-
-void FunctionLowering::giveBack(const Expr *Result) {
-  if (Target.Result->isVoid())
-    B.evaluate(Result);
-  else
-    B.emit(Stmt::Return, Result);
+  forward(Call,
+          hasThis(Call) ? B.hold("closure", B.zero(type(Closure))) : nullptr);
 }
 
 void FunctionLowering::lowerFunction() {
-  finish([&] {
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(Source);
+  // An indirect call can lead to what has no body, such as `sin`.
+  bool Forwards = Lowered.Overridden || isKernel(Source) ||
+                  !ModuleLowering::definitionOf(Lowered.Source);
+  finish(Source->getSourceRange(), Forwards ? nullptr : Parsed.Body, [&] {
     ArrayRef<Variable *> Parameters = Target.Parameters;
-    const auto *Method = dyn_cast<clang::CXXMethodDecl>(Source);
-    if (Method && Method->isImplicitObjectMemberFunction()) {
+    if (hasThis(Source))
       This = B.use(Parameters.consume_front());
-      if (Method->getParent()->isLambda())
-        bindLambdaCaptures(Method);
-    }
+    if (isPassedInMemory(Parsed.Result))
+      ResultObject = B.deref(B.use(Parameters.consume_front()));
     bindParameters(Parameters);
-    if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(Source))
-      initialiseMembers(Constructor);
+    if (Forwards)
+      return forward(Source, This ? B.deref(This) : nullptr);
     if (Method && Method->isLambdaStaticInvoker())
-      invokeLambda(Method);
-    else
-      B.emit(block(Source->getBody()));
+      return invokeLambda(Method);
+    if (This && Method->getParent()->isLambda() &&
+        clang::isLambdaCallOperator(Method))
+      bindLambdaCaptures(Method);
+    if (isa<clang::CXXConstructorDecl>(Source))
+      initialiseMembers(Parsed.Initialisers);
+    if (isa<clang::CXXDestructorDecl>(Source))
+      destroyMembersAtEnd();
+    B.emit(block(Parsed.Body));
   });
   // C lets a function run off its end if nobody uses the result. CUDA does not.
   if (!Target.Result->isVoid() &&
@@ -152,30 +164,6 @@ void FunctionLowering::lowerFunction() {
     append_range(Target.Body, B.collect([&] {
       B.emit(Stmt::Return, B.zero(Target.Result));
     }));
-}
-
-Function *FunctionLowering::lowerCallee(ModuleLowering &Unit,
-                                        const clang::FunctionDecl *F) {
-  const clang::FunctionDecl *Definition = nullptr;
-  if (F->hasBody(Definition) && !isKernel(F))
-    return Unit.function(Definition);
-
-  Builder B(Unit.M);
-  B.Loc = Unit.location(F->getLocation());
-  Function *Thunk =
-      B.function("call_" + identifier(F, ""), Unit.type(F->getReturnType()));
-  Thunk->Description = F->getNameAsString();
-  Values Arguments;
-  for (const clang::ParmVarDecl *P : F->parameters()) {
-    Thunk->Parameters.push_back(variableFor(Unit, P));
-    Arguments.push_back(B.use(Thunk->Parameters.back()));
-  }
-  FunctionLowering Lowering(Unit, *Thunk, F);
-  Lowering.finish([&] {
-    Lowering.giveBack(
-        Lowering.callFunction(F, Arguments, Thunk->Result, F->getLocation()));
-  });
-  return Thunk;
 }
 
 } // namespace offloadcc

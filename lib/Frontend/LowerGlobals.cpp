@@ -1,6 +1,7 @@
-// Objects of static storage, and the constants that initialise them.
+// Objects of static storage, and what only has an address.
 
 #include "ModuleLowering.h"
+#include "WrittenSpaces.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -8,15 +9,16 @@ using namespace llvm;
 
 namespace offloadcc {
 
+std::string ModuleLowering::ownSymbol(StringRef Key) const {
+  return formatv("offloadcc_{0}_{1:x-}", Host.UnitId, xxh3_64bits(Key));
+}
+
 std::string ModuleLowering::symbol(const clang::NamedDecl *D) {
   std::string Key = declarationKey(D);
   Host.SymbolNames.insert(identifier(D, "unnamed"));
   std::string &Symbol = Host.Symbols[Key];
   if (Symbol.empty())
-    Symbol = D->isExternallyVisible() ? Mangler.getName(D)
-                                      : formatv("offloadcc_{0}_{1:x-}",
-                                                Host.UnitId, xxh3_64bits(Key))
-                                            .str();
+    Symbol = D->isExternallyVisible() ? Mangler.getName(D) : ownSymbol(Key);
   return Symbol;
 }
 
@@ -24,6 +26,8 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
   D = D->getCanonicalDecl();
   if (Global *Known = Globals.lookup(D))
     return Known;
+  if (Global *Known = BySymbol.lookup(symbol(D)))
+    return Globals[D] = Known;
   const clang::VarDecl *Definition = D->getDefinition();
   if (!Definition)
     Definition = D->getActingDefinition();
@@ -36,7 +40,9 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
                            .Ty = type(T),
                            .Loc = location(D->getLocation()),
                            .Symbol = symbol(D)});
-  Globals[D] = G;
+  Globals[D] = BySymbol[G->Symbol] = G;
+  if (Choices && How.Context == HostContext && T->getContainedDeducedType())
+    Host.DeducedTypes[declarationKey(D)] = T.getCanonicalType().getAsString();
   const clang::RecordDecl *Record = T->getAsRecordDecl();
   if (T->isIncompleteArrayType() ||
       (Record && Record->hasFlexibleArrayMember())) {
@@ -46,7 +52,7 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
   if (!Initialised || D->isWeak())
     return G;
   if (!Initialised->getInit())
-    G->Init = B.zero(G->Ty);
+    G->Init = zero(T);
   else if (!Context.getLangOpts().CPlusPlus ||
            Initialised->hasConstantInitialization())
     if (const clang::APValue *Value = Initialised->evaluateValue())
@@ -57,16 +63,83 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
   return G;
 }
 
+Global *ModuleLowering::addressOnly(const Twine &Name,
+                                    clang::SourceLocation Loc,
+                                    const std::string &Symbol) {
+  // An array of no length claims no size for it.
+  return BySymbol[Symbol] =
+             M.addGlobal({.Name = Name.str(),
+                          .Ty = M.Types.array(M.Types.voidType(), 0),
+                          .Loc = location(Loc),
+                          .Symbol = Symbol});
+}
+
 Global *ModuleLowering::global(const clang::FunctionDecl *D) {
-  D = D->getCanonicalDecl();
-  Global *&G = Globals[D];
-  // Only its address is used. An array of no length claims no size for it.
-  if (!G)
-    G = M.addGlobal({.Name = identifier(D, "") + "_code",
-                     .Ty = M.Types.array(M.Types.voidType(), 0),
-                     .Loc = location(D->getLocation()),
-                     .Symbol = symbol(D)});
+  D = hostsOverload(D)->getCanonicalDecl();
+  std::string Symbol = symbol(D);
+  if (Global *Known = BySymbol.lookup(Symbol))
+    return Known;
+  Global *G =
+      addressOnly(identifier(D, "") + "_code", D->getLocation(), Symbol);
+  const clang::FunctionDecl *Defined = definitionOf(D);
+  if (Defined &&
+      (isDeviceOnly(D) || clang::isDiscardableGVALinkage(
+                              Context.GetGVALinkageForFunction(Defined)))) {
+    HostInterface::OnDemand &Wanted = Host.Addresses[Symbol];
+    Wanted.Own = D->isExternallyVisible() ? ownSymbol(Symbol) : Symbol;
+    Wanted.Size = 1;
+    Wanted.Elsewhere = Context.GetGVALinkageForFunction(Defined) ==
+                       clang::GVA_AvailableExternally;
+    Wanted.Users.push_back(G);
+  }
   return G;
+}
+
+const Expr *ModuleLowering::addressOfCode(const clang::FunctionDecl *D) {
+  return B.cast(B.addressOf(B.use(global(D))), M.Types.u64());
+}
+
+Global *ModuleLowering::virtualTable(const clang::CXXRecordDecl *Class,
+                                     uint64_t Size) {
+  std::string Symbol = tableSymbol(Class);
+  if (Global *Known = BySymbol.lookup(Symbol))
+    return Known;
+  Global *G = addressOnly(identifier(Class, "class") + "_table",
+                          Class->getLocation(), Symbol);
+  HostInterface::OnDemand &Wanted = Host.Addresses[Symbol];
+  Wanted.Own = ownSymbol(Symbol);
+  Wanted.Size = Size;
+  Wanted.Elsewhere =
+      Class->isExternallyVisible() &&
+      (Context.getCurrentKeyFunction(Class) || !isConstructedHere(Class) ||
+       Class->getTemplateSpecializationKind() ==
+           clang::TSK_ExplicitInstantiationDeclaration);
+  Wanted.Users.push_back(G);
+  return G;
+}
+
+Global *ModuleLowering::typeInfo(clang::QualType T, const Type *Record) {
+  clang::Qualifiers Dropped;
+  std::string Name;
+  raw_string_ostream Out(Name);
+  std::unique_ptr<clang::MangleContext>(Context.createMangleContext())
+      ->mangleCXXRTTIName(
+          Context.getUnqualifiedArrayType(T.getNonReferenceType(), Dropped),
+          Out);
+  if (Global *Known = BySymbol.lookup(Name))
+    return Known;
+  StringRef Text = StringRef(Name).drop_front(strlen("_ZTS"));
+  const Expr *First = B.member(
+      B.use(global(clang::StringLiteral::Create(
+          Context, Text, clang::StringLiteralKind::Ordinary, /*Pascal=*/false,
+          Context.getStringLiteralArrayType(Context.CharTy, Text.size()),
+          clang::SourceLocation()))),
+      0);
+  return BySymbol[Name] =
+             literal("type_info",
+                     B.aggregate(Record, {B.zero(Record->member(0)),
+                                          B.addressOf(First)}),
+                     /*Constant=*/false);
 }
 
 Global *ModuleLowering::literal(StringRef Name, const Expr *Init,
@@ -101,137 +174,6 @@ Global *ModuleLowering::global(const clang::StringLiteral *Text) {
                 characters(Text, M.Types.array(Unit, Text->getLength() + 1)),
                 /*Constant=*/true);
   return G;
-}
-
-const Expr *ModuleLowering::address(const clang::APValue &Value,
-                                    const Type *Ty) {
-  clang::APValue::LValueBase Base = Value.getLValueBase();
-  const Expr *Offset = B.i64(Value.getLValueOffset().getQuantity());
-  if (!Base)
-    return B.cast(Offset, Ty);
-  const auto *D = Base.dyn_cast<const clang::ValueDecl *>();
-  const auto *E = Base.dyn_cast<const clang::Expr *>();
-  if (const auto *Name = dyn_cast_if_present<clang::PredefinedExpr>(E))
-    E = Name->getFunctionName();
-  Global *G = nullptr;
-  if (const auto *F = dyn_cast_if_present<clang::FunctionDecl>(D)) {
-    G = global(F);
-  } else if (const auto *V = dyn_cast_if_present<clang::VarDecl>(D)) {
-    G = V->hasGlobalStorage() && !V->getTLSKind() ? global(V) : nullptr;
-  } else if (const auto *Text = dyn_cast_if_present<clang::StringLiteral>(E)) {
-    G = global(Text);
-  } else if (const auto *Compound =
-                 dyn_cast_if_present<clang::CompoundLiteralExpr>(E)) {
-    clang::Expr::EvalResult Result;
-    const Expr *Init =
-        Compound->getInitializer()->EvaluateAsRValue(Result, Context)
-            ? constant(Result.Val, Compound->getType())
-            : nullptr;
-    G = Init ? literal("literal", Init, /*Constant=*/false) : nullptr;
-  }
-  if (!G)
-    return nullptr;
-  return B.cast(B.offsetBytes(B.addressOf(B.use(G)), Offset, M.Types.byte()),
-                Ty);
-}
-
-const Expr *ModuleLowering::record(const clang::APValue &Value,
-                                   clang::QualType T) {
-  const clang::RecordDecl *D = T->getAsRecordDecl();
-  const Type *Ty = type(T);
-  std::vector<const Expr *> Members;
-  for (const Field &F : Ty->Fields)
-    Members.push_back(B.zero(F.Ty));
-  DenseMap<unsigned, APInt> BitFields;
-  unsigned Last = 0;
-  auto Set = [&](const clang::Decl *Member, clang::QualType MemberType,
-                 const clang::APValue &Part) {
-    Slot At = slot(D, Member);
-    const auto *F = dyn_cast<clang::FieldDecl>(Member);
-    if (!At.Field) {
-      const auto *Class = MemberType->getAsCXXRecordDecl();
-      return (Class && Class->isEmpty()) || (F && F->isUnnamedBitField());
-    }
-    Last = *At.Field;
-    if (!F || !F->isBitField())
-      return (Members[Last] = constant(Part, MemberType)) != nullptr;
-    APInt &Bits = BitFields.try_emplace(Last, 8 * Ty->member(Last)->Size, 0)
-                      .first->second;
-    if (Part.isInt())
-      Bits.insertBits(Part.getInt().extOrTrunc(F->getBitWidthValue()),
-                      At.FirstBit);
-    return true;
-  };
-
-  if (const auto *Class = dyn_cast<clang::CXXRecordDecl>(D)) {
-    if (Class->isDynamicClass())
-      return nullptr;
-    for (auto [I, Base] : enumerate(Class->bases()))
-      if (!Set(Base.getType()->getAsCXXRecordDecl(), Base.getType(),
-               Value.getStructBase(I)))
-        return nullptr;
-  }
-  for (const clang::FieldDecl *F : D->fields()) {
-    if (Value.isUnion() && F != Value.getUnionField())
-      continue;
-    if (!Set(F, F->getType(),
-             Value.isUnion() ? Value.getUnionValue()
-                             : Value.getStructField(F->getFieldIndex())))
-      return nullptr;
-  }
-  for (auto &[I, Bits] : BitFields) {
-    SmallVector<const Expr *> Bytes;
-    for (unsigned Bit = 0; Bit < Bits.getBitWidth(); Bit += 8)
-      Bytes.push_back(B.integer(M.Types.byte(), Bits.extractBits(8, Bit)));
-    Members[I] = B.aggregate(Ty->member(I), Bytes);
-  }
-  if (Ty->Union && !Members.empty())
-    return B.aggregate(Ty, Members[Last], Last);
-  return B.aggregate(Ty, Members);
-}
-
-const Expr *ModuleLowering::constant(const clang::APValue &Value,
-                                     clang::QualType T) {
-  if (!isSupported(T))
-    return nullptr;
-  const Type *Ty = type(T);
-  switch (Value.getKind()) {
-  case clang::APValue::None:
-  case clang::APValue::Indeterminate:
-    return B.zero(Ty);
-  case clang::APValue::Int:
-    return B.integer(Ty, Value.getInt().extOrTrunc(Ty->Bits));
-  case clang::APValue::Float:
-    return B.real(Ty, Value.getFloat());
-  case clang::APValue::ComplexFloat:
-    return B.aggregate(Ty,
-                       {B.real(Ty->member(0), Value.getComplexFloatReal()),
-                        B.real(Ty->member(1), Value.getComplexFloatImag())});
-  case clang::APValue::LValue:
-    return address(Value, Ty);
-  case clang::APValue::Struct:
-  case clang::APValue::Union:
-    return record(Value, T);
-  case clang::APValue::Array:
-    break;
-  default:
-    return nullptr;
-  }
-
-  clang::QualType Element = Context.getAsArrayType(T)->getElementType();
-  std::vector<const Expr *> Elements;
-  for (unsigned I = 0; I < Value.getArrayInitializedElts(); ++I)
-    Elements.push_back(constant(Value.getArrayInitializedElt(I), Element));
-  if (Value.hasArrayFiller()) {
-    const Expr *Filler = constant(Value.getArrayFiller(), Element);
-    if (!Filler || anyExpr(Filler, [](const Expr *E) {
-          return E->Object || !E->Bits.isZero();
-        }))
-      Elements.resize(Value.getArraySize(), Filler);
-  }
-  if (!Ty->isArray() || is_contained(Elements, nullptr))
-    return nullptr;
-  return B.aggregate(Ty, Elements);
 }
 
 } // namespace offloadcc

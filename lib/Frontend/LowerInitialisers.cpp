@@ -2,6 +2,7 @@
 // fill the object in place.
 
 #include "FunctionLowering.h"
+#include "WrittenSpaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -13,9 +14,12 @@ static bool copiesBytes(const clang::CXXConstructExpr *E) {
   return Constructor->isCopyOrMoveConstructor() && Constructor->isTrivial();
 }
 
-static bool fillsWithZero(const clang::InitListExpr *E) {
-  return !E->hasArrayFiller() ||
-         isa<clang::ImplicitValueInitExpr>(E->getArrayFiller());
+static bool fillsWithZero(ModuleLowering &Unit, const clang::InitListExpr *E) {
+  const clang::Expr *Filler = E->getArrayFiller();
+  if (!Filler || !isa<clang::ImplicitValueInitExpr>(Filler))
+    return !Filler;
+  const Expr *Value = Unit.zero(Filler->getType());
+  return Value->K != Op::Aggregate && Value->asInt() != -1;
 }
 
 bool FunctionLowering::mentions(const clang::Expr *E,
@@ -24,7 +28,8 @@ bool FunctionLowering::mentions(const clang::Expr *E,
   forEachNode(E, [&](const clang::Stmt *S) {
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
     const auto *Member = dyn_cast<clang::MemberExpr>(S);
-    Found |= (Ref && Ref->getDecl() == D) ||
+    Found |= (!D && isa<clang::CXXThisExpr>(S)) ||
+             (Ref && Ref->getDecl() == D) ||
              (Member && Member->getMemberDecl() == D);
   });
   return Found;
@@ -32,8 +37,11 @@ bool FunctionLowering::mentions(const clang::Expr *E,
 
 bool FunctionLowering::needsPlace(const clang::Expr *E) {
   E = unwrap(E);
-  if (E->isGLValue())
+  if (E->isGLValue() || isa<clang::OpaqueValueExpr>(E))
     return false;
+  if (isPassedInMemory(E->getType()) || E->getType().isDestructedType())
+    return true;
+
   if (const auto *Cast = dyn_cast<clang::CastExpr>(E))
     return (Cast->getCastKind() == clang::CK_ConstructorConversion ||
             Cast->getCastKind() == clang::CK_NoOp) &&
@@ -45,21 +53,23 @@ bool FunctionLowering::needsPlace(const clang::Expr *E) {
     return isa<clang::LambdaExpr, clang::DesignatedInitUpdateExpr,
                clang::ArrayInitLoopExpr, clang::NoInitExpr,
                clang::CXXInheritedCtorInitExpr,
-               clang::CXXStdInitializerListExpr>(E);
+               clang::CXXStdInitializerListExpr, clang::CXXParenListInitExpr>(
+        E);
   if (const clang::RecordDecl *D = E->getType()->getAsRecordDecl()) {
     const auto *Class = dyn_cast<clang::CXXRecordDecl>(D);
     const clang::FieldDecl *Chosen = List->getInitializedFieldInUnion();
     if ((Class && Class->getNumBases() != 0) ||
         (Chosen && Chosen->getFieldIndex() != 0) ||
         any_of(D->fields(), [&](const clang::FieldDecl *F) {
-          return F->isBitField() || !Unit.slot(D, F).Field;
+          return F->isBitField() || pointsToOuter(F->getType()) ||
+                 !Unit.slot(D, F).Field;
         }))
       return true;
   }
   if (ReadsItself &&
       (E->getType()->isRecordType() || E->getType()->isArrayType()))
     return true;
-  return !fillsWithZero(List) ||
+  return !fillsWithZero(Unit, List) ||
          any_of(List->inits(), [&](const clang::Expr *Part) {
            return isa<clang::CXXDefaultInitExpr>(Part) || needsPlace(Part);
          });
@@ -76,8 +86,8 @@ const Expr *FunctionLowering::initialValue(const clang::Expr *E,
 const Expr *FunctionLowering::list(const clang::InitListExpr *E) {
   const Type *Ty = type(E);
   if (E->getNumInits() == 0)
-    return B.zero(Ty);
-  if (!Ty->isAggregate())
+    return Unit.zero(E->getType());
+  if (!Ty->isAggregate() || E->getType()->isMemberPointerType())
     return value(E->getInit(0));
 
   Values Members = inOrder(E->getNumInits(), /*Strictly=*/true, [&](size_t I) {
@@ -88,25 +98,28 @@ const Expr *FunctionLowering::list(const clang::InitListExpr *E) {
   return B.aggregate(Ty, Members);
 }
 
-const Expr *FunctionLowering::temporary(const clang::Expr *Init,
-                                        StringRef Name) {
+const Expr *FunctionLowering::temporary(const clang::Expr *Init, StringRef Name,
+                                        Lifetime Until) {
   if (!needsPlace(Init))
     return B.hold(Name, initialValue(Init, type(Init)));
   Variable *V = B.variable(Name, type(Init));
   B.declare(V);
   initialise({B.use(V)}, Init);
+  atEndOf(Until, [&] { destroy(B.use(V), Init->getType()); });
+
   return B.use(V);
 }
 
-void FunctionLowering::initialiseList(const Expr *Place,
-                                      const clang::InitListExpr *E) {
-  ArrayRef<const clang::Expr *> Parts = E->inits();
+void FunctionLowering::initialiseList(const Expr *Place, const clang::Expr *E,
+                                      ArrayRef<const clang::Expr *> Parts,
+                                      const clang::Expr *Filler,
+                                      const clang::FieldDecl *InUnion) {
   if (Place->Ty->isArray()) {
     for (auto [I, Part] : enumerate(Parts))
       initialise({B.member(Place, I)}, Part);
-    if (E->hasArrayFiller())
+    if (Filler)
       B.emitCountedLoop(Parts.size(), Place->Ty->Count, [&](const Expr *I) {
-        initialise({B.index(Place, I)}, E->getArrayFiller());
+        fullExpression([&] { initialise({B.index(Place, I)}, Filler); });
       });
     return;
   }
@@ -121,41 +134,86 @@ void FunctionLowering::initialiseList(const Expr *Place,
        any_of(D->fields(), [](auto *F) { return F->isBitField(); })))
     B.assign(Place, B.zero(Place->Ty));
   if (const auto *Class = dyn_cast<clang::CXXRecordDecl>(D))
-    for (const clang::CXXBaseSpecifier &Base : Class->bases())
-      initialise(
-          {subobject(Place, Unit.slot(D, Base.getType()->getAsCXXRecordDecl()),
-                     type(Base.getType()))},
-          Parts.consume_front());
+    for (const clang::CXXBaseSpecifier &Base : Class->bases()) {
+      const clang::CXXRecordDecl *Part = classOf(Base.getType());
+      Stage Whole = {Class};
+      SaveAndRestore In(BaseStage,
+                        Whole.ofBase(Part, static_cast<int64_t>(
+                                               Unit.slot(Class, Part).Offset)));
+      initialise({directBase(Place, Class, Part)}, Parts.consume_front());
+    }
   for (const clang::FieldDecl *F : D->fields()) {
     if (Parts.empty() || F->isUnnamedBitField() ||
-        (D->isUnion() && F != E->getInitializedFieldInUnion()))
+        (D->isUnion() && F != InUnion))
       continue;
     const clang::Expr *Part = Parts.consume_front();
     SaveAndRestore Object(Initialising, isa<clang::CXXDefaultInitExpr>(Part)
                                             ? Place
                                             : Initialising);
     if (!F->getType()->isIncompleteArrayType())
-      initialise(member(Place, F), Part);
+      initialise(member(Place, F), Part, F->getType());
   }
 }
 
 void FunctionLowering::construct(const Expr *Place,
                                  const clang::CXXConstructExpr *E) {
   if (Place->Ty->isArray()) {
-    B.emitCountedLoop(0, Place->Ty->Count,
-                      [&](const Expr *I) { construct(B.index(Place, I), E); });
+    B.emitCountedLoop(0, Place->Ty->Count, [&](const Expr *I) {
+      fullExpression([&] { construct(B.index(Place, I), E); });
+    });
     return;
   }
   const clang::CXXConstructorDecl *Constructor = E->getConstructor();
-  if (E->requiresZeroInitialization() && !Constructor->getParent()->isEmpty())
-    B.assign(Place, B.zero(Place->Ty));
+  const clang::CXXRecordDecl *Class = Constructor->getParent();
+  if (copiesBytes(E))
+    return assignObject(Place, value(E->getArg(0)), Class);
+  bool Complete =
+      E->getConstructionKind() == clang::CXXConstructionKind::Complete;
+  if (E->requiresZeroInitialization() && !Class->isEmpty()) {
+    if (Complete)
+      B.assign(Place, Unit.zero(Context.getCanonicalTagType(Class)));
+    else
+      zeroBase(Place, Class);
+  }
   if (Constructor->isTrivial())
     return;
+  Stage In = Complete ? Stage() : BaseStage;
   Values Arguments = inOrder(ArrayRef(E->getArgs(), E->getNumArgs()),
                              E->isListInitialization());
   Arguments.insert(Arguments.begin(), B.addressOf(Place));
-  B.evaluate(
-      callFunction(Constructor, Arguments, Types.voidType(), E->getExprLoc()));
+  B.evaluate(callFunction(Constructor, Arguments, Types.voidType(),
+                          E->getExprLoc(), {.In = In}));
+}
+
+const Expr *FunctionLowering::placementNew(const clang::CXXNewExpr *E) {
+  const clang::Expr *Init = E->getInitializer();
+  const clang::FunctionDecl *Allocator = E->getOperatorNew();
+  bool Reserved = Allocator->isReservedGlobalPlacementOperator();
+  if (E->passAlignment() ||
+      (E->isArray() &&
+       (!Reserved || (Init && !Init->getType()->isConstantArrayType()))))
+    return unsupported(E, "this form of 'new'");
+  Values Arguments =
+      inOrder(SmallVector<const clang::Expr *>(E->placement_arguments()));
+  const Expr *Room = Reserved ? Arguments[0] : nullptr;
+  if (!Reserved) {
+    const Type *Ty = type(E->getAllocatedType());
+    Arguments.insert(Arguments.begin(),
+                     B.integer(Types.u64(), static_cast<int64_t>(Ty->Size)));
+    Room = callFunction(Allocator, Arguments, Types.pointer(Types.voidType()),
+                        E->getExprLoc());
+  }
+  const Expr *Object = B.hold("object", B.cast(Room, type(E)));
+  if (!Init)
+    return Object;
+  Block Construction = B.collect([&] {
+    initialise({B.deref(B.cast(Object, Types.pointer(type(Init))))}, Init);
+  });
+  if (E->shouldNullCheckAllocation())
+    branch(B.cast(Object, Types.boolType()), std::move(Construction));
+  else
+    B.emit(std::move(Construction));
+  return Object;
 }
 
 void FunctionLowering::assignObject(const Expr *Place, const Expr *Value,
@@ -172,31 +230,58 @@ void FunctionLowering::assignObject(const Expr *Place, const Expr *Value,
   }
 }
 
-void FunctionLowering::initialise(LValue L, const clang::Expr *E) {
+void FunctionLowering::initialise(LValue L, const clang::Expr *E,
+                                  clang::QualType Declared) {
+  SaveAndRestore Object(Constructed, L.Place);
   E = unwrap(E);
-  const Expr *Place = L.Place;
-  if (!needsPlace(E)) {
-    const Expr *Value =
-        initialValue(E, L.BitFieldType ? L.BitFieldType : Place->Ty);
-    const clang::CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
-    if (Class && !E->isGLValue())
-      assignObject(Place, Value, Class);
-    else
-      store(L, Value);
-  } else if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
-    initialise(L, Cast->getSubExpr());
+  if (needsPlace(E))
+    return initialiseInPlace(L.Place, E);
+  Constructed = nullptr;
+  const Expr *Value =
+      initialValue(E, L.BitFieldType ? L.BitFieldType : L.Place->Ty);
+  const clang::CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
+  if (Class && !E->isGLValue())
+    assignObject(L.Place, Value, Class);
+  else
+    store(L, asWritten(Value, Declared));
+}
+
+void FunctionLowering::initialiseInPlace(const Expr *Place,
+                                         const clang::Expr *E) {
+  const auto *Comma = dyn_cast<clang::BinaryOperator>(E);
+  if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
+    initialise({Place}, Cast->getSubExpr());
   } else if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(E)) {
     construct(Place, Construct);
+  } else if (const auto *Call = dyn_cast<clang::CallExpr>(E)) {
+    B.evaluate(call(Call, Place));
+  } else if (const auto *Choice =
+                 dyn_cast<clang::AbstractConditionalOperator>(E)) {
+    conditional(Choice, Place);
+  } else if (const auto *Statements = dyn_cast<clang::StmtExpr>(E)) {
+    statementExpression(Statements, Place);
+  } else if (Comma && Comma->isCommaOp()) {
+    discard(Comma->getLHS());
+    initialise({Place}, Comma->getRHS());
+  } else if (isa<clang::ImplicitValueInitExpr>(E)) {
+    B.assign(Place, Unit.zero(E->getType()));
   } else if (const auto *Inherited =
                  dyn_cast<clang::CXXInheritedCtorInitExpr>(E)) {
     B.evaluate(callFunction(Inherited->getConstructor(), forwarded(Place),
-                            Types.voidType(), E->getExprLoc()));
+                            Types.voidType(), E->getExprLoc(),
+                            {.In = BaseStage}));
   } else if (const auto *List = dyn_cast<clang::InitListExpr>(E)) {
-    initialiseList(Place, List);
+    initialiseList(Place, List, List->inits(), List->getArrayFiller(),
+                   List->getInitializedFieldInUnion());
+  } else if (const auto *Parentheses =
+                 dyn_cast<clang::CXXParenListInitExpr>(E)) {
+    initialiseList(Place, E, Parentheses->getInitExprs(),
+                   Parentheses->getArrayFiller(),
+                   Parentheses->getInitializedFieldInUnion());
   } else if (const auto *Update =
                  dyn_cast<clang::DesignatedInitUpdateExpr>(E)) {
-    initialise(L, Update->getBase());
-    initialiseList(Place, Update->getUpdater());
+    initialise({Place}, Update->getBase());
+    initialiseInPlace(Place, Update->getUpdater());
   } else if (const auto *Lambda = dyn_cast<clang::LambdaExpr>(E)) {
     for (auto [F, Init] :
          zip(Lambda->getLambdaClass()->fields(), Lambda->capture_inits()))
@@ -205,10 +290,14 @@ void FunctionLowering::initialise(LValue L, const clang::Expr *E) {
       else
         unsupported(E, "capturing an array of variable length");
   } else if (const auto *Loop = dyn_cast<clang::ArrayInitLoopExpr>(E)) {
-    if (!E->getType().isTriviallyCopyableType(Context))
-      unsupported(E, "copying this array");
-    B.assign(Place,
-             stable(lvalue(Loop->getCommonExpr()->getSourceExpr())).Place);
+    const Expr *From =
+        stable(lvalue(Loop->getCommonExpr()->getSourceExpr())).Place;
+    OpaqueValues[Loop->getCommonExpr()] = From;
+    B.emitCountedLoop(0, Place->Ty->Count, [&](const Expr *I) {
+      SaveAndRestore Element(CopiedIndex, I);
+      fullExpression(
+          [&] { initialise({B.index(Place, I)}, Loop->getSubExpr()); });
+    });
   } else if (const auto *Braces =
                  dyn_cast<clang::CXXStdInitializerListExpr>(E)) {
     const Expr *Array = place(Braces->getSubExpr());
@@ -217,6 +306,8 @@ void FunctionLowering::initialise(LValue L, const clang::Expr *E) {
                          {B.addressOf(B.member(Array, 0)),
                           B.integer(Place->Ty->member(1),
                                     static_cast<int64_t>(Array->Ty->Count))}));
+  } else if (!isa<clang::NoInitExpr>(E)) {
+    unsupported(E, "this initialiser");
   }
 }
 

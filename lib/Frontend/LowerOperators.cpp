@@ -46,8 +46,8 @@ const Expr *FunctionLowering::complexArithmetic(Op K, const Expr *Left,
   const Type *Part = Ty->member(0);
   if (isComplex(Right->Ty) &&
       (K == Op::Div || (K == Op::Mul && isComplex(Left->Ty))))
-    return B.call(Unit.function(Unit.libraryFunction(
-                      mathNameInC(K == Op::Div ? "cdiv" : "cmul", Part))),
+    return B.call(Unit.function({Unit.libraryFunction(
+                      mathNameInC(K == Op::Div ? "cdiv" : "cmul", Part))}),
                   {convert(Left, Ty), Right});
   // A real operand has no imaginary part, which is not the same as a zero one.
   auto Split = [&](const Expr *Z) {
@@ -77,6 +77,9 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
   Op K = operatorFor(Kind);
   if (isComplex(Left->Ty) || isComplex(Right->Ty))
     return complexArithmetic(K, Left, Right);
+  if (Left->Ty->isRecord())
+    return K == Op::Eq ? sameMethod(Left, Right)
+                       : B.negation(sameMethod(Left, Right));
   // An enumeration whose type is bool is not promoted.
   if (Left->Ty->isBool() && !Right->Ty->isPointer())
     Left = B.cast(Left, Types.i32());
@@ -154,6 +157,8 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
                      Ty->isPointer() ? One : convert(One, Computed), T);
   }
   New = convert(New, Ty);
+  if (Binary && !Compound)
+    New = asWritten(New, T);
   if (Result && !L.BitFieldType && !New->isLiteral())
     New = B.hold("assigned", New);
   store(L, New);
@@ -167,6 +172,9 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
   const Type *Ty = type(E);
   switch (E->getOpcode()) {
   case clang::UO_AddrOf:
+    if (E->getType()->isMemberPointerType())
+      return folded(E);
+
     return B.cast(address(Sub), Ty);
   case clang::UO_Deref:
     return Ty->isVoid() ? B.cast(value(Sub), Ty) : load(lvalue(E));
@@ -208,9 +216,30 @@ const Expr *FunctionLowering::logical(const clang::BinaryOperator *E) {
     return B.binary(And ? Op::LogicalAnd : Op::LogicalOr, Left, Right);
   const Expr *Result = B.hold("holds", Left);
   append_range(Effects, B.collect([&] { B.assign(Result, Right); }));
-  hoistTemporaries(Effects);
-  B.emitIf(And ? Result : B.negation(Result), std::move(Effects));
+  branch(And ? Result : B.negation(Result), std::move(Effects));
   return Result;
+}
+
+const Expr *FunctionLowering::threeWay(const clang::BinaryOperator *E) {
+  Values Sides = inOrder({E->getLHS(), E->getRHS()});
+  const Expr *Left = B.share("left", Sides[0]),
+             *Right = B.share("right", Sides[1]);
+  const clang::ComparisonCategoryInfo &Category =
+      Context.CompCategories.getInfoForType(E->getType());
+  auto Number = [&](const clang::ComparisonCategoryInfo::ValueInfo *Value) {
+    return B.integer(type(E)->member(0), Value->getIntValue());
+  };
+  auto Holds = [&](clang::BinaryOperatorKind Kind) {
+    return arithmetic(Kind, Left, Right, E->getLHS()->getType());
+  };
+  const Expr *Other = Number(Category.getGreater());
+  if (Category.isPartial())
+    Other =
+        B.select(Holds(clang::BO_GT), Other, Number(Category.getUnordered()));
+  return B.aggregate(
+      type(E), B.select(Holds(clang::BO_LT), Number(Category.getLess()),
+                        B.select(Holds(clang::BO_EQ),
+                                 Number(Category.getEqualOrEquiv()), Other)));
 }
 
 const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
@@ -221,8 +250,10 @@ const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
   }
   if (E->isLogicalOp())
     return B.cast(logical(E), type(E));
-  if (E->isPtrMemOp() || E->getOpcode() == clang::BO_Cmp)
-    return unsupported(E, "this operator");
+  if (E->isPtrMemOp())
+    return dataMember(E);
+  if (E->getOpcode() == clang::BO_Cmp)
+    return threeWay(E);
   Values Sides = inOrder({Left, Right}, E->isShiftOp());
   // Dead branches hang on such tests, and must not be reached.
   if (all_of(Sides, [](const Expr *Side) { return Side->K == Op::Int; }))

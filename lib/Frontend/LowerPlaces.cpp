@@ -90,36 +90,6 @@ FunctionLowering::LValue FunctionLowering::member(const Expr *Record,
   return L;
 }
 
-static const clang::CXXRecordDecl *classOf(clang::QualType T) {
-  return (T->isPointerType() ? T->getPointeeType() : T)->getAsCXXRecordDecl();
-}
-
-const Expr *FunctionLowering::base(const Expr *Object,
-                                   const clang::CastExpr *Cast) {
-  const clang::CXXRecordDecl *Class = classOf(Cast->getSubExpr()->getType());
-  for (const clang::CXXBaseSpecifier *Step : Cast->path()) {
-    if (Step->isVirtual())
-      unsupported(Cast, "a virtual base");
-    const clang::CXXRecordDecl *Base = classOf(Step->getType());
-    Object = subobject(Object, Unit.slot(Class, Base), type(Step->getType()));
-    Class = Base;
-  }
-  return Object;
-}
-
-const Expr *FunctionLowering::derived(const Expr *Pointer,
-                                      const clang::CastExpr *Cast) {
-  const clang::CXXRecordDecl *Class = classOf(Cast->getType());
-  const Type *To = type(Context.getCanonicalTagType(Class));
-  int64_t Offset = 0;
-  for (const clang::CXXBaseSpecifier *Step : Cast->path()) {
-    Offset -=
-        static_cast<int64_t>(Unit.slot(Class, classOf(Step->getType())).Offset);
-    Class = classOf(Step->getType());
-  }
-  return B.offsetBytes(Pointer, B.i64(Offset), To);
-}
-
 FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   SaveAndRestore Deeper(Depth, Depth + 1);
   E = unwrap(E);
@@ -130,14 +100,31 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   }
   if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E)) {
     if (const auto *Binding = dyn_cast<clang::BindingDecl>(Ref->getDecl());
-        Binding && !Places.contains(Binding))
-      return lvalue(Binding->getBinding());
+        Binding && !Places.contains(Binding)) {
+      // The lambda around a block captures the binding, and not what it is part
+      // of.
+      if (!Around || Binding->getDeclContext() == Source ||
+          Binding->getDeclContext()->isFileContext() || Asynchronous)
+        return lvalue(Binding->getBinding());
+      Variable *Address = argument(Binding->getName(), Types.pointer(type(E)),
+                                   declarationKey(Binding));
+      Address->ByAddress = true;
+      Places[Binding] = Binding->getType()->isReferenceType()
+                            ? B.use(Address)
+                            : B.deref(B.use(Address));
+    }
     // A lambda does not capture a constant that it only reads.
     const auto *V = dyn_cast<clang::VarDecl>(Ref->getDecl());
     if (Ref->isNonOdrUse() == clang::NOUR_Constant && V &&
-        V->hasLocalStorage() && !Places.contains(V) &&
-        !V->getType()->isReferenceType())
-      return {temporary(V->getInit(), V->getName())};
+        V->hasLocalStorage() && !Places.contains(V))
+      return V->getType()->isReferenceType()
+                 ? lvalue(V->getInit())
+                 : LValue{temporary(V->getInit(), V->getName())};
+    if (const auto *Argument =
+            dyn_cast<clang::TemplateParamObjectDecl>(Ref->getDecl()))
+      if (const Expr *Value =
+              Unit.constant(Argument->getValue(), Argument->getType()))
+        return {B.hold("argument", Value)};
     return {placeOf(Ref->getDecl(), Ref->getLocation())};
   }
   if (const auto *Member = dyn_cast<clang::MemberExpr>(E)) {
@@ -171,7 +158,15 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   if (const auto *Compound = dyn_cast<clang::CompoundLiteralExpr>(E))
     return {temporary(Compound->getInitializer(), "literal")};
   if (const auto *Temporary = dyn_cast<clang::MaterializeTemporaryExpr>(E))
-    return {temporary(Temporary->getSubExpr(), "temporary")};
+    return {temporary(Temporary->getSubExpr(), "temporary",
+                      Temporary->getExtendingDecl()
+                          ? Lifetime::Scope
+                          : Lifetime::FullExpression)};
+  if (const auto *Type = dyn_cast<clang::CXXTypeidExpr>(E))
+    return {typeInfo(Type)};
+  if (const auto *Access = dyn_cast<clang::BinaryOperator>(E);
+      Access && Access->isPtrMemOp())
+    return {dataMember(Access)};
   if (const auto *Opaque = dyn_cast<clang::OpaqueValueExpr>(E);
       Opaque && OpaqueValues.contains(Opaque))
     return {OpaqueValues[Opaque]};
@@ -214,6 +209,8 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
       return {base(place(Sub), Cast)};
     case clang::CK_BaseToDerived:
       return {B.deref(derived(address(Sub), Cast))};
+    case clang::CK_Dynamic:
+      return {B.deref(dynamicCast(Cast))};
     default:
       break;
     }

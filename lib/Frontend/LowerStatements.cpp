@@ -37,14 +37,27 @@ std::string FunctionLowering::label(const void *Key, StringRef Name) {
   return Label;
 }
 
+static bool endsInJump(const Block &Body) {
+  if (Body.empty())
+    return false;
+  const Stmt &Last = Body.back();
+  return Last.isJump() || (Last.K == Stmt::Scope && Last.Text.empty() &&
+                           endsInJump(Last.Bodies[0]));
+}
+
 Block FunctionLowering::block(const clang::Stmt *S) {
-  return B.collect([&] {
+  return scope([&] {
     const auto *Compound = dyn_cast_if_present<clang::CompoundStmt>(S);
-    if (Compound && !Marked::match(S))
-      for (const clang::Stmt *Inner : Compound->body())
-        statement(Inner);
-    else
-      statement(S);
+    if (!Compound || Marked::match(S))
+      return statement(S);
+    ArrayRef<clang::Stmt *> Rest(Compound->body_begin(), Compound->size());
+    while (!Rest.empty()) {
+      Block One = B.collect([&] { statement(Rest.consume_front()); });
+      // Templates return early on a constant, and what follows is not reached.
+      if (endsInJump(One) && none_of(Rest, holdsLabel))
+        Rest = {};
+      B.emit(std::move(One));
+    }
   });
 }
 
@@ -62,11 +75,11 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
                      "a static local whose initialiser is not constant"));
     return;
   }
-  if (T.isDestructedType() || D->hasAttr<clang::CleanupAttr>())
-    refuse(D->getLocation(),
-           message(Diag::Unsupported, T.isDestructedType()
-                                          ? "an object with a destructor"
-                                          : "a cleanup function"));
+  if (D->hasAttr<clang::CleanupAttr>())
+    refuse(D->getLocation(), message(Diag::Unsupported, "a cleanup function"));
+  if (T->isArrayType() && !T->isConstantSizeType() && !T.isTrivialType(Context))
+    refuse(D->getLocation(), message(Diag::Unsupported,
+                                     "an array of objects of variable length"));
   if (T->isArrayType() && !T->isConstantSizeType()) {
     V->Ty = Types.array(V->Ty, 0);
     B.emit(Stmt::DeclareArray, extent(T)).Var = V;
@@ -74,17 +87,22 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
     return;
   }
 
-  const Expr *Place = Places[D] = B.use(V);
+  // As on the host, the variable that every `return` names is the result.
+  bool IsResult = ResultObject && D->isNRVOVariable();
+  const Expr *Place = Places[D] = IsResult ? ResultObject : B.use(V);
   const clang::Expr *Init = D->getInit();
   SaveAndRestore Reading(ReadsItself, Init && mentions(Init, D));
-  if (!Init) {
-    B.declare(V);
-  } else if (needsPlace(Init)) {
-    B.declare(V);
-    initialise({Place}, Init);
-  } else {
+  fullExpression([&] {
+    if (!Init || needsPlace(Init)) {
+      if (!IsResult)
+        B.declare(V);
+      if (Init)
+        initialise({Place}, Init);
+      return;
+    }
     const Expr *Value = nullptr;
-    Block Effects = B.collect([&] { Value = initialValue(Init, V->Ty); });
+    Block Effects =
+        B.collect([&] { Value = asWritten(initialValue(Init, V->Ty), T); });
     // An initialiser may take the address of its own variable.
     bool UsedEarly = usedVariables(Effects).contains(V);
     if (UsedEarly)
@@ -94,7 +112,9 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
       B.assign(Place, Value);
     else
       B.declare(V, Value);
-  }
+  });
+  atEndOf(IsResult ? Lifetime::Result : Lifetime::Scope,
+          [&] { destroy(Place, T); });
   if (const auto *Whole = dyn_cast<clang::DecompositionDecl>(D))
     for (const clang::BindingDecl *Binding : Whole->bindings())
       if (Binding->getHoldingVar())
@@ -115,7 +135,9 @@ void FunctionLowering::ifStatement(const clang::IfStmt *S) {
   }
   statement(S->getInit());
   declaration(S->getConditionVariable());
-  const Expr *Condition = condition(S->getCond());
+  const Expr *Condition = folded(S->getCond());
+  if (!Condition || !Condition->Ty->isBool())
+    Condition = fullValue([&] { return condition(S->getCond()); });
   if (Condition->K == Op::Int && !holdsLabel(S)) {
     B.emitScope(block(Condition->asInt() == 0 ? S->getElse() : S->getThen()));
     return;
@@ -128,23 +150,33 @@ void FunctionLowering::loop(const clang::Stmt *S, const clang::VarDecl *Tested,
                             const clang::Expr *Condition,
                             const clang::Expr *Step,
                             function_ref<void()> Body) {
-  if (Tested && Step)
-    unsupported(S, "a declaration in the condition of a 'for'");
   const Expr *Test = B.boolean(true);
-  Block Inside = B.collect([&] {
+  Block Next;
+  Block Inside = scope([&] {
     Block Effects = B.collect([&] {
       declaration(Tested);
       if (Condition)
-        Test = condition(Condition);
+        Test = fullValue([&] { return condition(Condition); });
     });
     if (!Effects.empty()) {
       B.emit(std::move(Effects));
       B.breakUnless(std::exchange(Test, B.boolean(true)));
     }
-    Body();
+    Block Iteration = scope(Body);
+    Next = block(Step);
+    // The step must stand in the scope of what the condition declares.
+    if (Tested && Step) {
+      expandExits(B, Iteration, [&](Stmt Exit) {
+        if (Exit.K == Stmt::Continue)
+          B.emit(copyBlock(B, Next, Substitution()));
+        B.emit(std::move(Exit));
+      });
+      append_range(Iteration, std::exchange(Next, {}));
+    }
+    B.emit(std::move(Iteration));
   });
   Stmt Loop = B.collect([&] {
-                 B.emitLoop(Test, std::move(Inside), block(Step));
+                 B.emitLoop(Test, std::move(Inside), std::move(Next));
                }).front();
   Loop.Simd =
       isa<clang::ForStmt>(S) &&
@@ -154,18 +186,54 @@ void FunctionLowering::loop(const clang::Stmt *S, const clang::VarDecl *Tested,
 
 void FunctionLowering::returnStatement(const clang::ReturnStmt *S) {
   const clang::Expr *E = S->getRetValue();
+  const clang::VarDecl *Named = S->getNRVOCandidate();
   if (E && ResultPlace)
     B.assign(ResultPlace, value(E));
-  else if (E && Target.Result->isVoid())
+  else if (E && ResultObject && !(Named && Named->isNRVOVariable()))
+    initialise({ResultObject}, E);
+  else if (E && !ResultObject && Target.Result->isVoid())
     discard(E);
   if (Target.Result->isVoid())
     B.emit(Stmt::Return);
   else
-    B.emit(Stmt::Return, E ? operand(E) : B.zero(Target.Result));
+    B.emit(Stmt::Return,
+           E ? asWritten(operand(E), Parsed.Result) : B.zero(Target.Result));
+}
+
+static bool isBroken(const clang::Stmt *S) {
+  if (const auto *E = dyn_cast_if_present<clang::Expr>(S))
+    return E->containsErrors() || E->isTypeDependent();
+  const auto *Declarations = dyn_cast_if_present<clang::DeclStmt>(S);
+  return Declarations && any_of(Declarations->decls(), [](const auto *D) {
+           const auto *V = dyn_cast<clang::VarDecl>(D);
+           return V && (V->isInvalidDecl() || V->getType()->isDependentType() ||
+                        isBroken(V->getInit()));
+         });
+}
+
+bool FunctionLowering::salvage(const clang::Stmt *S) {
+  bool Simple = isa<clang::Expr, clang::DeclStmt>(S);
+  if (Unit.How.For != Reading::Device || isa<clang::CompoundStmt>(S) ||
+      !(Simple ? isBroken(S) : any_of(S->children(), isBroken)))
+    return false;
+  if (!isProbing())
+    refuse(S->getBeginLoc(),
+           Parsed.Errors.empty()
+               ? message(Diag::Unsupported, "code with an error")
+               : Parsed.Errors.front().Text);
+  else if (!Simple)
+    for (const clang::Stmt *Part : S->children())
+      statement(Part);
+  else if (const auto *Declarations = dyn_cast<clang::DeclStmt>(S))
+    for (const clang::Decl *D : Declarations->decls())
+      if (const auto *V = dyn_cast<clang::VarDecl>(D);
+          V && !V->isInvalidDecl() && !V->getType()->isDependentType())
+        Places[V] = B.use(variableFor(Unit, V));
+  return true;
 }
 
 void FunctionLowering::map(const Marked &M) {
-  const Expr *Count = value(M.Count);
+  const Expr *Count = fullValue([&] { return value(M.Count); });
   Variable *Index = variableFor(Unit, M.Index);
   Places[M.Index] = B.use(Index);
   Block Body = block(M.Body);
@@ -175,15 +243,16 @@ void FunctionLowering::map(const Marked &M) {
 }
 
 void FunctionLowering::statement(const clang::Stmt *S) {
-  if (!S || isa<clang::NullStmt>(S))
+  if (!S || isa<clang::NullStmt>(S) || salvage(S))
     return;
+  SaveAndRestore Written(Here, S->getBeginLoc());
   SaveAndRestore At(B.Loc, Unit.location(S->getBeginLoc()));
   SaveAndRestore Deeper(Depth, Depth + 1);
-  auto Scoped = [&](function_ref<void()> F) { B.emitScope(B.collect(F)); };
+  auto Scoped = [&](function_ref<void()> F) { B.emitScope(scope(F)); };
   if (Depth > MaxNesting) {
     refuse(S->getBeginLoc(), message(Diag::TooDeep, MaxNesting));
   } else if (const auto *E = dyn_cast<clang::Expr>(S)) {
-    discard(E);
+    fullExpression([&] { discard(E); });
   } else if (std::optional<Marked> M = Marked::match(S)) {
     if (M->isMap())
       map(*M);
@@ -205,8 +274,10 @@ void FunctionLowering::statement(const clang::Stmt *S) {
   } else if (const auto *Do = dyn_cast<clang::DoStmt>(S)) {
     Block Body = block(Do->getBody());
     const Expr *Again = nullptr;
-    Block Step =
-        B.collect([&] { B.breakUnless(Again = condition(Do->getCond())); });
+    Block Step = B.collect([&] {
+      B.breakUnless(Again =
+                        fullValue([&] { return condition(Do->getCond()); }));
+    });
     bool Leaves = anyExit(Body, [](const Stmt &Exit) {
       return Exit.K == Stmt::Break || Exit.K == Stmt::Continue;
     });
@@ -241,7 +312,7 @@ void FunctionLowering::statement(const clang::Stmt *S) {
       unsupported(S, "a named loop");
     B.emit(isa<clang::BreakStmt>(S) ? Stmt::Break : Stmt::Continue);
   } else if (const auto *Return = dyn_cast<clang::ReturnStmt>(S)) {
-    returnStatement(Return);
+    fullExpression([&] { returnStatement(Return); });
   } else if (const auto *Goto = dyn_cast<clang::GotoStmt>(S)) {
     B.emitText(Stmt::Goto,
                label(Goto->getLabel(), Goto->getLabel()->getName()));
@@ -251,6 +322,10 @@ void FunctionLowering::statement(const clang::Stmt *S) {
     statement(Label->getSubStmt());
   } else if (const auto *Attributed = dyn_cast<clang::AttributedStmt>(S)) {
     statement(Attributed->getSubStmt());
+  } else if (const auto *Try = dyn_cast<clang::CXXTryStmt>(S);
+             Try && Target.InLibrary) {
+    // Its handlers only tidy up after a `throw`, and that stops the run.
+    statement(Try->getTryBlock());
   } else if (const auto *OpenMP = dyn_cast<clang::OMPExecutableDirective>(S)) {
     directive(OpenMP);
   } else {

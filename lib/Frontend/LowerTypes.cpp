@@ -19,7 +19,7 @@ bool ModuleLowering::isSupported(clang::QualType T) {
   if (T->isRealFloatingType())
     return isUsualFloat(Context, T);
   return T->isVoidType() || T->isPointerType() || T->isNullPtrType() ||
-         T->isRecordType() || T->isFunctionType() ||
+         T->isRecordType() || T->isFunctionType() || T->isMemberPointerType() ||
          (T->isIntegralOrEnumerationType() && !T->isBitIntType());
 }
 
@@ -33,15 +33,45 @@ const Type *ModuleLowering::bytes(const Twine &Name, uint64_t Size,
   return Record;
 }
 
+/// Spells out what a type consists of.
+static void addForm(clang::QualType T, std::string &Form,
+                    DenseSet<const clang::Decl *> &Seen) {
+  T = T.getCanonicalType();
+  Form += T.getAsString() + ";";
+  if (T->isArrayType() || T->isPointerOrReferenceType())
+    return addForm(T->isArrayType()
+                       ? T->getAsArrayTypeUnsafe()->getElementType()
+                       : T->getPointeeType(),
+                   Form, Seen);
+  const auto *Class = T->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || !Seen.insert(Class).second)
+    return;
+  Form += std::to_string(Class->getLocation().getRawEncoding()) + "{";
+  for (const clang::CXXBaseSpecifier &Base : Class->bases())
+    addForm(Base.getType(), Form, Seen);
+  for (const clang::FieldDecl *F : Class->fields())
+    addForm(F->getType(), Form, Seen);
+  Form += "}";
+}
+
 Type *ModuleLowering::declared(const clang::RecordDecl *D) {
   Type *&Record = Records[D->getCanonicalDecl()];
+  if (Record)
+    return Record;
+  std::string Form;
+  DenseSet<const clang::Decl *> Seen;
+  if (Choices)
+    addForm(Context.getCanonicalTagType(D), Form, Seen);
+  Record = RecordsByForm.lookup(Form);
   if (!Record) {
     const clang::NamedDecl *Typedef = D->getTypedefNameForAnonDecl();
     Record = M.Types.declareRecord(identifier(
         Typedef ? Typedef : D, D->isLambda() ? "lambda" : "unnamed"));
     Record->Union = D->isUnion();
-    QueuedRecords.push_back(D);
   }
+  if (Choices)
+    RecordsByForm[Form] = Record;
+  QueuedRecords.push_back(D);
   return Record;
 }
 
@@ -115,13 +145,16 @@ const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
   if (const auto *Class = dyn_cast<clang::CXXRecordDecl>(D)) {
     if (Layout.hasOwnVFPtr())
       Members.push_back({nullptr, "vtable", M.Types.u64(), 0, 64});
+    // A virtual base lies elsewhere when the class is itself a base, so it is
+    // reached by its address and counts as padding.
     for (const clang::CXXBaseSpecifier &Specifier : Class->bases()) {
+      if (Specifier.isVirtual())
+        continue;
+
       const clang::CXXRecordDecl *Base =
           Specifier.getType()->getAsCXXRecordDecl();
       const Type *Ty = defined(Base);
-      clang::CharUnits Offset = Specifier.isVirtual()
-                                    ? Layout.getVBaseClassOffset(Base)
-                                    : Layout.getBaseClassOffset(Base);
+      clang::CharUnits Offset = Layout.getBaseClassOffset(Base);
       Members.push_back({Base->getCanonicalDecl(), "base_" + Ty->Name, Ty,
                          static_cast<uint64_t>(Context.toBits(Offset)),
                          Base->isEmpty() ? 0 : 8 * Ty->Size});
@@ -184,6 +217,18 @@ const Type *ModuleLowering::convert(clang::QualType T) {
   } else if (!isSupported(T)) {
     Result = bytes("opaque", Context.getTypeSizeInChars(T).getQuantity(),
                    Context.getTypeAlignInChars(T).getQuantity());
+  } else if (Key->isMemberDataPointerType()) {
+    Result = M.Types.i64();
+  } else if (Key->isMemberFunctionPointerType()) {
+    Type *&Shared = RecordsByForm["method"];
+    if (!Shared) {
+      Shared = M.Types.declareRecord("method_pointer");
+      TypeTable::defineRecord(
+          Shared,
+          {{"code", M.Types.u64(), 0}, {"adjustment", M.Types.i64(), 8}}, 16,
+          8);
+    }
+    Result = Shared;
   } else if (const auto *Complex = dyn_cast<clang::ComplexType>(Key)) {
     const Type *Part = convert(Complex->getElementType());
     Result = M.Types.naturalRecord("complex" + std::to_string(Part->Bits),

@@ -1,4 +1,5 @@
 #include "FunctionLowering.h"
+#include "WrittenSpaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -11,6 +12,9 @@ const clang::Expr *FunctionLowering::unwrap(const clang::Expr *E) {
     const auto *List = dyn_cast<clang::InitListExpr>(E);
     if (const auto *Full = dyn_cast<clang::ExprWithCleanups>(E))
       E = Full->getSubExpr();
+    else if (const auto *Bound = dyn_cast<clang::CXXBindTemporaryExpr>(E))
+      E = Bound->getSubExpr();
+
     else if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
       E = Default->getExpr();
     else if (const auto *Member = dyn_cast<clang::CXXDefaultInitExpr>(E))
@@ -29,7 +33,7 @@ const clang::Expr *FunctionLowering::unwrap(const clang::Expr *E) {
     else if (isa<clang::ConstantExpr>(E) && !E->getType()->isScalarType())
       E = llvm::cast<clang::ConstantExpr>(E)->getSubExpr();
     else
-      return E;
+      return Unit.Choices ? choose(E) : E;
   }
 }
 
@@ -46,25 +50,40 @@ const Expr *FunctionLowering::condition(const clang::Expr *E) {
 }
 
 const Expr *FunctionLowering::operand(const clang::Expr *E) {
-  return E->isGLValue() ? address(E) : value(E);
+  return E->isGLValue() || isPassedInMemory(E->getType()) ? address(E)
+                                                          : value(E);
 }
 
-void FunctionLowering::discard(const clang::Expr *E) {
+const Expr *FunctionLowering::requireOuter(const Expr *Pointer) {
+  return B.make(Op::Convert, Pointer->Ty, Pointer);
+}
+
+const Expr *FunctionLowering::asWritten(const Expr *Value, clang::QualType T) {
+  return !T.isNull() && Value->Ty->isPointer() && pointsToOuter(T)
+             ? requireOuter(Value)
+             : Value;
+}
+
+void FunctionLowering::discard(const clang::Expr *E, bool EvenIfPure) {
   E = unwrap(E);
   SaveAndRestore Unused(Discarded, E);
   const auto *Cast = dyn_cast<clang::CastExpr>(E);
   const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
-  if (!E->HasSideEffects(Context) && !isa<clang::StmtExpr>(E))
+  bool MakesObject = E->isPRValue() && isPassedInMemory(E->getType());
+  if (!EvenIfPure && !MakesObject && !isa<clang::StmtExpr>(E) &&
+      !E->HasSideEffects(Context))
     return;
-  if (Cast && Cast->getCastKind() != clang::CK_Dynamic) {
+  if (MakesObject) {
+    temporary(E, "temporary");
+  } else if (Cast && Cast->getCastKind() != clang::CK_Dynamic) {
     discard(Cast->getSubExpr());
   } else if (Binary && Binary->isCommaOp()) {
     discard(Binary->getLHS());
     discard(Binary->getRHS());
   } else if (Binary && Binary->isLogicalOp()) {
     const Expr *Left = condition(Binary->getLHS());
-    B.emitIf(Binary->getOpcode() == clang::BO_LAnd ? Left : B.negation(Left),
-             B.collect([&] { discard(Binary->getRHS()); }));
+    branch(Binary->getOpcode() == clang::BO_LAnd ? Left : B.negation(Left),
+           B.collect([&] { discard(Binary->getRHS()); }));
   } else if (modifies(E)) {
     modify(E, nullptr);
   } else if (const auto *Choice =
@@ -114,19 +133,25 @@ FunctionLowering::inOrder(ArrayRef<const clang::Expr *> List, bool Strictly) {
 }
 
 const Expr *
-FunctionLowering::conditional(const clang::AbstractConditionalOperator *E) {
-  bool Unused = Discarded == E || E->getType()->isVoidType();
+FunctionLowering::conditional(const clang::AbstractConditionalOperator *E,
+                              const Expr *Into) {
+  bool Unused = Into || Discarded == E || E->getType()->isVoidType();
   if (const auto *Short = dyn_cast<clang::BinaryConditionalOperator>(E)) {
     const clang::Expr *Common = Short->getCommon();
-    const Expr *Held = Common->isGLValue() ? stable(lvalue(Common), true).Place
-                                           : B.hold("tested", value(Common));
+    const Expr *Held =
+        Common->isGLValue() || isPassedInMemory(Common->getType())
+            ? stable(lvalue(Common), true).Place
+            : B.hold("tested", value(Common));
     OpaqueValues[Short->getOpaqueValue()] = Held;
   }
   const Type *Ty = E->isGLValue() ? Types.pointer(type(E)) : type(E);
   auto Arm = [&](const clang::Expr *Chosen) -> const Expr * {
     if (!Unused && !Chosen->getType()->isVoidType())
       return B.cast(operand(Chosen), Ty);
-    discard(Chosen);
+    if (Into && !Chosen->getType()->isVoidType())
+      initialise({Into}, Chosen);
+    else
+      discard(Chosen);
     return B.zero(Ty);
   };
   const Expr *Condition = condition(E->getCond());
@@ -137,7 +162,7 @@ FunctionLowering::conditional(const clang::AbstractConditionalOperator *E) {
   Block Then = B.collect([&] { IfTrue = Arm(E->getTrueExpr()); });
   Block Else = B.collect([&] { IfFalse = Arm(E->getFalseExpr()); });
   if (Unused) {
-    B.emitIf(Condition, std::move(Then), std::move(Else));
+    branch(Condition, std::move(Then), std::move(Else));
     return B.zero(Ty);
   }
   if (Then.empty() && Else.empty())
@@ -147,47 +172,35 @@ FunctionLowering::conditional(const clang::AbstractConditionalOperator *E) {
   B.declare(Result);
   append_range(Then, B.collect([&] { B.assign(B.use(Result), IfTrue); }));
   append_range(Else, B.collect([&] { B.assign(B.use(Result), IfFalse); }));
-  // The result may point to a temporary, which must outlive its branch.
-  for (Block *Branch : {&Then, &Else})
-    hoistTemporaries(*Branch);
-  B.emitIf(Condition, std::move(Then), std::move(Else));
+  branch(Condition, std::move(Then), std::move(Else));
   return B.use(Result);
 }
 
-void FunctionLowering::hoistTemporaries(Block &Branch) {
-  VariableSet Addressed = addressedVariables(Branch);
-  Block Hoisted;
-  Branch = B.collect([&] {
-    for (Stmt &S : Branch) {
-      if (S.K != Stmt::Declare || !Addressed.contains(S.Var)) {
-        B.emit(std::move(S));
-        continue;
-      }
-      if (!S.Operands.empty())
-        B.assign(B.use(S.Var), S.Operands.pop_back_val());
-      Hoisted.push_back(std::move(S));
-    }
-  });
-  B.emit(std::move(Hoisted));
-}
-
-const Expr *FunctionLowering::statementExpression(const clang::StmtExpr *E) {
+const Expr *FunctionLowering::statementExpression(const clang::StmtExpr *E,
+                                                  const Expr *Into) {
   const clang::CompoundStmt *Body = E->getSubStmt();
-  if (E->getType()->isVoidType() || Discarded == E) {
+  if (!Into && (E->getType()->isVoidType() || Discarded == E)) {
     statement(Body);
     return B.zero(type(E));
   }
-  Variable *Result = B.variable("value", type(E));
-  B.declare(Result);
-  B.emitScope(B.collect([&] {
+  if (!Into) {
+    Into = B.use(B.variable("value", type(E)));
+    B.declare(Into->Var);
+  }
+  B.emitScope(scope([&] {
     for (const clang::Stmt *S : drop_end(Body->body()))
       statement(S);
     if (const auto *Last = dyn_cast<clang::Expr>(Body->body_back()))
-      B.assign(B.use(Result), value(Last));
+      fullExpression([&] {
+        if (needsPlace(Last))
+          initialise({Into}, Last);
+        else
+          B.assign(Into, value(Last));
+      });
     else
       unsupported(Body->body_back(), "a label on the value of a statement");
   }));
-  return B.use(Result);
+  return Into;
 }
 
 const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
@@ -207,8 +220,13 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
     return value(Sub);
   case clang::CK_ToVoid:
   case clang::CK_NullToPointer:
+  case clang::CK_NullToMemberPointer:
     discard(Sub);
-    return B.zero(Ty);
+    return Unit.zero(E->getType());
+  case clang::CK_MemberPointerToBoolean:
+  case clang::CK_BaseToDerivedMemberPointer:
+  case clang::CK_DerivedToBaseMemberPointer:
+    return memberPointerCast(E);
   case clang::CK_FunctionToPointerDecay:
     return address(Sub);
   case clang::CK_ArrayToPointerDecay: {
@@ -229,16 +247,17 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
   case clang::CK_BaseToDerived: {
     if (!Ty->isPointer())
       return base(place(Sub), E);
-    const Expr *From = B.share("object", value(Sub));
-    const Expr *To = E->getCastKind() == clang::CK_BaseToDerived
-                         ? derived(From, E)
-                         : B.addressOf(base(B.deref(From), E));
-    if (E->getCastKind() == clang::CK_UncheckedDerivedToBase)
-      return To;
-    return B.select(B.cast(From, Types.boolType()), To, B.zero(Ty));
+    auto Convert = [&](const Expr *From) {
+      return E->getCastKind() == clang::CK_BaseToDerived
+                 ? derived(From, E)
+                 : B.addressOf(base(B.deref(From), E));
+    };
+    return E->getCastKind() == clang::CK_UncheckedDerivedToBase
+               ? Convert(value(Sub))
+               : unlessNull(value(Sub), Convert);
   }
   case clang::CK_Dynamic:
-    return unsupported(E, "'dynamic_cast'");
+    return dynamicCast(E);
   default:
     // A constant may be computed in a type that the target lacks.
     if (type(Sub)->Bits > 64 && Ty->Bits <= 64)
@@ -251,8 +270,7 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
 static StringRef describe(const clang::Expr *E) {
   if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(E))
     return "heap allocation";
-  if (isa<clang::CXXBindTemporaryExpr>(E))
-    return "an object with a destructor";
+
   return isa<clang::AtomicExpr>(E) ? "an atomic operation other than atomicAdd"
                                    : "this expression";
 }
@@ -292,6 +310,8 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     return load(lvalue(E));
   if (needsPlace(E))
     return temporary(E, "temporary");
+  if (const auto *Explicit = dyn_cast<clang::ExplicitCastExpr>(E))
+    return asWritten(cast(Explicit), Explicit->getTypeAsWritten());
   if (const auto *Cast = dyn_cast<clang::CastExpr>(E))
     return cast(Cast);
   if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E))
@@ -313,16 +333,12 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
   if (isa<clang::CXXThisExpr>(E))
     return Initialising ? B.addressOf(Initialising) : self(type(E));
   if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(E))
-    return B.zero(type(E));
+    return Unit.zero(E->getType());
+  if (isa<clang::ArrayInitIndexExpr>(E))
+    return B.cast(CopiedIndex, type(E));
   if (const auto *New = dyn_cast<clang::CXXNewExpr>(E);
-      New && !New->isArray() &&
-      New->getOperatorNew()->isReservedGlobalPlacementOperator()) {
-    const Expr *Object =
-        B.hold("object", B.cast(value(New->getPlacementArg(0)), type(E)));
-    if (New->hasInitializer())
-      initialise({B.deref(Object)}, New->getInitializer());
-    return Object;
-  }
+      New && !New->getOperatorNew()->isReplaceableGlobalAllocationFunction())
+    return placementNew(New);
   if (isa<clang::CXXThrowExpr>(E)) {
     fail("an exception is thrown");
     return B.zero(type(E));

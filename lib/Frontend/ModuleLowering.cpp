@@ -1,50 +1,20 @@
 #include "ModuleLowering.h"
 #include "FunctionLowering.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "WrittenSpaces.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-std::string identifier(const clang::NamedDecl *D, StringRef IfUnnamed) {
-  if (D->getIdentifier())
-    return D->getName().str();
-  if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(D))
-    return "construct_" + identifier(Constructor->getParent(), "object");
-  return isa<clang::FunctionDecl>(D) ? "operator" : IfUnnamed.str();
-}
-
-std::string declarationKey(const clang::NamedDecl *D) {
-  clang::ASTContext &Context = D->getASTContext();
-  const auto *Variable = dyn_cast<clang::VarDecl>(D);
-  bool InFunction = D->getParentFunctionOrMethod() && !D->hasLinkage();
-  if (!InFunction)
-    return clang::ASTNameGenerator(Context).getName(D);
-  std::string Key = identifier(D, "unnamed");
-  if (Variable && Variable->isStaticLocal())
-    Key += ":" + clang::ASTNameGenerator(Context).getName(D);
-  const clang::SourceManager &Sources = Context.getSourceManager();
-  // One use of a macro may declare several variables of one name.
-  for (clang::SourceLocation Loc = D->getLocation(); Loc.isValid();
-       Loc = Sources.getImmediateMacroCallerLoc(Loc)) {
-    if (!Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(Loc)))
-      Key += formatv(":{0}:{1}", Sources.getSpellingLineNumber(Loc),
-                     Sources.getSpellingColumnNumber(Loc));
-    if (Loc.isFileID())
-      break;
-  }
-  if (const auto *Parameter = dyn_cast<clang::ParmVarDecl>(D))
-    Key += ":" + std::to_string(Parameter->getFunctionScopeIndex());
-  return Key;
-}
-
 ModuleLowering::ModuleLowering(clang::ASTContext &Context, Module &M,
                                HostInterface &Host,
                                const FrontendOptions &Options,
-                               ArrayRef<ParseError> Errors)
-    : Context(Context), M(M), Host(Host), Options(Options), B(M),
-      Errors(Errors), Mangler(Context) {
+                               const Reading &How, ArrayRef<ParseError> Errors,
+                               Overloads *Choices)
+    : Context(Context), M(M), Host(Host), Options(Options), How(How),
+      Choices(Choices), B(M), Errors(Errors), Mangler(Context), Tables(*this) {
   M.Wraps = Context.getLangOpts().isSignedOverflowDefined();
+  M.Cxx = Context.getLangOpts().CPlusPlus;
 }
 
 Location ModuleLowering::location(clang::SourceLocation Loc) {
@@ -57,14 +27,27 @@ Location ModuleLowering::location(clang::SourceLocation Loc) {
   return {M.save(At.getFilename()), At.getLine(), At.getColumn()};
 }
 
-const ParseError *ModuleLowering::errorIn(const clang::FunctionDecl *F) const {
-  const clang::SourceManager &Sources = Context.getSourceManager();
-  clang::CharSourceRange Range = Sources.getExpansionRange(F->getSourceRange());
-  const ParseError *Found = find_if(Errors, [&](const ParseError &E) {
-    return Sources.isPointWithin(Sources.getExpansionLoc(E.Loc),
-                                 Range.getBegin(), Range.getEnd());
-  });
-  return Found == Errors.end() ? nullptr : Found;
+const clang::FunctionDecl *
+ModuleLowering::definitionOf(const clang::FunctionDecl *F) {
+  const clang::FunctionDecl *Found = nullptr;
+  // An instance that has an error has lost its body, and will say so.
+  if (const clang::FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+      Pattern && Pattern->hasBody() && !F->hasBody() && F->isUsed() &&
+      F->getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation)
+    return F;
+  return F->hasBody(Found) && Found->getBody() &&
+                 !Found->isInlineBuiltinDeclaration() && !Found->isWeak()
+             ? Found
+             : nullptr;
+}
+
+Definition ModuleLowering::definition(const Duplicate &D) {
+  if (!Choices || D.Overridden)
+    return Definition::of(D.Source, Errors);
+  Definition Found = Choices->definition(D);
+  if (Found.Body && Found.Body != D.Source->getBody())
+    Tables.addClassesIn(Found.Body);
+  return Found;
 }
 
 static std::string describe(const clang::FunctionDecl *F) {
@@ -74,7 +57,12 @@ static std::string describe(const clang::FunctionDecl *F) {
   F->getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
   Out << '(';
   interleaveComma(F->parameters(), Out, [&](const clang::ParmVarDecl *P) {
-    P->getType().getUnqualifiedType().print(Out, Policy);
+    // What `__outer` has become stands after the pointer that it belongs to.
+    std::string Type = P->getType().getUnqualifiedType().getAsString(Policy);
+    constexpr StringLiteral Attribute = " __attribute__((noderef))";
+    if (size_t At = Type.find(Attribute); At != std::string::npos)
+      Type = "__outer " + Type.erase(At, Attribute.size());
+    Out << Type;
   });
   Out << ')';
   StringRef Name = Text;
@@ -82,26 +70,40 @@ static std::string describe(const clang::FunctionDecl *F) {
   return Name.str();
 }
 
-Function *ModuleLowering::function(const clang::FunctionDecl *F) {
-  if (Function *Known = Functions.lookup(F))
-    return Known;
+Function *ModuleLowering::function(Duplicate D) {
+  const clang::FunctionDecl *Defined = definitionOf(D.Source);
+  const clang::FunctionDecl *F = D.Source = Defined ? Defined : D.Source;
+  if (!D.In.Class &&
+      isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(F))
+    D.In = {cast<clang::CXXMethodDecl>(F)->getParent()};
+  if (auto Known = Functions.find(D); Known != Functions.end())
+    return Known->second;
+
+  clang::QualType Result =
+      D.Overridden ? D.Overridden->getReturnType() : definition(D).Result;
   B.Loc = location(F->getLocation());
   std::string Name = identifier(F, "");
   if (StringRef(Name).starts_with("__offloadcc_"))
     Name.replace(0, strlen("__offloadcc"), "device");
-  Function *New = B.function(Name, type(F->getReturnType()));
+  Function *New =
+      B.function(Defined && !D.Overridden ? Name : "call_" + Name,
+                 isPassedInMemory(Result) ? M.Types.voidType() : type(Result));
   New->Description = describe(F);
-  if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(F))
-    if (Method->isImplicitObjectMemberFunction())
-      New->Parameters.push_back(
-          B.variable("this", type(Method->getThisType())));
+  New->InLibrary =
+      Context.getSourceManager().isInSystemHeader(F->getLocation());
+  if (hasThis(F))
+    New->Parameters.push_back(
+        B.variable("this", type(cast<clang::CXXMethodDecl>(F)->getThisType())));
+  if (isPassedInMemory(Result))
+    New->Parameters.push_back(
+        B.variable("result", M.Types.pointer(type(Result))));
   for (const clang::ParmVarDecl *P : F->parameters())
     New->Parameters.push_back(FunctionLowering::variableFor(*this, P));
   if (F->isVariadic())
     New->Parameters.push_back(
         B.variable("arguments", M.Types.pointer(M.Types.voidType())));
-  QueuedBodies.push_back(F);
-  return Functions[F] = New;
+  QueuedBodies.push_back(D);
+  return Functions[D] = New;
 }
 
 const clang::FunctionDecl *ModuleLowering::libraryFunction(const Twine &Name) {
@@ -110,46 +112,10 @@ const clang::FunctionDecl *ModuleLowering::libraryFunction(const Twine &Name) {
       .find_first<clang::FunctionDecl>();
 }
 
-void ModuleLowering::lowerQueued() {
-  while (!QueuedBodies.empty()) {
-    const clang::FunctionDecl *F = QueuedBodies.back();
-    QueuedBodies.pop_back();
-    FunctionLowering(*this, *Functions[F], F).lowerFunction();
-  }
-}
-
-void ModuleLowering::addIndirectCallees() {
-  struct Visitor : clang::DynamicRecursiveASTVisitor {
-    bool VisitCallExpr(clang::CallExpr *Call) override {
-      Called.insert(Call->getCallee()->IgnoreParenImpCasts());
-      return true;
-    }
-    bool VisitDeclRefExpr(clang::DeclRefExpr *Ref) override {
-      const auto *F = dyn_cast<clang::FunctionDecl>(Ref->getDecl());
-      const auto *Method = dyn_cast<clang::CXXMethodDecl>(Ref->getDecl());
-      if (F && !Called.contains(Ref) && !Ref->isNonOdrUse() && F->isUsed() &&
-          !F->isDependentContext() && (!Method || Method->isStatic()))
-        Taken.insert(F->getCanonicalDecl());
-      return true;
-    }
-    DenseSet<const clang::Expr *> Called;
-    SetVector<const clang::FunctionDecl *> Taken;
-  } V;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
-  V.TraverseAST(Context);
-
-  const clang::SourceManager &Sources = Context.getSourceManager();
-  for (const clang::FunctionDecl *F : V.Taken) {
-    // Libraries take the addresses of their own functions by the hundred.
-    if (Sources.isInSystemHeader(F->getLocation()) && !F->isExternC() &&
-        !Globals.contains(F))
-      continue;
-    M.Callees.push_back({FunctionLowering::lowerCallee(*this, F),
-                         B.cast(B.addressOf(B.use(global(F))), M.Types.u64())});
-  }
-}
-
-void ModuleLowering::lower(ArrayRef<Region> Regions) {
+void ModuleLowering::lowerOnce(ArrayRef<Region> Regions) {
+  M.Roots.clear();
+  Functions.clear();
+  InFamily.clear();
   for (const Region &R : Regions) {
     B.Loc = location(R.Statement ? R.Statement->Whole->getBeginLoc()
                                  : R.Function->getLocation());
@@ -169,13 +135,28 @@ void ModuleLowering::lower(ArrayRef<Region> Regions) {
       It->second.Symbol =
           formatv("offloadcc_{0}_{1}", Host.UnitId, Host.Entries.size());
     Entry->Symbol = It->second.Symbol;
-    FunctionLowering(*this, *Entry, R.Function).lowerEntry(R, It->second);
+    FunctionLowering(*this, *Entry, {.Source = R.Function, .Spaces = "host"})
+        .lowerEntry(R, It->second);
     M.Roots.push_back(Entry);
   }
-  lowerQueued();
-  if (CallsIndirectly)
-    addIndirectCallees();
-  lowerQueued();
+  while (!QueuedBodies.empty()) {
+    Duplicate D = std::move(QueuedBodies.back());
+    QueuedBodies.pop_back();
+    FunctionLowering(*this, *Functions[D], D).lowerFunction();
+  }
+}
+
+void ModuleLowering::lower(ArrayRef<Region> Regions) {
+  if (!Choices) {
+    lowerOnce(Regions);
+    return;
+  }
+  Choices->settle(M, [&] { lowerOnce(Regions); });
+  B.Loc = location(Choices->unsettled());
+  if (B.Loc)
+    for (Function *Entry : M.Roots)
+      Entry->Body = B.collect(
+          [&] { B.emitText(Stmt::Refuse, message(Diag::Unsettled)); });
 }
 
 } // namespace offloadcc

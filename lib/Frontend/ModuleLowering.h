@@ -5,7 +5,9 @@
 #ifndef OFFLOADCC_LIB_FRONTEND_MODULELOWERING_H
 #define OFFLOADCC_LIB_FRONTEND_MODULELOWERING_H
 
+#include "Overloads.h"
 #include "Regions.h"
+#include "StableNames.h"
 #include "offloadcc/Frontend/Frontend.h"
 #include "offloadcc/IR/Walk.h"
 
@@ -24,6 +26,8 @@ struct HostInterface {
     /// What any context so far has seen of the variables around it. The code
     /// around a block is run as the host reads it, which comes first.
     llvm::StringSet<> Exposed, LiveBefore, LiveAfter, UsedOutside;
+    /// The types of those that it takes, in the host's context.
+    llvm::StringMap<std::string> Types;
   };
   /// By Region::Key.
   llvm::StringMap<Entry> Entries;
@@ -33,36 +37,61 @@ struct HostInterface {
   llvm::StringSet<> SymbolNames;
   /// The declarationKeys of the automatic variables around the host's regions.
   llvm::StringSet<> HostVariables;
+  /// By declarationKey, the types of globals that are deduced, in the host's
+  /// context.
+  llvm::StringMap<std::string> DeducedTypes;
+
+  /// A virtual table or function that is emitted only where it is used. Device
+  /// code needs an address for it even if the host turns out to have none.
+  struct OnDemand {
+    /// The symbol to use if the host's is missing or private.
+    std::string Own;
+    uint64_t Size = 0;
+    /// Another file defines it if this one does not.
+    bool Elsewhere = false;
+    std::vector<Global *> Users;
+  };
+  /// By the host's symbol.
+  std::map<std::string, OnDemand> Addresses;
 };
 
 constexpr llvm::StringLiteral ThisKey = "this";
 
-/// Names a declaration alike in every context.
-std::string declarationKey(const clang::NamedDecl *D);
-
-struct ParseError {
-  clang::SourceLocation Loc;
-  std::string Text;
-};
+/// What a domain calls a function or template.
+std::string nameInDomain(const clang::NamedDecl *D);
 
 class ModuleLowering {
 public:
   ModuleLowering(clang::ASTContext &Context, Module &M, HostInterface &Host,
-                 const FrontendOptions &Options,
-                 llvm::ArrayRef<ParseError> Errors);
+                 const FrontendOptions &Options, const Reading &How,
+                 llvm::ArrayRef<ParseError> Errors,
+                 Overloads *Choices = nullptr);
 
   /// Makes each region a root of the module.
   void lower(llvm::ArrayRef<Region> Regions);
 
   Location location(clang::SourceLocation Loc);
-  /// The first parse error inside F, if there is one.
-  const ParseError *errorIn(const clang::FunctionDecl *F) const;
-  /// Queues the body of a definition.
-  Function *function(const clang::FunctionDecl *F);
+  /// Null if device code cannot count on a body.
+  static const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *F);
+  Definition definition(const Duplicate &D);
+  /// Queues its body.
+  Function *function(Duplicate D);
+  VirtualTables &tables() { return Tables; }
   /// The stand-in of device_library.h for a function of the C library.
   const clang::FunctionDecl *libraryFunction(const llvm::Twine &Name);
-  /// Makes every function whose address the file takes a possible callee.
-  void noteIndirectCall() { CallsIndirectly = true; }
+
+  // IndirectCallees.cpp
+
+  /// Each adds the possible callees of a kind of call to the module, and gives
+  /// the name that such a call has.
+  std::string virtualFamily(const clang::CXXMethodDecl *Method,
+                            llvm::StringRef Spaces);
+  std::string pointerFamily(clang::QualType T, bool OfMember,
+                            llvm::StringRef Spaces);
+
+  // LowerMemberPointers.cpp
+
+  const Expr *memberPointer(const clang::APValue &Value, clang::QualType T);
 
   // LowerTypes.cpp
 
@@ -87,18 +116,36 @@ public:
   Global *global(const clang::VarDecl *D);
   Global *global(const clang::FunctionDecl *D);
   Global *global(const clang::StringLiteral *Text);
+  const Expr *addressOfCode(const clang::FunctionDecl *D);
+  Global *virtualTable(const clang::CXXRecordDecl *Class, uint64_t Size);
+  /// An object of the device's own, which compares equal to the host's.
+  Global *typeInfo(clang::QualType T, const Type *Record);
+  const Expr *characters(const clang::StringLiteral *Text, const Type *Array);
+
+  // LowerConstants.cpp
+
   /// Null if the IR cannot spell the value.
   const Expr *constant(const clang::APValue &Value, clang::QualType T);
-  const Expr *characters(const clang::StringLiteral *Text, const Type *Array);
+  /// What value-initialisation gives. Only a pointer to a data member is not
+  /// all zero bits.
+  const Expr *zero(clang::QualType T);
 
   clang::ASTContext &Context;
   Module &M;
   HostInterface &Host;
   const FrontendOptions &Options;
+  const Reading &How;
+  /// Null unless the file has `__offload` functions.
+  Overloads *Choices;
 
 private:
-  void lowerQueued();
-  void addIndirectCallees();
+  void lowerOnce(llvm::ArrayRef<Region> Regions);
+  void addOverriders(const clang::CXXMethodDecl *Method, llvm::StringRef Family,
+                     llvm::StringRef Spaces, bool BySlot);
+  std::string ownSymbol(llvm::StringRef Key) const;
+  Global *addressOnly(const llvm::Twine &Name, clang::SourceLocation Loc,
+                      const std::string &Symbol);
+
   const Type *convert(clang::QualType T);
   const Type *bytes(const llvm::Twine &Name, uint64_t Size, uint64_t Align);
   Type *declared(const clang::RecordDecl *D);
@@ -106,14 +153,21 @@ private:
   std::string symbol(const clang::NamedDecl *D);
   Global *literal(llvm::StringRef Name, const Expr *Init, bool Constant);
   const Expr *address(const clang::APValue &Value, const Type *Ty);
-  const Expr *record(const clang::APValue &Value, clang::QualType T);
+  const Expr *record(const clang::APValue &Value, clang::QualType T,
+                     Stage Whole = {}, int64_t Offset = 0);
 
   Builder B;
   llvm::ArrayRef<ParseError> Errors;
   clang::ASTNameGenerator Mangler;
-  bool CallsIndirectly = false;
-  llvm::DenseMap<const clang::Decl *, Function *> Functions;
-  std::vector<const clang::FunctionDecl *> QueuedBodies;
+  VirtualTables Tables;
+  std::optional<llvm::SetVector<const clang::FunctionDecl *>> Taken;
+  llvm::DenseSet<std::pair<const clang::Decl *, llvm::StringRef>> InFamily;
+  std::map<Duplicate, Function *> Functions;
+  std::vector<Duplicate> QueuedBodies;
+  /// A function that is read again declares its statics and classes anew. These
+  /// find the earlier ones, by symbol and by what a record consists of.
+  llvm::StringMap<Global *> BySymbol;
+  llvm::StringMap<Type *> RecordsByForm;
   llvm::DenseMap<const void *, Global *> Globals;
   llvm::StringMap<Global *> Strings;
   llvm::DenseMap<const clang::Type *, const Type *> Types;
@@ -123,9 +177,6 @@ private:
   llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>, Slot>
       Slots;
 };
-
-/// A declaration's name as an identifier of C.
-std::string identifier(const clang::NamedDecl *D, llvm::StringRef IfUnnamed);
 
 } // namespace offloadcc
 

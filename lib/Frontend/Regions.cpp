@@ -1,5 +1,6 @@
 #include "Regions.h"
 #include "Dialects.h"
+#include "StableNames.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 using namespace clang;
@@ -47,8 +48,8 @@ class FunctionScan {
 public:
   explicit FunctionScan(FunctionDecl *F) : Context(F->getASTContext()), F(F) {}
 
-  std::vector<Region> run(const clang::Stmt *Body) {
-    visit(Body, {});
+  std::vector<Region> run() {
+    visit(F->getBody(), {});
     for (auto [Goto, From] : Gotos)
       if (const clang::Stmt *To = Labels.lookup(Goto->getLabel()); To != From)
         refuse(Goto, From ? From : To);
@@ -217,16 +218,15 @@ void forEachFunction(ASTContext &Context,
   llvm::for_each(V.Found, F);
 }
 
-std::vector<Region> regionsIn(FunctionDecl *F, const clang::Stmt *Body) {
-  return FunctionScan(F).run(Body);
-}
-
-std::vector<Region> findRegions(ASTContext &Context) {
+std::vector<Region> findRegions(ASTContext &Context, bool ParsedApart) {
   std::vector<Region> Regions;
   forEachKernel(Context.getTranslationUnitDecl(), [&](FunctionDecl *F) {
     Regions.push_back({F, std::nullopt, F->getNameAsString()});
   });
-  if (!isUsed(Context, BeginBlock) && !isUsed(Context, BeginMap))
+  bool HasStatements = isUsed(Context, BeginBlock) || isUsed(Context, BeginMap);
+  if (Context.getLangOpts().CPlusPlus && (HasStatements || !Regions.empty()))
+    numberLambdas(Context.getTranslationUnitDecl(), ParsedApart);
+  if (!HasStatements)
     return Regions;
 
   ASTNameGenerator Mangler(Context);
@@ -234,7 +234,7 @@ std::vector<Region> findRegions(ASTContext &Context) {
   forEachFunction(Context, [&](FunctionDecl *F) {
     if (F->isDependentContext())
       return;
-    std::vector<Region> Found = regionsIn(F, F->getBody());
+    std::vector<Region> Found = FunctionScan(F).run();
     if (Found.empty() || isKernel(F))
       return;
     for (Region &R : Found) {

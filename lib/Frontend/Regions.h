@@ -43,11 +43,9 @@ const clang::VarDecl *listedVariable(const clang::Stmt *Item);
 bool isAnnotated(const clang::Decl *D, llvm::StringRef Annotation);
 bool isKernel(const clang::FunctionDecl *F);
 
-/// Also reports jumps across the edge of a block or map.
-std::vector<Region> findRegions(clang::ASTContext &Context);
-
-/// The regions in one body of F, without their keys.
-std::vector<Region> regionsIn(clang::FunctionDecl *F, const clang::Stmt *Body);
+/// Also reports jumps across the edge of a block or map. If there are regions,
+/// it numbers the lambdas: all of them, if the host is parsed apart.
+std::vector<Region> findRegions(clang::ASTContext &Context, bool ParsedApart);
 
 /// Visits each function with a body, template instances and lambdas included.
 void forEachFunction(clang::ASTContext &Context,

@@ -7,6 +7,8 @@
 // overload each other too. Their condition says whether the function is seen.
 
 #include "Syntax.h"
+#include "WrittenSpaces.h"
+#include "clang/Sema/IdentifierResolver.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -48,20 +50,26 @@ void rewriteOuter(TokenRewrite &T, Reading &How) {
 }
 
 /// Whether a token says that something is outer, itself or as a type's name.
-static bool saysOuter(const Token &Tok, const Reading &How) {
+static bool saysOuter(const Token &Tok, Preprocessor &PP, const Reading &How) {
   if (Tok.is(tok::kw_restrict))
     return llvm::is_contained(How.OuterMethods, Tok.getLocation());
   if (Tok.isNot(tok::identifier))
     return false;
 
+  // The declarations in scope hang on the identifier itself.
+  IdentifierResolver InScope(PP);
+  auto Nearest = InScope.begin(Tok.getIdentifierInfo());
+  const auto *Alias =
+      Nearest == InScope.end() ? nullptr : dyn_cast<TypedefNameDecl>(*Nearest);
   return Tok.getIdentifierInfo()->isStr("noderef") ||
-         How.NamesOuterType(Tok.getIdentifierInfo());
+         (Alias && (isWrittenOuter(Alias->getUnderlyingType()) ||
+                    pointsToOuter(Alias->getUnderlyingType())));
 }
 
 /// Where `__outer` stands in the parameters and qualifiers of a declarator, as
 /// counts of the commas and stars before it. They are counted from the end,
 /// since a definition outside its class starts otherwise.
-static std::string placesOfOuter(ArrayRef<Token> Declarator,
+static std::string placesOfOuter(ArrayRef<Token> Declarator, Preprocessor &PP,
                                  const Reading &How) {
   std::string Places;
   unsigned Parameter = 0, Level = 0;
@@ -71,7 +79,7 @@ static std::string placesOfOuter(ArrayRef<Token> Declarator,
     if (Depth == 1 && Tok.is(tok::comma))
       ++Parameter, Level = 0;
     Level += Tok.isOneOf(tok::star, tok::amp, tok::ampamp) && Depth > 0;
-    if (saysOuter(Tok, How))
+    if (saysOuter(Tok, PP, How))
       Places += Tok.is(tok::kw_restrict)
                     ? "this"
                     : llvm::formatv("{0}.{1} ", Parameter, Level).str();
@@ -139,7 +147,8 @@ static void keepInitialisers(TokenRewrite &T) {
 void rewriteOverload(TokenRewrite &T, Reading &How) {
   if (!T.PP.getLangOpts().CPlusPlus)
     report(T.PP.getDiagnostics(), T.Loc, Diag::OverloadInC);
-  How.HasOverloads = true;
+  else
+    How.HasOverloads = true;
   llvm::SaveAndRestore Inside(How.InOverload, true);
   keepTemplateHead(T);
   std::vector<Token> Head = std::exchange(T.Out, {});
@@ -147,9 +156,14 @@ void rewriteOverload(TokenRewrite &T, Reading &How) {
     T.keepGroup();
   llvm::append_range(Head, std::exchange(T.Out, {}));
 
-  std::string Places = placesOfOuter(keepDeclarator(T), How);
+  std::string Places = placesOfOuter(keepDeclarator(T), T.PP, How);
   std::vector<Token> Declarator = std::exchange(T.Out, std::move(Head));
-  T.add("__attribute__ ( ( unused , annotate ( \"\" ) ) )");
+  T.add("__attribute__ ( ( unused , annotate ( \"offloadcc.device\" ) ) )");
+  // As a qualifier it would count against the function when calls are ranked.
+  if (std::erase_if(Declarator, [&](const Token &Tok) {
+        return Tok.is(tok::kw_restrict) && saysOuter(Tok, T.PP, How);
+      }))
+    T.add("__attribute__ ( ( annotate ( \"offloadcc.outer\" ) ) )");
   unsigned Rank = How.Ranks.try_emplace(Places, How.Ranks.size()).first->second;
   for (unsigned I = 0; I <= Rank; ++I) {
     T.add("__attribute__ ( ( enable_if (");

@@ -10,7 +10,8 @@ TokenRewrite::TokenRewrite(Preprocessor &PP, SourceLocation Loc)
   drop();
 }
 
-void TokenRewrite::add(StringRef Text) {
+void addTokens(Preprocessor &PP, SourceLocation Loc, StringRef Text,
+               std::vector<Token> &Out) {
   for (StringRef Word : llvm::split(Text, ' ')) {
     Token &Tok = Out.emplace_back();
     Tok.startToken();
@@ -20,7 +21,7 @@ void TokenRewrite::add(StringRef Text) {
 #define PUNCTUATOR(Kind, Spelling) .Case(Spelling, tok::Kind)
 #include "clang/Basic/TokenKinds.def"
                     .Default(tok::string_literal));
-    if (Word == "\"\"") {
+    if (Word.starts_with('"')) {
       PP.CreateString(Word, Tok, Loc, Loc);
     } else if (Tok.is(tok::string_literal)) {
       IdentifierInfo *Name = PP.getIdentifierInfo(Word);

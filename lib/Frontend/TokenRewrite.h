@@ -6,14 +6,17 @@
 
 namespace offloadcc {
 
+/// Appends the tokens of a text that has blanks between them.
+void addTokens(clang::Preprocessor &PP, clang::SourceLocation Loc,
+               llvm::StringRef Text, std::vector<clang::Token> &Out);
+
 /// Reads on after one of our keywords, and gives other tokens back to the
 /// parser. Those that are kept keep their locations, in macros too.
 class TokenRewrite {
 public:
   TokenRewrite(clang::Preprocessor &PP, clang::SourceLocation Loc);
 
-  /// Adds the tokens of a text that has blanks between them.
-  void add(llvm::StringRef Text);
+  void add(llvm::StringRef Text) { addTokens(PP, Loc, Text, Out); }
   void drop() { PP.Lex(Next); }
   void keep();
   /// Keeps a bracket and all up to its partner, or else one token.

@@ -1,4 +1,6 @@
 #include "WrittenSpaces.h"
+#include "Regions.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 using namespace clang;
 
@@ -30,6 +32,8 @@ QualType writtenPointee(QualType T) {
 bool pointsToOuter(QualType T) { return isWrittenOuter(writtenPointee(T)); }
 
 bool hasOuterThis(const FunctionDecl *F, ArrayRef<SourceLocation> Trailing) {
+  if (isAnnotated(F, "offloadcc.outer"))
+    return true;
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   if (!Method || !Method->getMethodQualifiers().hasRestrict())
     return false;
@@ -42,9 +46,78 @@ bool hasOuterThis(const FunctionDecl *F, ArrayRef<SourceLocation> Trailing) {
 }
 
 bool isDeviceOnly(const FunctionDecl *F) {
-  return F->hasAttr<EnableIfAttr>() &&
-         llvm::any_of(F->specific_attrs<AnnotateAttr>(),
-                      [](const auto *A) { return A->getAnnotation().empty(); });
+  return isAnnotated(F, "offloadcc.device");
+}
+
+bool hasThis(const FunctionDecl *F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(F);
+  return Method && Method->isImplicitObjectMemberFunction();
+}
+
+const FunctionDecl *calleeOf(const clang::Expr *E) {
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
+    return Construct->getConstructor();
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return Call && isa<DeclRefExpr, MemberExpr>(
+                     Call->getCallee()->IgnoreParenImpCasts())
+             ? Call->getDirectCallee()
+             : nullptr;
+}
+
+clang::Expr *writtenArgument(clang::Expr *Converted) {
+  for (clang::Expr *E = Converted;;) {
+    auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+    auto *Construct = dyn_cast<CXXConstructExpr>(E);
+    auto *List = dyn_cast<InitListExpr>(E);
+    if (Cast && Cast->getCastKind() == CK_UserDefinedConversion)
+      E = cast<CXXMemberCallExpr>(Cast->getSubExpr()->IgnoreImplicit())
+              ->getImplicitObjectArgument();
+    else if (Cast)
+      E = Cast->getSubExpr();
+    else if (auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
+      E = Temporary->getSubExpr();
+    else if (auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
+      E = Bound->getSubExpr();
+    else if (Construct && !isa<CXXTemporaryObjectExpr>(E) &&
+             !Construct->isListInitialization() && Construct->getNumArgs() > 0)
+      E = Construct->getArg(0);
+    else
+      return List && List->getSyntacticForm() ? List->getSyntacticForm() : E;
+  }
+}
+
+std::vector<const FunctionDecl *> deviceOnlyFunctions(ASTContext &Context) {
+  struct Visitor : DynamicRecursiveASTVisitor {
+    bool VisitFunctionDecl(FunctionDecl *F) override {
+      if (isDeviceOnly(F))
+        Found.push_back(F);
+      return true;
+    }
+    std::vector<const FunctionDecl *> Found;
+  } V;
+  V.ShouldVisitTemplateInstantiations = true;
+  V.TraverseAST(Context);
+  return std::move(V.Found);
+}
+
+size_t rankOf(const FunctionDecl *F) {
+  return llvm::count_if(F->attrs(), llvm::IsaPred<EnableIfAttr>) - 1;
+}
+
+const FunctionDecl *hostsOverload(const FunctionDecl *F) {
+  if (isDeviceOnly(F))
+    for (const NamedDecl *D :
+         F->getDeclContext()->getRedeclContext()->lookup(F->getDeclName()))
+      if (const auto *Other = dyn_cast<FunctionDecl>(D);
+          Other && !isDeviceOnly(Other) &&
+          F->getASTContext().hasSameType(F->getType(), Other->getType()))
+        return Other;
+  return F;
+}
+
+bool hasVaryingResult(const FunctionDecl *F) {
+  QualType Declared = F->getDeclaredReturnType();
+  return Declared->getContainedDeducedType() || Declared->getAs<DecltypeType>();
 }
 
 void setVisible(const FunctionDecl *F, bool Visible) {

@@ -21,6 +21,7 @@ public:
     if (number(item(Header, 1)) != IRVersion)
       fail(Header, "this version of the IR is not known to this release");
     M.Wraps = Header.attribute("wraps");
+    M.Cxx = Header.attribute("c++");
 
     ArrayRef<Tree> Items = ArrayRef(Top.Items).drop_front();
     for (const Tree &T : Items)
@@ -343,8 +344,7 @@ private:
          .Key = expr(item(T, 2)),
          .Family = string(T, "family"),
          .Name = string(T, "name"),
-         .Adjustment = static_cast<int64_t>(number(T, "adjustment")),
-         .InLibrary = T.attribute("in-library") != nullptr});
+         .Adjustment = static_cast<int64_t>(number(T, "adjustment"))});
   }
 
   void function(const Tree &T, Function &F) {
@@ -355,6 +355,7 @@ private:
     F.Symbol = string(T, "symbol");
     F.Exported = T.attribute("exported");
     F.AlwaysInline = T.attribute("always-inline");
+    F.InLibrary = T.attribute("in-library");
     if (T.attribute("domain")) {
       std::string Names = string(T, "domain");
       F.Domain.emplace();

@@ -51,7 +51,8 @@ public:
     std::string Rest = std::exchange(Text, "");
     for (size_t I = 0; I < Records.size(); ++I)
       record(*Records[I]);
-    File << "(offloadcc-ir " << IRVersion << (M.Wraps ? " :wraps" : "") << ")\n"
+    File << "(offloadcc-ir " << IRVersion << (M.Wraps ? " :wraps" : "")
+         << (M.Cxx ? " :c++" : "") << ")\n"
          << Text << Rest;
   }
 
@@ -242,7 +243,7 @@ private:
     attribute("name", Callee.Name);
     if (Callee.Adjustment != 0)
       Out << " :adjustment= " << Callee.Adjustment;
-    flag(Callee.InLibrary, "in-library");
+
     Out << ")\n";
   }
 
@@ -258,6 +259,7 @@ private:
     attribute("symbol", F.Symbol);
     flag(F.Exported, "exported");
     flag(F.AlwaysInline, "always-inline");
+    flag(F.InLibrary, "in-library");
     if (F.Domain) {
       Out << " :domain=";
       string(join(*F.Domain, " "));

@@ -93,7 +93,7 @@ private:
         continue;
       if (Listed || !Refused.contains(Callee.Code))
         Keys[{inDomain(Callee.Code), Callee.Adjustment}].push_back(Callee.Key);
-      else if (!Callee.InLibrary)
+      else if (!Callee.Code->InLibrary)
         Found[&Caller].push_back(leftOut(Callee.Code, Call->Loc));
     }
     return Keys;

@@ -1,6 +1,7 @@
 #include "SpaceNames.h"
 #include "Specialiser.h"
 #include "offloadcc/Transforms/Passes.h"
+#include "offloadcc/Transforms/Spaces.h"
 
 using namespace llvm;
 
@@ -32,11 +33,24 @@ public:
     return specialise(F, Arguments, F->Result, 0);
   }
 
-  /// Some cast lays pointers over private memory of another type. Any variable
-  /// whose address is taken might be that memory.
-  bool Punned = false;
+  /// One root's casts hold for those before it too.
+  std::vector<Function *> roots(ArrayRef<Function *> Sources) {
+    std::vector<Function *> Copies;
+    size_t Known = 0;
+    do {
+      Known = Overlaid.size();
+      Copies.clear();
+      for (Function *F : Sources)
+        Copies.push_back(root(F));
+    } while (Known != Overlaid.size());
+    return Copies;
+  }
+
   /// The copies in which a constant's address meets one of another space.
   FunctionSet NeedHostConstants;
+
+  /// The checks for `__outer` that some copy gives a tagged pointer.
+  DenseSet<const Expr *> CheckedAtRunTime;
 
 private:
   const Type *joinScalars(const Type *A, const Type *Other) override {
@@ -101,25 +115,50 @@ private:
       Escapes |= From->isLocalPointer() && Into->In == Space::Host;
       return From;
     });
-    if (!Escapes)
-      return;
+    if (Escapes)
+      find(aboutLocal(Diag::LocalEscapes, Value));
+  }
+
+  Diagnostic aboutLocal(Diag Id, const Expr *Value) {
     const Variable *V = origin(Value);
-    Diagnostic D(Diag::LocalEscapes, B.Loc, V ? V->Name : "data");
+    Diagnostic D(Id, B.Loc, V ? V->Name : "data");
     if (V)
       D.note(Diag::LocalBecause, V->Loc, V->Name);
-    find(std::move(D));
+    return D;
+  }
+
+  /// The host's variable through which E is reached.
+  std::pair<StringRef, Location> outerOrigin(const Expr *E) {
+    for (; !E->Var && !E->Object; E = E->operand(0))
+      if (E->Operands.empty())
+        return {};
+    if (E->Object)
+      return {E->Object->Name, E->Object->Loc};
+    return OuterOrigins.lookup(E->Var);
   }
 
   const Expr *call(const Expr *E, Builder::Exprs Arguments,
                    unsigned Context) override {
     const Expr *Call = Specialiser::call(E, Arguments, Context);
     // The callee's diagnostics name the variable, if they are made anew.
-    for (auto [Argument, P] : zip(Arguments, Call->Callee->Parameters))
-      if (const Variable *V =
-              Argument->Ty->isLocalPointer() ? origin(Argument) : nullptr)
-        if (Origins.try_emplace(P, V).second && Found.contains(Call->Callee))
-          invalidate();
+    for (auto [Argument, P] : zip(Arguments, Call->Callee->Parameters)) {
+      if (!Argument->Ty->HasPointers)
+        continue;
+      const Variable *V =
+          Argument->Ty->isLocalPointer() ? origin(Argument) : nullptr;
+      auto Outer = outerOrigin(Argument);
+      bool Learnt =
+          V ? Origins.try_emplace(P, V).second
+            : Outer.second && OuterOrigins.try_emplace(P, Outer).second;
+      if (Learnt && !Found.empty() && reachesFinding(Call->Callee))
+        invalidate();
+    }
     return Call;
+  }
+
+  bool reachesFinding(Function *F) const {
+    return any_of(reachableFunctions(F),
+                  [&](const Function *G) { return Found.contains(G); });
   }
 
   Space spaceOf(const Expr *Root) {
@@ -130,8 +169,19 @@ private:
     return Root->Var->Shared ? Space::Shared : Space::Private;
   }
 
+  /// Whether a cast elsewhere might lead into a T.
+  bool holdsOverlaid(const Type *T) const {
+    if (!T->HasPointers)
+      return false;
+    return Overlaid.contains(T->Plain) ||
+           (T->isPointer() && Overlaid.contains(nullptr)) ||
+           (T->isArray() && holdsOverlaid(T->Element)) ||
+           any_of(T->Fields,
+                  [&](const Field &F) { return holdsOverlaid(F.Ty); });
+  }
+
   const Expr *addressOf(const Expr *E, const Expr *Place) {
-    if (Variable *V = holderOf(Place); V && (Punned || V->Shared))
+    if (Variable *V = holderOf(Place); V && (holdsOverlaid(V->Ty) || V->Shared))
       widen(V->Ty, generalised(V->Ty));
     return B.remake(E, Types.pointer(Place->Ty, spaceOf(Place->root())), Place);
   }
@@ -166,13 +216,32 @@ private:
         find({Diag::LocalRoundTrip, B.Loc, V->Name});
       return B.remake(E, Types.pointer(To->Element, Space::Host), Value);
     }
-    if (From->isLocalPointer())
+    // Nothing is read through a pointer to an empty class.
+    if (From->isLocalPointer() &&
+        !(To->Element->isRecord() && To->Element->Fields.empty() &&
+          To->Element->Size == 1))
       raise(Value, Types.pointer(generalised(From->Element), From->In));
     if ((From->isLocalPointer() || From->In == Space::Tagged) &&
-        To->Element->HasPointers && !std::exchange(Punned, true))
+        To->Element->HasPointers &&
+        Overlaid.insert(To->Element->isRecord() ? To->Element->Plain : nullptr)
+            .second)
       invalidate();
     return B.remake(E, Types.pointer(generalised(To->Element), From->In),
                     Value);
+  }
+
+  const Expr *requireOuter(const Expr *E, const Expr *Value) {
+    const Type *From = Value->Ty;
+    if (From->isLocalPointer()) {
+      find(aboutLocal(Diag::LocalAsOuter, Value));
+      return B.zero(Types.pointer(From->Element, Space::Outer));
+    }
+    if (From->In == Space::Tagged)
+      CheckedAtRunTime.insert(E);
+    return flow(Value, Types.pointer(From->Element,
+                                     From->In == Space::Tagged    ? Space::Host
+                                     : From->In == Space::Unknown ? Space::Outer
+                                                                  : From->In));
   }
 
   const Expr *other(const Expr *E, Builder::Exprs Operands) override {
@@ -191,6 +260,8 @@ private:
       return addressOf(E, Operands[0]);
     case Op::Cast:
       return cast(E, Operands[0]);
+    case Op::Convert:
+      return requireOuter(E, Operands[0]);
     case Op::Native:
     case Op::NativeValue:
       if (any_of(Operands,
@@ -211,12 +282,25 @@ private:
   }
 
   void stmt(const Stmt &S) override {
+    if (Current->Copy->Role != Function::Helper)
+      for (const Variable *P : Current->Copy->Parameters)
+        OuterOrigins.try_emplace(P, P->Name, P->Loc);
+    size_t Earlier =
+        Found.contains(Current->Copy) ? Found[Current->Copy].size() : 0;
     Block New = B.collect([&] { Specialiser::stmt(S); });
     const Stmt &Last = New.back();
+    if (S.K == Stmt::Assign && Found.contains(Current->Copy))
+      for (Diagnostic &D : drop_begin(Found[Current->Copy], Earlier))
+        if (auto [Name, Loc] = outerOrigin(Last.operand(0));
+            Loc && D.Id == Diag::LocalEscapes)
+          D.note(Diag::OuterBecause, Loc, Name);
     const Variable *V =
         S.K == Stmt::Assign ? holderOf(Last.operand(0)) : Last.Var;
     if (V && !Last.Operands.empty()) {
       const Expr *Value = Last.Operands.back();
+      if (auto Outer = outerOrigin(Value); Outer.second && V->Ty->HasPointers)
+        OuterOrigins.try_emplace(V, Outer);
+
       if (const Variable *From = V->Ty->HasPointers ? origin(Value) : nullptr)
         Origins.try_emplace(V, From);
       else if (const Variable *Address = hiddenAddress(Value))
@@ -227,21 +311,21 @@ private:
 
   /// For messages: a variable whose address a pointer, or an integer, holds.
   DenseMap<const Variable *, const Variable *> Origins, Hidden;
+  DenseMap<const Variable *, std::pair<StringRef, Location>> OuterOrigins;
+  /// The records with pointers that some cast lays over private memory. Null
+  /// stands for a bare pointer. Any variable that holds one, and whose address
+  /// is taken, might be that memory.
+  DenseSet<const Type *> Overlaid;
 };
 
 /// Solves all the roots, with as many constants on the device as can stay
 /// there.
 std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
-                                 Findings &Found) {
+                                 Findings &Found,
+                                 DenseSet<const Expr *> *Checks = nullptr) {
   for (;;) {
     SpaceInference Inference(M);
-    std::vector<Function *> Copies;
-    // One root's punning holds for those before it too.
-    for (int Round = 0; Round <= static_cast<int>(Inference.Punned); ++Round) {
-      Copies.clear();
-      for (Function *F : Roots)
-        Copies.push_back(Inference.root(F));
-    }
+    std::vector<Function *> Copies = Inference.roots(Roots);
     FunctionSet Needing = functionsReaching(Copies, [&](const Function &F) {
       return Inference.NeedHostConstants.contains(&F);
     });
@@ -252,6 +336,8 @@ std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
           Changed |= std::exchange(G->Constant, false);
     if (!Changed) {
       Found = std::move(Inference.Found);
+      if (Checks)
+        *Checks = std::move(Inference.CheckedAtRunTime);
       return Copies;
     }
   }
@@ -259,15 +345,35 @@ std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
 
 } // namespace
 
+std::vector<Function *> inferSpaces(Module &M) {
+  return SpaceInference(M).roots(M.Roots);
+}
+
 void checkSpaces(Module &M, Report &Out) {
   Findings Found;
-  std::vector<Function *> Copies = solveAll(M, M.Roots, Found);
+  DenseSet<const Expr *> Checks;
+  std::vector<Function *> Copies = solveAll(M, M.Roots, Found, &Checks);
   describeCopies(Copies);
   for (const Function *F : reachableFunctions(Copies))
     if (F->Loc && !F->Variant.empty() && !F->Description.empty())
       Found[F].emplace_back(Diag::Duplicate, F->Loc, F->Description,
                             F->Variant);
   Out.file(M, Copies, Found);
+  // What is written `__outer` has been checked, except where it has a tag.
+  Builder B(M);
+  auto Strip = [&](auto &Self, const Expr *E) -> const Expr * {
+    if (E->K == Op::Convert && !Checks.contains(E))
+      return Self(Self, E->operand(0));
+    SmallVector<const Expr *> Operands;
+    for (const Expr *Operand : E->Operands)
+      Operands.push_back(Self(Self, Operand));
+    return B.remake(E, E->Ty, Operands);
+  };
+  for (Function *F : reachableFunctions(M.Roots))
+    updateEachStmt(F->Body, [&](Stmt &S) {
+      for (const Expr *&E : S.Operands)
+        E = Strip(Strip, E);
+    });
 }
 
 void duplicateBySpace(Module &M, Report &Out) {

@@ -229,6 +229,8 @@ private:
           E, S.isUniform() ? Types.withShape(First->Ty, S) : shaped(E->Ty, S),
           {First, I});
     }
+    case Op::Convert:
+      return First;
     case Op::Cast:
       needOrdinary(First);
       return B.remake(E, shaped(E->Ty, castShape(First, E->Ty)), First);

@@ -142,7 +142,9 @@ const Expr *Specialiser::call(const Expr *E, Builder::Exprs Arguments,
   SmallVector<const Expr *> Converted;
   for (auto [Argument, P] : zip(Arguments, Callee->Parameters))
     Converted.push_back(flow(Argument, P->Ty));
-  const Expr *Call = B.call(Callee, Converted);
+  Expr Typed = *B.call(Callee, Converted);
+  Typed.Member = E->Member;
+  const Expr *Call = B.M.addExpr(std::move(Typed));
   Current->SourceCalls[Call] = E;
   return Call;
 }

@@ -67,6 +67,15 @@ def build_with_offloadcc(folder: Path) -> dict[str, Program]:
     return {target: Program(f"offloadcc {target}", path, target) for target in TARGETS}
 
 
+def build_with_classes(folder: Path) -> dict[str, Program]:
+    """The same for the kernels that are written in C++."""
+    path, kernels = folder / "classes", folder / "classes.o"
+    options = ["-O3", "-march=native", "--offload-targets=" + ",".join(TARGETS)]
+    execute("offloadcc", *options, "-std=c++20", "-c", HERE / "classes/kernels.cpp", "-o", kernels)
+    execute("offloadcc", *options, DRIVER, kernels, "-o", path)
+    return {target: Program(f"offloadcc {target}, C++", path, target) for target in TARGETS}
+
+
 def require_equal_checksums(baseline: Program, others: list[Program]) -> None:
     """Exits with a list of the differences, if there are any."""
     differences = []
@@ -89,7 +98,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the programs are built")
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
-    require_equal_checksums(build_with_gcc(folder), list(build_with_offloadcc(folder).values()))
+    ours = [*build_with_offloadcc(folder).values(), *build_with_classes(folder).values()]
+    require_equal_checksums(build_with_gcc(folder), ours)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 from kernel_programs import (
     KERNELS,
     Program,
+    build_with_classes,
     build_with_gcc,
     build_with_ispc,
     build_with_offloadcc,
@@ -67,10 +68,11 @@ def main() -> None:
     gcc = build_with_gcc(options.folder)
     ispc = build_with_ispc(options.folder)
     ours = build_with_offloadcc(options.folder)
-    require_equal_checksums(gcc, [ispc, *ours.values()])
+    classes = build_with_classes(options.folder)
+    require_equal_checksums(gcc, [ispc, *ours.values(), *classes.values()])
 
     # OpenCL is not timed: its device may be a GPU, and it is not held to one thread.
-    timed = [ispc, ours["cpu_serial"], ours["cpu_openmp"]]
+    timed = [ispc, ours["cpu_serial"], ours["cpu_openmp"], classes["cpu_openmp"]]
     times = best_times([gcc, *timed], options.rounds)
     print(f"\nSpeed-up over {gcc.name} on one thread, the best of {options.rounds} rounds:\n")
     print_speed_ups(times, gcc, timed)

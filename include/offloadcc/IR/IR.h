@@ -40,7 +40,8 @@ struct Variable {
   uint64_t Extent = 0;
 };
 
-/// An object of static storage, or a function whose address is taken.
+/// An object of static storage, or what only has an address: a function or a
+/// virtual table.
 struct Global {
   std::string Name;
   const Type *Ty = nullptr;
@@ -48,7 +49,6 @@ struct Global {
   std::string Symbol;         ///< What the linker calls the host's object.
   const Expr *Init = nullptr; ///< Null if only the host can define it.
   bool Constant = false;      ///< Device code holds a copy of its own.
-  Function *Code = nullptr;
 
   bool isFunction() const { return Ty->isArray() && Ty->Element->isVoid(); }
 };
@@ -130,6 +130,8 @@ struct Function {
   /// It has the name and parameters by which the user's code knows it.
   bool Exported = false;
   bool AlwaysInline = false;
+  /// It comes from a system header, so messages speak of its caller.
+  bool InLibrary = false;
   const Type *Result = nullptr;
   std::vector<Variable *> Parameters;
   Block Body;
@@ -149,8 +151,6 @@ struct IndirectCallee {
   std::string Name;
   /// How many bytes further on than the first argument its `this` lies.
   int64_t Adjustment = 0;
-  /// It is left out without a warning if it cannot run on the device.
-  bool InLibrary = false;
 };
 
 class Module {
@@ -173,9 +173,11 @@ public:
   /// A module consists of its roots and whatever they reach.
   std::vector<Function *> Roots;
   std::vector<IndirectCallee> Callees;
-  std::vector<Global *> AddressTaken;
+
   /// Signed arithmetic wraps around, as under -fwrapv.
   bool Wraps = false;
+  /// It was written in C++.
+  bool Cxx = false;
 
 private:
   std::deque<Variable> Variables;

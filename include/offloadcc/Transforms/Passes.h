@@ -40,6 +40,10 @@ struct VectorOptions {
   bool Exact = false;
 };
 
+/// In code that comes from C++, inlines small functions and takes the objects
+/// apart that only they were given, so that maps see scalars as they do in C.
+void removeAbstractions(Module &M);
+
 /// Spreads each map over threads and lanes, and each independent loop over
 /// lanes. Needs checked maps, and leaves none.
 void parallelise(Module &M, const VectorOptions &Options, Report &Out);

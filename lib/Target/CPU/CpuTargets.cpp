@@ -23,6 +23,10 @@ public:
                      Report &Out) const override {
     runPasses(M, {
                      [&] {
+                       if (Parallel)
+                         removeAbstractions(M);
+                     },
+                     [&] {
                        Parallel ? parallelise(M, Options.Vectors, Out)
                                 : serialiseMaps(M);
                      },

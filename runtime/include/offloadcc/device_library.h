@@ -269,6 +269,20 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
   }                                                                            \
   __offloadcc_define _Complex T __offloadcc_ccos##f(_Complex T z) {            \
     return __offloadcc_ccosh##f(__builtin_complex(-__imag__ z, __real__ z));   \
+  }                                                                            \
+  /* Kahan's form. Far from the axis the real part is 1 to the last bit. */    \
+  __offloadcc_define _Complex T __offloadcc_ctanh##f(_Complex T z) {           \
+    const T x = __real__ z, t = __builtin_tan##f(__imag__ z), b = 1 + t * t;   \
+    const T s = __builtin_sinh##f(x), scale = 1 + b * s * s;                   \
+    if (__builtin_fabs##f(x) > 25)                                             \
+      return __builtin_complex(                                                \
+          __builtin_copysign##f(1, x),                                         \
+          4 * t / b * __builtin_exp##f(-2 * __builtin_fabs##f(x)));            \
+    return __builtin_complex(b * __builtin_cosh##f(x) * s / scale, t / scale); \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_ctan##f(_Complex T z) {            \
+    z = __offloadcc_ctanh##f(__builtin_complex(-__imag__ z, __real__ z));      \
+    return __builtin_complex(__imag__ z, -__real__ z);                         \
   }
 
 /* clang-format off */

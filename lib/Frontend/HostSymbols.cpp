@@ -1,0 +1,112 @@
+#include "HostSymbols.h"
+#include "HostCalls.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace clang;
+
+namespace offloadcc {
+
+static void nameSharedDeclarations(ASTContext &Context,
+                                   const HostInterface &Host) {
+  struct Visitor : DynamicRecursiveASTVisitor {
+    explicit Visitor(const HostInterface &Host) : Host(Host) {}
+
+    bool VisitDeclaratorDecl(DeclaratorDecl *D) override {
+      const auto *V = dyn_cast<VarDecl>(D);
+      if (!(V ? V->hasGlobalStorage() : isa<FunctionDecl>(D)) ||
+          D->isTemplated() ||
+          !Host.SymbolNames.contains(identifier(D, "unnamed")))
+        return true;
+      auto Found = Host.Symbols.find(
+          declarationKey(cast<NamedDecl>(D->getCanonicalDecl())));
+      if (Found != Host.Symbols.end())
+        Shared.emplace_back(D, Found->second);
+      return true;
+    }
+
+    const HostInterface &Host;
+    std::vector<std::pair<DeclaratorDecl *, StringRef>> Shared;
+  } V(Host);
+  if (Host.Symbols.empty())
+    return;
+  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
+  V.TraverseAST(Context);
+  // A label changes a declaration's key, so none is added before all are found.
+  for (auto [D, Symbol] : V.Shared) {
+    if (const auto *Variable = dyn_cast<VarDecl>(D))
+      checkType(Variable, Host.DeducedTypes);
+    if (!D->isExternallyVisible())
+      D->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
+    D->addAttr(UsedAttr::CreateImplicit(Context));
+  }
+}
+
+void requestSharedSymbols(ASTContext &Context, ASTConsumer &Host,
+                          const HostInterface &Interface) {
+  nameSharedDeclarations(Context, Interface);
+  if (Interface.Addresses.empty() || !Context.getLangOpts().CPlusPlus)
+    return;
+  // The host may call through an object that only device code constructs.
+  forEachDynamicClass(Context, nullptr, [&](CXXRecordDecl *Class) {
+    if (isConstructedHere(Class) && !Context.getCurrentKeyFunction(Class) &&
+        Class->getTemplateSpecializationKind() <
+            TSK_ExplicitInstantiationDeclaration &&
+        Interface.Addresses.contains(tableSymbol(Class)))
+      Host.HandleVTable(Class);
+  });
+}
+
+static void expose(llvm::GlobalValue &Value) {
+  Value.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  Value.setVisibility(llvm::GlobalValue::HiddenVisibility);
+  Value.setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::None);
+}
+
+/// Gives the symbol that device code is to use, if that is not the host's.
+static llvm::GlobalValue *ownSymbol(llvm::Module &Host, StringRef Symbol,
+                                    const HostInterface::OnDemand &Wanted) {
+  llvm::GlobalValue *Value = Host.getNamedValue(Symbol);
+  if (Value && !Value->isDeclarationForLinker())
+    llvm::appendToCompilerUsed(Host, Value);
+  if (Value ? !Value->hasLocalLinkage() : Wanted.Elsewhere)
+    return nullptr;
+  if (!Value) {
+    // Only its address matters. That of a member function must be even.
+    auto *Bytes = llvm::ArrayType::get(llvm::Type::getInt8Ty(Host.getContext()),
+                                       Wanted.Size);
+    auto *Room =
+        cast<llvm::GlobalVariable>(Host.getOrInsertGlobal(Wanted.Own, Bytes));
+    Room->setInitializer(llvm::Constant::getNullValue(Bytes));
+    Room->setAlignment(llvm::Align(8));
+    Value = Room;
+  }
+  Value->setName(Wanted.Own);
+  expose(*Value);
+  return Value;
+}
+
+llvm::StringSet<> exposeSharedSymbols(llvm::Module &Host,
+                                      const HostInterface &Interface) {
+  llvm::StringSet<> Defined;
+  for (const auto &[Symbol, Wanted] : Interface.Addresses)
+    if (ownSymbol(Host, Symbol, Wanted)) {
+      Defined.insert(Wanted.Own);
+      for (Global *G : Wanted.Users)
+        G->Symbol = Wanted.Own;
+    }
+  for (const auto &Each : Interface.Symbols) {
+    llvm::GlobalValue *Value = Host.getNamedValue(Each.second);
+    if (!Value || Value->isDeclarationForLinker())
+      continue;
+    Defined.insert(Each.second);
+    if (Value->hasLocalLinkage())
+      expose(*Value);
+  }
+  return Defined;
+}
+
+} // namespace offloadcc

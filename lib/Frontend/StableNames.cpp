@@ -1,0 +1,83 @@
+#include "StableNames.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+std::string identifier(const clang::NamedDecl *D, StringRef IfUnnamed) {
+  if (D->getIdentifier())
+    return D->getName().str();
+  if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(D))
+    return "construct_" + identifier(Constructor->getParent(), "object");
+  if (const auto *Destructor = dyn_cast<clang::CXXDestructorDecl>(D))
+    return "destroy_" + identifier(Destructor->getParent(), "object");
+  static constexpr StringLiteral Operators[] = {
+      "convert",
+#define OVERLOADED_OPERATOR(Name, Spelling, Token, Unary, Binary, Member) #Name,
+#include "clang/Basic/OperatorKinds.def"
+  };
+  const auto *F = dyn_cast<clang::FunctionDecl>(D);
+  return F ? "operator_" + convertToSnakeFromCamelCase(
+                               Operators[F->getOverloadedOperator()])
+           : IfUnnamed.str();
+}
+
+std::string declarationKey(const clang::NamedDecl *D) {
+  clang::ASTContext &Context = D->getASTContext();
+  const auto *Variable = dyn_cast<clang::VarDecl>(D);
+  bool InFunction = D->getParentFunctionOrMethod() && !D->hasLinkage();
+  if (!InFunction)
+    return clang::ASTNameGenerator(Context).getName(D);
+  std::string Key = identifier(D, "unnamed");
+  // It may have a variable of the same name and place behind it.
+  if (isa<clang::BindingDecl>(D))
+    Key += ":binding";
+  if (Variable && Variable->isStaticLocal())
+    Key += ":" + clang::ASTNameGenerator(Context).getName(D);
+  const clang::SourceManager &Sources = Context.getSourceManager();
+  // One use of a macro may declare several variables of one name.
+  for (clang::SourceLocation Loc = D->getLocation(); Loc.isValid();
+       Loc = Sources.getImmediateMacroCallerLoc(Loc)) {
+    if (!Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(Loc)))
+      Key += formatv(":{0}:{1}", Sources.getSpellingLineNumber(Loc),
+                     Sources.getSpellingColumnNumber(Loc));
+    if (Loc.isFileID())
+      break;
+  }
+  if (const auto *Parameter = dyn_cast<clang::ParmVarDecl>(D))
+    Key += ":" + std::to_string(Parameter->getFunctionScopeIndex());
+  return Key;
+}
+
+void numberLambdas(clang::Decl *Root, bool All) {
+  struct Visitor : clang::DynamicRecursiveASTVisitor {
+    bool VisitCXXRecordDecl(clang::CXXRecordDecl *D) override {
+      if (D->isLambda())
+        Found.insert(D);
+      return true;
+    }
+    SetVector<clang::CXXRecordDecl *> Found;
+  } V;
+  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
+  V.TraverseDecl(Root);
+  const clang::SourceManager &Sources =
+      Root->getASTContext().getSourceManager();
+  DenseSet<std::pair<const clang::DeclContext *, unsigned>> Taken;
+  for (clang::CXXRecordDecl *Lambda : V.Found) {
+    clang::SourceLocation Loc = Lambda->getLocation();
+    clang::CXXRecordDecl::LambdaNumbering Number = Lambda->getLambdaNumbering();
+    if (Number.ManglingNumber != 0 && (!All || Sources.isInSystemHeader(Loc)))
+      continue;
+    Number.HasKnownInternalLinkage |= Number.ManglingNumber == 0;
+    Number.ManglingNumber = 256 * Sources.getExpansionLineNumber(Loc) +
+                            Sources.getExpansionColumnNumber(Loc);
+    while (!Taken.insert({Lambda->getParent(), Number.ManglingNumber}).second)
+      ++Number.ManglingNumber;
+    Lambda->setLambdaNumbering(Number);
+  }
+}
+
+} // namespace offloadcc

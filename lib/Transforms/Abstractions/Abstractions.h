@@ -1,0 +1,30 @@
+// The steps that take classes and lambdas apart. None of them may be given a
+// function that has labels.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_ABSTRACTIONS_H
+#define OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_ABSTRACTIONS_H
+
+#include "offloadcc/Analysis/CallGraph.h"
+
+namespace offloadcc {
+
+/// Replaces the calls of `Callees` in F by their bodies, with no `goto`.
+void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees);
+
+/// Puts constants, copies and the addresses of variables where they are used,
+/// folds what that allows, and unrolls short loops.
+void propagate(Builder &B, Function &F);
+
+/// Turns what inlining has made of `&&`, `||` and a loop's test back into them.
+void rejoinTests(Builder &B, Function &F);
+
+/// Removes the variables that are never read.
+void removeDeadVariables(Builder &B, Function &F);
+
+/// Gives each scalar of a small aggregate a variable of its own, if nothing
+/// else is asked of the aggregate. Returns whether there was one.
+bool splitAggregates(Builder &B, Function &F);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,22 @@
+#ifndef OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_FOLD_H
+#define OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_FOLD_H
+
+#include "offloadcc/IR/Walk.h"
+
+namespace offloadcc {
+
+/// A byte of a variable.
+struct Position {
+  Variable *In;
+  int64_t Offset;
+};
+std::optional<Position> positionOf(const Expr *Place);
+std::optional<Position> targetOf(const Expr *Pointer);
+
+/// Simplifies one node whose operands are simplified: integers, and what can be
+/// done with the address of a variable.
+const Expr *fold(Builder &B, const Expr *E);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,153 @@
+#include "../Flatten.h"
+#include "Abstractions.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+bool returns(Statements Body) { return contains(Body, Stmt::Return); }
+
+bool alwaysReturns(const Block &Body) {
+  if (Body.empty())
+    return false;
+  const Stmt &Last = Body.back();
+  return Last.K == Stmt::Return ||
+         ((Last.K == Stmt::If || Last.K == Stmt::Scope) &&
+          all_of(Last.Bodies, alwaysReturns));
+}
+
+/// Turns `return` into assignments, `else`, `break` and at worst a flag.
+struct ReturnRemover {
+  /// `Breaks` says that the nearest way out is a `break`, and `Last` that
+  /// nothing is left to skip after that or after the block.
+  void block(Block &Body, bool Breaks, bool Last) {
+    auto It = find_if(Body, [](const Stmt &S) { return returns(S); });
+    if (It == Body.end())
+      return;
+    Stmt S = std::move(*It);
+    Block Rest(std::make_move_iterator(It + 1),
+               std::make_move_iterator(Body.end()));
+    Body.erase(It, Body.end());
+    B.Loc = S.Loc;
+    append_range(Body, B.collect([&] {
+      if (S.K == Stmt::Return)
+        leave(S, Breaks, Last);
+      else
+        around(std::move(S), std::move(Rest), Breaks, Last);
+    }));
+  }
+
+  void leave(const Stmt &S, bool Breaks, bool Last) {
+    if (Result)
+      B.assign(Result, S.operand(0));
+    else if (!S.Operands.empty())
+      B.evaluate(S.operand(0));
+    if (!Last)
+      B.assign(Done, B.boolean(true));
+    if (Breaks)
+      B.emit(Stmt::Break);
+  }
+
+  void around(Stmt S, Block Rest, bool Breaks, bool Last) {
+    if (S.K == Stmt::If && !Breaks)
+      for (size_t I : {0, 1})
+        if (alwaysReturns(S.Bodies[I]))
+          append_range(S.Bodies[1 - I], std::exchange(Rest, {}));
+    bool Catches = S.K == Stmt::Loop || S.K == Stmt::Switch;
+    // A `break` skips the rest by itself, if nothing catches it on the way.
+    bool Skips = Breaks && !Catches;
+    if (S.K == Stmt::Switch)
+      for (Stmt &Case : S.Bodies[0])
+        block(Case.Bodies[0], true, Last && Rest.empty() && !Breaks);
+    else
+      for (Block &Inner : S.Bodies)
+        block(Inner, Breaks || Catches,
+              Last && (Skips || (Rest.empty() && !Breaks)));
+    B.emit(std::move(S));
+    block(Rest, Breaks, Last);
+    if (Breaks && Catches)
+      B.breakUnless(B.negation(Done));
+    if (Breaks || Rest.empty())
+      B.emit(std::move(Rest));
+    else
+      B.emitIf(B.negation(Done), std::move(Rest));
+  }
+
+  Builder &B;
+  const Expr *Result, *Done;
+};
+
+/// A call as an expression, if the callee is one and that changes nothing.
+const Expr *asExpression(Builder &B, const Expr *Call) {
+  const Function &F = *Call->Callee;
+  if (F.Body.size() != 1 || F.Body[0].K != Stmt::Return ||
+      F.Body[0].Operands.empty() || hasEffects(F.Body[0].operand(0)) ||
+      any_of(Call->Operands, hasEffects))
+    return nullptr;
+  VariableSet Addressed = addressedVariables(F.Body);
+  Substitution With;
+  for (auto [P, Argument] : zip(F.Parameters, Call->Operands)) {
+    unsigned Uses = 0;
+    forEachExpr(F.Body, [&](const Expr *E) { Uses += E->Var == P; });
+    bool Cheap = !anyExpr(Argument, [](const Expr *E) {
+      return !E->isLiteral() &&
+             !is_contained({Op::Variable, Op::Field, Op::AddressOf, Op::Cast},
+                           E->K);
+    });
+    if (Addressed.contains(P) || P->Volatile || (Uses > 1 && !Cheap) ||
+        (P->Ty->isAggregate() && !Argument->isPlace()))
+      return nullptr;
+    With[P] = Argument;
+  }
+  Block Copy = F.Body;
+  substitute(B, Copy, With);
+  return Copy[0].operand(0);
+}
+
+void emitBody(Builder &B, const Expr *Call, Variable *Result) {
+  Function *Copy = copyFunction(B, *Call->Callee);
+  for (auto [P, Argument] : zip(Copy->Parameters, Call->Operands)) {
+    P->Restrict = P->ReadOnly = false;
+    B.declare(P, Argument);
+  }
+  Block &Body = Copy->Body;
+  if (Result && Body.back().K == Stmt::Return &&
+      !returns(Statements(Body).drop_back())) {
+    const Expr *Value = Body.back().operand(0);
+    Body.pop_back();
+    B.emit(std::move(Body));
+    B.declare(Result, Value);
+    return;
+  }
+  if (Result)
+    B.declare(Result);
+  ReturnRemover{B, Result ? B.use(Result) : nullptr,
+                B.hold("returned", B.boolean(false))}
+      .block(Body, /*Breaks=*/false, /*Last=*/true);
+  B.emit(std::move(Body));
+}
+
+} // namespace
+
+void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees) {
+  auto IsWanted = [&](const Expr *E) { return Callees.contains(E->Callee); };
+  rewrite(B, F.Body, [&](const Expr *E) {
+    const Expr *Same = IsWanted(E) ? asExpression(B, E) : nullptr;
+    return Same ? Same : E;
+  });
+  // The calls that stay must keep their order among those that go.
+  if (!anyExpr(F.Body, IsWanted))
+    return;
+  flatten(B, F.Body,
+          [](const Expr *E) { return E->isCall() || E->K == Op::AtomicAdd; });
+  expand(B, F.Body, [&](Stmt S) {
+    if (S.Operands.empty() || !IsWanted(S.operand(0)) ||
+        (S.Var && usedVariables(S).contains(S.Var)))
+      B.emit(std::move(S));
+    else
+      emitBody(B, S.operand(0), S.Var);
+  });
+}
+
+} // namespace offloadcc

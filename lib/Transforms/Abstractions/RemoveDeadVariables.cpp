@@ -1,0 +1,43 @@
+#include "Abstractions.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+void removeDeadVariables(Builder &B, Function &F) {
+  // What a store to a variable reads matters only if that variable does.
+  DenseMap<Variable *, SmallVector<Variable *>> Sources;
+  VariableSet Live;
+  auto Stored = [](const Stmt &S) -> Variable * {
+    Variable *V = S.K == Stmt::Assign    ? holderOf(S.operand(0))
+                  : S.K == Stmt::Declare ? S.Var
+                                         : nullptr;
+    bool Kept = any_of(S.Operands, [](const Expr *E) {
+      return hasEffects(E) || anyExpr(E, [](const Expr *X) {
+               return X->Volatile || (X->Var && X->Var->Volatile);
+             });
+    });
+    return Kept ? nullptr : V;
+  };
+  forEachStmt(F.Body, [&](const Stmt &S) {
+    Variable *To = Stored(S);
+    for (const Expr *Operand : S.Operands)
+      forEachExpr(Operand, [&](const Expr *E) {
+        if (E->Var && To)
+          Sources[To].push_back(E->Var);
+        else if (E->Var)
+          Live.insert(E->Var);
+      });
+  });
+  for (size_t I = 0; I < Live.size(); ++I)
+    Live.insert_range(Sources.lookup(Live[I]));
+  expand(B, F.Body, [&](Stmt S) {
+    Variable *To = Stored(S);
+    bool Empty = S.K == Stmt::If && S.Bodies[0].empty() &&
+                 S.Bodies[1].empty() && !hasEffects(S.operand(0));
+    if (!Empty && (!To || Live.contains(To)))
+      B.emit(std::move(S));
+  });
+}
+
+} // namespace offloadcc

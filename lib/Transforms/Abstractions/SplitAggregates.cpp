@@ -1,0 +1,152 @@
+#include "Abstractions.h"
+#include "Fold.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+constexpr uint64_t MaxScalars = 64;
+
+/// More than MaxScalars if T cannot be taken apart.
+uint64_t scalarsIn(const Type *T) {
+  if (T->Union || (T->isArray() && (T->Count == 0 || T->Count > MaxScalars)))
+    return MaxScalars + 1;
+  if (T->isArray())
+    return std::min(MaxScalars + 1, T->Count * scalarsIn(T->Element));
+  uint64_t Count = !T->isRecord(), End = 0;
+  for (const Field &F : T->Fields) {
+    Count += scalarsIn(F.Ty);
+    End = F.Offset + F.Ty->Size;
+  }
+  // Virtual bases lie in what looks like padding.
+  return T->isRecord() &&
+                 alignTo(std::max<uint64_t>(End, 1), T->Align) < T->Size
+             ? MaxScalars + 1
+             : Count;
+}
+
+uint64_t membersOf(const Type *T) {
+  return T->isArray() ? T->Count : T->Fields.size();
+}
+
+/// Whether each scalar of a value can be had by itself.
+bool comesApart(const Expr *Value) {
+  if (Value->K == Op::Aggregate)
+    return all_of(Value->Operands, [](const Expr *Member) {
+      return !Member->Ty->isAggregate() || comesApart(Member);
+    });
+  return Value->K == Op::Zero || (Value->isPlace() && !hasEffects(Value));
+}
+
+class Splitter {
+public:
+  Splitter(Builder &B, const Function &F) : B(B) {
+    forEachStmt(F.Body, [&](const Stmt &S) {
+      if (S.K == Stmt::Declare && S.Var->Ty->isAggregate() &&
+          scalarsIn(S.Var->Ty) <= MaxScalars &&
+          (S.Operands.empty() || comesApart(S.operand(0))))
+        Split.insert(S.Var);
+    });
+    Split.set_subtract(addressedVariables(F.Body));
+    forEachExpr(F.Body, [&](const Expr *E) {
+      if (Variable *V = E->K == Op::Index ? holderOf(E) : nullptr)
+        if (E->operand(1)->K != Op::Int ||
+            E->operand(1)->Bits.uge(E->operand(0)->Ty->Count))
+          Split.remove(V);
+    });
+  }
+
+  void statement(Stmt S) {
+    Variable *V = S.K == Stmt::Assign ? holderOf(S.operand(0)) : S.Var;
+    if (!Split.contains(V)) {
+      for (const Expr *&Operand : S.Operands)
+        Operand = expr(Operand);
+      B.emit(std::move(S));
+    } else if (S.K == Stmt::Declare) {
+      declare(B.use(V), S.Operands.empty() ? nullptr : S.operand(0), V->Name);
+    } else {
+      assign(S.operand(0), S.operand(1));
+    }
+  }
+
+  VariableSet Split;
+
+private:
+  static std::pair<Variable *, int64_t> key(const Expr *Place) {
+    Position At = positionOf(Place).value_or(Position());
+    return {At.In, At.Offset};
+  }
+
+  void declare(const Expr *Place, const Expr *Value, const std::string &Name) {
+    const Type *Ty = Place->Ty;
+    if (!Ty->isAggregate()) {
+      B.declare(Scalars[key(Place)] = B.variable(Name, Ty),
+                Value ? expr(Value) : nullptr);
+      return;
+    }
+    for (uint64_t I = 0; I < membersOf(Ty); ++I)
+      declare(B.member(Place, I), Value ? B.member(Value, I) : nullptr,
+              Ty->isArray()        ? Name + std::to_string(I)
+              : membersOf(Ty) == 1 ? Name
+                                   : Name + "_" + Ty->Fields[I].Name);
+  }
+
+  void assign(const Expr *Place, const Expr *Value) {
+    if (!Place->Ty->isAggregate())
+      return B.assign(expr(Place), expr(Value));
+    // One part may be made from another, so all are read first.
+    if (!comesApart(Value))
+      Value = B.hold("whole", expr(Value));
+    SmallVector<std::pair<const Expr *, const Expr *>> Parts;
+    auto Read = [&](auto &Self, const Expr *To, const Expr *From) -> void {
+      if (!To->Ty->isAggregate())
+        Parts.emplace_back(expr(To), B.hold("part", expr(From)));
+      for (uint64_t I = 0; I < membersOf(To->Ty); ++I)
+        Self(Self, B.member(To, I), B.member(From, I));
+    };
+    Read(Read, Place, Value);
+    for (auto [To, From] : Parts)
+      B.assign(To, From);
+  }
+
+  const Expr *expr(const Expr *E) {
+    SmallVector<const Expr *> Operands;
+    if (!E->isPlace() || !Split.contains(holderOf(E))) {
+      for (const Expr *Operand : E->Operands)
+        Operands.push_back(expr(Operand));
+      return B.remake(E, E->Ty, Operands);
+    }
+    if (!E->Ty->isAggregate())
+      return B.use(Scalars.at(key(E)));
+    for (uint64_t I = 0; I < membersOf(E->Ty); ++I)
+      Operands.push_back(expr(B.member(E, I)));
+    return B.aggregate(E->Ty, Operands);
+  }
+
+  Builder &B;
+  DenseMap<std::pair<Variable *, int64_t>, Variable *> Scalars;
+};
+
+} // namespace
+
+bool splitAggregates(Builder &B, Function &F) {
+  Splitter S(B, F);
+  if (S.Split.empty())
+    return false;
+  // A declaration must be seen before the uses in the blocks after it.
+  auto Walk = [&](auto &Self, Block &Body) -> void {
+    Body = B.collect([&] {
+      for (Stmt &Each : Body) {
+        for (Block &Inner : Each.Bodies)
+          Self(Self, Inner);
+        B.Loc = Each.Loc;
+        S.statement(std::move(Each));
+      }
+    });
+  };
+  Walk(Walk, F.Body);
+  return true;
+}
+
+} // namespace offloadcc
