@@ -50,6 +50,7 @@ Form eitherForm(const Form &A, const Form &B) {
     return A.spoilt();
   Form F = A;
   F.KeepsNaN |= B.KeepsNaN;
+  F.TakesNaN |= B.TakesNaN;
   F.Reordered |= B.Reordered;
   F.Ordered |= B.Ordered;
   return F;
@@ -174,6 +175,7 @@ static Form comparedChoiceForm(const Term *Test, const Term *Then,
   bool LeftIsLarger = Test->K == Op::Gt || Test->K == Op::Ge;
   Form F = Old->Is;
   F.KeepsNaN |= !OldIsThen;
+  F.TakesNaN |= OldIsThen;
   return extremeForm(F, (LeftIsLarger == OldIsLeft) == OldIsThen, New);
 }
 

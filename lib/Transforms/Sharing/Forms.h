@@ -39,6 +39,8 @@ struct Form {
   Combiner By = Combiner::None;
   /// Of a minimum or maximum: an old value of NaN stays.
   bool KeepsNaN = false;
+  /// Of a minimum or maximum: a new value of NaN replaces the old one.
+  bool TakesNaN = false;
   /// A conversion has changed how values compare.
   bool Reordered = false;
   /// Conversions make the result depend on the order of iterations.

@@ -21,7 +21,7 @@ const Expr *identityOf(Builder &B, const SharedScalar &S) {
   case Combiner::Min:
   case Combiner::Max:
     if (Ty->isFloat())
-      return B.real(Ty, S.Is.KeepsNaN
+      return B.real(Ty, S.Is.KeepsNaN || S.Is.TakesNaN
                             ? APFloat::getInf(semanticsOf(Ty), !Largest)
                             : APFloat::getQNaN(semanticsOf(Ty)));
     return B.integer(Ty, Largest ? APSInt::getMaxValue(Ty->Bits, !Ty->Signed)
@@ -131,6 +131,12 @@ static const Expr *combined(Builder &B, const Form &Is, const Expr *Old,
                  B.cast(Old, Bool), B.cast(New, Bool)),
         Ty);
   default:
+    if (Ty->isFloat() && Is.TakesNaN) {
+      const Expr *Stays = B.binary(Larger ? Op::Gt : Op::Lt, Old, New);
+      if (Is.KeepsNaN)
+        Stays = B.binary(Op::LogicalOr, Stays, B.binary(Op::Ne, Old, Old));
+      return B.select(Stays, Old, New);
+    }
     if (Ty->isFloat() && !Is.KeepsNaN)
       return B.named(Op::Math, Larger ? "fmax" : "fmin", Ty, {Old, New});
     return B.select(B.binary(Larger ? Op::Gt : Op::Lt, New, Old), New, Old);
@@ -156,7 +162,11 @@ void Partials::accumulate(const Part &P, const Slots &Into,
     Old.push_back(B.share("so_far", Into[I]));
     New.push_back(B.share("more", From[I]));
   }
-  copy(Slots(ArrayRef(Into).slice(P.First, P.Count)), combine(P.S, Old, New));
+  // What a NaN did to the values before it cannot be told from partial
+  // results, so it stays in sight.
+  SharedScalar S = P.S;
+  S.Is.KeepsNaN |= S.Is.TakesNaN;
+  copy(Slots(ArrayRef(Into).slice(P.First, P.Count)), combine(S, Old, New));
 }
 
 void Partials::keep(const Part &P, const Slots &Into, const Expr *Condition,
