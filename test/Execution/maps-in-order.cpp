@@ -2,6 +2,7 @@
 
 // Reductions and last values that cannot be given copies still get their sequential results.
 #include "Inputs/results.h"
+#include <string.h>
 
 constexpr int N = 40;
 static int x[N], y[N];
@@ -42,6 +43,18 @@ int main() {
     flags.count++;
   END_VECTORIZE;
   printf("%d %d %d %d\n", truncated, wrapped, flags.found, flags.count);
+
+  // Each iteration decides where to stop, or which variable to take.
+  char word[8] = "none";
+  VECTORIZE_OVER(i, N);
+    strcpy(word, i < N - 1 ? "earlier" : "last");
+  END_VECTORIZE;
+  int even = 0, odd = 0;
+  VECTORIZE_OVER(i, N);
+    int *counts[] = {&even, &odd};
+    ++*counts[x[i] & 1];
+  END_VECTORIZE;
+  printf("%s %d %d\n", word, even, odd);
 
   // One variable by two names.
   int held = 0;

@@ -10,6 +10,8 @@ namespace {
 
 /// A GPU thread, and each lane of a CPU, has to hold this much.
 constexpr uint64_t MaxOwnBytes = 16 << 10;
+/// Each costs a comparison in every access.
+constexpr size_t MaxCandidates = 16;
 
 /// A part of shared memory of which each iteration gets a copy.
 struct Region {
@@ -49,7 +51,10 @@ std::optional<Members> pathTo(const Type *Whole, int64_t Offset,
 
 class Isolator {
 public:
-  Isolator(Builder &B, Trace &Run) : B(B), Run(Run) {}
+  /// `Compares` finds the copy for a place by comparing addresses even where
+  /// the place stays within one base.
+  Isolator(Builder &B, Trace &Run, bool Compares)
+      : B(B), Run(Run), Compares(Compares) {}
 
   bool plan() {
     if (!collect(Run.Root))
@@ -94,6 +99,8 @@ private:
   struct Anchor {
     const Expr *Place;
     Reach At;
+    /// It is one of several objects that the place may be.
+    bool Compared = false;
 
     bool moves() const { return At.First != At.Last; }
     int64_t end() const {
@@ -109,10 +116,41 @@ private:
                : Found;
   }
 
+  bool isWritten(const Term *Base, int64_t Begin, int64_t End) const {
+    return any_of(Run.overlapping(Base, Begin, End),
+                  [](const Cell *C) { return C->Writer; });
+  }
+
+  /// The written objects that a place may be, if only its address tells which.
+  SmallVector<Anchor> candidatesFor(const Activation &A,
+                                    const Expr *Place) const {
+    Reach At = A.Places.lookup(Place);
+    SmallVector<Anchor> Found;
+    if (!A.Touching.contains(Place) ||
+        any_of(At.Arrays,
+               [&](const Address &Array) {
+                 return isWritten(Array.Base, Array.Begin, Array.End);
+               }) ||
+        (At.Base && (!Compares || At.First == At.Last)))
+      return Found;
+    for (auto [Base, Offset] : At.Objects) {
+      Anchor One{Place, {Base, Offset, Offset}, /*Compared=*/true};
+      if (isWritten(Base, Offset, One.end()))
+        Found.push_back(One);
+    }
+    return Found;
+  }
+
   bool collect(const Activation &A) {
-    for (const Expr *Place : A.Touching)
-      if (!Anchors.emplace_back(anchorOf(A, Place)).At.Base)
+    for (const Expr *Place : A.Touching) {
+      SmallVector<Anchor> Candidates = candidatesFor(A, Place);
+      if (Candidates.size() > MaxCandidates)
         return false;
+      append_range(Anchors, Candidates);
+      if (Candidates.empty() &&
+          !Anchors.emplace_back(anchorOf(A, Place)).At.Base)
+        return false;
+    }
     return all_of(A.Callees,
                   [&](const auto &Each) { return collect(*Each.second); });
   }
@@ -141,8 +179,8 @@ private:
         R.Ty = B.Types.array(R.Ty, (End - R.Begin) / R.Ty->Size);
       if (R.end() == End &&
           all_of(Group, [&](const Anchor &A) { return pathToFirst(R, A); })) {
-        R.NeedsOrigin =
-            any_of(Group, [](const Anchor &A) { return A.moves(); });
+        R.NeedsOrigin = any_of(
+            Group, [](const Anchor &A) { return A.moves() || A.Compared; });
         Regions.push_back(R);
         return true;
       }
@@ -272,11 +310,52 @@ private:
     return B.index(follow(Whole, Path), B.binary(Op::Add, I, B.i64(First)));
   }
 
+  /// The original, found by way of the copies.
+  const Expr *original(const Activation &In, const Expr *Own,
+                       const Expr *Place) {
+    return rewriteReadsBelow(B, Place, [&](const Expr *Inner) {
+      return redirected(In, Own, Inner);
+    });
+  }
+
+  const Expr *partOf(const Expr *Whole, const Anchor &A) {
+    return follow(Whole, *pathToFirst(regionOf(A), A));
+  }
+
+  const Expr *isAt(const Expr *Place, const Expr *Own, const Anchor &A) {
+    return B.binary(
+        Op::Eq, B.addressOf(Place),
+        B.addressOf(partOf(B.deref(B.field(Own, regionOf(A).Origin)), A)));
+  }
+
   const Expr *redirected(const Activation &In, const Expr *Own,
                          const Expr *Place) {
-    return In.Touching.contains(Place)
-               ? counterpart(In, Own, Place, /*Flags=*/false)
-               : nullptr;
+    if (!In.Touching.contains(Place))
+      return nullptr;
+    SmallVector<Anchor> Candidates = candidatesFor(In, Place);
+    if (Candidates.empty())
+      return counterpart(In, Own, Place, /*Flags=*/false);
+    const Expr *Original = original(In, Own, Place), *Value = Original;
+    for (const Anchor &A : reverse(Candidates))
+      Value = B.select(isAt(Original, Own, A),
+                       partOf(B.field(Own, regionOf(A).Copy), A), Value);
+    return Value;
+  }
+
+  void storeToCandidate(const Expr *Own, ArrayRef<Anchor> Candidates,
+                        const Expr *Original, const Expr *Value) {
+    if (Candidates.empty())
+      return B.assign(Original, Value);
+    const Anchor &A = Candidates.front();
+    const Region &R = regionOf(A);
+    Block Hit = B.collect([&] {
+      if (R.Flags)
+        raise(partOf(B.field(Own, R.Flags), A));
+      B.assign(partOf(B.field(Own, R.Copy), A), Value);
+    });
+    B.emitIf(isAt(Original, Own, A), std::move(Hit), B.collect([&] {
+      storeToCandidate(Own, Candidates.drop_front(), Original, Value);
+    }));
   }
 
   const Expr *value(const Activation &In, const Expr *Own, const Expr *E) {
@@ -304,7 +383,7 @@ private:
     if (Found == In.Callees.end() || !touches(*Found->second))
       return New;
     Activation &Callee = *Found->second;
-    if (Callee.Code->Parameters.size() == E->Operands.size()) {
+    if (Redirected.insert(&Callee).second) {
       Variable *Given = B.variable("own", B.Types.pointer(OwnType));
       Callee.Code->Parameters.push_back(Given);
       redirect(Callee, B.deref(B.use(Given)));
@@ -321,13 +400,14 @@ private:
         Operand = call(A, Own, Operand);
       const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;
       if (Place && A.Touching.contains(Place)) {
+        if (auto Candidates = candidatesFor(A, Place); !Candidates.empty())
+          return storeToCandidate(Own, Candidates, original(A, Own, Place),
+                                  B.hold("stored", S.operand(1)));
         if (regionOf(anchorOf(A, Place)).Flags)
           raise(counterpart(A, Own, Place, /*Flags=*/true));
         S.Operands[0] = redirected(A, Own, Place);
       } else if (Place) {
-        S.Operands[0] = rewriteReadsBelow(B, Place, [&](const Expr *Inner) {
-          return redirected(A, Own, Inner);
-        });
+        S.Operands[0] = original(A, Own, Place);
       }
       B.emit(std::move(S));
     });
@@ -335,8 +415,10 @@ private:
 
   Builder &B;
   Trace &Run;
+  bool Compares;
   std::vector<Anchor> Anchors;
   std::vector<Region> Regions;
+  DenseSet<const Activation *> Redirected;
   DenseMap<const Type *, const Type *> FlagTypes;
   const Type *OwnType = nullptr;
 };
@@ -351,15 +433,15 @@ void isolate(Builder &B, Trace &Run, Sharing &Result) {
   }
   if (Written == 0)
     return;
-  Isolator I(B, Run);
-  if (Folded > MaxFoldedScalars)
+  if (Folded > MaxFoldedScalars) {
     Result.Obstacle = "it has more than " + std::to_string(MaxFoldedScalars) +
                       " reductions and last values";
-  else if (!I.plan())
-    Result.Obstacle =
-        "its iterations cannot have copies of all that they share";
-  else
-    I.apply(Result);
+    return;
+  }
+  for (bool Compares : {false, true})
+    if (Isolator I(B, Run, Compares); I.plan())
+      return I.apply(Result);
+  Result.Obstacle = "its iterations cannot have copies of all that they share";
 }
 
 } // namespace offloadcc

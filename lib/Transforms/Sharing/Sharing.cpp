@@ -78,6 +78,7 @@ static void checkProducts(Trace &Run) {
 static bool holdsBitFields(const Expr *Place) {
   const Expr *Bytes = Place->K == Op::Index ? Place->operand(0) : Place;
   return Place->Ty->Size == 1 && Bytes->K == Op::Field &&
+         Bytes->Ty->isArray() &&
          StringRef(Bytes->operand(0)->Ty->Fields[Bytes->Member].Name)
              .ends_with("_bits");
 }
@@ -89,6 +90,9 @@ static Sharing judge(Builder &B, Trace &Run) {
     if (holdsBitFields(C->Place))
       Result.Obstacle =
           "it writes a shared bit-field, at " + C->WrittenAt.str();
+    else if (C->Picked)
+      Result.Obstacle = "several iterations may choose to update '" +
+                        nameOf(C->Place) + "', at " + C->WrittenAt.str();
     else
       Result.Errors.push_back(dependence(*C, UsedAt));
   sort(Result.Errors, [](const Diagnostic &A, const Diagnostic &Other) {
@@ -107,14 +111,26 @@ static Sharing judge(Builder &B, Trace &Run) {
   return Result;
 }
 
+/// Whether F stores where no simple rule on the index says.
+static bool scatters(const Function &F, const ShapeFacts &Facts) {
+  return Facts.Copies.contains(&F) && anyStmt(F.Body, [&](const Stmt &S) {
+           return S.K == Stmt::Assign && !holderOf(S.operand(0)) &&
+                  !Facts.isByField(S.operand(0)) &&
+                  Facts.addressShape(S.operand(0)).K == Shape::Varying;
+         });
+}
+
 Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
                     const Block &Body, Variable *Index) {
   SaveAndRestore At(B.Loc);
   const Expr *Call =
       outlineIteration(B, In, Body, Index, addressedVariables(In.Body));
   Locations Sure, Likely;
+  bool Scatters = false, Directs = false;
   for (const Function *F :
        reachableFunctions(Shapes.analyse(Call->Callee, /*Aligned=*/true))) {
+    Scatters |= scatters(*F, Shapes.facts());
+    Directs |= contains(F->Body, Stmt::Directive);
     for (const ShapeFacts::Event &Write : Shapes.facts().SharedWrites.lookup(F))
       Sure.insert(keyOf(Write.Loc));
     for (const ShapeFacts::Event &Write : Shapes.facts().ChosenWrites.lookup(F))
@@ -126,9 +142,12 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   auto Attempt = [&](const Locations &Stores) {
     Sharing Result;
     for (bool Unroll : {false, true}) {
-      if (Stores.empty())
+      // OpenMP has rules of its own for what threads share.
+      if (Stores.empty() && (!Scatters || Directs))
         break;
       Trace Run(B, In, Body, Index, Stores, Unroll);
+      if (Stores.empty() && !Run.FoundMore)
+        break;
       SurelyShared = Run.SurelyShared;
       if ((Result = judge(B, Run)).isParallel())
         break;

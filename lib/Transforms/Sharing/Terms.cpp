@@ -27,6 +27,11 @@ static Expr node(Op K, const Type *Ty, uint64_t Member = 0) {
   return E;
 }
 
+static bool isOpenChoice(const Term *Pointer) {
+  return Pointer->K == Op::Select && !Pointer->Outside &&
+         Pointer->Choices <= MaxChoices;
+}
+
 static void inherit(Term &T, Terms::List Inputs) {
   for (const Term *Input : Inputs) {
     T.Varies |= Input->Varies;
@@ -177,9 +182,18 @@ const Term *Terms::apply(const Expr *E, List Operands) {
     return Operands[0]->Operands[0];
   if (E->K == Op::Offset)
     return offset(E, Operands[0], Operands[1]);
+  if (E->K == Op::Cast && E->Ty->isPointer() && Operands[0]->Ty->isPointer() &&
+      isOpenChoice(Operands[0])) {
+    List Parts = Operands[0]->Operands;
+    const Term *Then = apply(E, Parts[1]);
+    return choice(Parts[0], Then, apply(E, Parts[2]));
+  }
+  if (E->K == Op::Cast && E->Ty->isPointer() && Operands[0]->IsZero)
+    return apply(B.zero(E->Ty), {});
   if (std::optional<int64_t> Value = fold(E, Operands))
     return number(E->Ty, *Value);
   return intern(*E, Operands, [&](Term &T) {
+    T.Node = E;
     T.Is = operatorForm(*E, Operands);
     T.Number = E->asInt();
     T.IsZero = E->K == Op::Zero || T.Number == 0 ||
@@ -210,13 +224,40 @@ const Term *Terms::boundChoice(const Term *Condition, const Term *Then,
         !is_contained(drop_begin(Arm->Operands), Other) ||
         Arm->Choices >= MaxChoices)
       continue;
-    auto With = [&](const Term *Value) {
-      return choice(Condition, InThen ? Value : Other, InThen ? Other : Value);
+    auto With = [&](bool Holds) {
+      const Term *Value = Arm->Operands[Holds ? 1 : 2];
+      return choice(assuming(Condition, Arm->Operands[0], Holds),
+                    InThen ? Value : Other, InThen ? Other : Value);
     };
-    return choice(Arm->Operands[0], With(Arm->Operands[1]),
-                  With(Arm->Operands[2]));
+    const Term *IfHolds = With(true);
+    return choice(Arm->Operands[0], IfHolds, With(false));
   }
   return nullptr;
+}
+
+const Term *Terms::assuming(const Term *Value, const Term *Condition,
+                            bool Holds) {
+  if (Value->K == Op::Select && Value->Operands[0] == Condition)
+    return assuming(Value->Operands[Holds ? 1 : 2], Condition, Holds);
+  // No term is older than its operands.
+  if (Value->Is.isFree() || Value->Id < Condition->Id ||
+      (Value->K != Op::Select && !Value->Node))
+    return Value;
+  auto [Known, New] =
+      Assumed.try_emplace({Value->Id, Condition->Id, Holds}, Value);
+  if (!New)
+    return Known->second;
+  SmallVector<const Term *, 3> Operands;
+  for (const Term *Operand : Value->Operands)
+    Operands.push_back(assuming(Operand, Condition, Holds));
+  if (Operands != Value->Operands)
+    Known->second = again(Value, Operands);
+  return Known->second;
+}
+
+const Term *Terms::again(const Term *Value, List Operands) {
+  return Value->K == Op::Select ? choice(Operands[0], Operands[1], Operands[2])
+                                : apply(Value->Node, Operands);
 }
 
 const Term *Terms::choice(const Term *Condition, const Term *Then,
@@ -273,11 +314,6 @@ const Term *Terms::member(const Term *Whole, uint64_t I) {
   return intern(node(Op::Field, Ty, I), Whole, [](Term &) {});
 }
 
-static bool isOpenChoice(const Term *Pointer) {
-  return Pointer->K == Op::Select && !Pointer->Outside &&
-         Pointer->Choices <= MaxChoices;
-}
-
 static Address moved(Address At, std::optional<int64_t> Count, uint64_t Size) {
   if (At.Offset && Count && isInt<32>(*Count) && isUInt<31>(Size))
     *At.Offset += *Count * static_cast<int64_t>(Size);
@@ -286,8 +322,63 @@ static Address moved(Address At, std::optional<int64_t> Count, uint64_t Size) {
   return At;
 }
 
+/// Collects the conditions that keep code outside the map from computing an
+/// integer. Returns whether there are few of them, and nothing else does.
+static bool collectTests(const Term *T, SmallVectorImpl<const Term *> &Tests,
+                         unsigned Depth = 0) {
+  if (T->Outside)
+    return true;
+  if (Depth > 2 * MaxChoices)
+    return false;
+  Terms::List Rest = T->Operands;
+  if (T->Ty->isBool() || T->K == Op::Select) {
+    Tests.push_back(T->Ty->isBool() ? T : Rest.consume_front());
+    if (T->Ty->isBool())
+      Rest = {};
+  } else if (!is_contained(
+                 {Op::Cast, Op::Add, Op::Sub, Op::Mul, Op::Or, Op::Shl},
+                 T->K)) {
+    return false;
+  }
+  return Tests.size() <= MaxChoices && all_of(Rest, [&](const Term *Operand) {
+           return collectTests(Operand, Tests, Depth + 1);
+         });
+}
+
+/// An integer that passes `collectTests`, once one of its tests is decided.
+const Term *Terms::decided(const Term *I, const Term *Test, bool Holds) {
+  if (I == Test)
+    return truth(Holds);
+  if (I->Outside || I->Ty->isBool())
+    return I;
+  SmallVector<const Term *, 3> Operands;
+  for (const Term *Operand : I->Operands)
+    Operands.push_back(decided(Operand, Test, Holds));
+  return again(I, Operands);
+}
+
+const Term *
+Terms::stepEach(const Term *Pointer, const Term *I,
+                function_ref<const Term *(const Term *, const Term *)> Step) {
+  SmallVector<const Term *> Tests;
+  bool Fixed = collectTests(I, Tests);
+  if (isOpenChoice(Pointer) && (Fixed || !I->Varies)) {
+    const Term *Then = Step(Pointer->Operands[1], I);
+    return choice(Pointer->Operands[0], Then, Step(Pointer->Operands[2], I));
+  }
+  if (!Pointer->Outside || !Fixed || Tests.empty())
+    return nullptr;
+  const Term *Then = Step(Pointer, decided(I, Tests[0], true));
+  return choice(Tests[0], Then, Step(Pointer, decided(I, Tests[0], false)));
+}
+
 const Term *Terms::offset(const Expr *E, const Term *Pointer,
                           const Term *Count) {
+  if (const Term *Each =
+          stepEach(Pointer, Count, [&](const Term *From, const Term *By) {
+            return offset(E, From, By);
+          }))
+    return Each;
   return intern(*E, {Pointer, Count}, [&](Term &T) {
     T.Roots = Pointer->Roots;
     T.At = moved(Pointer->At, Count->Number, E->Ty->Element->Size);
@@ -310,6 +401,11 @@ const Term *Terms::addressOfField(const Term *Pointer, uint64_t I) {
 }
 
 const Term *Terms::addressOfElement(const Term *Pointer, const Term *I) {
+  if (const Term *Each =
+          stepEach(Pointer, I, [&](const Term *From, const Term *By) {
+            return addressOfElement(From, By);
+          }))
+    return Each;
   const Type *Array = Pointer->Ty->Element;
   return intern(node(Op::AddressOf, B.Types.pointer(Array->Element)),
                 {Pointer, I}, [&](Term &T) {

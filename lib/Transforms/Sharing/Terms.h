@@ -27,6 +27,8 @@ struct Term {
   const Type *Ty = nullptr;
   unsigned Id = 0;
   llvm::SmallVector<const Term *, 3> Operands;
+  /// The operator that gave it, if `apply` can do so again.
+  const Expr *Node = nullptr;
   Form Is;
   /// A cell besides that of `Is` on which it depends, if there is one.
   Cell *Also = nullptr;
@@ -64,6 +66,8 @@ public:
   const Term *apply(const Expr *E, List Operands);
   const Term *apply(Op K, const Type *Ty, List Operands);
   const Term *choice(const Term *Condition, const Term *Then, const Term *Else);
+  /// How a value depends on cells where a free condition has this outcome.
+  const Term *assuming(const Term *Value, const Term *Condition, bool Holds);
   const Term *aggregate(const Type *Ty, List Members);
   const Term *member(const Term *Whole, uint64_t I);
 
@@ -78,12 +82,21 @@ private:
   const Term *boundChoice(const Term *Condition, const Term *Then,
                           const Term *Else);
   const Term *offset(const Expr *E, const Term *Pointer, const Term *Count);
+  /// The same operator on other operands.
+  const Term *again(const Term *Value, List Operands);
+  const Term *decided(const Term *I, const Term *Test, bool Holds);
+  /// `Step` for each pointer and index that these may choose, or null if they
+  /// choose among no fixed objects.
+  const Term *
+  stepEach(const Term *Pointer, const Term *I,
+           llvm::function_ref<const Term *(const Term *, const Term *)> Step);
 
   Builder &B;
   std::deque<Term> Storage;
   using Key = std::tuple<Op, const Type *, uint64_t, const Function *,
                          std::string, std::vector<unsigned>>;
   std::map<Key, const Term *> Interned;
+  std::map<std::tuple<unsigned, unsigned, bool>, const Term *> Assumed;
 };
 
 /// The number of scalars in T, or more than any limit if it holds a union.

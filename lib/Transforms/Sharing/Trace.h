@@ -19,6 +19,10 @@ struct Reach {
   int64_t First = 0, Last = 0;
   /// The distance between any two of them is a multiple of this.
   int64_t Step = 0;
+  /// Each fixed object that it has been, by its base and offset.
+  llvm::SmallSetVector<std::pair<const Term *, int64_t>, 2> Objects;
+  /// The arrays of which it has been an unknown element.
+  llvm::SmallVector<Address, 1> Arrays;
 };
 
 /// One call of a function, with a copy of its code in which each call is a
@@ -50,6 +54,8 @@ struct Cell {
   Location WrittenAt;
   /// It is written, but always ends up as it was.
   bool Restored = false;
+  /// Only a choice among elements writes it, so iterations may take turns.
+  bool Picked = false;
   bool Read = false, StoresOld = false;
 
   int64_t end() const { return Offset + static_cast<int64_t>(Place->Ty->Size); }
@@ -63,7 +69,8 @@ inline Locations::key_type keyOf(Location Loc) {
 
 class Trace {
 public:
-  /// `Unroll` follows loops with constant bounds pass by pass.
+  /// `Unroll` follows loops with constant bounds pass by pass. Without any
+  /// `Stores`, it gives up early unless it finds some itself.
   Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
         const Locations &Stores, bool Unroll);
 
@@ -80,6 +87,8 @@ public:
   Location DoubtAt;
   /// One of the stores is reached by no choice that a loop makes in each pass.
   bool SurelyShared = false;
+  /// A store that is not among them hits a fixed object all the same.
+  bool FoundMore = false;
   /// What multiplies complex numbers, by the size of a part.
   llvm::DenseMap<uint64_t, Function *> Products;
 
@@ -127,7 +136,10 @@ private:
   const Term *loadLocal(const Term *Pointer);
   void store(const Term *Pointer, const Term *Value, const Expr *Place);
   void storeLocal(const Term *Pointer, const Term *Value);
-  void storeShared(const Term *Pointer, const Term *Value, const Expr *Place);
+  void storeShared(const Term *Pointer, const Term *Value, const Expr *Place,
+                   bool Picked = false);
+  void storeEach(const Term *Pointer, const Term *Value, const Expr *Place);
+  bool startsAlike(const Term *Pointer) const;
   llvm::SmallVector<const Term *> contents(const Term *Local);
   void blur(const Term *Local, const Term *Value);
   void forget(State &In, const Term *Local);
@@ -150,6 +162,8 @@ private:
   const Term *Result = nullptr;
   /// The number of guards where the outermost loop began.
   std::optional<size_t> LoopGuards;
+  llvm::DenseSet<const Term *> LoopConditions;
+  int StepLimit = 0;
   llvm::DenseMap<const void *, const Term *> Addresses;
   /// Counts the changes to memory that is not followed.
   int64_t Epoch = 0;

@@ -12,6 +12,8 @@ using namespace llvm;
 namespace offloadcc {
 
 constexpr int MaxSteps = 400000;
+/// For an iteration in which nothing is known to be shared.
+constexpr int MaxSearchSteps = 4000;
 /// Past these, a loop is summed up like one of unknown length.
 constexpr int MaxUnrolledSteps = 20000;
 constexpr unsigned MaxUnrolledTurns = 1024;
@@ -51,6 +53,7 @@ void Trace::pass() {
   SaveAndRestore At(B.Loc);
   Again = false;
   Steps = 0;
+  StepLimit = Stores.empty() && !FoundMore ? MaxSearchSteps : MaxSteps;
   Doubt = "";
   Misused.clear();
   Accesses.clear();
@@ -195,7 +198,7 @@ void Trace::block(Statements Body) {
       mergeAll((*Gotos)[S.Text]);
     if (!Now)
       continue;
-    if (++Steps > MaxSteps)
+    if (++Steps > StepLimit)
       return doubt("its iteration is too large to follow");
     if (S.Bodies.empty()) {
       stmt(S);
@@ -241,6 +244,7 @@ bool Trace::turn(const Stmt &S) {
   B.Loc = S.Loc;
   size_t Depth = Now->Guards.size();
   const Term *Condition = value(S.operand(0));
+  LoopConditions.insert(Condition);
   if (Path Done = split(Condition))
     Breaks->push_back(std::move(*Done));
   Exits Continued;
@@ -287,7 +291,7 @@ void Trace::loop(const Stmt &S) {
       General.insert(Head.Memory[Key]);
       Changed = true;
     }
-    return Changed && Steps < MaxSteps;
+    return Changed && Steps < StepLimit;
   };
   if (Now)
     Head.Guards = Now->Guards;
@@ -299,7 +303,7 @@ void Trace::loop(const Stmt &S) {
     ++Epoch;
     turn(S);
   }
-  if (Steps < MaxSteps)
+  if (Steps < StepLimit)
     Now.reset();
   mergeAll(Left);
 }
@@ -419,7 +423,7 @@ const Term *Trace::value(const Expr *E) {
 /// The library's multiplication mixes the parts, so it is known by its name.
 const Term *Trace::complexProduct(const Expr *E, Terms::List Arguments) {
   if (!StringRef(E->Callee->Name).starts_with("device_cmul") ||
-      Arguments.size() != 2 ||
+      !StringRef(E->Ty->Name).starts_with("complex") || Arguments.size() != 2 ||
       Arguments[0]->Is.isFree() == Arguments[1]->Is.isFree())
     return nullptr;
   const Term *Old = Arguments[Arguments[0]->Is.isFree()];

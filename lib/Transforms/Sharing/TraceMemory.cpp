@@ -30,8 +30,62 @@ static bool mayBeOuter(const Term *Pointer) {
   return any_of(Pointer->Roots, [](const Term *R) { return !R->IsLocal; });
 }
 
+/// Whether a pointer names a variable or a member of one.
+static bool isNamed(const Term *Pointer) {
+  const Expr *E = Pointer->Outside;
+  while (E && E->K == Op::AddressOf && E->operand(0)->K != Op::Index) {
+    const Expr *Root = E->operand(0)->root();
+    if (Root->K != Op::Deref)
+      return true;
+    E = Root->operand(0);
+  }
+  return E && E->Var && E->Var->ByAddress;
+}
+
+static void collectOutcomes(const Term *Pointer,
+                            SmallVectorImpl<const Term *> &All) {
+  if (isChoice(Pointer))
+    for (const Term *Arm : drop_begin(Pointer->Operands))
+      collectOutcomes(Arm, All);
+  else if (!Pointer->IsZero)
+    All.push_back(Pointer);
+}
+
+/// Whether iterations choose among objects that they share. Not so in
+/// `y[i + 1 < n ? i + 1 : 0]`, where the fixed element is one among many.
+static bool picksShared(const Term *Pointer) {
+  if (!isChoice(Pointer))
+    return false;
+  SmallVector<const Term *> Outcomes;
+  collectOutcomes(Pointer, Outcomes);
+  llvm::erase_if(Outcomes, [](const Term *P) { return !mayBeOuter(P); });
+  return any_of(Outcomes, isNamed) ||
+         (!Outcomes.empty() &&
+          all_of(Outcomes, [](const Term *P) { return !P->Varies; }));
+}
+
+static bool followsIndex(const Term *Value) {
+  return Value->IsIndex ||
+         (is_contained({Op::Cast, Op::Add, Op::Sub, Op::Mul}, Value->K) &&
+          any_of(Value->Operands, followsIndex));
+}
+
+/// Whether a condition is like `i == 0`.
+static bool singlesOut(const Term *Condition) {
+  if (Condition->K == Op::Select)
+    return any_of(Condition->Operands, singlesOut);
+  const Term *Inner =
+      Condition->K == Op::Not ? Condition->Operands[0] : nullptr;
+  return Inner && Inner->K == Op::Ne && any_of(Inner->Operands, followsIndex);
+}
+
 static void record(DenseMap<const Expr *, Reach> &Known, const Expr *E,
                    const Term *Pointer) {
+  if (isChoice(Pointer)) {
+    for (const Term *Arm : drop_begin(Pointer->Operands))
+      record(Known, E, Arm);
+    return;
+  }
   const Address &At = Pointer->At;
   Reach New;
   if (isExact(Pointer, /*Local=*/false))
@@ -39,9 +93,14 @@ static void record(DenseMap<const Expr *, Reach> &Known, const Expr *E,
   else if (At.isBounded() && !At.Base->IsLocal)
     New = {At.Base, At.Begin, At.End - sizeAt(Pointer), sizeAt(Pointer)};
   Reach &R = Known.try_emplace(E, New).first->second;
-  R = {R.Base == New.Base ? R.Base : nullptr, std::min(R.First, New.First),
-       std::max(R.Last, New.Last),
-       std::gcd(std::gcd(R.Step, New.Step), R.First - New.First)};
+  R.Base = R.Base == New.Base ? R.Base : nullptr;
+  R.Step = std::gcd(std::gcd(R.Step, New.Step), R.First - New.First);
+  R.First = std::min(R.First, New.First);
+  R.Last = std::max(R.Last, New.Last);
+  if (isExact(Pointer, /*Local=*/false))
+    R.Objects.insert({At.Base, *At.Offset});
+  else if (New.Base && !is_contained(R.Arrays, At))
+    R.Arrays.push_back(At);
 }
 
 const Term *Trace::local(const Variable *V) {
@@ -253,9 +312,26 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   return T.apply(Op::Deref, Ty, Inputs);
 }
 
+/// Whether a loop starts its stores at one place in all iterations, as `strcpy`
+/// does, although each decides for itself when to stop.
+bool Trace::startsAlike(const Term *Pointer) const {
+  return LoopGuards && isExact(Pointer, /*Local=*/false) &&
+         none_of(Now->Guards, singlesOut) &&
+         all_of(
+             drop_begin(Now->Guards, std::min(*LoopGuards, Now->Guards.size())),
+             [&](const Term *Guard) {
+               return !Guard->Varies || LoopConditions.contains(Guard);
+             });
+}
+
 void Trace::storeShared(const Term *Pointer, const Term *Value,
-                        const Expr *Place) {
+                        const Expr *Place, bool Picked) {
   bool Listed = Stores.contains(keyOf(B.Loc));
+  FoundMore |= Picked;
+  if (!Listed && !Picked && startsAlike(Pointer)) {
+    FoundMore = true;
+    doubt("it writes shared elements that are not known at compile time");
+  }
   if (Listed) {
     Met.insert(keyOf(B.Loc));
     SurelyShared |=
@@ -266,7 +342,8 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   }
   if (!Value->Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
     Cell &C = cell(Pointer);
-    if (Listed && !C.Writer) {
+    if ((Listed || Picked) && !C.Writer) {
+      C.Picked = Picked && !isNamed(Pointer);
       std::tie(C.Writer, C.WrittenAt) = std::pair(Current, B.Loc);
       Again = true;
     }
@@ -296,9 +373,36 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   }
   ++Epoch;
   Accesses.push_back({Pointer, B.Loc, Writes.size()});
-  if (Listed && !Pointer->Varies)
+  if ((Listed || Picked) && !Pointer->Varies)
     doubt("it writes shared elements that are not known at compile time");
+  if (!Pointer->Outside && any_of(Pointer->Roots, [&](const Term *Root) {
+        return isNamed(Root) && Root->Ty == Pointer->Ty &&
+               !Root->Ty->Element->isAggregate() && Root != Pointer->At.Base;
+      })) {
+    FoundMore = true;
+    doubt("it writes a shared object through a pointer that varies");
+  }
   observe({Pointer, Value});
+}
+
+/// Stores a scalar as if a branch led to each outcome of the pointer.
+void Trace::storeEach(const Term *Pointer, const Term *Value,
+                      const Expr *Place) {
+  if (!Now || Pointer->IsZero)
+    return;
+  if (!Pointer->Varies && !isChoice(Pointer) &&
+      none_of(Pointer->Roots, [](const Term *R) { return R->IsLocal; }))
+    return storeShared(Pointer, Value, Place, /*Picked=*/true);
+  if (!isChoice(Pointer))
+    return store(Pointer, Value, Place);
+  const Term *Condition = Pointer->Operands[0];
+  SmallVector<const Term *> Guards = Now->Guards;
+  Path Other = split(Condition);
+  storeEach(Pointer->Operands[1], T.assuming(Value, Condition, true), Place);
+  std::swap(Now, Other);
+  storeEach(Pointer->Operands[2], T.assuming(Value, Condition, false), Place);
+  merge(std::move(Other));
+  Now->Guards = std::move(Guards);
 }
 
 void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
@@ -310,6 +414,8 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
   }
   if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
     return storeLocal(Pointer, Value);
+  if (!Ty->isAggregate() && picksShared(Pointer))
+    return storeEach(Pointer, Value, Place);
   if (isChoice(Pointer))
     for (const Term *Arm : drop_begin(Pointer->Operands))
       if (isExact(Arm, /*Local=*/false) && cell(Arm).Writer)
