@@ -10,6 +10,17 @@ void AccessWalker::observe(const Origins &Pointers) {
       Found.Footprints[Objects[Number].Of].Observed = true;
 }
 
+void AccessWalker::pass(const Value &Pointer) {
+  if (!IsLastRound || Pointer.Number.constant() == 0)
+    return;
+  for (unsigned Number : Pointer.From)
+    if (Objects[Number].K == Object::Root)
+      include(Found.Footprints[Objects[Number].Of].Passed,
+              {Terms.bound(false, Pointer.Number),
+               Terms.bound(true, Pointer.Number) + 1},
+              Terms);
+}
+
 /// The runtime's scan finds only pointers that are aligned.
 static bool hidesPointers(const Type *Ty) {
   if (!Ty->HasPointers || Ty->isPointer())

@@ -291,6 +291,8 @@ void AccessWalker::stmt(const Stmt &S, Statements Before) {
         load({Printed.From}, B.Types.byte());
     return;
   case Stmt::Launch: {
+    for (const Value &Argument : Operands)
+      pass(Argument);
     Covers Earlier = Written;
     call(&S, *S.Callee, ArrayRef(Operands).drop_front());
     // Such a kernel may have no threads at all.
@@ -324,6 +326,7 @@ Accesses AccessWalker::run(const Function &Entry) {
     Written.meet(Top.AtReturn);
   }
   Current = nullptr;
+  observe(Escaped);
   for (const auto &[Root, Bytes] : Written.all())
     if (!Terms.innermost(Bytes.Begin) && !Terms.innermost(Bytes.End))
       Found.Footprints[Root].Overwritten.push_back(Bytes);

@@ -100,6 +100,7 @@ private:
                   const Symbolic &Else);
   Value native(const Expr *E);
   void observe(const Origins &Pointers);
+  void pass(const Value &Pointer);
   Origins load(const Value &At, const Type *Ty);
   void store(const Value &At, const Expr *Place, const Type *Ty,
              const Origins &Stored);

@@ -65,8 +65,19 @@ private:
   }
 
   /// The host never reads it, and no later run of the entry does.
-  static bool isScratch(const Expr *Pointer, const Footprint &Use) {
-    return Pointer->Var && Pointer->Var->Unobserved && Use.Read.empty();
+  bool isScratch(const Expr *Pointer, const Footprint &Use) const {
+    const Variable *V = Pointer->Var;
+    if (!V || !V->Unobserved || Use.Observed || !Use.Read.empty())
+      return false;
+    // A constructor may have given away the address of an object.
+    const Type *Element = V->Ty->Element;
+    while (Element->isArray())
+      Element = Element->Element;
+    // The next run may read the variable through a parameter for its value.
+    return !Element->isRecord() &&
+           none_of(F.Parameters, [&](const Variable *P) {
+             return P != V && !P->Frame && P->Argument == V->Argument;
+           });
   }
 
   static bool isOverwritten(const Footprint &Use, const ByteRange &Bytes,
@@ -83,7 +94,7 @@ private:
       return {};
     std::optional<ByteRange> Hull;
     for (const ByteRange &Bytes :
-         concat<const ByteRange>(Use.Read, Use.Written))
+         concat<const ByteRange>(Use.Read, Use.Written, Use.Passed))
       if (!Hull)
         Hull = Bytes;
       else if (isEmpty(Bytes))

@@ -236,9 +236,15 @@ void offloadcc_begin_residence(const void *Start, size_t Size,
 }
 
 void offloadcc_end_residence(const void *Start) {
-  guarded(nullptr, [&] { Residency::take()->end(toAddress(Start)); });
+  guarded(nullptr, [&] {
+    const auto Alone = takeTurn();
+    Residency::take()->end(toAddress(Start));
+  });
 }
 
 void offloadcc_synchronise() {
-  guarded(nullptr, [] { Residency::take()->synchronise(); });
+  guarded(nullptr, [] {
+    const auto Alone = takeTurn();
+    Residency::take()->synchronise();
+  });
 }

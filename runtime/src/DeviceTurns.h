@@ -7,12 +7,16 @@
 
 namespace offloadcc::runtime {
 
-/// Keeps other threads off a device that is not thread-safe, and otherwise does
-/// nothing.
-inline std::unique_lock<std::mutex> takeTurnAt(const Device &Where) {
+/// Keeps other threads off every device that is not thread-safe. It comes
+/// before the turn at resident data.
+inline std::unique_lock<std::mutex> takeTurn() {
   static std::mutex Lock;
-  return Where.needsTurns() ? std::unique_lock(Lock)
-                            : std::unique_lock<std::mutex>();
+  return std::unique_lock(Lock);
+}
+
+/// Does nothing if the device is thread-safe.
+inline std::unique_lock<std::mutex> takeTurnAt(const Device &Where) {
+  return Where.needsTurns() ? takeTurn() : std::unique_lock<std::mutex>();
 }
 
 } // namespace offloadcc::runtime

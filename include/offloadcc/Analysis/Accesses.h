@@ -34,7 +34,11 @@ struct Footprint {
   std::vector<ByteRange> Written;
   /// Is written for certain, if its guards hold.
   std::vector<ByteRange> Overwritten;
-  /// The pointer is compared, subtracted or made an integer.
+  /// Is pointed to by what the host computes from the root. The host has only
+  /// offsets in the arena, and one from outside it could pass for null.
+  std::vector<ByteRange> Passed;
+  /// The pointer is compared, subtracted, made an integer or stored in outer
+  /// memory.
   bool Observed = false;
   /// Memory is accessed, or even written, through pointers that are found in
   /// what it points to.

@@ -55,6 +55,8 @@ public:
       : start_(first) {
     offloadcc_begin_residence(first, count * sizeof(T), kind);
   }
+  /* Without this, the kind would be taken for the count. */
+  template <class T> resident(T *const &, offloadcc_residence) = delete;
   template <class T, size_t Count>
   explicit resident(const T (&array)[Count],
                     offloadcc_residence kind = OFFLOADCC_MIRRORED)
