@@ -63,6 +63,14 @@ int main() {
   above.print();
   below.print();
 
+  // What no iteration chooses need not exist.
+  std::vector<long> present(1), *absent = nullptr;
+  VECTORIZE_OVER(i, N);
+    std::vector<long> *into = x[i] > 999 ? absent : &present;
+    (*into)[0] += x[i];
+  END_VECTORIZE;
+  printf("%ld\n", present[0]);
+
   // One place in the code is several objects in turn.
   std::vector<std::vector<long>> table(2, std::vector<long>(2));
   int low = 999, high = -999;

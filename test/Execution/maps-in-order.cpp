@@ -2,6 +2,7 @@
 
 // Reductions and last values that cannot be given copies still get their sequential results.
 #include "Inputs/results.h"
+#include <algorithm>
 #include <string.h>
 
 constexpr int N = 40;
@@ -11,6 +12,11 @@ GPUKERN void columns(int width, int *sums, int *scratch) {
   VECTORIZE_OVER(i, N / 4);
     for (int k = 0; k < width; k++)
       sums[k] += x[4 * i + k];
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, N);
+    for (int k = 0; k < width; k++)
+      if (x[i] > 90 * k)
+        sums[k]++;
   END_VECTORIZE;
   VECTORIZE_OVER(i, N);
     scratch[0] = x[i];
@@ -49,12 +55,17 @@ int main() {
   VECTORIZE_OVER(i, N);
     strcpy(word, i < N - 1 ? "earlier" : "last");
   END_VECTORIZE;
-  int even = 0, odd = 0;
+  int filled[4] = {};
   VECTORIZE_OVER(i, N);
-    int *counts[] = {&even, &odd};
-    ++*counts[x[i] & 1];
+    std::fill_n(filled, x[i] % 5, i);
   END_VECTORIZE;
-  printf("%s %d %d\n", word, even, odd);
+  PRINT_INTEGERS(filled, 4);
+  struct Count { int value; } even = {}, odd = {};
+  VECTORIZE_OVER(i, N);
+    Count *counts[] = {&even, &odd};
+    counts[x[i] & 1]->value++;
+  END_VECTORIZE;
+  printf("%s %d %d\n", word, even.value, odd.value);
 
   // One variable by two names.
   int held = 0;

@@ -245,18 +245,47 @@ private:
     return Whole;
   }
 
+  /// Assigns, unless reading the value would follow a null pointer. The
+  /// iteration itself may well test for that before it needs the value.
+  void assignIfReadable(const Expr *Place, const Expr *Value) {
+    const Expr *Readable = nullptr;
+    requireReadable(Value, Readable);
+    Block Assign = B.collect([&] { B.assign(Place, Value); });
+    if (Readable)
+      B.emitIf(Readable, std::move(Assign));
+    else
+      B.emit(std::move(Assign));
+  }
+
+  void requireReadable(const Expr *Value, const Expr *&All) {
+    rewriteReads(B, Value, [&](const Expr *Read) {
+      if (Read->root()->K != Op::Deref)
+        return Read;
+      requireReadable(B.addressOf(Read), All);
+      const Expr *Pointer = Read->root()->operand(0);
+      while (Pointer->K == Op::Offset)
+        Pointer = Pointer->operand(0);
+      if (Pointer->K == Op::AddressOf ||
+          (Pointer->Var && Pointer->Var->Extent != 0))
+        return Read;
+      const Expr *Test = B.binary(Op::Ne, Pointer, B.zero(Pointer->Ty));
+      All = All ? B.binary(Op::LogicalAnd, All, Test) : Test;
+      return Read;
+    });
+  }
+
   void start(const Region &R, const Expr *Own,
              std::vector<SharedScalar> &Scalars) {
     if (const Cell *First = cellsOf(R).front(); R.Origin)
-      B.assign(B.field(Own, R.Origin),
-               B.offsetBytes(B.addressOf(First->Place),
-                             B.i64(R.Begin - First->Offset), R.Ty));
+      assignIfReadable(B.field(Own, R.Origin),
+                       B.offsetBytes(B.addressOf(First->Place),
+                                     B.i64(R.Begin - First->Offset), R.Ty));
     for (const Cell *C : cellsOf(R)) {
       Members Path = *pathTo(R.Ty, C->Offset - R.Begin, C->Place->Ty);
       const Expr *Copy = follow(B.field(Own, R.Copy), Path);
       if (!C->Writer || C->Restored) {
         if (C->Read)
-          B.assign(Copy, C->Place);
+          assignIfReadable(Copy, C->Place);
       } else if (!C->Final->Is.isOld()) {
         SharedScalar &S =
             Scalars.emplace_back(C->Place, C->WrittenAt, C->Final->Is, Copy);

@@ -85,7 +85,7 @@ public:
   /// Why the record may be incomplete, and where. Empty if it is not.
   llvm::StringRef Doubt;
   Location DoubtAt;
-  /// One of the stores is reached by no choice that a loop makes in each pass.
+  /// One of the stores is in a loop whose passes the index does not share out.
   bool SurelyShared = false;
   /// A store that is not among them hits a fixed object all the same.
   bool FoundMore = false;
@@ -139,7 +139,6 @@ private:
   void storeShared(const Term *Pointer, const Term *Value, const Expr *Place,
                    bool Picked = false);
   void storeEach(const Term *Pointer, const Term *Value, const Expr *Place);
-  bool startsAlike(const Term *Pointer) const;
   llvm::SmallVector<const Term *> contents(const Term *Local);
   void blur(const Term *Local, const Term *Value);
   void forget(State &In, const Term *Local);
@@ -147,6 +146,14 @@ private:
   /// Code that is not followed may read and write through these.
   void escape(Terms::List Values);
   void checkAliases();
+
+  // TraceGuards.cpp
+  llvm::SmallVector<const Term *> guardsInLoop() const;
+  /// Whether each pass of a loop is for one iteration, as with `if (k == i)`.
+  bool takesTurns() const;
+  /// Whether a loop starts its stores at one place in all iterations, as
+  /// `strcpy` does, although each decides for itself when to stop.
+  bool startsAlike(const Term *Pointer) const;
 
   Builder &B;
   Terms T;

@@ -64,19 +64,15 @@ static bool picksShared(const Term *Pointer) {
           all_of(Outcomes, [](const Term *P) { return !P->Varies; }));
 }
 
-static bool followsIndex(const Term *Value) {
-  return Value->IsIndex ||
-         (is_contained({Op::Cast, Op::Add, Op::Sub, Op::Mul}, Value->K) &&
-          any_of(Value->Operands, followsIndex));
-}
-
-/// Whether a condition is like `i == 0`.
-static bool singlesOut(const Term *Condition) {
-  if (Condition->K == Op::Select)
-    return any_of(Condition->Operands, singlesOut);
-  const Term *Inner =
-      Condition->K == Op::Not ? Condition->Operands[0] : nullptr;
-  return Inner && Inner->K == Op::Ne && any_of(Inner->Operands, followsIndex);
+/// Whether a pointer of unknown value may be the address of a shared variable,
+/// or lead to a member of one.
+static bool mayBeAnyVariable(const Term *Pointer) {
+  while (Pointer->K == Op::AddressOf && Pointer->Operands.size() == 1)
+    Pointer = Pointer->Operands[0];
+  return !Pointer->At.Base && Pointer->K != Op::Offset &&
+         any_of(Pointer->Roots, [&](const Term *Root) {
+           return isNamed(Root) && Root->Ty == Pointer->Ty;
+         });
 }
 
 static void record(DenseMap<const Expr *, Reach> &Known, const Expr *E,
@@ -312,18 +308,6 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   return T.apply(Op::Deref, Ty, Inputs);
 }
 
-/// Whether a loop starts its stores at one place in all iterations, as `strcpy`
-/// does, although each decides for itself when to stop.
-bool Trace::startsAlike(const Term *Pointer) const {
-  return LoopGuards && isExact(Pointer, /*Local=*/false) &&
-         none_of(Now->Guards, singlesOut) &&
-         all_of(
-             drop_begin(Now->Guards, std::min(*LoopGuards, Now->Guards.size())),
-             [&](const Term *Guard) {
-               return !Guard->Varies || LoopConditions.contains(Guard);
-             });
-}
-
 void Trace::storeShared(const Term *Pointer, const Term *Value,
                         const Expr *Place, bool Picked) {
   bool Listed = Stores.contains(keyOf(B.Loc));
@@ -334,11 +318,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   }
   if (Listed) {
     Met.insert(keyOf(B.Loc));
-    SurelyShared |=
-        !Pointer->Varies && LoopGuards &&
-        none_of(
-            drop_begin(Now->Guards, std::min(*LoopGuards, Now->Guards.size())),
-            [](const Term *Guard) { return Guard->Varies; });
+    SurelyShared |= !Pointer->Varies && LoopGuards && !takesTurns();
   }
   if (!Value->Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
     Cell &C = cell(Pointer);
@@ -375,10 +355,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   Accesses.push_back({Pointer, B.Loc, Writes.size()});
   if ((Listed || Picked) && !Pointer->Varies)
     doubt("it writes shared elements that are not known at compile time");
-  if (!Pointer->Outside && any_of(Pointer->Roots, [&](const Term *Root) {
-        return isNamed(Root) && Root->Ty == Pointer->Ty &&
-               !Root->Ty->Element->isAggregate() && Root != Pointer->At.Base;
-      })) {
+  if (mayBeAnyVariable(Pointer)) {
     FoundMore = true;
     doubt("it writes a shared object through a pointer that varies");
   }

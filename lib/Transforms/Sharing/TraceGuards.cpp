@@ -1,0 +1,67 @@
+// What the conditions on the way to a store in a loop say about how many
+// iterations of the map get there.
+
+#include "Trace.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static bool followsIndex(const Term *Value) {
+  return Value->IsIndex ||
+         (is_contained({Op::Cast, Op::Add, Op::Sub, Op::Mul}, Value->K) &&
+          any_of(Value->Operands, followsIndex));
+}
+
+namespace {
+
+/// The comparisons with the index that some conditions imply.
+struct IndexTests {
+  void add(const Term *Condition, bool Holds = true) {
+    Terms::List Parts = Condition->Operands;
+    if (Condition->K == Op::Not)
+      return add(Parts[0], !Holds);
+    if (Condition->K == Op::Select) {
+      for (bool InThen : {true, false})
+        if (Parts[InThen ? 2 : 1]->Number == !Holds) {
+          add(Parts[0], InThen);
+          add(Parts[InThen ? 1 : 2], Holds);
+        }
+    } else if (any_of(Parts, followsIndex)) {
+      Equal |= Condition->K == Op::Ne && !Holds;
+      Bounds += Condition->K >= Op::Lt && Condition->K <= Op::Ge;
+    }
+  }
+
+  bool Equal = false;
+  int Bounds = 0;
+};
+
+} // namespace
+
+/// Those that the passes of the loops decide, besides whether to go on.
+SmallVector<const Term *> Trace::guardsInLoop() const {
+  return filter_to_vector(
+      drop_begin(Now->Guards, std::min(*LoopGuards, Now->Guards.size())),
+      [&](const Term *Guard) {
+        return Guard->Varies && !LoopConditions.contains(Guard);
+      });
+}
+
+bool Trace::takesTurns() const {
+  IndexTests Tests;
+  for (const Term *Guard : guardsInLoop())
+    Tests.add(Guard);
+  return Tests.Equal || Tests.Bounds >= 2;
+}
+
+bool Trace::startsAlike(const Term *Pointer) const {
+  if (!LoopGuards || !Pointer->Outside || !guardsInLoop().empty())
+    return false;
+  IndexTests Tests;
+  for (const Term *Guard : Now->Guards)
+    Tests.add(Guard);
+  return !Tests.Equal;
+}
+
+} // namespace offloadcc
