@@ -2,6 +2,7 @@
 // iterations of the map get there.
 
 #include "Trace.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
