@@ -171,9 +171,15 @@ private:
     case Stmt::Peek:
       return S.Var && First == S.Var->Ty && S.operand(0)->isPlace() &&
              Current->Role == Function::Host;
-    case Stmt::Allocate:
     case Stmt::CopyIn:
     case Stmt::CopyOut:
+      if (!S.Text.empty() &&
+          (S.K == Stmt::CopyIn
+               ? S.Text != "follow" && S.Text != "follow-written"
+               : S.Text != "overwritten"))
+        return false;
+      [[fallthrough]];
+    case Stmt::Allocate:
     case Stmt::Free:
       return Current->Role == Function::Host && First->isPointer() &&
              all_of(drop_begin(S.Operands), [](const Expr *Bound) {

@@ -319,6 +319,36 @@ private:
 
 } // namespace
 
+static bool isLookUp(const Expr *E) {
+  return E->K == Op::Native && E->Name == "offloadcc_to_device";
+}
+
+/// A loop that has missed a pointer goes on with the sink for its data, and
+/// might never end. The host can report the pointer only once it does.
+static void leaveLoopsAfterMiss(Module &M) {
+  Builder B(M);
+  FunctionSet LookingUp = functionsReaching(
+      M.Roots, [](const Function &F) { return anyExpr(F.Body, isLookUp); });
+  for (Function *F : reachableFunctions(M.Roots)) {
+    if (!LookingUp.contains(F) || F->Role == Function::Host)
+      continue;
+    updateEachStmt(F->Body, [&](Stmt &S) {
+      if (S.K != Stmt::Loop || !anyExpr(S, [&](const Expr *E) {
+            return isLookUp(E) || LookingUp.contains(E->Callee);
+          }))
+        return;
+      B.Loc = S.Loc;
+      S.Bodies[0] = B.collect([&] {
+        B.emitIf(arenaCall(B, "has_missed", M.Types.boolType()), B.collect([&] {
+          B.emit(Stmt::Return,
+                 F->Result->isVoid() ? Builder::Exprs() : B.zero(F->Result));
+        }));
+        B.emit(std::move(S.Bodies[0]));
+      });
+    });
+  }
+}
+
 DenseMap<const Function *, Slots> lowerAddresses(Module &M) {
   DenseMap<const Function *, Slots> Used;
   for (Function *Root : M.Roots)
@@ -340,6 +370,7 @@ DenseMap<const Function *, Slots> lowerAddresses(Module &M) {
   for (Function *F : Functions)
     if (F->Role != Function::Host)
       Lowering.function(*F);
+  leaveLoopsAfterMiss(M);
   for (auto &Each : Used)
     for (auto &[G, Slot] : Each.second)
       Slot = Lowering.Globals.lookup(G);

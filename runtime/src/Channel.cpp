@@ -70,6 +70,11 @@ void Channel::send(const std::vector<Placed> &Pieces) const {
     });
 }
 
+void Channel::write(Span Offsets, const void *From) const {
+  tracedCopy(true, Offsets, {},
+             [&] { Space.queue().write(Offsets.Begin, Offsets.size(), From); });
+}
+
 void Channel::read(Span Offsets, void *Into) const {
   tracedCopy(false, Offsets, {},
              [&] { Space.queue().read(Offsets.Begin, Offsets.size(), Into); });

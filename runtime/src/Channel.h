@@ -44,6 +44,8 @@ public:
 
   /// Starts to copy bytes that are not the program's data.
   void read(Span Offsets, void *Into) const;
+  /// `From` must last until the next wait.
+  void write(Span Offsets, const void *From) const;
 
   /// Is given the device's bytes for a piece, or for a part of one.
   using Receiver = std::function<void(const Placed &, const std::byte *)>;

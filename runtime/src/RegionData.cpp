@@ -137,6 +137,12 @@ void Region::copyIn() {
           {{0, Offsets.size()}, Offsets.Begin});
   }
   Link->send(Pieces);
+  // What is read through a missed pointer must not pass for a size or a link.
+  static constexpr std::byte Zeros[OFFLOADCC_SINK_SIZE] = {};
+  if (UsesHead && std::ranges::any_of(Roots, [](const Root &Each) {
+        return Each.Where.has(Span::Follow);
+      }))
+    Link->write({Plan.Head.sink_offset, Plan.Head.output_offset}, Zeros);
 }
 
 void Region::upload(uint32_t Flags, const void *GlueFrame) {

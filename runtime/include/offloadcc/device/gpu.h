@@ -55,6 +55,11 @@ OFFLOADCC_FUNCTION offloadcc_bytes offloadcc_to_device(offloadcc_bytes arena,
   return arena + offloadcc_head(arena)->sink_offset;
 }
 
+/* Whether an address was in no range, so that the sink has stood in for data. */
+OFFLOADCC_FUNCTION bool offloadcc_has_missed(offloadcc_bytes arena) {
+  return arena && offloadcc_head(arena)->failed_address;
+}
+
 /* A pointer a little outside its range still belongs to the nearest one. */
 OFFLOADCC_FUNCTION uint64_t offloadcc_to_host(offloadcc_bytes arena,
                                               offloadcc_bytes pointer) {
