@@ -5,11 +5,17 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "offloadcc needs LLVM 22, but found ${LLVM_VERSION}")
 endif()
 
+# Most of the time of the compiler and of clang-tidy goes into LLVM's headers.
+option(OFFLOADCC_UNITY_BUILD "Compile the files of lib in batches" OFF)
+
 # offloadcc_library(Name libraries...) builds the folder of that name.
 function(offloadcc_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
   add_library(offloadcc${name} STATIC ${sources})
   target_link_libraries(offloadcc${name} PUBLIC ${ARGN})
+  set_target_properties(offloadcc${name} PROPERTIES
+    UNITY_BUILD ${OFFLOADCC_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 14)
+
 endfunction()
 
 offloadcc_library(IR LLVM)

@@ -50,7 +50,7 @@ install_python_packages() {
 # Builds into $build. The arguments go to CMake.
 build_project() {
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING \
-    -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_BUILD_TYPE=Release -DOFFLOADCC_UNITY_BUILD=ON \
     -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
     -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@"
   cmake --build "$build" --parallel "$(nproc)"

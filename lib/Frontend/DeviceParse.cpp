@@ -79,7 +79,7 @@ DeviceCode parseForDevice(
     OnParsed(Context, Regions);
     std::optional<Overloads> Choices;
     if (How.HasOverloads)
-      Choices.emplace(Compiler.getSema(), How, Collector.Errors);
+      Choices.emplace(How, Collector.Errors);
     auto IR = std::make_shared<Module>();
     std::vector<ParseError> Errors = Collector.Errors;
     ModuleLowering Lowering(Context, *IR, Host, Options, How, Errors,

@@ -12,6 +12,7 @@ class CompilerInstance;
 class CompilerInvocation;
 class LangOptions;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace offloadcc {
@@ -36,6 +37,8 @@ struct Reading {
   /// For the host: by bodyKey, statements that mention what a body captures.
   llvm::StringMap<std::vector<std::string>> Mentions;
 
+  /// Set when the file is parsed.
+  clang::Sema *Sema = nullptr;
   /// Another context might read the file otherwise.
   bool Sensitive = false;
   bool HasOverloads = false;

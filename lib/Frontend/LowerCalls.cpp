@@ -66,6 +66,7 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
         message(Diag::NestedLaunch, "'" + Callee->getNameAsString() + "'"));
   if (Callee->isReplaceableGlobalAllocationFunction())
     return Refuse(message(Diag::Unsupported, "heap allocation"));
+  Unit.instantiate(Callee);
   const clang::FunctionDecl *Definition = Unit.definitionOf(Callee);
   if (!Definition)
     return Refuse(message(Diag::NoBody, Callee->getQualifiedNameAsString()));

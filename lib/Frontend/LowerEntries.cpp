@@ -26,6 +26,22 @@ const Expr *FunctionLowering::self(const Type *Ty) {
   return This;
 }
 
+/// Whether code has run that could keep the object's address.
+static bool mayKnowItself(const clang::VarDecl *D) {
+  bool Found =
+      isPassedInMemory(D->getASTContext().getBaseElementType(D->getType()));
+  if (D->getInit())
+    forEachNode(D->getInit(), [&](const clang::Stmt *S) {
+      const auto *Construct = dyn_cast<clang::CXXConstructExpr>(S);
+      const auto *List = dyn_cast<clang::InitListExpr>(S);
+      Found |= isa<clang::CXXDefaultInitExpr>(S) ||
+               (Construct && !Construct->getConstructor()->isTrivial()) ||
+               (List && List->hasArrayFiller() &&
+                !isa<clang::ImplicitValueInitExpr>(List->getArrayFiller()));
+    });
+  return Found;
+}
+
 const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
   std::string Key = declarationKey(D), Name = identifier(D, "unnamed");
   if (!Unit.Host.HostVariables.contains(Key))
@@ -40,7 +56,7 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
     V->ByAddress = true;
     V->Extent = !Refers && T->isConstantSizeType() ? Ty->Size : 0;
     V->Unobserved = V->Extent != 0 && D->isLocalVarDecl() &&
-                    !T.isDestructedType() &&
+                    !T.isDestructedType() && !mayKnowItself(D) &&
                     !D->hasAttr<clang::CleanupAttr>() &&
                     !Interface->UsedOutside.contains(Key);
     return Refers ? B.use(V) : B.deref(B.use(V));

@@ -77,7 +77,7 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
   Op K = operatorFor(Kind);
   if (isComplex(Left->Ty) || isComplex(Right->Ty))
     return complexArithmetic(K, Left, Right);
-  if (Left->Ty->isRecord())
+  if (Left->Ty->Fields.size() == 2)
     return K == Op::Eq ? sameMethod(Left, Right)
                        : B.negation(sameMethod(Left, Right));
   // An enumeration whose type is bool is not promoted.

@@ -71,6 +71,7 @@ static std::string describe(const clang::FunctionDecl *F) {
 }
 
 Function *ModuleLowering::function(Duplicate D) {
+  instantiate(D.Source);
   const clang::FunctionDecl *Defined = definitionOf(D.Source);
   const clang::FunctionDecl *F = D.Source = Defined ? Defined : D.Source;
   if (!D.In.Class &&

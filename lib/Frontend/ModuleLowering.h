@@ -74,6 +74,9 @@ public:
   /// Null if device code cannot count on a body.
   static const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *F);
   Definition definition(const Duplicate &D);
+  /// Gives a body to an instance that `extern template` has left to another
+  /// file. In Instantiate.cpp.
+  void instantiate(const clang::FunctionDecl *Wanted);
   /// Queues its body.
   Function *function(Duplicate D);
   VirtualTables &tables() { return Tables; }

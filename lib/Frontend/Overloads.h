@@ -21,9 +21,8 @@ enum SpaceLetter : char { Null = 'n', Local = 'l', Outer = 'o', Either = 'e' };
 
 class Overloads {
 public:
-  Overloads(clang::Sema &Sema, const Reading &How,
-            std::vector<ParseError> &Errors)
-      : Again(Sema, How, Errors), Errors(Errors) {}
+  Overloads(const Reading &How, std::vector<ParseError> &Errors)
+      : Again(How, Errors), Errors(Errors) {}
 
   /// Calls `Lower` once for each round, and then for the result.
   void settle(Module &M, llvm::function_ref<void()> Lower);

@@ -9,7 +9,7 @@
 #include "Duplicate.h"
 
 namespace clang {
-class Sema;
+
 struct LateParsedTemplate;
 } // namespace clang
 
@@ -23,8 +23,7 @@ using CallTypes =
 class Reanalysis {
 public:
   /// `Errors` is where the parse collects its errors.
-  Reanalysis(clang::Sema &Sema, const Reading &How,
-             std::vector<ParseError> &Errors);
+  Reanalysis(const Reading &How, std::vector<ParseError> &Errors);
   ~Reanalysis();
 
   // Reselect.cpp

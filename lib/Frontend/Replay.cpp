@@ -74,9 +74,8 @@ SourceLocation endOfScope(const FunctionDecl *F) {
 
 } // namespace
 
-Reanalysis::Reanalysis(clang::Sema &Sema, const Reading &How,
-                       std::vector<ParseError> &Errors)
-    : Sema(Sema), Context(Sema.Context), How(How), Errors(Errors) {
+Reanalysis::Reanalysis(const Reading &How, std::vector<ParseError> &Errors)
+    : Sema(*How.Sema), Context(Sema.Context), How(How), Errors(Errors) {
   for (auto [I, Tok] : llvm::enumerate(How.Tokens))
     TokenAt.try_emplace(Tok.getLocation(), I);
   // The parser is still in that scope, but Sema has let go of it.

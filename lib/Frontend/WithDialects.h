@@ -25,7 +25,11 @@ public:
         Base::CreateASTConsumer(Compiler, File);
     if (!Inner || !OnParsed)
       return Inner;
-    return std::make_unique<DeferringConsumer>(std::move(Inner), OnParsed);
+    return std::make_unique<DeferringConsumer>(std::move(Inner),
+                                               [&](clang::ASTContext &Context) {
+                                                 How.Sema = &Compiler.getSema();
+                                                 return OnParsed(Context);
+                                               });
   }
 
 private:

@@ -6,15 +6,16 @@ namespace offloadcc {
 namespace {
 
 /// Pointers of any type pass for one another, as they do in practice.
-bool fits(const Type *A, const Type *B) {
+bool matches(const Type *A, const Type *B) {
   return A == B || (A->isPointer() && B->isPointer());
 }
 
-bool fits(const IndirectCallee &Callee, const Expr *Call) {
-  return Callee.Family == Call->Name && fits(Callee.Code->Result, Call->Ty) &&
+bool matches(const IndirectCallee &Callee, const Expr *Call) {
+  return Callee.Family == Call->Name &&
+         matches(Callee.Code->Result, Call->Ty) &&
          llvm::equal(Callee.Code->Parameters, drop_begin(Call->Operands),
                      [](const Variable *P, const Expr *A) {
-                       return fits(P->Ty, A->Ty);
+                       return matches(P->Ty, A->Ty);
                      });
 }
 
@@ -89,7 +90,7 @@ private:
     for (const IndirectCallee &Callee : M.Callees) {
       // One without a name, as a destructor is, is in every domain.
       bool Listed = Domain && is_contained(*Domain, Callee.Name);
-      if (!fits(Callee, Call) || (Domain && !Listed && !Callee.Name.empty()))
+      if (!matches(Callee, Call) || (Domain && !Listed && !Callee.Name.empty()))
         continue;
       if (Listed || !Refused.contains(Callee.Code))
         Keys[{inDomain(Callee.Code), Callee.Adjustment}].push_back(Callee.Key);

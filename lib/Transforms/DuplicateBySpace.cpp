@@ -48,6 +48,8 @@ public:
 
   /// The copies in which a constant's address meets one of another space.
   FunctionSet NeedHostConstants;
+  /// The copies that give an outer pointer the form in which memory holds it.
+  FunctionSet MakeAddresses;
 
   /// The checks for `__outer` that some copy gives a tagged pointer.
   DenseSet<const Expr *> CheckedAtRunTime;
@@ -112,6 +114,8 @@ private:
     Types.zipScalars(Value->Ty, To, [&](const Type *From, const Type *Into) {
       if (From->isPointerTo(Space::Constant) && From != Into)
         NeedHostConstants.insert(Current->Copy);
+      if (From->isPointerTo(Space::Outer) && Into->isAddress())
+        MakeAddresses.insert(Current->Copy);
       Escapes |= From->isLocalPointer() && Into->In == Space::Host;
       return From;
     });
@@ -335,6 +339,13 @@ std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
         for (Global *G : reachableGlobals(reachableFunctions(Root)))
           Changed |= std::exchange(G->Constant, false);
     if (!Changed) {
+      // The host may come to see a variable through an address that is stored.
+      FunctionSet Storing = functionsReaching(Copies, [&](const Function &F) {
+        return Inference.MakeAddresses.contains(&F);
+      });
+      for (auto [Root, Copy] : zip(Roots, Copies))
+        for (Variable *P : Root->Parameters)
+          P->Unobserved &= !Storing.contains(Copy);
       Found = std::move(Inference.Found);
       if (Checks)
         *Checks = std::move(Inference.CheckedAtRunTime);

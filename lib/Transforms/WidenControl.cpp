@@ -15,7 +15,7 @@ static bool losesLanes(Statements Body) {
 }
 
 /// Whether running Body with no active lane costs less than testing for one.
-static bool isCheap(const ShapeFacts &Facts, Statements Body) {
+static bool needsNoTest(const ShapeFacts &Facts, Statements Body) {
   return sizeOf(Body) <= MaxUnguarded && all_of(Body, [&](const Stmt &S) {
            const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;
            return ((S.isJump() && S.Masked) ||
@@ -142,7 +142,7 @@ void Widener::branch(const Stmt &S) {
     if (Body.empty())
       continue;
     Block Some = within({Frame::Branch, Mask}, Body);
-    if (isCheap(Facts, Body)) {
+    if (needsNoTest(Facts, Body)) {
       B.emitScope(std::move(Some));
       continue;
     }

@@ -31,6 +31,12 @@ static std::unique_ptr<Tree> grow(int low, int high, Tree *parent) {
   return node;
 }
 
+struct Registered {
+  Registered() { last = this; }
+  static inline Registered *last;
+  int value = 0;
+};
+
 struct Range {
   int *begin, *end;
 };
@@ -88,6 +94,13 @@ int main() {
     std::printf("%ld ", value);
   std::printf("\n%d %d %s %s\n", found[0]->key, found[15] == nullptr, words.front().c_str(), (++words.begin())->c_str());
   std::printf("%d %d %d\n", ranges[2].begin == mapped + 1024, mapped[1023], heap[2]);
+
+  // The host sees these only through addresses that it has not taken itself.
+  Registered registered;
+  int kept, *to_kept;
+  __blockingoffload { registered.value = 6; }
+  __blockingoffload { kept = 7, to_kept = &kept; }
+  std::printf("%d %d\n", Registered::last->value, *to_kept);
 
   int wrong[6] = {};
   std::vector<std::thread> threads;

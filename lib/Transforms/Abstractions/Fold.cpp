@@ -4,9 +4,9 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static std::optional<Position> moved(std::optional<Position> From,
-                                     std::optional<int64_t> Count,
-                                     uint64_t Size) {
+static std::optional<Position> advanced(std::optional<Position> From,
+                                        std::optional<int64_t> Count,
+                                        uint64_t Size) {
   if (!From || !Count || *Count > INT32_MAX || *Count < INT32_MIN)
     return std::nullopt;
   return Position{From->In, From->Offset + *Count * static_cast<int64_t>(Size)};
@@ -19,10 +19,10 @@ std::optional<Position> positionOf(const Expr *Place) {
     return std::nullopt;
   const Expr *Whole = Place->operand(0);
   return Place->K == Op::Field
-             ? moved(positionOf(Whole), 1,
-                     Whole->Ty->Fields[Place->Member].Offset)
-             : moved(positionOf(Whole), Place->operand(1)->asInt(),
-                     Place->Ty->Size);
+             ? advanced(positionOf(Whole), 1,
+                        Whole->Ty->Fields[Place->Member].Offset)
+             : advanced(positionOf(Whole), Place->operand(1)->asInt(),
+                        Place->Ty->Size);
 }
 
 std::optional<Position> targetOf(const Expr *Pointer) {
@@ -34,8 +34,8 @@ std::optional<Position> targetOf(const Expr *Pointer) {
   case Op::Cast:
     return targetOf(Pointer->operand(0));
   case Op::Offset:
-    return moved(targetOf(Pointer->operand(0)), Pointer->operand(1)->asInt(),
-                 Pointer->Ty->Element->Size);
+    return advanced(targetOf(Pointer->operand(0)), Pointer->operand(1)->asInt(),
+                    Pointer->Ty->Element->Size);
   default:
     return std::nullopt;
   }

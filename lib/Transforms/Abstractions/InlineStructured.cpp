@@ -105,7 +105,7 @@ const Expr *asExpression(Builder &B, const Expr *Call) {
   return Copy[0].operand(0);
 }
 
-void emitBody(Builder &B, const Expr *Call, Variable *Result) {
+void emitInlined(Builder &B, const Expr *Call, Variable *Result) {
   Function *Copy = copyFunction(B, *Call->Callee);
   for (auto [P, Argument] : zip(Copy->Parameters, Call->Operands)) {
     P->Restrict = P->ReadOnly = false;
@@ -146,7 +146,7 @@ void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees) {
         (S.Var && usedVariables(S).contains(S.Var)))
       B.emit(std::move(S));
     else
-      emitBody(B, S.operand(0), S.Var);
+      emitInlined(B, S.operand(0), S.Var);
   });
 }
 

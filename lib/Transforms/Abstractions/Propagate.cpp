@@ -7,7 +7,7 @@ namespace offloadcc {
 namespace {
 
 /// Enough for the parts of a vector or a row of a matrix.
-constexpr unsigned MaxUnrolledSteps = 8;
+constexpr unsigned MaxShortLoop = 8;
 constexpr size_t MaxUnrolledSize = 1500;
 
 class Propagator {
@@ -96,7 +96,7 @@ private:
       return false;
     Values Before = Known;
     Block All;
-    for (unsigned Step = 0; Step <= MaxUnrolledSteps; ++Step) {
+    for (unsigned Step = 0; Step <= MaxShortLoop; ++Step) {
       std::optional<int64_t> Goes = expr(S.operand(0))->asInt();
       bool Ends = Goes == 0;
       if (Goes && !Ends)

@@ -39,9 +39,9 @@ bool comesApart(const Expr *Value) {
   return Value->K == Op::Zero || (Value->isPlace() && !hasEffects(Value));
 }
 
-class Splitter {
+class AggregateSplitter {
 public:
-  Splitter(Builder &B, const Function &F) : B(B) {
+  AggregateSplitter(Builder &B, const Function &F) : B(B) {
     forEachStmt(F.Body, [&](const Stmt &S) {
       if (S.K == Stmt::Declare && S.Var->Ty->isAggregate() &&
           scalarsIn(S.Var->Ty) <= MaxScalars &&
@@ -131,7 +131,7 @@ private:
 } // namespace
 
 bool splitAggregates(Builder &B, Function &F) {
-  Splitter S(B, F);
+  AggregateSplitter S(B, F);
   if (S.Split.empty())
     return false;
   // A declaration must be seen before the uses in the blocks after it.
