@@ -1,6 +1,7 @@
 #include "DeviceParse.h"
 #include "HostVariables.h"
 #include "WithDialects.h"
+#include "WrittenSpaces.h"
 #include "clang/Frontend/FrontendActions.h"
 
 using namespace llvm;
@@ -75,7 +76,10 @@ DeviceCode parseForDevice(
         Collector.Fatal || Context.getDiagnostics().getSuppressAllDiagnostics()
             ? Collector.Errors
             : outsideFunctions(Context, Collector.Errors);
-    std::vector<Region> Regions = findRegions(Context, How.HasOverloads);
+    if (How.HasOverloads)
+      for (clang::SourceLocation Loc : deviceOnlyInTypes(Context))
+        Fatal.push_back({Loc, message(Diag::CannotRetype)});
+    std::vector<Region> Regions = findRegions(Context, Host.Lambdas);
     OnParsed(Context, Regions);
     std::optional<Overloads> Choices;
     if (How.HasOverloads)

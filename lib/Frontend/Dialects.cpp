@@ -232,6 +232,10 @@ static void installKeywords(Preprocessor &PP, Reading &How) {
   Engine.setSeverityForGroup(Warning, "noderef", diag::Severity::Ignored);
   Engine.setSeverity(diag::warn_noderef_on_non_pointer_or_array,
                      diag::Severity::Ignored, {});
+  // A `constexpr` function may have been bound to an `__offload` one.
+  if (How.For == Reading::Device)
+    Engine.setSeverityForGroup(Warning, "invalid-constexpr",
+                               diag::Severity::Ignored);
   // The host cannot tell what device code uses.
   if (How.For == Reading::Host)
     for (StringRef Group :

@@ -121,10 +121,11 @@ private:
     if (Kind == clang::frontend::RunPreprocessorOnly)
       return action<clang::PreprocessOnlyAction>();
     if (Kind == clang::frontend::ParseSyntaxOnly)
-      return action<clang::SyntaxOnlyAction>([](clang::ASTContext &Context) {
-        findRegions(Context, /*ParsedApart=*/false);
-        return true;
-      });
+      return action<clang::SyntaxOnlyAction>(
+          [this](clang::ASTContext &Context) {
+            findRegions(Context, Interface.Lambdas);
+            return true;
+          });
     Compiler.setOutputStream(
         std::make_unique<raw_svector_ostream>(Result.HostOutput));
     if (Kind == clang::frontend::EmitAssembly)
@@ -154,11 +155,10 @@ private:
   void split(clang::ASTContext &Context) {
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
-    bool Apart = How.For == Reading::Host;
-    std::vector<Region> Regions = findRegions(Context, Apart);
+    std::vector<Region> Regions = findRegions(Context, Interface.Lambdas);
     if (Regions.empty() || Context.getDiagnostics().hasErrorOccurred())
       return;
-    if (!Apart) {
+    if (How.For == Reading::Both) {
       Interface.UnitId = unitId(Context.getSourceManager());
       noteHostVariables(Regions, Interface);
       Result.HostIR = std::make_shared<Module>();

@@ -363,6 +363,7 @@ private:
       SiteCounts;
   llvm::DenseMap<const clang::Expr *, const clang::Expr *> Chosen, Written;
   llvm::DenseSet<const clang::Expr *> Called;
+  llvm::DenseSet<std::pair<clang::SourceLocation, clang::SourceLocation>> Typed;
   bool OnHost = false;
 
   /// Set while an entry is lowered.

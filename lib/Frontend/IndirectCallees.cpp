@@ -4,6 +4,7 @@
 #include "ModuleLowering.h"
 #include "WrittenSpaces.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -17,9 +18,15 @@ takenFunctions(clang::ASTContext &Context) {
       return true;
     }
     bool VisitDeclRefExpr(clang::DeclRefExpr *Ref) override {
-      const auto *F = dyn_cast<clang::FunctionDecl>(Ref->getDecl());
-      if (F && !Called.contains(Ref) && !Ref->isNonOdrUse() &&
-          (F->isUsed() || F->isPureVirtual()) && !F->isDependentContext())
+      return Ref->isNonOdrUse() || note(Ref, Ref->getDecl());
+    }
+    bool VisitMemberExpr(clang::MemberExpr *Ref) override {
+      return Ref->isNonOdrUse() || note(Ref, Ref->getMemberDecl());
+    }
+    bool note(const clang::Expr *Ref, const clang::ValueDecl *D) {
+      const auto *F = dyn_cast<clang::FunctionDecl>(D);
+      if (F && !Called.contains(Ref) && (F->isUsed() || F->isPureVirtual()) &&
+          !F->isDependentContext())
         Taken.insert(hostsOverload(F)->getCanonicalDecl());
       return true;
     }
@@ -40,8 +47,12 @@ std::string nameInDomain(const clang::NamedDecl *D) {
                               : F->getDescribedFunctionTemplate();
   if (!Template)
     return declarationKey(F->getCanonicalDecl());
-  return formatv("{0}:{1}", identifier(F, ""),
-                 Template->getCanonicalDecl()->getLocation().getRawEncoding());
+  return formatv("{0}:{1:x-}", identifier(F, ""),
+                 xxh3_64bits(Template->getQualifiedNameAsString() +
+                             Template->getTemplatedDecl()
+                                 ->getType()
+                                 .getCanonicalType()
+                                 .getAsString()));
 }
 
 void ModuleLowering::addOverriders(const clang::CXXMethodDecl *Method,

@@ -38,10 +38,12 @@ bool FunctionLowering::hasType(const clang::Expr *E, clang::QualType Result) {
       E->getValueKind() == clang::Expr::getValueKindForType(Result) &&
       (E->isGLValue() ? Context.hasSameType(E->getType(), T)
                       : Context.hasSameUnqualifiedType(E->getType(), T));
-  if (isProbing())
-    Unit.Choices->noteType(Lowered, Written.lookup_or(E, E)->getSourceRange(),
-                           Result, Same);
-  else if (!Same)
+  // The calls of a pack expansion are written once, so they get one type.
+  clang::SourceRange Call = Written.lookup_or(E, E)->getSourceRange();
+  bool First = Typed.insert({Call.getBegin(), Call.getEnd()}).second;
+  if (isProbing() && First)
+    Unit.Choices->noteType(Lowered, Call, Result, Same);
+  else if (!isProbing() && !Same)
     refuse(E->getExprLoc(), message(Diag::CannotRetype));
   return Same;
 }
@@ -157,9 +159,9 @@ const clang::Expr *FunctionLowering::choose(const clang::Expr *E) {
   F = Best ? calleeOf(Best) : nullptr;
   if (F && hasVaryingResult(F) && !OnHost) {
     // Its type is that of its duplicate, and is checked where that is known.
-    auto *Typed = const_cast<clang::Expr *>(Best);
-    Typed->setType(E->getType());
-    Typed->setValueKind(E->getValueKind());
+    auto *Own = const_cast<clang::Expr *>(Best);
+    Own->setType(E->getType());
+    Own->setValueKind(E->getValueKind());
     Written[Best] = Call;
   } else if (!Best ||
              !hasType(
@@ -177,7 +179,13 @@ void FunctionLowering::probeUnreached(const clang::Stmt *Body,
                                       bool IsHostCode) {
   struct Visitor : clang::DynamicRecursiveASTVisitor {
     bool TraverseLambdaExpr(clang::LambdaExpr *) override { return true; }
-    bool TraverseCXXRecordDecl(clang::CXXRecordDecl *) override { return true; }
+    bool TraverseDecl(clang::Decl *D) override {
+      if (const auto *F = dyn_cast_if_present<clang::FieldDecl>(D))
+        return !F->getTypeSourceInfo() ||
+               TraverseTypeLoc(F->getTypeSourceInfo()->getTypeLoc());
+      return isa_and_present<clang::FunctionDecl>(D) ||
+             clang::DynamicRecursiveASTVisitor::TraverseDecl(D);
+    }
     bool TraverseCompoundStmt(clang::CompoundStmt *S) override {
       if (SkipsRegions && Marked::match(S))
         return true;
@@ -215,6 +223,8 @@ void FunctionLowering::emitProbes() {
   for (size_t I = 0; I < Probes.size(); ++I) {
     Probe P = Probes[I];
     SaveAndRestore Object(Initialising, P.Initialising);
+    if (Initialising)
+      Chosen.clear();
     const clang::FunctionDecl *F = calleeOf(P.Call);
     B.emit(scope([&] {
       Values Operands;

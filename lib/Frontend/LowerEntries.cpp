@@ -56,7 +56,7 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
     V->ByAddress = true;
     V->Extent = !Refers && T->isConstantSizeType() ? Ty->Size : 0;
     V->Unobserved = V->Extent != 0 && D->isLocalVarDecl() &&
-                    !T.isDestructedType() && !mayKnowItself(D) &&
+                    !isa<clang::DecompositionDecl>(D) && !mayKnowItself(D) &&
                     !D->hasAttr<clang::CleanupAttr>() &&
                     !Interface->UsedOutside.contains(Key);
     return Refers ? B.use(V) : B.deref(B.use(V));
@@ -79,6 +79,8 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
   if (Written && Interface->LiveAfter.contains(Key))
     append_range(Epilogue, B.collect([&] {
       B.assign(ByAddress(Name + "_on_host"), B.use(V));
+      // The next run of the block may be what reads it.
+      Target.Parameters.back()->Unobserved = false;
     }));
   return B.use(V);
 }

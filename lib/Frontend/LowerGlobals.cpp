@@ -109,6 +109,7 @@ Global *ModuleLowering::virtualTable(const clang::CXXRecordDecl *Class,
   HostInterface::OnDemand &Wanted = Host.Addresses[Symbol];
   Wanted.Own = ownSymbol(Symbol);
   Wanted.Size = Size;
+  G->Weak = Class->isExternallyVisible() && !isConstructedHere(Class);
   Wanted.Elsewhere =
       Class->isExternallyVisible() &&
       (Context.getCurrentKeyFunction(Class) || !isConstructedHere(Class) ||

@@ -150,6 +150,10 @@ void FunctionLowering::initialiseList(const Expr *Place, const clang::Expr *E,
     SaveAndRestore Object(Initialising, isa<clang::CXXDefaultInitExpr>(Part)
                                             ? Place
                                             : Initialising);
+    // One default serves every object, whatever the spaces of its members.
+    std::optional<SaveAndRestore<decltype(Chosen)>> Anew;
+    if (isa<clang::CXXDefaultInitExpr>(Part) && Unit.Choices)
+      Anew.emplace(Chosen, decltype(Chosen)());
     if (!F->getType()->isIncompleteArrayType())
       initialise(member(Place, F), Part, F->getType());
   }

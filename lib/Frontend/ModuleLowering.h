@@ -17,6 +17,7 @@ namespace offloadcc {
 struct HostInterface {
   /// Makes this file's symbols differ from those of any other.
   std::string UnitId;
+  LambdaNumbers Lambdas;
 
   struct Entry {
     std::string Symbol;

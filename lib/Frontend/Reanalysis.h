@@ -7,6 +7,7 @@
 
 #include "Dialects.h"
 #include "Duplicate.h"
+#include "StableNames.h"
 
 namespace clang {
 
@@ -69,6 +70,7 @@ private:
   llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>,
                  unsigned>
       Numbers;
+  LambdaNumbers Lambdas;
   unsigned ErrorsSeen = 0;
   struct Replayed {
     const clang::FunctionDecl *Source;

@@ -1,6 +1,6 @@
 #include "Regions.h"
 #include "Dialects.h"
-#include "StableNames.h"
+
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 using namespace clang;
@@ -218,14 +218,14 @@ void forEachFunction(ASTContext &Context,
   llvm::for_each(V.Found, F);
 }
 
-std::vector<Region> findRegions(ASTContext &Context, bool ParsedApart) {
+std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas) {
   std::vector<Region> Regions;
   forEachKernel(Context.getTranslationUnitDecl(), [&](FunctionDecl *F) {
     Regions.push_back({F, std::nullopt, F->getNameAsString()});
   });
   bool HasStatements = isUsed(Context, BeginBlock) || isUsed(Context, BeginMap);
   if (Context.getLangOpts().CPlusPlus && (HasStatements || !Regions.empty()))
-    numberLambdas(Context.getTranslationUnitDecl(), ParsedApart);
+    numberLambdas(Context.getTranslationUnitDecl(), Lambdas);
   if (!HasStatements)
     return Regions;
 

@@ -3,7 +3,7 @@
 #ifndef OFFLOADCC_LIB_FRONTEND_REGIONS_H
 #define OFFLOADCC_LIB_FRONTEND_REGIONS_H
 
-#include "ClangHeaders.h"
+#include "StableNames.h"
 #include <optional>
 
 namespace offloadcc {
@@ -44,8 +44,9 @@ bool isAnnotated(const clang::Decl *D, llvm::StringRef Annotation);
 bool isKernel(const clang::FunctionDecl *F);
 
 /// Also reports jumps across the edge of a block or map. If there are regions,
-/// it numbers the lambdas: all of them, if the host is parsed apart.
-std::vector<Region> findRegions(clang::ASTContext &Context, bool ParsedApart);
+/// it numbers the lambdas.
+std::vector<Region> findRegions(clang::ASTContext &Context,
+                                LambdaNumbers &Lambdas);
 
 /// Visits each function with a body, template instances and lambdas included.
 void forEachFunction(clang::ASTContext &Context,

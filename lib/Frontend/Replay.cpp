@@ -241,7 +241,7 @@ void Reanalysis::keepNumbers(FunctionDecl *F) {
       return Numbers.try_emplace({F, D->getLocation()}, Number).first->second;
     };
     if (Class && Class->isLambda())
-      numberLambdas(Class, /*All=*/true);
+      numberLambdas(Class, Lambdas);
     else if (Class)
       Context.setManglingNumber(Class, First(Context.getManglingNumber(Class)));
     else if (Variable && Variable->isStaticLocal())

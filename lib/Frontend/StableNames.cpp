@@ -52,7 +52,20 @@ std::string declarationKey(const clang::NamedDecl *D) {
   return Key;
 }
 
-void numberLambdas(clang::Decl *Root, bool All) {
+static std::string placeOfLambda(const clang::CXXRecordDecl *Lambda) {
+  const clang::ASTContext &Context = Lambda->getASTContext();
+  std::string Place =
+      Lambda->getLocation().printToString(Context.getSourceManager());
+  raw_string_ostream Out(Place);
+  for (const clang::DeclContext *In = Lambda->getParent(); In;
+       In = In->getParent())
+    if (const auto *Named = dyn_cast<clang::NamedDecl>(In))
+      Named->getNameForDiagnostic(Out, Context.getPrintingPolicy(),
+                                  /*Qualified=*/false);
+  return Place;
+}
+
+void numberLambdas(clang::Decl *Root, LambdaNumbers &First) {
   struct Visitor : clang::DynamicRecursiveASTVisitor {
     bool VisitCXXRecordDecl(clang::CXXRecordDecl *D) override {
       if (D->isLambda())
@@ -66,16 +79,22 @@ void numberLambdas(clang::Decl *Root, bool All) {
   const clang::SourceManager &Sources =
       Root->getASTContext().getSourceManager();
   DenseSet<std::pair<const clang::DeclContext *, unsigned>> Taken;
+  StringMap<unsigned> Earlier;
   for (clang::CXXRecordDecl *Lambda : V.Found) {
     clang::SourceLocation Loc = Lambda->getLocation();
     clang::CXXRecordDecl::LambdaNumbering Number = Lambda->getLambdaNumbering();
-    if (Number.ManglingNumber != 0 && (!All || Sources.isInSystemHeader(Loc)))
-      continue;
-    Number.HasKnownInternalLinkage |= Number.ManglingNumber == 0;
-    Number.ManglingNumber = 256 * Sources.getExpansionLineNumber(Loc) +
-                            Sources.getExpansionColumnNumber(Loc);
-    while (!Taken.insert({Lambda->getParent(), Number.ManglingNumber}).second)
-      ++Number.ManglingNumber;
+    if (Number.ManglingNumber == 0) {
+      Number.HasKnownInternalLinkage = true;
+      Number.ManglingNumber = 256 * Sources.getExpansionLineNumber(Loc) +
+                              Sources.getExpansionColumnNumber(Loc);
+      while (!Taken.insert({Lambda->getParent(), Number.ManglingNumber}).second)
+        ++Number.ManglingNumber;
+    } else if (!Sources.isInSystemHeader(Loc)) {
+      std::string Place = placeOfLambda(Lambda);
+      Place += ":" + std::to_string(Earlier[Place]++);
+      Number.ManglingNumber =
+          First.try_emplace(Place, Number.ManglingNumber).first->second;
+    }
     Lambda->setLambdaNumbering(Number);
   }
 }

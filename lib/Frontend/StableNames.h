@@ -12,10 +12,14 @@ std::string identifier(const clang::NamedDecl *D, llvm::StringRef IfUnnamed);
 
 std::string declarationKey(const clang::NamedDecl *D);
 
-/// Clang numbers a file's own lambdas in the order in which it mangles them.
-/// This numbers those in `Root` by their place. With `All`, it does the same
-/// for those of inline functions, where one parse may see more than another.
-void numberLambdas(clang::Decl *Root, bool All);
+/// By a lambda's place, the number in its symbols.
+using LambdaNumbers = llvm::StringMap<unsigned>;
+
+/// Clang numbers a file's own lambdas in the order in which it mangles them, so
+/// those in `Root` are numbered by their place instead. Those of inline
+/// functions get the number that they had in the first parse, which may have
+/// seen more.
+void numberLambdas(clang::Decl *Root, LambdaNumbers &First);
 
 } // namespace offloadcc
 

@@ -77,8 +77,12 @@ void forEachDynamicClass(clang::ASTContext &Context, const clang::Stmt *OnlyIn,
     V.TraverseStmt(const_cast<clang::Stmt *>(OnlyIn));
   else
     V.TraverseAST(Context);
+  // Another file may construct any of the user's classes that it can name.
   for (CXXRecordDecl *Class : V.Found)
     if (Context.getCurrentKeyFunction(Class) ||
+        (Class->isExternallyVisible() && !Class->isAbstract() &&
+         !Class->getTemplateInstantiationPattern() &&
+         !Context.getSourceManager().isInSystemHeader(Class->getLocation())) ||
         anyConstructor(Class, [](auto *F) { return F->isUsed(); }))
       Visit(Class);
 }
@@ -101,7 +105,8 @@ const clang::VTableLayout &VirtualTables::layout(Stage In) {
                      In.virtualBaseOffset(In.Class) == In.Offset;
     Own.Layout = Tables.createConstructionVTableLayout(
         In.Class, CharUnits::fromQuantity(In.Offset), IsVirtual, In.Whole);
-    // The host never sees such an object, so small numbers will do.
+    // The host has tables of its own for this, whose symbols may be private.
+    // Any numbers that are no addresses will do for what the device constructs.
     Own.Address = NextAddress;
     NextAddress += ComponentBytes *
                    static_cast<int64_t>(Own.Layout->vtable_components().size());

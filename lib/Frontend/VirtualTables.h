@@ -82,7 +82,7 @@ private:
     int64_t Address = 0;
   };
   std::map<Stage, Construction> Constructions;
-  int64_t NextAddress = 64;
+  int64_t NextAddress = int64_t{1} << 60;
 };
 
 /// Visits the classes with virtual tables of which the file may hold objects.

@@ -55,8 +55,12 @@ bool hasThis(const FunctionDecl *F) {
 }
 
 const FunctionDecl *calleeOf(const clang::Expr *E) {
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
-    return Construct->getConstructor();
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
+    const CXXConstructorDecl *F = Construct->getConstructor();
+    return F->isInheritingConstructor()
+               ? F->getInheritedConstructor().getConstructor()
+               : F;
+  }
   const auto *Call = dyn_cast<CallExpr>(E);
   return Call && isa<DeclRefExpr, MemberExpr>(
                      Call->getCallee()->IgnoreParenImpCasts())
@@ -96,6 +100,31 @@ std::vector<const FunctionDecl *> deviceOnlyFunctions(ASTContext &Context) {
     std::vector<const FunctionDecl *> Found;
   } V;
   V.ShouldVisitTemplateInstantiations = true;
+  V.TraverseAST(Context);
+  return std::move(V.Found);
+}
+
+std::vector<SourceLocation> deviceOnlyInTypes(ASTContext &Context) {
+  struct Visitor : DynamicRecursiveASTVisitor {
+    bool TraverseDecl(Decl *D) override {
+      return isa_and_present<FunctionDecl, StaticAssertDecl>(D) ||
+             DynamicRecursiveASTVisitor::TraverseDecl(D);
+    }
+    bool TraverseLambdaExpr(LambdaExpr *) override { return true; }
+    bool VisitDeclRefExpr(DeclRefExpr *E) override {
+      return note(E->getDecl(), E->isNonOdrUse(), E->getLocation());
+    }
+    bool VisitMemberExpr(MemberExpr *E) override {
+      return note(E->getMemberDecl(), E->isNonOdrUse(), E->getMemberLoc());
+    }
+    bool note(const ValueDecl *D, NonOdrUseReason Use, SourceLocation Loc) {
+      if (const auto *F = dyn_cast<FunctionDecl>(D);
+          F && Use == NOUR_Unevaluated && isDeviceOnly(F))
+        Found.push_back(Loc);
+      return true;
+    }
+    std::vector<SourceLocation> Found;
+  } V;
   V.TraverseAST(Context);
   return std::move(V.Found);
 }

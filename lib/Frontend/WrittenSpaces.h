@@ -28,6 +28,10 @@ clang::Expr *writtenArgument(clang::Expr *Converted);
 bool isDeviceOnly(const clang::FunctionDecl *F);
 std::vector<const clang::FunctionDecl *>
 deviceOnlyFunctions(clang::ASTContext &Context);
+/// Where such a function decides a type or a size outside every function. The
+/// host would read that otherwise.
+std::vector<clang::SourceLocation>
+deviceOnlyInTypes(clang::ASTContext &Context);
 /// Of two such functions that tie, the one of the higher rank wins.
 size_t rankOf(const clang::FunctionDecl *F);
 /// The ordinary function of F's type and name if there is one, and else F. A

@@ -328,6 +328,7 @@ private:
     G.Ty = type(item(T, 2));
     G.Symbol = string(T, "symbol");
     G.Constant = T.attribute("constant");
+    G.Weak = T.attribute("weak");
     G.Loc = location(T);
     // A function's global may name its code, which is short for a `callee`.
     if (T.Items.size() > 3 && hasSigil(T.Items[3], '@'))

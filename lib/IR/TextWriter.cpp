@@ -231,6 +231,7 @@ private:
       expr(G.Init);
     attribute("symbol", G.Symbol);
     flag(G.Constant, "constant");
+    flag(G.Weak, "weak");
 
     location(G.Loc);
     Out << ")\n";

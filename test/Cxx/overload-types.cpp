@@ -50,6 +50,27 @@ template <class T> struct Box {
   auto get() { return pick(&item) / 2; }
 };
 
+int where(int *) { return 1; }
+__offload int where(int *) { return 2; }
+struct Defaulted {
+  int *p;
+  int found = where(p);
+};
+struct Made {
+  explicit Made(int *) : on(1) {}
+  __offload explicit Made(int *) : on(2) {}
+  int on;
+};
+struct Inherits : Made {
+  using Made::Made;
+};
+double member(int *p) {
+  struct {
+    decltype(pick(p)) value;
+  } own = {1};
+  return own.value / 2;
+}
+
 int outer = 7;
 Box<int> outer_box;
 
@@ -81,6 +102,12 @@ int main() {
     std::printf("%d %d\n", captured(), std::max(pick(chosen), 0));
   }
   std::printf("%g\n", counted(&outer));
+  __blockingoffload {
+    int local = 0;
+    Defaulted a{&local}, b{&outer};
+    std::printf("%d %d %d %d %g %g\n", a.found, b.found, Inherits(&local).on, Inherits(&outer).on,
+                member(&local), member(&outer));
+  }
 
   double got[20];
   VECTORIZE_OVER(i, 20);

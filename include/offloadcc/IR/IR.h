@@ -48,6 +48,7 @@ struct Global {
   Location Loc;
   std::string Symbol;         ///< What the linker calls the host's object.
   const Expr *Init = nullptr; ///< Null if only the host can define it.
+  bool Weak = false;          ///< The program need not have it.
   bool Constant = false;      ///< Device code holds a copy of its own.
 
   bool isFunction() const { return Ty->isArray() && Ty->Element->isVoid(); }

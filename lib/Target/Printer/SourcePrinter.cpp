@@ -90,7 +90,8 @@ public:
     std::string Declaration = Types.declare(G.Ty, Name);
     bool Ours = StringRef(G.Symbol).starts_with("offloadcc_");
     Out += "extern " + Declaration + " __asm__(" + quoted(G.Symbol) + ")" +
-           (Ours ? " __attribute__((visibility(\"hidden\")))" : "") + ";\n";
+           (Ours ? " __attribute__((visibility(\"hidden\")))" : "") +
+           (G.Weak ? " __attribute__((weak))" : "") + ";\n";
     if (G.Init)
       forEachExpr(G.Init, [&](const Expr *E) {
         if (E->Object)
