@@ -41,8 +41,10 @@ void checkRequirements(Module &M, StringRef Target, const Abilities &Can,
     for (Function *F : recursiveFunctions(M.Roots)) {
       std::string Cycle;
       for (const Function *Step : cycleThrough(F))
-        Cycle += Step->Name + " -> ";
-      Found[F].emplace_back(Diag::Recursion, F->Loc, Target, Cycle + F->Name);
+        Cycle += (Step->Description.empty() ? "an indirect call" : Step->Name) +
+                 " -> ";
+      Found[F].emplace_back(Diag::Recursion, F->Loc, Target,
+                            Cycle + Cycle.substr(0, Cycle.find(" -> ")));
     }
   Out.file(M, Found);
 }

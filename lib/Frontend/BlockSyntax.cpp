@@ -38,10 +38,14 @@ static bool readList(TokenRewrite &T, tok::TokenKind Close,
 }
 
 static void readVariable(TokenRewrite &T) {
-  T.add("( void )");
+  T.add("( ( void )");
   while (T.Next.isOneOf(tok::identifier, tok::coloncolon, tok::kw_this))
     T.keep();
-  T.add(";");
+  if (T.Next.is(tok::ellipsis)) {
+    T.add(",");
+    T.keep();
+  }
+  T.add(") ;");
 }
 
 /// A call in a generic lambda is not resolved, so a name may stand for all of

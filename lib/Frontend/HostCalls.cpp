@@ -164,7 +164,7 @@ void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
   });
   llvm::StringMap<uint64_t> Listed;
   if (Block.List)
-    for (const clang::Stmt *Item : Block.List->body())
+    for (const clang::Expr *Item : itemsOf(Block.List))
       if (const VarDecl *D = listedVariable(Item)) {
         Variables[declarationKey(D)] = D;
         Listed[declarationKey(D)] =

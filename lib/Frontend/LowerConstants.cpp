@@ -21,6 +21,11 @@ const Expr *ModuleLowering::address(const clang::APValue &Value,
     G = global(F);
   } else if (const auto *V = dyn_cast_if_present<clang::VarDecl>(D)) {
     G = V->hasGlobalStorage() && !V->getTLSKind() ? global(V) : nullptr;
+  } else if (const auto *Place =
+                 dyn_cast_if_present<clang::UnnamedGlobalConstantDecl>(D)) {
+    G = literal("source_location",
+                constant(Place->getValue(), Place->getType()),
+                /*Constant=*/false);
   } else if (const auto *Text = dyn_cast_if_present<clang::StringLiteral>(E)) {
     G = global(Text);
   } else if (const auto *Compound =
@@ -146,6 +151,14 @@ const Expr *ModuleLowering::constant(const clang::APValue &Value,
   if (!Ty->isArray() || is_contained(Elements, nullptr))
     return nullptr;
   return B.aggregate(Ty, Elements);
+}
+
+const Expr *ModuleLowering::constantValue(const clang::VarDecl *D) {
+  if (!Context.getLangOpts().CPlusPlus || D->getType()->isReferenceType() ||
+      !D->isUsableInConstantExpressions(Context))
+    return nullptr;
+  const clang::APValue *Value = D->evaluateValue();
+  return Value ? constant(*Value, D->getType()) : nullptr;
 }
 
 const Expr *ModuleLowering::zero(clang::QualType T) {

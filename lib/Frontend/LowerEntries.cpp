@@ -86,11 +86,8 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
 }
 
 void FunctionLowering::copyIn(const clang::CompoundStmt *List) {
-  for (const clang::Stmt *Item : List->body()) {
-    const auto *E = llvm::cast<clang::Expr>(Item)->IgnoreCasts();
-    if (isa<clang::CXXThisExpr>(E))
-      continue;
-    const clang::VarDecl *D = listedVariable(Item);
+  for (const clang::Expr *E : itemsOf(List)) {
+    const clang::VarDecl *D = listedVariable(E);
     if (!D) {
       refuse(E->getExprLoc(), message(Diag::BadCapture));
       continue;

@@ -159,6 +159,19 @@ void FunctionLowering::initialiseList(const Expr *Place, const clang::Expr *E,
   }
 }
 
+/// Clang counts a default constructor as trivial if any of its overloads is.
+static bool partNeedsOverload(const clang::CXXRecordDecl *Class) {
+  auto Needs = [](const auto &Part) {
+    const clang::CXXRecordDecl *Of =
+        Part.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    return Of && (partNeedsOverload(Of) || any_of(Of->ctors(), [](auto *F) {
+                    return F->isDefaultConstructor() && isDeviceOnly(F);
+                  }));
+  };
+  return any_of(Class->bases(), Needs) ||
+         any_of(Class->fields(), [&](const auto *F) { return Needs(*F); });
+}
+
 void FunctionLowering::construct(const Expr *Place,
                                  const clang::CXXConstructExpr *E) {
   if (Place->Ty->isArray()) {
@@ -169,6 +182,9 @@ void FunctionLowering::construct(const Expr *Place,
   }
   const clang::CXXConstructorDecl *Constructor = E->getConstructor();
   const clang::CXXRecordDecl *Class = Constructor->getParent();
+  if (Unit.Choices && Constructor->isTrivial() &&
+      Constructor->isDefaultConstructor() && partNeedsOverload(Class))
+    unsupported(E, "a trivial constructor that skips an '__offload' one");
   if (copiesBytes(E))
     return assignObject(Place, value(E->getArg(0)), Class);
   bool Complete =

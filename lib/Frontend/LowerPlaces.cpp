@@ -117,8 +117,9 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
     const auto *V = dyn_cast<clang::VarDecl>(Ref->getDecl());
     if (Ref->isNonOdrUse() == clang::NOUR_Constant && V &&
         V->hasLocalStorage() && !Places.contains(V))
-      return V->getType()->isReferenceType()
-                 ? lvalue(V->getInit())
+      return V->getType()->isReferenceType() ? lvalue(V->getInit())
+             : Unit.constantValue(V)
+                 ? LValue{B.hold(V->getName(), Unit.constantValue(V))}
                  : LValue{temporary(V->getInit(), V->getName())};
     if (const auto *Argument =
             dyn_cast<clang::TemplateParamObjectDecl>(Ref->getDecl()))

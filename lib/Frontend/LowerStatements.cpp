@@ -1,4 +1,5 @@
 #include "FunctionLowering.h"
+#include "WrittenSpaces.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -73,6 +74,12 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
       refuse(D->getLocation(),
              message(Diag::Unsupported,
                      "a static local whose initialiser is not constant"));
+    if (D->isStaticLocal() && Unit.Choices && D->getInit())
+      forEachNode(D->getInit(), [&](const clang::Stmt *S) {
+        const auto *E = dyn_cast<clang::Expr>(S);
+        if (const auto *F = E ? calleeOf(E) : nullptr; F && isDeviceOnly(F))
+          unsupported(E, "a static local that depends on a space");
+      });
     return;
   }
   if (D->hasAttr<clang::CleanupAttr>())
@@ -93,6 +100,8 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
   const clang::Expr *Init = D->getInit();
   SaveAndRestore Reading(ReadsItself, Init && mentions(Init, D));
   fullExpression([&] {
+    if (const Expr *Constant = IsResult ? nullptr : Unit.constantValue(D))
+      return B.declare(V, Constant);
     if (!Init || needsPlace(Init)) {
       if (!IsResult)
         B.declare(V);
@@ -329,8 +338,10 @@ void FunctionLowering::statement(const clang::Stmt *S) {
   } else if (const auto *OpenMP = dyn_cast<clang::OMPExecutableDirective>(S)) {
     directive(OpenMP);
   } else {
-    unsupported(S, isa<clang::AsmStmt>(S)            ? "inline assembly"
-                   : isa<clang::CXXTryStmt>(S)       ? "'try'"
+    unsupported(S, isa<clang::AsmStmt>(S)      ? "inline assembly"
+                   : isa<clang::CXXTryStmt>(S) ? "'try'"
+                   : isa<clang::CoroutineBodyStmt, clang::CoreturnStmt>(S)
+                       ? "a coroutine"
                    : isa<clang::IndirectGotoStmt>(S) ? "a computed 'goto'"
                                                      : "this statement");
   }

@@ -278,7 +278,8 @@ static StringRef describe(const clang::Expr *E) {
 const Expr *FunctionLowering::value(const clang::Expr *E) {
   SaveAndRestore Deeper(Depth, Depth + 1);
   // `__builtin_LINE()` in a default argument means the line of the call.
-  if (isa<clang::CXXDefaultArgExpr>(E) && E->isPRValue())
+  if (isa<clang::CXXDefaultArgExpr, clang::ConstantExpr>(E) && E->isPRValue() &&
+      !isPassedInMemory(E->getType()))
     if (const Expr *Constant = folded(E))
       return Constant;
   E = unwrap(E);
@@ -335,7 +336,7 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
   if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(E))
     return Unit.zero(E->getType());
   if (isa<clang::ArrayInitIndexExpr>(E))
-    return B.cast(CopiedIndex, type(E));
+    return B.cast(CopiedIndex ? CopiedIndex : B.i64(0), type(E));
   if (const auto *New = dyn_cast<clang::CXXNewExpr>(E);
       New && !New->getOperatorNew()->isReplaceableGlobalAllocationFunction())
     return placementNew(New);

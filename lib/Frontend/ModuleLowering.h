@@ -130,6 +130,9 @@ public:
 
   /// Null if the IR cannot spell the value.
   const Expr *constant(const clang::APValue &Value, clang::QualType T);
+  /// What a constant was computed to be, which running its initialiser need not
+  /// give. Null for other variables.
+  const Expr *constantValue(const clang::VarDecl *D);
   /// What value-initialisation gives. Only a pointer to a data member is not
   /// all zero bits.
   const Expr *zero(clang::QualType T);

@@ -175,9 +175,19 @@ std::optional<Marked> Marked::match(const clang::Stmt *S) {
       cast<VarDecl>(cast<DeclStmt>(Body->body_front())->getSingleDecl())};
 }
 
-const VarDecl *listedVariable(const clang::Stmt *Item) {
-  const auto *Ref =
-      dyn_cast<DeclRefExpr>(cast<clang::Expr>(Item)->IgnoreCasts());
+std::vector<const clang::Expr *> itemsOf(const CompoundStmt *List) {
+  std::vector<const clang::Expr *> Items;
+  for (const clang::Stmt *Written : List->body())
+    forEachNode(Written, [&](const clang::Stmt *S) {
+      if (const auto *Cast = dyn_cast<CStyleCastExpr>(S);
+          Cast && !isa<CXXThisExpr>(Cast->IgnoreCasts()))
+        Items.push_back(Cast->IgnoreCasts());
+    });
+  return Items;
+}
+
+const VarDecl *listedVariable(const clang::Expr *Item) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(Item);
   const auto *D = Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
   return D && Ref->getType().isTriviallyCopyableType(D->getASTContext()) &&
                  !Ref->getType()->isIncompleteType() &&

@@ -36,9 +36,11 @@ struct Region {
   bool Suspended = false;
 };
 
+/// The items of a block's list, with packs expanded and without `this`.
+std::vector<const clang::Expr *> itemsOf(const clang::CompoundStmt *List);
 /// What an item of a block's list names, if it is a variable that can be
 /// copied.
-const clang::VarDecl *listedVariable(const clang::Stmt *Item);
+const clang::VarDecl *listedVariable(const clang::Expr *Item);
 
 bool isAnnotated(const clang::Decl *D, llvm::StringRef Annotation);
 bool isKernel(const clang::FunctionDecl *F);

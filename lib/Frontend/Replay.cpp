@@ -139,7 +139,7 @@ std::vector<Token> Reanalysis::tokensOf(const FunctionDecl *Pattern,
   for (const auto &[Range, T] : Types) {
     Wrapped Call{TokenAt.lookup(Range.first), TokenAt.lookup(Range.second), T};
     const auto *Of = Pattern->getDeclaredReturnType()->getAs<DecltypeType>();
-    if (First < Call.First && Call.First <= Call.Last && Call.Last < Last)
+    if (First < Call.First && Call.First < Call.Last && Call.Last < Last)
       Calls.push_back(Call);
     else if (!Of || Of->getUnderlyingExpr()->getSourceRange() !=
                         SourceRange(Range.first, Range.second))

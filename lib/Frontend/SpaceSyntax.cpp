@@ -113,6 +113,13 @@ static std::vector<Token> keepDeclarator(TokenRewrite &T) {
         T.add("inline");
       continue;
     }
+    // It must not be an error until the spaces are known.
+    if (T.Next.is(tok::kw_delete) && !T.Out.empty() &&
+        T.Out.back().is(tok::equal)) {
+      T.Out.pop_back();
+      T.drop();
+      continue;
+    }
     size_t First = T.Out.size();
     bool IsArgument =
         First > 0 && T.Out.back().isOneOf(tok::kw___attribute, tok::kw_decltype,
@@ -168,7 +175,9 @@ void rewriteOverload(TokenRewrite &T, Reading &How) {
   for (unsigned I = 0; I <= Rank; ++I) {
     T.add("__attribute__ ( ( enable_if (");
     T.add(How.For == Reading::Device ? "true" : "false");
-    T.add(", \"\" ) ) )");
+    T.add(",");
+    T.add("\"an '__offload' function exists on the device only\"");
+    T.add(") ) )");
   }
   llvm::append_range(T.Out, Declarator);
   if (How.For == Reading::Host) {

@@ -12,7 +12,7 @@ TokenRewrite::TokenRewrite(Preprocessor &PP, SourceLocation Loc)
 
 void addTokens(Preprocessor &PP, SourceLocation Loc, StringRef Text,
                std::vector<Token> &Out) {
-  for (StringRef Word : llvm::split(Text, ' ')) {
+  for (StringRef Word : llvm::split(Text, Text.starts_with('"') ? '\n' : ' ')) {
     Token &Tok = Out.emplace_back();
     Tok.startToken();
     Tok.setLocation(Loc);

@@ -6,7 +6,7 @@
 
 namespace offloadcc {
 
-/// Appends the tokens of a text that has blanks between them.
+/// Appends the tokens of a text that has blanks between them, or is one string.
 void addTokens(clang::Preprocessor &PP, clang::SourceLocation Loc,
                llvm::StringRef Text, std::vector<clang::Token> &Out);
 

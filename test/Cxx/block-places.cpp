@@ -1,6 +1,7 @@
 // Blocks in templates, members, lambdas, headers and macros.
 // RUN: %check-targets %s -- -std=c++20
 #include "Inputs/trace.h"
+#include <source_location>
 #include <tuple>
 #include <vector>
 
@@ -65,7 +66,15 @@ struct Point {
 };
 template <Point P> int area() { return [] { return P; }().x * P.y; }
 
+constexpr int phase() { return std::is_constant_evaluated() ? 1 : 2; }
+static unsigned line(std::source_location at = std::source_location::current()) { return at.line(); }
+
 int main() {
+  __blockingoffload {
+    constexpr int early = phase();
+    int late = phase();
+    std::printf("%d %d %u\n", *&early, late, line());
+  }
   Samples<int> whole(9);
   Samples<double> real(3);
   whole.twice(), real.twice();

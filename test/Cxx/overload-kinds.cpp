@@ -29,6 +29,20 @@ template <class T> int generic(T *) { return 0; }
 template <class T> __offload int generic(T *) { return 1; }
 __offload template <class T> int generic(__outer T *) { return 2; }
 
+int kept(int *) { return 4; }
+__offload int kept(__outer int *) = delete;
+
+struct Copied {
+  Copied() = default;
+  Copied(const Copied &) = default;
+  __offload Copied(const Copied &) : on(2) {}
+  int on = 1;
+};
+
+template <class... T> void sum(int *to, T... terms) {
+  offloadThreadJoin(__offload(to, terms...) { *to = (0 + ... + terms); });
+}
+
 static inline __offload int only(int x) { return x + 1; }
 template <class T> T through(T x) { return only(x); }
 
@@ -104,7 +118,9 @@ int main() {
     std::printf("%d %d %d %d\n", Span{&local}.where(), Span{&outer}.where(),
                 generic(identity(&local)), depth(identity(&outer), 1));
     __outer int *unset = nullptr;
-    std::printf("%d\n", generic(unset));
+    Copied pair[2];
+    auto [first, second] = pair;
+    std::printf("%d %d %d\n", generic(unset), kept(&local), second.on);
   }
   int result = 0;
   kernel(&result);
@@ -113,5 +129,7 @@ int main() {
   }();
   int *to = &scalar;
   offloadThreadJoin(__offload(to) { *to = generic(to); });
+  std::printf("%d %d\n", result, scalar);
+  sum(to), sum(&result, 1, 2.5, 'a');
   std::printf("%d %d\n", result, scalar);
 }
