@@ -6,6 +6,7 @@
 #include "common.h"
 
 #ifdef __OFFLOADCC__
+#pragma GCC system_header
 #define OFFLOADCC_ATOMIC_ADD __attribute__((annotate("offloadcc.atomic_add")))
 #else
 #define OFFLOADCC_ATOMIC_ADD
