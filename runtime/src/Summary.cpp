@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <pthread.h>
 #include <span>
 #include <vector>
 
@@ -36,7 +37,15 @@ using Row = std::pair<Key, Totals>;
 static std::mutex RowsLock;
 
 static std::map<Key, Totals> &rows() {
-  static auto *const Instance = new std::map<Key, Totals>;
+  static auto *const Instance = [] {
+    // A child process reports only its own work.
+    pthread_atfork([] { RowsLock.lock(); }, [] { RowsLock.unlock(); },
+                   [] {
+                     rows().clear();
+                     RowsLock.unlock();
+                   });
+    return new std::map<Key, Totals>;
+  }();
   return *Instance;
 }
 

@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <span>
 
 namespace offloadcc::runtime {
@@ -35,8 +36,20 @@ static const char *variable(const char *Name) {
   return Value ? Value : "";
 }
 
+/// Settled at the first call, since the program may then change its directory.
+static const std::string &capturePath() {
+  static const auto *const Path = [] {
+    const char *Given = variable("OFFLOADCC_CAPTURE");
+    std::error_code Failure;
+    const auto Absolute = std::filesystem::absolute(Given, Failure);
+    return new std::string(Failure ? Given : Absolute.c_str());
+  }();
+  return *Path;
+}
+
 bool isCapturing() {
-  static const bool Capturing = *variable("OFFLOADCC_CAPTURE") != 0;
+  static const bool Capturing =
+      *variable("OFFLOADCC_CAPTURE") && !capturePath().empty();
   return Capturing;
 }
 
@@ -169,7 +182,7 @@ void captureCall(const offloadcc_signature &Signature, void **Arguments,
   for (CapturedCall::Memory &Each : Call.Data)
     Each.After = readBytes(Each.Address, Each.Before.size());
   Call.Output = Held.text();
-  writeCapture(Call, variable("OFFLOADCC_CAPTURE"));
+  writeCapture(Call, capturePath().c_str());
   std::fwrite(Call.Output.data(), 1, Call.Output.size(),
               Output ? Output : stdout);
 }
