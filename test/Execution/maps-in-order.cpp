@@ -25,6 +25,24 @@ GPUKERN void columns(int width, int *sums, int *scratch) {
   END_VECTORIZE;
 }
 
+struct Observer {
+  virtual void see(int value) = 0;
+};
+struct Total : Observer {
+  void see(int value) override { sum += value; }
+  long sum = 0;
+};
+struct Peak : Observer {
+  void see(int value) override { most = value > most ? value : most; }
+  long most = 0;
+};
+
+static void show(Observer &observer) {
+  VECTORIZE_OVER(i, N);
+    observer.see(x[i]);
+  END_VECTORIZE;
+}
+
 int main() {
   for (int i = 0; i < N; i++)
     x[i] = i * 37 % 41 * 9;
@@ -66,6 +84,12 @@ int main() {
     counts[x[i] & 1]->value++;
   END_VECTORIZE;
   printf("%s %d %d\n", word, even.value, odd.value);
+
+  Total total;
+  Peak peak;
+  show(total);
+  show(peak);
+  printf("%ld %ld\n", total.sum, peak.most);
 
   // One variable by two names.
   int held = 0;

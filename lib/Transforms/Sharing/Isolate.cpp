@@ -248,30 +248,12 @@ private:
   /// Assigns, unless reading the value would follow a null pointer. The
   /// iteration itself may well test for that before it needs the value.
   void assignIfReadable(const Expr *Place, const Expr *Value) {
-    const Expr *Readable = nullptr;
-    requireReadable(Value, Readable);
+    const Expr *Readable = whenReadable(B, Value);
     Block Assign = B.collect([&] { B.assign(Place, Value); });
     if (Readable)
       B.emitIf(Readable, std::move(Assign));
     else
       B.emit(std::move(Assign));
-  }
-
-  void requireReadable(const Expr *Value, const Expr *&All) {
-    rewriteReads(B, Value, [&](const Expr *Read) {
-      if (Read->root()->K != Op::Deref)
-        return Read;
-      requireReadable(B.addressOf(Read), All);
-      const Expr *Pointer = Read->root()->operand(0);
-      while (Pointer->K == Op::Offset)
-        Pointer = Pointer->operand(0);
-      if (Pointer->K == Op::AddressOf ||
-          (Pointer->Var && Pointer->Var->Extent != 0))
-        return Read;
-      const Expr *Test = B.binary(Op::Ne, Pointer, B.zero(Pointer->Ty));
-      All = All ? B.binary(Op::LogicalAnd, All, Test) : Test;
-      return Read;
-    });
   }
 
   void start(const Region &R, const Expr *Own,
@@ -293,6 +275,8 @@ private:
           S.Written = follow(B.field(Own, R.Flags), Path);
         if (S.Is.By == Combiner::RealOfProduct)
           S.Multiply = Run.Products.lookup(C->Place->Ty->Size);
+        for (const Cell *Other : C->Rivals)
+          S.Rivals.push_back(Other->Place);
         if (S.isReduced())
           B.assign(Copy, identityOf(B, S));
       }

@@ -47,6 +47,8 @@ private:
                 Builder::Exprs New) const;
   const Expr *isChanged(const SharedScalar &S, Builder::Exprs Total) const;
 
+  void checkRivals(const SharedScalar &S) const;
+
   struct Part {
     SharedScalar S;
     /// Where its fields start, and how many hold values.

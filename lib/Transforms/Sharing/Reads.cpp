@@ -46,6 +46,24 @@ bool onlyReads(const Expr *E) {
   });
 }
 
+const Expr *whenReadable(Builder &B, const Expr *E, const Expr *After) {
+  rewriteReads(B, E, [&](const Expr *Read) {
+    if (Read->root()->K != Op::Deref)
+      return Read;
+    After = whenReadable(B, B.addressOf(Read), After);
+    const Expr *Pointer = Read->root()->operand(0);
+    while (Pointer->K == Op::Offset)
+      Pointer = Pointer->operand(0);
+    if (Pointer->K == Op::AddressOf ||
+        (Pointer->Var && Pointer->Var->Extent != 0))
+      return Read;
+    const Expr *Test = B.binary(Op::Ne, Pointer, B.zero(Pointer->Ty));
+    After = After ? B.binary(Op::LogicalAnd, After, Test) : Test;
+    return Read;
+  });
+  return After;
+}
+
 static const Expr *pointee(Builder &B, const Expr *Pointer) {
   return Pointer->K == Op::Select
              ? B.select(Pointer->operand(0), pointee(B, Pointer->operand(1)),

@@ -15,6 +15,11 @@ const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F);
 /// Whether evaluating E changes nothing, through calls either.
 bool onlyReads(const Expr *E);
 
+/// `After`, and then that evaluating E follows no null pointer. Null stands for
+/// a condition that always holds.
+const Expr *whenReadable(Builder &B, const Expr *E,
+                         const Expr *After = nullptr);
+
 /// Where Body reads through the result of a function like `std::max`, calls a
 /// copy that returns the value. A choice between two pointers would keep both
 /// objects in memory.

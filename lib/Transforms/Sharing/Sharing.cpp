@@ -90,6 +90,9 @@ static Sharing judge(Builder &B, Trace &Run) {
     if (holdsBitFields(C->Place))
       Result.Obstacle =
           "it writes a shared bit-field, at " + C->WrittenAt.str();
+    else if (C->InTwoClasses)
+      Result.Obstacle =
+          "it uses a shared object as two types, at " + C->WrittenAt.str();
     else if (C->Picked)
       Result.Obstacle = "several iterations may choose to update '" +
                         nameOf(C->Place) + "', at " + C->WrittenAt.str();

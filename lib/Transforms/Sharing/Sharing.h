@@ -26,6 +26,9 @@ struct SharedScalar {
   /// Of a complex product: the function that multiplies. The imaginary part is
   /// the next scalar.
   Function *Multiply = nullptr;
+  /// Other places that the map uses, and that a reduction must not turn out to
+  /// be.
+  llvm::SmallVector<const Expr *, 0> Rivals;
 
   bool isReduced() const { return Is.K == Form::Running; }
 };

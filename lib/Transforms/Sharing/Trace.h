@@ -56,6 +56,11 @@ struct Cell {
   bool Restored = false;
   /// Only a choice among elements writes it, so iterations may take turns.
   bool Picked = false;
+  /// It is used as a member of two classes, of which the object has only one.
+  bool InTwoClasses = false;
+  /// Of a reduction: the cells that may be another name for it, and are used in
+  /// another way.
+  llvm::SmallSetVector<const Cell *, 2> Rivals;
   bool Read = false, StoresOld = false;
 
   int64_t end() const { return Offset + static_cast<int64_t>(Place->Ty->Size); }

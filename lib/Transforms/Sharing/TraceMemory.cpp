@@ -161,6 +161,9 @@ Cell &Trace::cell(const Term *Pointer) {
     C = {At.Base, *At.Offset, Place, T.add({.Ty = Ty, .Outside = Place}),
          T.add({.Ty = Ty, .Is = {Form::Running, &C, Ty}})};
   }
+  if (const Expr *Place = B.deref(Pointer->Outside);
+      Place->K == Op::Field && C.Place->K == Op::Field)
+    C.InTwoClasses |= Place->operand(0)->Ty != C.Place->operand(0)->Ty;
   for (const Cell *Other :
        overlapping(At.Base, C.Offset, C.Offset + sizeAt(Pointer)))
     if (Other->Writer && (Other != &C || C.Place->Ty != Ty))
@@ -502,6 +505,11 @@ void Trace::checkAliases() {
           doubt("it may reach a shared object by another way");
   }
   B.Loc = Before;
+  for (Cell *C : make_filter_range(Writes, isReduced))
+    for (const Access &A : Accesses)
+      if (A.To && !(isReduced(A.To) && A.To->Final->Is.By == C->Final->Is.By) &&
+          maySynonymise(A.Pointer, *C, Addressed))
+        C->Rivals.insert(A.To);
   if (!std::ranges::includes(Understood, Met))
     doubt("it writes shared elements that are not known at compile time");
 }
