@@ -256,7 +256,8 @@ bool Trace::turn(const Stmt &S) {
     return true;
   for (const Variable *V : declaredVariables(S))
     forget(*Now, local(V));
-  for (const Term *Guard : drop_begin(Now->Guards, Depth))
+  for (const Term *Guard :
+       drop_begin(Now->Guards, std::min(Depth, Now->Guards.size())))
     if (!Guard->Is.isFree())
       Misused.try_emplace(Guard->Is.Of, S.Loc);
   return Condition->Number && (!S.operand(0)->isLiteral() || Breaks->empty());
