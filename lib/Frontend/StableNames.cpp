@@ -14,7 +14,7 @@ std::string identifier(const clang::NamedDecl *D, StringRef IfUnnamed) {
     return "construct_" + identifier(Constructor->getParent(), "object");
   if (const auto *Destructor = dyn_cast<clang::CXXDestructorDecl>(D))
     return "destroy_" + identifier(Destructor->getParent(), "object");
-  static constexpr StringLiteral Operators[] = {
+  static constexpr llvm::StringLiteral Operators[] = {
       "convert",
 #define OVERLOADED_OPERATOR(Name, Spelling, Token, Unary, Binary, Member) #Name,
 #include "clang/Basic/OperatorKinds.def"
