@@ -6,7 +6,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
 endif()
 
 # Most of the time of the compiler and of clang-tidy goes into LLVM's headers.
-option(OFFLOADCC_UNITY_BUILD "Compile the files of lib in batches" OFF)
+option(OFFLOADCC_UNITY_BUILD "Compile each folder of lib as one or two files" OFF)
 
 # offloadcc_library(Name libraries...) builds the folder of that name.
 function(offloadcc_library name)
@@ -14,7 +14,16 @@ function(offloadcc_library name)
   add_library(offloadcc${name} STATIC ${sources})
   target_link_libraries(offloadcc${name} PUBLIC ${ARGN})
   set_target_properties(offloadcc${name} PROPERTIES
-    UNITY_BUILD ${OFFLOADCC_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 14)
+    UNITY_BUILD ${OFFLOADCC_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  # Clang and LLVM have classes of one name, so their users stay apart.
+  foreach(source IN LISTS sources)
+    file(STRINGS "${source}" uses_clang REGEX "^using namespace clang;")
+    if(uses_clang)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP clang)
+    else()
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP llvm)
+    endif()
+  endforeach()
 
 endfunction()
 
