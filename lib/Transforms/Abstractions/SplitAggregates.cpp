@@ -1,3 +1,4 @@
+#include "../Sharing/Terms.h"
 #include "Abstractions.h"
 #include "Fold.h"
 
@@ -6,28 +7,26 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-constexpr uint64_t MaxScalars = 64;
+constexpr uint64_t MaxSplitScalars = 64;
 
-/// More than MaxScalars if T cannot be taken apart.
-uint64_t scalarsIn(const Type *T) {
-  if (T->Union || (T->isArray() && (T->Count == 0 || T->Count > MaxScalars)))
-    return MaxScalars + 1;
+/// More than MaxSplitScalars if T cannot be taken apart.
+uint64_t separableScalars(const Type *T) {
+  if (T->Union ||
+      (T->isArray() && (T->Count == 0 || T->Count > MaxSplitScalars)))
+    return MaxSplitScalars + 1;
   if (T->isArray())
-    return std::min(MaxScalars + 1, T->Count * scalarsIn(T->Element));
+    return std::min(MaxSplitScalars + 1,
+                    T->Count * separableScalars(T->Element));
   uint64_t Count = !T->isRecord(), End = 0;
   for (const Field &F : T->Fields) {
-    Count += scalarsIn(F.Ty);
+    Count += separableScalars(F.Ty);
     End = F.Offset + F.Ty->Size;
   }
   // Virtual bases lie in what looks like padding.
   return T->isRecord() &&
                  alignTo(std::max<uint64_t>(End, 1), T->Align) < T->Size
-             ? MaxScalars + 1
+             ? MaxSplitScalars + 1
              : Count;
-}
-
-uint64_t membersOf(const Type *T) {
-  return T->isArray() ? T->Count : T->Fields.size();
 }
 
 /// Whether each scalar of a value can be had by itself.
@@ -44,7 +43,7 @@ public:
   AggregateSplitter(Builder &B, const Function &F) : B(B) {
     forEachStmt(F.Body, [&](const Stmt &S) {
       if (S.K == Stmt::Declare && S.Var->Ty->isAggregate() &&
-          scalarsIn(S.Var->Ty) <= MaxScalars &&
+          separableScalars(S.Var->Ty) <= MaxSplitScalars &&
           (S.Operands.empty() || comesApart(S.operand(0))))
         Split.insert(S.Var);
     });

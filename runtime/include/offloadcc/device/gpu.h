@@ -55,7 +55,8 @@ OFFLOADCC_FUNCTION offloadcc_bytes offloadcc_to_device(offloadcc_bytes arena,
   return arena + offloadcc_head(arena)->sink_offset;
 }
 
-/* Whether an address was in no range, so that the sink has stood in for data. */
+/* Whether an address was in no range, so that the sink has stood in for data.
+ */
 OFFLOADCC_FUNCTION bool offloadcc_has_missed(offloadcc_bytes arena) {
   return arena && offloadcc_head(arena)->failed_address;
 }
