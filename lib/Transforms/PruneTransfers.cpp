@@ -65,19 +65,9 @@ private:
   }
 
   /// The host never reads it, and no later run of the entry does.
-  bool isScratch(const Expr *Pointer, const Footprint &Use) const {
-    const Variable *V = Pointer->Var;
-    if (!V || !V->Unobserved || Use.Observed || !Use.Read.empty())
-      return false;
-    // A constructor may have given away the address of an object.
-    const Type *Element = V->Ty->Element;
-    while (Element->isArray())
-      Element = Element->Element;
-    // The next run may read the variable through a parameter for its value.
-    return !Element->isRecord() &&
-           none_of(F.Parameters, [&](const Variable *P) {
-             return P != V && !P->Frame && P->Argument == V->Argument;
-           });
+  static bool isScratch(const Expr *Pointer, const Footprint &Use) {
+    return Pointer->Var && Pointer->Var->Unobserved && !Use.Observed &&
+           Use.Read.empty();
   }
 
   static bool isOverwritten(const Footprint &Use, const ByteRange &Bytes,
