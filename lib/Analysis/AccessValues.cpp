@@ -101,8 +101,7 @@ void AccessWalker::store(const Value &At, const Expr *Place, const Type *Ty,
         Place && Place->K == Op::Field ? Place->operand(0)->Ty : nullptr;
     if (Record && Record->Union)
       Record = nullptr;
-    Found.Stores.insert({Each.K == Object::Root ? Each.Of : nullptr,
-                         Each.K == Object::Beyond, Ty, Record,
+    Found.Stores.insert({Each.K == Object::Root ? Each.Of : nullptr, Ty, Record,
                          Record ? Place->Member : 0});
     if (Each.K == Object::Anywhere) {
       Found.ReadsAnywhere = Found.WritesAnywhere = true;

@@ -53,9 +53,8 @@ bool mayChange(const Accesses &Found, const OuterStore &Store, const Path &At,
   if (Store.Record && Record && !Store.Ty->isAggregate() &&
       Found.CastTo.empty())
     return Store.Record == Record && Store.Member == Load->Member;
-  // The elements of a container of bytes are not where its pointers lie.
   if (Store.Ty->isInt() && Store.Ty->Size == 1)
-    return !IsPointer || !Store.IsIndirect;
+    return true;
   return holdsLike(Store.Ty, Load->Ty) ||
          (!IsPointer && (Found.CastTo.contains(Store.Ty) ||
                          Found.CastTo.contains(Store.Record)));
@@ -187,7 +186,8 @@ private:
     if (Ty->isPointer() && Ty->Element->Size == 0)
       return nullptr;
     // Other scalars are more likely the data itself than its description.
-    bool Describes = Part || (Ty->isInt() && E->K == Op::Field);
+    bool Describes = Part || (Ty->isInt() && E->K == Op::Field &&
+                              E->operand(0)->Ty->HasPointers);
     if (Ty->isAggregate() || Ty->Size > 8 ||
         !(Ty->isPointer() || Describes ||
           (isWholeObject(At.Root) && E->K != Op::Index)))

@@ -30,6 +30,7 @@ GPUKERN void scale(int n, double *out, const double *in) {
 // RUN: not offloadcc-replay %t.scale %t --target=cpu_openmp | FileCheck %s --check-prefix=DIFFER
 // DIFFER: bytes differ, from byte 24 of 'out'
 // RUN: offloadcc-replay %t.scale %t --target=cpu_openmp --tolerance=1e-9 | FileCheck %s --check-prefix=AGREE
+// RUN: not offloadcc-replay %t.scale %t --target=cpu_openmp --tolerance=1e-6 --floats | FileCheck %s --check-prefix=DIFFER
 
 struct Node {
   Node *next;

@@ -20,6 +20,9 @@ struct CommandLine {
   cl::opt<std::string> Target{"target",
                               cl::desc("Where to run, as in OFFLOADCC_TARGET"),
                               cl::value_desc("name"), cl::cat(Ours)};
+  cl::opt<bool> Floats{
+      "floats", cl::desc("Apply the tolerance to floats, and not to doubles"),
+      cl::cat(Ours)};
   cl::opt<std::string> Tolerance{
       "tolerance",
       cl::desc("The relative difference allowed in floating-point numbers"),
@@ -47,6 +50,8 @@ Error replay(const CommandLine &Given) {
   if (std::error_code Failure = sys::fs::make_absolute(Path))
     return errorCodeToError(Failure);
   setenv("OFFLOADCC_REPLAY", Given.Capture.c_str(), /*replace=*/1);
+  if (Given.Floats)
+    setenv("OFFLOADCC_REPLAY_FLOATS", "1", /*replace=*/1);
   setenv("OFFLOADCC_REPLAY_TOLERANCE", Given.Tolerance.c_str(), /*replace=*/1);
   if (!Given.Target.empty())
     setenv("OFFLOADCC_TARGET", Given.Target.c_str(), /*replace=*/1);

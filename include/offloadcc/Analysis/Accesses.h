@@ -49,8 +49,7 @@ struct Footprint {
 struct OuterStore {
   /// Null unless the pointer comes straight from one root.
   OuterRoot Root;
-  /// The pointer was loaded from outer memory.
-  bool IsIndirect;
+
   /// Void for a store by a target's own function.
   const Type *Ty;
   /// If a field is stored by name.
@@ -58,9 +57,8 @@ struct OuterStore {
   uint64_t Member;
 
   bool operator<(const OuterStore &Other) const {
-    return std::tie(Root, IsIndirect, Ty, Record, Member) <
-           std::tie(Other.Root, Other.IsIndirect, Other.Ty, Other.Record,
-                    Other.Member);
+    return std::tie(Root, Ty, Record, Member) <
+           std::tie(Other.Root, Other.Ty, Other.Record, Other.Member);
   }
 };
 

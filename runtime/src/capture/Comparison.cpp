@@ -19,16 +19,18 @@ static bool isClose(const char *Expected, const char *Actual,
 }
 
 Comparison::Comparison(uint64_t Address, std::string_view Expected,
-                       std::string_view Actual, double Tolerance) {
+                       std::string_view Actual, Leeway Tolerance) {
   const auto Passes = [&]<typename Real>(size_t At, Real) {
     const size_t Into = (Address + At) % sizeof(Real);
     return Into <= At && At - Into + sizeof(Real) <= Expected.size() &&
-           isClose<Real>(&Expected[At - Into], &Actual[At - Into], Tolerance);
+           isClose<Real>(&Expected[At - Into], &Actual[At - Into],
+                         Tolerance.Relative);
   };
   for (size_t At = 0; At < Expected.size(); ++At) {
     if (Expected[At] == Actual[At])
       continue;
-    if (Tolerance > 0 && (Passes(At, 0.0) || Passes(At, 0.0F)))
+    if (Tolerance.Relative > 0 &&
+        (Tolerance.Floats ? Passes(At, 0.0F) : Passes(At, 0.0)))
       ++Tolerated;
     else if (Different++ == 0)
       First = At;

@@ -6,12 +6,16 @@
 
 namespace offloadcc::runtime {
 
-/// How two copies of the memory at an address differ. A capture has no types,
-/// so an aligned word passes if it is within the tolerance as a double, or each
-/// half is as a float.
+/// A capture has no types, so the user says which of the two its numbers have.
+struct Leeway {
+  double Relative = 0;
+  bool Floats = false;
+};
+
+/// How two copies of the memory at an address differ.
 struct Comparison {
   Comparison(uint64_t Address, std::string_view Expected,
-             std::string_view Actual, double Tolerance);
+             std::string_view Actual, Leeway Tolerance);
 
   uint64_t Different = 0, Tolerated = 0;
   /// The offset of the first byte that is different.

@@ -163,7 +163,7 @@ static std::string nameOf(const CapturedCall &Call, uint64_t Address) {
 }
 
 static bool compare(const CapturedCall &Call, const Restoration &Memory,
-                    const std::string &Output, double Tolerance) {
+                    const std::string &Output, Leeway Tolerance) {
   constexpr unsigned MostShown = 20;
   uint64_t Total = 0, Changed = 0, Different = 0, Tolerated = 0, Shown = 0;
   for (size_t I = 0; I < Call.Data.size(); ++I) {
@@ -190,7 +190,8 @@ static bool compare(const CapturedCall &Call, const Restoration &Memory,
 }
 
 void replay(Runner Run) {
-  const double Tolerance = tolerance();
+  const Leeway Tolerance{tolerance(),
+                         std::getenv("OFFLOADCC_REPLAY_FLOATS") != nullptr};
   const CapturedCall Call = readCapture(std::getenv("OFFLOADCC_REPLAY"));
   // Nothing that a driver starts is to replay too.
   unsetenv("OFFLOADCC_REPLAY");
