@@ -171,7 +171,7 @@ static bool compare(const CapturedCall &Call, const Restoration &Memory,
     const auto [Expected, Actual] = Memory.outcome(I);
     const Comparison Result(Address, Expected, Actual, Tolerance);
     Total += Before.size();
-    Changed += Comparison(Address, Before, After, 0).Different;
+    Changed += Comparison(Address, Before, After, {}).Different;
     Different += Result.Different;
     Tolerated += Result.Tolerated;
     if (Result.Different && Shown++ < MostShown)
