@@ -122,8 +122,10 @@ const clang::Expr *FunctionLowering::select(const clang::Expr *Call) {
   for (; Best && calleeOf(Best) && isDeviceOnly(calleeOf(Best));
        Best = Unit.Choices->reselect(Call, Source, Hidden)) {
     const clang::FunctionDecl *F = calleeOf(Best);
-    if (is_contained(Hidden, F))
+    if (is_contained(Hidden, F)) {
+      Best = nullptr;
       break;
+    }
     Hidden.push_back(F);
     if (OnHost)
       continue;
