@@ -285,10 +285,14 @@ private:
     }
   }
 
-  void stmt(const Stmt &S) override {
+  Block pass() override {
     if (Current->Copy->Role != Function::Helper)
       for (const Variable *P : Current->Copy->Parameters)
         OuterOrigins.try_emplace(P, P->Name, P->Loc);
+    return Specialiser::pass();
+  }
+
+  void stmt(const Stmt &S) override {
     size_t Earlier =
         Found.contains(Current->Copy) ? Found[Current->Copy].size() : 0;
     Block New = B.collect([&] { Specialiser::stmt(S); });

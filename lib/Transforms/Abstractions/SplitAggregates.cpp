@@ -133,18 +133,7 @@ bool splitAggregates(Builder &B, Function &F) {
   AggregateSplitter S(B, F);
   if (S.Split.empty())
     return false;
-  // A declaration must be seen before the uses in the blocks after it.
-  auto Walk = [&](auto &Self, Block &Body) -> void {
-    Body = B.collect([&] {
-      for (Stmt &Each : Body) {
-        for (Block &Inner : Each.Bodies)
-          Self(Self, Inner);
-        B.Loc = Each.Loc;
-        S.statement(std::move(Each));
-      }
-    });
-  };
-  Walk(Walk, F.Body);
+  expand(B, F.Body, [&](Stmt Each) { S.statement(std::move(Each)); });
   return true;
 }
 
