@@ -14,14 +14,23 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-unsigned vectorBytes(const clang::CompilerInvocation &Invocation) {
+VectorOptions vectorsOf(const clang::CompilerInvocation &Invocation,
+                        ArrayRef<std::string> CodeFlags) {
   clang::DiagnosticOptions Ignored;
   clang::DiagnosticsEngine Quiet(clang::DiagnosticIDs::create(), Ignored,
                                  new clang::IgnoringDiagConsumer());
   clang::TargetOptions Machine = Invocation.getTargetOpts();
   IntrusiveRefCntPtr<clang::TargetInfo> Info(
       clang::TargetInfo::CreateTargetInfo(Quiet, Machine));
-  return Info->hasFeature("avx512f") ? 64 : Info->hasFeature("avx") ? 32 : 16;
+  return {.Bytes = Info->hasFeature("avx512f") ? 64U
+                   : Info->hasFeature("avx")   ? 32U
+                                               : 16U,
+          .AnyCpu = none_of(CodeFlags,
+                            [](StringRef Flag) {
+                              return Flag.starts_with("-march") ||
+                                     Flag.contains("avx");
+                            }),
+          .Architecture = Info->getTriple().getArch()};
 }
 
 /// LLVM's own way to do this mangles each `%` in the path.
@@ -74,9 +83,9 @@ public:
 
 private:
   TargetOptions targetOptions() const {
-    return {Tools.Headers,
-            {vectorBytes(Invocation), Given.ExactMath},
-            Given.emitsText()};
+    VectorOptions Vectors = vectorsOf(Invocation, Tools.CodeFlags);
+    Vectors.Exact = Given.ExactMath;
+    return {Tools.Headers, Vectors, Given.emitsText()};
   }
 
   /// All or nothing is written, and nothing after an error.
@@ -167,6 +176,8 @@ private:
         Compile(keep(I.For->extension(), I.Code.Source), I.Code.Flags);
       else if (Given.SaveTemps)
         keep(I.For->extension(), I.Code.Source);
+      for (const CompanionSource &Companion : I.Code.Companions)
+        Compile(keep(Companion.Extension, Companion.Source), Companion.Flags);
       for (const CompiledForm &Form : I.Compiled)
         if (Given.SaveTemps)
           keep("." + Form.Architecture + "." + Form.Format,

@@ -19,6 +19,14 @@ struct TargetOptions {
   bool Standalone = false;
 };
 
+/// C that is built beside a native target's source, with flags of its own.
+struct CompanionSource {
+  /// For --save-temps, with its dot.
+  std::string Extension;
+  std::string Source;
+  std::vector<std::string> Flags;
+};
+
 /// The device code of one file for one target.
 struct TargetCode {
   std::string Source;
@@ -29,7 +37,9 @@ struct TargetCode {
   /// What else the runtime must know, as keys of the image.
   std::map<std::string, std::string> Properties;
   /// The lowest version of the image format that can express it.
-  unsigned Version = 1;
+    unsigned Version = 1;
+  std::vector<CompanionSource> Companions;
+
 };
 
 class Target {

@@ -4,6 +4,7 @@
 #define OFFLOADCC_TRANSFORMS_PASSES_H
 
 #include "offloadcc/Analysis/Report.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace offloadcc {
 
@@ -38,6 +39,9 @@ struct VectorOptions {
   unsigned Bytes = 16;
   /// Every lane must get the bits that the scalar program would.
   bool Exact = false;
+  /// The user chose no CPU, so code for newer ones may be added.
+  bool AnyCpu = false;
+  llvm::Triple::ArchType Architecture = llvm::Triple::x86_64;
 };
 
 /// In code that comes from C++, inlines small functions and takes the objects
