@@ -1,7 +1,7 @@
 // Data that stays on the device between calls. An array has 16 KiB.
 // RUN: %check-targets %s
-// RUN: env OFFLOADCC_TARGET=opencl OFFLOADCC_TRACE=%t.json %t.targets/offloaded
-// RUN: %python %S/Inputs/traffic.py %t.json | FileCheck %s
+// RUN: %if !gpu %{ env OFFLOADCC_TARGET=opencl OFFLOADCC_TRACE=%t.json %t.targets/offloaded %}
+// RUN: %if !gpu %{ %python %S/Inputs/traffic.py %t.json | FileCheck %s %}
 
 #include <cstdio>
 #include <liboffload>
