@@ -34,6 +34,16 @@ void offloadcc_release_output(void) __attribute__((weak));
    }){__VA_ARGS__})                                                            \
        .to)
 
+/* Whoever builds emitted source may promise that one thread runs it. */
+#ifdef OFFLOADCC_ONE_THREAD
+#define offloadcc_atomic_add(pointer, amount)                                  \
+  ({                                                                           \
+    __auto_type target_ = (pointer);                                           \
+    __typeof__(*target_) amount_ = (amount), old_ = *target_;                  \
+    *target_ = old_ + amount_;                                                 \
+    old_;                                                                      \
+  })
+#else
 #define offloadcc_atomic_add(pointer, amount)                                  \
   ({                                                                           \
     __auto_type target_ = (pointer);                                           \
@@ -45,6 +55,7 @@ void offloadcc_release_output(void) __attribute__((weak));
                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED));    \
     old_;                                                                      \
   })
+#endif
 
 /* Only the first thread to fail speaks. The others wait here for the end. */
 __attribute__((noreturn, cold, unused)) static void
