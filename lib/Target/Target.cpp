@@ -1,29 +1,16 @@
 #include "offloadcc/Target/Target.h"
-#include "BuiltinTargets.h"
+#include "LinkedKernels.h"
 #include "offloadcc/IR/Verifier.h"
+#include "offloadcc/Transforms/Dispatch.h"
+#include "offloadcc/Transforms/Settings.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace offloadcc {
-
-TargetRegistry::TargetRegistry() {
-  addCpuTargets(*this);
-  addOpenCLTarget(*this);
-  addCudaTarget(*this);
-}
-
-const Target *TargetRegistry::find(StringRef Name) const {
-  auto Found =
-      find_if(Targets, [&](const auto &T) { return T->name() == Name; });
-  return Found == Targets.end() ? nullptr : Found->get();
-}
-
-std::string TargetRegistry::names() const {
-  return join(map_range(Targets, [](const auto &T) { return T->name(); }),
-              ", ");
-}
 
 void runPasses(Module &M, ArrayRef<std::function<void()>> Passes) {
   for (const std::function<void()> &Pass : Passes) {
@@ -37,6 +24,7 @@ void checkEntries(Module &M, Report &Out) {
   runPasses(M, {
                    [&] { devirtualise(M, Out); },
                    [&] { reportRefusals(M, Out); },
+                   [&] { takeSettings(M, Out); },
                    [&] { checkSpaces(M, Out); },
                    [&] { serialiseInnerMaps(M); },
                    [&] { checkMaps(M, Out); },
@@ -49,6 +37,73 @@ std::string supportCode(const TargetOptions &Options, StringRef File) {
   if (!Text)
     reportFatalUsageError(createFileError(Path, Text.getError()));
   return (*Text)->getBuffer().str() + "\n";
+}
+
+void Target::emitTransfer(Builder &B, const Stmt &Transfer,
+                          const Expr *Request) const {
+  B.evaluate(Request);
+}
+
+void Target::dispatch(Builder &B, const MapToDispatch &Map) const {
+  emitStridedLoop(B, Map.Index, Map.Count, Map.IsOutermost, Map.Iteration);
+}
+
+TargetCode Target::compile(Module &M, const TargetOptions &Options,
+                           Report &Out) const {
+  return compileLinkedKernels(M, *this, Options, Out);
+}
+
+json::Object Target::save(const Schedule &Values) const {
+  json::Object Saved;
+  for (const auto &[Name, Value] : Values)
+    Saved[Name] = Value;
+  return Saved;
+}
+
+Expected<Schedule> Target::load(const json::Object &Saved,
+                                unsigned Version) const {
+  Schedule Values;
+  for (const auto &[Name, Value] : Saved) {
+    std::optional<int64_t> Number = Value.getAsInteger();
+    if (!Number)
+      return createStringError("'" + Name.str() + "' is not an integer");
+    Values[Name.str()] = *Number;
+  }
+  return Values;
+}
+
+StringRef Target::folder() const { return sys::path::parent_path(Plugin); }
+
+TargetCode Target::build(Module &M, const TargetOptions &Options,
+                         Report &Out) const {
+  applySchedule(M, *this, Out);
+  TargetCode Code = compile(M, Options, Out);
+
+  auto TextOf = [&](StringRef File) -> std::string {
+    SmallString<128> Path = File;
+    sys::path::make_absolute(folder(), Path);
+    ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Path);
+    if (Text)
+      return (*Text)->getBuffer().str() + "\n";
+    Out.Others.emplace_back(Diag::FileFault, Location(), Path,
+                            Text.getError().message());
+    return "";
+  };
+  Needs Asked = needs();
+  for (StringRef File : reverse(Asked.Includes))
+    Code.Source.insert(0, TextOf(File));
+  append_range(Code.Flags, Asked.Flags);
+  if (!Asked.Libraries.empty())
+    Code.Properties["libraries"] = join(Asked.Libraries, "\n");
+  if (format() == "linked-c")
+    announceLinkedKernels(*this, Code);
+  if (!Asked.Device.empty()) {
+    append_values(Asked.DeviceFlags, "-I" + Options.Headers,
+                  "-I" + folder().str());
+    Code.Companions.push_back({"." + name().str() + ".device.c",
+                               TextOf(Asked.Device), Asked.DeviceFlags});
+  }
+  return Code;
 }
 
 } // namespace offloadcc

@@ -50,7 +50,7 @@ static bool emitAsOneLaunch(Builder &B, const Function &Entry,
                          [](const Expr *E) { return E->K == Op::AtomicAdd; });
         }).contains(Call->Callee))
       return false;
-    emitStridedLoop(B, Last, B.share("count", Last.operand(0)));
+    emitLaunchedMap(B, Last, B.share("count", Last.operand(0)));
     return true;
   }
   bool Done = Last.K == Stmt::Scope || Last.Bodies[1].empty();

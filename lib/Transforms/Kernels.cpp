@@ -26,15 +26,17 @@ const Expr *thread(Builder &B) {
   return B.named(Op::Native, "offloadcc_thread", B.Types.i64());
 }
 
-void emitStridedLoop(Builder &B, const Stmt &Map, const Expr *Count) {
+void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count) {
   Variable *Index = B.variable(Map.Var->Name, B.Types.i64());
   Block Body =
       copyBlock(B, Map.Bodies[0],
                 Substitution{{Map.Var, B.cast(B.use(Index), Map.Var->Ty)}});
-  B.emitCountedLoop(
-      Index, thread(B), Count,
-      B.named(Op::NativeValue, "offloadcc_threads()", B.Types.i64()),
-      std::move(Body));
+  B.emit({.K = Stmt::Map,
+          .Loc = Map.Loc,
+          .Var = Index,
+          .Operands = {Count},
+          .Bodies = {std::move(Body)},
+          .Text = Map.Text});
 }
 
 Function *makeKernel(Builder &B, const Function &Entry, const Block &Body,

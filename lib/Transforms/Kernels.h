@@ -20,8 +20,8 @@ const Expr *thread(Builder &B);
 /// Whether E asks which thread it is on, or waits for the others.
 bool isThreadWord(const Expr *E);
 
-/// Emits a map as a loop that the threads of a launch share.
-void emitStridedLoop(Builder &B, const Stmt &Map, const Expr *Count);
+/// Emits a map as a kernel holds it: with this count, and an index of 64 bits.
+void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count);
 
 /// A kernel that runs Body. Its parameters stand for `Given`, which are all the
 /// variables that Body does not declare. Pointers arrive as offsets into the

@@ -72,6 +72,7 @@ private:
     Block Each = B.collect([&] { F(B.use(Index)); });
     Stmt &Map = B.emit(Stmt::Map, Count);
     Map.Var = Index;
+    Map.Text = Inner.Text;
     Map.Bodies.push_back(std::move(Each));
   }
 

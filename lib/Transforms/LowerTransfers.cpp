@@ -12,8 +12,9 @@ namespace {
 
 class TransferLowering {
 public:
-  TransferLowering(Builder &B, Function &F, const ArenaNeeds &Needs)
-      : B(B), Types(B.Types), F(F), Needs(Needs),
+  TransferLowering(Builder &B, Function &F, const ArenaNeeds &Needs,
+                   TransferEmitter Emit)
+      : B(B), Types(B.Types), F(F), Needs(Needs), Emit(Emit),
         Globals(Needs.Globals.lookup(&F)),
         Region(B.variable("region", Types.pointer(Types.voidType()))) {}
 
@@ -45,6 +46,9 @@ private:
   }
   void tell(StringRef Name, Builder::Exprs Arguments) {
     B.evaluate(call(Name, Types.voidType(), Arguments));
+  }
+  void request(const Stmt &S, StringRef Name, Builder::Exprs Arguments) {
+    Emit(B, S, call(Name, Types.voidType(), Arguments));
   }
   const Expr *number(uint64_t Value) {
     return B.i64(static_cast<int64_t>(Value));
@@ -81,15 +85,15 @@ private:
       return Needs.Addresses.contains(&F) ? word("OFFLOADCC_UNBOUNDED")
                                           : S.operand(I);
     };
-    tell("allocate",
-         {Pointer,
-          number(V && !IsFrame ? V->Extent : Pointer->Ty->Element->Size),
-          Bound(1), Bound(2),
-          word(IsFrame ? "OFFLOADCC_ALLOCATE_FRAME"
-               : V && !is_contained(F.Parameters, V)
-                   ? "OFFLOADCC_ALLOCATE_DOUBTFUL"
-                   : ""),
-          text(IsFrame ? "the block's variables" : S.Text)});
+    request(S, "allocate",
+            {Pointer,
+             number(V && !IsFrame ? V->Extent : Pointer->Ty->Element->Size),
+             Bound(1), Bound(2),
+             word(IsFrame ? "OFFLOADCC_ALLOCATE_FRAME"
+                  : V && !is_contained(F.Parameters, V)
+                      ? "OFFLOADCC_ALLOCATE_DOUBTFUL"
+                      : ""),
+             text(IsFrame ? "the block's variables" : S.Text)});
   }
 
   void transfer(const Stmt &S) {
@@ -100,14 +104,14 @@ private:
     } else if (S.K == Stmt::Allocate) {
       allocate(S);
     } else if (S.K != Stmt::Free && Numbers.contains(rootOf(S))) {
-      tell(S.K == Stmt::CopyIn ? "copy_in" : "copy_out",
-           {number(Numbers[rootOf(S)]), S.operand(1), S.operand(2),
-            word(StringSwitch<StringRef>(S.Text)
-                     .Case("follow", "OFFLOADCC_COPY_FOLLOW")
-                     .Case("follow-written", "OFFLOADCC_COPY_FOLLOW | "
-                                             "OFFLOADCC_COPY_FOLLOW_WRITTEN")
-                     .Case("overwritten", "OFFLOADCC_COPY_OVERWRITTEN")
-                     .Default(""))});
+      request(S, S.K == Stmt::CopyIn ? "copy_in" : "copy_out",
+              {number(Numbers[rootOf(S)]), S.operand(1), S.operand(2),
+               word(StringSwitch<StringRef>(S.Text)
+                        .Case("follow", "OFFLOADCC_COPY_FOLLOW")
+                        .Case("follow-written", "OFFLOADCC_COPY_FOLLOW | "
+                                                "OFFLOADCC_COPY_FOLLOW_WRITTEN")
+                        .Case("overwritten", "OFFLOADCC_COPY_OVERWRITTEN")
+                        .Default(""))});
     }
   }
 
@@ -159,6 +163,7 @@ private:
   TypeTable &Types;
   Function &F;
   const ArenaNeeds &Needs;
+  TransferEmitter Emit;
   Slots Globals;
   Variable *Region;
   /// The runtime's number for each root.
@@ -168,11 +173,11 @@ private:
 
 } // namespace
 
-void lowerTransfers(Module &M, const ArenaNeeds &Needs) {
+void lowerTransfers(Module &M, const ArenaNeeds &Needs, TransferEmitter Emit) {
   Builder B(M);
   for (Function *F : M.Roots)
     if (F->Role == Function::Host)
-      TransferLowering(B, *F, Needs).run();
+      TransferLowering(B, *F, Needs, Emit).run();
 }
 
 } // namespace offloadcc

@@ -14,8 +14,8 @@ bool isEmpty(const ByteRange &Bytes) {
 
 class Pruner {
 public:
-  Pruner(Builder &B, Function &F)
-      : B(B), F(F), Terms(B), Found(findAccesses(F, B, Terms)) {}
+  Pruner(Builder &B, Function &F, Redundancy Rules)
+      : B(B), F(F), Rules(Rules), Terms(B), Found(findAccesses(F, B, Terms)) {}
 
   Diagnostics run() {
     expand(B, F.Body, [&](Stmt S) {
@@ -60,7 +60,14 @@ private:
       Use.WrittenBeyond = true;
     }
     // Device code finds a global by its start.
-    Use.Observed |= !Pointer->Var;
+    Use.Observed |= !Pointer->Var || !Rules.UnusedBytes;
+    if (!Rules.UnwrittenCopyOut)
+      append_range(Use.Written, Use.Read);
+    if (!Rules.OverwrittenCopyIn || !Rules.UnusedBytes)
+      Use.Overwritten.clear();
+    for (std::vector<ByteRange> *List : {&Use.Read, &Use.Written})
+      if (!Rules.UnusedBytes && !List->empty())
+        *List = {ByteRange()};
     return Use;
   }
 
@@ -140,6 +147,7 @@ private:
 
   Builder &B;
   Function &F;
+  Redundancy Rules;
   Symbols Terms;
   Accesses Found;
   Diagnostics Remarks;
@@ -147,12 +155,12 @@ private:
 
 } // namespace
 
-void pruneTransfers(Module &M, Report &Out) {
+void pruneTransfers(Module &M, Redundancy Rules, Report &Out) {
   Builder B(M);
   Findings Remarks;
   for (Function *F : M.Roots)
     if (F->Role == Function::Host)
-      Remarks[F] = Pruner(B, *F).run();
+      Remarks[F] = Pruner(B, *F, Rules).run();
   Out.file(M, Remarks);
 }
 

@@ -146,7 +146,7 @@ private:
   void bone(const Stmt &S) {
     if (S.K == Stmt::Map) {
       const Expr *Count = B.hold("count", onHost(S.operand(0)));
-      launch(B.collect([&] { emitStridedLoop(B, S, Count); }), Count);
+      launch(B.collect([&] { emitLaunchedMap(B, S, Count); }), Count);
       return;
     }
     Stmt New{.K = S.K, .Loc = S.Loc, .Operands = S.Operands, .Text = S.Text};

@@ -4,6 +4,7 @@
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/Target/Target.h"
+#include "offloadcc/Transforms/Dispatch.h"
 #include "offloadcc/Transforms/Transfers.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -90,11 +91,12 @@ void runPass(Pass P, Module &M, const CommandLine &Given, Report &Out) {
   case LowerMaps:
     return lowerMaps(M, /*Standalone=*/false);
   case SplitLaunches:
-    return splitLaunches(M, /*Standalone=*/false, Out);
+    splitLaunches(M, /*Standalone=*/false, Out);
+    return strideOverMaps(M);
   case AddTransfers:
     return addTransfers(M);
   case PruneTransfers:
-    return pruneTransfers(M, Out);
+    return pruneTransfers(M, {}, Out);
   case Duplicate:
     return duplicateBySpace(M, Out);
   case LowerAddresses:

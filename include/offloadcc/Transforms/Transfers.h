@@ -24,9 +24,19 @@ namespace offloadcc {
 /// split launches.
 void addTransfers(Module &M);
 
+/// When one data operation makes another redundant.
+struct Redundancy {
+  /// A copy in makes a copy out redundant, if no launch writes the bytes.
+  bool UnwrittenCopyOut = true;
+  /// A copy out makes a copy in redundant, if launches write every byte first.
+  bool OverwrittenCopyIn = true;
+  /// An operation on the bytes in use makes one on their allocation redundant.
+  bool UnusedBytes = true;
+};
+
 /// Removes and narrows transfers, by what the launches access, and remarks on
 /// those that are left. Needs them as addTransfers leaves them.
-void pruneTransfers(Module &M, Report &Out);
+void pruneTransfers(Module &M, Redundancy Rules, Report &Out);
 
 struct ArenaNeeds {
   /// From lowerAddresses.
@@ -35,8 +45,12 @@ struct ArenaNeeds {
   FunctionSet Addresses, Print;
 };
 
+/// Emits a transfer, given the call of the runtime that asks for it.
+using TransferEmitter =
+    llvm::function_ref<void(Builder &, const Stmt &, const Expr *)>;
+
 /// Turns transfers, Peek and Fetch into calls of the runtime. Needs passArena.
-void lowerTransfers(Module &M, const ArenaNeeds &Needs);
+void lowerTransfers(Module &M, const ArenaNeeds &Needs, TransferEmitter Emit);
 
 } // namespace offloadcc
 

@@ -1,0 +1,49 @@
+#include "offloadcc/Transforms/Dispatch.h"
+#include "Iterations.h"
+#include "Kernels.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+void replaceKernelMaps(
+    Module &M,
+    function_ref<void(Builder &, const Function &, const Stmt &)> Emit) {
+  Builder B(M);
+  // Outlining an inner map makes a function, which may hold the next one.
+  for (bool Again = true; std::exchange(Again, false);)
+    for (Function *F : reachableFunctions(M.Roots)) {
+      if (!contains(F->Body, Stmt::Map))
+        continue;
+      if (F->Role != Function::Kernel) {
+        outlineMaps(B, *F);
+        Again = true;
+      }
+      replaceMaps(B, *F, [&](const Stmt &Map) { Emit(B, *F, Map); });
+    }
+}
+
+void emitIteration(Builder &B, const Stmt &Map, const Expr *Index) {
+  B.emit(copyBlock(B, Map.Bodies[0],
+                   Substitution{{Map.Var, B.cast(Index, Map.Var->Ty)}}));
+}
+
+void emitStridedLoop(Builder &B, StringRef Index, const Expr *Count,
+                     bool Shared, function_ref<void(const Expr *)> Body) {
+  Variable *I = B.variable(Index, B.Types.i64());
+  B.emitCountedLoop(
+      I, Shared ? thread(B) : B.i64(0), Count,
+      Shared ? B.named(Op::NativeValue, "offloadcc_threads()", B.Types.i64())
+             : B.i64(1),
+      B.collect([&] { Body(B.use(I)); }));
+}
+
+void strideOverMaps(Module &M) {
+  replaceKernelMaps(M, [](Builder &B, const Function &In, const Stmt &Map) {
+    emitStridedLoop(B, Map.Var->Name, B.share("count", Map.operand(0)),
+                    In.Role == Function::Kernel,
+                    [&](const Expr *Index) { emitIteration(B, Map, Index); });
+  });
+}
+
+} // namespace offloadcc
