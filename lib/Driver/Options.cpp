@@ -21,6 +21,11 @@ targets. Options that are not listed here go to Clang.
   --offload-math=vector|exact allow FMA and vector math (default), or keep the
                               bits of the scalar program on a CPU
   --offload-simd-macro=NAME   loops that this macro writes are independent
+  --offload-context=cpu_serial
+                              every target reads the context guards as the
+                              host does
+  --offload-constant-limit=BYTES
+                              the constant tables that a GPU's source may hold
   --emit-source=TARGET        write one target's source, and stop
   --emit-host                 write the host glue, and stop
   --emit-ir                   write the IR, and stop
@@ -80,6 +85,10 @@ Options parseOptions(ArrayRef<const char *> Arguments,
     } else if (Name == "--offload-simd-macro") {
       Result.SimdMacros.push_back(Value.str());
       Valid = !Value.empty();
+    } else if (Name == "--offload-context") {
+      Valid = Result.SerialContext = Value == "cpu_serial";
+    } else if (Name == "--offload-constant-limit") {
+      Valid = !Value.getAsInteger(10, Result.ConstantLimit.emplace());
     } else if (Name == "--save-temps" || Name == "-save-temps") {
       Result.SaveTemps = true;
     } else if (Name.starts_with("--offload-")) {

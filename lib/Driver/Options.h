@@ -27,6 +27,9 @@ struct Options {
   std::vector<std::string> Architectures;
   std::vector<std::string> SimdMacros;
   bool ExactMath = false;
+  /// Every target reads the file as `cpu_serial` does.
+  bool SerialContext = false;
+  std::optional<uint64_t> ConstantLimit;
   bool SaveTemps = false;
   std::vector<const char *> ForClang;
 
