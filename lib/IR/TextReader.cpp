@@ -357,6 +357,7 @@ private:
     F.Exported = T.attribute("exported");
     F.AlwaysInline = T.attribute("always-inline");
     F.InLibrary = T.attribute("in-library");
+    F.External = T.attribute("external");
     if (T.attribute("domain")) {
       std::string Names = string(T, "domain");
       F.Domain.emplace();

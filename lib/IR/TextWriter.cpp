@@ -261,6 +261,7 @@ private:
     flag(F.Exported, "exported");
     flag(F.AlwaysInline, "always-inline");
     flag(F.InLibrary, "in-library");
+    flag(F.External, "external");
     if (F.Domain) {
       Out << " :domain=";
       string(join(*F.Domain, " "));

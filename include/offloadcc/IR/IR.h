@@ -126,13 +126,16 @@ struct Function {
   std::string Variant;
   Location Loc;
   /// Of an entry: the glue's function, which the host calls. Of a kernel or a
-  /// host function: the name that it must have in generated source.
+  /// host function: the name that it must have in generated source. Of a
+  /// helper: what other files call it, if they can.
   std::string Symbol;
   /// It has the name and parameters by which the user's code knows it.
   bool Exported = false;
   bool AlwaysInline = false;
   /// It comes from a system header, so messages speak of its caller.
   bool InLibrary = false;
+  /// Its body is in another file. Until it is linked, it holds a refusal.
+  bool External = false;
   const Type *Result = nullptr;
   std::vector<Variable *> Parameters;
   Block Body;

@@ -1,0 +1,170 @@
+#include "BuildObject.h"
+#include "BuildImages.h"
+#include "WriteOutput.h"
+#include "offloadcc/IR/Text.h"
+#include "offloadcc/Link/Glue.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// The vectors of the machine that generated C is compiled for.
+VectorOptions vectorsOf(const Toolchain &Tools) {
+  std::vector<const char *> Arguments = {Tools.Clang.c_str(), "-xc", "-"};
+  for (const std::string &Flag : Tools.CodeFlags)
+    Arguments.push_back(Flag.c_str());
+  clang::DiagnosticOptions Ignored;
+  auto Quiet = makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      clang::DiagnosticIDs::create(), Ignored,
+      new clang::IgnoringDiagConsumer());
+  std::unique_ptr<clang::CompilerInvocation> Invocation =
+      clang::createInvocation(Arguments,
+                              {.Diags = Quiet, .RecoverOnError = true});
+  IntrusiveRefCntPtr<clang::TargetInfo> Info(
+      Invocation ? clang::TargetInfo::CreateTargetInfo(
+                       *Quiet, Invocation->getTargetOpts())
+                 : nullptr);
+  // Clang will say what is wrong with the flags.
+  if (!Info)
+    return {};
+  return {.Bytes = Info->hasFeature("avx512f") ? 64U
+                   : Info->hasFeature("avx")   ? 32U
+                                               : 16U,
+          .AnyCpu = none_of(Tools.CodeFlags,
+                            [](StringRef Flag) {
+                              return Flag.starts_with("-march") ||
+                                     Flag.contains("avx");
+                            }),
+          .Architecture = Info->getTriple().getArch()};
+}
+
+class ObjectBuilder {
+public:
+  ObjectBuilder(StringRef Stem, const Options &Given, const Toolchain &Tools,
+                DiagnosticPrinter &Printer)
+      : Stem(Stem), Given(Given), Tools(Tools), Printer(Printer) {}
+
+  bool build(const TranslationUnit &Unit, StringRef Output,
+             StringRef MoreGlue) {
+    TargetOptions ForTargets = targetOptions(Given, Tools);
+    if (Given.SaveTemps) {
+      std::string Text;
+      raw_string_ostream Out(Text);
+      writeModule(*Unit.HostIR, Out);
+      keep(".ir", Text);
+    }
+    std::vector<Image> Images = buildImages(Unit, Given, ForTargets, Printer);
+    if (Printer.hadErrors())
+      return false;
+
+    if (!Unit.HostOutput.empty())
+      Parts.push_back(keep(".host.o", Unit.HostOutput));
+    for (const Image &I : Images)
+      add(I);
+    compile(".glue.c",
+            printGlue(*Unit.HostIR, Images, Unit.HostSymbols, ForTargets) +
+                MoreGlue.str(),
+            {"-O1", "-fwrapv", "-ffp-contract=off"});
+    for (const sys::ProcessInfo &Process : Running)
+      await(Process);
+    return !Printer.hadErrors() && join(Output);
+  }
+
+private:
+  /// Writes an intermediate file, and returns its path.
+  std::string keep(StringRef Extension, StringRef Bytes) {
+    SmallString<128> Path = sys::path::parent_path(Tools.Output);
+    sys::path::append(Path, Stem + Extension);
+    if (!Given.SaveTemps)
+      Path = Tools.MakeTemporary(Extension);
+    writeOutput(Path, Bytes, Printer);
+    return Path.str().str();
+  }
+
+  sys::ProcessInfo startClang(ArrayRef<std::string> Arguments,
+                              std::optional<StringRef> Fed = {}) {
+    SmallVector<StringRef> Command = {Tools.Clang};
+    append_range(Command, Arguments);
+    return sys::ExecuteNoWait(Tools.Clang, Command, std::nullopt,
+                              {Fed, std::nullopt, std::nullopt});
+  }
+
+  void await(const sys::ProcessInfo &Process) {
+    if (Process.Pid == sys::ProcessInfo::InvalidPid ||
+        sys::Wait(Process, std::nullopt).ReturnCode != 0)
+      Printer.print({Diag::ToolFailed, {}, Tools.Clang});
+  }
+
+  void compile(StringRef Extension, StringRef Text,
+               ArrayRef<std::string> Flags) {
+    std::string Source = keep(Extension, Text);
+    std::vector<std::string> Arguments = {"-c", "-w", "-std=gnu11",
+                                          "-fbracket-depth=100000", "-O2"};
+    append_range(Arguments, Tools.CodeFlags);
+    append_range(Arguments, Flags);
+    append_range(Arguments, ArrayRef<std::string>{
+                                "-xc", Given.SaveTemps ? Source : "-", "-o",
+                                Parts.emplace_back(Tools.MakeTemporary(".o"))});
+    // Read as standard input, a temporary's name stays out of the object.
+    if (!Printer.hadErrors())
+      Running.push_back(startClang(Arguments, Source));
+  }
+
+  void add(const Image &I) {
+    if (I.For->isNative())
+      compile(I.For->extension(), I.Code.Source, I.Code.Flags);
+    else if (Given.SaveTemps)
+      keep(I.For->extension(), I.Code.Source);
+    for (const CompanionSource &Companion : I.Code.Companions)
+      compile(Companion.Extension, Companion.Source, Companion.Flags);
+    for (const CompiledForm &Form : I.Compiled)
+      if (Given.SaveTemps)
+        keep("." + Form.Architecture + "." + Form.Format,
+             Form.Format == "ptx" ? StringRef(Form.Bytes).rtrim('\0')
+                                  : StringRef(Form.Bytes));
+  }
+
+  bool join(StringRef Output) {
+    std::string Joined = Tools.MakeTemporary(".o");
+    std::vector<std::string> Arguments = {"-r", "-o", Joined};
+    append_range(Arguments, Parts);
+    await(startClang(Arguments));
+    if (Printer.hadErrors())
+      return false;
+    ErrorOr<std::unique_ptr<MemoryBuffer>> Object =
+        MemoryBuffer::getFile(Joined);
+    if (!Object)
+      Printer.print({Diag::FileFault, {}, Joined, Object.getError().message()});
+    return Object && writeOutput(Output, (*Object)->getBuffer(), Printer);
+  }
+
+  StringRef Stem;
+  const Options &Given;
+  const Toolchain &Tools;
+  DiagnosticPrinter &Printer;
+  std::vector<std::string> Parts;
+  std::vector<sys::ProcessInfo> Running;
+};
+
+} // namespace
+
+TargetOptions targetOptions(const Options &Given, const Toolchain &Tools) {
+  TargetOptions Result{Tools.Headers, vectorsOf(Tools), Given.emitsText()};
+  Result.Vectors.Exact = Given.ExactMath;
+  return Result;
+}
+
+bool buildObject(const TranslationUnit &Unit, StringRef Stem, StringRef Output,
+                 const Options &Given, const Toolchain &Tools,
+                 DiagnosticPrinter &Printer, StringRef MoreGlue) {
+  return ObjectBuilder(Stem, Given, Tools, Printer)
+      .build(Unit, Output, MoreGlue);
+}
+
+} // namespace offloadcc

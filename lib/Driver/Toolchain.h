@@ -1,0 +1,26 @@
+#ifndef OFFLOADCC_LIB_DRIVER_TOOLCHAIN_H
+#define OFFLOADCC_LIB_DRIVER_TOOLCHAIN_H
+
+#include "llvm/ADT/StringRef.h"
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace offloadcc {
+
+/// What all the files of one command share.
+struct Toolchain {
+  std::string Clang;
+  /// The folder of the runtime's headers.
+  std::string Headers;
+  /// Those of the user's flags that generated C is compiled with too.
+  std::vector<std::string> CodeFlags;
+  /// What the user gave to `-o`.
+  std::string Output;
+  /// Makes a file that is removed when the command ends.
+  std::function<std::string(llvm::StringRef Extension)> MakeTemporary;
+};
+
+} // namespace offloadcc
+
+#endif
