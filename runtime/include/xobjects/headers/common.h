@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "../../offloadcc/schedule.h"
+
 #ifdef __OFFLOADCC__
 
 #include <offloadcc/runtime.h>
