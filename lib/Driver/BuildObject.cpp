@@ -157,6 +157,7 @@ private:
 TargetOptions targetOptions(const Options &Given, const Toolchain &Tools) {
   TargetOptions Result{Tools.Headers, vectorsOf(Tools), Given.emitsText()};
   Result.Vectors.Exact = Given.ExactMath;
+  Result.ConstantLimit = Given.ConstantLimit.value_or(Result.ConstantLimit);
   return Result;
 }
 

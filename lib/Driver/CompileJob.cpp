@@ -22,6 +22,7 @@ public:
   bool run() {
     FrontendOptions Wanted{.SimdMacros = Given.SimdMacros,
                            .SkipObject = Given.emitsText()};
+    Wanted.OnlyHostContext = Given.SerialContext;
     for (const Target *T : Given.Targets)
       Wanted.Contexts.push_back(T->context().str());
     std::optional<TranslationUnit> Unit =

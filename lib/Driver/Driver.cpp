@@ -198,6 +198,7 @@ int runDriver(ArrayRef<const char *> CommandLine) {
                     .expandResponseFiles(Arguments))
     Printer.print({Diag::Refused, {}, toString(std::move(E))});
   TargetRegistry Registry;
+  Registry.loadPlugins(Arguments, Printer);
   Options Given = parseOptions(Arguments, Registry, Printer);
   if (Printer.hadErrors())
     return 1;

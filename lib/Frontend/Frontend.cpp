@@ -165,8 +165,9 @@ private:
       ModuleLowering(Context, *Result.HostIR, Interface, Options, How, {})
           .lower(Regions);
     }
+    bool Differs = How.Sensitive && !Options.OnlyHostContext;
     for (const std::string &Name : Options.Contexts)
-      Result.Contexts[Name] = How.Sensitive && Name != HostContext
+      Result.Contexts[Name] = Differs && Name != HostContext
                                   ? readAs(Name)
                                   : DeviceCode{Result.HostIR, {}};
     requestSharedSymbols(Context, HostCompiler->getASTConsumer(), Interface);

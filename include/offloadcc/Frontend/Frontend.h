@@ -21,6 +21,8 @@ struct FrontendOptions {
   std::vector<std::string> SimdMacros;
   /// Only find out what the host uses, and make no object.
   bool SkipObject = false;
+  /// Each of the contexts gets the host's reading.
+  bool OnlyHostContext = false;
 };
 
 /// The device code of a file, as one context reads it.
