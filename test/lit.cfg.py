@@ -33,9 +33,12 @@ config.environment.update(
     PATH=os.pathsep.join([str(build / "bin"), llvm_tools, config.environment["PATH"]]),
     PYTHONPATH=os.pathsep.join([str(bench), str(project / "tools/gpu")]),
     OCL_ICD_VENDORS=f"{build}/test/icd/pocl/",
-    OFFLOADCC_CACHE=str(build / "test/cache/offloadcc"),
+    OFFLOADCC_CACHE="off",
     POCL_CACHE_DIR=str(build / "test/cache/pocl"),
 )
+# This replaces the targets of %check-targets, where a test names none.
+if targets := lit_config.params.get("targets"):
+    config.environment["CHECK_TARGETS"] = targets
 
 
 def python(*arguments):

@@ -31,10 +31,11 @@ TargetCode compileLinkedKernels(Module &M, const Target &T,
   TargetCode Code;
   legaliseForGpu(M, T, {}, Options, Code, Out);
   Builder B(M);
-  std::string List;
+  std::string Starters, List;
   for (Function *F : reachableFunctions(M.Roots))
     if (F->Role == Function::Kernel && !F->Exported) {
       takeArgumentsByAddress(B, *F);
+      Starters += "OFFLOADCC_STARTER(" + F->Symbol + ")\n";
       List += "    OFFLOADCC_KERNEL(" + F->Symbol + "),\n";
     }
   Code.Source = supportCode(Options, "device.h") +
@@ -45,6 +46,7 @@ TargetCode compileLinkedKernels(Module &M, const Target &T,
                               .ExportedKernel = "__attribute__((weak)) ",
                               .Prototypes = true},
                              Options) +
+                Starters +
                 "static const offloadcc_kernel offloadcc_kernel_list[] = {\n" +
                 List + "    {0, 0}};\n";
   // The arena is bytes that kernels read as any type.

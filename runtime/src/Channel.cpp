@@ -63,7 +63,8 @@ void Channel::tracedCopy(bool Inwards, Span Offsets,
 }
 
 void Channel::send(const std::vector<Placed> &Pieces) const {
-  for (const Span &Offsets : planTransfers(Pieces, Floor, UINT64_MAX))
+  for (const Span &Offsets :
+       planTransfers(Pieces, joiningFrom(Floor), UINT64_MAX))
     tracedCopy(true, Offsets, Pieces, [&] {
       Space.queue().write(Offsets.Begin, Offsets.size(),
                           Space.snapshot() + Offsets.Begin);
@@ -83,7 +84,7 @@ void Channel::read(Span Offsets, void *Into) const {
 void Channel::receive(const std::vector<Placed> &Pieces,
                       const Receiver &Take) const {
   const std::vector<Span> Transfers =
-      planTransfers(Pieces, 0, Workspace::WindowSize);
+      planTransfers(Pieces, joiningFrom(0), Workspace::WindowSize);
   auto Next = Transfers.begin();
   do {
     // As many as the window holds share one wait.

@@ -57,6 +57,10 @@ public:
   void store(const Placed &Piece, const std::byte *Bytes) const;
 
 private:
+  /// The offset from which pieces may share a transfer.
+  uint64_t joiningFrom(uint64_t Least) const {
+    return Space.queue().tracksVariables() ? UINT64_MAX : Least;
+  }
   template <typename Action>
   void tracedCopy(bool Inwards, Span Offsets, const std::vector<Placed> &Pieces,
                   Action Act) const;

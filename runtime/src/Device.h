@@ -2,6 +2,7 @@
 #define OFFLOADCC_RUNTIME_DEVICE_H
 
 #include "Image.h"
+#include "memory/Span.h"
 #include "offloadcc/abi.h"
 
 #include <cstddef>
@@ -46,6 +47,13 @@ public:
   /// Brackets the life of host memory that many transfers will use.
   virtual void adoptStaging(std::span<std::byte> Memory) {}
   virtual void dropStaging(std::span<std::byte> Memory) {}
+
+  /// Then it is told where variables lie, and no transfer has bytes to spare.
+  virtual bool tracksVariables() const { return false; }
+  /// Offsets that have an occupant keep it.
+  virtual void occupy(Span Offsets, const std::string &Name) {}
+  /// Removes the occupants that touch none of these sorted offsets.
+  virtual void vacate(const std::vector<Span> &Kept) {}
 };
 
 /// A device with its own memory. It is thread-safe, and is never destroyed, so
@@ -58,6 +66,10 @@ public:
   virtual bool isGpu() const = 0;
   /// Whether only one thread may use the device and its queues at a time.
   virtual bool needsTurns() const { return false; }
+  /// Whether it has a feature that images require, such as "fp64".
+  virtual bool hasFeature(std::string_view Name) const { return true; }
+  /// The format that a program was made from, or "cache"; empty for the source.
+  virtual std::string_view originOf(Program Code) const { return {}; }
   virtual uint64_t largestBuffer() const = 0;
   virtual Program compile(const Image &Source) = 0;
   virtual std::unique_ptr<Queue> createQueue() = 0;

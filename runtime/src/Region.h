@@ -50,7 +50,7 @@ private:
   Program program();
   ExtentFinder &finder(const void *GlueFrame);
   std::vector<Span> findData(const void *GlueFrame);
-  void layOut(std::vector<Span> Shared, Span Dead);
+  void layOut(std::vector<Span> &Shared, Span Dead);
   [[noreturn]] void refuseSize() const;
   void copyIn();
   void checkPeeked(const Placed &Piece, const std::byte *Bytes) const;

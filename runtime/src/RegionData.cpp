@@ -3,6 +3,7 @@
 #include "AsynchronousBlocks.h"
 #include "Caller.h"
 #include "Error.h"
+#include "Occupants.h"
 #include "Region.h"
 #include "memory/HostRead.h"
 #include "memory/Stacks.h"
@@ -84,7 +85,7 @@ std::vector<Span> Region::findData(const void *GlueFrame) {
   return std::move(Found.Spans);
 }
 
-void Region::layOut(std::vector<Span> Shared, Span Dead) {
+void Region::layOut(std::vector<Span> &Shared, Span Dead) {
   const Origin From{Variant.target, Entry.name, Entry.location};
   const uint64_t SlotsEnd =
       sizeof(offloadcc_arena) + (Slots.size() * sizeof(uint64_t));
@@ -149,8 +150,9 @@ void Region::upload(uint32_t Flags, const void *GlueFrame) {
   if (Arena)
     throw Error("the glue calls offloadcc_upload twice");
   UsesHead = !(Flags & OFFLOADCC_UPLOAD_NO_HEAD);
+  std::vector<Span> Shared = findData(GlueFrame);
   // The glue has returned by the time of the write-back.
-  layOut(findData(GlueFrame), {toAddress(GlueFrame), toAddress(CallerFrame)});
+  layOut(Shared, {toAddress(GlueFrame), toAddress(CallerFrame)});
   offloadcc_arena &Head = Arena->Head;
   const uint64_t Largest = Where.largestBuffer();
   if (Head.output_offset > Largest)
@@ -165,6 +167,8 @@ void Region::upload(uint32_t Flags, const void *GlueFrame) {
         Link->space().reserve(arenaSize(), layout().CopiedEnd,
                               Resident ? Resident->keptBytes() : 0);
       });
+  if (Queue &Work = Link->space().queue(); Work.tracksVariables())
+    announceOccupants(Work, layout().Ranges, Roots, std::move(Shared));
   copyIn();
   Finder.reset();
 }
@@ -211,7 +215,9 @@ void Region::finish() {
   Link->traced(
       "free", "arena", nullptr,
       [&](TraceEvent &Event) { Event.add("bytes", arenaSize()); }, [] {});
-  if (!Resident)
+  if (Resident)
+    Resident->vacateOthers();
+  else
     Link->space().giveBack();
 }
 

@@ -87,6 +87,19 @@ void Residency::end(uint64_t Start) {
   Kept = std::min(Kept, top());
   if (Homes.empty())
     evict();
+  else
+    vacateOthers();
+}
+
+void Residency::vacateOthers() {
+  if (!Space->queue().tracksVariables())
+    return;
+  std::vector<Span> Housed, Offsets;
+  for (const offloadcc_range &Home : Homes)
+    Housed.push_back(hostOf(Home));
+  for (const Placed &Piece : place(Homes, intersect(Resident, Housed)))
+    Offsets.push_back({Piece.Offset, Piece.endOffset()});
+  Space->queue().vacate(Offsets);
 }
 
 void Residency::bringBack() {
@@ -121,6 +134,7 @@ void Residency::displace() {
   synchronise();
   Present.clear();
   Kept = 0;
+  Space->queue().vacate({});
   for (offloadcc_range &Home : Homes)
     Home.offset += OFFLOADCC_RANGE_ALIGNMENT;
 }

@@ -43,6 +43,8 @@ public:
   /// returns the workspace.
   Workspace &settle(std::vector<Span> &Shared, Device &Where, Origin From,
                     uint64_t SlotsEnd);
+  /// Tells the queue that only resident data is left in the workspace.
+  void vacateOthers();
   /// Moves the homes, at the cost of a round trip.
   void displace();
   const RangeTable &homes() const { return Homes; }

@@ -5,11 +5,14 @@
 #include "cuda/CudaDevice.h"
 #include "memory/OwnAllocations.h"
 #include "opencl/OpenCLDevice.h"
+#include "plugin/PluginDevice.h"
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -27,7 +30,7 @@ struct Request {
 /// A kind of device, opened at most once.
 struct DeviceKind {
   const char *Target;
-  Device *(*Open)(const Request &Wanted);
+  Device *(*Open)(const char *Target, const Request &Wanted);
   std::string (*WhyCannotRun)(const Device &Opened, const Image &Code);
   std::mutex Lock = {};
   std::atomic<bool> Tried = false;
@@ -40,13 +43,35 @@ struct DeviceKind {
 /// In order of preference.
 static constinit DeviceKind DeviceKinds[] = {
     {"cuda",
-     [](const Request &Wanted) { return cuda::openDevice(Wanted.Index); },
+     [](const char *, const Request &Wanted) {
+       return cuda::openDevice(Wanted.Index);
+     },
      cuda::whyCannotRun},
     {"opencl",
-     [](const Request &Wanted) {
+     [](const char *, const Request &Wanted) {
        return openOpenCLDevice(Wanted.Platform, Wanted.Index);
      },
      whyOpenCLCannotRun}};
+
+/// Any target but those above is a plugin's.
+static DeviceKind &kindOf(std::string_view Target) {
+  for (DeviceKind &Kind : DeviceKinds)
+    if (Target == Kind.Target)
+      return Kind;
+  static std::mutex Lock;
+  const std::scoped_lock Guard(Lock);
+  const OwnAllocations Own;
+  static auto &Plugins = *new std::map<std::string, DeviceKind *, std::less<>>;
+  auto &[Name, Kind] = *Plugins.emplace(Target, nullptr).first;
+  if (!Kind)
+    Kind = new DeviceKind{
+        Name.c_str(),
+        [](const char *Target, const Request &Wanted) {
+          return openPluginDevice(Target, Wanted.Index);
+        },
+        [](const Device &, const Image &) { return std::string(); }};
+  return *Kind;
+}
 
 static Request parseRequest() {
   const char *Value = std::getenv("OFFLOADCC_TARGET");
@@ -81,7 +106,7 @@ static Device *open(DeviceKind &Kind) {
   if (!Kind.Tried) {
     const OwnAllocations Own;
     try {
-      Kind.Opened = Kind.Open(request());
+      Kind.Opened = Kind.Open(Kind.Target, request());
     } catch (const Error &Failure) {
       Kind.WhyNot = new std::string(Failure.what());
     }
@@ -140,7 +165,8 @@ static std::string describeBuild(const offloadcc_entry &Entry) {
     throw Error("target '" + Target +
                 "' was not built: " + describeBuild(Entry));
   throw Error("unknown target '" + Target +
-              "' in OFFLOADCC_TARGET; the known targets are " + Known);
+              "' in OFFLOADCC_TARGET; the known targets are " + Known +
+              " and those of plugins, and " + describeBuild(Entry));
 }
 
 static Choice chooseNamed(const offloadcc_entry &Entry, const Request &Wanted) {
@@ -152,15 +178,11 @@ static Choice chooseNamed(const offloadcc_entry &Entry, const Request &Wanted) {
       throw Error("target '" + Wanted.Target + "' has only device 0");
     return {Variant, nullptr};
   }
-  for (DeviceKind &Kind : DeviceKinds) {
-    if (Wanted.Target != Kind.Target)
-      continue;
-    const std::string Reason = whyUnusable(Kind, *Variant);
-    if (Reason.empty())
-      return {Variant, Kind.Opened};
+  DeviceKind &Kind = kindOf(Wanted.Target);
+  const std::string Reason = whyUnusable(Kind, *Variant);
+  if (!Reason.empty())
     throw Error("target '" + Wanted.Target + "' is not available: " + Reason);
-  }
-  throw Error("this runtime has no device for target '" + Wanted.Target + "'");
+  return {Variant, Kind.Opened};
 }
 
 static Choice chooseBest(const offloadcc_entry &Entry) {
@@ -178,16 +200,41 @@ static Choice chooseBest(const offloadcc_entry &Entry) {
     if (const offloadcc_variant *Variant = findVariant(Entry, Target))
       return {Variant, nullptr};
 
+  // A plugin's target comes last, in the order of the build.
+  std::vector<const offloadcc_variant *> Others;
+  for (const DeviceKind &Kind : DeviceKinds)
+    if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target))
+      Others.push_back(Variant);
+  for (const offloadcc_variant &Variant : variants(Entry))
+    if (Variant.run && std::ranges::find(Others, &Variant) == Others.end())
+      Others.push_back(&Variant);
   std::string Reasons;
-  for (DeviceKind &Kind : DeviceKinds) {
-    if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target)) {
-      const std::string Reason = whyUnusable(Kind, *Variant);
-      if (Reason.empty())
-        return {Variant, Kind.Opened};
-      Reasons += "; " + std::string(Kind.Target) + ": " + Reason;
-    }
+  for (const offloadcc_variant *Variant : Others) {
+    if (!Variant->image)
+      return {Variant, nullptr};
+    DeviceKind &Kind = kindOf(Variant->target);
+    const std::string Reason = whyUnusable(Kind, *Variant);
+    if (Reason.empty())
+      return {Variant, Kind.Opened};
+    Reasons += "; " + std::string(Kind.Target) + ": " + Reason;
   }
   throw Error("no target is available: " + describeBuild(Entry) + Reasons);
+}
+
+Device *deviceOfTarget(const char *Target) {
+  const std::string Name = Target ? Target : request().Target;
+  if (Name.empty()) {
+    for (DeviceKind &Kind : DeviceKinds)
+      if (Device *Where = open(Kind); Where && Where->isGpu())
+        return Where;
+    return nullptr;
+  }
+  if (std::ranges::find(HostTargets, Name) != std::end(HostTargets))
+    return nullptr;
+  DeviceKind &Kind = kindOf(Name);
+  if (!open(Kind))
+    throw Error("target '" + Name + "' is not available: " + *Kind.WhyNot);
+  return Kind.Opened;
 }
 
 Choice chooseTarget(const offloadcc_entry &Entry) {

@@ -16,6 +16,11 @@ struct Choice {
 /// is loaded only when a variant could use it.
 Choice chooseTarget(const offloadcc_entry &Entry);
 
+/// The opened device of a target, or null for one that runs on the host. Throws
+/// if it is unknown or not available. With no target given it obeys
+/// OFFLOADCC_TARGET, or else takes the first GPU, or else the host.
+Device *deviceOfTarget(const char *Target);
+
 } // namespace offloadcc::runtime
 
 #endif

@@ -26,6 +26,7 @@ Workspace &Workspace::borrow(Device &Owner) {
 }
 
 void Workspace::giveBack() {
+  Work->vacate({});
   const std::scoped_lock Guard(IdleLock);
   NextIdle = std::exchange(FirstIdle, this);
 }

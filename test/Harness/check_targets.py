@@ -17,7 +17,8 @@ from pathlib import Path
 from cases import Case, compare_output
 from cuda_compilers import COMPILERS
 
-TARGETS = ["cpu_serial", "cpu_openmp", "opencl", "cuda"]
+DEFAULT_TARGETS = os.environ.get("CHECK_TARGETS", "cpu_serial,cpu_openmp,opencl,cuda")
+TARGETS = ["cpu_serial", "cpu_openmp", "opencl", "cuda", "printf"]
 CPU_TARGETS = ["cpu_serial", "cpu_openmp"]
 GPU_TARGETS = ["opencl", "cuda"]
 FLAGS = ["-O2", "-march=native"]
@@ -60,6 +61,7 @@ def devices(options):
         Device("opencl, PoCL", "opencl"),
         Device("opencl, Oclgrind", "opencl", oclgrind, report),
         Device("cuda, stand-in driver", "cuda", stand_in),
+        Device("printf", "printf"),
     ]
     return [device for device in known if device.target in options.targets]
 
@@ -120,9 +122,13 @@ class Program:
         stem = self.folder / self.source.stem
         self.offloadcc("--save-temps", "-c", "-o", f"{stem}.o")
         objects = [f"{stem}.host.o"]
-        for part in ["glue", *(t for t in CPU_TARGETS if t in self.options.targets)]:
+        parts = ["glue", *(t for t in CPU_TARGETS if t in self.options.targets)]
+        if "printf" in self.options.targets:
+            parts += ["printf", "printf.device"]
+        for part in parts:
             objects.append(f"{stem}.{part}.gcc.o")
-            run(["gcc", *FLAGS, "-fopenmp", "-c", f"{stem}.{part}.c", "-o", objects[-1]])
+            source = f"{stem}.{part}.c"
+            run(["gcc", *FLAGS, f"-I{HEADERS}", "-fopenmp", "-c", source, "-o", objects[-1]])
         libraries = shlex.split(run(["offloadcc", "--print-libs"]))
         program = self.folder / "built-by-gcc"
         run(["g++" if self.is_cxx else "gcc", "-fopenmp", *objects, *libraries, "-o", program])
@@ -221,7 +227,7 @@ def parse_options(arguments):
     parser.add_argument("--cuda-stand-in", required=True, help="the stand-in driver's library")
     parser.add_argument("--name", type=Path, required=True, help="the test's file")
     parser.add_argument("--pack", type=Path, help="saves the program in this folder instead")
-    parser.add_argument("--targets", type=target_list, default=TARGETS)
+    parser.add_argument("--targets", type=target_list, default=DEFAULT_TARGETS)
     parser.add_argument("--expected", type=Path, help="a file with the expected output")
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
     parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")

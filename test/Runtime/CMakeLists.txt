@@ -58,7 +58,7 @@ function(add_runtime_test name place)
   add_test(NAME ${name}.${place} COMMAND ${ARGN})
   set_tests_properties(${name}.${place} PROPERTIES
     TIMEOUT 300
-    ENVIRONMENT "GTEST_DEATH_TEST_STYLE=threadsafe;${on_${place}}"
+    ENVIRONMENT "GTEST_DEATH_TEST_STYLE=threadsafe;OFFLOADCC_CACHE=off;${on_${place}}"
     # Oclgrind's findings do not change the exit status.
     FAIL_REGULAR_EXPRESSION "Invalid (read|write)|Oclgrind - ")
 endfunction()
