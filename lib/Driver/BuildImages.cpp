@@ -26,7 +26,7 @@ static Image buildImage(const TranslationUnit &Unit, const Target &T,
   checkEntries(*Result.IR, Out);
   if (Code.IR != Unit.HostIR)
     checkLayouts(*Result.IR, *Unit.HostIR, T.context(), Out);
-  Result.Code = T.compile(*Result.IR, Options, Out);
+  Result.Code = T.build(*Result.IR, Options, Out);
   for (const Function *Entry : Unit.HostIR->Roots)
     if (!Out.Errors.contains(Entry->Symbol))
       Result.Entries.push_back(Entry);
