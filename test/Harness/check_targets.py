@@ -114,7 +114,7 @@ class Program:
 
     def build(self):
         program = self.folder / "offloaded"
-        self.offloadcc("-o", program)
+        self.offloadcc("-o", program, *(["--save-temps"] if self.options.linked else []))
         return program
 
     def build_with_gcc(self):
@@ -135,6 +135,8 @@ class Program:
         return program
 
     def emit_cuda(self):
+        if self.options.linked:
+            return self.folder / f"{self.source.stem}.linked.cu"
         source = self.folder / "emitted.cu"
         self.offloadcc("--emit-source=cuda", "-o", source)
         return source
@@ -232,6 +234,7 @@ def parse_options(arguments):
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
     parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")
     parser.add_argument("--nvcc", action="store_true", help="also compile the CUDA with nvcc")
+    parser.add_argument("--linked", action="store_true", help="its device code calls other files")
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_args(arguments[:end])
     options.extra = arguments[end + 1 :]

@@ -3,12 +3,15 @@
 #include "offloadcc/Driver/Driver.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
-#include "offloadcc/Target/Target.h"
+#include "offloadcc/Target/GpuPipeline.h"
+#include "offloadcc/Target/SavedIR.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "offloadcc/Transforms/Transfers.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 
 using namespace llvm;
@@ -42,6 +45,16 @@ struct CommandLine {
                                 cl::desc("The size of a vector register"),
                                 cl::init(32), cl::cat(Ours)};
   cl::opt<bool> Remarks{"remarks", cl::desc("Print remarks"), cl::cat(Ours)};
+  cl::list<std::string> Plugins{"offload-plugin", cl::desc("Load a plugin"),
+                                cl::value_desc("file"), cl::cat(Ours)};
+  cl::opt<std::string> Plan{
+      "plan",
+      cl::desc("Check, and apply a target's schedule and data operations"),
+      cl::value_desc("target"), cl::cat(Ours)};
+  cl::opt<bool> Json{"json", cl::desc("Write the IR as JSON"), cl::cat(Ours)};
+  cl::opt<bool> EmitSource{"emit-source",
+                           cl::desc("Write the source of the planned target"),
+                           cl::cat(Ours)};
   cl::list<Pass> Passes{
       cl::desc("Passes"), cl::cat(Ours),
       cl::values(
@@ -104,28 +117,82 @@ void runPass(Pass P, Module &M, const CommandLine &Given, Report &Out) {
   }
 }
 
-Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
+Expected<SavedIR> read(StringRef Path, const TargetRegistry &Registry) {
   ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
-      MemoryBuffer::getFileOrSTDIN(Given.Input);
+      MemoryBuffer::getFileOrSTDIN(Path);
   if (!Text)
-    return createFileError(Given.Input, Text.getError());
-  Expected<std::unique_ptr<Module>> Read = readModule(**Text);
+    return createFileError(Path, Text.getError());
+  if ((*Text)->getBuffer().ltrim().starts_with("{"))
+    return loadIR(**Text, Registry);
+  SavedIR Result;
+  if (Error E = readModule(**Text).moveInto(Result.IR))
+    return E;
+  if (Error E = verify(*Result.IR))
+    return E;
+  return Result;
+}
+
+TargetOptions targetOptions(const CommandLine &Given) {
+  std::string Self = sys::fs::getMainExecutable(
+      "offloadcc-opt", reinterpret_cast<void *>(&targetOptions));
+  StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Self));
+  return {.Headers = (Prefix + "/lib/offloadcc/include").str(),
+          .Vectors = {.Bytes = Given.VectorBytes}};
+}
+
+Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
+  TargetRegistry Registry;
+  for (StringRef File : Given.Plugins)
+    Printer.print(Registry.loadPlugin(File));
+  if (Printer.hadErrors())
+    return Error::success();
+  Expected<SavedIR> Read = read(Given.Input, Registry);
   if (!Read)
     return Read.takeError();
-  Module &M = **Read;
-  if (Error E = verify(M))
-    return E;
-  for (Pass P : Given.Passes) {
+  Module &M = *Read->IR;
+  auto Step = [&](function_ref<void(Report &)> Act) {
     Report Out;
-    runPasses(M, {[&] { runPass(P, M, Given, Out); }});
+    runPasses(M, {[&] { Act(Out); }});
     Printer.print(Out.Others);
     for (const auto &Each : Out.Errors)
       Printer.print(Each.second);
+  };
+  for (Pass P : Given.Passes)
+    Step([&](Report &Out) { runPass(P, M, Given, Out); });
+
+  const Target *For = Read->For;
+  if (!Given.Plan.empty()) {
+    if (For || !Given.Passes.empty() ||
+        any_of(M.Roots, [](Function *F) { return F->Role != Function::Entry; }))
+      return createStringError("--plan takes IR as the frontend leaves it");
+    For = Registry.find(Given.Plan);
+    if (!For)
+      return createStringError(message(
+          Diag::UnknownTarget, Given.Plan.getValue(), Registry.names()));
+    Step([&](Report &Out) {
+      checkEntries(M, Out);
+      applySchedule(M, *For, Out);
+      if (!For->isNative())
+        planLaunches(M, *For, targetOptions(Given), Out);
+    });
+  }
+  std::string Source;
+  if (Given.EmitSource) {
+    if (!For || !Given.Passes.empty())
+      return createStringError("--emit-source takes IR as --plan leaves it");
+    Step([&](Report &Out) {
+      Source = For->build(M, targetOptions(Given), Out).Source;
+    });
   }
   if (Printer.hadErrors())
     return Error::success();
   return writeToOutput(Given.Output, [&](raw_ostream &Out) {
-    writeModule(M, Out);
+    if (Given.EmitSource)
+      Out << Source;
+    else if (Given.Json)
+      saveIR(M, For, Out);
+    else
+      writeModule(M, Out);
     return Error::success();
   });
 }
