@@ -68,8 +68,8 @@ public:
     for (const Image &I : Images)
       add(I);
     compile(".glue.c",
-            printGlue(*Unit.HostIR, Images, Unit.HostSymbols, ForTargets) +
-                MoreGlue.str(),
+            MoreGlue.str() +
+                printGlue(*Unit.HostIR, Images, Unit.HostSymbols, ForTargets),
             {"-O1", "-fwrapv", "-ffp-contract=off"});
     for (const sys::ProcessInfo &Process : Running)
       await(Process);

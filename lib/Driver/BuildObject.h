@@ -13,7 +13,7 @@ TargetOptions targetOptions(const Options &Given, const Toolchain &Tools);
 
 /// Compiles a unit's entries for each target, and joins them with the glue, and
 /// with the host's code if the unit has any. Files that `--save-temps` keeps
-/// start with `Stem`. `MoreGlue` is C that ends the glue. Returns false after
+/// start with `Stem`. `MoreGlue` is C that starts the glue. Returns false after
 /// an error, and then has written no output.
 bool buildObject(const TranslationUnit &Unit, llvm::StringRef Stem,
                  llvm::StringRef Output, const Options &Given,

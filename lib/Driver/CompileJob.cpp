@@ -1,6 +1,7 @@
 #include "CompileJob.h"
 #include "BuildImages.h"
 #include "BuildObject.h"
+#include "StoreForLinking.h"
 #include "WriteOutput.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Link/Glue.h"
@@ -23,6 +24,14 @@ public:
     FrontendOptions Wanted{.SimdMacros = Given.SimdMacros,
                            .SkipObject = Given.emitsText()};
     Wanted.OnlyHostContext = Given.SerialContext;
+    OpenEntries Open;
+    if (!Given.emitsText())
+      Wanted.PrepareLinking = [&](TranslationUnit &Unit) {
+        Open = openEntriesOf(Unit, Printer);
+        ForLinking Stored = storeForLinking(Unit, Open, Input, Tools);
+        removeIncompleteEntries(Unit, Open);
+        return Stored;
+      };
     for (const Target *T : Given.Targets)
       Wanted.Contexts.push_back(T->context().str());
     std::optional<TranslationUnit> Unit =
@@ -40,7 +49,7 @@ public:
       return false;
     }
     return buildObject(*Unit, sys::path::stem(Input), Output, Given, Tools,
-                       Printer);
+                       Printer, replaceableEntries(*Unit, Open));
   }
 
 private:

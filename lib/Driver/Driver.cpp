@@ -3,6 +3,7 @@
 
 #include "offloadcc/Driver/Driver.h"
 #include "CompileJob.h"
+#include "LinkJob.h"
 #include "RuntimeChoice.h"
 #include "offloadcc/Link/Images.h"
 #include "clang/Basic/Version.h"
@@ -66,6 +67,27 @@ std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
   return {Found.begin(), Found.end()};
 }
 
+/// Those of our own options that say how device code is built.
+std::vector<std::string> offloadFlags(ArrayRef<const char *> Arguments,
+                                      const Options &Given) {
+  DenseSet<const char *> ForClang(from_range, Given.ForClang);
+  std::vector<std::string> Flags;
+  for (const char *Raw : Arguments) {
+    StringRef Flag = Raw;
+    if (ForClang.contains(Raw) || Flag.ltrim('-').starts_with("save-temps"))
+      continue;
+    // The link may run in another folder.
+    if (Flag.consume_front(PluginOption)) {
+      SmallString<128> Path = Flag;
+      sys::fs::make_absolute(Path);
+      Flags.push_back((PluginOption + Path).str());
+    } else {
+      Flags.push_back(Flag.str());
+    }
+  }
+  return Flags;
+}
+
 bool isOurs(const clang::CompilerInvocation &Invocation) {
   using namespace clang::frontend;
   const clang::FrontendOptions &Frontend = Invocation.getFrontendOpts();
@@ -79,9 +101,10 @@ bool isOurs(const clang::CompilerInvocation &Invocation) {
 
 class Command {
 public:
-  Command(const Options &Given, std::string Libraries,
-          DiagnosticPrinter &Printer)
-      : Given(Given), Libraries(std::move(Libraries)), Printer(Printer) {}
+  Command(const Options &Given, std::vector<std::string> OffloadFlags,
+          std::string Libraries, DiagnosticPrinter &Printer)
+      : Given(Given), Libraries(std::move(Libraries)), Printer(Printer),
+        Tools{.OffloadFlags = std::move(OffloadFlags)} {}
 
   int run(bool IsCxx) {
     Tools.Clang = OFFLOADCC_CLANG;
@@ -148,11 +171,20 @@ public:
   }
 
 private:
+  bool runTool(clang::driver::Compilation &Plan, clang::driver::Command &Job) {
+    if (isa<clang::driver::LinkJobAction>(Job.getSource())) {
+      opt::ArgStringList Arguments = Job.getArguments();
+      if (!linkDeviceCode(Arguments, Given, Tools, Saver, Printer))
+        return false;
+      Job.replaceArguments(chooseRuntime(Arguments, Given));
+    }
+    const clang::driver::Command *Failed = nullptr;
+    return Plan.ExecuteCommand(Job, Failed) == 0;
+  }
+
   bool runJobs(clang::driver::Compilation &Plan,
                clang::DiagnosticsEngine &Engine) {
     for (clang::driver::Command &Job : Plan.getJobs()) {
-      if (isa<clang::driver::LinkJobAction>(Job.getSource()))
-        Job.replaceArguments(chooseRuntime(Job.getArguments(), Given));
       ArrayRef<const char *> Arguments = Job.getArguments();
       clang::CompilerInvocation Invocation;
       bool IsFrontend =
@@ -163,9 +195,8 @@ private:
       bool Ours = IsFrontend && isOurs(Invocation);
       if (Given.emitsText() && (!Ours || Plan.getJobs().size() != 1))
         break;
-      const clang::driver::Command *Failed = nullptr;
       if (Ours ? compileFile(Invocation, Given, Tools, Printer)
-               : Plan.ExecuteCommand(Job, Failed) == 0) {
+               : runTool(Plan, Job)) {
         if (Given.emitsText())
           return true;
         continue;
@@ -198,6 +229,7 @@ int runDriver(ArrayRef<const char *> CommandLine) {
                     .expandResponseFiles(Arguments))
     Printer.print({Diag::Refused, {}, toString(std::move(E))});
   TargetRegistry Registry;
+  const SmallVector<const char *> AllArguments = Arguments;
   Registry.loadPlugins(Arguments, Printer);
   Options Given = parseOptions(Arguments, Registry, Printer);
   if (Printer.hadErrors())
@@ -230,7 +262,7 @@ int runDriver(ArrayRef<const char *> CommandLine) {
     InitializeAllTargetMCs();
     InitializeAllAsmPrinters();
     InitializeAllAsmParsers();
-    return Command(Given, Libraries, Printer)
+    return Command(Given, offloadFlags(AllArguments, Given), Libraries, Printer)
         .run(StringRef(CommandLine.front()).ends_with("++"));
   }
 }

@@ -8,6 +8,8 @@
 
 namespace offloadcc {
 
+constexpr llvm::StringLiteral PluginOption = "--offload-plugin=";
+
 /// What all the files of one command share.
 struct Toolchain {
   std::string Clang;
@@ -15,6 +17,8 @@ struct Toolchain {
   std::string Headers;
   /// Those of the user's flags that generated C is compiled with too.
   std::vector<std::string> CodeFlags;
+  /// Our own options, as the link step is to read them again.
+  std::vector<std::string> OffloadFlags;
   /// What the user gave to `-o`.
   std::string Output;
   /// Makes a file that is removed when the command ends.

@@ -1,5 +1,6 @@
 #include "DeviceParse.h"
 #include "HostVariables.h"
+#include "LowerLibrary.h"
 #include "WithDialects.h"
 #include "WrittenSpaces.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -80,6 +81,8 @@ DeviceCode parseForDevice(
       for (clang::SourceLocation Loc : deviceOnlyInTypes(Context))
         Fatal.push_back({Loc, message(Diag::CannotRetype)});
     std::vector<Region> Regions = findRegions(Context, Host.Lambdas);
+    if (Regions.empty() && Context.getLangOpts().CPlusPlus)
+      numberLambdas(Context.getTranslationUnitDecl(), Host.Lambdas);
     OnParsed(Context, Regions);
     std::optional<Overloads> Choices;
     if (How.HasOverloads)
@@ -92,6 +95,8 @@ DeviceCode parseForDevice(
       Code.ParseErrors.emplace_back(Diag::Refused, Lowering.location(E.Loc),
                                     E.Text);
     if (Fatal.empty()) {
+      // Choosing overloads changes the AST, so the library goes first.
+      Code.Library = lowerLibrary(Context, Host, Options, How, Errors);
       Lowering.lower(Regions);
       Code.IR = IR;
     }

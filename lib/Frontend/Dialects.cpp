@@ -25,9 +25,9 @@ std::vector<StringRef> macrosOf(StringRef Context) {
 /// code that depends on the context.
 class Watcher : public PPCallbacks {
 public:
-  Watcher(Preprocessor &PP, StringRef Context, bool &Sensitive)
-      : PP(PP), Sources(PP.getSourceManager()), Context(Context),
-        Sensitive(Sensitive) {}
+  Watcher(Preprocessor &PP, Reading &How)
+      : PP(PP), Sources(PP.getSourceManager()), Context(How.Context),
+        Sensitive(How.Sensitive), HasOpenMP(How.HasOpenMP) {}
 
   /// Returns whether the file's text is replaced.
   bool annotate(FileEntryRef File, bool IsSystem) {
@@ -77,13 +77,12 @@ public:
   }
 
   void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
-    // Only the OpenMP context reads these.
     auto *Current = static_cast<Lexer *>(PP.getCurrentLexer());
     if (Current && Current->getBuffer()
                        .substr(Current->getCurrentBufferOffset())
                        .ltrim()
                        .starts_with("omp"))
-      Sensitive = true;
+      HasOpenMP = true;
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
@@ -145,7 +144,7 @@ private:
   Preprocessor &PP;
   SourceManager &Sources;
   std::string Context;
-  bool &Sensitive;
+  bool &Sensitive, &HasOpenMP;
   llvm::DenseMap<FileEntryRef, std::vector<AnnotatedText::Finding>> Findings;
 };
 
@@ -247,7 +246,7 @@ static void installKeywords(Preprocessor &PP, Reading &How) {
 void installDialects(CompilerInstance &Compiler, Reading &How) {
   Preprocessor &PP = Compiler.getPreprocessor();
   SourceManager &Sources = Compiler.getSourceManager();
-  auto Callbacks = std::make_unique<Watcher>(PP, How.Context, How.Sensitive);
+  auto Callbacks = std::make_unique<Watcher>(PP, How);
   OptionalFileEntryRef Main =
       Sources.getFileEntryRefForID(Sources.getMainFileID());
   // A file's identity holds its size, so new text needs a new one.

@@ -39,8 +39,10 @@ struct Reading {
 
   /// Set when the file is parsed.
   clang::Sema *Sema = nullptr;
-  /// Another context might read the file otherwise.
+  /// The file looks at the context.
   bool Sensitive = false;
+  /// It has a pragma that only the OpenMP context reads.
+  bool HasOpenMP = false;
   bool HasOverloads = false;
   /// Where `__outer` trails a member function.
   std::vector<clang::SourceLocation> OuterMethods;

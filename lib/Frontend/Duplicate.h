@@ -15,6 +15,8 @@ struct Duplicate {
   const clang::CXXMethodDecl *Overridden = nullptr;
   /// Those of its arguments, if an overload that it reaches depends on them.
   std::string Spaces;
+  /// It is the body of a weak function, which the linker may not choose.
+  bool Weak = false;
 
   auto operator<=>(const Duplicate &) const = default;
 };

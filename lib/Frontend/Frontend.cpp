@@ -2,6 +2,8 @@
 #include "DeviceParse.h"
 #include "HostCalls.h"
 #include "HostSymbols.h"
+#include "LibrarySymbols.h"
+#include "LowerLibrary.h"
 #include "WithDialects.h"
 #include "clang/CodeGen/CodeGenAction.h"
 
@@ -39,6 +41,14 @@ public:
     bool Succeeded = parseHost();
     if (How.HasOverloads)
       Succeeded = parseDeviceFirst() && parseHost();
+    if (Interface.LostLibrary) {
+      Diagnostic Lost(Diag::FileFault, {},
+                      Invocation.getFrontendOpts().Inputs[0].getFile(),
+                      "after an internal error, device code in other files "
+                      "cannot call its functions");
+      Lost.Level = Severity::Remark;
+      Printer.print(Lost);
+    }
     if (!Succeeded || Printer.hadErrors())
       return std::nullopt;
     return std::move(Result);
@@ -62,6 +72,7 @@ private:
         });
     Printer.print(Code.ParseErrors);
     Result.HostIR = Code.IR;
+    Result.HostLibrary = Code.Library;
     return Code.IR != nullptr;
   }
 
@@ -78,6 +89,7 @@ private:
                     InspectModule{{}, [this](llvm::Module &M) { inspect(M); }});
               });
         });
+    Host->getCodeGenOpts().EmitDeclMetadata = Options.PrepareLinking != nullptr;
     if (Options.SkipObject)
       Host->getCodeGenOpts().OptimizationLevel = 0;
     std::string Said;
@@ -149,6 +161,13 @@ private:
       Identity += '\n' + Folder.Path;
     Identity += join(Invocation.getPreprocessorOpts().Includes, "\n");
     Identity += Sources.getBufferData(Sources.getMainFileID());
+    for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
+      if (const clang::SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+          Entry.isFile() && Entry.getFile().getIncludeLoc().isValid() &&
+          !clang::SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+        Identity += utohexstr(xxh3_64bits(
+            Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or(
+                "")));
     return utohexstr(xxh3_64bits(Identity) >> 16, /*LowerCase=*/true, 12);
   }
 
@@ -156,21 +175,32 @@ private:
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
     std::vector<Region> Regions = findRegions(Context, Interface.Lambdas);
-    if (Regions.empty() || Context.getDiagnostics().hasErrorOccurred())
+    if ((Regions.empty() && !Options.PrepareLinking) ||
+        Context.getDiagnostics().hasErrorOccurred())
       return;
+    // An ordinary file's pragmas are not worth reading it again for.
+    Result.DependsOnContext =
+        !Options.OnlyHostContext &&
+        (How.Sensitive || (How.HasOpenMP && !Regions.empty()));
+    bool IsReadAgain = Result.DependsOnContext || How.For != Reading::Both;
+    Interface.HasUniqueKeys = IsReadAgain || !Regions.empty();
+    if (Regions.empty() && IsReadAgain && Context.getLangOpts().CPlusPlus)
+      numberLambdas(Context.getTranslationUnitDecl(), Interface.Lambdas);
     if (How.For == Reading::Both) {
       Interface.UnitId = unitId(Context.getSourceManager());
       noteHostVariables(Regions, Interface);
       Result.HostIR = std::make_shared<Module>();
       ModuleLowering(Context, *Result.HostIR, Interface, Options, How, {})
           .lower(Regions);
+      Result.HostLibrary = lowerLibrary(Context, Interface, Options, How, {});
     }
-    bool Differs = How.Sensitive && !Options.OnlyHostContext;
     for (const std::string &Name : Options.Contexts)
-      Result.Contexts[Name] = Differs && Name != HostContext
-                                  ? readAs(Name)
-                                  : DeviceCode{Result.HostIR, {}};
-    requestSharedSymbols(Context, HostCompiler->getASTConsumer(), Interface);
+      Result.Contexts[Name] =
+          Result.DependsOnContext && Name != HostContext
+              ? readAs(Name)
+              : DeviceCode{Result.HostIR, {}, Result.HostLibrary};
+    if (Interface.HasUniqueKeys)
+      requestSharedSymbols(Context, HostCompiler->getASTConsumer(), Interface);
     replaceRegions(Context, Regions, Interface);
   }
 
@@ -199,7 +229,9 @@ private:
   void inspect(llvm::Module &Host) {
     if (!Result.HostIR)
       return;
-    Result.HostSymbols = exposeSharedSymbols(Host, Interface);
+    exposeLibrarySymbols(Host, Interface, Result);
+    Result.HostSymbols.insert_range(
+        exposeSharedSymbols(Host, Interface).keys());
     auto Unreached = [&](const Function *Entry) {
       return !Host.getFunction(Entry->Symbol);
     };
@@ -207,6 +239,8 @@ private:
     for (auto &Each : Result.Contexts)
       if (Each.second.IR)
         llvm::erase_if(Each.second.IR->Roots, Unreached);
+    if (Options.PrepareLinking)
+      addForLinking(Host, Options.PrepareLinking(Result));
     if (Result.HostIR->Roots.empty())
       Result.HostIR.reset();
   }

@@ -66,6 +66,13 @@ static void expose(llvm::GlobalValue &Value) {
   Value.setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::None);
 }
 
+void exposeAs(llvm::GlobalValue &Value, StringRef Symbol) {
+  Value.setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::None);
+  // It is weak since a file with no public names can be linked twice.
+  llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, Symbol, &Value)
+      ->setVisibility(llvm::GlobalValue::HiddenVisibility);
+}
+
 /// Gives the symbol that device code is to use, if that is not the host's.
 static llvm::GlobalValue *ownSymbol(llvm::Module &Host, StringRef Symbol,
                                     const HostInterface::OnDemand &Wanted) {
@@ -82,10 +89,14 @@ static llvm::GlobalValue *ownSymbol(llvm::Module &Host, StringRef Symbol,
         cast<llvm::GlobalVariable>(Host.getOrInsertGlobal(Wanted.Own, Bytes));
     Room->setInitializer(llvm::Constant::getNullValue(Bytes));
     Room->setAlignment(llvm::Align(8));
-    Value = Room;
+    Room->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+    Room->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    return Room;
   }
-  Value->setName(Wanted.Own);
-  expose(*Value);
+  if (Value->getName() == Wanted.Own)
+    expose(*Value);
+  else
+    exposeAs(*Value, Wanted.Own);
   return Value;
 }
 

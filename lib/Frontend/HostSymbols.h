@@ -8,6 +8,7 @@ class ASTConsumer;
 } // namespace clang
 
 namespace llvm {
+class GlobalValue;
 class Module;
 } // namespace llvm
 
@@ -22,6 +23,10 @@ void requestSharedSymbols(clang::ASTContext &Context, clang::ASTConsumer &Host,
 /// host defines.
 llvm::StringSet<> exposeSharedSymbols(llvm::Module &Host,
                                       const HostInterface &Interface);
+
+/// Gives what is private to the host's object a second name, which all of the
+/// program or shared library can see.
+void exposeAs(llvm::GlobalValue &Value, llvm::StringRef Symbol);
 
 } // namespace offloadcc
 

@@ -2,17 +2,17 @@
 // the functions whose address the file takes.
 
 #include "ModuleLowering.h"
+#include "UsedCodeVisitor.h"
 #include "WrittenSpaces.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-static SetVector<const clang::FunctionDecl *>
+SetVector<const clang::FunctionDecl *>
 takenFunctions(clang::ASTContext &Context) {
-  struct Visitor : clang::DynamicRecursiveASTVisitor {
+  struct Visitor : UsedCodeVisitor {
     bool VisitCallExpr(clang::CallExpr *Call) override {
       Called.insert(Call->getCallee()->IgnoreParenImpCasts());
       return true;
@@ -33,7 +33,6 @@ takenFunctions(clang::ASTContext &Context) {
     DenseSet<const clang::Expr *> Called;
     SetVector<const clang::FunctionDecl *> Taken;
   } V;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
   V.TraverseAST(Context);
   return std::move(V.Taken);
 }
@@ -55,26 +54,31 @@ std::string nameInDomain(const clang::NamedDecl *D) {
                                  .getAsString()));
 }
 
+void ModuleLowering::addOverrider(const VirtualTable &Table,
+                                  const clang::CXXMethodDecl *Method,
+                                  StringRef Family, StringRef Spaces,
+                                  bool BySlot) {
+  std::optional<Overrider> Found = tables().overrider(Table, Method);
+  if (!Found)
+    return;
+  Duplicate Callee{.Source = Found->Method, .Spaces = Spaces.str()};
+  if (!Context.hasSimilarType(Method->getReturnType(),
+                              Found->Method->getReturnType()))
+    Callee.Overridden = Method;
+  const Expr *Slot =
+      B.integer(M.Types.u64(), BySlot ? tables().slotOffset(Method) : 0);
+  M.Callees.push_back({.Code = function(Callee),
+                       .Key = B.binary(Op::Add, Table.Address, Slot),
+                       .Family = Family.str(),
+                       .Name = nameInDomain(Found->Method),
+                       .Adjustment = Found->Adjustment});
+}
+
 void ModuleLowering::addOverriders(const clang::CXXMethodDecl *Method,
                                    StringRef Family, StringRef Spaces,
                                    bool BySlot) {
-  const Type *Word = M.Types.u64();
-  for (const VirtualTable &Table : tables().tablesOf(Method->getParent())) {
-    std::optional<Overrider> Found = tables().overrider(Table, Method);
-    if (!Found)
-      continue;
-    Duplicate Callee{.Source = Found->Method, .Spaces = Spaces.str()};
-    if (!Context.hasSimilarType(Method->getReturnType(),
-                                Found->Method->getReturnType()))
-      Callee.Overridden = Method;
-    const Expr *Slot =
-        B.integer(Word, BySlot ? tables().slotOffset(Method) : 0);
-    M.Callees.push_back({.Code = function(Callee),
-                         .Key = B.binary(Op::Add, Table.Address, Slot),
-                         .Family = Family.str(),
-                         .Name = nameInDomain(Found->Method),
-                         .Adjustment = Found->Adjustment});
-  }
+  for (const VirtualTable &Table : tables().tablesOf(Method->getParent()))
+    addOverrider(Table, Method, Family, Spaces, BySlot);
 }
 
 std::string ModuleLowering::virtualFamily(const clang::CXXMethodDecl *Method,
@@ -98,26 +102,34 @@ static bool mayBeCalledAs(const clang::FunctionDecl *F, clang::QualType T) {
          Prototype->getNumParams() == F->getNumParams();
 }
 
+static std::string familyOfPointer(bool OfMember, StringRef Spaces) {
+  return ((OfMember ? "member" : "") + Spaces).str();
+}
+
+void ModuleLowering::addPointerCallee(const clang::FunctionDecl *F,
+                                      StringRef Spaces) {
+  std::string Family = familyOfPointer(hasThis(F), Spaces);
+  if (!InFamily.insert({F, M.save(Family)}).second)
+    return;
+  if (hasThis(F) && cast<clang::CXXMethodDecl>(F)->isVirtual())
+    addOverriders(cast<clang::CXXMethodDecl>(F), Family, Spaces,
+                  /*BySlot=*/true);
+  else
+    M.Callees.push_back(
+        {.Code = function({.Source = F, .Spaces = Spaces.str()}),
+         .Key = addressOfCode(F),
+         .Family = Family,
+         .Name = nameInDomain(F)});
+}
+
 std::string ModuleLowering::pointerFamily(clang::QualType T, bool OfMember,
                                           StringRef Spaces) {
   if (!Taken)
     Taken = takenFunctions(Context);
-  std::string Family = ((OfMember ? "member" : "") + Spaces).str();
-  for (const clang::FunctionDecl *F : *Taken) {
-    if (hasThis(F) != OfMember || !mayBeCalledAs(F, T) ||
-        !InFamily.insert({F, M.save(Family)}).second)
-      continue;
-    if (OfMember && cast<clang::CXXMethodDecl>(F)->isVirtual())
-      addOverriders(cast<clang::CXXMethodDecl>(F), Family, Spaces,
-                    /*BySlot=*/true);
-    else
-      M.Callees.push_back(
-          {.Code = function({.Source = F, .Spaces = Spaces.str()}),
-           .Key = addressOfCode(F),
-           .Family = Family,
-           .Name = nameInDomain(F)});
-  }
-  return Family;
+  for (const clang::FunctionDecl *F : *Taken)
+    if (hasThis(F) == OfMember && mayBeCalledAs(F, T))
+      addPointerCallee(F, Spaces);
+  return familyOfPointer(OfMember, Spaces);
 }
 
 } // namespace offloadcc

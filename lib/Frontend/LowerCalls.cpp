@@ -66,15 +66,21 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
         message(Diag::NestedLaunch, "'" + Callee->getNameAsString() + "'"));
   if (Callee->isReplaceableGlobalAllocationFunction())
     return Refuse(message(Diag::Unsupported, "heap allocation"));
+  if (Unit.isLibrary() && isChosenBySpaces(Callee))
+    return Refuse(message(Diag::ChosenInOtherFile, Callee->getNameAsString()));
   Unit.instantiate(Callee);
   const clang::FunctionDecl *Definition = Unit.definitionOf(Callee);
-  if (!Definition)
+  bool IsExternal = !Definition;
+  if (IsExternal && !mayBeInOtherFile(Callee))
     return Refuse(message(Diag::NoBody, Callee->getQualifiedNameAsString()));
+  if (IsExternal)
+    Definition = Callee;
 
   size_t First = hasThis(Definition);
   size_t Fixed = First + Definition->getNumParams();
   if (Arguments.size() < Fixed ||
-      (Arguments.size() > Fixed && !Definition->isVariadic()))
+      (Arguments.size() > Fixed && !Definition->isVariadic() &&
+       (!IsExternal || Definition->hasPrototype())))
     return Refuse(message(Diag::Unsupported,
                           "a call with the wrong number of arguments"));
   if (hasOuterThis(Definition, Unit.How.OuterMethods))
@@ -89,8 +95,10 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
   Site Where = site(Loc, Definition);
   Duplicate Wanted{.Source = Definition, .In = Details.In};
   Wanted.Spaces = spacesAt(Where);
-  Function *F = Unit.function(Wanted);
-  if (Details.Written && !hasExpectedType(Details.Written, Wanted)) {
+  Function *F =
+      IsExternal ? Unit.external(Wanted, Arguments) : Unit.function(Wanted);
+  if (!IsExternal && Details.Written &&
+      !hasExpectedType(Details.Written, Wanted)) {
     // What the callee needs must still be found, and its result has no place.
     if (Details.Into)
       Arguments.erase(Arguments.begin() + First);

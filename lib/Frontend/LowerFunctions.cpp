@@ -136,8 +136,9 @@ void FunctionLowering::invokeLambda(const clang::CXXMethodDecl *Invoker) {
 void FunctionLowering::lowerFunction() {
   const auto *Method = dyn_cast<clang::CXXMethodDecl>(Source);
   // An indirect call can lead to what has no body, such as `sin`.
-  bool Forwards = Lowered.Overridden || isKernel(Source) ||
-                  !ModuleLowering::definitionOf(Lowered.Source);
+  bool Forwards =
+      Lowered.Overridden || isKernel(Source) ||
+      !(Lowered.Weak || ModuleLowering::definitionOf(Lowered.Source));
   finish(Source->getSourceRange(), Forwards ? nullptr : Parsed.Body, [&] {
     ArrayRef<Variable *> Parameters = Target.Parameters;
     if (hasThis(Source))

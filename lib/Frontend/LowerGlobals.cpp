@@ -14,6 +14,15 @@ std::string ModuleLowering::ownSymbol(StringRef Key) const {
 }
 
 std::string ModuleLowering::symbol(const clang::NamedDecl *D) {
+  if (IsLibrary && How.For == Reading::Both) {
+    std::string &Symbol = Host.ForLibrary[D];
+    if (Symbol.empty())
+      Symbol = D->isExternallyVisible() ? Mangler.getName(D)
+               : Host.HasUniqueKeys
+                   ? ownSymbol(declarationKey(D))
+                   : ownSymbol(std::to_string(Host.ForLibrary.size()));
+    return Symbol;
+  }
   std::string Key = declarationKey(D);
   Host.SymbolNames.insert(identifier(D, "unnamed"));
   std::string &Symbol = Host.Symbols[Key];

@@ -80,6 +80,18 @@ Function *ModuleLowering::function(Duplicate D) {
   if (auto Known = Functions.find(D); Known != Functions.end())
     return Known->second;
 
+  bool HasOwnBody = (Defined || D.Weak) && !D.Overridden;
+  Function *New = declare(D, HasOwnBody ? "" : "call_");
+  // With overloads, one function may be read otherwise in each file.
+  if (HasOwnBody && Options.PrepareLinking && !How.HasOverloads &&
+      F->isExternallyVisible())
+    New->Symbol = linkName(D);
+  QueuedBodies.push_back(D);
+  return Functions[D] = New;
+}
+
+Function *ModuleLowering::declare(const Duplicate &D, const Twine &Prefix) {
+  const clang::FunctionDecl *F = D.Source;
   clang::QualType Result =
       D.Overridden ? D.Overridden->getReturnType() : definition(D).Result;
   B.Loc = location(F->getLocation());
@@ -87,7 +99,7 @@ Function *ModuleLowering::function(Duplicate D) {
   if (StringRef(Name).starts_with("__offloadcc_"))
     Name.replace(0, strlen("__offloadcc"), "device");
   Function *New =
-      B.function(Defined && !D.Overridden ? Name : "call_" + Name,
+      B.function(Prefix + Name,
                  isPassedInMemory(Result) ? M.Types.voidType() : type(Result));
   New->Description = describe(F);
   New->InLibrary =
@@ -103,8 +115,7 @@ Function *ModuleLowering::function(Duplicate D) {
   if (F->isVariadic())
     New->Parameters.push_back(
         B.variable("arguments", M.Types.pointer(M.Types.voidType())));
-  QueuedBodies.push_back(D);
-  return Functions[D] = New;
+  return New;
 }
 
 const clang::FunctionDecl *ModuleLowering::libraryFunction(const Twine &Name) {

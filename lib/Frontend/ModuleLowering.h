@@ -1,5 +1,5 @@
 // Lowering of all that the functions of one file share: types, globals and the
-// functions themselves. Only what an entry reaches is lowered. What cannot be
+// functions themselves. Only what the roots reach is lowered. What cannot be
 // becomes a Refuse statement, which is an error only if the host reaches it.
 
 #ifndef OFFLOADCC_LIB_FRONTEND_MODULELOWERING_H
@@ -10,6 +10,7 @@
 #include "StableNames.h"
 #include "offloadcc/Frontend/Frontend.h"
 #include "offloadcc/IR/Walk.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace offloadcc {
 
@@ -36,6 +37,13 @@ struct HostInterface {
   llvm::StringMap<std::string> Symbols;
   /// Their plain names, which are much cheaper to find than their keys.
   llvm::StringSet<> SymbolNames;
+  /// The symbols that the library takes from the host's own parse. They are
+  /// found by declaration, so that the AST need not change.
+  llvm::MapVector<const clang::Decl *, std::string> ForLibrary;
+  /// Lambdas are numbered, without which declarationKeys may repeat.
+  bool HasUniqueKeys = false;
+  /// Lowering a library has crashed.
+  bool LostLibrary = false;
   /// The declarationKeys of the automatic variables around the host's regions.
   llvm::StringSet<> HostVariables;
   /// By declarationKey, the types of globals that are deduced, in the host's
@@ -61,6 +69,14 @@ constexpr llvm::StringLiteral ThisKey = "this";
 /// What a domain calls a function or template.
 std::string nameInDomain(const clang::NamedDecl *D);
 
+/// The functions whose address the file takes.
+llvm::SetVector<const clang::FunctionDecl *>
+takenFunctions(clang::ASTContext &Context);
+
+/// Whether another of the program's files may define F, and not the libraries
+/// of the language. In ExternalFunctions.cpp.
+bool mayBeInOtherFile(const clang::FunctionDecl *F);
+
 class ModuleLowering {
 public:
   ModuleLowering(clang::ASTContext &Context, Module &M, HostInterface &Host,
@@ -71,6 +87,11 @@ public:
   /// Makes each region a root of the module.
   void lower(llvm::ArrayRef<Region> Regions);
 
+  /// Makes a root of each function that other files can call. In
+  /// LowerLibrary.cpp.
+  void lowerLibrary();
+  bool isLibrary() const { return IsLibrary; }
+
   Location location(clang::SourceLocation Loc);
   /// Null if device code cannot count on a body.
   static const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *F);
@@ -80,6 +101,9 @@ public:
   void instantiate(const clang::FunctionDecl *Wanted);
   /// Queues its body.
   Function *function(Duplicate D);
+  /// What stands for a function whose body the link step is to find. In
+  /// ExternalFunctions.cpp.
+  Function *external(Duplicate D, llvm::ArrayRef<const Expr *> Arguments);
   VirtualTables &tables() { return Tables; }
   /// The stand-in of device_library.h for a function of the C library.
   const clang::FunctionDecl *libraryFunction(const llvm::Twine &Name);
@@ -147,6 +171,16 @@ public:
 
 private:
   void lowerOnce(llvm::ArrayRef<Region> Regions);
+  Function *declare(const Duplicate &D, const llvm::Twine &Prefix);
+  /// What other files call it. In ExternalFunctions.cpp.
+  std::string linkName(const Duplicate &D);
+  void exportFunction(const clang::FunctionDecl *F);
+  void exportClass(const clang::CXXRecordDecl *Class);
+  void lowerLibraryBodies();
+  void addOverrider(const VirtualTable &Table,
+                    const clang::CXXMethodDecl *Method, llvm::StringRef Family,
+                    llvm::StringRef Spaces, bool BySlot);
+  void addPointerCallee(const clang::FunctionDecl *F, llvm::StringRef Spaces);
   void addOverriders(const clang::CXXMethodDecl *Method, llvm::StringRef Family,
                      llvm::StringRef Spaces, bool BySlot);
   std::string ownSymbol(llvm::StringRef Key) const;
@@ -169,7 +203,8 @@ private:
   VirtualTables Tables;
   std::optional<llvm::SetVector<const clang::FunctionDecl *>> Taken;
   llvm::DenseSet<std::pair<const clang::Decl *, llvm::StringRef>> InFamily;
-  std::map<Duplicate, Function *> Functions;
+  bool IsLibrary = false;
+  std::map<Duplicate, Function *> Functions, Externals;
   std::vector<Duplicate> QueuedBodies;
   /// A function that is read again declares its statics and classes anew. These
   /// find the earlier ones, by symbol and by what a record consists of.

@@ -1,6 +1,7 @@
 #include "VirtualTables.h"
 #include "ModuleLowering.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "UsedCodeVisitor.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using clang::CharUnits;
@@ -63,7 +64,7 @@ std::string tableSymbol(const CXXRecordDecl *Class) {
 
 void forEachDynamicClass(clang::ASTContext &Context, const clang::Stmt *OnlyIn,
                          function_ref<void(CXXRecordDecl *)> Visit) {
-  struct Visitor : clang::DynamicRecursiveASTVisitor {
+  struct Visitor : UsedCodeVisitor {
     bool VisitCXXRecordDecl(CXXRecordDecl *D) override {
       if (D->isThisDeclarationADefinition() && !D->isDependentContext() &&
           !D->isInvalidDecl() && D->isDynamicClass())
@@ -72,7 +73,6 @@ void forEachDynamicClass(clang::ASTContext &Context, const clang::Stmt *OnlyIn,
     }
     SetVector<CXXRecordDecl *> Found;
   } V;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
   if (OnlyIn)
     V.TraverseStmt(const_cast<clang::Stmt *>(OnlyIn));
   else
@@ -106,10 +106,13 @@ const clang::VTableLayout &VirtualTables::layout(Stage In) {
     Own.Layout = Tables.createConstructionVTableLayout(
         In.Class, CharUnits::fromQuantity(In.Offset), IsVirtual, In.Whole);
     // The host has tables of its own for this, whose symbols may be private.
-    // Any numbers that are no addresses will do for what the device constructs.
-    Own.Address = NextAddress;
-    NextAddress += ComponentBytes *
-                   static_cast<int64_t>(Own.Layout->vtable_components().size());
+    // Any numbers that are no addresses will do for what the device constructs,
+    // as long as all files agree on them.
+    std::string Name = formatv(
+        "{0} {1} {2} {3}", tableSymbol(In.Whole), tableSymbol(In.Class),
+        In.Offset, In.Whole->isExternallyVisible() ? "" : Unit.Host.UnitId);
+    Own.Address =
+        static_cast<int64_t>(1ULL << 60 | xxh3_64bits(Name) >> 20 << 16);
   }
   return *Own.Layout;
 }
@@ -139,31 +142,39 @@ VirtualTable VirtualTables::table(Stage In, const CXXRecordDecl *Part,
   return {In, Offset, Address, &Layout, Point};
 }
 
-std::vector<VirtualTable> VirtualTables::tablesOf(const CXXRecordDecl *Part) {
+ArrayRef<const CXXRecordDecl *> VirtualTables::classes() {
   if (!std::exchange(Searched, true))
     addClassesIn(nullptr);
+  return Classes.getArrayRef();
+}
+
+std::vector<VirtualTable> VirtualTables::tablesIn(const CXXRecordDecl *Class,
+                                                  const CXXRecordDecl *Part) {
   std::vector<VirtualTable> Found;
-  DenseSet<std::pair<const clang::VTableLayout *, size_t>> Seen;
   auto AddParts = [&](Stage In) {
     In.walk(In.Class, In.Offset,
             [&](const CXXRecordDecl *Base, int64_t Offset, bool) {
-              if (Base != Part)
-                return;
-              VirtualTable T = table(In, Part, Offset);
-              if (Seen.insert({T.Layout, T.Point}).second)
-                Found.push_back(T);
+              if (Base == Part)
+                Found.push_back(table(In, Part, Offset));
             });
   };
-  for (const CXXRecordDecl *Class : Classes) {
-    if (Class != Part && !Class->isDerivedFrom(Part))
-      continue;
-    Stage Complete{Class};
-    AddParts(Complete);
-    Complete.walk(Class, 0, [&](const CXXRecordDecl *Base, int64_t At, bool) {
-      if (Base != Class && Base->getNumVBases() != 0 && !Class->isAbstract())
-        AddParts(Complete.ofBase(Base, At));
-    });
-  }
+  Stage Complete{Class};
+  AddParts(Complete);
+  Complete.walk(Class, 0, [&](const CXXRecordDecl *Base, int64_t At, bool) {
+    if (Base != Class && Base->getNumVBases() != 0 && !Class->isAbstract())
+      AddParts(Complete.ofBase(Base, At));
+  });
+  return Found;
+}
+
+std::vector<VirtualTable> VirtualTables::tablesOf(const CXXRecordDecl *Part) {
+  std::vector<VirtualTable> Found;
+  DenseSet<std::pair<const clang::VTableLayout *, size_t>> Seen;
+  for (const CXXRecordDecl *Class : classes())
+    if (Class == Part || Class->isDerivedFrom(Part))
+      for (const VirtualTable &T : tablesIn(Class, Part))
+        if (Seen.insert({T.Layout, T.Point}).second)
+          Found.push_back(T);
   return Found;
 }
 

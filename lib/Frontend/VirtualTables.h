@@ -62,6 +62,11 @@ public:
                      int64_t Offset);
   /// All that a part of this class may point to.
   std::vector<VirtualTable> tablesOf(const clang::CXXRecordDecl *Part);
+  /// The same, in an object of one class.
+  std::vector<VirtualTable> tablesIn(const clang::CXXRecordDecl *Class,
+                                     const clang::CXXRecordDecl *Part);
+  /// Those of which the file may hold objects.
+  llvm::ArrayRef<const clang::CXXRecordDecl *> classes();
 
   /// In bytes from a table's address.
   int64_t slotOffset(const clang::CXXMethodDecl *Method);
@@ -82,7 +87,6 @@ private:
     int64_t Address = 0;
   };
   std::map<Stage, Construction> Constructions;
-  int64_t NextAddress = int64_t{1} << 60;
 };
 
 /// Visits the classes with virtual tables of which the file may hold objects.

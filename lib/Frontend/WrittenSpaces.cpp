@@ -49,6 +49,13 @@ bool isDeviceOnly(const FunctionDecl *F) {
   return isAnnotated(F, "offloadcc.device");
 }
 
+bool isChosenBySpaces(const FunctionDecl *F) {
+  return isDeviceOnly(F) &&
+         (hasThis(F) || llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
+            return !writtenPointee(P->getType()).isNull();
+          }));
+}
+
 bool hasThis(const FunctionDecl *F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   return Method && Method->isImplicitObjectMemberFunction();

@@ -26,6 +26,8 @@ clang::Expr *writtenArgument(clang::Expr *Converted);
 
 /// Whether F is marked `__offload`.
 bool isDeviceOnly(const clang::FunctionDecl *F);
+/// Whether F is such a function, and fits only the arguments of some spaces.
+bool isChosenBySpaces(const clang::FunctionDecl *F);
 std::vector<const clang::FunctionDecl *>
 deviceOnlyFunctions(clang::ASTContext &Context);
 /// Where such a function decides a type or a size outside every function. The

@@ -77,7 +77,8 @@ private:
     Diagnostic D(Diag::CalleeLeftOut, Loc, Callee->Description);
     for (const Function *F : reachableFunctions(Callee))
       if (!F->Body.empty() && F->Body[0].K == Stmt::Refuse)
-        return D.note(Diag::LeftOutBecause, F->Body[0].Loc, F->Body[0].Text);
+        return D.note(Diag::LeftOutBecause,
+                      F->External ? F->Loc : F->Body[0].Loc, F->Body[0].Text);
     return D;
   }
 

@@ -4,6 +4,7 @@
 #include "offloadcc/IR/Diagnostics.h"
 #include "offloadcc/IR/IR.h"
 #include "llvm/ADT/SmallString.h"
+#include <functional>
 #include <memory>
 
 namespace clang {
@@ -15,6 +16,18 @@ namespace offloadcc {
 /// The name of the context that the host is read in.
 constexpr llvm::StringLiteral HostContext = "cpu_serial";
 
+struct TranslationUnit;
+
+/// What the host's object is to hold for the link step.
+struct ForLinking {
+  std::string Section;
+  std::string Bytes;
+  /// Symbols to define, which are there only to be found.
+  std::vector<std::string> Markers;
+  /// The symbols of entries that the host is to call by another name.
+  std::vector<std::pair<std::string, std::string>> Renamed;
+};
+
 struct FrontendOptions {
   /// The contexts for which device code is wanted.
   std::vector<std::string> Contexts;
@@ -23,6 +36,9 @@ struct FrontendOptions {
   bool SkipObject = false;
   /// Each of the contexts gets the host's reading.
   bool OnlyHostContext = false;
+  /// If set, all that other files may call is lowered too. It is called when
+  /// the unit lacks only the host's output, and may take entries out of it.
+  std::function<ForLinking(TranslationUnit &)> PrepareLinking;
 };
 
 /// The device code of a file, as one context reads it.
@@ -31,6 +47,9 @@ struct DeviceCode {
   /// file alike share one module. It is null if the file does not parse.
   std::shared_ptr<Module> IR;
   Diagnostics ParseErrors;
+  /// Its roots are the functions that other files can call, and its callees
+  /// those that their indirect calls may lead to.
+  std::shared_ptr<Module> Library;
 };
 
 struct TranslationUnit {
@@ -39,7 +58,11 @@ struct TranslationUnit {
   /// The host's own reading of the entries. Null if there are none.
   std::shared_ptr<Module> HostIR;
   llvm::StringMap<DeviceCode> Contexts;
-  /// The symbols of IR globals that the host's object defines.
+  /// The library as the host reads it.
+  std::shared_ptr<Module> HostLibrary;
+  /// Contexts that the file was not read in might have another library.
+  bool DependsOnContext = false;
+  /// The symbols of IR globals and functions that the host's object defines.
   llvm::StringSet<> HostSymbols;
 };
 

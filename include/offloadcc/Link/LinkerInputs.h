@@ -1,0 +1,33 @@
+#ifndef OFFLOADCC_LINK_LINKERINPUTS_H
+#define OFFLOADCC_LINK_LINKERINPUTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringSet.h"
+#include <string>
+#include <vector>
+
+namespace offloadcc {
+
+/// What the command line of an ELF linker asks it to read.
+struct LinkerInputs {
+  struct File {
+    std::string Path;
+    /// The argument that leads to it.
+    size_t Argument;
+    bool WholeArchive;
+  };
+  /// Objects, archives and shared libraries, in order. What cannot be found is
+  /// left out, and to the linker to report.
+  std::vector<File> Files;
+  /// The symbols of `-u`.
+  std::vector<std::string> Required;
+  llvm::StringSet<> Wrapped;
+  /// The output is an object again.
+  bool Relocatable = false;
+};
+
+LinkerInputs findLinkerInputs(llvm::ArrayRef<const char *> Arguments);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,219 @@
+// Each file's open entries become one more object. It is built with that file's
+// options, from the entries and all that they reach in the program.
+
+#include "LinkJob.h"
+#include "BuildObject.h"
+#include "offloadcc/Link/Merge.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// The entries of one unit that the link may have to build.
+struct Unfinished {
+  LinkedUnit *Unit = nullptr;
+  TargetRegistry Registry;
+  Options Given;
+  StringSet<> Entries;
+  /// Some of them have no code yet.
+  bool Incomplete = false;
+  /// By context. One that is absent reads as the host does.
+  std::map<std::string, Closure> Reached;
+};
+
+class Linker {
+public:
+  Linker(const LinkerInputs &Inputs, const Options &Given,
+         const Toolchain &Tools, DiagnosticPrinter &Printer)
+      : Inputs(Inputs), Given(Given), Tools(Tools), Printer(Printer),
+        Whole(Inputs, Printer) {}
+
+  /// Returns the linker's further arguments.
+  std::vector<std::string> run() {
+    // A member that device code takes from an archive may bring entries of its
+    // own, and callees for those of others.
+    for (size_t Known = 0; Known != Whole.files().size();) {
+      for (; Known < Whole.files().size(); ++Known)
+        addFile(Whole.files()[Known]);
+      if (Printer.hadErrors())
+        return {};
+      for (Unfinished &Work : All)
+        findClosures(Work);
+    }
+    std::vector<std::string> Arguments;
+    if (Printer.hadErrors())
+      return {};
+    for (const Unfinished &Work : All)
+      if (isWorthBuilding(Work))
+        Arguments.push_back(build(Work));
+    for (const std::string &Symbol : Whole.required())
+      Arguments.push_back("--undefined=" + Symbol);
+    return Arguments;
+  }
+
+  /// New objects go before the first argument that has IR, so that they can
+  /// refer to any library, and after the linker's files for starting up.
+  size_t position() const { return Position; }
+
+private:
+  /// The symbol by which the host calls an entry.
+  std::string calledAs(StringRef Entry) const {
+    return Whole.defines(Entry) ? Entry.str() : incompleteSymbol(Entry);
+  }
+
+  void addFile(Program::File &File) {
+    if (File.Section.empty() && File.Units.empty())
+      return;
+    Position = std::min(Position, File.Argument);
+    if (!File.HasEntries)
+      return;
+    for (LinkedUnit *Unit : Whole.unitsOf(File))
+      addUnit(*Unit);
+  }
+
+  void addUnit(LinkedUnit &Unit) {
+    Unfinished &Work = All.emplace_back();
+    Work.Unit = &Unit;
+    // An earlier link with -r may have built an entry for good.
+    for (const std::string &Entry : Unit.Stored.Entries)
+      if (Program::Binding How = Whole.binding(calledAs(Entry));
+          How != Program::Strong && Seen.insert(Entry).second) {
+        Work.Entries.insert(Entry);
+        Work.Incomplete |= How != Program::Weak;
+      }
+    if (Work.Entries.empty()) {
+      All.pop_back();
+      return;
+    }
+    readOptions(Work);
+  }
+
+  void readOptions(Unfinished &Work) {
+    auto IsPlugin = [](StringRef Flag) {
+      return Flag.starts_with(PluginOption);
+    };
+    // Plugins that the link names stand for those that have moved.
+    SmallVector<const char *> Flags;
+    for (const std::string &Flag : Tools.OffloadFlags)
+      if (IsPlugin(Flag))
+        Flags.push_back(Flag.c_str());
+    bool NamesPlugins = !Flags.empty();
+    const StoredUnit &Stored = Work.Unit->Stored;
+    for (const std::string &Flag :
+         concat<const std::string>(Stored.OffloadFlags, Stored.CodeFlags))
+      if (!NamesPlugins || !IsPlugin(Flag))
+        Flags.push_back(Flag.c_str());
+    Work.Registry.loadPlugins(Flags, Printer);
+    for (StringRef Flag : Flags)
+      if (Flag.consume_front("--offload-targets="))
+        for (StringRef Name : split(Flag, ','))
+          if (!Name.empty() && !Work.Registry.find(Name))
+            Printer.print({Diag::PluginAbsent, {}, Work.Unit->File, Name});
+    if (!Printer.hadErrors())
+      Work.Given = parseOptions(Flags, Work.Registry, Printer);
+    Work.Given.SaveTemps = Given.SaveTemps;
+  }
+
+  void findClosures(Unfinished &Work) {
+    auto Find = [&](StringRef Context) -> Closure & {
+      return Work.Reached[Context.str()] =
+                 findClosure(Whole, *Work.Unit, Work.Entries, Context);
+    };
+    if (Find(HostContext).DependsOnContext && !Work.Given.SerialContext)
+      for (const Target *T : Work.Given.Targets)
+        Find(T->context());
+  }
+
+  bool isWorthBuilding(const Unfinished &Work) const {
+    auto Closures = make_second_range(Work.Reached);
+    // The rest of the program is still to come.
+    if (Inputs.Relocatable &&
+        any_of(Closures, [](const Closure &C) { return !C.Missing.empty(); }))
+      return false;
+    return Work.Incomplete ||
+           any_of(Closures, [](const Closure &C) { return C.GainsCallees; });
+  }
+
+  /// Returns the object's path.
+  std::string build(const Unfinished &Work) {
+    // The unit's object may have code of its own for an entry, and an earlier
+    // link too, so the symbols must be new.
+    std::string Suffix = "_linked";
+    while (any_of(Work.Entries.keys(), [&](StringRef Entry) {
+      return Whole.defines((Entry + Suffix).str());
+    }))
+      Suffix += "_again";
+
+    Toolchain Own = Tools;
+    Own.CodeFlags = Work.Unit->Stored.CodeFlags;
+    TranslationUnit Unit;
+    StringMap<std::shared_ptr<Module>> Modules;
+    for (const auto &[Context, Reached] : Work.Reached) {
+      std::shared_ptr<Module> M = Modules[Context] = merge(Reached);
+      for (Function *Entry : M->Roots)
+        Entry->Symbol += Suffix;
+      for (StringRef Symbol : make_first_range(Reached.Globals))
+        if (Whole.defines(Symbol))
+          Unit.HostSymbols.insert(Symbol);
+      constexpr StringLiteral Aliases = "-fno-strict-aliasing";
+      for (const LinkedUnit *Source : make_second_range(Reached.Sources))
+        if (is_contained(Source->Stored.CodeFlags, Aliases) &&
+            !is_contained(Own.CodeFlags, Aliases))
+          Own.CodeFlags.emplace_back(Aliases);
+    }
+    Unit.HostIR = Modules.at(HostContext);
+    for (const Target *T : Work.Given.Targets)
+      Unit.Contexts[T->context()].IR = Modules.contains(T->context())
+                                           ? Modules.at(T->context())
+                                           : Unit.HostIR;
+
+    bool StaysOpen = Inputs.Relocatable &&
+                     any_of(make_second_range(Work.Reached),
+                            [](const Closure &C) { return C.CallsIndirectly; });
+    std::string Aliases;
+    for (const std::string &Entry : Work.Unit->Stored.Entries)
+      if (Work.Entries.contains(Entry))
+        Aliases +=
+            formatv("__attribute__(({0}visibility(\"hidden\"), "
+                    "alias(\"{1}\")))\nvoid {2}(void **);\n",
+                    StaysOpen ? "weak, " : "", Entry + Suffix, calledAs(Entry));
+    std::string Object = Tools.MakeTemporary(".o");
+    std::string Stem =
+        (sys::path::stem(Work.Unit->Stored.Source) + ".linked").str();
+    buildObject(Unit, Stem, Object, Work.Given, Own, Printer, Aliases);
+    return Object;
+  }
+
+  const LinkerInputs &Inputs;
+  const Options &Given;
+  const Toolchain &Tools;
+  DiagnosticPrinter &Printer;
+  Program Whole;
+  std::deque<Unfinished> All;
+  /// An object may be in the link twice.
+  StringSet<> Seen;
+  size_t Position = SIZE_MAX;
+};
+
+} // namespace
+
+bool linkDeviceCode(opt::ArgStringList &Arguments, const Options &Given,
+                    const Toolchain &Tools, StringSaver &Saver,
+                    DiagnosticPrinter &Printer) {
+  LinkerInputs Inputs = findLinkerInputs(Arguments);
+  if (!Program::mayHaveEntries(Inputs))
+    return true;
+  Linker Step(Inputs, Given, Tools, Printer);
+  opt::ArgStringList More;
+  for (const std::string &Argument : Step.run())
+    More.push_back(Saver.save(Argument).data());
+  if (!More.empty())
+    Arguments.insert(Arguments.begin() + Step.position(), More.begin(),
+                     More.end());
+  return !Printer.hadErrors();
+}
+
+} // namespace offloadcc

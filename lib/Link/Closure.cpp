@@ -1,0 +1,195 @@
+#include "offloadcc/IR/Reachable.h"
+#include "offloadcc/Link/Merge.h"
+#include <set>
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// Whether types of two modules may turn out to be one.
+bool mayMatch(const Type *A, const Type *B) {
+  return A->K == B->K && A->Size == B->Size && A->Signed == B->Signed;
+}
+
+bool mayLeadTo(const Expr *Call, const Function &Callee) {
+  return mayMatch(Call->Ty, Callee.Result) &&
+         llvm::equal(Callee.Parameters, drop_begin(Call->Operands),
+                     [](const Variable *P, const Expr *Argument) {
+                       return mayMatch(P->Ty, Argument->Ty);
+                     });
+}
+
+/// A callee's key is a number, or the address of a global plus a number.
+std::pair<const Global *, uint64_t> partsOfKey(const Expr *Key) {
+  std::pair<const Global *, uint64_t> Parts;
+  forEachExpr(Key, [&](const Expr *E) {
+    if (E->Object)
+      Parts.first = E->Object;
+    else if (E->K == Op::Int)
+      Parts.second += E->Bits.getZExtValue();
+  });
+  return Parts;
+}
+
+class ClosureFinder {
+public:
+  ClosureFinder(Program &Whole, LinkedUnit &Unit, StringRef Context)
+      : Whole(Whole), Unit(Unit), Context(Context), Own(Unit.entries(Context)) {
+  }
+
+  Closure find(const StringSet<> &Entries) {
+    Found.DependsOnContext = Unit.dependsOnContext();
+    if (!Own)
+      return std::move(Found);
+    Found.Sources[Own] = &Unit;
+    // The entries' own copy of an inline function is preferred.
+    for (Function *F : allFunctions(*Own))
+      if (F->Role == Function::Helper && !F->External && !F->Symbol.empty())
+        Copies.try_emplace(F->Symbol, F);
+    for (Function *Entry : Own->Roots)
+      if (Entries.contains(Entry->Symbol)) {
+        Found.Roots.push_back(Entry);
+        Found.Functions.insert(Entry);
+      }
+    for (size_t I = 0; I < Found.Functions.size(); ++I)
+      forEachExpr(Found.Functions[I]->Body, [&](const Expr *E) { visit(E); });
+    return std::move(Found);
+  }
+
+private:
+  void visit(const Expr *E) {
+    if (E->Callee)
+      reach(E->Callee);
+    else if (E->Object)
+      reach(*E->Object);
+    else if (E->K == Op::CallIndirect)
+      addCallees(E);
+  }
+
+  void reach(Function *F) {
+    if (Found.Functions.contains(F) || Found.Bodies.contains(F))
+      return;
+    Function *Body = F->External ? definition(*F) : F;
+    if (!Body)
+      Body = F;
+    else if (!Body->Symbol.empty())
+      Body = Copies.try_emplace(Body->Symbol, Body).first->second;
+    if (Body != F)
+      Found.Bodies[F] = Body;
+    Found.Functions.insert(Body);
+  }
+
+  void reach(const Global &G) {
+    if (!SeenGlobals.insert(&G).second)
+      return;
+    if (!G.Weak && !G.Init)
+      Whole.require(G.Symbol);
+    auto Tells = [](const Global &Each) {
+      return std::tuple(Each.Constant, Each.Init != nullptr, Each.Ty->Size);
+    };
+    Global &Best = Found.Globals.try_emplace(G.Symbol, G).first->second;
+    bool Weak = Best.Weak && G.Weak;
+    if (Tells(G) > Tells(Best))
+      Best = G;
+    Best.Weak = Weak;
+    if (G.Init)
+      forEachExpr(G.Init, [&](const Expr *E) { visit(E); });
+  }
+
+  Module *library(LinkedUnit &Other) {
+    Found.DependsOnContext |= Other.dependsOnContext();
+    return Other.library(Context);
+  }
+
+  Function *definition(const Function &External) {
+    std::string Symbol = Whole.referent(External.Symbol);
+    Program::File *File = Whole.require(Symbol);
+    if (!File || File->Shared)
+      if (Program::File *ForDevice = Whole.require(deviceOnlyMarker(Symbol)))
+        File = ForDevice;
+    Function *Best = nullptr;
+    bool DependsOnContext = false;
+    // An object that was joined from several may have a weak body too.
+    for (LinkedUnit *Other :
+         File ? Whole.unitsOf(*File) : ArrayRef<LinkedUnit *>()) {
+      DependsOnContext |= Other->dependsOnContext();
+      Module *Library = library(*Other);
+      Function *F = Other->find(Symbol, Context);
+      if (!F || (Best && !F->Exported))
+        continue;
+      Best = F;
+      Found.Sources[Library] = Other;
+    }
+    if (Best)
+      return Best;
+    const std::string &Name = External.Description;
+    Found.Missing[&External] =
+        !File          ? message(Diag::NoBodyInProgram, Name)
+        : File->Shared ? message(Diag::NoBodyInSharedLibrary, Name, File->Name)
+        : DependsOnContext
+            ? message(Diag::NoBodyInContext, Name, Context, File->Name)
+            : message(Diag::NoBodyInObject, Name, File->Name);
+    return nullptr;
+  }
+
+  void addCallees(const Expr *Call) {
+    Found.CallsIndirectly = true;
+    std::string Form = Call->Name.str();
+    for (const Expr *Part :
+         concat<const Expr *const>(ArrayRef(Call), Call->Operands))
+      Form += formatv(" {0}", static_cast<const void *>(Part->Ty));
+    if (!SeenCalls.insert(Form).second)
+      return;
+    addCallees(Call, *Own, Call->Name);
+    // In a file with overloads, a family also names the spaces of the call.
+    StringRef Family = Call->Name.split('(').first;
+    for (size_t I = 0; I < Whole.files().size(); ++I)
+      for (LinkedUnit *Other : Whole.unitsOf(Whole.files()[I]))
+        if (binary_search(Other->Stored.Families, Family))
+          if (Module *Library = library(*Other);
+              Library && addCallees(Call, *Library, Family)) {
+            Found.Sources[Library] = Other;
+            Found.GainsCallees |= Other != &Unit;
+          }
+  }
+
+  /// Returns whether the module has any that are new.
+  bool addCallees(const Expr *Call, const Module &From, StringRef Family) {
+    size_t Known = Found.Callees.size();
+    for (const IndirectCallee &Callee : From.Callees) {
+      if (Callee.Family != Family || !mayLeadTo(Call, *Callee.Code))
+        continue;
+      // A class that a header declares may have no object in the program.
+      auto [Table, Offset] = partsOfKey(Callee.Key);
+      if ((Table && Table->Weak && !Whole.defines(Table->Symbol)) ||
+          !Keys.emplace(Call->Name, Table ? Table->Symbol : "", Offset).second)
+        continue;
+      Found.Callees.emplace_back(Callee).Family = Call->Name;
+      reach(Callee.Code);
+      if (Table)
+        reach(*Table);
+    }
+    return Found.Callees.size() != Known;
+  }
+
+  Program &Whole;
+  LinkedUnit &Unit;
+  StringRef Context;
+  Module *Own;
+  Closure Found;
+  /// The one body of each symbol.
+  StringMap<Function *> Copies;
+  DenseSet<const Global *> SeenGlobals;
+  StringSet<> SeenCalls;
+  std::set<std::tuple<StringRef, std::string, uint64_t>> Keys;
+};
+
+} // namespace
+
+Closure findClosure(Program &Whole, LinkedUnit &Unit,
+                    const StringSet<> &Entries, StringRef Context) {
+  return ClosureFinder(Whole, Unit, Context).find(Entries);
+}
+
+} // namespace offloadcc
