@@ -1,0 +1,11 @@
+#include <stdint.h>
+#include <stdio.h>
+
+void scale(int64_t n, double *x);
+int count(void);
+
+int main(void) {
+  double x[] = {1, 2, 3};
+  scale(count(), x);
+  printf("archive: %g %g %g\n", x[0], x[1], x[2]);
+}
