@@ -53,9 +53,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME liboffloadcc1)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The runtime, which is all that a built program needs.")
-# Built programs call OpenMP themselves. The OpenCL loader is opened if it is there.
-set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS "libomp5-19 | libomp5")
-set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS ocl-icd-libopencl1)
+# Only programs with code for cpu_openmp need libomp, and Debian's package of it brings LLVM's
+# library along. The OpenCL loader is opened if it is there.
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS "libomp5-19, ocl-icd-libopencl1")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SUGGESTS opencl-icd)
 
 set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME offloadcc)
