@@ -16,6 +16,10 @@ foreach(program offloadcc offloadcc-opt)
     "LINKER:--export-dynamic-symbol=_Z*9offloadcc*")
 endforeach()
 
+add_executable(offloadcc-clbuild offloadcc-clbuild/Main.cpp)
+target_link_libraries(offloadcc-clbuild PRIVATE offloadcc_runtime_core)
+add_dependencies(offloadcc offloadcc-clbuild)
+
 add_executable(offloadcc-replay offloadcc-replay/Main.cpp)
 target_link_libraries(offloadcc-replay PRIVATE offloadccIR ${CMAKE_DL_LIBS})
 

@@ -1,5 +1,6 @@
 #include "BuildImages.h"
 #include "CompileAhead.h"
+#include "SplitImages.h"
 #include "offloadcc/Analysis/Layouts.h"
 #include "offloadcc/IR/Text.h"
 
@@ -7,9 +8,10 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static Image buildImage(const TranslationUnit &Unit, const Target &T,
-                        const TargetOptions &Options, Report &Out) {
-  Image Result{.For = &T};
+static std::vector<Image> imagesFor(const TranslationUnit &Unit,
+                                    const Target &T, const Options &Given,
+                                    const TargetOptions &ForTargets,
+                                    Report &Out) {
   const DeviceCode &Code = Unit.Contexts.at(T.context());
   for (const Function *Entry : Unit.HostIR->Roots) {
     if (!Code.IR)
@@ -21,16 +23,24 @@ static Image buildImage(const TranslationUnit &Unit, const Target &T,
                                              Entry->Name, T.context());
   }
   if (!Code.IR)
-    return Result;
-  Result.IR = copyModule(*Code.IR);
-  checkEntries(*Result.IR, Out);
+    return {};
+  std::unique_ptr<Module> M = copyModule(*Code.IR);
+  checkEntries(*M, Out);
   if (Code.IR != Unit.HostIR)
-    checkLayouts(*Result.IR, *Unit.HostIR, T.context(), Out);
-  Result.Code = T.build(*Result.IR, Options, Out);
-  for (const Function *Entry : Unit.HostIR->Roots)
-    if (!Out.Errors.contains(Entry->Symbol))
-      Result.Entries.push_back(Entry);
-  return Result;
+    checkLayouts(*M, *Unit.HostIR, T.context(), Out);
+  return splitIntoImages(std::move(M), Unit.HostIR->Roots, T, Given.Images,
+                         ForTargets, Out);
+}
+
+static void applyOptions(Image &I, const ImageOptions &Given) {
+  append_range(I.Code.Flags, Given.flagsFor(*I.For));
+  if (auto Own = Given.LinkFlags.find(I.For->name().str());
+      Own != Given.LinkFlags.end())
+    I.LinkFlags = Own->second;
+  I.CpuFeatures = Given.cpuFeatures();
+  if (I.For->isNative())
+    for (const std::string &Feature : I.CpuFeatures)
+      I.Sets["requirements"][Feature] = 1U;
 }
 
 /// Any other error is a fault of the program, wherever it shows.
@@ -47,17 +57,18 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
   std::vector<Image> Images;
   std::vector<Report> Reports(Given.Targets.size());
   for (auto [T, Out] : zip(Given.Targets, Reports)) {
-    if (Image I = buildImage(Unit, *T, ForTargets, Out); !I.Entries.empty())
+    for (Image &I : imagesFor(Unit, *T, Given, ForTargets, Out))
       Images.push_back(std::move(I));
     Printer.print(Out.Others);
   }
 
+  FunctionSet Taken;
+  for (const Image &I : Images)
+    Taken.insert_range(I.Entries);
   for (const Function *Entry : Unit.HostIR->Roots) {
-    bool Taken = any_of(
-        Images, [&](const Image &I) { return is_contained(I.Entries, Entry); });
     for (auto [T, Out] : zip(Given.Targets, Reports)) {
       Diagnostics Errors = Out.Errors.lookup(Entry->Symbol);
-      if (Errors.empty() || Given.TargetsAreNamed || !Taken ||
+      if (Errors.empty() || Given.TargetsAreNamed || !Taken.contains(Entry) ||
           !all_of(Errors, isLimitOfTarget)) {
         Printer.print(Errors);
         continue;
@@ -70,9 +81,10 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
       Printer.print(Dropped);
     }
   }
-  for (Image &I : Images)
-    if (I.For->format() == "cuda-c" && !Printer.hadErrors())
-      compileAhead(I, Given.Architectures, Printer);
+  for (Image &I : Images) {
+    applyOptions(I, Given.Images);
+    compileAhead(I, Given.Images, ForTargets, Printer);
+  }
   return Images;
 }
 

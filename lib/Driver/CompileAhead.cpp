@@ -1,4 +1,5 @@
 #include "CompileAhead.h"
+#include "CompileOpenCL.h"
 #include "Error.h"
 #include "cuda/CudaCompiler.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,29 +13,51 @@ static std::string nameOf(int Capability) {
   return "sm_" + std::to_string(Capability);
 }
 
-void compileAhead(Image &I, ArrayRef<std::string> Architectures,
-                  DiagnosticPrinter &Printer) {
-  for (const std::string &Architecture : Architectures) {
-    try {
-      const Compiler Nvrtc;
-      auto Known = map_range(Nvrtc.capabilities(), nameOf);
-      if (!is_contained(Known, StringRef(Architecture).rtrim("af").str())) {
-        Printer.print({Diag::UnknownArchitecture,
-                       {},
-                       Architecture,
-                       runtime::cuda::versionText(Nvrtc.version()),
-                       join(Known, ", ")});
-        continue;
-      }
-      auto [Cubin, Ptx] =
-          Nvrtc.compile(I.Code.Source, join(I.Code.Flags, " "), Architecture);
-      I.Compiled.push_back({"cubin", Architecture, Nvrtc.version(), Cubin});
-      I.Compiled.push_back({"ptx", Architecture, Nvrtc.version(), Ptx});
-    } catch (const runtime::Error &Failure) {
-      Printer.print(
-          {Diag::CompileAheadFailed, {}, Architecture, Failure.what()});
+static void compileCuda(Image &I, const std::string &Architecture,
+                        DiagnosticPrinter &Printer) {
+  try {
+    const Compiler Nvrtc;
+    auto Known = map_range(Nvrtc.capabilities(), nameOf);
+    if (!is_contained(Known, StringRef(Architecture).rtrim("af").str())) {
+      Printer.print({Diag::UnknownArchitecture,
+                     {},
+                     Architecture,
+                     runtime::cuda::versionText(Nvrtc.version()),
+                     join(Known, ", ")});
       return;
     }
+    auto [Cubin, Ptx] = Nvrtc.compile(
+        I.Code.Source, join(I.Code.Flags, " ") + " " + join(I.LinkFlags, " "),
+        Architecture);
+    std::map<std::string, std::string> Keys = {
+        {"toolkit", std::to_string(Nvrtc.version())}};
+    I.Compiled.push_back({"cubin", Architecture, Keys, Cubin});
+    I.Compiled.push_back({"ptx", Architecture, Keys, Ptx});
+  } catch (const runtime::Error &Failure) {
+    Printer.print({Diag::CompileAheadFailed, {}, Architecture, Failure.what()});
+  }
+}
+
+void compileAhead(Image &I, const ImageOptions &Given,
+                  const TargetOptions &ForTargets, DiagnosticPrinter &Printer) {
+  for (const std::string &Architecture : Given.Architectures) {
+    if (Printer.hadErrors() ||
+        targetOfArchitecture(Architecture) != I.For->name())
+      continue;
+    if (I.For->name() == "cuda") {
+      compileCuda(I, Architecture, Printer);
+      continue;
+    }
+    Expected<CompiledForm> Form =
+        Architecture == "spirv64" ? compileToSpirv(I)
+        : Architecture.starts_with("gfx")
+            ? compileToAmdhsa(I, Architecture, Given.RocmFlags, ForTargets)
+            : compileWithDriver(I, Architecture);
+    if (Form)
+      I.Compiled.push_back(std::move(*Form));
+    else
+      Printer.print({Diag::CompileAheadFailed, I.Entries.front()->Loc,
+                     Architecture, toString(Form.takeError())});
   }
 }
 

@@ -1,13 +1,14 @@
 #ifndef OFFLOADCC_LIB_DRIVER_COMPILEAHEAD_H
 #define OFFLOADCC_LIB_DRIVER_COMPILEAHEAD_H
 
+#include "ImageOptions.h"
 #include "offloadcc/Link/Images.h"
 
 namespace offloadcc {
 
-/// Gives an image of CUDA source a cubin and PTX for each architecture.
-void compileAhead(Image &I, llvm::ArrayRef<std::string> Architectures,
-                  DiagnosticPrinter &Printer);
+/// Gives an image a compiled form for each architecture of its target.
+void compileAhead(Image &I, const ImageOptions &Given,
+                  const TargetOptions &ForTargets, DiagnosticPrinter &Printer);
 
 } // namespace offloadcc
 

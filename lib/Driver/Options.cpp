@@ -16,8 +16,14 @@ targets. Options that are not listed here go to Clang.
 
   --offload-targets=A,B       build for these targets (default: )"
       << DefaultTargets << R"()
-  --offload-arch=sm_90,...    embed a cubin and PTX for these, so that the
-                              program needs no NVRTC
+  --offload-arch=A,B          also compile ahead of time, for sm_90 and the like,
+                              gfx90a and the like, spirv64, or opencl[:DEVICE]
+  --offload-split=auto|per_kernel|per_source|off
+                              how kernels are grouped into images
+  --offload-compile-options=TARGET=OPTIONS
+  --offload-link-options=TARGET=OPTIONS
+                              pass these to the compiler of a target's code
+  --offload-plugin=FILE       load a target plugin
   --offload-math=vector|exact allow FMA and vector math (default), or keep the
                               bits of the scalar program on a CPU
   --offload-simd-macro=NAME   loops that this macro writes are independent
@@ -36,17 +42,6 @@ targets. Options that are not listed here go to Clang.
 
 Targets: )"
       << Registry.names() << '\n';
-}
-
-static void addArchitectures(StringRef List, Options &Result,
-                             DiagnosticPrinter &Printer) {
-  for (StringRef Name : split(List, ','))
-    if (Name.starts_with("gfx") || Name.starts_with("spirv"))
-      Printer.print({Diag::ArchitectureNotSupported, {}, Name});
-    else if (!Regex("^sm_[1-9][0-9]{1,2}[af]?$").match(Name))
-      Printer.print({Diag::BadOptionValue, {}, Name, "--offload-arch"});
-    else if (!is_contained(Result.Architectures, Name))
-      Result.Architectures.push_back(Name.str());
 }
 
 Options parseOptions(ArrayRef<const char *> Arguments,
@@ -76,9 +71,8 @@ Options parseOptions(ArrayRef<const char *> Arguments,
       Targets = Value;
       Result.TargetsAreNamed = true;
       Valid = !Value.trim(',').empty();
-    } else if (Name == "--offload-arch") {
-      addArchitectures(Value, Result, Printer);
-      Valid = !Value.empty();
+    } else if (Result.Images.parse(Name, Value, Printer)) {
+      Result.ImageArguments.emplace_back(Raw);
     } else if (Name == "--offload-math") {
       Result.ExactMath = Value == "exact";
       Valid = Value == "exact" || Value == "vector";
@@ -99,7 +93,9 @@ Options parseOptions(ArrayRef<const char *> Arguments,
       Printer.ShowWarnings &= Name != "-w";
       if (StringRef(Raw) == "-Werror" || StringRef(Raw) == "-Wno-error")
         Printer.WarningsAreErrors = Name == "-Werror";
-      if (StringRef(Raw) != "-Rpass=offload")
+      if (Result.Images.observe(Raw))
+        Result.ImageArguments.emplace_back(Raw);
+      if (StringRef(Raw) != "-Rpass=offload" && !Name.starts_with("--rocm-"))
         Result.ForClang.push_back(Raw);
     }
     if (!Valid)
@@ -120,11 +116,11 @@ Options parseOptions(ArrayRef<const char *> Arguments,
       Result.Targets.push_back(T);
   }
   // These two show what comes before any binary.
-  if (Result.Act == Options::EmitSource || Result.Act == Options::EmitIR)
-    Result.Architectures.clear();
-  if (!Result.Architectures.empty() && !is_contained(Names, "cuda"))
-    Printer.print(
-        {Diag::ArchitectureWithoutTarget, {}, Result.Architectures.front()});
+  if (Result.Act == Options::EmitSource || Result.Act == Options::EmitIR) {
+    Result.Images.Architectures.clear();
+    Result.Images.Split = ImageOptions::Never;
+  }
+  Result.Images.check(Result.Targets, Registry, Printer);
   return Result;
 }
 

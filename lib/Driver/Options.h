@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_LIB_DRIVER_OPTIONS_H
 #define OFFLOADCC_LIB_DRIVER_OPTIONS_H
 
-#include "offloadcc/Target/Target.h"
+#include "ImageOptions.h"
 
 namespace offloadcc {
 
@@ -23,8 +23,9 @@ struct Options {
   std::vector<const Target *> Targets;
   /// Then a target that cannot take the code is an error, and is not dropped.
   bool TargetsAreNamed = false;
-  /// CUDA's, to compile for ahead of time.
-  std::vector<std::string> Architectures;
+  ImageOptions Images;
+  /// The arguments from which `Images` was read.
+  std::vector<std::string> ImageArguments;
   std::vector<std::string> SimdMacros;
   bool ExactMath = false;
   /// Every target reads the file as `cpu_serial` does.

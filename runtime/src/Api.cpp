@@ -1,10 +1,11 @@
 // The exported functions. Each turns the runtime's exceptions into a message
-// and an exit.
+// and an exit, but for a missing feature, which the program may catch.
 
 #include "AsynchronousBlocks.h"
 #include "Caller.h"
 #include "DeviceTurns.h"
 #include "Error.h"
+#include "Features.h"
 #include "HeldOutput.h"
 #include "Region.h"
 #include "TargetChoice.h"
@@ -16,6 +17,7 @@
 #include "offloadcc/abi.h"
 #include "offloadcc/runtime.h"
 
+#include <atomic>
 #include <utility>
 
 using namespace offloadcc::runtime;
@@ -67,9 +69,38 @@ void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
       runOnHost(*Entry, *Chosen.Variant, Arguments);
     }
     Running = false;
+  } catch (const MissingFeature &Lack) {
+    Running = false;
+    Lack.throwToProgram(*Entry);
   } catch (const Error &) {
     exitWithCurrentError(Entry);
   }
+}
+
+void offloadcc_require_cpu(const offloadcc_entry *Entry, const char *Features,
+                           int *Checked) {
+  try {
+    requireCpuFeatures(Features);
+  } catch (const MissingFeature &Lack) {
+    Lack.throwToProgram(*Entry);
+  }
+  std::atomic_ref(*Checked).store(1, std::memory_order_relaxed);
+}
+
+int offloadcc_device_has(const char *Feature) {
+  return guarded(nullptr, [&] {
+    return Feature && hasFeature(deviceOfTarget(nullptr), Feature);
+  });
+}
+
+int offloadcc_target_has(const char *Target, const char *Feature) {
+  return guarded(nullptr, [&] {
+    try {
+      return Feature && hasFeature(deviceOfTarget(Target), Feature);
+    } catch (const Error &) {
+      return false;
+    }
+  });
 }
 
 void offloadcc_call(const offloadcc_signature *Signature, void **Arguments) {

@@ -1,10 +1,12 @@
 #include "Image.h"
 
+#include "Checksum.h"
 #include "Error.h"
+#include "memory/Segments.h"
 
 #include <charconv>
 #include <cstdint>
-#include <utility>
+#include <cstdio>
 
 namespace offloadcc::runtime {
 namespace {
@@ -86,11 +88,21 @@ Image::Image(std::string_view Container) {
                 "', and this runtime reads 1 and 2");
 }
 
+/// A damaged size must not lead out of the program.
+static std::string_view bytesFrom(const unsigned char *Start) {
+  uint64_t Room = PTRDIFF_MAX;
+  for (const Span &Segment : loadedSegments(Start))
+    if (Segment.contains(toAddress(Start)))
+      Room = Segment.End - toAddress(Start);
+  return {reinterpret_cast<const char *>(Start), Room};
+}
+
 Image Image::embeddedAt(const unsigned char *Container) {
-  const auto *Next = reinterpret_cast<const char *>(Container);
+  std::string_view Rest = bytesFrom(Container);
   const auto Take = [&] {
-    const uint64_t Size = readHeader({Next, sizeof(Header)}).Size;
-    return Image({std::exchange(Next, Next + Size), Size});
+    Image Next(Rest);
+    Rest.remove_prefix(readHeader(Rest).Size);
+    return Next;
   };
   Image Source = Take();
   const std::string_view Text = Source.get("compiled");
@@ -104,6 +116,62 @@ Image Image::embeddedAt(const unsigned char *Container) {
 std::string_view Image::get(std::string_view Key) const {
   const auto Found = Strings.find(Key);
   return Found == Strings.end() ? std::string_view() : Found->second;
+}
+
+std::optional<std::string_view> Image::property(std::string_view Set,
+                                                std::string_view Name,
+                                                std::string_view Type) const {
+  const std::string_view Value =
+      get("property." + std::string(Set) + "." + std::string(Name));
+  if (!Value.starts_with(Type))
+    return std::nullopt;
+  return Value.substr(Type.size());
+}
+
+template <typename Number>
+static Number readDigits(std::string_view Digits, int Base) {
+  Number Value = 0;
+  const auto Parsed = std::from_chars(
+      Digits.data(), Digits.data() + Digits.size(), Value, Base);
+  if (Parsed.ec != std::errc() || Parsed.ptr != Digits.data() + Digits.size())
+    damaged("a property in it has no number");
+  return Value;
+}
+
+std::optional<uint32_t> Image::number(std::string_view Set,
+                                      std::string_view Name) const {
+  const std::optional<std::string_view> Digits = property(Set, Name, "u32:");
+  if (!Digits)
+    return std::nullopt;
+  return readDigits<uint32_t>(*Digits, 10);
+}
+
+std::optional<std::string> Image::bytes(std::string_view Set,
+                                        std::string_view Name) const {
+  const std::optional<std::string_view> Digits = property(Set, Name, "bytes:");
+  if (!Digits)
+    return std::nullopt;
+  std::string Bytes;
+  for (size_t At = 0; At < Digits->size(); At += 2)
+    Bytes += static_cast<char>(readDigits<uint8_t>(slice(*Digits, At, 2), 16));
+  return Bytes;
+}
+
+void Image::verify() const {
+  for (const Image &Form : Compiled)
+    Form.verify();
+  // The first compiler wrote neither key.
+  if (get("checksum").empty() && get("kind").empty())
+    return;
+  uint32_t Sum = 0;
+  for (const auto &[Key, Value] : Strings)
+    if (Key != "checksum")
+      for (const std::string_view Text : {Key, Value})
+        Sum = checksum({Text.data(), Text.size() + 1}, Sum);
+  char Digits[9];
+  std::snprintf(Digits, sizeof Digits, "%08x", checksum(Payload, Sum));
+  if (get("checksum") != Digits)
+    damaged("its checksum is wrong");
 }
 
 void Image::requireFormat(std::string_view Format) const {

@@ -1,7 +1,10 @@
 #ifndef OFFLOADCC_RUNTIME_IMAGE_H
 #define OFFLOADCC_RUNTIME_IMAGE_H
 
+#include <cstdint>
 #include <map>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,10 +27,23 @@ public:
   /// What `--offload-arch` made of the payload.
   const std::vector<Image> &compiled() const { return Compiled; }
 
+  /// A property of a named set, if it is there and has this type.
+  std::optional<uint32_t> number(std::string_view Set,
+                                 std::string_view Name) const;
+  std::optional<std::string> bytes(std::string_view Set,
+                                   std::string_view Name) const;
+
+  /// Reads every byte, also of the compiled forms, and throws if a checksum is
+  /// wrong.
+  void verify() const;
   /// Throws unless the payload has this format.
   void requireFormat(std::string_view Format) const;
 
 private:
+  std::optional<std::string_view> property(std::string_view Set,
+                                           std::string_view Name,
+                                           std::string_view Type) const;
+
   std::map<std::string_view, std::string_view> Strings;
   std::string_view Payload;
   std::vector<Image> Compiled;

@@ -31,10 +31,19 @@ Program Region::program() {
   const std::scoped_lock Guard(Lock);
   if (!State.load()) {
     const Image Source = Image::embeddedAt(Variant.image->container);
-    Link->traced(
-        "jit", "compile", nullptr,
-        [&](TraceEvent &Event) { Event.add("bytes", Source.payload().size()); },
-        [&] { State.store(Where.compile(Source)); });
+    Source.verify();
+    std::optional<TraceEvent> Event;
+    if (isTracing())
+      Event.emplace("jit", "compile",
+                    Origin{Variant.target, Entry.name, Entry.location});
+    State.store(Where.compile(Source));
+    // What comes from the cache is not compiled.
+    if (const std::string_view From = Where.originOf(State.load());
+        Event && From != "cache") {
+      Event->add("bytes", Source.payload().size());
+      Event->add("format", From.empty() ? Source.get("format") : From);
+      Event->finish();
+    }
   }
   return State.load();
 }

@@ -30,11 +30,19 @@ std::optional<SharedLibrary> SharedLibrary::tryToLoad(const std::string &File,
   return std::nullopt;
 }
 
-std::string SharedLibrary::folder() const {
+std::string SharedLibrary::file() const {
   const link_map *Loaded = nullptr;
   if (dlinfo(Handle, RTLD_DI_LINKMAP, static_cast<void *>(&Loaded)) != 0)
     throw Error("cannot locate " + Role + ": " + dlerror());
-  return std::filesystem::path(Loaded->l_name).parent_path();
+  return Loaded->l_name;
+}
+
+std::string SharedLibrary::folder() const {
+  return std::filesystem::path(file()).parent_path();
+}
+
+bool SharedLibrary::has(const char *Name) const {
+  return dlsym(Handle, Name) != nullptr;
 }
 
 void *SharedLibrary::find(const char *Name) const {

@@ -16,8 +16,10 @@ public:
                                                 std::string Role);
 
   /// Where the loader found it.
+  std::string file() const;
   std::string folder() const;
 
+  bool has(const char *Name) const;
   template <typename Function>
   void bind(Function *&Pointer, const char *Name) const {
     Pointer = reinterpret_cast<Function *>(find(Name));

@@ -1,6 +1,7 @@
 #include "TargetChoice.h"
 
 #include "Error.h"
+#include "Features.h"
 #include "cpu/HostRun.h"
 #include "cuda/CudaDevice.h"
 #include "memory/OwnAllocations.h"
@@ -180,6 +181,8 @@ static Choice chooseNamed(const offloadcc_entry &Entry, const Request &Wanted) {
   }
   DeviceKind &Kind = kindOf(Wanted.Target);
   const std::string Reason = whyUnusable(Kind, *Variant);
+  if (!Reason.empty() && Kind.Opened)
+    requireFeatures(*Kind.Opened, *Variant);
   if (!Reason.empty())
     throw Error("target '" + Wanted.Target + "' is not available: " + Reason);
   return {Variant, Kind.Opened};
@@ -218,6 +221,9 @@ static Choice chooseBest(const offloadcc_entry &Entry) {
       return {Variant, Kind.Opened};
     Reasons += "; " + std::string(Kind.Target) + ": " + Reason;
   }
+  for (const offloadcc_variant *Variant : Others)
+    if (const Device *Opened = kindOf(Variant->target).Opened)
+      requireFeatures(*Opened, *Variant);
   throw Error("no target is available: " + describeBuild(Entry) + Reasons);
 }
 

@@ -1,6 +1,7 @@
 #include "Trace.h"
 
 #include "Error.h"
+#include "Rank.h"
 #include "Summary.h"
 
 #include <bit>
@@ -16,11 +17,14 @@
 namespace offloadcc::runtime {
 
 static const char *tracePath() {
-  static const char *const Path = std::getenv("OFFLOADCC_TRACE");
-  return Path;
+  static const std::string *const Path = [] {
+    const char *Given = std::getenv("OFFLOADCC_TRACE");
+    return new std::string(Given && *Given ? pathOfRank(Given) : "");
+  }();
+  return Path->c_str();
 }
 
-static bool writesTrace() { return tracePath() && *tracePath(); }
+static bool writesTrace() { return *tracePath() != 0; }
 
 bool isTracing() {
   static const bool Tracing = writesTrace() || wantsSummary();

@@ -21,6 +21,9 @@ template <> struct Theirs<cuda::CompilerStatus> {
 template <> struct Theirs<cuda::Attribute> {
   using Is = CUdevice_attribute;
 };
+template <> struct Theirs<cuda::FunctionAttribute> {
+  using Is = CUfunction_attribute;
+};
 template <> struct Theirs<cuda::Limit> {
   using Is = CUlimit;
 };
@@ -62,6 +65,7 @@ TEST(CudaApi, ConstantsMatch) {
   OFFLOADCC_SAME(Multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   OFFLOADCC_SAME(ThreadsPerMultiprocessor,
                  CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+  OFFLOADCC_SAME(MostThreadsPerBlock, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   OFFLOADCC_SAME(NotFound, CUDA_ERROR_NOT_FOUND);
   OFFLOADCC_SAME(IllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS);
   OFFLOADCC_SAME(LaunchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT);

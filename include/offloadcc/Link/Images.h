@@ -1,23 +1,31 @@
 // Device code inside objects, in LLVM's OffloadBinary container.
+// docs/images.md has the format.
 
 #ifndef OFFLOADCC_LINK_IMAGES_H
 #define OFFLOADCC_LINK_IMAGES_H
 
 #include "offloadcc/Target/Target.h"
 #include "llvm/Support/Error.h"
+#include <variant>
 
 namespace offloadcc {
 
-/// What a vendor's compiler made of an image's source.
+/// An integer, or an array of bytes.
+using PropertyValue = std::variant<uint32_t, std::string>;
+/// By the name of the set, which has no dot, and then of the property.
+using PropertySets =
+    std::map<std::string, std::map<std::string, PropertyValue>>;
+
+/// What another compiler made of an image's source.
 struct CompiledForm {
   std::string Format;
   std::string Architecture;
-  /// That compiler's version, as its driver counts them.
-  int Toolkit;
+  /// Says what can load it.
+  std::map<std::string, std::string> Keys;
   std::string Bytes;
 };
 
-/// The device code of one file, compiled for one target.
+/// The device code of some of a file's entries, compiled for one target.
 struct Image {
   const Target *For;
   std::unique_ptr<Module> IR;
@@ -25,6 +33,17 @@ struct Image {
   /// The host's reading of the entries that it holds.
   std::vector<const Function *> Entries;
   std::vector<CompiledForm> Compiled;
+  std::vector<std::string> LinkFlags;
+  PropertySets Sets;
+  /// What its C, and the glue, may use of the CPU.
+  std::vector<std::string> CpuFeatures;
+  /// Among the file's images for this target, from one.
+  unsigned Number = 1;
+
+  /// Sets its intermediate files apart from those of the others.
+  std::string infix() const {
+    return Number == 1 ? "" : "." + std::to_string(Number);
+  }
 };
 
 /// The container for an image, and then one for each compiled form. That of a

@@ -1,7 +1,8 @@
+#include "../BuiltinTargets.h"
 #include "ConstantMemory.h"
-#include "GpuPipeline.h"
 #include "Restrict.h"
 #include "StridedLoops.h"
+#include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -70,6 +71,9 @@ public:
   StringRef context() const override { return name(); }
   StringRef format() const override { return "cuda-c"; }
   std::string extension() const override { return ".cu"; }
+  std::vector<Property> properties() const override {
+    return {{.Name = "group_size", .Most = 1024}};
+  }
 
   TargetCode compile(Module &M, const TargetOptions &Options,
                      Report &Out) const override {
@@ -78,10 +82,10 @@ public:
     if (Options.Vectors.Exact)
       Code.Flags.emplace_back("--fmad=false");
     leaveOddConstantsToHost(M);
-    Code.Messages = legaliseForGpu(
+    legaliseForGpu(
         M, *this,
         {.LongDouble = false, .VariableArrays = false, .OpenMP = false},
-        Options, Out);
+        Options, Code, Out);
     runPasses(M, {
                      [&] { dropUntraceableRestricts(M); },
                      [&] { addKernelsWithoutStride(M, Code); },

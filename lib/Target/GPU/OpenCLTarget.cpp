@@ -1,6 +1,9 @@
-#include "GpuPipeline.h"
+#include "../BuiltinTargets.h"
 #include "Restrict.h"
 #include "StridedLoops.h"
+#include "WidenedFloats.h"
+#include "offloadcc/Analysis/Features.h"
+#include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -53,12 +56,16 @@ bool isReservedInOpenCL(StringRef Name) {
   return Words.contains(Name) || Families.match(Name);
 }
 
-bool usesDouble(const Module &M) {
-  return any_of(reachableFunctions(M.Roots), [](const Function *F) {
-    return F->Role != Function::Host && anyExpr(F->Body, [](const Expr *E) {
-             return E->Ty->isFloat() && E->Ty->Bits == 64;
-           });
-  });
+/// A device that lacks a type cannot even parse its name. Code that computes
+/// nothing in that type can still hold it, as a field that it never reads.
+std::string standInsForUnusedTypes(const Module &M, StringRef Kernels) {
+  FeatureUses Used;
+  for (Function *Root : M.Roots)
+    Used.merge(featuresOf(Root));
+  std::string Text;
+  if (!Used.contains("fp64") && Kernels.contains("double "))
+    Text += "#ifndef cl_khr_fp64\n#define double ulong\n#endif\n\n";
+  return Text;
 }
 
 class OpenCLTarget : public Target {
@@ -67,42 +74,50 @@ public:
   StringRef context() const override { return name(); }
   StringRef format() const override { return "opencl-c"; }
   std::string extension() const override { return ".cl"; }
+  std::vector<Property> properties() const override {
+    return {{.Name = "group_size", .Most = 1024}};
+  }
 
   TargetCode compile(Module &M, const TargetOptions &Options,
                      Report &Out) const override {
     TargetCode Code;
     Code.Flags = {"-cl-std=CL1.2", "-w"};
-    Code.Messages = legaliseForGpu(M, *this,
-                                   {.Recursion = false,
-                                    .LongDouble = false,
-                                    .Int128 = false,
-                                    .VariableArrays = false,
-                                    .OpenMP = false,
-                                    .BesselFunctions = false},
-                                   Options, Out);
+    legaliseForGpu(M, *this,
+                   {.Recursion = false,
+                    .LongDouble = false,
+                    .Int128 = false,
+                    .VariableArrays = false,
+                    .OpenMP = false,
+                    .BesselFunctions = false},
+                   Options, Code, Out);
     runPasses(M, {
+                     [&] { widenFloatsWithoutDoubles(M); },
                      [&] { dropUntraceableRestricts(M); },
                      [&] { addKernelsWithoutStride(M, Code); },
                  });
-    if (usesDouble(M))
-      Code.Properties["doubles"] = "1";
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (Options.Vectors.Exact)
       Code.Source += "#pragma OPENCL FP_CONTRACT OFF\n\n";
-    Code.Source += printKernels(M,
-                                {.IsReserved = isReservedInOpenCL,
-                                 .Outer = "__global ",
-                                 .Constant = "__constant ",
-                                 .Shared = "__local ",
-                                 .SharedVariable = "__local ",
-                                 .ConstantVariable = "__constant ",
-                                 .InlinedFunction = "static inline ",
-                                 .Kernel = "__kernel ",
-                                 .ExportedKernel = "__kernel ",
-                                 .OverloadedMath = true,
-                                 .SpellsWrapping = true,
-                                 .PlainLongFormats = true},
-                                Options);
+    std::string Kernels = printKernels(M,
+                                       {.IsReserved = isReservedInOpenCL,
+                                        .Outer = "__global ",
+                                        .Constant = "__constant ",
+                                        .Shared = "__local ",
+                                        .SharedVariable = "__local ",
+                                        .ConstantVariable = "__constant ",
+                                        .InlinedFunction = "static inline ",
+                                        .Kernel = "__kernel ",
+                                        .ExportedKernel = "__kernel ",
+                                        .OverloadedMath = true,
+                                        .SpellsWrapping = true,
+                                        .PlainLongFormats = true},
+                                       Options);
+    // An exported kernel is no longer among the roots.
+    if (!Options.Standalone)
+      Code.Source += standInsForUnusedTypes(M, Kernels);
+    if (StringRef(Kernels).contains("offloadcc_as_wide_bits("))
+      Code.Source += supportCode(Options, "device/wide_bits.cl");
+    Code.Source += Kernels;
     return Code;
   }
 };

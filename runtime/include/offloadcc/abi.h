@@ -43,6 +43,11 @@ typedef struct offloadcc_entry {
  * wrote and printed is brought back. Any failure ends the program. */
 void offloadcc_run(const offloadcc_entry *entry, void **arguments);
 
+/* Fails as a launch does if the CPU lacks one of these features, which are
+ * separated by spaces. Otherwise it sets `*checked`. */
+void offloadcc_require_cpu(const offloadcc_entry *entry, const char *features,
+                           int *checked);
+
 /* Where an entry finds one of its parameters. */
 typedef struct offloadcc_parameter {
   const char *name;

@@ -3,6 +3,7 @@
 #include "Caller.h"
 #include "Error.h"
 #include "HeldOutput.h"
+#include "Rank.h"
 #include "Residency.h"
 #include "TargetChoice.h"
 #include "capture/CaptureFile.h"
@@ -39,10 +40,11 @@ static const char *variable(const char *Name) {
 /// Settled at the first call, since the program may then change its directory.
 static const std::string &capturePath() {
   static const auto *const Path = [] {
-    const char *Given = variable("OFFLOADCC_CAPTURE");
+    const char *Named = variable("OFFLOADCC_CAPTURE");
+    const std::string Given = *Named ? pathOfRank(Named) : "";
     std::error_code Failure;
     const auto Absolute = std::filesystem::absolute(Given, Failure);
-    return new std::string(Failure ? Given : Absolute.c_str());
+    return new std::string(Failure ? Given : Absolute.string());
   }();
   return *Path;
 }

@@ -51,6 +51,7 @@ enum Attribute : int {
   CapabilityMajor = 75,
   CapabilityMinor = 76
 };
+enum FunctionAttribute : int { MostThreadsPerBlock = 0 };
 enum Limit : int { StackSize = 0 };
 enum JitOption : int { JitErrorLog = 5, JitErrorLogSize = 6 };
 enum CompilerStatus : int { Compiled = 0, CompileFailed = 6 };
@@ -70,6 +71,7 @@ inline constexpr unsigned NonBlockingStream = 1;
   X(cuDevicePrimaryCtxRetain, Context *, int)                                  \
   X(cuDeviceTotalMem_v2, size_t *, int)                                        \
   X(cuDriverGetVersion, int *)                                                 \
+  X(cuFuncGetAttribute, int *, FunctionAttribute, Function)                    \
   X(cuGetErrorString, Status, const char **)                                   \
   X(cuInit, unsigned)                                                          \
   X(cuLaunchKernel, Function, unsigned, unsigned, unsigned, unsigned,          \

@@ -1,6 +1,8 @@
 #include "cuda/CudaCode.h"
 
+#include "DiskCache.h"
 #include "Error.h"
+#include "ImageChoice.h"
 #include "cuda/CudaCompiler.h"
 
 #include <algorithm>
@@ -60,7 +62,8 @@ static const Image *bestEmbedded(const Image &Code, int Capability) {
   };
   const Image *Best = nullptr;
   for (const Image &Form : Code.compiled())
-    if (fits(Form, Capability) && (!Best || Rank(Form) > Rank(*Best)))
+    if (mayUse(Form) && fits(Form, Capability) &&
+        (!Best || Rank(Form) > Rank(*Best)))
       Best = &Form;
   return Best;
 }
@@ -88,6 +91,8 @@ static std::string describeMisfit(const Image &Code, int Capability) {
 std::string whyNoCodeFor(const Image &Code, int Capability) {
   if (bestEmbedded(Code, Capability))
     return "";
+  if (!mayUse(Code))
+    return whySourceIsBarred(Code);
   const CompilerSearch &Search = searchForCompiler();
   if (!Search.Found)
     return describeMisfit(Code, Capability) + Search.WhyNot;
@@ -98,20 +103,28 @@ std::string whyNoCodeFor(const Image &Code, int Capability) {
   return "";
 }
 
-std::string codeFor(const Image &Code, int Capability) {
+Binary codeFor(const Image &Code, int Capability, bool Afresh) {
   Code.requireFormat("cuda-c");
   if (const Image *Embedded = bestEmbedded(Code, Capability))
-    return std::string(Embedded->payload());
+    return {std::string(Embedded->payload()), Embedded->get("format")};
   const std::optional<Compiler> &Nvrtc = searchForCompiler().Found;
   const int Known = Nvrtc ? bestKnown(*Nvrtc, Capability) : 0;
-  if (!Nvrtc || !Known)
+  if (!Nvrtc || !Known || !mayUse(Code))
     throw Error(whyNoCodeFor(Code, Capability));
   // The driver finishes the work for a device that is newer than NVRTC.
   const bool IsNative = Known == Capability;
+  const std::string Architecture =
+      (IsNative ? "sm_" : "compute_") + std::to_string(Known);
+  const std::string Options = optionsFor(Code);
+  const CacheEntry Entry({"cuda-c", Architecture, versionText(driverVersion()),
+                          Nvrtc->identity(), Options, Code.payload()});
+  if (std::optional<std::string> Kept = Afresh ? std::nullopt : Entry.read())
+    return {std::move(*Kept), "cache"};
   const Compiler::Output Made =
-      Nvrtc->compile(Code.payload(), Code.get("options"),
-                     (IsNative ? "sm_" : "compute_") + std::to_string(Known));
-  return IsNative ? Made.Cubin : Made.Ptx;
+      Nvrtc->compile(Code.payload(), Options, Architecture);
+  const std::string &Bytes = IsNative ? Made.Cubin : Made.Ptx;
+  Entry.write(Bytes);
+  return {Bytes, "cuda-c"};
 }
 
 } // namespace offloadcc::runtime::cuda

@@ -4,6 +4,7 @@
 #include "SharedLibrary.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <sstream>
 
@@ -50,6 +51,10 @@ Compiler::Compiler(int NewestMajor) {
   int Minor = 0;
   OFFLOADCC_NVRTC_CALL(nvrtcVersion, &Major, &Minor);
   Version = (1000 * Major) + (10 * Minor);
+  std::error_code Unknown;
+  Identity =
+      std::to_string(Version) + " " + Library.file() + " " +
+      std::to_string(std::filesystem::file_size(Library.file(), Unknown));
   // NVRTC opens this by its bare name, and does not look beside itself.
   SharedLibrary::tryToLoad(Library.folder() + "/libnvrtc-builtins.so." +
                                std::to_string(Major) + "." +

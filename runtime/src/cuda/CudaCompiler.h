@@ -18,6 +18,8 @@ public:
 
   /// Counted as `driverVersion` is.
   int version() const { return Version; }
+  /// Tells builds of NVRTC apart, which the version alone does not.
+  const std::string &identity() const { return Identity; }
   /// The compute capabilities that it knows, such as 90, in rising order.
   const std::vector<int> &capabilities() const { return Capabilities; }
 
@@ -34,6 +36,7 @@ public:
 private:
   CompilerApi Api{};
   int Version = 0;
+  std::string Identity;
   std::vector<int> Capabilities;
 };
 

@@ -1,6 +1,7 @@
 #include "cuda/CudaDevice.h"
 
 #include "Error.h"
+#include "Rank.h"
 #include "cuda/CudaCode.h"
 #include "cuda/CudaQueue.h"
 #include "memory/Span.h"
@@ -27,6 +28,9 @@ public:
   bool isGpu() const override { return true; }
   uint64_t largestBuffer() const override { return Memory; }
   Program compile(const Image &Code) override;
+  std::string_view originOf(Program Code) const override {
+    return static_cast<const LoadedImage *>(Code)->Origin;
+  }
   std::unique_ptr<Queue> createQueue() override {
     return createStreamQueue(Primary, Name);
   }
@@ -76,24 +80,35 @@ static void raiseStack(size_t Wanted) {
               .c_str());
 }
 
-Program CudaDevice::compile(const Image &Code) {
-  const std::string Binary = codeFor(Code, Capability);
-
+static Module loadModule(const Binary &Code) {
   char Log[4096] = "";
   JitOption Options[] = {JitErrorLog, JitErrorLogSize};
   void *Values[] = {Log, toPointer(sizeof Log)};
-  const CurrentContext Scope(Primary);
   Module Loaded = nullptr;
   try {
-    OFFLOADCC_CUDA_CALL(cuModuleLoadDataEx, &Loaded, Binary.data(),
+    OFFLOADCC_CUDA_CALL(cuModuleLoadDataEx, &Loaded, Code.Bytes.data(),
                         std::size(Options), Options, Values);
   } catch (const Error &Failure) {
+    // An entry that the driver refuses is as good as damaged.
+    if (Code.Origin == "cache")
+      return nullptr;
     throw Error(Failure.what() + std::string(*Log ? "\n" : "") + Log);
+  }
+  return Loaded;
+}
+
+Program CudaDevice::compile(const Image &Code) {
+  Binary Made = codeFor(Code, Capability, /*Afresh=*/false);
+  const CurrentContext Scope(Primary);
+  Module Loaded = loadModule(Made);
+  if (!Loaded) {
+    Made = codeFor(Code, Capability, /*Afresh=*/true);
+    Loaded = loadModule(Made);
   }
   // The driver sizes the stack itself unless calls form a cycle.
   if (!Code.get("recursive").empty())
     raiseStack(stackForRecursion());
-  return new LoadedImage{Loaded, Code};
+  return new LoadedImage{Loaded, Code, Made.Origin};
 }
 
 Device *openDevice(std::optional<unsigned> Index) {
@@ -111,7 +126,7 @@ Device *openDevice(std::optional<unsigned> Index) {
   if (Index.value_or(0) >= static_cast<unsigned>(Count))
     throw Error("there is no CUDA device " + std::to_string(Index.value_or(0)) +
                 "; the last one is " + std::to_string(Count - 1));
-  return new CudaDevice(static_cast<int>(Index.value_or(0)));
+  return new CudaDevice(static_cast<int>(Index.value_or(localRank() % Count)));
 }
 
 std::string whyCannotRun(const Device &Opened, const Image &Code) {

@@ -1,6 +1,7 @@
 #include "cuda/CudaQueue.h"
 
 #include "Error.h"
+#include "Schedule.h"
 
 #include <algorithm>
 #include <climits>
@@ -60,7 +61,7 @@ public:
 
 private:
   Pointer newBuffer(uint64_t Size) const;
-  const Kernel &findKernel(Program Code, const char *Name);
+  const Kernel &findKernel(Program Code, const char *Name, int Scheduled = 0);
 
   Context Primary;
   std::string DeviceName;
@@ -126,7 +127,8 @@ void StreamQueue::dropStaging(std::span<std::byte> Memory) {
     OFFLOADCC_CUDA_CALL(cuMemHostUnregister, Memory.data());
 }
 
-const Kernel &StreamQueue::findKernel(Program Code, const char *Name) {
+const Kernel &StreamQueue::findKernel(Program Code, const char *Name,
+                                      int Scheduled) {
   auto &OfProgram = Kernels[Code];
   if (const auto Found = OfProgram.find(Name); Found != OfProgram.end())
     return Found->second;
@@ -138,14 +140,25 @@ const Kernel &StreamQueue::findKernel(Program Code, const char *Name) {
   if (Result == NotFound)
     throw Error("the device image has no kernel '" + std::string(Name) + "'");
   check(Result, "cuModuleGetFunction");
+  // A twin is given the schedule of the kernel that strides.
+  if (!Scheduled)
+    Scheduled =
+        static_cast<int>(scheduled(Loaded.Description, Name, "group_size"));
   // Larger blocks would leave a small launch on few multiprocessors.
   constexpr int LargestBlock = 256;
   OFFLOADCC_CUDA_CALL(cuOccupancyMaxPotentialBlockSize, &New.Blocks,
-                      &New.BlockSize, New.Handle, nullptr, 0, LargestBlock);
+                      &New.BlockSize, New.Handle, nullptr, 0,
+                      Scheduled ? Scheduled : LargestBlock);
+  if (Scheduled) {
+    int Most = 0;
+    OFFLOADCC_CUDA_CALL(cuFuncGetAttribute, &Most, MostThreadsPerBlock,
+                        New.Handle);
+    New.BlockSize = std::min(Scheduled, Most);
+  }
   if (const std::string_view Twin =
           Loaded.Description.get("once." + std::string(Name));
       !Twin.empty())
-    New.Once = &findKernel(Code, std::string(Twin).c_str());
+    New.Once = &findKernel(Code, std::string(Twin).c_str(), Scheduled);
   return OfProgram[Name] = New;
 }
 

@@ -10,6 +10,8 @@ namespace offloadcc::runtime::cuda {
 struct LoadedImage {
   Module Code;
   Image Description;
+  /// The format that it was made from, or "cache".
+  std::string_view Origin;
 };
 
 /// A queue on a stream of its own, which does not wait for the default stream.

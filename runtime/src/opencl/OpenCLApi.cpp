@@ -12,6 +12,8 @@ const OpenCLApi &openCL() {
 #define OFFLOADCC_BIND(Name) Loader.bind(Loaded.Name, #Name);
     OFFLOADCC_OPENCL_FUNCTIONS(OFFLOADCC_BIND)
 #undef OFFLOADCC_BIND
+    if (Loader.has("clCreateProgramWithIL"))
+      Loader.bind(Loaded.clCreateProgramWithIL, "clCreateProgramWithIL");
     return Loaded;
   }();
   return Api;
@@ -30,6 +32,7 @@ std::string describeOpenCLStatus(cl_int Status) {
     OFFLOADCC_NAME(CL_BUILD_PROGRAM_FAILURE)
     OFFLOADCC_NAME(CL_INVALID_VALUE)
     OFFLOADCC_NAME(CL_INVALID_COMMAND_QUEUE)
+    OFFLOADCC_NAME(CL_INVALID_BINARY)
     OFFLOADCC_NAME(CL_INVALID_BUILD_OPTIONS)
     OFFLOADCC_NAME(CL_INVALID_KERNEL_NAME)
     OFFLOADCC_NAME(CL_INVALID_ARG_INDEX)
@@ -59,6 +62,20 @@ std::string deviceText(cl_device_id Id, cl_device_info Key) {
 bool isGpuDevice(cl_device_id Id) {
   return (deviceInfo<cl_device_type>(Id, CL_DEVICE_TYPE) &
           CL_DEVICE_TYPE_GPU) != 0;
+}
+
+bool isOclgrind(cl_device_id Id) {
+  return deviceText(Id, CL_DEVICE_NAME).starts_with("Oclgrind");
+}
+
+std::string intermediateLanguages(cl_device_id Id) {
+  // CL_DEVICE_IL_VERSION, which a driver from before OpenCL 2.1 does not know.
+  constexpr cl_device_info Key = 0x105B;
+  size_t Size = 0;
+  return openCL().clGetDeviceInfo(Id, Key, 0, nullptr, &Size) == CL_SUCCESS &&
+                 Size != 0
+             ? deviceText(Id, Key)
+             : "";
 }
 
 } // namespace offloadcc::runtime

@@ -11,6 +11,7 @@
   X(clCreateCommandQueue)                                                      \
   X(clCreateContext)                                                           \
   X(clCreateKernel)                                                            \
+  X(clCreateProgramWithBinary)                                                 \
   X(clCreateProgramWithSource)                                                 \
   X(clEnqueueCopyBuffer)                                                       \
   X(clEnqueueNDRangeKernel)                                                    \
@@ -23,8 +24,10 @@
   X(clGetKernelWorkGroupInfo)                                                  \
   X(clGetPlatformIDs)                                                          \
   X(clGetProgramBuildInfo)                                                     \
+  X(clGetProgramInfo)                                                          \
   X(clReleaseEvent)                                                            \
   X(clReleaseMemObject)                                                        \
+  X(clReleaseProgram)                                                          \
   X(clSetKernelArg)
 
 /// Calls a function that returns its status, and throws if that is an error.
@@ -37,6 +40,9 @@ struct OpenCLApi {
 #define OFFLOADCC_DECLARE(Name) decltype(::Name) *Name;
   OFFLOADCC_OPENCL_FUNCTIONS(OFFLOADCC_DECLARE)
 #undef OFFLOADCC_DECLARE
+  /// Null in a loader from before OpenCL 2.1.
+  cl_program (*clCreateProgramWithIL)(cl_context, const void *, size_t,
+                                      cl_int *);
 };
 
 /// Loads the ICD loader on first use, and throws if there is none.
@@ -63,6 +69,9 @@ template <typename Type> Type deviceInfo(cl_device_id Id, cl_device_info Key) {
 }
 std::string deviceText(cl_device_id Id, cl_device_info Key);
 bool isGpuDevice(cl_device_id Id);
+bool isOclgrind(cl_device_id Id);
+/// Such as "SPIR-V_1.0 SPIR-V_1.2", or the empty string.
+std::string intermediateLanguages(cl_device_id Id);
 
 } // namespace offloadcc::runtime
 

@@ -1,6 +1,7 @@
 #include "opencl/OpenCLChoice.h"
 
 #include "Error.h"
+#include "Rank.h"
 
 #include <CL/cl_ext.h>
 #include <vector>
@@ -72,21 +73,25 @@ static std::string whyUnusable(cl_device_id Id) {
     return "is too old: it has " + Version + ", and 1.2 is needed";
   if (!deviceInfo<cl_bool>(Id, CL_DEVICE_AVAILABLE))
     return "is not available";
-  if (!deviceInfo<cl_bool>(Id, CL_DEVICE_COMPILER_AVAILABLE))
-    return "has no compiler";
   return "";
 }
 
+/// The ranks of an MPI job take turns among the devices that are equally good.
 static cl_device_id preferred(const Listing &Found) {
-  cl_device_id First = nullptr;
+  std::vector<Candidate> Gpus, Others;
   for (const Candidate &Each : Found.Devices) {
-    if (!whyUnusable(Each.Id).empty())
+    // One with no compiler can run only binaries, so it has to be named.
+    if (!whyUnusable(Each.Id).empty() ||
+        !deviceInfo<cl_bool>(Each.Id, CL_DEVICE_COMPILER_AVAILABLE))
       continue;
     if (isGpuDevice(Each.Id))
-      return Each.Id;
-    First = First ? First : Each.Id;
+      Gpus.push_back(Each);
+    else if (Others.empty() || Others.front().Platform == Each.Platform)
+      Others.push_back(Each);
   }
-  return First ? First : Found.Devices.front().Id;
+  const std::vector<Candidate> &Best = Gpus.empty() ? Others : Gpus;
+  return Best.empty() ? Found.Devices.front().Id
+                      : Best[localRank() % Best.size()].Id;
 }
 
 static cl_device_id numbered(const Listing &Found,

@@ -2,6 +2,7 @@
 
 #include "Error.h"
 #include "HostPages.h"
+#include "Schedule.h"
 #include "opencl/OpenCLFaults.h"
 
 #include <algorithm>
@@ -17,6 +18,8 @@ struct Kernel {
   size_t LargestGroup;
   /// Its twin for a launch with a thread for each iteration, if it has one.
   const Kernel *Once = nullptr;
+  /// What the map's schedule asks for, or zero.
+  size_t Group = 0;
 };
 
 class OpenCLQueue final : public Queue {
@@ -120,7 +123,9 @@ const Kernel &OpenCLQueue::findKernel(Program Code, const char *Name) {
                         CL_KERNEL_WORK_GROUP_SIZE, sizeof Most, &Most, nullptr);
   const std::string Twin(Built.Description.get("once." + std::string(Name)));
   const Kernel *Once = Twin.empty() ? nullptr : &findKernel(Code, Twin.c_str());
-  return OfProgram[Name] = {Handle, Most, Once};
+  return OfProgram[Name] = {Handle, Most, Once,
+                            static_cast<size_t>(scheduled(Built.Description,
+                                                          Name, "group_size"))};
 }
 
 void OpenCLQueue::launch(const Launch &Work) {
@@ -139,9 +144,9 @@ void OpenCLQueue::launch(const Launch &Work) {
   // Few sizes for all counts, since a CPU driver compiles anew for each. There
   // a small one lets a few hundred heavy iterations still fill the cores.
   const bool IsLarge = IsGpu || (!Work.IsThreadCount && Work.Count >= 1 << 15);
+  const size_t Usual = Work.Count == 1 ? 1 : IsLarge ? 256 : 64;
   const size_t Group =
-      Work.Count == 1 ? 1
-                      : std::min<size_t>(Code.LargestGroup, IsLarge ? 256 : 64);
+      std::min(Code.LargestGroup, Striding.Group ? Striding.Group : Usual);
   const size_t Items =
       Work.IsThreadCount
           ? Work.Count

@@ -89,6 +89,12 @@ Status cuModuleGetFunction(Function *Found, Module Code, const char *Name) {
   return Success;
 }
 
+Status cuFuncGetAttribute(int *Value, FunctionAttribute, Function) {
+  STAND_IN_MAY_FAIL;
+  *Value = 1024;
+  return hasContext() ? Success : InvalidContext;
+}
+
 Status cuOccupancyMaxPotentialBlockSize(int *Blocks, int *BlockSize, Function,
                                         size_t (*)(int), size_t, int) {
   STAND_IN_MAY_FAIL;

@@ -1,4 +1,5 @@
-// An OpenCL loader that runs nothing. FAIL=NAME:STATUS makes one function fail.
+// An OpenCL loader that runs nothing. FAIL=NAME:STATUS makes one function fail,
+// and NAME renames the devices.
 // Platform 0 is broken, platform 1 has two GPUs that cannot be used, and
 // platform 2 has a CPU, and a GPU without doubles.
 #define CL_TARGET_OPENCL_VERSION 120
@@ -60,12 +61,15 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type, cl_uint, cl_devic
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void *into,
                        size_t *needed) {
-  const char *text = key == CL_DEVICE_NAME ? device->name : device->version;
+  const char *text = key != CL_DEVICE_NAME ? device->version
+                     : getenv("NAME")      ? getenv("NAME")
+                                           : device->name;
   const cl_ulong number = key == CL_DEVICE_TYPE                 ? device->type
                           : key == CL_DEVICE_COMPILER_AVAILABLE ? device->has_compiler
                           : key == CL_DEVICE_DOUBLE_FP_CONFIG   ? device->doubles
                                                                 : 1 << 30;
-  if (key == CL_DEVICE_NAME || key == CL_DEVICE_VERSION)
+  if (key == CL_DEVICE_NAME || key == CL_DEVICE_VERSION || key == CL_DEVICE_VENDOR ||
+      key == CL_DRIVER_VERSION || key == CL_DEVICE_EXTENSIONS || key == 0x105B)
     give(text, strlen(text) + 1, into, needed);
   else
     give(&number, size, into, needed);
@@ -114,3 +118,12 @@ cl_int clEnqueueCopyBuffer(cl_command_queue, cl_mem, cl_mem, size_t, size_t, siz
 cl_int clFinish(cl_command_queue) { return STATUS; }
 cl_int clReleaseEvent(cl_event) { return STATUS; }
 cl_int clReleaseMemObject(cl_mem) { return STATUS; }
+cl_int clReleaseProgram(cl_program) { return STATUS; }
+cl_int clGetProgramInfo(cl_program, cl_program_info, size_t, void *, size_t *) { return CL_INVALID_VALUE; }
+
+cl_program clCreateProgramWithBinary(cl_context, cl_uint, const cl_device_id *, const size_t *size,
+                                     const unsigned char **binary, cl_int *, cl_int *status) {
+  // The low byte of an ELF file's flags is the number of an AMD GPU.
+  printf("loads a binary for machine 0x%x\n", *size > 48 ? (*binary)[48] : 0);
+  return CREATED;
+}

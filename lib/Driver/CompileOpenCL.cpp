@@ -1,0 +1,154 @@
+#include "CompileOpenCL.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// Feeds a program its input, and gives what it writes to the file that is
+/// added as its last argument. A failure has the program's messages.
+static Expected<std::string> runFilter(ArrayRef<std::string> Command,
+                                       StringRef Input) {
+  SmallString<128> Paths[3];
+  FileRemover Removers[3];
+  for (auto [Path, Remover] : zip(Paths, Removers)) {
+    if (std::error_code Fault =
+            sys::fs::createTemporaryFile("offloadcc", "tmp", Path))
+      return createStringError("cannot make a temporary file: " +
+                               Fault.message());
+    Remover.setFile(Path);
+    sys::RemoveFileOnSignal(Path);
+  }
+  auto &[In, Made, Log] = Paths;
+  if (std::error_code Fault = sys::writeFileWithEncoding(In, Input))
+    return createFileError(In, Fault);
+  SmallVector<StringRef> Arguments(Command.begin(), Command.end());
+  Arguments.push_back(Made);
+  std::string Trouble;
+  int Status =
+      sys::ExecuteAndWait(Command.front(), Arguments, std::nullopt,
+                          {In.str(), Log.str(), Log.str()}, 0, 0, &Trouble);
+  StringRef Path = Status == 0 ? Made : Log;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Path);
+  if (!Text)
+    return createFileError(Path, Text.getError());
+  if (Status == 0)
+    return (*Text)->getBuffer().str();
+  std::string Messages = (*Text)->getBuffer().str() + Trouble;
+  return createStringError(StringRef(Messages).trim());
+}
+
+static Expected<std::string>
+runClangOn(StringRef Source, ArrayRef<std::string> Flags, const Image &I) {
+  std::vector<std::string> Command = {
+      OFFLOADCC_CLANG, "-fno-crash-diagnostics", "-fbracket-depth=100000",
+      "-cl-fp32-correctly-rounded-divide-sqrt", "-fdebug-compilation-dir=."};
+  append_range(Command, Flags);
+  append_range(Command, I.Code.Flags);
+  // An OpenCL compiler takes the options of its linker too.
+  append_range(Command, I.LinkFlags);
+  append_values(Command, "-xcl", "-", "-o");
+  return runFilter(Command, Source);
+}
+
+/// LLVM writes an integer zero as OpConstantNull, also where it numbers a
+/// field. There the specification asks for an OpConstant.
+static std::string spellOutZeros(StringRef Spirv) {
+  constexpr uint32_t HeaderWords = 5, TypeInt = 21, Constant = 43,
+                     ConstantNull = 46;
+  ArrayRef Words(reinterpret_cast<const support::ulittle32_t *>(Spirv.data()),
+                 Spirv.size() / 4);
+  std::vector<uint32_t> Result(Words.begin(), Words.begin() + HeaderWords);
+  DenseSet<uint32_t> IndexTypes;
+  for (Words = Words.drop_front(HeaderWords); !Words.empty();) {
+    ArrayRef Instruction = Words.take_front(Words[0] >> 16);
+    Words = Words.drop_front(Instruction.size());
+    uint32_t Opcode = Instruction[0] & 0xffff;
+    if (Opcode == TypeInt && Instruction[2] == 32)
+      IndexTypes.insert(Instruction[1]);
+    if (Opcode == ConstantNull && IndexTypes.contains(Instruction[1]))
+      append_values(Result, (4 << 16) | Constant, Instruction[1],
+                    Instruction[2], 0);
+    else
+      append_range(Result, Instruction);
+  }
+  return {reinterpret_cast<const char *>(Result.data()), 4 * Result.size()};
+}
+
+Expected<CompiledForm> compileToSpirv(const Image &I) {
+  // The driver optimises, and it knows the device.
+  Expected<std::string> Bytes =
+      runClangOn(I.Code.Source, {"--target=spirv64v1.2", "-c", "-O0"}, I);
+  if (!Bytes)
+    return Bytes.takeError();
+  return CompiledForm{
+      "spirv", "spirv64", {{"il", "SPIR-V_1.2"}}, spellOutZeros(*Bytes)};
+}
+
+/// The functions that lld's messages call undefined.
+static std::string undefinedIn(StringRef Log) {
+  SetVector<StringRef> Names;
+  for (StringRef Line : split(Log, '\n'))
+    if (Line.contains("error: undefined "))
+      Names.insert(Line.split("symbol: ").second.split('(').first);
+  return join(Names, "', '");
+}
+
+Expected<CompiledForm> compileToAmdhsa(const Image &I,
+                                       const std::string &Architecture,
+                                       ArrayRef<std::string> RocmFlags,
+                                       const TargetOptions &ForTargets) {
+  auto Compile = [&](StringRef Prelude, ArrayRef<std::string> More) {
+    std::vector<std::string> Flags = {"--target=amdgcn-amd-amdhsa",
+                                      "-mcpu=" + Architecture,
+                                      "-mcode-object-version=5", "-O3"};
+    append_range(Flags, More);
+    return runClangOn(Prelude.str() + I.Code.Source, Flags, I);
+  };
+  Expected<std::string> Bytes =
+      Compile(supportCode(ForTargets, "device/amdhsa.cl"), {"-nogpulib"});
+  if (!Bytes) {
+    std::string Log = toString(Bytes.takeError());
+    std::string Missing = undefinedIn(Log);
+    if (Missing.empty())
+      return createStringError(Log);
+    Bytes = Compile("", RocmFlags);
+    if (!Bytes) {
+      Log = toString(Bytes.takeError());
+      if (StringRef(Log).contains("cannot find ROCm device library"))
+        Log = "the code needs '" + Missing +
+              "' from the ROCm device library, which is not installed; see "
+              "--rocm-path";
+      return createStringError(Log);
+    }
+  }
+  return CompiledForm{"amdhsa", Architecture, {}, *Bytes};
+}
+
+Expected<CompiledForm> compileWithDriver(const Image &I,
+                                         const std::string &Device) {
+  // A driver brings an LLVM of its own, so it cannot be loaded beside ours.
+  SmallString<128> Tool = sys::path::parent_path(sys::fs::getMainExecutable(
+      "offloadcc", reinterpret_cast<void *>(&compileWithDriver)));
+  sys::path::append(Tool, "offloadcc-clbuild");
+  Expected<std::string> Made =
+      runFilter({Tool.str().str(), Device,
+                 join(I.Code.Flags, " ") + " " + join(I.LinkFlags, " ")},
+                I.Code.Source);
+  if (!Made)
+    return Made.takeError();
+  auto [Driver, Binary] = StringRef(*Made).split('\0');
+  std::string Name = Device;
+  replace(Name, ':', '-');
+  return CompiledForm{
+      "opencl-binary", Name, {{"driver", Driver.str()}}, Binary.str()};
+}
+
+} // namespace offloadcc

@@ -1,0 +1,145 @@
+#include "ImageOptions.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/TargetParser.h"
+#include "llvm/TargetParser/X86TargetParser.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+StringRef targetOfArchitecture(StringRef Name) {
+  if (Regex("^sm_[1-9][0-9]{1,2}[af]?$").match(Name))
+    return "cuda";
+  if (Regex("^(spirv64|opencl(:[0-9]{1,4}){0,2})$").match(Name) ||
+      (Name.starts_with("gfx") &&
+       AMDGPU::parseArchAMDGCN(Name) != AMDGPU::GK_NONE))
+    return "opencl";
+  return "";
+}
+
+bool ImageOptions::parse(StringRef Name, StringRef Value,
+                         DiagnosticPrinter &Printer) {
+  auto Refuse = [&](StringRef What) {
+    Printer.print({Diag::BadOptionValue, {}, What, Name});
+  };
+  if (Name == "--offload-arch") {
+    for (StringRef Each : split(Value, ','))
+      if (targetOfArchitecture(Each).empty())
+        Refuse(Each);
+      else if (!is_contained(Architectures, Each))
+        Architectures.push_back(Each.str());
+  } else if (Name == "--offload-split") {
+    if (auto Chosen = StringSwitch<std::optional<Splitting>>(Value)
+                          .Case("auto", Auto)
+                          .Case("per_kernel", PerKernel)
+                          .Case("per_source", PerSource)
+                          .Case("off", Off)
+                          .Default(std::nullopt))
+      Split = *Chosen;
+    else
+      Refuse(Value);
+  } else if (Name == "--offload-compile-options" ||
+             Name == "--offload-link-options") {
+    auto [Target, List] = Value.split('=');
+    SmallVector<StringRef> Words;
+    SplitString(List, Words);
+    if (Target.empty() || !Value.contains('='))
+      Refuse(Value);
+    else
+      append_range(
+          (Name.contains("link") ? LinkFlags : CompileFlags)[Target.str()],
+          map_range(Words, [](StringRef W) { return W.str(); }));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool ImageOptions::observe(StringRef Argument) {
+  static const Regex Level("^-O([0-9]*|s|z|g|fast)$");
+  static const Regex Symbols(
+      "^-g([0-3]|gdb[0-3]?|lldb|dwarf(-[2-5])?|line-tables-only|mlt|full)?$");
+  if (Level.match(Argument))
+    Unoptimised = Argument == "-O0";
+  else if (Symbols.match(Argument))
+    Debug = !Argument.ends_with("0");
+  else if (Argument.starts_with("-m") && Argument != "-mllvm")
+    MachineFlags.push_back(Argument.str());
+  else if (Argument.starts_with("--rocm-"))
+    RocmFlags.push_back(Argument.str());
+  else
+    return false;
+  return true;
+}
+
+void ImageOptions::check(ArrayRef<const Target *> Targets,
+                         const TargetRegistry &Registry,
+                         DiagnosticPrinter &Printer) const {
+  for (const std::string &Name : Architectures)
+    if (StringRef Needed = targetOfArchitecture(Name);
+        none_of(Targets, [&](const Target *T) { return T->name() == Needed; }))
+      Printer.print({Diag::ArchitectureWithoutTarget, {}, Name, Needed});
+  // Options for a target that is left out are no error, so that one set of
+  // flags can serve builds for different targets.
+  for (const auto *Flags : {&CompileFlags, &LinkFlags})
+    for (const std::string &Name : make_first_range(*Flags)) {
+      const Target *T = Registry.find(Name);
+      if (!T)
+        Printer.print({Diag::UnknownTarget, {}, Name, Registry.names()});
+      else if (Flags == &LinkFlags && T->isNative())
+        Printer.print(
+            {Diag::BadOptionValue, {}, Name, "--offload-link-options"});
+    }
+}
+
+std::vector<std::string> ImageOptions::flagsFor(const Target &T) const {
+  std::vector<std::string> Flags;
+  if (T.format() == "opencl-c") {
+    if (Unoptimised)
+      Flags.emplace_back("-cl-opt-disable");
+    if (Debug)
+      Flags.emplace_back("-g");
+  } else if (T.format() == "cuda-c" && (Unoptimised || Debug)) {
+    // The first is the only way to turn off every NVRTC's optimiser.
+    Flags.emplace_back(Unoptimised ? "--device-debug" : "--generate-line-info");
+  }
+  if (auto Own = CompileFlags.find(T.name().str()); Own != CompileFlags.end())
+    append_range(Flags, Own->second);
+  return Flags;
+}
+
+std::vector<std::string> ImageOptions::cpuFeatures() const {
+  StringMap<bool> Enabled;
+  auto Set = [&](StringRef Feature, bool On) {
+    Enabled[Feature] = On;
+    X86::updateImpliedFeatures(Feature, On, Enabled);
+  };
+  StringRef Cpu;
+  for (StringRef Flag : MachineFlags)
+    if (Flag.consume_front("-march="))
+      Cpu = Flag;
+  SmallVector<StringRef> OfCpu;
+  if (Cpu == "native")
+    Enabled = sys::getHostCPUFeatures();
+  else if (X86::parseArchX86(Cpu) != X86::CK_None)
+    X86::getFeaturesForCPU(Cpu, OfCpu);
+  for (StringRef Feature : OfCpu)
+    Set(Feature, true);
+  for (StringRef Flag : MachineFlags) {
+    bool Off = Flag.consume_front("-mno-");
+    Flag.consume_front("-m");
+    Set(Flag != "sse4" ? Flag : Off ? "sse4.1" : "sse4.2", !Off);
+  }
+
+  std::vector<std::string> Features;
+#define OFFLOADCC_CPU_FEATURE(Name)                                            \
+  if (Enabled.lookup(Name))                                                    \
+    Features.emplace_back(Name);
+#include "CpuFeatures.def"
+  return Features;
+}
+
+} // namespace offloadcc

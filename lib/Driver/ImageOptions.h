@@ -1,0 +1,43 @@
+#ifndef OFFLOADCC_LIB_DRIVER_IMAGEOPTIONS_H
+#define OFFLOADCC_LIB_DRIVER_IMAGEOPTIONS_H
+
+#include "offloadcc/Target/Target.h"
+
+namespace offloadcc {
+
+/// How entries are grouped into images, and how those are to be compiled.
+struct ImageOptions {
+  /// `Off` still splits by requirement. `Never` is for emitted source.
+  enum Splitting : uint8_t { Auto, PerKernel, PerSource, Off, Never };
+  Splitting Split = Auto;
+  /// To compile for ahead of time.
+  std::vector<std::string> Architectures;
+  /// The user's own, by the name of the target.
+  std::map<std::string, std::vector<std::string>> CompileFlags, LinkFlags;
+  /// The host has `-O0`, or `-g`.
+  bool Unoptimised = false, Debug = false;
+  /// The host's options that start with `-m`.
+  std::vector<std::string> MachineFlags;
+  /// Those that tell Clang where AMD's device libraries are.
+  std::vector<std::string> RocmFlags;
+
+  /// Takes one of our own options. False if it is not about images.
+  bool parse(llvm::StringRef Name, llvm::StringRef Value,
+             DiagnosticPrinter &Printer);
+  /// Looks at one of Clang's. False if it does not bear on images.
+  bool observe(llvm::StringRef Argument);
+  void check(llvm::ArrayRef<const Target *> Targets,
+             const TargetRegistry &Registry, DiagnosticPrinter &Printer) const;
+
+  /// What the compiler of a target's source gets beyond the target's own flags.
+  std::vector<std::string> flagsFor(const Target &T) const;
+  /// What the machine flags let a compiler use beyond plain x86-64.
+  std::vector<std::string> cpuFeatures() const;
+};
+
+/// The target whose images are compiled for it, or "" if it is no architecture.
+llvm::StringRef targetOfArchitecture(llvm::StringRef Name);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,94 @@
+#include "opencl/OpenCLCode.h"
+
+#include "DiskCache.h"
+#include "Error.h"
+#include "ImageChoice.h"
+#include "opencl/OpenCLCompiler.h"
+
+namespace offloadcc::runtime {
+
+static bool hasCompiler(cl_device_id Id) {
+  return deviceInfo<cl_bool>(Id, CL_DEVICE_COMPILER_AVAILABLE) != 0;
+}
+
+static bool suits(const Image &Form, cl_device_id Id) {
+  const std::string_view Format = Form.get("format");
+  if (Format == "opencl-binary")
+    return Form.get("driver") == driverOf(Id);
+  if (Format == "amdhsa") {
+    // AMD's name for a device is like "gfx90a:sramecc+:xnack-".
+    const std::string Name = deviceText(Id, CL_DEVICE_NAME);
+    return Form.get("architecture") == Name.substr(0, Name.find(':'));
+  }
+  return Format == "spirv" && hasCompiler(Id) &&
+         intermediateLanguages(Id).find(Form.get("il")) != std::string::npos;
+}
+
+/// The best comes first.
+static std::vector<const Image *> formsFor(const Image &Code, cl_device_id Id) {
+  std::vector<const Image *> Forms;
+  for (const std::string_view Format : {"opencl-binary", "amdhsa", "spirv"})
+    for (const Image &Form : Code.compiled())
+      if (Form.get("format") == Format && mayUse(Form) && suits(Form, Id))
+        Forms.push_back(&Form);
+  if (mayUse(Code) && hasCompiler(Id))
+    Forms.push_back(&Code);
+  return Forms;
+}
+
+std::string whyNoOpenCLCodeFor(const Image &Code, cl_device_id Id) {
+  if (!formsFor(Code, Id).empty())
+    return "";
+  if (!mayUse(Code))
+    return whySourceIsBarred(Code);
+  return "the OpenCL device '" + deviceText(Id, CL_DEVICE_NAME) +
+         "' has no compiler, and the program has no binary for it";
+}
+
+static cl_program cachedProgram(const CacheEntry &Entry,
+                                const OpenCLCompiler &Compiler) {
+  const std::optional<std::string> Binary = Entry.read();
+  try {
+    return Binary ? Compiler.fromBinary(*Binary) : nullptr;
+  } catch (const Error &) {
+    // An entry that the driver refuses is as good as damaged.
+    return nullptr;
+  }
+}
+
+static OpenCLProgram buildForm(const Image &Code, const Image &Form,
+                               const OpenCLCompiler &Compiler,
+                               cl_device_id Id) {
+  const std::string_view Format = Form.get("format");
+  if (&Form != &Code && Format != "spirv")
+    return {Compiler.fromBinary(Form.payload()), Code, Format};
+  const CacheEntry Entry(
+      {Format, driverOf(Id), Compiler.options(), Form.payload()});
+  if (cl_program Kept = cachedProgram(Entry, Compiler))
+    return {Kept, Code, "cache"};
+  cl_program Built = &Form == &Code ? Compiler.fromSource(Form.payload())
+                                    : Compiler.fromSpirv(Form.payload());
+  // A driver may do much more work to give a binary.
+  if (Entry.isWritable())
+    if (const std::string Binary = binaryOf(Built); !Binary.empty())
+      Entry.write(Binary);
+  return {Built, Code, Format};
+}
+
+OpenCLProgram buildOpenCLProgram(const Image &Code, cl_context Context,
+                                 cl_device_id Id) {
+  Code.requireFormat("opencl-c");
+  const OpenCLCompiler Compiler(Context, Id, optionsFor(Code));
+  const std::vector<const Image *> Forms = formsFor(Code, Id);
+  for (const Image *Form : Forms) {
+    try {
+      return buildForm(Code, *Form, Compiler, Id);
+    } catch (const Error &) {
+      if (Form == Forms.back())
+        throw;
+    }
+  }
+  throw Error(whyNoOpenCLCodeFor(Code, Id));
+}
+
+} // namespace offloadcc::runtime
