@@ -1,0 +1,7 @@
+/* Gives Python the OpenMP runtime that the kernels use, and keeps it loaded. */
+int omp_get_max_threads(void);
+void omp_set_num_threads(int count);
+
+int get_threads(void) { return omp_get_max_threads(); }
+
+void set_threads(int count) { omp_set_num_threads(count); }

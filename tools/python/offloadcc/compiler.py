@@ -1,0 +1,155 @@
+"""Runs offloadcc, through the cache.
+
+A build has two steps. The first emits a target's source, which holds only what the kernels reach.
+It is keyed on all the text that it reads. The second, which takes most of the time, is keyed on
+the emitted source. So a change to code that is not reached costs only the first.
+"""
+
+import functools
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .cache import Cache, Product, digest
+from .errors import CompileError
+from .source import Program
+
+C_FOLDER = Path(__file__).parent / "c"
+
+# As in a stock build, where GCC only warns of the last two.
+_STOCK_FLAGS = [
+    "-DNDEBUG",
+    "-fwrapv",
+    "-w",
+    "-Wno-incompatible-pointer-types",
+    "-Wno-implicit-int",
+]
+LIBRARY_FLAGS = ["-march=native", "-shared", "-fPIC", "-Wl,--no-undefined"]
+
+# The glue's symbols hold a hash of the whole file, reached or not.
+_UNIT_ID = re.compile(rb"\boffloadcc_[0-9a-f]{12}_\d+")
+_PARTICLE_COMMENT = "_per_particle_block"
+
+
+def find_offloadcc() -> Path:
+    folders = [*os.get_exec_path(), sysconfig.get_path("scripts")]
+    found = shutil.which("offloadcc", path=os.pathsep.join(folders))
+    if not found:
+        raise FileNotFoundError(
+            "the offloadcc compiler is not on the PATH; install it, or add its build/bin folder"
+        )
+    return Path(found).absolute()
+
+
+@functools.cache
+def _processor() -> list[str]:
+    """What -march=native depends on. The nodes of a cluster may share a cache."""
+    first = Path("/proc/cpuinfo").read_text().partition("\n\n")[0]
+    return re.findall(r"^(?:model name|flags|Features|CPU part)\s*:.*", first, re.MULTILINE)
+
+
+def _dependencies(rule: str) -> list[str]:
+    """Reads the prerequisites of a rule for make."""
+    words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " ").partition(": ")[2])
+    return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
+
+
+def _with_rivals(files: Sequence[str], folders: Sequence[str]) -> list[str]:
+    """Adds the paths at which a new header would be found before one of these."""
+    result = dict.fromkeys(files)
+    for file in files:
+        for index, folder in enumerate(folders):
+            if file.startswith(prefix := folder.rstrip("/") + "/"):
+                name = file.removeprefix(prefix)
+                result.update(dict.fromkeys(f"{rival}/{name}" for rival in folders[:index]))
+    return list(result)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    cache: Cache
+    math: str
+
+    def translate(
+        self, program: Program, text: str, flags: Sequence[str], suffix: str, *inputs: str
+    ) -> Product:
+        """Compiles `text`, which holds the program, into a file with this suffix.
+
+        `inputs` are the other files that the flags name.
+        """
+        command = [
+            *_STOCK_FLAGS,
+            f"--offload-math={self.math}",
+            *(f"-iquote{folder}" for folder in program.quote_folders),
+            *program.flags,
+            *(f"-I{folder}" for folder in program.include_folders),
+            f"-idirafter{C_FOLDER}",
+        ]
+        code = f"#include <offloadcc_prelude.h>\n{text}".encode(errors="surrogateescape")
+
+        def build(work: Path) -> Product:
+            source, output, rule = work / "kernels.c", work / f"output{suffix}", work / "rule"
+            source.write_bytes(code)
+            remapped = self._remap_headers(program, work)
+            arguments = ["-MD", "-MT", "all", "-MF", str(rule), "-o", str(output), str(source)]
+            self._run([*command, *remapped, *arguments, *flags], work)
+            if suffix != ".so":
+                output.write_bytes(_UNIT_ID.sub(b"offloadcc_unit", output.read_bytes()))
+            read = _dependencies(os.fsdecode(rule.read_bytes()))
+            read = [file for file in read if not file.startswith(str(work))]
+            read += [*inputs, *map(str, program.users_headers())]
+            return Product(output, _with_rivals(read, program.search_path()))
+
+        key = [hashlib.sha256(code).hexdigest(), command, flags, suffix]
+        return self.cache.fetch([*self._identity(), *key], build)
+
+    def link(self, sources: Sequence[Path], flags: Sequence[str]) -> Path:
+        """Builds a shared library from C that includes nothing but the C library."""
+
+        def build(work: Path) -> Product:
+            library = work / "output.so"
+            self._run([*map(str, sources), *LIBRARY_FLAGS, *flags, "-o", str(library)], work)
+            return Product(library)
+
+        key = [*self._identity(), [digest(source) for source in sources], flags]
+        return self.cache.fetch(key, build).file
+
+    @staticmethod
+    def _remap_headers(program: Program, work: Path) -> list[str]:
+        """Has xtrack expand its own comments in headers too, where it never looks."""
+        flags = []
+        for index, (header, text) in enumerate(program.users_headers().items()):
+            if _PARTICLE_COMMENT in text:
+                for transform in program.transforms:
+                    if transform.__module__.startswith("xtrack."):
+                        text = transform(text)
+                copy = work / f"header_{index}.h"
+                copy.write_text(text, errors="surrogateescape")
+                flags += ["-Xclang", "-remap-file", "-Xclang", f"{header};{copy}"]
+        return flags
+
+    @staticmethod
+    def _identity() -> list[object]:
+        compiler = find_offloadcc().resolve()
+        status = compiler.stat()
+        search = [os.environ.get(name) for name in ["CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH"]]
+        return [str(compiler), status.st_size, status.st_mtime_ns, _processor(), search]
+
+    @staticmethod
+    def _run(arguments: Sequence[str], work: Path) -> None:
+        done = subprocess.run(
+            [find_offloadcc(), *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"TMPDIR": str(work)},
+        )
+        if done.returncode:
+            said = done.stdout.decode(errors="replace").strip()
+            raise CompileError(said or f"offloadcc ended with status {done.returncode}")

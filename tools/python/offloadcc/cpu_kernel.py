@@ -1,0 +1,136 @@
+"""Calls a kernel on the CPU, with as many threads as its work can use."""
+
+import functools
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import xobjects as xo
+from xobjects.context_cpu import KernelCpu
+
+from .blocks import MOST_PARTICLES, BlockTracker, driver_macros
+from .library import Library, Recipe
+from .source import takes_each_particle
+
+# The least for which another thread pays: particles where threads share the arrays, and in
+# blocks, particles and their passages through an element.
+_SHARED_PARTICLES = 1024
+_BLOCK_PARTICLES = 24
+_BLOCK_PASSAGES = 8000
+# Fewer elements do not earn back the copying of blocks.
+_BLOCK_ELEMENTS = 12
+
+
+class Kernel(KernelCpu):  # type: ignore[misc]
+    """A stock kernel object. Without a library, it builds its own when it is first called."""
+
+    def __init__(self, context: Any, description: xo.Kernel, recipe: Recipe | None) -> None:
+        self.context = context
+        self.description = description
+        self.function: Callable[..., Any] | None = None
+        self.ffi_interface: Any = None
+        self.recipe = recipe
+        self.emitted: Path | None = None
+        self.compiles = True
+
+    @property
+    def source(self) -> str | None:
+        return self.recipe.program.source if self.recipe else None
+
+    @property
+    def specialized_source(self) -> str | None:
+        return self.recipe.program.specialised(self.recipe.form) if self.recipe else None
+
+    @property
+    def generated_source(self) -> str | None:
+        """What offloadcc made of the source."""
+        return self.emitted.read_text() if self.emitted else None
+
+    def bind(self, library: Library, emitted: Path | None) -> None:
+        self.function = library.function(self.description)
+        self.ffi_interface = library.ffi
+        self.emitted = emitted
+
+    def build(self) -> Path:
+        assert self.recipe
+        file, emitted = self.recipe.build([self.description])
+        self.bind(Library(file, [self.description]), emitted)
+        return file
+
+    def to_function_arg(self, arg: xo.Arg, value: Any) -> Any:
+        if arg.pointer and hasattr(value, "_shape"):
+            value = value.to_nplike()
+        return super().to_function_arg(arg, value)
+
+    def __call__(self, **arguments: Any) -> Any:
+        if not self.function:
+            if not self.compiles:
+                raise ValueError(f"Kernel {self.description.pyname} is not compiled yet.")
+            self.build()
+        assert len(arguments) == self.num_args, f"{self.description.pyname} takes other arguments"
+        values = [self.to_function_arg(a, arguments[a.name]) for a in self.description.args]
+        return self._launch(arguments, values)
+
+    def _launch(self, arguments: dict[str, Any], values: list[Any]) -> Any:
+        assert self.function
+        if self.context.omp_num_threads:
+            threads = self.context.omp_get_max_threads()
+            if threads > 1 and takes_each_particle(self.description):
+                threads = min(threads, _active(arguments["particles"]) // _SHARED_PARTICLES)
+            self.context._openmp.set_threads(max(threads, 1))
+        return self.function(*values)
+
+
+def _data(particles: Any) -> Any:
+    return getattr(particles, "_xobject", particles)
+
+
+def _active(particles: Any) -> int:
+    return int(getattr(_data(particles), "_num_active_particles", 1))
+
+
+class LineKernel(Kernel):
+    """xtrack's `track_line`."""
+
+    _blocks: BlockTracker | None = None
+
+    def build(self) -> Path:
+        assert self.recipe
+        threaded = self.recipe.form == "cpu_openmp"
+        macros = driver_macros(self.recipe.program, self.description) if threaded else None
+        file, emitted = self.recipe.build([self.description], macros)
+        library = Library(file, [self.description])
+        self.bind(library, emitted)
+        if macros and emitted:
+            self._blocks = BlockTracker(library, self.description)
+        return file
+
+    @functools.cached_property
+    def _in_order_flag(self) -> int:
+        """In this mode of twiss, each particle takes the first one's radiation kick."""
+        assert self.recipe
+        found = re.search(r"#define XS_FLAG_SR_KICK_SAME_AS_FIRST \((\d+)\)", self.source or "")
+        return 1 << int(found[1]) if found and self.recipe.target != "cpu_serial" else 0
+
+    @functools.cached_property
+    def _in_order(self) -> Kernel:
+        assert self.recipe
+        recipe = replace(self.recipe, target="cpu_serial", form="cpu_serial")
+        return Kernel(self.context, self.description, recipe)
+
+    def __call__(self, **arguments: Any) -> Any:
+        if self.compiles and int(arguments.get("track_flags", 0)) & self._in_order_flag:
+            return self._in_order(**arguments)
+        return super().__call__(**arguments)
+
+    def _launch(self, arguments: dict[str, Any], values: list[Any]) -> Any:
+        elements = int(arguments["num_turns"]) * int(arguments["num_ele_track"])
+        if self._blocks and elements >= _BLOCK_ELEMENTS:
+            active = _active(arguments["particles"])
+            useful = min(active // _BLOCK_PARTICLES, active * elements // _BLOCK_PASSAGES)
+            threads = max(1, min(self.context.omp_get_max_threads(), useful))
+            if threads > 1 or active > 4 * MOST_PARTICLES:
+                return self._blocks(_data(arguments["particles"]), threads, values)
+        return super()._launch(arguments, values)

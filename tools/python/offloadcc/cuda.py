@@ -1,0 +1,81 @@
+"""The context for the target cuda, through CuPy."""
+
+import functools
+import os
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+import numpy.typing as npt
+import xobjects as xo
+from xobjects import context_cupy
+
+from .context import Math
+from .device import DeviceContext, DeviceKernel, Launch
+
+
+class Kernel(DeviceKernel, context_cupy.KernelCupy):  # type: ignore[misc]
+    pass
+
+
+class ContextCupy(DeviceContext, xo.ContextCupy, targets=("cuda",)):  # type: ignore[misc]
+    _suffix = ".cu"
+
+    def __init__(
+        self,
+        target: Literal["cuda"] = "cuda",
+        *,
+        math: Math = "vector",
+        cache_dir: str | os.PathLike[str] | None = None,
+        **options: Any,
+    ) -> None:
+        if xo.ContextCupy not in xo.context.available:
+            raise ImportError("the target cuda needs CuPy, such as the package cupy-cuda12x")
+        super().__init__(target, math=math, cache_dir=cache_dir, **options)
+
+    def _new_kernel(self, description: xo.Kernel) -> Kernel:
+        shared = self.default_shared_mem_size_bytes
+        return Kernel(None, description, self.default_block_size, self, shared)
+
+    def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Launch]:
+        if not names:
+            return []
+        options = ["--std=c++17", "-w", *flags]
+        options += ["--fmad=false"] if self.math == "exact" else []
+        options += ["--device-int128"] if "__int128" in source else []
+        # The stock context knows the backends and their settings. It is given our source in the
+        # place of its own, and outside the `extern "C"` that it adds.
+        stock = xo.ContextCupy.build_kernels(
+            self,
+            sources=[],
+            kernel_descriptions={name: xo.Kernel(args=[]) for name in names},
+            specialize=False,
+            apply_to_source=[lambda _: f'}}\n{source}\nextern "C" {{'],
+            extra_compile_args=tuple(options),
+        )
+        return [functools.partial(self._launch, stock[name].function) for name in names]
+
+    @staticmethod
+    def _launch(function: Any, kernel: Any, count: int, values: list[Any]) -> None:
+        grid, block = (-(-count // kernel.block_size),), (kernel.block_size,)
+        function(grid, block, tuple(values), shared_mem=kernel.shared_mem_size_bytes)
+
+    def _locate(self, array: Any) -> tuple[Any, int]:
+        if array is None:
+            return 0, 0
+        if not isinstance(array, context_cupy.cupy.ndarray):
+            raise TypeError(array)
+        memory = array.data.mem
+        return context_cupy.cupy.cuda.MemoryPointer(memory, 0), array.data.ptr - memory.ptr
+
+    def _address(self, allocation: Any) -> int:
+        return int(allocation)
+
+    def _download(self, allocation: Any) -> npt.NDArray[np.uint8]:
+        data = np.empty(allocation.mem.size, np.uint8)
+        self.synchronize()
+        allocation.copy_to_host(data.ctypes.data, data.size)
+        return data
+
+    def _upload(self, allocation: Any, data: npt.NDArray[np.uint8]) -> None:
+        allocation.copy_from_host(data.ctypes.data, data.size)

@@ -1,0 +1,151 @@
+"""Builds and loads the shared library of a CPU context."""
+
+import ctypes
+import os
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cffi
+import xobjects as xo
+
+from .compiler import C_FOLDER, LIBRARY_FLAGS, Compiler
+from .entries import entry_name, only_in_context, write_entries
+from .errors import CompileError, SlowKernelWarning
+from .source import Program
+
+_GUARD = re.compile(r"^(.*)//only_for_context(.*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that it takes to build any of a program's kernels."""
+
+    compiler: Compiler
+    program: Program
+    target: str
+    # The context whose guards hold.
+    form: str
+    is_cxx: bool
+    link_flags: Sequence[str]
+    link_inputs: Sequence[str]
+
+    def build(
+        self, descriptions: Sequence[xo.Kernel], driver: Sequence[str] | None = None
+    ) -> tuple[Path, Path | None]:
+        """Returns the library, and the emitted source unless it was built as host code.
+
+        With `driver`, the macros for blocks.c, that file is part of the library.
+        """
+        try:
+            emitted = self._emit(descriptions)
+        except CompileError as refusal:
+            return self._build_as_host_code(descriptions, refusal), None
+        fuses = self.compiler.math == "vector"
+        flags = [
+            *["-O2", "-w", "-fwrapv", "-fno-math-errno", "-fbracket-depth=100000"],
+            f"-ffp-contract={'fast' if fuses else 'off'}",
+            "-fopenmp" if self.form == "cpu_openmp" else "-DOFFLOADCC_ONE_THREAD",
+            *(flag for flag in self.program.flags if flag.startswith(("-f", "-g", "-O"))),
+            *(driver or ()),
+            "-lm",
+        ]
+        sources = [emitted, *([C_FOLDER / "blocks.c"] if driver else [])]
+        return self.compiler.link(sources, flags), emitted
+
+    def _language(self) -> list[str]:
+        openmp = ["-DOFFLOADCC_WITH_OPENMP"] if self.form == "cpu_openmp" else []
+        return [*openmp, *(["--driver-mode=g++", "-std=c++17"] if self.is_cxx else [])]
+
+    def _emit(self, descriptions: Sequence[xo.Kernel]) -> Path:
+        flags = [
+            *self._language(),
+            f"--emit-source={self.target}",
+            "--offload-simd-macro=START_PER_PARTICLE_BLOCK",
+            "-march=native",
+            *(["--offload-context=cpu_serial"] if self.form != self.target else []),
+        ]
+        text = only_in_context(self.form, self.program, descriptions, with_offsets=False)
+        return self.compiler.translate(self.program, text, flags, ".c").file
+
+    def _build_as_host_code(self, descriptions: Sequence[xo.Kernel], refusal: CompileError) -> Path:
+        """A CPU kernel may allocate, throw or call other libraries, which device code may not."""
+        flags = [
+            *self._language(),
+            *LIBRARY_FLAGS,
+            *["-DOFFLOADCC_HOST_CODE", "-O2", "-ffp-contract=off"],
+            *(["-fopenmp"] if self.form == "cpu_openmp" else []),
+            *self.link_flags,
+            "-lm",
+        ]
+        text = self.program.text()
+        if self.form == "cpu_openmp":
+            # The host would read the guards as cpu_serial does.
+            flags += ["-DOFFLOADCC_HOST_OPENMP"]
+            text = _GUARD.sub(lambda line: line[1] if self.form in line[2].split() else "", text)
+        text += write_entries(descriptions, with_offsets=False)
+        try:
+            built = self.compiler.translate(self.program, text, flags, ".so", *self.link_inputs)
+        except CompileError as error:
+            # The linker gives no line.
+            raise (error if error.file else CompileError(f"{refusal}\n{error}")) from None
+        warnings.warn(
+            f"{', '.join(each.c_name for each in descriptions)}: compiled as ordinary host code, "
+            f"without offloadcc's vectors and threads, because of this:\n{refusal.first_error}",
+            SlowKernelWarning,
+            stacklevel=2,
+        )
+        return built.file
+
+
+class Library:
+    """A loaded library, which is unloaded once none of its functions is in use."""
+
+    def __init__(self, file: Path, descriptions: Sequence[xo.Kernel]) -> None:
+        self.ffi = cffi.FFI()
+        results = [each.ret for each in descriptions if each.ret]
+        arguments = [argument for each in descriptions for argument in each.args]
+        objects = {a.atype._c_type for a in results + arguments if not hasattr(a.atype, "_dtype")}
+        declarations = [f"typedef struct {n}_s *{n};" for n in objects if n.isidentifier()]
+        for name, each in {entry_name(each): each for each in descriptions}.items():
+            declarations.append(f"void {name}({c_types(each)});")
+        self.ffi.cdef("\n".join(declarations))
+        self.symbols = self.ffi.dlopen(str(file), os.RTLD_NOW)
+
+    def function(self, description: xo.Kernel) -> Callable[..., Any]:
+        entry = getattr(self.symbols, entry_name(description))
+
+        def call(*arguments: Any) -> Any:
+            if not description.ret:
+                return entry(*arguments)
+            result = self.ffi.new(f"{description.ret.get_c_type()} *")
+            entry(*arguments, result)
+            return result[0]
+
+        return call
+
+
+def c_types(description: xo.Kernel) -> str:
+    """Declares an entry's parameters for cffi, which then checks the types of arrays."""
+    types = [argument.get_c_type() for argument in description.args]
+    return ", ".join(types + (["void *"] if description.ret else [])) or "void"
+
+
+class OpenMP:
+    """The OpenMP runtime of the process."""
+
+    _instance: "OpenMP | None" = None
+
+    def __init__(self, compiler: Compiler) -> None:
+        library = ctypes.CDLL(str(compiler.link([C_FOLDER / "threads.c"], ["-fopenmp"])))
+        self.set_threads: Callable[[int], object] = library.set_threads
+        # Asked before any context has set another number.
+        self.default_threads: int = library.get_threads()
+
+    @classmethod
+    def get(cls, compiler: Callable[[], Compiler]) -> "OpenMP":
+        cls._instance = cls._instance or cls(compiler())
+        return cls._instance
