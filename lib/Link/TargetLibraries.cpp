@@ -8,15 +8,26 @@ using namespace llvm;
 
 namespace offloadcc {
 
-std::vector<std::string> targetLibraries(ArrayRef<std::string> Files) {
+/// The flags are written for a compiler's driver, which has already run.
+static void addForLinker(StringRef Flag, std::vector<std::string> &Arguments) {
+  if (!Flag.consume_front("-Wl,")) {
+    Arguments.push_back(Flag.str());
+    return;
+  }
+  for (StringRef Part : split(Flag, ','))
+    Arguments.push_back(Part.str());
+}
+
+std::vector<std::string> targetLibraries(const LinkerInputs &Inputs) {
   std::vector<std::string> Arguments;
   StringSet<> Seen;
-  for (const std::string &Path : Files) {
+  for (const LinkerInputs::File &Input : Inputs.Files) {
     // The linker reports what is missing or damaged.
-    auto File = MemoryBuffer::getFile(Path);
+    auto File = MemoryBuffer::getFile(Input.Path);
     if (!File ||
         !is_contained({file_magic::elf_relocatable, file_magic::archive},
-                      identify_magic((*File)->getBuffer())))
+                      identify_magic((*File)->getBuffer())) ||
+        !(*File)->getBuffer().contains(".llvm.offloading"))
       continue;
     SmallVector<object::OffloadFile> Images;
     consumeError(object::extractOffloadBinaries(**File, Images));
@@ -24,7 +35,7 @@ std::vector<std::string> targetLibraries(ArrayRef<std::string> Files) {
       if (StringRef List = Image.getBinary()->getString("libraries");
           !List.empty() && Seen.insert(List).second)
         for (StringRef Argument : split(List, '\n'))
-          Arguments.push_back(Argument.str());
+          addForLinker(Argument, Arguments);
   }
   return Arguments;
 }

@@ -162,7 +162,10 @@ void Region::upload(uint32_t Flags, const void *GlueFrame) {
         std::min(OutputSize, Largest - Head.output_offset) / sizeof(uint64_t);
   Link->traced(
       "alloc", "arena", nullptr,
-      [&](TraceEvent &Event) { Event.add("bytes", arenaSize()); },
+      [&](TraceEvent &Event) {
+        Event.add("bytes", arenaSize());
+        Event.add("device", Where.name());
+      },
       [&] {
         Link->space().reserve(arenaSize(), layout().CopiedEnd,
                               Resident ? Resident->keptBytes() : 0);

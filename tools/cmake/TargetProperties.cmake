@@ -46,20 +46,27 @@ function(_offloadcc_sources result target)
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Lets a library's consumer be linked by any compiler, even in a project without offloadcc. The
-# runtime must be a direct dependency of the program to see its allocations.
+# Lets the target and its consumers be linked by any compiler, even in a project without
+# offloadcc. The runtime must be a direct dependency of a program to see its allocations.
 function(_offloadcc_pass_on_runtime target libraries)
-  set(runtime "LINKER:--push-state,--no-as-needed,${libraries}/liboffloadcc.so.1,--pop-state")
-  set(options "${runtime};LINKER:-rpath,${libraries}")
+  set(always
+    "LINKER:--push-state,--no-as-needed,${libraries}/liboffloadcc.so.1,--pop-state"
+    "LINKER:-rpath,${libraries}")
+  list(TRANSFORM always REPLACE "(.+)" "$<$<NOT:$<LINK_LANGUAGE:OFFLOAD>>:\\1>"
+    OUTPUT_VARIABLE for_others)
   get_target_property(type ${target} TYPE)
   get_target_property(targets ${target} OFFLOAD_TARGETS)
+  get_target_property(linker ${target} LINKER_LANGUAGE)
+  set(scope "")
   if(type MATCHES "STATIC|OBJECT")
-    list(TRANSFORM options REPLACE "(.+)" "$<$<NOT:$<LINK_LANGUAGE:OFFLOAD>>:\\1>")
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -l:libomp.so.5 stdc++ m)
-  elseif(NOT type STREQUAL "SHARED_LIBRARY" OR targets MATCHES "^(cpu_[a-z]+;?)+$")
-    return()
+    set(scope INTERFACE_)
+  elseif(type STREQUAL "SHARED_LIBRARY" AND NOT targets MATCHES "^(cpu_[a-z]+;?)+$")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_OPTIONS ${always})
   endif()
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_OPTIONS ${options})
+  if(scope OR linker)
+    set_property(TARGET ${target} APPEND PROPERTY ${scope}LINK_OPTIONS ${for_others})
+    set_property(TARGET ${target} APPEND PROPERTY ${scope}LINK_LIBRARIES -l:libomp.so.5 stdc++ m)
+  endif()
 endfunction()
 
 function(_offloadcc_configure target)
@@ -67,6 +74,9 @@ function(_offloadcc_configure target)
   if(NOT sources)
     return()
   endif()
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_OFFLOAD_FLAGS)
+  get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
   _offloadcc_standard(for_c C "" 90 99 11 17 23)
   _offloadcc_standard(for_cxx CXX "++" 98 11 14 17 20 23 26)
   foreach(source IN LISTS sources)
@@ -74,13 +84,9 @@ function(_offloadcc_configure target)
     if(source MATCHES "\\.c$")
       set(flag "${for_c}")
     endif()
-    # It comes after the options of the target, so it must give way to a -std among them.
-    set(given "$<FILTER:$<TARGET_PROPERTY:COMPILE_OPTIONS>,INCLUDE,^-std=>")
-    set(flag "$<$<NOT:$<BOOL:${given}>>:${flag}>")
+    # It would come last, so it gives way to a -std that the project has written.
     get_property(own SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS)
-    get_target_property(folder ${target} SOURCE_DIR)
-    get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_OFFLOAD_FLAGS)
-    if(NOT "${flags} ${own}" MATCHES "-std=")
+    if(NOT "${flags} ${options} ${own}" MATCHES "-std=")
       set_property(SOURCE "${source}" TARGET_DIRECTORY ${target} APPEND PROPERTY
         COMPILE_OPTIONS "${flag}")
     endif()

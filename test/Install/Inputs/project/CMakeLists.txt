@@ -3,7 +3,7 @@ project(app C CXX)
 find_package(offloadcc 0.1 REQUIRED)
 enable_language(OFFLOAD)
 
-set(CMAKE_OFFLOAD_TARGETS cpu_serial)
+set(CMAKE_OFFLOAD_TARGETS opencl)
 add_subdirectory(kernels)
 
 add_executable(app main.cpp "with space.cpp")

@@ -9,7 +9,7 @@ add_library(objects OBJECT list.cpp)
 set_target_properties(objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_library(shared SHARED list.cpp)
-set_target_properties(shared PROPERTIES OFFLOAD_TARGETS opencl)
+set_target_properties(shared PROPERTIES CXX_STANDARD 20)
 
 install(TARGETS archive shared EXPORT kernels)
 install(EXPORT kernels FILE kernelsConfig.cmake DESTINATION lib/cmake/kernels)

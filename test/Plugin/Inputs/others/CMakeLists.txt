@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(others C CXX)
+find_package(offloadcc REQUIRED COMPONENTS plugin)
+offloadcc_add_plugin(others SOURCES Others.cpp FILES forgetful.c)
+
+add_library(vendor SHARED vendor.c)
+target_link_libraries(vendor PRIVATE offloadcc::headers)

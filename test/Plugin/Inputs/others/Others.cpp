@@ -1,0 +1,61 @@
+// Targets that use the parts of the interface which the two examples leave alone.
+
+#include "offloadcc/Target/Plugin.h"
+#include "llvm/Support/JSON.h"
+
+using namespace offloadcc;
+
+namespace {
+
+/// Never copies `y` in. Its device is that of printf, which poisons memory.
+struct Forgetful : Target {
+  llvm::StringRef name() const override { return "forgetful"; }
+  void emitTransfer(Builder &B, const Stmt &Transfer, const Expr *Request) const override {
+    const Variable *Root = Transfer.operand(0)->Var;
+    if (Transfer.K != Stmt::CopyIn || !Root || Root->Name != "y")
+      B.evaluate(Request);
+  }
+  Needs needs() const override { return {.Device = "forgetful.c"}; }
+};
+
+/// Its source is compiled at run time, by a device in a library.
+struct Vendor : Target {
+  llvm::StringRef name() const override { return "vendor"; }
+  llvm::StringRef format() const override { return "vendor-c"; }
+  std::vector<Property> properties() const override {
+    return {{.Name = "width", .Default = 4, .Most = 64, .PowerOfTwo = true},
+            {.Name = "depth", .Default = 1}};
+  }
+  Redundancy redundancy() const override { return {false, false, false}; }
+  std::string objectionTo(const Stmt &Map) const override {
+    return contains(Map.Bodies[0], Stmt::Switch) ? "a switch in a map" : "";
+  }
+
+  // Version 1 saved the width in bits.
+  unsigned savedVersion() const override { return 2; }
+  llvm::json::Object save(const Schedule &Values) const override {
+    return llvm::json::Object{{"shape", {Values.at("width"), Values.at("depth")}}};
+  }
+  llvm::Expected<Schedule> load(const llvm::json::Object &Saved, unsigned Version) const override {
+    const llvm::json::Array *Shape = Saved.getArray("shape");
+    if (!Shape || Shape->size() != 2)
+      return llvm::createStringError("expected a shape");
+    return Schedule{{"width", (*Shape)[0].getAsInteger().value_or(0) / (Version == 1 ? 8 : 1)},
+                    {"depth", (*Shape)[1].getAsInteger().value_or(0)}};
+  }
+  llvm::Error verifyLoaded(const Module &M) const override {
+    return M.Wraps ? llvm::createStringError("vendor cannot wrap") : llvm::Error::success();
+  }
+
+  Needs needs() const override {
+    return {.Flags = {"-DFROM_THE_PLUGIN"},
+            .Libraries = {"-L" + folder().str(), "-Wl,-rpath," + folder().str(), "-lvendor"}};
+  }
+};
+
+} // namespace
+
+OFFLOADCC_PLUGIN(Registry) {
+  Registry.add(std::make_unique<Forgetful>());
+  Registry.add(std::make_unique<Vendor>());
+}
