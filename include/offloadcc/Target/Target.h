@@ -29,6 +29,8 @@ struct TargetOptions {
   /// The bytes of constant tables in a GPU's source. A device has 64 KiB of
   /// constant memory for certain, and its compiler needs some of it.
   uint64_t ConstantLimit = 48 << 10;
+  /// Debug information is wanted, and is to name the user's lines.
+  bool SourceLines = false;
 };
 
 /// C that is built into the object beside a target's source, with flags of its
