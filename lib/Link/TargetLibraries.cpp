@@ -37,6 +37,11 @@ std::vector<std::string> targetLibraries(const LinkerInputs &Inputs) {
         for (StringRef Argument : split(List, '\n'))
           addForLinker(Argument, Arguments);
   }
+  // Nothing refers to a library that only holds a device.
+  if (!Arguments.empty()) {
+    Arguments.insert(Arguments.begin(), {"--push-state", "--no-as-needed"});
+    Arguments.emplace_back("--pop-state");
+  }
   return Arguments;
 }
 

@@ -25,7 +25,22 @@ static std::vector<std::string> argumentsOf(const Stmt &Map) {
   return {Names.begin(), Names.end()};
 }
 
+/// The runtime skips a launch of no iterations, but a dispatcher that runs in
+/// order is promised every map.
+static void launchEmptyMaps(Module &M) {
+  Builder B(M);
+  for (Function *F : M.Roots)
+    updateEachStmt(F->Body, [&](Stmt &S) {
+      if (S.K != Stmt::Launch || !contains(S.Callee->Body, Stmt::Map))
+        return;
+      const Expr *&Count = S.Operands[0], *One = B.integer(Count->Ty, 1);
+      Count = B.select(B.binary(Op::Lt, Count, One), One, Count);
+    });
+}
+
 void dispatchMaps(Module &M, const Target &T, TargetCode &Code) {
+  if (T.runsInOrder())
+    launchEmptyMaps(M);
   replaceKernelMaps(M, [&](Builder &B, const Function &In, const Stmt &Map) {
     bool IsOutermost = In.Role == Function::Kernel;
     Schedule Values = parseSchedule(Map.Text).value_or(Schedule());

@@ -162,6 +162,7 @@ static std::string describeBuild(const offloadcc_entry &Entry) {
     Note(Name);
   for (const DeviceKind &Kind : DeviceKinds)
     Note(Kind.Target);
+  Note("printf");
   if (IsKnown)
     throw Error("target '" + Target +
                 "' was not built: " + describeBuild(Entry));

@@ -75,6 +75,8 @@ GPUKERN void twice(double *kept) {
   END_VECTORIZE;
 }
 
+// CHECK:printf: enter map at {{.*}}: index k, 0 iterations, arguments (by, in, out)
+// CHECK-NEXT:printf: exit map at {{.*}}
 int main() {
   std::vector<double> in(10, 1), out(10);
   scale(10, out.data(), in.data(), 3);
@@ -85,4 +87,5 @@ int main() {
     twice(out.data());
   }
   std::printf("%g\n", out[3]);
+  scale(-1, out.data(), in.data(), 3);
 }

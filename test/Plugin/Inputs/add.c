@@ -14,12 +14,12 @@ GPUKERN void add(int64_t n, const double *x, const double *y, double *sum) {
   END_VECTORIZE;
 }
 
-double x[8] = {1, 2, 3, 4}, y[8] = {10, 20, 30, 40}, sum[8];
-
 int main(void) {
-  offloadcc_register_memory(x, sizeof x);
-  offloadcc_register_memory(y, sizeof y);
-  offloadcc_register_memory(sum, sizeof sum);
+  // A pointer to the end of one allocation would bring that one along, so they lie apart.
+  static double rows[6][8] = {[1] = {1, 2, 3, 4}, [3] = {10, 20, 30, 40}};
+  double *x = rows[1], *y = rows[3], *sum = rows[5];
+  for (int row = 1; row < 6; row += 2)
+    offloadcc_register_memory(rows[row], sizeof rows[row]);
   add(4, x, y, sum);
   printf("%g %g %g %g\n", sum[0], sum[1], sum[2], sum[3]);
 }
