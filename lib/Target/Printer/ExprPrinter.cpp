@@ -75,7 +75,7 @@ ExprPrinter::Printed ExprPrinter::real(const Expr *E) {
     Value.convertToHexString(Digits, 0, false, APFloat::rmNearestTiesToEven);
     return {std::string(Digits) + "L", Unary};
   }
-  bool Single = E->Ty->Bits == 32;
+  bool Single = E->Ty->Bits <= 32;
   std::string Text(
       Digits,
       Single
@@ -84,7 +84,8 @@ ExprPrinter::Printed ExprPrinter::real(const Expr *E) {
                 .ptr);
   if (Text.find_first_of(".e") == std::string::npos)
     Text += ".0";
-  return {Text + (Single ? "f" : ""), Unary};
+  Printed Number{Text + (Single ? "f" : ""), Unary};
+  return E->Ty->Bits == 16 ? castTo(E->Ty, Number) : Number;
 }
 
 /// Whether a cast leaves the value as it is, and C would do it unasked.

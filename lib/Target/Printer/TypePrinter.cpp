@@ -51,6 +51,8 @@ std::string TypePrinter::name(const Type *T) {
   case Type::Bool:
     return "bool";
   case Type::Float:
+    if (T->Bits == 16)
+      return "_Float16";
     return T->Bits == 32 ? "float" : T->Bits == 64 ? "double" : "long double";
   case Type::Record:
     return layout(T).Name;
@@ -132,13 +134,20 @@ void TypePrinter::define(const Type *T) {
         D.Cxx && Scope.isTaken(Scope.legal(F.Name)) ? F.Name + "_member"
                                                     : F.Name));
   }
+  bool AfterShort = false;
   for (auto [F, Name] : zip(T->Fields, L.Fields)) {
     bool Gap = Exact && !T->Union &&
                F.Offset != (Packed ? End : alignTo(End, F.Ty->Align));
     L.Padding.push_back(Gap);
     if (Gap)
       Pad(F.Offset - End);
-    Text += "  " + declare(F.Ty, Name) + ";\n";
+    // An AMD GPU's local pointers have 32 bits. What follows one keeps its
+    // place all the same.
+    bool MayBeShort = !D.Shared.empty() && F.Ty->isLocalPointer() && !Packed;
+    bool Realigned = std::exchange(AfterShort, MayBeShort) && !T->Union;
+    Text +=
+        "  " + declare(F.Ty, Name) +
+        (MayBeShort || Realigned ? " __attribute__((aligned(8)));\n" : ";\n");
     End = std::max(End, F.Offset + F.Ty->Size);
   }
   if (Exact && alignTo(End, T->Align) != T->Size)
