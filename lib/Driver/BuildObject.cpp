@@ -15,24 +15,7 @@ namespace offloadcc {
 namespace {
 
 /// The vectors of the machine that generated C is compiled for.
-VectorOptions vectorsOf(const Toolchain &Tools) {
-  std::vector<const char *> Arguments = {Tools.Clang.c_str(), "-xc", "-"};
-  for (const std::string &Flag : Tools.CodeFlags)
-    Arguments.push_back(Flag.c_str());
-  clang::DiagnosticOptions Ignored;
-  auto Quiet = makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
-      clang::DiagnosticIDs::create(), Ignored,
-      new clang::IgnoringDiagConsumer());
-  std::unique_ptr<clang::CompilerInvocation> Invocation =
-      clang::createInvocation(Arguments,
-                              {.Diags = Quiet, .RecoverOnError = true});
-  IntrusiveRefCntPtr<clang::TargetInfo> Info(
-      Invocation ? clang::TargetInfo::CreateTargetInfo(
-                       *Quiet, Invocation->getTargetOpts())
-                 : nullptr);
-  // Clang will say what is wrong with the flags.
-  if (!Info)
-    return {};
+VectorOptions vectorsOf(const clang::TargetInfo *Info, const Toolchain &Tools) {
   return {.Bytes = Info->hasFeature("avx512f") ? 64U
                    : Info->hasFeature("avx")   ? 32U
                                                : 16U,
@@ -46,9 +29,10 @@ VectorOptions vectorsOf(const Toolchain &Tools) {
 
 class ObjectBuilder {
 public:
-  ObjectBuilder(StringRef Stem, const Options &Given, const Toolchain &Tools,
-                DiagnosticPrinter &Printer)
-      : Stem(Stem), Given(Given), Tools(Tools), Printer(Printer) {}
+  ObjectBuilder(StringRef Stem, OutputForm Wanted, const Options &Given,
+                const Toolchain &Tools, DiagnosticPrinter &Printer)
+      : Stem(Stem), Wanted(Wanted), Given(Given), Tools(Tools),
+        Printer(Printer) {}
 
   bool build(const TranslationUnit &Unit, StringRef Output,
              StringRef MoreGlue) {
@@ -64,7 +48,9 @@ public:
       return false;
 
     if (!Unit.HostOutput.empty())
-      Parts.push_back(keep(".host.o", Unit.HostOutput));
+      Parts.push_back(
+          keep(Wanted == OutputForm::Object ? ".host.o" : ".host.bc",
+               Unit.HostOutput));
     for (const Image &I : Images)
       add(I);
     compile(".glue.c",
@@ -108,6 +94,8 @@ private:
                                           "-fbracket-depth=100000", "-O2"};
     append_range(Arguments, Tools.CodeFlags);
     append_range(Arguments, Flags);
+    if (Wanted != OutputForm::Object)
+      Arguments.emplace_back("-emit-llvm");
     append_range(Arguments, ArrayRef<std::string>{
                                 "-xc", Given.SaveTemps ? Source : "-", "-o",
                                 Parts.emplace_back(Tools.MakeTemporary(".o"))});
@@ -120,20 +108,48 @@ private:
     if (I.For->isNative())
       compile(I.For->extension(), I.Code.Source, I.Code.Flags);
     else if (Given.SaveTemps)
-      keep(I.For->extension(), I.Code.Source);
+      keep(I.infix() + I.For->extension(), I.Code.Source);
     for (const CompanionSource &Companion : I.Code.Companions)
       compile(Companion.Extension, Companion.Source, Companion.Flags);
     for (const CompiledForm &Form : I.Compiled)
       if (Given.SaveTemps)
-        keep("." + Form.Architecture + "." + Form.Format,
+        keep(I.infix() + "." + Form.Architecture + "." + Form.Format,
              Form.Format == "ptx" ? StringRef(Form.Bytes).rtrim('\0')
                                   : StringRef(Form.Bytes));
   }
 
+  std::vector<std::string> joiningArguments() const {
+    if (Wanted == OutputForm::Object) {
+      std::vector<std::string> Arguments = {"-r"};
+      for (StringRef Flag : Tools.CodeFlags)
+        if (Flag.starts_with("--target="))
+          Arguments.push_back(Flag.str());
+      append_range(Arguments, Parts);
+      return Arguments;
+    }
+    // The parts are optimised already.
+    std::vector<std::string> Arguments = {"-w",
+                                          "-O2",
+                                          "-Xclang",
+                                          "-disable-llvm-passes",
+                                          Wanted == OutputForm::Bitcode ? "-c"
+                                                                        : "-S",
+                                          "-xir",
+                                          Parts.front()};
+    append_range(Arguments, Tools.CodeFlags);
+    if (Wanted != OutputForm::Assembly)
+      Arguments.emplace_back("-emit-llvm");
+    for (const std::string &Part : drop_begin(Parts))
+      append_range(Arguments,
+                   ArrayRef<std::string>{"-Xclang", "-mlink-bitcode-file",
+                                         "-Xclang", Part});
+    return Arguments;
+  }
+
   bool join(StringRef Output) {
     std::string Joined = Tools.MakeTemporary(".o");
-    std::vector<std::string> Arguments = {"-r", "-o", Joined};
-    append_range(Arguments, Parts);
+    std::vector<std::string> Arguments = joiningArguments();
+    append_range(Arguments, ArrayRef<std::string>{"-o", Joined});
     await(startClang(Arguments));
     if (Printer.hadErrors())
       return false;
@@ -145,6 +161,7 @@ private:
   }
 
   StringRef Stem;
+  OutputForm Wanted;
   const Options &Given;
   const Toolchain &Tools;
   DiagnosticPrinter &Printer;
@@ -155,7 +172,27 @@ private:
 } // namespace
 
 TargetOptions targetOptions(const Options &Given, const Toolchain &Tools) {
-  TargetOptions Result{Tools.Headers, vectorsOf(Tools), Given.emitsText()};
+  std::vector<const char *> Arguments = {Tools.Clang.c_str(), "-xc", "-"};
+  for (const std::string &Flag : Tools.CodeFlags)
+    Arguments.push_back(Flag.c_str());
+  clang::DiagnosticOptions Ignored;
+  auto Quiet = makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      clang::DiagnosticIDs::create(), Ignored,
+      new clang::IgnoringDiagConsumer());
+  TargetOptions Result{.Headers = Tools.Headers,
+                       .Standalone = Given.emitsText()};
+  // If the flags are wrong, Clang will say so.
+  if (std::unique_ptr<clang::CompilerInvocation> Invocation =
+          clang::createInvocation(Arguments,
+                                  {.Diags = Quiet, .RecoverOnError = true})) {
+    IntrusiveRefCntPtr<clang::TargetInfo> Info(
+        clang::TargetInfo::CreateTargetInfo(*Quiet,
+                                            Invocation->getTargetOpts()));
+    if (Info)
+      Result.Vectors = vectorsOf(Info.get(), Tools);
+    Result.SourceLines = Invocation->getCodeGenOpts().getDebugInfo() !=
+                         codegenoptions::NoDebugInfo;
+  }
   Result.Vectors.Exact = Given.ExactMath;
   Result.ConstantLimit = Given.ConstantLimit.value_or(Result.ConstantLimit);
   return Result;
@@ -163,8 +200,9 @@ TargetOptions targetOptions(const Options &Given, const Toolchain &Tools) {
 
 bool buildObject(const TranslationUnit &Unit, StringRef Stem, StringRef Output,
                  const Options &Given, const Toolchain &Tools,
-                 DiagnosticPrinter &Printer, StringRef MoreGlue) {
-  return ObjectBuilder(Stem, Given, Tools, Printer)
+                 DiagnosticPrinter &Printer, StringRef MoreGlue,
+                 OutputForm Form) {
+  return ObjectBuilder(Stem, Form, Given, Tools, Printer)
       .build(Unit, Output, MoreGlue);
 }
 

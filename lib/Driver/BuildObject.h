@@ -9,6 +9,9 @@
 
 namespace offloadcc {
 
+/// Any but an object needs the host's code as bitcode.
+enum class OutputForm : uint8_t { Object, Assembly, Bitcode, LLVMText };
+
 TargetOptions targetOptions(const Options &Given, const Toolchain &Tools);
 
 /// Compiles a unit's entries for each target, and joins them with the glue, and
@@ -18,7 +21,8 @@ TargetOptions targetOptions(const Options &Given, const Toolchain &Tools);
 bool buildObject(const TranslationUnit &Unit, llvm::StringRef Stem,
                  llvm::StringRef Output, const Options &Given,
                  const Toolchain &Tools, DiagnosticPrinter &Printer,
-                 llvm::StringRef MoreGlue = "");
+                 llvm::StringRef MoreGlue = "",
+                 OutputForm Form = OutputForm::Object);
 
 } // namespace offloadcc
 

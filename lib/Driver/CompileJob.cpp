@@ -21,14 +21,18 @@ public:
         Input(Invocation.getFrontendOpts().Inputs[0].getFile()) {}
 
   bool run() {
-    FrontendOptions Wanted{.SimdMacros = Given.SimdMacros,
-                           .SkipObject = Given.emitsText()};
+    clang::frontend::ActionKind Kind =
+        Invocation.getFrontendOpts().ProgramAction;
+    bool OnlyChecks = Kind == clang::frontend::ParseSyntaxOnly;
+    FrontendOptions Wanted{.Prelude = Tools.Headers + "/offloadcc/language.h",
+                           .SimdMacros = Given.SimdMacros,
+                           .SkipObject = Given.emitsText() || OnlyChecks};
     Wanted.OnlyHostContext = Given.SerialContext;
     OpenEntries Open;
-    if (!Given.emitsText())
+    if (!Wanted.SkipObject)
       Wanted.PrepareLinking = [&](TranslationUnit &Unit) {
         Open = openEntriesOf(Unit, Printer);
-        ForLinking Stored = storeForLinking(Unit, Open, Input, Tools);
+        ForLinking Stored = storeForLinking(Unit, Open, Input, folder(), Tools);
         removeIncompleteEntries(Unit, Open);
         return Stored;
       };
@@ -40,19 +44,38 @@ public:
       return false;
     if (Given.emitsText())
       return emitText(*Unit);
+    if (OnlyChecks)
+      return !Unit->HostIR || check(*Unit);
     const std::string &Output = Invocation.getFrontendOpts().OutputFile;
     if (!Unit->HostIR)
-      return Unit->HostOutput.empty() || write(Output, Unit->HostOutput);
-    if (Invocation.getFrontendOpts().ProgramAction !=
-        clang::frontend::EmitObj) {
-      Printer.print({Diag::NeedsObject, {}, Input});
-      return false;
-    }
+      return Kind == clang::frontend::RunPreprocessorOnly ||
+             write(Output.empty() ? "-" : StringRef(Output), Unit->HostOutput);
     return buildObject(*Unit, sys::path::stem(Input), Output, Given, Tools,
-                       Printer, replaceableEntries(*Unit, Open));
+                       Printer, replaceableEntries(*Unit, Open), formOf(Kind));
   }
 
 private:
+  static OutputForm formOf(clang::frontend::ActionKind Kind) {
+    return Kind == clang::frontend::EmitAssembly ? OutputForm::Assembly
+           : Kind == clang::frontend::EmitLLVM   ? OutputForm::LLVMText
+           : Kind == clang::frontend::EmitBC     ? OutputForm::Bitcode
+                                                 : OutputForm::Object;
+  }
+
+  /// What debug information takes the names of files to be relative to.
+  StringRef folder() const {
+    const clang::CodeGenOptions &Code = Invocation.getCodeGenOpts();
+    return Code.getDebugInfo() == codegenoptions::NoDebugInfo
+               ? ""
+               : StringRef(Code.DebugCompilationDir);
+  }
+
+  bool check(TranslationUnit &Unit) {
+    removeIncompleteEntries(Unit, openEntriesOf(Unit, Printer));
+    buildImages(Unit, Given, targetOptions(Given, Tools), Printer);
+    return !Printer.hadErrors();
+  }
+
   bool write(StringRef Path, StringRef Bytes) {
     return writeOutput(Path, Bytes, Printer);
   }

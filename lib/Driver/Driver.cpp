@@ -6,6 +6,7 @@
 #include "LinkJob.h"
 #include "RuntimeChoice.h"
 #include "offloadcc/Link/Images.h"
+#include "offloadcc/Link/TargetLibraries.h"
 #include "clang/Basic/Version.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
@@ -21,6 +22,7 @@
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/WithColor.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
@@ -36,31 +38,34 @@ std::string libraryFolder(const char *Argument0) {
   return (sys::path::parent_path(sys::path::parent_path(Self)) + "/lib").str();
 }
 
-/// The runtime comes first, since it stands in for the C library's allocator.
-std::vector<std::string> linkFlags(const std::string &Libraries,
-                                   StringRef Runtime) {
-  return {"-L" + Libraries,
-          "-Wl,-rpath," + Libraries,
-          "-Wl,--push-state,--as-needed",
-          Runtime.str(),
-          "-l:libomp.so.5",
-          "-lstdc++",
-          "-lm",
-          "-Wl,--pop-state"};
-}
-
 std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
   opt::ArgStringList Found;
   for (const opt::Arg *A : Arguments) {
     const opt::Option &O = A->getOption();
     if (any_of(
             std::initializer_list<unsigned>{
-                flags::OPT_O_Group, flags::OPT_m_Group, flags::OPT_g_Group,
-                flags::OPT_target, flags::OPT__sysroot_EQ, flags::OPT_fPIC,
-                flags::OPT_fpic, flags::OPT_fPIE, flags::OPT_fpie,
-                flags::OPT_fno_pic, flags::OPT_fno_pie, flags::OPT_fsanitize_EQ,
-                flags::OPT_fno_sanitize_EQ, flags::OPT_fno_strict_aliasing,
-                flags::OPT_fno_omit_frame_pointer, flags::OPT_ffast_math},
+                flags::OPT_O_Group,
+                flags::OPT_m_Group,
+                flags::OPT_g_Group,
+                flags::OPT_target,
+                flags::OPT__sysroot_EQ,
+                flags::OPT_fPIC,
+                flags::OPT_fpic,
+                flags::OPT_fPIE,
+                flags::OPT_fpie,
+                flags::OPT_fno_pic,
+                flags::OPT_fno_pie,
+                flags::OPT_fsanitize_EQ,
+                flags::OPT_fno_sanitize_EQ,
+                flags::OPT_fno_strict_aliasing,
+                flags::OPT_fno_omit_frame_pointer,
+                flags::OPT_ffast_math,
+                flags::OPT_fsanitize_recover_EQ,
+                flags::OPT_fno_sanitize_recover_EQ,
+                flags::OPT_ffile_prefix_map_EQ,
+                flags::OPT_fdebug_prefix_map_EQ,
+                flags::OPT_fdebug_compilation_dir_EQ,
+                flags::OPT_fcf_protection_EQ},
             [&](unsigned Id) { return O.matches(Id); }))
       A->render(Arguments, Found);
   }
@@ -95,8 +100,27 @@ bool isOurs(const clang::CompilerInvocation &Invocation) {
          is_contained({clang::Language::C, clang::Language::CXX},
                       Frontend.Inputs[0].getKind().getLanguage()) &&
          is_contained({EmitObj, EmitAssembly, EmitLLVM, EmitBC, ParseSyntaxOnly,
-                       PrintPreprocessedInput, RunPreprocessorOnly},
+                       PrintPreprocessedInput, RunPreprocessorOnly,
+                       GeneratePCH},
                       Frontend.ProgramAction);
+}
+
+void useColours(bool Wanted) {
+  errs().enable_colors(Wanted);
+  if (Wanted)
+    WithColor::setAutoDetectFunction([](const raw_ostream &) { return true; });
+}
+
+/// Clang's own program does this for `-mllvm`.
+bool setLLVMOptions(const clang::CompilerInvocation &Invocation) {
+  std::vector<const char *> Arguments = {"offloadcc"};
+  for (const std::string &Option : Invocation.getFrontendOpts().LLVMArgs)
+    Arguments.push_back(Option.c_str());
+  if (Arguments.size() == 1)
+    return true;
+  cl::ResetAllOptionOccurrences();
+  return cl::ParseCommandLineOptions(static_cast<int>(Arguments.size()),
+                                     Arguments.data(), "", &errs());
 }
 
 class Command {
@@ -119,16 +143,16 @@ public:
         "--end-no-unused-arguments"};
     append_range(Arguments, Given.ForClang);
     size_t EndOfUsers = Arguments.size();
+    // The link step reads an object's symbols, so it needs more than bitcode.
     append_range(Arguments,
-                 ArrayRef<const char *>{
-                     "--start-no-unused-arguments", "-include",
-                     Saver.save(Tools.Headers + "/offloadcc/language.h").data(),
-                     "-fno-lto"});
+                 ArrayRef<const char *>{"--start-no-unused-arguments",
+                                        "-ffat-lto-objects"});
     if (Given.emitsText())
       Arguments.push_back("-c");
 
     std::unique_ptr<clang::DiagnosticOptions> Shown =
         clang::CreateAndPopulateDiagOpts(Arguments);
+    useColours(Shown->ShowColors);
     auto *Text = new clang::TextDiagnosticPrinter(errs(), *Shown);
     Text->setPrefix("offloadcc");
     clang::DiagnosticsEngine Engine(clang::DiagnosticIDs::create(), *Shown,
@@ -142,11 +166,17 @@ public:
     opt::InputArgList Users =
         Clang.getOpts().ParseArgs(Given.ForClang, MissingIndex, MissingCount,
                                   opt::Visibility(flags::ClangOption));
+    bool HasLibraries =
+        !Users.hasArg(flags::OPT_nostdlib, flags::OPT_nodefaultlibs);
     // A last option that lacks its value must not take one of ours.
     if (MissingCount != 0)
       Arguments.resize(EndOfUsers);
     else if (Users.hasArg(flags::OPT_INPUT) && !Users.hasArg(flags::OPT_r))
-      for (const std::string &Flag : linkFlags(Libraries, FullRuntime))
+      for (const std::string &Flag : linkFlags(
+               Libraries, FullRuntime,
+               {.Cxx = !IsCxx && !Users.hasArg(flags::OPT_static_libstdcxx) &&
+                       HasLibraries,
+                .Math = HasLibraries}))
         Arguments.push_back(Saver.save(Flag).data());
     Tools.CodeFlags = codeFlags(Users);
     Tools.Output = Users.getLastArgValue(flags::OPT_o);
@@ -176,7 +206,11 @@ private:
       opt::ArgStringList Arguments = Job.getArguments();
       if (!linkDeviceCode(Arguments, Given, Tools, Saver, Printer))
         return false;
-      Job.replaceArguments(chooseRuntime(Arguments, Given));
+      if (LinkerInputs Inputs = findLinkerInputs(Arguments);
+          !Inputs.Relocatable)
+        for (const std::string &Library : targetLibraries(Inputs))
+          Arguments.push_back(Saver.save(Library).data());
+      Job.replaceArguments(chooseRuntime(Arguments, Libraries, Given));
     }
     const clang::driver::Command *Failed = nullptr;
     return Plan.ExecuteCommand(Job, Failed) == 0;
@@ -184,19 +218,23 @@ private:
 
   bool runJobs(clang::driver::Compilation &Plan,
                clang::DiagnosticsEngine &Engine) {
+    bool Succeeded = true;
     for (clang::driver::Command &Job : Plan.getJobs()) {
       ArrayRef<const char *> Arguments = Job.getArguments();
       clang::CompilerInvocation Invocation;
       bool IsFrontend =
           !Arguments.empty() && StringRef(Arguments.front()) == "-cc1";
-      if (IsFrontend && !clang::CompilerInvocation::CreateFromArgs(
-                            Invocation, Arguments.drop_front(), Engine))
+      if (IsFrontend && (!clang::CompilerInvocation::CreateFromArgs(
+                             Invocation, Arguments.drop_front(), Engine) ||
+                         !setLLVMOptions(Invocation)))
         return false;
       bool Ours = IsFrontend && isOurs(Invocation);
       if (Given.emitsText() && (!Ours || Plan.getJobs().size() != 1))
         break;
-      if (Ours ? compileFile(Invocation, Given, Tools, Printer)
-               : runTool(Plan, Job)) {
+      // One file's errors keep no other from being compiled.
+      DiagnosticPrinter OfFile = Printer;
+      if (Ours ? compileFile(Invocation, Given, Tools, OfFile)
+               : Succeeded && runTool(Plan, Job)) {
         if (Given.emitsText())
           return true;
         continue;
@@ -204,11 +242,11 @@ private:
       // What an earlier build left must not pass for this one's result.
       Plan.CleanupFileMap(Plan.getResultFiles(),
                           cast<clang::driver::JobAction>(&Job.getSource()));
-      return false;
+      Succeeded = false;
     }
-    if (Given.emitsText())
+    if (Given.emitsText() && Succeeded)
       Printer.print({Diag::OneInputNeeded, {}, Given.ActionOption});
-    return !Printer.hadErrors();
+    return Succeeded && !Printer.hadErrors();
   }
 
   const Options &Given;
@@ -245,10 +283,14 @@ int runDriver(ArrayRef<const char *> CommandLine) {
            << clang::getClangFullVersion() << '\n';
     return 0;
   case Options::PrintLibs:
-    outs() << join(linkFlags(Libraries,
-                             namesOnlyCpus(Given) ? CpuRuntime : FullRuntime),
-                   " ")
-           << '\n';
+    outs() << join(
+        linkFlags(Libraries, namesOnlyCpus(Given) ? CpuRuntime : FullRuntime),
+        " ");
+    for (const Target *T : Given.Targets)
+      if (Needs Asked = T->needs(); !Asked.Libraries.empty())
+        outs() << " -Wl,--push-state,--no-as-needed "
+               << join(Asked.Libraries, " ") << " -Wl,--pop-state";
+    outs() << '\n';
     return 0;
   case Options::ListImages:
     if (Given.ForClang.empty())

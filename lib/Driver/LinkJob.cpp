@@ -158,11 +158,10 @@ private:
       for (StringRef Symbol : make_first_range(Reached.Globals))
         if (Whole.defines(Symbol))
           Unit.HostSymbols.insert(Symbol);
-      constexpr StringLiteral Aliases = "-fno-strict-aliasing";
       for (const LinkedUnit *Source : make_second_range(Reached.Sources))
-        if (is_contained(Source->Stored.CodeFlags, Aliases) &&
-            !is_contained(Own.CodeFlags, Aliases))
-          Own.CodeFlags.emplace_back(Aliases);
+        if (is_contained(Source->Stored.CodeFlags, AliasingOption) &&
+            !is_contained(Own.CodeFlags, AliasingOption))
+          Own.CodeFlags.emplace_back(AliasingOption);
     }
     Unit.HostIR = Modules.at(HostContext);
     for (const Target *T : Work.Given.Targets)

@@ -1,5 +1,6 @@
 #include "RuntimeChoice.h"
-#include "llvm/Support/FileSystem.h"
+#include "offloadcc/Link/LinkerInputs.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -10,57 +11,89 @@ bool namesOnlyCpus(const Options &Given) {
   return all_of(Given.Targets, [](const Target *T) { return T->isNative(); });
 }
 
-/// Every file that the linker may read, apart from the runtime.
-static std::vector<std::string> inputsOf(ArrayRef<const char *> Arguments) {
-  std::vector<std::string> Files;
-  std::vector<StringRef> Folders, Libraries;
-  for (size_t I = 0; I < Arguments.size(); ++I) {
-    StringRef Argument = Arguments[I];
-    if (Argument == "-o")
-      ++I;
-    else if (Argument.consume_front("-L"))
-      Folders.push_back(Argument);
-    else if (Argument != FullRuntime && Argument.consume_front("-l"))
-      Libraries.push_back(Argument);
-    else if (!Argument.starts_with("-"))
-      Files.push_back(Argument.str());
+constexpr StringLiteral OpenMPLibrary = "-l:libomp.so.5";
+
+std::vector<std::string> linkFlags(const std::string &Libraries,
+                                   StringRef Runtime, StandardLibraries With) {
+  // The runtime comes first, since it stands in for the C library's allocator.
+  std::vector<std::string> Flags = {"-L" + Libraries, "-Wl,-rpath," + Libraries,
+                                    "-Wl,--push-state,--as-needed",
+                                    Runtime.str(), OpenMPLibrary.str()};
+  if (With.Cxx)
+    Flags.emplace_back("-lstdc++");
+  if (With.Math)
+    Flags.emplace_back("-lm");
+  Flags.emplace_back("-Wl,--pop-state");
+  return Flags;
+}
+
+/// Whatever its format, a file that calls a function spells out its name.
+static bool namesRuntime(StringRef Bytes) {
+  constexpr StringLiteral Prefix = "offloadcc_";
+  constexpr size_t UnitIdLength = 12;
+  for (size_t At = Bytes.find(Prefix); At != StringRef::npos;
+       At = Bytes.find(Prefix, At + 1))
+    // Any object may have symbols of its own that start so.
+    if (!all_of(Bytes.substr(At + Prefix.size(), UnitIdLength), isHexDigit))
+      return true;
+  return Bytes.contains("offloadThread");
+}
+
+namespace {
+enum class Use : uint8_t { None, Unknown, OnCpu, OnDevices };
+} // namespace
+
+/// What the inputs before the argument `End` need of the runtime.
+static Use useOfRuntime(const LinkerInputs &Inputs, size_t End,
+                        const std::string &Libraries) {
+  Use Most = Use::None;
+  for (const LinkerInputs::File &Input : Inputs.Files) {
+    auto File = MemoryBuffer::getFile(Input.Path, /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/false);
+    if (!File || Input.Argument >= End ||
+        StringRef(Input.Path).starts_with(Libraries + "/liboffloadcc"))
+      continue;
+    // A thin archive does not hold its members, so they could be anything.
+    StringRef Bytes = (*File)->getBuffer();
+    bool Names = namesRuntime(Bytes);
+    if ((Names && Bytes.contains("offloadcc_upload")) ||
+        (Bytes.starts_with("!<thin>") && !Inputs.Static))
+      return Use::OnDevices;
+    if (Names &&
+        (Bytes.contains("offloadcc_call") || Bytes.contains("offloadcc_run")))
+      Most = Use::OnCpu;
+    // A program with no kernel of its own may be there to load those of others.
+    else if (Names || (!Inputs.Static && Bytes.contains("dlopen")))
+      Most = std::max(Most, Use::Unknown);
   }
-  for (StringRef Library : Libraries)
-    for (StringRef Folder : Folders) {
-      size_t Before = Files.size();
-      for (const std::string &Name :
-           {("lib" + Library + ".so").str(), ("lib" + Library + ".a").str(),
-            Library.substr(1).str()})
-        if (sys::fs::is_regular_file(Folder + "/" + Name))
-          Files.push_back((Folder + "/" + Name).str());
-      if (Files.size() != Before)
-        break;
-    }
-  return Files;
+  return Most;
 }
 
 opt::ArgStringList chooseRuntime(opt::ArgStringList Arguments,
+                                 const std::string &Libraries,
                                  const Options &Given) {
-  // A program with no kernel of its own may be there to load those of others.
-  bool IsForCpu = namesOnlyCpus(Given);
-  for (const std::string &Path : inputsOf(Arguments)) {
-    // The linker reports what is missing.
-    auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                      /*RequiresNullTerminator=*/false);
-    if (!File)
-      continue;
-    // Whatever its format, a file that calls a function spells out its name. A
-    // thin archive does not hold its members, so they could be anything.
-    StringRef Bytes = (*File)->getBuffer();
-    if (Bytes.contains("offloadcc_upload") || Bytes.starts_with("!<thin>"))
-      return Arguments;
-    IsForCpu |=
-        Bytes.contains("offloadcc_call") || Bytes.contains("offloadcc_run");
+  // Ours come after the user's, who may have named the runtime too.
+  auto Last = find_if(reverse(Arguments),
+                      [](StringRef Each) { return Each == FullRuntime; });
+  if (Last == Arguments.rend())
+    return Arguments;
+  size_t Ours = Arguments.rend() - Last - 1;
+  auto *Runtime = Arguments.begin() + Ours;
+  Use Found = useOfRuntime(findLinkerInputs(Arguments), Ours, Libraries);
+  if (Found == Use::None) {
+    // Before the runtime stand its run path, and two flags that stay.
+    Arguments.erase(Runtime, Runtime + 2);
+    Arguments.erase(Runtime - 4, Runtime - 2);
+    return Arguments;
   }
-  if (IsForCpu)
+  if (Found == Use::OnCpu || (Found == Use::Unknown && namesOnlyCpus(Given)))
     std::ranges::replace_if(
-        Arguments, [](StringRef Argument) { return Argument == FullRuntime; },
+        Arguments, [](StringRef Each) { return Each == FullRuntime; },
         CpuRuntime.data());
+  // The C library's allocator would win if it came first.
+  std::fill(std::remove_if(Arguments.begin(), Runtime + 1,
+                           [](StringRef Each) { return Each == "-lc"; }),
+            Runtime + 1, "-lc");
   return Arguments;
 }
 

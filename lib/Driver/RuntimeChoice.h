@@ -14,9 +14,21 @@ constexpr llvm::StringLiteral FullRuntime = "-loffloadcc",
 
 bool namesOnlyCpus(const Options &Given);
 
-/// The linker's arguments, with the runtime for the CPU in place of the full
-/// one if its inputs, which must exist by now, are built only for the CPU.
+/// Which of the languages' libraries our flags are to bring.
+struct StandardLibraries {
+  bool Cxx = true, Math = true;
+};
+
+/// The flags that link our objects. The runtime lies in the folder `Libraries`.
+std::vector<std::string> linkFlags(const std::string &Libraries,
+                                   llvm::StringRef Runtime,
+                                   StandardLibraries With = {});
+
+/// Takes the linker's arguments, whose inputs must exist by now. If those are
+/// built only for the CPU, its runtime takes the place of the full one. If they
+/// have nothing to do with offloading, they get none.
 llvm::opt::ArgStringList chooseRuntime(llvm::opt::ArgStringList Arguments,
+                                       const std::string &Libraries,
                                        const Options &Given);
 
 } // namespace offloadcc

@@ -2,6 +2,7 @@
 #include "offloadcc/IR/Builder.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Link/StoredUnit.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <set>
 
@@ -60,9 +61,10 @@ OpenEntries openEntriesOf(const TranslationUnit &Unit,
 }
 
 ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
-                           StringRef Source, const Toolchain &Tools) {
+                           StringRef Source, StringRef Folder,
+                           const Toolchain &Tools) {
   ForLinking Result{.Section = StoredUnitSection.str()};
-  StoredUnit Stored{.Source = Source.str()};
+  StoredUnit Stored{.Source = sys::path::filename(Source).str()};
   for (const Function *Entry : Unit.HostIR->Roots) {
     if (Open.contains(*Entry))
       Stored.Entries.push_back(Entry->Symbol);
@@ -70,11 +72,15 @@ ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
       Result.Renamed.emplace_back(Entry->Symbol,
                                   incompleteSymbol(Entry->Symbol));
   }
-  Stored.CodeFlags = Tools.CodeFlags;
   std::set<std::string> Families, Markers;
   if (!Stored.Entries.empty()) {
     Stored.OffloadFlags = Tools.OffloadFlags;
+    Stored.CodeFlags = Tools.CodeFlags;
+    if (!Folder.empty())
+      Stored.CodeFlags.push_back(("-fdebug-compilation-dir=" + Folder).str());
     Markers.insert(HasEntriesMarker.str());
+  } else if (is_contained(Tools.CodeFlags, AliasingOption)) {
+    Stored.CodeFlags = {AliasingOption.str()};
   }
   bool HasLibrary = false;
   for (const auto &[Context, Code] : readingsOf(Unit)) {

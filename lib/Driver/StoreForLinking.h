@@ -12,9 +12,11 @@ namespace offloadcc {
 OpenEntries openEntriesOf(const TranslationUnit &Unit,
                           DiagnosticPrinter &Printer);
 
-/// Packs the unit's library and open entries.
+/// Packs the unit's library and open entries. `Folder` is where it is compiled,
+/// if debug information is wanted.
 ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
-                           llvm::StringRef Source, const Toolchain &Tools);
+                           llvm::StringRef Source, llvm::StringRef Folder,
+                           const Toolchain &Tools);
 
 /// Leaves the unit with the entries that can be built now.
 void removeIncompleteEntries(TranslationUnit &Unit, const OpenEntries &Open);

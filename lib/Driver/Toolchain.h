@@ -9,6 +9,8 @@
 namespace offloadcc {
 
 constexpr llvm::StringLiteral PluginOption = "--offload-plugin=";
+/// Code that is written for it needs it in whatever file it is duplicated into.
+constexpr llvm::StringLiteral AliasingOption = "-fno-strict-aliasing";
 
 /// What all the files of one command share.
 struct Toolchain {

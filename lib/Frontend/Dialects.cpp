@@ -174,6 +174,13 @@ void report(DiagnosticsEngine &Engine, SourceLocation Loc, Diag Id,
 
 bool isContext(StringRef Name) { return !macrosOf(Name).empty(); }
 
+StringRef ownMacroOf(StringRef Context) {
+  std::vector<StringRef> Macros = macrosOf(Context);
+  return *llvm::find_if(llvm::reverse(Macros), [](StringRef Macro) {
+    return Macro.starts_with(ContextPrefix);
+  });
+}
+
 void enterContext(CompilerInvocation &Invocation, StringRef Context) {
   PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
   llvm::erase_if(Options.Macros, [](const auto &Macro) {
@@ -192,20 +199,25 @@ std::string bodyKey(const SourceManager &Sources, SourceLocation Brace) {
          Sources.getSpellingLoc(Brace).printToString(Sources);
 }
 
+void addDependencies(CompilerInstance &Host, const SourceManager &Sources) {
+  PPCallbacks &Listeners = *Host.getPreprocessor().getPPCallbacks();
+  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
+    if (const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+        Entry.isFile())
+      Listeners.HasInclude({}, "", false,
+                           Entry.getFile().getContentCache().OrigEntry,
+                           Entry.getFile().getFileCharacteristic());
+}
+
 static void installKeywords(Preprocessor &PP, Reading &How) {
   onPragma(PP, "block", [&How](TokenRewrite &T) {
     rewriteBlock(T, How, /*Blocking=*/true);
   });
   onPragma(PP, "offload", [&How](TokenRewrite &T) {
-    if (How.For == Reading::Text) {
-      T.add("__offload");
-      T.Out.back().setFlag(Token::DisableExpand);
-      T.finish();
-    } else if (startsBlock(T)) {
+    if (startsBlock(T))
       rewriteBlock(T, How, /*Blocking=*/false);
-    } else {
+    else
       rewriteOverload(T, How);
-    }
   });
   onPragma(PP, "outer", [&How](TokenRewrite &T) { rewriteOuter(T, How); });
   onPragma(PP, "body", [&How](TokenRewrite &T) {

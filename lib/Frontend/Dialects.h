@@ -22,6 +22,8 @@ void report(clang::DiagnosticsEngine &Engine, clang::SourceLocation Loc,
             Diag Id, llvm::StringRef First = "", llvm::StringRef Second = "");
 
 bool isContext(llvm::StringRef Name);
+/// A macro that this context defines, and no other.
+llvm::StringRef ownMacroOf(llvm::StringRef Context);
 /// Sets the macros and language options of a context.
 void enterContext(clang::CompilerInvocation &Invocation,
                   llvm::StringRef Context);
@@ -30,7 +32,7 @@ void enterContext(clang::CompilerInvocation &Invocation,
 struct Reading {
   /// One parse serves both sides, unless the file has `__offload` functions.
   /// Then the host's sees neither them nor the device code that may call them.
-  enum Side : uint8_t { Both, Device, Host, Text };
+  enum Side : uint8_t { Both, Device, Host };
 
   llvm::StringRef Context;
   Side For = Both;
@@ -61,6 +63,10 @@ std::string bodyKey(const clang::SourceManager &Sources,
 /// Hooks the dialects into a preprocessor that has not yet entered its main
 /// file.
 void installDialects(clang::CompilerInstance &Compiler, Reading &How);
+
+/// Has the host's -MD list the headers that another context has included.
+void addDependencies(clang::CompilerInstance &Host,
+                     const clang::SourceManager &Sources);
 
 struct AnnotatedText {
   struct Finding {

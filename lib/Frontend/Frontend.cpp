@@ -4,6 +4,7 @@
 #include "HostSymbols.h"
 #include "LibrarySymbols.h"
 #include "LowerLibrary.h"
+#include "Preprocess.h"
 #include "WithDialects.h"
 #include "clang/CodeGen/CodeGenAction.h"
 
@@ -13,12 +14,15 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 namespace {
+
+constexpr StringLiteral HeaderStandIn = "offloadcc-pch 1\n";
 
 /// Runs a callback on the host's LLVM module before it is optimised.
 struct InspectModule : PassInfoMixin<InspectModule> {
@@ -110,34 +114,22 @@ private:
 
   template <typename Action>
   std::unique_ptr<clang::FrontendAction>
-  action(DeferringConsumer::Parsed OnParsed = {}) {
+  action(DeferringConsumer::Parsed OnParsed) {
     return std::make_unique<WithDialects<Action>>(How, std::move(OnParsed));
   }
 
   std::unique_ptr<clang::FrontendAction>
   hostAction(clang::CompilerInstance &Compiler) {
     auto Split = [this](clang::ASTContext &Context) {
-      if (!mustParseApart())
-        split(Context);
-      return !mustParseApart();
+      if (mustParseApart())
+        return false;
+      split(Context);
+      return Result.HostIR || !Options.SkipObject;
     };
     if (Options.SkipObject)
       return action<clang::EmitLLVMOnlyAction>(Split);
     clang::frontend::ActionKind Kind =
         Invocation.getFrontendOpts().ProgramAction;
-    if (Kind == clang::frontend::PrintPreprocessedInput ||
-        Kind == clang::frontend::RunPreprocessorOnly)
-      How.For = Reading::Text;
-    if (Kind == clang::frontend::PrintPreprocessedInput)
-      return action<clang::PrintPreprocessedAction>();
-    if (Kind == clang::frontend::RunPreprocessorOnly)
-      return action<clang::PreprocessOnlyAction>();
-    if (Kind == clang::frontend::ParseSyntaxOnly)
-      return action<clang::SyntaxOnlyAction>(
-          [this](clang::ASTContext &Context) {
-            findRegions(Context, Interface.Lambdas);
-            return true;
-          });
     Compiler.setOutputStream(
         std::make_unique<raw_svector_ostream>(Result.HostOutput));
     if (Kind == clang::frontend::EmitAssembly)
@@ -152,14 +144,16 @@ private:
   /// One file may be compiled twice into a program, with other macros or
   /// headers.
   std::string unitId(const clang::SourceManager &Sources) const {
+    auto Mapped = [&](StringRef Written) {
+      SmallString<128> Path = Written;
+      Invocation.getLangOpts().remapPathPrefix(Path);
+      return Path.str().str();
+    };
     std::string Identity =
-        Invocation.getFrontendOpts().Inputs[0].getFile().str();
+        Mapped(Invocation.getFrontendOpts().Inputs[0].getFile());
     for (const auto &[Macro, Undefined] :
          Invocation.getPreprocessorOpts().Macros)
       Identity += '\n' + Macro;
-    for (const auto &Folder : Invocation.getHeaderSearchOpts().UserEntries)
-      Identity += '\n' + Folder.Path;
-    Identity += join(Invocation.getPreprocessorOpts().Includes, "\n");
     Identity += Sources.getBufferData(Sources.getMainFileID());
     for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
       if (const clang::SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
@@ -178,6 +172,10 @@ private:
     if ((Regions.empty() && !Options.PrepareLinking) ||
         Context.getDiagnostics().hasErrorOccurred())
       return;
+    // The glue is joined to the object, and would be missing from its bitcode.
+    if (clang::CodeGenOptions &Code = HostCompiler->getCodeGenOpts();
+        Code.FatLTO && !Regions.empty())
+      Code.FatLTO = Code.PrepareForLTO = Code.PrepareForThinLTO = false;
     // An ordinary file's pragmas are not worth reading it again for.
     Result.DependsOnContext =
         !Options.OnlyHostContext &&
@@ -208,20 +206,9 @@ private:
     Reading Device{.Context = Name, .For = Reading::Device};
     return parseForDevice(Invocation, Options, Device, Interface,
                           [&](clang::ASTContext &Context, ArrayRef<Region>) {
-                            addDependencies(Context.getSourceManager());
+                            addDependencies(*HostCompiler,
+                                            Context.getSourceManager());
                           });
-  }
-
-  /// Has -MD list the headers that only another context includes.
-  void addDependencies(const clang::SourceManager &Sources) const {
-    clang::PPCallbacks &Listeners =
-        *HostCompiler->getPreprocessor().getPPCallbacks();
-    for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
-      if (const clang::SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
-          Entry.isFile())
-        Listeners.HasInclude({}, "", false,
-                             Entry.getFile().getContentCache().OrigEntry,
-                             Entry.getFile().getFileCharacteristic());
   }
 
   /// Code generation has found out which entries the host reaches, and which
@@ -254,6 +241,71 @@ private:
   TranslationUnit Result;
 };
 
+/// A precompiled header would be read in no context, and without the dialects.
+/// So its source is read in its place.
+bool readHeadersAsText(clang::CompilerInvocation &Invocation,
+                       DiagnosticPrinter &Printer) {
+  clang::PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+  std::string Compiled = std::exchange(Options.ImplicitPCHInclude, "");
+  if (Compiled.empty())
+    return true;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Compiled);
+  StringRef Source = File ? (*File)->getBuffer() : "";
+  if (!Source.consume_front(HeaderStandIn)) {
+    Printer.print({Diag::FileFault,
+                   {},
+                   Compiled,
+                   File ? "not a precompiled header of offloadcc"
+                        : File.getError().message()});
+    return false;
+  }
+  if (none_of(Options.Includes, [&](StringRef Other) {
+        return sys::fs::equivalent(Other, Source);
+      }))
+    Options.Includes.insert(Options.Includes.begin(), Source.str());
+  return true;
+}
+
+/// Checks a header, and leaves its path as its precompiled form.
+std::optional<TranslationUnit>
+precompileHeader(const clang::CompilerInvocation &Invocation,
+                 FrontendOptions Options, DiagnosticPrinter &Printer) {
+  Options.SkipObject = true;
+  Options.PrepareLinking = nullptr;
+  if (!Job(Invocation, Options, Printer).run())
+    return std::nullopt;
+  SmallString<128> Path = Invocation.getFrontendOpts().Inputs[0].getFile();
+  sys::fs::make_absolute(Path);
+  return TranslationUnit{.HostOutput = {HeaderStandIn, Path}};
+}
+
+std::optional<TranslationUnit> runJob(clang::CompilerInvocation &Invocation,
+                                      const FrontendOptions &Options,
+                                      DiagnosticPrinter &Printer) {
+  using namespace clang::frontend;
+  ActionKind Kind = Invocation.getFrontendOpts().ProgramAction;
+  if (!readHeadersAsText(Invocation, Printer))
+    return std::nullopt;
+  if (Kind == PrintPreprocessedInput || Kind == RunPreprocessorOnly)
+    return preprocess(Invocation, Options);
+  std::vector<std::string> &Includes =
+      Invocation.getPreprocessorOpts().Includes;
+  Includes.insert(Includes.begin(), Options.Prelude);
+  // Clang would expand none of the prelude's macros in the output of -E.
+  clang::FrontendInputFile &Input = Invocation.getFrontendOpts().Inputs[0];
+  if (Input.isPreprocessed())
+    Input = {Input.getFile(), Input.getKind().getLanguage()};
+  if (Kind == GeneratePCH)
+    return precompileHeader(Invocation, Options, Printer);
+  std::optional<TranslationUnit> Unit = Job(Invocation, Options, Printer).run();
+  if (!Unit || !Unit->HostIR || !is_contained({EmitAssembly, EmitLLVM}, Kind))
+    return Unit;
+  // Text cannot be joined with the glue.
+  Invocation.getFrontendOpts().ProgramAction = EmitBC;
+  Invocation.getDiagnosticOpts().IgnoreWarnings = true;
+  return Job(Invocation, Options, Printer).run();
+}
+
 } // namespace
 
 std::optional<TranslationUnit>
@@ -261,8 +313,9 @@ runFrontend(const clang::CompilerInvocation &Invocation,
             const FrontendOptions &Options, DiagnosticPrinter &Printer) {
   const clang::FrontendInputFile &Input =
       Invocation.getFrontendOpts().Inputs[0];
+  clang::CompilerInvocation Own(Invocation);
   if (Input.getFile() != "-")
-    return Job(Invocation, Options, Printer).run();
+    return runJob(Own, Options, Printer);
 
   // Standard input can be read once, but each context must see it.
   ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getSTDIN();
@@ -270,11 +323,10 @@ runFrontend(const clang::CompilerInvocation &Invocation,
     Printer.print({Diag::FileFault, {}, "-", Text.getError().message()});
     return std::nullopt;
   }
-  clang::CompilerInvocation FromMemory(Invocation);
-  FromMemory.getFrontendOpts().Inputs = {{"<stdin>", Input.getKind()}};
-  FromMemory.getPreprocessorOpts().addRemappedFile("<stdin>", Text->get());
-  FromMemory.getPreprocessorOpts().RetainRemappedFileBuffers = true;
-  return Job(FromMemory, Options, Printer).run();
+  Own.getFrontendOpts().Inputs = {{"<stdin>", Input.getKind()}};
+  Own.getPreprocessorOpts().addRemappedFile("<stdin>", Text->get());
+  Own.getPreprocessorOpts().RetainRemappedFileBuffers = true;
+  return runJob(Own, Options, Printer);
 }
 
 } // namespace offloadcc

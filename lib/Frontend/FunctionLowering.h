@@ -133,7 +133,7 @@ private:
   const Expr *tableOf(const Expr *Object, const clang::CXXRecordDecl *Class);
   const Expr *
   byDynamicClass(const Expr *Object, const clang::CXXRecordDecl *Class,
-                 const llvm::Twine &Name, const Type *Result,
+                 const llvm::Twine &Name, const Type *Result, uint64_t Question,
                  llvm::function_ref<const Expr *(const VirtualTable &)> Answer);
   const Expr *virtualBaseOffset(const Expr *Object,
                                 const clang::CXXRecordDecl *Class,

@@ -1,13 +1,33 @@
 // What depends on an object's dynamic class, other than calls. Each is a
-// function that compares the object's table with those that are known.
+// function that compares the object's table with those that are known. For the
+// classes that only other files know, it makes an indirect call to their
+// answer.
 
 #include "FunctionLowering.h"
 #include "llvm/ADT/SmallSet.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using clang::CXXRecordDecl;
 
 namespace offloadcc {
+
+/// The offset that a `dynamic_cast` gives when it fails.
+constexpr int64_t NoOffset = INT32_MIN;
+
+/// Stands for "where is this virtual base?" or "where does this cast lead?".
+static uint64_t questionAbout(const CXXRecordDecl *Class, bool IsCast) {
+  return xxh3_64bits((IsCast ? "cast" : "base") +
+                     (Class ? tableSymbol(Class) : ""));
+}
+
+/// The answer is an offset, or a pointer to a `std::type_info`.
+static std::string familyOfClass(const CXXRecordDecl *Class,
+                                 const Type *Answer) {
+  return formatv("{0}{1} {2} {3}", ClassFamily,
+                 Answer->isPointer() ? "type" : "offset", tableSymbol(Class),
+                 identifier(Class, "class"));
+}
 
 const Expr *FunctionLowering::tableOf(const Expr *Object,
                                       const CXXRecordDecl *Class) {
@@ -22,7 +42,7 @@ const Expr *FunctionLowering::tableOf(const Expr *Object,
 
 const Expr *FunctionLowering::byDynamicClass(
     const Expr *Object, const CXXRecordDecl *Class, const Twine &Name,
-    const Type *Result,
+    const Type *Result, uint64_t Question,
     function_ref<const Expr *(const VirtualTable &)> Answer) {
   Variable *Table = B.variable("table", Types.u64());
   Function *F = B.function(Name, Result, {Table});
@@ -30,9 +50,10 @@ const Expr *FunctionLowering::byDynamicClass(
     for (const VirtualTable &Known : Unit.tables().tablesOf(Class))
       B.emitIf(B.binary(Op::Eq, B.use(Table), Known.Address),
                B.collect([&] { B.emit(Stmt::Return, Answer(Known)); }));
-    fail("the class of this '" + Class->getName() +
-         "' is not known on the device");
-    B.emit(Stmt::Return, B.zero(Result));
+    B.emit(
+        Stmt::Return,
+        B.named(Op::CallIndirect, familyOfClass(Class, Result), Result,
+                {B.use(Table), B.integer(Types.u64(), APInt(64, Question))}));
   });
   return B.hold(Name, B.call(F, tableOf(Object, Class)));
 }
@@ -43,7 +64,8 @@ const Expr *FunctionLowering::virtualBaseOffset(const Expr *Object,
   if (Object->Var || Object->Object || Class->isEffectivelyFinal())
     return B.i64(Stage{Class}.virtualBaseOffset(Base));
   return byDynamicClass(Object, Class, "offset_of_" + identifier(Base, "base"),
-                        Types.i64(), [&](const VirtualTable &T) {
+                        Types.i64(), questionAbout(Base, /*IsCast=*/false),
+                        [&](const VirtualTable &T) {
                           return B.i64(T.In.virtualBaseOffset(Base) - T.Offset);
                         });
 }
@@ -84,15 +106,15 @@ const Expr *FunctionLowering::dynamicCast(const clang::CastExpr *E) {
   const CXXRecordDecl *From = classOf(Sub->getType());
   const CXXRecordDecl *To = classOf(E->getType());
   const Type *Element = To ? type(To) : Types.voidType();
-  const Expr *None = B.i64(INT32_MIN);
+  const Expr *None = B.i64(NoOffset);
   auto Convert = [&](const Expr *Pointer) {
     Pointer = B.share("object", Pointer);
-    const Expr *Offset =
-        byDynamicClass(B.deref(Pointer), From, "cast_offset", Types.i64(),
-                       [&](const VirtualTable &T) {
-                         std::optional<int64_t> At = castTarget(T, From, To);
-                         return At ? B.i64(*At - T.Offset) : None;
-                       });
+    const Expr *Offset = byDynamicClass(
+        B.deref(Pointer), From, "cast_offset", Types.i64(),
+        questionAbout(To, /*IsCast=*/true), [&](const VirtualTable &T) {
+          std::optional<int64_t> At = castTarget(T, From, To);
+          return At ? B.i64(*At - T.Offset) : None;
+        });
     const Expr *Fails = B.binary(Op::Eq, Offset, None);
     const Expr *Found = B.offsetBytes(Pointer, Offset, Element);
     if (!E->isGLValue())
@@ -114,10 +136,61 @@ const Expr *FunctionLowering::typeInfo(const clang::CXXTypeidExpr *E) {
   const clang::Expr *Operand = E->getExprOperand();
   return B.deref(byDynamicClass(
       place(Operand), classOf(Operand->getType()), "type_of", Types.pointer(Ty),
-      [&](const VirtualTable &T) {
+      0, [&](const VirtualTable &T) {
         return B.addressOf(
             B.use(Unit.typeInfo(Context.getCanonicalTagType(T.In.Class), Ty)));
       }));
+}
+
+void ModuleLowering::addAnswers(const VirtualTable &Table,
+                                const CXXRecordDecl *Part) {
+  const Type *Word = M.Types.u64();
+  auto Add = [&](StringRef Name, const Type *Result,
+                 function_ref<void(const Expr *Question)> Body) {
+    B.Loc = {};
+    Function *F = B.function(Name, Result, {B.variable("question", Word)});
+    F->Body = B.collect([&] { Body(B.use(F->Parameters[0])); });
+    M.Callees.push_back({.Code = F,
+                         .Key = Table.Address,
+                         .Family = familyOfClass(Part, Result)});
+  };
+  Add("offset_in_object", M.Types.i64(), [&](const Expr *Question) {
+    auto Answer = [&](uint64_t Asked, int64_t At) {
+      B.emitIf(
+          B.binary(Op::Eq, Question, B.integer(Word, APInt(64, Asked))),
+          B.collect([&] { B.emit(Stmt::Return, B.i64(At - Table.Offset)); }));
+    };
+    SetVector<const CXXRecordDecl *> Targets;
+    Targets.insert(nullptr);
+    Table.In.walk(Table.In.Class, Table.In.Offset,
+                  [&](auto *Base, int64_t, bool) { Targets.insert(Base); });
+    for (const CXXRecordDecl *To : Targets) {
+      if (To && Part->isVirtuallyDerivedFrom(To))
+        Answer(questionAbout(To, /*IsCast=*/false),
+               Table.In.virtualBaseOffset(To));
+      // A cast to a base is no question.
+      if (To && (To == Part || Part->isDerivedFrom(To)))
+        continue;
+      if (std::optional<int64_t> At = castTarget(Table, Part, To))
+        Answer(questionAbout(To, /*IsCast=*/true), *At);
+    }
+    B.emit(Stmt::Return, B.i64(NoOffset));
+  });
+
+  // The file need not have declared std::type_info.
+  Type *&Record = RecordsByForm["type_info"];
+  if (!Record) {
+    Record = M.Types.declareRecord("type_info");
+    TypeTable::defineRecord(
+        Record,
+        {{"vtable", Word, 0},
+         {"__name", M.Types.pointer(type(Context.CharTy)), 8}},
+        16, 8);
+  }
+  const Expr *Info = B.addressOf(
+      B.use(typeInfo(Context.getCanonicalTagType(Table.In.Class), Record)));
+  Add("type_of_object", Info->Ty,
+      [&](const Expr *) { B.emit(Stmt::Return, Info); });
 }
 
 } // namespace offloadcc

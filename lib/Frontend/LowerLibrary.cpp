@@ -57,22 +57,25 @@ void ModuleLowering::exportFunction(const clang::FunctionDecl *F) {
   }
 }
 
-void ModuleLowering::exportClass(const clang::CXXRecordDecl *Class) {
-  const clang::CXXMethodDecl *Key = Context.getCurrentKeyFunction(Class);
-  if (Class->isInStdNamespace() ||
-      !(isConstructedHere(Class) || (Key && Key->hasBody())))
+void ModuleLowering::forEachOwnTable(
+    function_ref<void(const VirtualTable &, const clang::CXXRecordDecl *)>
+        Visit) {
+  if (!M.Cxx)
     return;
-  SetVector<const clang::CXXRecordDecl *> Parts;
-  Stage{Class}.walk(Class, 0, [&](auto *Part, int64_t, bool) {
-    if (Part->isPolymorphic())
-      Parts.insert(Part);
-  });
-  for (const clang::CXXRecordDecl *Part : Parts)
-    for (const VirtualTable &Table : tables().tablesIn(Class, Part))
-      for (const clang::CXXMethodDecl *Method : Part->methods())
-        if (clang::VTableContextBase::hasVtableSlot(Method))
-          addOverrider(Table, Method, Mangler.getName(Method), "",
-                       /*BySlot=*/false);
+  for (const clang::CXXRecordDecl *Class : tables().classes()) {
+    const clang::CXXMethodDecl *Key = Context.getCurrentKeyFunction(Class);
+    if (Class->isInStdNamespace() ||
+        !(isConstructedHere(Class) || (Key && Key->hasBody())))
+      continue;
+    SetVector<const clang::CXXRecordDecl *> Parts;
+    Stage{Class}.walk(Class, 0, [&](auto *Part, int64_t, bool) {
+      if (Part->isDynamicClass())
+        Parts.insert(Part);
+    });
+    for (const clang::CXXRecordDecl *Part : Parts)
+      for (const VirtualTable &Table : tables().tablesIn(Class, Part))
+        Visit(Table, Part);
+  }
 }
 
 void ModuleLowering::lowerLibraryBodies() {
@@ -129,10 +132,16 @@ void ModuleLowering::lowerLibrary() {
   for (const clang::FunctionDecl *F : *Taken)
     if (!F->isConsteval())
       addPointerCallee(F, "");
-  if (M.Cxx)
-    for (const clang::CXXRecordDecl *Class : tables().classes())
-      exportClass(Class);
+  forEachOwnTable([&](const VirtualTable &Table, auto *Part) {
+    for (const clang::CXXMethodDecl *Method : Part->methods())
+      if (clang::VTableContextBase::hasVtableSlot(Method))
+        addOverrider(Table, Method, Mangler.getName(Method), "",
+                     /*BySlot=*/false);
+  });
   lowerLibraryBodies();
+  // These come last, so that `typeid` has made its objects with their own type.
+  forEachOwnTable(
+      [&](const VirtualTable &Table, auto *Part) { addAnswers(Table, Part); });
 }
 
 std::shared_ptr<Module> lowerLibrary(clang::ASTContext &Context,

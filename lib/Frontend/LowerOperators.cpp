@@ -23,6 +23,22 @@ static bool isComplex(const Type *T) {
   return T->Fields.size() == 2 && T->member(0)->isFloat();
 }
 
+static bool isHalf(const Type *T) { return T->isFloat() && T->Bits == 16; }
+
+/// Clang computes with `_Float16` as with float, and does not round what one
+/// arithmetic operator hands to the next.
+static const Expr *unrounded(const clang::Expr *Written, const Expr *Value) {
+  Written = Written->IgnoreParens();
+  const auto *Binary = dyn_cast<clang::BinaryOperator>(Written);
+  const auto *Unary = dyn_cast<clang::UnaryOperator>(Written);
+  bool Computed = Binary
+                      ? Binary->isAdditiveOp() || Binary->isMultiplicativeOp()
+                      : Unary && Unary->getOpcode() == clang::UO_Minus;
+  return Computed && isHalf(Value->Ty) && Value->K == Op::Cast
+             ? Value->operand(0)
+             : Value;
+}
+
 const Expr *FunctionLowering::convert(const Expr *Value, const Type *To) {
   if (Value->Ty == To)
     return Value;
@@ -80,6 +96,8 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
   if (Left->Ty->Fields.size() == 2)
     return K == Op::Eq ? sameMethod(Left, Right)
                        : B.negation(sameMethod(Left, Right));
+  if (isHalf(Left->Ty))
+    Left = B.cast(Left, Types.floatType(32));
   // An enumeration whose type is bool is not promoted.
   if (Left->Ty->isBool() && !Right->Ty->isPointer())
     Left = B.cast(Left, Types.i32());
@@ -128,6 +146,8 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
 
   // The right side comes first, as C++ demands.
   const Expr *New = Binary ? value(Binary->getRHS()) : nullptr;
+  if (Compound)
+    New = unrounded(Compound->getRHS(), New);
   LValue L{nullptr};
   Block Effects = B.collect([&] {
     L = lvalue(Object);
@@ -150,7 +170,7 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
     const Expr *Old = load(L);
     if (Result && Unary->isPostfix())
       *std::exchange(Result, nullptr) = Old = B.hold("old", Old);
-    const Type *Computed = Ty->Size < 4 ? Types.i32() : Ty;
+    const Type *Computed = Ty->Size < 4 && !isHalf(Ty) ? Types.i32() : Ty;
     const Expr *One = B.integer(Types.i32(), 1);
     New = arithmetic(Unary->isIncrementOp() ? clang::BO_Add : clang::BO_Sub,
                      B.cast(Old, Computed),
@@ -199,6 +219,8 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
            : V->K == Op::Float ? B.real(V->Ty, -V->asFloat())
                                : B.make(Op::Negate, V->Ty, V);
   };
+  if (isHalf(Ty))
+    return B.cast(Negated(B.cast(unrounded(Sub, X), Types.floatType(32))), Ty);
   if (!isComplex(Ty))
     return Minus ? Negated(X) : B.make(Op::Complement, Ty, X);
   X = B.share("z", X);
@@ -259,6 +281,8 @@ const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
   if (all_of(Sides, [](const Expr *Side) { return Side->K == Op::Int; }))
     if (const Expr *Constant = folded(E))
       return Constant;
+  if (!E->isComparisonOp())
+    Sides = {unrounded(Left, Sides[0]), unrounded(Right, Sides[1])};
   clang::QualType Pointer =
       (Sides[0]->Ty->isPointer() ? Left : Right)->getType();
   return convert(arithmetic(E->getOpcode(), Sides[0], Sides[1], Pointer),

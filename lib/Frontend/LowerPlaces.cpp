@@ -54,6 +54,9 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
     Places[D] = Place;
   } else if (V->getTLSKind() != clang::VarDecl::TLS_None) {
     Refuse("the thread-local variable '" + V->getName() + "'");
+  } else if (isAnnotated(V, "offloadcc.shared") &&
+             !V->getType()->isPointerType()) {
+    Refuse("shared memory that is declared outside a function");
   } else if (isAnnotated(V, "offloadcc.native")) {
     Place = B.named(Op::NativeValue, V->getName(), type(V->getType()));
   } else if (V->isInStdNamespace() && V->getType()->isRecordType() &&

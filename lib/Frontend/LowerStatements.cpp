@@ -82,6 +82,9 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
       });
     return;
   }
+  if (V->Shared && D->hasExternalStorage())
+    refuse(D->getLocation(),
+           message(Diag::Unsupported, "shared memory that a launch sizes"));
   if (D->hasAttr<clang::CleanupAttr>())
     refuse(D->getLocation(), message(Diag::Unsupported, "a cleanup function"));
   if (T->isArrayType() && !T->isConstantSizeType() && !T.isTrivialType(Context))

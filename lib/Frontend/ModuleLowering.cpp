@@ -24,7 +24,11 @@ Location ModuleLowering::location(clang::SourceLocation Loc) {
   if (At.isInvalid() ||
       StringRef(At.getFilename()).ends_with("offloadcc/device_library.h"))
     return {};
-  return {M.save(At.getFilename()), At.getLine(), At.getColumn()};
+  // Any object has a library, and -ffile-prefix-map must hold for it too.
+  SmallString<128> File = StringRef(At.getFilename());
+  if (IsLibrary)
+    Context.getLangOpts().remapPathPrefix(File);
+  return {M.save(File), At.getLine(), At.getColumn()};
 }
 
 const clang::FunctionDecl *

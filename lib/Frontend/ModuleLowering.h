@@ -175,7 +175,14 @@ private:
   /// What other files call it. In ExternalFunctions.cpp.
   std::string linkName(const Duplicate &D);
   void exportFunction(const clang::FunctionDecl *F);
-  void exportClass(const clang::CXXRecordDecl *Class);
+  /// Visits the tables of the objects that the file constructs.
+  void
+  forEachOwnTable(llvm::function_ref<void(const VirtualTable &,
+                                          const clang::CXXRecordDecl *Part)>
+                      Visit);
+  /// Adds the callees that tell other files about a dynamic class. In
+  /// LowerDynamicTypes.cpp.
+  void addAnswers(const VirtualTable &Table, const clang::CXXRecordDecl *Part);
   void lowerLibraryBodies();
   void addOverrider(const VirtualTable &Table,
                     const clang::CXXMethodDecl *Method, llvm::StringRef Family,

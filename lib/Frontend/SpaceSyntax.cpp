@@ -18,9 +18,9 @@ namespace offloadcc {
 void rewriteOuter(TokenRewrite &T, Reading &How) {
   const SourceManager &Sources = T.PP.getSourceManager();
   // libstdc++ has variables of this name.
-  if (How.For == Reading::Text ||
-      (Sources.isInSystemHeader(Sources.getExpansionLoc(T.Loc)) &&
-       Sources.getFilename(Sources.getExpansionLoc(T.Loc)).contains("/c++/"))) {
+  SourceLocation At = Sources.getExpansionLoc(T.Loc);
+  if (Sources.isInSystemHeader(At) &&
+      StringRef(Sources.getPresumedLoc(At).getFilename()).contains("/c++/")) {
     T.add("__outer");
     T.Out.back().setFlag(Token::DisableExpand);
     T.finish();

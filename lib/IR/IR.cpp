@@ -24,6 +24,8 @@ std::optional<int64_t> Expr::asInt() const {
 }
 
 const fltSemantics &semanticsOf(const Type *Float) {
+  if (Float->Bits == 16)
+    return APFloat::IEEEhalf();
   if (Float->Bits == 32)
     return APFloat::IEEEsingle();
   return Float->Bits == 64 ? APFloat::IEEEdouble()

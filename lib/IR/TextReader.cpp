@@ -103,7 +103,7 @@ private:
     if (T.Text == "void" || T.Text == "bool")
       return T.Text == "void" ? M.Types.voidType() : M.Types.boolType();
     if (!T.Text.substr(1).getAsInteger(10, Bits)) {
-      if (T.Text[0] == 'f' && is_contained({32U, 64U, 80U}, Bits))
+      if (T.Text[0] == 'f' && is_contained({16U, 32U, 64U, 80U}, Bits))
         return M.Types.floatType(Bits);
       if ((T.Text[0] == 'i' || T.Text[0] == 'u') &&
           is_contained({8U, 16U, 32U, 64U, 128U}, Bits))
@@ -356,6 +356,7 @@ private:
     F.Symbol = string(T, "symbol");
     F.Exported = T.attribute("exported");
     F.AlwaysInline = T.attribute("always-inline");
+    F.NeverInline = T.attribute("never-inline");
     F.InLibrary = T.attribute("in-library");
     F.External = T.attribute("external");
     if (T.attribute("domain")) {

@@ -260,6 +260,7 @@ private:
     attribute("symbol", F.Symbol);
     flag(F.Exported, "exported");
     flag(F.AlwaysInline, "always-inline");
+    flag(F.NeverInline, "never-inline");
     flag(F.InLibrary, "in-library");
     flag(F.External, "external");
     if (F.Domain) {

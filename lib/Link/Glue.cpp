@@ -93,8 +93,13 @@ static void printEntry(raw_ostream &Out, const Function &Entry,
   Out << "      {0, 0, 0, 0}};\n"
       << formatv("  static const offloadcc_signature signature = {{&entry, "
                  "parameters, {0}, {1}};\n",
-                 Entry.Parameters.size(), UsesGlobals ? 1 : 0)
-      << "  offloadcc_call(&signature, arguments);\n}\n";
+                 Entry.Parameters.size(), UsesGlobals ? 1 : 0);
+  if (!Images.empty() && !Images.front().CpuFeatures.empty())
+    Out << "  static int checked;\n"
+           "  if (!__atomic_load_n(&checked, __ATOMIC_RELAXED))\n"
+           "    offloadcc_require_cpu(&entry, "
+        << quoted(join(Images.front().CpuFeatures, " ")) << ", &checked);\n";
+  Out << "  offloadcc_call(&signature, arguments);\n}\n";
 }
 
 /// What the host's own object would define: the kernel by its name.

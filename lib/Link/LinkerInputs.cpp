@@ -32,6 +32,7 @@ public:
     Folders.emplace_back("/usr/local/lib");
     for (At = 0; At < Words.size(); ++At)
       readOption();
+    Found.Static = Now.Static;
     return std::move(Found);
   }
 

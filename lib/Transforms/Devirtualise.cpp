@@ -101,6 +101,15 @@ private:
     return Keys;
   }
 
+  std::string failure(const Expr *Call) const {
+    if (Call->Name.starts_with(ClassFamily))
+      return formatv("the class of this '{0}' is not known on the device",
+                     Call->Name.rsplit(' ').second);
+    return formatv("this call leads to a function that is {0}",
+                   Domain ? "not in the block's domain"
+                          : "not known on the device");
+  }
+
   Function *dispatcher(const Function &Caller, const Expr *Call) {
     Choices Keys = choices(Caller, Call);
     B.Loc = Call->Loc;
@@ -133,10 +142,7 @@ private:
         B.emitIf(Matches,
                  B.collect([&] { Return(B.call(Callee, Arguments)); }));
       }
-      B.emitText(Stmt::Fail, B.Loc.str() +
-                                 ": this call leads to a function that is " +
-                                 (Domain ? "not in the block's domain"
-                                         : "not known on the device"));
+      B.emitText(Stmt::Fail, B.Loc.str() + ": " + failure(Call));
       Return(B.zero(F->Result));
     });
     return F;

@@ -29,6 +29,8 @@ struct ForLinking {
 };
 
 struct FrontendOptions {
+  /// The header that is read before the file.
+  std::string Prelude;
   /// The contexts for which device code is wanted.
   std::vector<std::string> Contexts;
   std::vector<std::string> SimdMacros;
@@ -53,7 +55,9 @@ struct DeviceCode {
 };
 
 struct TranslationUnit {
-  /// The host's code, in which each entry is a call of its glue function.
+  /// The host's code, in which each entry is a call of its glue function. If
+  /// there are entries, it is an object if the job asks for one, and otherwise
+  /// bitcode.
   llvm::SmallString<0> HostOutput;
   /// The host's own reading of the entries. Null if there are none.
   std::shared_ptr<Module> HostIR;

@@ -132,6 +132,7 @@ struct Function {
   /// It has the name and parameters by which the user's code knows it.
   bool Exported = false;
   bool AlwaysInline = false;
+  bool NeverInline = false;
   /// It comes from a system header, so messages speak of its caller.
   bool InLibrary = false;
   /// Its body is in another file. Until it is linked, it holds a refusal.
@@ -156,6 +157,10 @@ struct IndirectCallee {
   /// How many bytes further on than the first argument its `this` lies.
   int64_t Adjustment = 0;
 };
+
+/// Starts the families of calls that ask about an object's dynamic class. The
+/// last word of such a family is the name of its static class.
+constexpr llvm::StringLiteral ClassFamily = "class ";
 
 class Module {
 public:

@@ -24,6 +24,8 @@ struct LinkerInputs {
   llvm::StringSet<> Wrapped;
   /// The output is an object again.
   bool Relocatable = false;
+  /// It takes no shared library at all.
+  bool Static = false;
 };
 
 LinkerInputs findLinkerInputs(llvm::ArrayRef<const char *> Arguments);

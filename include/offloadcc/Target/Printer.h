@@ -33,6 +33,8 @@ struct Dialect {
   bool SpellsWrapping = false;
   /// printf knows `l` as its only length for 64 bits.
   bool PlainLongFormats = false;
+  /// Directives give each line the place in the user's source that it is from.
+  bool SourceLines = false;
 };
 
 /// Prints the code of one or more modules into one source file.

@@ -42,7 +42,8 @@ public:
          .InlinedFunction = "static inline __attribute__((always_inline)) ",
          .Kernel = "__attribute__((visibility(\"hidden\"))) ",
          .ExportedKernel = "__attribute__((weak)) ",
-         .Prototypes = true});
+         .Prototypes = true,
+         .SourceLines = Options.SourceLines});
     Printer.print(M, M.Roots,
                   [&](const Global &) { return Options.Standalone; });
     std::string Body = Printer.finish();

@@ -146,13 +146,15 @@ private:
     for (const Variable *P : F.Parameters)
       Parameters.push_back(Body.declaration(*P));
     std::string List = Parameters.empty() ? "void" : join(Parameters, ", ");
-    if (List.size() > 60)
+    if (List.size() > 60 && !D.SourceLines)
       List = "\n    " + join(Parameters, ",\n    ");
     Out += "\n";
     if (WithBody && !F.Description.empty())
       Out += "/* " + commentText(F.Description + F.Variant) + " */\n";
+    Body.markLine();
     Out += F.Role == Function::Kernel
                ? (F.Exported ? D.ExportedKernel : D.Kernel)
+           : F.NeverInline  ? "static __attribute__((noinline)) "
            : F.AlwaysInline ? D.InlinedFunction
                             : D.Function;
     Out += Types.declare(F.Result, Exprs.Spellings.at(&F) + "(" + List + ")");

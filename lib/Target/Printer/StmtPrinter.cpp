@@ -8,6 +8,17 @@ using namespace llvm;
 
 namespace offloadcc {
 
+void StmtPrinter::markLine() {
+  if (D.SourceLines)
+    Out += formatv("#line {0} {1}\n", std::max(At.Line, 1U),
+                   quoted(At ? At.File : "<generated>"));
+}
+
+void StmtPrinter::indent() {
+  markLine();
+  Out.append(size_t{2} * std::min(Depth, 40U), ' ');
+}
+
 void StmtPrinter::line(const Twine &Text) {
   indent();
   Out += Text.str() + "\n";
@@ -85,7 +96,7 @@ void StmtPrinter::conditional(const Stmt &S) {
   braced(S.Bodies[0]);
   const Block &Else = S.Bodies[1];
   Out += Else.empty() ? "" : " else ";
-  if (Else.size() == 1 && Else[0].K == Stmt::If)
+  if (Else.size() == 1 && Else[0].K == Stmt::If && !D.SourceLines)
     conditional(Else[0]);
   else if (!Else.empty())
     braced(Else);
@@ -202,6 +213,7 @@ void StmtPrinter::launch(const Stmt &S) {
 }
 
 void StmtPrinter::stmt(const Stmt &S) {
+  SaveAndRestore Here(At, S.Loc ? S.Loc : At);
   switch (S.K) {
   case Stmt::Scope:
     if (isFor(S.Bodies[0]))

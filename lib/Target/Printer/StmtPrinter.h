@@ -18,10 +18,12 @@ public:
   std::string declaration(const Variable &V);
   /// In braces, with no line break after the last.
   void braced(Statements Body);
+  /// Says where the next line comes from, if the dialect asks for that.
+  void markLine();
 
 private:
   void line(const llvm::Twine &Text);
-  void indent() { Out.append(size_t{2} * std::min(Depth, 40U), ' '); }
+  void indent();
   void statements(Statements Body);
   void stmt(const Stmt &S);
   std::string simple(const Stmt &S);
@@ -40,6 +42,7 @@ private:
   const Function &F;
   std::string &Out;
   unsigned Depth = 0;
+  Location At = F.Loc;
   Names LabelNames;
   llvm::StringMap<std::string> Labels;
   /// Where `continue` goes, if the step is not in the loop's head.

@@ -8,8 +8,10 @@
 #define __offloadcplusplus 1
 
 /* Stands before the bodies that a parse for the host alone leaves out. */
-#ifdef __OFFLOADCC_HOST_ALONE__
+#if defined(__OFFLOADCC_HOST_ALONE__)
 #define __offloadcc_body _Pragma("offloadcc body")
+#elif defined(__OFFLOADCC_PREPROCESS_ONLY__)
+#define __offloadcc_body __offloadcc_body
 #else
 #define __offloadcc_body
 #endif
@@ -51,9 +53,16 @@ template <class __T> __T __offloadcc_typed() { __builtin_trap(); }
 /* What `//vectorize_over` becomes. It is no longer, so columns stay. */
 #define _VECTORIZE_OVER(index, count) __offloadcc_map(int, index, count)
 
+/* The keywords stay in the output of -E, so that it can be compiled. */
+#ifdef __OFFLOADCC_PREPROCESS_ONLY__
+#define __blockingoffload __blockingoffload
+#define __offload __offload
+#define __outer __outer
+#else
 #define __blockingoffload _Pragma("offloadcc block")
 #define __offload _Pragma("offloadcc offload")
 #define __outer _Pragma("offloadcc outer")
+#endif
 
 #include "context_words.h"
 #include "device_library.h"
