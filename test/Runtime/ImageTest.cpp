@@ -37,3 +37,24 @@ TEST(Image, RefusesWildOffsetsAndSizes) {
 TEST(Image, RefusesAnotherVersion) {
   EXPECT_THROW(Image(makeContainer({{"version", "3"}}, "")), Error);
 }
+
+TEST(Image, ReadsPropertiesByType) {
+  const std::string Bytes =
+      makeContainer({{"version", "1"},
+                     {"property.s.n", "u32:4294967295"},
+                     {"property.s.b", "bytes:00FF41"},
+                     {"property.s.later", "f64:1.5"},
+                     {"property.s.wide", "u32:4294967296"},
+                     {"property.s.odd", "bytes:123"}},
+                    "");
+  const Image Read(Bytes);
+  EXPECT_EQ(Read.number("s", "n"), UINT32_MAX);
+  EXPECT_EQ(Read.bytes("s", "b"), std::string("\0\xff"
+                                              "A",
+                                              3));
+  EXPECT_FALSE(Read.number("s", "b"));
+  EXPECT_FALSE(Read.number("s", "later"));
+  EXPECT_FALSE(Read.bytes("absent", "b"));
+  EXPECT_THROW(Read.number("s", "wide"), Error);
+  EXPECT_THROW(Read.bytes("s", "odd"), Error);
+}

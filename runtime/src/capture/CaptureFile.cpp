@@ -141,17 +141,20 @@ static std::string readFile(const std::string &Path) {
 }
 
 CapturedCall readCapture(const std::string &Path) {
-  const std::string Bytes = readFile(Path);
+  return parseCapture(readFile(Path), Path);
+}
+
+CapturedCall parseCapture(std::string_view Bytes, const std::string &Path) {
   if (!Bytes.starts_with(Magic))
     throw Error("'" + Path + "' is not a capture");
-  Reader In{std::string_view(Bytes).substr(Magic.size()), Path};
+  Reader In{Bytes.substr(Magic.size()), Path};
   if (const uint64_t Found = In.word(); Found != Version)
     throw Error("the capture '" + Path + "' has version " +
                 std::to_string(Found) + ", and this runtime reads version " +
                 std::to_string(Version));
   const size_t Hashed = Bytes.size() - sizeof(uint64_t);
-  In.require(Reader{std::string_view(Bytes).substr(Hashed), Path}.word() ==
-                 hashBytes(std::string_view(Bytes).substr(0, Hashed)),
+  In.require(Reader{Bytes.substr(Hashed), Path}.word() ==
+                 hashBytes(Bytes.substr(0, Hashed)),
              "its checksum is wrong");
 
   CapturedCall Call;

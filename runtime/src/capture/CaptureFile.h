@@ -42,6 +42,8 @@ void writeCapture(const CapturedCall &Call, const std::string &Path);
 
 /// Throws if the file is not a capture, is of another version, or is damaged.
 CapturedCall readCapture(const std::string &Path);
+/// The same for the bytes of that file.
+CapturedCall parseCapture(std::string_view Bytes, const std::string &Path);
 
 } // namespace offloadcc::runtime
 

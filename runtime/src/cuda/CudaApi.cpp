@@ -1,6 +1,7 @@
 #include "cuda/CudaApi.h"
 
 #include "Error.h"
+#include "Fork.h"
 #include "SharedLibrary.h"
 
 namespace offloadcc::runtime::cuda {
@@ -16,6 +17,8 @@ const DriverApi &driver() {
     OFFLOADCC_CUDA_FUNCTIONS(OFFLOADCC_BIND)
     return Loaded;
   }();
+  static const OpeningProcess Opener;
+  Opener.require("CUDA");
   return Api;
 }
 

@@ -1,6 +1,7 @@
 #include "opencl/OpenCLApi.h"
 
 #include "Error.h"
+#include "Fork.h"
 #include "SharedLibrary.h"
 
 namespace offloadcc::runtime {
@@ -16,6 +17,8 @@ const OpenCLApi &openCL() {
       Loader.bind(Loaded.clCreateProgramWithIL, "clCreateProgramWithIL");
     return Loaded;
   }();
+  static const OpeningProcess Opener;
+  Opener.require("OpenCL");
   return Api;
 }
 
