@@ -17,6 +17,8 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
     forEachExpr(Operand, [&](const Expr *E) {
       if (E->Ty->Bits == 80 && !Can.LongDouble)
         What = "'long double'";
+      else if (E->Ty->isFloat() && E->Ty->Bits == 16 && !Can.Float16)
+        What = "'_Float16'";
       else if (E->Ty->Bits == 128 && !Can.Int128)
         What = "'__int128'";
       else if (E->Name == "__builtin_alloca" && !Can.VariableArrays)

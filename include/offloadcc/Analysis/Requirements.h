@@ -13,6 +13,7 @@ struct Abilities {
   bool VariableArrays = true;
   bool OpenMP = true;
   bool BesselFunctions = true;
+  bool Float16 = true;
 };
 
 /// Rules out the entries that need what a target lacks.

@@ -40,14 +40,15 @@ bool isTakenInCuda(StringRef Name) {
   return Taken.match(Name);
 }
 
-/// C++17 has no constant for an infinity or for a later member of a union, so
-/// such a table stays with the host's data.
+/// CUDA has no constant for an infinity, a `_Float16` or a later member of a
+/// union, so such a table stays with the host's data.
 void leaveOddConstantsToHost(Module &M) {
   for (Global *G : reachableGlobals(reachableFunctions(M.Roots)))
-    G->Constant =
-        G->Constant && !anyExpr(G->Init, [](const Expr *E) {
-          return E->K == Op::Float ? !E->asFloat().isFinite() : E->Member != 0;
-        });
+    G->Constant = G->Constant && !anyExpr(G->Init, [](const Expr *E) {
+                    return E->K == Op::Float
+                               ? !E->asFloat().isFinite() || E->Ty->Bits == 16
+                               : E->Member != 0;
+                  });
 }
 
 /// C++ lets no jump pass an initialiser.
@@ -82,10 +83,12 @@ public:
     if (Options.Vectors.Exact)
       Code.Flags.emplace_back("--fmad=false");
     leaveOddConstantsToHost(M);
-    legaliseForGpu(
-        M, *this,
-        {.LongDouble = false, .VariableArrays = false, .OpenMP = false},
-        Options, Code, Out);
+    legaliseForGpu(M, *this,
+                   {.LongDouble = false,
+                    .VariableArrays = false,
+                    .OpenMP = false,
+                    .Float16 = false},
+                   Options, Code, Out);
     runPasses(M, {
                      [&] { dropUntraceableRestricts(M); },
                      [&] { addKernelsWithoutStride(M, Code); },
@@ -117,6 +120,10 @@ public:
     // NVRTC before 11.5 refuses this option.
     if (StringRef(Kernels).contains("__int128"))
       Code.Flags.emplace_back("--device-int128");
+    // NVRTC lacks the type, so here it is only that of fields that are not
+    // used.
+    if (StringRef(Kernels).contains("_Float16"))
+      Kernels.insert(0, "#define _Float16 uint16_t\n");
     // Only nvcc needs the header, and only NVRTC lacks it.
     if (StringRef(Kernels).contains("printf("))
       Code.Source = "#ifdef __NVCC__\n#include <stdio.h>\n#endif\n\n";

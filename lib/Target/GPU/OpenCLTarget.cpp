@@ -65,7 +65,24 @@ std::string standInsForUnusedTypes(const Module &M, StringRef Kernels) {
   std::string Text;
   if (!Used.contains("fp64") && Kernels.contains("double "))
     Text += "#ifndef cl_khr_fp64\n#define double ulong\n#endif\n\n";
+  if (!Used.contains("fp16") && Kernels.contains("_Float16"))
+    Text += "#ifndef cl_khr_fp16\n#define _Float16 ushort\n#endif\n\n";
   return Text;
+}
+
+/// Intel's CPU driver interleaves the private memory of the work-items that it
+/// vectorises, which breaks arithmetic on its addresses. It leaves a kernel
+/// alone that claims to use vectors already.
+StringRef kernelSpecifiers(const Module &M) {
+  bool TagsPrivate = any_of(reachableFunctions(M.Roots), [](const Function *F) {
+    return anyExpr(F->Body, [](const Expr *E) {
+      return E->K == Op::Cast &&
+             E->operand(0)->Ty->isPointerTo(Space::Private) &&
+             !E->Ty->isBool() && !E->Ty->isPointerTo(Space::Private);
+    });
+  });
+  return TagsPrivate ? "__kernel __attribute__((vec_type_hint(int4))) "
+                     : "__kernel ";
 }
 
 class OpenCLTarget : public Target {
@@ -98,20 +115,26 @@ public:
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (Options.Vectors.Exact)
       Code.Source += "#pragma OPENCL FP_CONTRACT OFF\n\n";
-    std::string Kernels = printKernels(M,
-                                       {.IsReserved = isReservedInOpenCL,
-                                        .Outer = "__global ",
-                                        .Constant = "__constant ",
-                                        .Shared = "__local ",
-                                        .SharedVariable = "__local ",
-                                        .ConstantVariable = "__constant ",
-                                        .InlinedFunction = "static inline ",
-                                        .Kernel = "__kernel ",
-                                        .ExportedKernel = "__kernel ",
-                                        .OverloadedMath = true,
-                                        .SpellsWrapping = true,
-                                        .PlainLongFormats = true},
-                                       Options);
+    // PoCL 3.1 drops the calls of a static function that reaches printf, unless
+    // it is inlined. Only emitted source has a real printf.
+    bool Prints = !functionsReaching(M.Roots, Stmt::Print).empty();
+    StringRef Specifiers = kernelSpecifiers(M);
+    std::string Kernels =
+        printKernels(M,
+                     {.IsReserved = isReservedInOpenCL,
+                      .Outer = "__global ",
+                      .Constant = "__constant ",
+                      .Shared = "__local ",
+                      .SharedVariable = "__local ",
+                      .ConstantVariable = "__constant ",
+                      .Function = Prints ? "" : "static ",
+                      .InlinedFunction = Prints ? "" : "static inline ",
+                      .Kernel = Specifiers,
+                      .ExportedKernel = Specifiers,
+                      .OverloadedMath = true,
+                      .SpellsWrapping = true,
+                      .PlainLongFormats = true},
+                     Options);
     // An exported kernel is no longer among the roots.
     if (!Options.Standalone)
       Code.Source += standInsForUnusedTypes(M, Kernels);

@@ -29,8 +29,11 @@ int main() {
       atomicAdd(&atomic, 0.5);
     END_VECTORIZE;
     int total = 0;
+    struct {
+      int *sum, step;
+    } add{&total, 1};
     for (Node *each = &first; each; each = each->next)
-      total += each->value;
+      *add.sum += add.step * each->value;
     printf("%s %d %g\n", "device", total, shape->area());
   };
   printf("%g %g %d %d\n", sum, atomic, counts[0], counts[1]);
