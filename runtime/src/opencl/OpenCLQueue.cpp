@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <sys/mman.h>
 #include <utility>
 
 namespace offloadcc::runtime {
@@ -90,6 +91,8 @@ void OpenCLQueue::grow(uint64_t Size, uint64_t Kept) {
   BufferSize = Size;
   auto Pages = std::make_unique<HostPages>();
   Pages->resize(IsGpu ? 0 : Size);
+  // A kernel that streams through small pages waits for their translation.
+  madvise(Pages->bytes().data(), Pages->bytes().size(), MADV_HUGEPAGE);
   cl_int Status = CL_SUCCESS;
   cl_mem New = openCL().clCreateBuffer(
       Context, CL_MEM_READ_WRITE | (IsGpu ? 0 : CL_MEM_USE_HOST_PTR), Size,
