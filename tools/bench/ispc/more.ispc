@@ -102,11 +102,11 @@ export void moments(uniform int64 n, uniform double threshold, In xs, Out result
     result[3] = reduce_add(above);
 }
 
+// Scalar code beats lanes both over the rows and within one.
 export void sparse(uniform int64 n_rows, Ints row_start, Ints column, In value, In x, Out y) {
-    foreach (row = 0 ... (uniform int)n_rows) {
-        double sum = 0;
-        int end = row_start[row + 1];
-        for (int k = row_start[row]; k < end; k++) sum += value[k] * x[column[k]];
+    for (uniform int row = 0; row < (uniform int)n_rows; row++) {
+        uniform double sum = 0;
+        for (uniform int k = row_start[row]; k < row_start[row + 1]; k++) sum += value[k] * x[column[k]];
         y[row] = sum;
     }
 }
