@@ -9,7 +9,7 @@ LaneSums::LaneSums(Builder &B, const Function &In, Sharing Shared,
     : Parts(B, std::move(Shared.Scalars), Last != nullptr),
       Start(B.variable("start", B.Types.i64())), B(B), Index(Index),
       Sums(B.variable("lanes", Parts.type(In.Name + "_lanes", MaxLanes))),
-      First(B.variable("first", B.Types.i64())), MaxLanes(MaxLanes) {
+      First(B.variable("first", B.Types.i64())) {
   const Expr *Wide = B.cast(B.use(Index), B.Types.i64());
   Body = B.collect([&] {
     B.emit(std::move(Shared.Isolated));
@@ -19,11 +19,11 @@ LaneSums::LaneSums(Builder &B, const Function &In, Sharing Shared,
   });
 }
 
-void LaneSums::declare() const {
+void LaneSums::declare(unsigned Lanes) const {
   if (Parts.empty())
     return;
   B.declare(Sums);
-  B.emitCountedLoop(0, MaxLanes, [&](const Expr *Lane) {
+  B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
     Parts.reset(Parts.slots(B.use(Sums), Lane));
   });
 }

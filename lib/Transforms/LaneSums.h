@@ -21,7 +21,7 @@ public:
   /// The position of index zero. Whoever runs Body declares it.
   Variable *Start;
 
-  void declare() const;
+  void declare(unsigned Lanes) const;
   /// The arguments of a call of the outlined Body, for a group or by itself.
   llvm::SmallVector<const Expr *> arguments(const Expr *Call) const;
   /// Merges the lanes, and returns their total.
@@ -30,7 +30,6 @@ public:
 private:
   Builder &B;
   Variable *Index, *Sums, *First;
-  unsigned MaxLanes;
 };
 
 } // namespace offloadcc

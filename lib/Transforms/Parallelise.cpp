@@ -1,6 +1,10 @@
+#include "Abstractions/AbstractionRemover.h"
 #include "Iterations.h"
+#include "LaneChoice.h"
+#include "LaneRewrites.h"
 #include "ThreadedMap.h"
 #include "Widener.h"
+#include "offloadcc/IR/Schedule.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
@@ -10,8 +14,6 @@ namespace {
 
 /// Up to this size, all that an iteration calls is inlined into it.
 constexpr size_t MaxInlinedIteration = 8000;
-/// Two hide the latency of a chain of results. Four would spill.
-constexpr unsigned RegistersPerValue = 2;
 
 /// An inner map that is known to be shorter leaves too many lanes idle. It is a
 /// loop, and the lanes run along the map around it.
@@ -58,7 +60,7 @@ std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
 class Paralleliser {
 public:
   Paralleliser(Module &M, const VectorOptions &Options)
-      : B(M), Shapes(M), Options(Options) {}
+      : B(M), Shapes(M), Remover(M), Options(Options) {}
 
   Diagnostics run() {
     for (Function *F : reachableFunctions(B.M.Roots))
@@ -88,18 +90,20 @@ private:
     Rows Nest;
     Variable *Last;
     bool Single;
+    /// The lanes that the user asks for, or zero.
+    unsigned Wanted;
     LanePlan Lanes;
   };
 
   /// Returns why iterations cannot be given copies of what they share.
   std::string share(const Function &F, Sharing Shared, Variable *Index,
-                    const Expr *Last, LanePlan &P) {
+                    const Expr *Last, LanePlan &P, unsigned Wanted = 0) {
     if (!Shared.Errors.empty())
       return Shared.Errors.front().Text;
     if (!Shared.Obstacle.empty() || Shared.Scalars.empty())
       return Shared.Obstacle;
     P.Sums.emplace(B, F, std::move(Shared), Index, Last,
-                   RegistersPerValue * Options.Bytes / 4);
+                   std::max(Wanted, MaxRegistersPerValue * Options.Bytes / 4));
     if (Options.Exact && P.Sums->Parts.rounds())
       return "exact math keeps the order of its reductions";
     return P.Sums->Parts.size() > MaxFoldedScalars
@@ -116,12 +120,15 @@ private:
     Block &Body = Levels.back()->Bodies[0];
     Variable *Index = Levels.back()->Var,
              *Last = B.variable("last", B.Types.i64());
+    unsigned Wanted = 0;
+    for (const Stmt *Level : Levels)
+      Wanted = std::max<unsigned>(Wanted, scheduled(*Level, "lanes"));
     serialise(B, Body);
     LanePlan P;
     std::string Why = isSingle(Map)
                           ? ""
                           : share(F, findSharing(B, Shapes, F, Body, Index),
-                                  Index, B.use(Last), P);
+                                  Index, B.use(Last), P, Wanted);
     if (!Why.empty()) {
       Remarks.emplace_back(Diag::NotVectorised, Map.Loc, "map", Why);
       serialise(B, Map.Bodies[0]);
@@ -135,7 +142,7 @@ private:
       Stmt &Flat = B.emit(Stmt::Map, Nest.Length);
       Flat.Var = Index;
       Flat.Bodies.push_back(std::move(Call));
-      Maps.try_emplace(Index, std::move(Nest), Last, isSingle(Map),
+      Maps.try_emplace(Index, std::move(Nest), Last, isSingle(Map), Wanted,
                        std::move(P));
     }));
   }
@@ -154,7 +161,7 @@ private:
         Why = vectorise(S, P);
       StringRef What = S.Simd ? "loop" : "map";
       Remarks.push_back(
-          Why.empty() ? Diagnostic(Diag::Vectorised, S.Loc, What, P.Lanes)
+          Why.empty() ? Diagnostic(Diag::Vectorised, S.Loc, What, P.Wide.Lanes)
                       : Diagnostic(Diag::NotVectorised, S.Loc, What, Why));
     }
   }
@@ -198,86 +205,106 @@ private:
     return Why;
   }
 
+  /// A copy in the form that runs best on lanes, or null.
+  Function *tuned(Function *Iteration) {
+    Function *Copy = Remover.simplifiedCopy(Iteration);
+    if (!Copy)
+      return nullptr;
+    for (Function *F : reachableFunctions(Copy))
+      if (Rewritten.insert(F).second && !contains(F->Body, Stmt::Label)) {
+        convertBranches(B, *F);
+        ArrayRef<Variable *> Given = F->Parameters;
+        copyAtLoopExits(B, *F, F == Copy ? Given.take_front() : Given);
+      }
+    return Copy;
+  }
+
   /// Returns why not, if it cannot be done.
   std::string vectorise(const Stmt &S, LanePlan &P) {
     if (S.K == Stmt::Map && Maps.at(S.Var).Single)
       return "it has at most one iteration";
-    Function *Shaped =
-        Shapes.analyse(P.Scalar->Callee, /*Aligned=*/S.K == Stmt::Map);
-    std::vector<Function *> Copies = reachableFunctions(Shaped);
-    erase_if(Copies, [&](Function *Each) {
-      return !Shapes.facts().Copies.contains(Each);
-    });
-    if (std::string Why = obstacle(Copies, S.Simd); !Why.empty())
-      return Why;
+    unsigned Wanted = S.K == Stmt::Map ? Maps.at(S.Var).Wanted : 0;
+    if (Wanted == 1)
+      return "its schedule asks for one lane";
+    Function *Shaped = nullptr;
+    std::vector<Function *> Copies;
+    auto Try = [&](Function *Iteration) {
+      Shaped = Shapes.analyse(Iteration, /*Aligned=*/S.K == Stmt::Map);
+      Copies = reachableFunctions(Shaped);
+      erase_if(Copies, [&](Function *Each) {
+        return !Shapes.facts().Copies.contains(Each);
+      });
+      return obstacle(Copies, S.Simd);
+    };
+    // A call that is the same in all lanes is an obstacle only once inlined.
+    if (Function *Tuned = tuned(P.Scalar->Callee);
+        !Tuned || !Try(Tuned).empty())
+      if (std::string Why = Try(P.Scalar->Callee); !Why.empty())
+        return Why;
 
     // Each level would take as much stack again for every lane.
     if (any_of(recursiveFunctions(Shaped),
                [&](Function *Each) { return is_contained(Copies, Each); }))
       return "it is recursive";
 
-    size_t Wide = 0, Narrow = 0;
-    for (const Function *Each : Copies) {
-      forEachExpr(Each->Body, [&](const Expr *E) {
-        if (varies(E->Ty) && !E->Ty->isBool())
-          ++(E->Ty->Bits == 64 ? Wide : Narrow);
-      });
-    }
-    unsigned Bits = Narrow > 2 * Wide ? 32 : 64;
-    P.Lanes = RegistersPerValue * Options.Bytes * 8 / Bits;
-    std::unique_ptr<Widener> &W = Wideners[{P.Lanes, Bits}];
-    if (!W)
-      W = std::make_unique<Widener>(B.M, Shapes.facts(), P.Lanes, Bits,
-                                    Options.Exact);
-    P.Vector = W->function(Shaped, /*Masked=*/false);
-    P.Vector->AlwaysInline = true;
-    if (isSmallWhenInlined(P.Vector))
-      for (Function *Each : reachableFunctions(P.Vector))
-        Each->AlwaysInline = true;
+    LaneChoice Choice =
+        chooseLanes(Shapes.facts(), Copies, P.Sums ? P.Sums->Parts.size() : 0,
+                    Options.Bytes);
+    if (Wanted == 0 && !Choice.Objection.empty())
+      return Choice.Objection;
+    // An independent loop is often short, and one of many.
+    if (S.Simd)
+      Choice.RegistersPerValue = 2;
+    unsigned InRegister = Options.Bytes * 8 / Choice.Bits;
+    bool Leads =
+        Wanted == 0 && Choice.RegistersPerValue == MaxRegistersPerValue;
+    P.Wide =
+        widen(Shaped, Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
+              Choice.Bits, Leads);
+    if (Leads)
+      P.Narrow = widen(Shaped, InRegister, Choice.Bits, /*Leads=*/false);
     return "";
   }
 
-  /// Runs whole groups of lanes while that many iterations are left.
-  void emitGroups(const Expr *Counter, const Expr *End, bool Inclusive,
-                  Function *Vector, unsigned Lanes, Builder::Exprs Arguments) {
-    const Type *Distance = B.Types.u64();
-    const Expr *Next = B.cast(Counter, End->Ty);
-    const Expr *Left =
-        B.binary(Op::Sub, B.cast(End, Distance), B.cast(Next, Distance));
-    B.emitLoop(B.binary(Op::LogicalAnd, B.binary(Op::Lt, Next, End),
-                        B.binary(Op::Ge, Left,
-                                 B.integer(Distance, Lanes - Inclusive))),
-               B.collect([&] { B.evaluate(B.call(Vector, Arguments)); }),
-               B.collect([&] {
-                 B.assign(Counter, B.binary(Op::Add, Counter,
-                                            B.integer(Counter->Ty, Lanes)));
-               }));
+  Widener::Group widen(Function *Shaped, unsigned Lanes, unsigned Bits,
+                       bool Leads) {
+    std::unique_ptr<Widener> &W = Wideners[{Lanes, Bits}];
+    if (!W)
+      W = std::make_unique<Widener>(B.M, Shapes.facts(), Lanes, Bits,
+                                    Options.Exact);
+    Widener::Group G = W->group(Shaped, Leads);
+    if (isSmallWhenInlined(G.Code))
+      for (Function *Each : reachableFunctions(G.Code))
+        Each->AlwaysInline = true;
+    return G;
   }
 
   /// The loop itself runs the iterations that are left after the groups.
   void emitLoop(Stmt S, const LanePlan &P) {
     const Expr *Test = S.operand(0);
-    auto Groups = [&](Builder::Exprs Arguments) {
-      emitGroups(P.Scalar->operand(0), Test->operand(1), Test->K == Op::Le,
-                 P.Vector, P.Lanes, Arguments);
+    auto Groups = [&] {
+      P.emitGroups(B, P.Scalar->operand(0), Test->operand(1),
+                   Test->K == Op::Le);
     };
-    if (P.Vector && P.Sums)
+    if (P.Wide.Code && P.Sums)
       B.emitScope(B.collect([&] {
         const Type *Ty = P.Sums->Start->Ty;
         B.declare(P.Sums->Start,
                   B.make(Op::Negate, Ty, B.cast(P.Scalar->operand(0), Ty)));
-        P.Sums->declare();
-        Groups(P.Sums->arguments(P.Scalar));
-        P.Sums->Parts.finish(P.Sums->total(P.Lanes));
+        P.Sums->declare(P.Wide.Lanes);
+        Groups();
+        P.Sums->Parts.finish(P.Sums->total(P.Wide.Lanes));
       }));
-    else if (P.Vector)
-      Groups(P.Scalar->Operands);
+    else if (P.Wide.Code)
+      Groups();
     S.Simd = false;
     B.emit(std::move(S));
   }
 
   Builder B;
   ShapeAnalysis Shapes;
+  AbstractionRemover Remover;
+  FunctionSet Rewritten;
   const VectorOptions &Options;
   std::map<std::pair<unsigned, unsigned>, std::unique_ptr<Widener>> Wideners;
   /// By the innermost index.

@@ -181,6 +181,8 @@ private:
     const Expr *New = typed(E, Operands);
     if (New->Ty->Bits > 64 && !New->Ty->Lanes.isUniform())
       obstacle("it uses a type of more than 64 bits");
+    if (New->Ty->isFloat() && New->Ty->Bits < 32 && !New->Ty->Lanes.isUniform())
+      obstacle("it uses '_Float16'");
     return New;
   }
 

@@ -13,7 +13,11 @@ constexpr uint64_t MaxParts = 256, MaxPartBytes = 64 << 10;
 constexpr int64_t CheapPart = 8192;
 constexpr size_t MaxCheapSize = 400;
 
-bool isCheap(Function *Iteration) {
+/// A map of up to this cost is over before threads could start.
+constexpr size_t MaxBriefCost = 40000;
+
+/// In expression nodes. One with a loop is never cheap.
+size_t costOf(Function *Iteration) {
   size_t Size = 0;
   for (const Function *F : reachableFunctions(Iteration))
     Size += anyStmt(F->Body,
@@ -24,13 +28,13 @@ bool isCheap(Function *Iteration) {
                     })
                 ? MaxCheapSize + 1
                 : sizeOf(F->Body);
-  return Size <= MaxCheapSize;
+  return Size;
 }
 
 class Emitter {
 public:
   Emitter(Builder &B, const Function &In, const Rows &Nest, const LanePlan &P)
-      : B(B), In(In), Nest(Nest), P(P), Lanes(B.i64(P.Lanes)) {}
+      : B(B), In(In), Nest(Nest), P(P), Lanes(B.i64(P.Wide.Lanes)) {}
 
   void emit(Variable *Last) {
     Stride = Count = Nest.Length;
@@ -42,6 +46,11 @@ public:
                      B.binary(Op::Sub, B.binary(Op::Mul, Nest.Count, Stride),
                               B.binary(Op::Sub, Stride, Nest.Length)));
     }
+    if (P.Wide.StreamedBytes != 0)
+      Streams = B.hold(
+          "streams",
+          support("streams", B.Types.boolType(),
+                  {Count, B.i64(static_cast<int64_t>(P.Wide.StreamedBytes))}));
     if (P.Sums)
       B.declare(Last, B.binary(Op::Sub, Count, B.i64(1)));
     if (P.Sums && !P.Sums->Parts.empty())
@@ -51,28 +60,25 @@ public:
   }
 
 private:
+  const Expr *support(StringRef Name, const Type *Result,
+                      Builder::Exprs Arguments = {}) {
+    return B.named(Op::Native, "offloadcc_" + Name, Result, Arguments);
+  }
+
   void advance(const Expr *Counter, const Expr *By) {
     B.assign(Counter, B.binary(Op::Add, Counter, By));
   }
 
   /// Runs the iterations of one row from `Next` up to `End`.
   void run(const Expr *Next, const Expr *End, const Expr *Start) {
-    Variable *Index = P.Scalar->operand(0)->Var;
     if (P.Sums)
       B.declare(P.Sums->Start, Start);
-    SmallVector<const Expr *> Arguments =
-        P.Sums ? P.Sums->arguments(P.Scalar)
-               : to_vector_of<const Expr *>(P.Scalar->Operands);
-    auto Run = [&](Function *Callee, unsigned Width) {
-      Block Body = B.collect([&] { B.evaluate(B.call(Callee, Arguments)); });
-      substitute(B, Body, Substitution{{Index, B.cast(Next, Index->Ty)}});
-      B.emitLoop(
-          B.binary(Op::Lt, B.binary(Op::Add, Next, B.i64(Width - 1)), End),
-          std::move(Body), B.collect([&] { advance(Next, B.i64(Width)); }));
-    };
-    if (P.Vector)
-      Run(P.Vector, P.Lanes);
-    Run(P.Scalar->Callee, 1);
+    if (P.Wide.Code)
+      P.emitGroups(B, Next, End, /*Inclusive=*/false, Streams);
+    B.emitLoop(B.binary(Op::Lt, Next, End), B.collect([&] {
+      B.evaluate(P.call(B, P.Scalar->Callee, Next));
+    }),
+               B.collect([&] { advance(Next, B.i64(1)); }));
   }
 
   void rows(const Expr *Next, const Expr *End) {
@@ -101,12 +107,17 @@ private:
     Variable *Next = B.variable("next", B.Types.i64()),
              *End = B.variable("end", B.Types.i64());
     Range = B.function(In.Name + "_range", Result, {Next, End});
+    // The C compiler might contract two copies differently, and then results
+    // would depend on the number of threads.
+    Range->NeverInline = true;
     Range->Body = B.collect([&] {
       if (P.Sums)
-        P.Sums->declare();
+        P.Sums->declare(P.Wide.Lanes);
       rows(B.use(Next), B.use(End));
+      if (Streams)
+        B.evaluate(support("end_streams", B.Types.voidType(), Streams));
       if (!Result->isVoid())
-        B.emit(Stmt::Return, B.aggregate(Result, P.Sums->total(P.Lanes)));
+        B.emit(Stmt::Return, B.aggregate(Result, P.Sums->total(P.Wide.Lanes)));
     });
 
     // The iteration's arguments become parameters, with all that is known of
@@ -151,20 +162,57 @@ private:
     Parallel.Bodies.push_back(std::move(Loop));
   }
 
+  /// Runs on this thread if there are at most `Few` iterations, or if that has
+  /// proved faster.
+  void share(int64_t Few, const Block &Alone, Block Together) {
+    const Type *Bool = B.Types.boolType(), *Word = B.Types.u64(),
+               *Real = B.Types.floatType(64);
+    Function *Iteration = P.Scalar->Callee;
+    const Expr *Small = B.binary(Op::Le, Count, B.i64(Few));
+    // It may ask which thread runs it.
+    if (any_of(reachableFunctions(Iteration), [](const Function *F) {
+          return anyExpr(F->Body,
+                         [](const Expr *E) { return E->K == Op::Native; });
+        }))
+      return B.emitIf(Small, Alone, std::move(Together));
+    if (size_t Cost = costOf(Iteration); Cost <= MaxCheapSize)
+      Small = B.binary(Op::Le, Count,
+                       B.i64(std::max(Few, static_cast<int64_t>(MaxBriefCost /
+                                                                (Cost + 1)))));
+    B.emitIf(Small, Alone, B.collect([&] {
+      const Expr *Size = support("size", Word, {B.zero(Word), Count});
+      for (const Expr *Argument : Captured)
+        if (Argument->Ty->isInt())
+          Size = support("size", Word, {Size, B.cast(Argument, Count->Ty)});
+      Size = B.hold("size", Size);
+      const Expr *Pace = B.hold(
+          "pace", support("own_pace", B.Types.pointer(B.Types.voidType())));
+      const Expr *Began = B.hold("began", B.zero(Real));
+      const Expr *Brief = B.hold(
+          "brief", support("begin", Bool, {Pace, Size, B.addressOf(Began)}));
+      B.emitIf(Brief, copyBlock(B, Alone, Substitution()), std::move(Together));
+      B.emitIf(B.cast(Began, Bool), B.collect([&] {
+        B.evaluate(
+            support("end", B.Types.voidType(), {Pace, Size, Brief, Began}));
+      }));
+    }));
+  }
+
   void chunks() {
     makeRange(B.Types.voidType());
-    const Expr *Chunk = B.hold("chunk", B.named(Op::Native, "offloadcc_chunk",
-                                                Count->Ty, {Count, Lanes}));
-    Variable *First = B.variable("first", Count->Ty);
-    Block Loop = B.collect([&] {
-      B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {
-        B.evaluate(callPiece(B.use(First), Chunk));
-      }));
-    });
     Block Whole = B.collect([&] {
-      B.emitIf(B.binary(Op::Ge, Chunk, Count),
-               B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
-               B.collect([&] { emitParallel(std::move(Loop)); }));
+      share(P.Wide.Lanes,
+            B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
+            B.collect([&] {
+              const Expr *Chunk =
+                  B.hold("chunk", support("chunk", Count->Ty, {Count, Lanes}));
+              Variable *First = B.variable("first", Count->Ty);
+              emitParallel(B.collect([&] {
+                B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {
+                  B.evaluate(callPiece(B.use(First), Chunk));
+                }));
+              }));
+            }));
     });
     // An empty nest has no rows to divide by.
     if (Nest.isNested())
@@ -180,7 +228,8 @@ private:
     uint64_t Room = std::min(MaxParts, MaxPartBytes / One->Size);
     const Expr *All = B.use(B.variable("partials", B.Types.array(One, Room)));
     B.declare(All->Var);
-    const Expr *Unit = isCheap(P.Scalar->Callee) ? B.i64(CheapPart) : Lanes;
+    const Expr *Unit =
+        costOf(P.Scalar->Callee) <= MaxCheapSize ? B.i64(CheapPart) : Lanes;
     const Expr *Length = B.hold(
         "part_length",
         B.binary(Op::Mul,
@@ -195,12 +244,8 @@ private:
                  callPiece(B.binary(Op::Mul, B.use(Part), Length), Length));
       }));
     });
-    // One thread must run the very code that several would, since the C
-    // compiler may contract two copies of it differently.
-    B.emitIf(B.binary(Op::Eq, Used, B.i64(1)), B.collect([&] {
-      B.assign(B.member(All, 0), callRange(B.i64(0), Count));
-    }),
-             B.collect([&] { emitParallel(std::move(Loop)); }));
+    share(*Unit->asInt(), copyBlock(B, Loop, Substitution()),
+          B.collect([&] { emitParallel(Loop); }));
 
     Variable *Gap = B.variable("gap", Count->Ty),
              *K = B.variable("k", Count->Ty);
@@ -220,7 +265,7 @@ private:
   const Function &In;
   const Rows &Nest;
   const LanePlan &P;
-  const Expr *Lanes, *Stride = nullptr, *Count = nullptr;
+  const Expr *Lanes, *Stride = nullptr, *Count = nullptr, *Streams = nullptr;
   Function *Range = nullptr;
   SmallVector<const Expr *> Captured;
 };

@@ -1,19 +1,10 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_THREADEDMAP_H
 #define OFFLOADCC_LIB_TRANSFORMS_THREADEDMAP_H
 
-#include "LaneSums.h"
+#include "LanePlan.h"
 #include "Nests.h"
 
 namespace offloadcc {
-
-/// A call of one iteration, and the function that does a group of them.
-struct LanePlan {
-  const Expr *Scalar = nullptr;
-  Function *Vector = nullptr;
-  unsigned Lanes = 1;
-  /// If iterations share objects.
-  std::optional<LaneSums> Sums;
-};
 
 /// Emits the code that runs a map, or a nest, on the threads of a CPU. Threads
 /// take whole groups of lanes, and a group stays within a row. `Last` is to

@@ -1,3 +1,4 @@
+#include "Abstractions/Abstractions.h"
 #include "Widener.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -7,6 +8,8 @@ namespace offloadcc {
 
 /// A branch up to this size also gets a copy for when all lanes take it.
 constexpr size_t MaxUnmaskedCopy = 400;
+/// The same, if scalar code can tell that lanes agree.
+constexpr size_t MaxRegularCopy = 2000;
 /// A branch up to this size may run even if no lane takes it.
 constexpr size_t MaxUnguarded = 24;
 
@@ -16,6 +19,9 @@ static bool losesLanes(Statements Body) {
 
 /// Whether running Body with no active lane costs less than testing for one.
 static bool needsNoTest(const ShapeFacts &Facts, Statements Body) {
+  // Lanes leave a loop in few of its passes.
+  if (losesLanes(Body) && Body.size() > 1)
+    return false;
   return sizeOf(Body) <= MaxUnguarded && all_of(Body, [&](const Stmt &S) {
            const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;
            return ((S.isJump() && S.Masked) ||
@@ -43,6 +49,17 @@ static bool deservesUnmaskedCopy(const ShapeFacts &Facts, Statements Body) {
          !anyExit(Body, [](const Stmt &) { return true; });
 }
 
+bool Widener::mayLeaveNone(Statements Body) const {
+  auto Target = find_if(reverse(Now->Frames), [](const Frame &F) {
+    return F.K == Frame::Loop || F.K == Frame::Switch;
+  });
+  bool BreaksTest = Target != Now->Frames.rend() && Target->K == Frame::Loop &&
+                    Target->Mask == Now->Frames.back().Mask;
+  return anyExit(Body, [&](const Stmt &S) {
+    return S.Masked && !(S.K == Stmt::Break && BreaksTest);
+  });
+}
+
 const Expr *Widener::mask() { return Now->Frames.back().Mask; }
 
 const Expr *Widener::any(const Expr *Mask) {
@@ -64,15 +81,29 @@ Block Widener::within(Frame F, Statements Body) {
   return Result;
 }
 
+void Widener::step(const Stmt &S) {
+  B.Loc = S.Loc;
+  bool MayDecline = Now->MayDecline && !leavesTrace(S);
+  // A long loop may well meet an irregular pass in every group.
+  if (S.K == Stmt::Loop)
+    Now->MayDecline = MayDecline && isShort(S);
+  stmt(S);
+  Now->MayDecline = MayDecline;
+}
+
 Block Widener::block(Statements Body) {
   return B.collect([&] {
     while (!Body.empty()) {
+      if (Statements Part = Neighbours::straightPart(Body); !Part.empty()) {
+        straight(Part);
+        Body = Body.drop_front(Part.size());
+        continue;
+      }
       const Stmt &S = Body.consume_front();
-      B.Loc = S.Loc;
-      stmt(S);
+      step(S);
       if (S.isJump())
         return;
-      if (!Body.empty() && losesLanes(S))
+      if (!Body.empty() && mayLeaveNone(S))
         B.emitIf(any(mask()), block(std::exchange(Body, {})));
     }
   });
@@ -93,12 +124,14 @@ void Widener::declare(const Stmt &S) {
       store(B.use(S.Var), Init, /*Masked=*/false);
     return;
   }
+  declareProgression(S);
   Variable *V = B.variable(S.Var->Name, type(S.Var->Ty));
   Now->Variables[S.Var] = V;
   // A blend reads the old value, which must then not be undefined.
-  B.declare(V, Init                ? value(Init)
-               : V->Ty->isVector() ? B.zero(V->Ty)
-                                   : nullptr);
+  B.declare(V,
+            Init ? (Now->Assignments.contains(S.Var) ? kept(Init) : value(Init))
+            : V->Ty->isVector() ? B.zero(V->Ty)
+                                : nullptr);
 }
 
 void Widener::jump(const Stmt &S) {
@@ -124,6 +157,8 @@ void Widener::jump(const Stmt &S) {
     B.assign(B.use(Outer), B.binary(Op::And, B.use(Outer),
                                     B.make(Op::Complement, MaskType, mask())));
   B.assign(mask(), B.zero(MaskType));
+  if (Target->K == Frame::Loop)
+    B.breakUnless(any(Target->Mask));
 }
 
 void Widener::branch(const Stmt &S) {
@@ -133,6 +168,25 @@ void Widener::branch(const Stmt &S) {
     B.emitIf(Condition, std::move(Then), block(S.Bodies[1]));
     return;
   }
+  bool Twice = sizeOf(S) <= MaxRegularCopy &&
+               !anyExit(S, [](const Stmt &) { return true; });
+  if (Now->Rare || !(Twice || Now->MayDecline) || !strideOf(S.operand(0)))
+    return maskedBranch(S);
+  Progression P = progression(S.operand(0));
+  const Expr *Regular = isRegular(P);
+  Block Alike = B.collect([&] {
+    if (std::optional<int64_t> Known = P.First->asInt())
+      return B.emit(block(S.Bodies[*Known == 0]));
+    Block Then = block(S.Bodies[0]);
+    B.emitIf(P.First, std::move(Then), block(S.Bodies[1]));
+  });
+  if (Regular->isLiteral())
+    return B.emitScope(std::move(Alike));
+  SaveAndRestore Seldom(Now->Rare, true);
+  B.emitIf(Regular, std::move(Alike), B.collect([&] { maskedBranch(S); }));
+}
+
+void Widener::maskedBranch(const Stmt &S) {
   const Expr *Holds = condition(S.operand(0));
   const Expr *Masks[2] = {newMask("taken", restrictTo(Holds)), nullptr};
   if (!S.Bodies[1].empty())
@@ -146,9 +200,11 @@ void Widener::branch(const Stmt &S) {
       B.emitScope(std::move(Some));
       continue;
     }
-    Some =
-        B.collect([&, Mask = Mask] { B.emitIf(any(Mask), std::move(Some)); });
-    if (!mask() && deservesUnmaskedCopy(Facts, Body))
+    const Expr *Test = any(Mask);
+    if (Body.back().K == Stmt::Break)
+      Test = macro("unlikely", Test->Ty, Test);
+    Some = B.collect([&] { B.emitIf(Test, std::move(Some)); });
+    if (!mask() && !Now->Rare && deservesUnmaskedCopy(Facts, Body))
       B.emitIf(macro("all", Types.boolType(), Mask), block(Body),
                std::move(Some));
     else
@@ -156,7 +212,27 @@ void Widener::branch(const Stmt &S) {
   }
 }
 
+void Widener::flagSteadyTests(const Stmt &Loop) {
+  const Block &Body = Loop.Bodies[0];
+  if (anyExit(Body, [](const Stmt &J) { return J.K == Stmt::Continue; }))
+    return;
+  VariableSet Changing = declaredVariables(Loop);
+  Changing.set_union(Now->Addressed);
+  for (const Stmt &S : concat<const Stmt>(Body, Loop.Bodies[1]))
+    if (S.K != Stmt::If && S.K != Stmt::Switch)
+      Changing.set_union(assignedVariables(S));
+  for (const Stmt &S : Body)
+    if (S.K == Stmt::If && S.Masked && S.Bodies[1].empty() &&
+        !S.Bodies[0].empty() && S.Bodies[0].back().K == Stmt::Break &&
+        !anyExpr(S.operand(0), [&](const Expr *E) {
+          return E->K == Op::Deref || E->Object || Changing.contains(E->Var);
+        }))
+      Now->Stale[&S] = B.hold("untested", B.boolean(true));
+}
+
 void Widener::loop(const Stmt &S) {
+  SaveAndRestore Outer(Now->Stale);
+  flagSteadyTests(S);
   const Block &Body = S.Bodies[0], &Step = S.Bodies[1];
   bool Thins = S.Masked || losesLanes(Step) || losesLanes(Body);
   bool Continues = anyExit(
@@ -184,10 +260,13 @@ void Widener::loop(const Stmt &S) {
                Body));
   });
   Block After = B.collect([&] {
-    if (losesLanes(Body))
+    auto Returns = [](const Stmt &J) {
+      return J.Masked && J.K == Stmt::Return;
+    };
+    if (anyExit(Body, Returns))
       StopIfEmpty();
     B.emit(block(Step));
-    if (losesLanes(Step))
+    if (anyExit(Step, Returns))
       StopIfEmpty();
   });
   Now->Frames.pop_back();
@@ -243,12 +322,23 @@ void Widener::stmt(const Stmt &S) {
   case Stmt::Declare:
     return declare(S);
   case Stmt::Assign:
-    return store(S.operand(0), S.operand(1), S.Masked);
+    store(S.operand(0), S.operand(1), S.Masked);
+    for (auto [Test, Flag] : Now->Stale)
+      if (Variable *V = holderOf(S.operand(0));
+          V &&
+          anyExpr(Test->operand(0), [&](const Expr *E) { return E->Var == V; }))
+        B.assign(Flag, B.boolean(true));
+    return B.emit(assignProgression(S));
   case Stmt::Evaluate:
     return B.evaluate(value(S.operand(0)));
   case Stmt::Scope:
     return B.emitScope(block(S.Bodies[0]));
   case Stmt::If:
+    if (const Expr *Flag = Now->Stale.lookup(&S))
+      return B.emitIf(Flag, B.collect([&] {
+        B.assign(Flag, B.boolean(false));
+        branch(S);
+      }));
     return branch(S);
   case Stmt::Loop:
     return loop(S);
@@ -267,23 +357,42 @@ Function *Widener::function(const Function *Shaped, bool Masked) {
   Function *&Known = Functions[{Shaped, Masked}];
   if (Known)
     return Known;
-  SaveAndRestore At(B.Loc, Shaped->Loc);
-  Function *F = Known =
-      B.function(Shaped->Name + "_x" + Twine(Lanes) + (Masked ? "_masked" : ""),
-                 type(Shaped->Result));
-  F->Description = Shaped->Description;
+  Function *F = Known = declareFunction(*Shaped, Masked);
   State Own;
+  define(*F, *Shaped, Masked, Own);
+  return F;
+}
+
+Function *Widener::declareFunction(const Function &Shaped, bool Masked) {
+  SaveAndRestore At(B.Loc, Shaped.Loc);
+  Function *F =
+      B.function(Shaped.Name + "_x" + Twine(Lanes) + (Masked ? "_masked" : ""),
+                 type(Shaped.Result));
+  F->Description = Shaped.Description;
+  return F;
+}
+
+void Widener::define(Function &F, const Function &Shaped, bool Masked,
+                     State &Own) {
+  SaveAndRestore At(B.Loc, Shaped.Loc);
+  Neighbours Near(B, Facts, Shaped);
+  Own.Near = &Near;
+  Own.Addressed = addressedVariables(Shaped.Body);
+  forEachStmt(Shaped.Body, [&](const Stmt &S) {
+    if (S.K == Stmt::Assign && S.operand(0)->Var)
+      Own.Assignments[S.operand(0)->Var].push_back(&S);
+  });
   SaveAndRestore Inside(Now, &Own);
-  F->Body = B.collect([&] {
+  F.Body = B.collect([&] {
     Own.Frames.push_back({Frame::Function, nullptr});
-    for (Variable *P : Shaped->Parameters) {
+    for (Variable *P : Shaped.Parameters) {
       Variable *Wide = B.variable(P->Name, type(P->Ty));
       Wide->Restrict = P->Restrict && Wide->Ty->isPointer();
       Wide->ReadOnly = P->ReadOnly && Wide->Ty->isPointer();
-      F->Parameters.push_back(Own.Variables[P] = Wide);
+      F.Parameters.push_back(Own.Variables[P] = Wide);
       if (!P->Ty->isAggregate() && !P->Ty->Lanes.isUniform())
-        F->Variant += (F->Variant.empty() ? " with " : ", ") + P->Name + ": " +
-                      shapeName(P->Ty->Lanes.K).str();
+        F.Variant += (F.Variant.empty() ? " with " : ", ") + P->Name + ": " +
+                     shapeName(P->Ty->Lanes.K).str();
       if (Facts.Spilled.contains(P)) {
         Variable *Given = B.variable(P->Name, P->Ty);
         Own.Variables[Given] = Wide;
@@ -291,19 +400,19 @@ Function *Widener::function(const Function *Shaped, bool Masked) {
         store(B.use(P), B.use(Given), /*Masked=*/false);
       }
     }
-    bool ReturnsEarly = losesLanes(Shaped->Body);
+    bool ReturnsEarly = losesLanes(Shaped.Body);
     if (Masked)
-      F->Parameters.push_back(B.variable("active", MaskType));
-    Own.Frames[0].Mask = Masked         ? B.use(F->Parameters.back())
+      F.Parameters.push_back(B.variable("active", MaskType));
+    Own.Frames[0].Mask = Masked         ? B.use(F.Parameters.back())
                          : ReturnsEarly ? newMask("active", nullptr)
                                         : nullptr;
-    if (ReturnsEarly && !F->Result->isVoid())
-      Own.Result = held(B.make(Op::Zero, Shaped->Result));
-    B.emit(block(Shaped->Body));
+    if (ReturnsEarly && !F.Result->isVoid())
+      Own.Result = held(B.make(Op::Zero, Shaped.Result));
+    B.emit(block(Shaped.Body));
     if (Own.Result)
       B.emit(Stmt::Return, value(Own.Result));
   });
-  return F;
+  removeDeadVariables(B, F);
 }
 
 } // namespace offloadcc

@@ -40,23 +40,63 @@ const Expr *Widener::addresses(const Expr *Place) {
   return B.binary(Op::Add, addresses(Whole), Bytes);
 }
 
-namespace {
-/// How the lanes of a scalar place lie in memory: the stem of a macro's name,
-/// and its leading arguments.
-struct Access {
-  std::string Kind;
-  SmallVector<const Expr *> Operands;
-};
-} // namespace
+Widener::Access Widener::evenAccess(const Expr *First, int64_t Stride) {
+  if (std::cmp_equal(Stride, First->Ty->Size))
+    return {"", {B.addressOf(First)}};
+  return {"_strided", {B.addressOf(First), B.i64(Stride)}};
+}
 
-static Access accessOf(Builder &B, Shape Address, const Type *Scalar,
-                       function_ref<const Expr *()> First,
-                       function_ref<const Expr *()> All) {
-  if (Address.K == Shape::Varying)
-    return {"_scattered", {All()}};
-  if (std::cmp_equal(Address.Stride, Scalar->Size))
-    return {"", {B.addressOf(First())}};
-  return {"_strided", {B.addressOf(First()), B.i64(Address.Stride)}};
+const Expr *Widener::withoutSubscript(const Expr *Place, Access &Found) {
+  if (Place->Operands.empty())
+    return nullptr;
+  const Expr *Whole = Place->operand(0);
+  auto Take = [&](const Expr *Subscript) {
+    // A narrow one takes fewer registers.
+    if (Subscript->K == Op::Cast && Subscript->operand(0)->Ty->isInt())
+      if (Subscript->operand(0)->Ty->Bits < Subscript->Ty->Bits)
+        Subscript = Subscript->operand(0);
+    Found.Operands = {B.i64(static_cast<int64_t>(Place->Ty->Size)),
+                      lanes(Subscript)};
+  };
+  if (Place->K == Op::Deref) {
+    if (Whole->K != Op::Offset || !Whole->operand(0)->Ty->Lanes.isUniform())
+      return nullptr;
+    Take(Whole->operand(1));
+    return B.deref(value(Whole->operand(0)));
+  }
+  if (Place->K == Op::Index && varies(Place->operand(1)->Ty)) {
+    if (!Facts.addressShape(Whole).isUniform())
+      return nullptr;
+    Take(Place->operand(1));
+    return B.member(place(Whole), 0);
+  }
+  if (Place->K == Op::Index && !Place->operand(1)->Ty->Lanes.isUniform())
+    return nullptr;
+  const Expr *Base = withoutSubscript(Whole, Found);
+  return !Base                   ? nullptr
+         : Place->K == Op::Field ? B.field(Base, Place->Member)
+                                 : B.index(Base, value(Place->operand(1)));
+}
+
+Widener::Access Widener::unevenAccess(const Expr *Place) {
+  Access A{"_indexed"};
+  const Expr *Base = withoutSubscript(Place, A);
+  if (!Base)
+    return {"_scattered", {addresses(Place)}};
+  A.Operands.insert(A.Operands.begin(), B.addressOf(Base));
+  return A;
+}
+
+const Expr *Widener::load(Access A, const Expr *Place) {
+  // A spilled variable has room for its inactive lanes too.
+  if (mask() &&
+      (!holderOf(Place) || Facts.addressShape(Place).K == Shape::Varying)) {
+    A.Kind += "_masked";
+    A.Operands.push_back(mask());
+  }
+  return typedMacro("load" + A.Kind,
+                    vectorOf(Place->Ty->isBool() ? Types.byte() : Place->Ty),
+                    A.Operands);
 }
 
 const Expr *Widener::load(const Expr *Place) {
@@ -64,33 +104,30 @@ const Expr *Widener::load(const Expr *Place) {
     return place(Place);
   if (Place->Ty->isAggregate())
     return byMembers(Place);
-  const Type *Stored = vectorOf(Place->Ty->isBool() ? Types.byte() : Place->Ty);
-  Access A = accessOf(
-      B, Facts.addressShape(Place), Place->Ty, [&] { return place(Place); },
-      [&] { return addresses(Place); });
-  // A spilled variable has room for its inactive lanes too.
-  if (mask() && (!holderOf(Place) || A.Kind == "_scattered")) {
-    A.Kind += "_masked";
-    A.Operands.push_back(mask());
+  const Expr *Loaded = loadNeighbour(Place);
+  if (Loaded)
+    return Loaded;
+  if (hasEvenAccess(Place)) {
+    Progression P = progressionOfPlace(Place);
+    const Expr *Regular = isRegular(P);
+    Loaded = P.Stride == 0 && !Place->Ty->isBool()
+                 ? splat(P.First, vectorOf(Place->Ty))
+                 : load(evenAccess(P.First, P.Stride), Place);
+    if (!Regular->isLiteral())
+      Loaded = B.select(Regular, Loaded, load(unevenAccess(Place), Place));
+  } else {
+    Loaded = load(unevenAccess(Place), Place);
   }
-  const Expr *Loaded = typedMacro("load" + A.Kind, Stored, A.Operands);
-  return Place->Ty->isBool() ? compare(Op::Ne, Loaded, B.zero(Stored)) : Loaded;
+  return Place->Ty->isBool() ? compare(Op::Ne, Loaded, B.zero(Loaded->Ty))
+                             : Loaded;
 }
 
-void Widener::storeScalar(const Expr *Place, const Expr *Value) {
-  Shape Address = Facts.addressShape(Place);
-  if (Address.isUniform() && Value->Ty->Lanes.isUniform()) {
-    B.assign(place(Place), value(Value));
-    return;
-  }
-  const Expr *Vector = lanes(Value);
-  if (Place->Ty->isBool())
-    Vector =
-        B.cast(B.make(Op::Negate, MaskType, Vector), vectorOf(Types.byte()));
-  // Lanes are stored in order, so with a stride of zero the last one stays.
-  Access A = accessOf(
-      B, Address, Place->Ty, [&] { return place(Place); },
-      [&] { return addresses(Place); });
+bool Widener::hasEvenAccess(const Expr *Place) const {
+  return Facts.addressShape(Place).K != Shape::Varying ||
+         (!Now->Rare && strideOfAddress(Place));
+}
+
+void Widener::store(Access A, const Expr *Vector) {
   if (mask()) {
     A.Kind += "_masked";
     A.Operands.push_back(mask());
@@ -99,11 +136,41 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
   B.emit(Stmt::Evaluate, macro("store" + A.Kind, Types.voidType(), A.Operands));
 }
 
+void Widener::storeScalar(const Expr *Place, const Expr *Value) {
+  if (Facts.addressShape(Place).isUniform() && Value->Ty->Lanes.isUniform()) {
+    B.assign(place(Place), value(Value));
+    return;
+  }
+  const Expr *Vector = lanes(Value);
+  if (Place->Ty->isBool())
+    Vector =
+        B.cast(B.make(Op::Negate, MaskType, Vector), vectorOf(Types.byte()));
+  if (storeLater(Place, Vector))
+    return;
+  if (is_contained(Now->Streamed, Place) && !mask()) {
+    B.emit(Stmt::Evaluate,
+           macro("stream", Types.voidType(),
+                 {B.addressOf(place(Place)), B.use(Now->Streams), Vector}));
+    return;
+  }
+  if (!hasEvenAccess(Place))
+    return store(unevenAccess(Place), Vector);
+  // Lanes are stored in order, so with a stride of zero the last one stays.
+  Progression P = progressionOfPlace(Place);
+  auto Evenly = [&] { store(evenAccess(P.First, P.Stride), Vector); };
+  const Expr *Regular = isRegular(P);
+  if (Regular->isLiteral())
+    return Evenly();
+  Vector = B.share("stored", Vector);
+  B.emitIf(Regular, B.collect(Evenly),
+           B.collect([&] { store(unevenAccess(Place), Vector); }));
+}
+
 void Widener::storeMembers(const Expr *Place, const Expr *Value, bool Masked) {
   if (!Place->Ty->isAggregate()) {
     if (Facts.isByField(Place))
       B.assign(place(Place),
-               blend(Masked ? mask() : nullptr, value(Value), place(Place)));
+               blend(Masked ? mask() : nullptr, kept(Value), place(Place)));
     else
       storeScalar(Place, Value);
     return;
@@ -125,7 +192,7 @@ void Widener::storeMembers(const Expr *Place, const Expr *Value, bool Masked) {
 
 void Widener::store(const Expr *Place, const Expr *Value, bool Masked) {
   if (Facts.isByField(Place) && !(Masked && mask())) {
-    const Expr *New = value(Value);
+    const Expr *New = kept(Value);
     B.assign(place(Place), New);
     return;
   }
@@ -133,8 +200,9 @@ void Widener::store(const Expr *Place, const Expr *Value, bool Masked) {
   if (Place->Ty->isAggregate() && Value->K != Op::Zero &&
       !holdsUnion(Value->Ty))
     Value = held(Value);
+  Now->MayDecline &= !Place->Ty->isAggregate() || Facts.isByField(Place);
   if (Place->Ty->isAggregate() && !Facts.isByField(Place) &&
-      Place->K != Op::Variable) {
+      Place->K != Op::Variable && !Now->Near->locate(Place)) {
     const Type *Pointer =
         Types.pointer(Place->Ty, Space::Outer, Facts.addressShape(Place));
     Place = B.make(Op::Deref, Place->Ty,

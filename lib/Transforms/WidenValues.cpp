@@ -86,7 +86,14 @@ const Expr *Widener::lanes(const Expr *E) {
 }
 
 const Expr *Widener::condition(const Expr *E) {
-  return E->isComparison() ? macro("mask", MaskType, lanes(E)) : lanes(E);
+  // One that is regular is seldom needed, and must stay free to move.
+  return (E->isComparison() || (E->Var && varies(E->Ty))) && !strideOf(E)
+             ? macro("mask", MaskType, lanes(E))
+             : lanes(E);
+}
+
+const Expr *Widener::kept(const Expr *E) {
+  return E->Ty->isBool() && varies(E->Ty) ? condition(E) : value(E);
 }
 
 void Widener::forEachLane(bool ActiveOnly,
@@ -141,14 +148,33 @@ const Expr *Widener::byMembers(const Expr *E) {
 const Expr *Widener::division(const Expr *E) {
   const Expr *Left = E->operand(0), *Right = E->operand(1);
   const Type *Vector = vectorOf(E->Ty);
-  if (Left->Ty->Lanes == Shape{Shape::Linear, 1} &&
-      Right->Ty->Lanes.isUniform())
-    return typedMacro(E->K == Op::Div ? "ramp_quotient" : "ramp_remainder",
-                      Vector, {value(Left), value(Right)});
-  const Expr *Divisor = lanes(Right);
-  if (Right->asInt().value_or(0) <= 0)
+  // The C compiler turns a constant divisor into a product.
+  if (Right->asInt().value_or(0) > 0)
+    return B.make(E->K, Vector, {lanes(Left), lanes(Right)});
+  const Expr *Dividend = lanes(Left), *Divisor = lanes(Right);
+  if (E->Ty->Bits == 64 || E->Ty->Signed)
+    Dividend = blend(mask(), Dividend, B.zero(Vector));
+  if (!Right->Ty->Lanes.isUniform())
     Divisor = blend(mask(), Divisor, constant(Vector, 1));
-  return B.make(E->K, Vector, {lanes(Left), Divisor});
+  const Expr *Each =
+      macro(E->K == Op::Div ? "quotient" : "remainder", Vector,
+            {Dividend, Divisor, B.boolean(Right->Ty->Lanes.isUniform())});
+  if (Now->Rare || !strideOf(E))
+    return Each;
+  Progression P = progression(E);
+  return B.select(isRegular(P), ramp(inType(P, E->Ty), P.Stride), Each);
+}
+
+const Expr *Widener::conversion(const Expr *E) {
+  const Expr *Value = lanes(E->operand(0));
+  const Type *From = E->operand(0)->Ty, *To = vectorOf(E->Ty);
+  if (From->isBool())
+    return B.cast(B.make(Op::Negate, MaskType, Value), To);
+  if (From->isFloat() && E->Ty->isInt() && E->Ty->Bits == 64)
+    return typedMacro("to_wide_integer", To, Value);
+  if (From->isInt() && From->Bits == 64 && E->Ty->isFloat())
+    return typedMacro("from_wide_integer", To, Value);
+  return B.cast(Value, To);
 }
 
 const Expr *Widener::math(const Expr *E) {
@@ -210,10 +236,7 @@ const Expr *Widener::varying(const Expr *E) {
         B.cast(B.binary(Op::Sub, lanes(First), lanes(E->operand(1))), Vector),
         constant(Vector, static_cast<int64_t>(First->Ty->Element->Size)));
   case Op::Cast:
-    return B.cast(First->Ty->isBool()
-                      ? B.make(Op::Negate, MaskType, lanes(First))
-                      : lanes(First),
-                  Vector);
+    return conversion(E);
   case Op::Not:
     return B.make(Op::Complement, Vector, lanes(First));
   case Op::LogicalAnd:

@@ -4,7 +4,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_WIDENER_H
 #define OFFLOADCC_LIB_TRANSFORMS_WIDENER_H
 
-#include "Shapes.h"
+#include "Neighbours.h"
 #include <map>
 
 namespace offloadcc {
@@ -18,10 +18,29 @@ public:
   Widener(Module &M, const ShapeFacts &Facts, unsigned Lanes, unsigned MaskBits,
           bool Exact);
 
-  /// A masked function takes the mask of its active lanes last.
-  Function *function(const Function *Shaped, bool Masked);
+  /// The function that runs a group of iterations.
+  struct Group {
+    Function *Code = nullptr;
+    unsigned Lanes = 1;
+    /// It returns false, having done nothing, for a group that is irregular.
+    bool MayDecline = false;
+    /// Of each iteration. If there are any, a last parameter says whether to
+    /// write them past the caches.
+    uint64_t StreamedBytes = 0;
+  };
+  /// Only one that `Leads` a narrower one declines or streams.
+  Group group(const Function *Shaped, bool Leads);
 
 private:
+  struct State;
+  struct Progression;
+
+  // WidenGroups.cpp
+  bool leavesTrace(Statements Body) const;
+  static bool isShort(const Stmt &Loop);
+  /// The test of P. It is constant if the group is declined where P fails.
+  const Expr *isRegular(const Progression &P);
+
   // WidenValues.cpp
   const Type *type(const Type *Shaped);
   const Type *vectorOf(const Type *Scalar);
@@ -40,10 +59,13 @@ private:
   const Expr *value(const Expr *E);
   /// A scalar E as a vector, whatever its shape.
   const Expr *lanes(const Expr *E);
+  /// The value for a variable that changes.
+  const Expr *kept(const Expr *E);
   /// A bool as a mask that is to be kept or combined.
   const Expr *condition(const Expr *E);
   const Expr *varying(const Expr *E);
   const Expr *division(const Expr *E);
+  const Expr *conversion(const Expr *E);
   const Expr *math(const Expr *E);
   const Expr *call(const Expr *E);
   /// A shaped expression for one member of a shaped aggregate.
@@ -54,7 +76,45 @@ private:
   void forEachLane(bool ActiveOnly,
                    llvm::function_ref<void(const Expr *)> Body);
 
+  // WidenProgressions.cpp
+  /// If `Holds` is true or null, each lane has `First + Stride * lane`. An
+  /// integer is a `uint64_t` here, of which only its type's bits count.
+  struct Progression {
+    const Expr *First = nullptr;
+    int64_t Stride = 0;
+    const Expr *Holds = nullptr;
+  };
+  /// The stride that E is likely to have. Only then has it a progression.
+  std::optional<int64_t> strideOf(const Expr *E) const;
+  std::optional<int64_t> strideOfAddress(const Expr *Place) const;
+  Progression progression(const Expr *E);
+  /// `First` is a place, and the stride is in bytes.
+  Progression progressionOfPlace(const Expr *Place);
+  /// It holds only if no lane wraps around, and all bits of `First` count.
+  Progression unwrapped(const Expr *E);
+  Progression divided(const Expr *E);
+  Progression compared(const Expr *E);
+  Progression chosen(const Expr *E, int64_t Wanted);
+  void declareProgression(const Stmt &S);
+  Block assignProgression(const Stmt &S);
+  const Expr *inType(const Progression &P, const Type *T);
+  const Expr *both(const Expr *Left, const Expr *Right);
+  const Expr *word(int64_t Value);
+
   // WidenMemory.cpp
+  /// How the lanes of a scalar place lie in memory: the stem of a macro's name,
+  /// and its leading arguments.
+  struct Access {
+    std::string Kind;
+    llvm::SmallVector<const Expr *> Operands;
+  };
+  bool hasEvenAccess(const Expr *Place) const;
+  Access evenAccess(const Expr *First, int64_t Stride);
+  Access unevenAccess(const Expr *Place);
+  /// The place with zero for its one varying subscript, which goes to `Found`.
+  const Expr *withoutSubscript(const Expr *Place, Access &Found);
+  const Expr *load(Access A, const Expr *Place);
+  void store(Access A, const Expr *Vector);
   /// A place by field, or else the place of lane zero.
   const Expr *place(const Expr *E);
   const Expr *addresses(const Expr *Place);
@@ -64,13 +124,32 @@ private:
   void storeMembers(const Expr *Place, const Expr *Value, bool Masked);
   const Expr *atomicAdd(const Expr *E);
 
+  // WidenNeighbours.cpp
+  void straight(Statements Body);
+  llvm::SmallVector<const Expr *> asSubscripts(const Expr *Place);
+  /// Null if the place has no neighbour.
+  const Expr *loadNeighbour(const Expr *Place);
+  bool storeLater(const Expr *Place, const Expr *Vector);
+  void storeWaiting();
+
   // WidenControl.cpp
+  /// A masked function takes the mask of its active lanes last.
+  Function *function(const Function *Shaped, bool Masked);
+  Function *declareFunction(const Function &Shaped, bool Masked);
+  void define(Function &F, const Function &Shaped, bool Masked, State &Own);
   Block block(Statements Body);
+  void step(const Stmt &S);
   void stmt(const Stmt &S);
   void declare(const Stmt &S);
   Variable *spill(Variable *V);
   void jump(const Stmt &S);
   void branch(const Stmt &S);
+  void maskedBranch(const Stmt &S);
+  /// Whether lanes may have left in S that its own code does not test for.
+  bool mayLeaveNone(Statements Body) const;
+  /// Gives a flag to each test for leaving the loop whose variables seldom
+  /// change, so that it can be skipped while they do not.
+  void flagSteadyTests(const Stmt &Loop);
   void loop(const Stmt &S);
   void selection(const Stmt &S);
   /// The mask of the active lanes, or null if all are.
@@ -92,6 +171,23 @@ private:
     llvm::DenseMap<const Variable *, Variable *> Variables;
     /// What lanes that have returned early gave.
     const Expr *Result = nullptr;
+    llvm::DenseMap<const Variable *, Progression> Progressions;
+    llvm::DenseMap<const Variable *, llvm::SmallVector<const Stmt *, 2>>
+        Assignments;
+    VariableSet Addressed;
+    /// This code is for the rare groups, and gets no faster copies.
+    bool Rare = false;
+    /// Nothing has been done yet that running the group again would repeat.
+    bool MayDecline = false;
+    bool Declines = false;
+    llvm::SmallVector<const Expr *> Streamed;
+    Variable *Streams = nullptr;
+    llvm::MapVector<const Stmt *, const Expr *> Stale;
+    const Neighbours *Near = nullptr;
+    /// Of the current straight code: all its cells, and those not yet stored.
+    std::vector<Neighbours::Cell> Cells, Waiting;
+    std::vector<const Expr *> WaitingValues;
+    std::vector<llvm::SmallVector<size_t, 4>> Runs;
   };
 
   Builder B;

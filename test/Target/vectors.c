@@ -3,7 +3,7 @@
 #include <xobjects/headers/common.h>
 
 // CHECK-LABEL: void contiguous_iteration_x{{[0-9]+}}(
-// CHECK-NEXT: offloadcc_store(y + i, offloadcc_load([[VECTOR:f32x[0-9]+]], x + i) * offloadcc_splat([[VECTOR]], *factor));
+// CHECK: offloadcc_stream(y + i, streams, offloadcc_load([[VECTOR:f32x[0-9]+]], x + i) * offloadcc_splat([[VECTOR]], *factor));
 // CHECK: #pragma omp parallel for
 GPUKERN void contiguous(int n, const float *factor, const float *x, float *y) {
   // REMARK: vectors.c:[[@LINE+1]]:3: remark: map is vectorised with {{8|16|32}} lanes
@@ -27,7 +27,7 @@ GPUKERN void divergent(int n, const double *x, double *y) {
 // CHECK-LABEL: void uniform_iteration_x{{[0-9]+}}(
 // CHECK-NOT: mask
 // CHECK: if (enabled != 0) {
-// CHECK-NEXT: offloadcc_store(y + i, offloadcc_load_scattered(
+// CHECK-NEXT: offloadcc_store(y + i, offloadcc_load_indexed(
 GPUKERN void uniform(int n, int enabled, const int *from, const double *x, double *y) {
   // REMARK: vectors.c:[[@LINE+1]]:3: remark: map is vectorised with {{4|8|16}} lanes
   VECTORIZE_OVER(i, n);

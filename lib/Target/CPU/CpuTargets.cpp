@@ -1,4 +1,5 @@
 #include "../BuiltinTargets.h"
+#include "offloadcc/IR/Text.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Output.h"
 
@@ -19,8 +20,39 @@ public:
   StringRef format() const override { return "native"; }
   std::string extension() const override { return "." + name().str() + ".c"; }
 
+  std::vector<Property> properties() const override {
+    if (!Parallel)
+      return {};
+    return {{.Name = "lanes", .Most = 64, .PowerOfTwo = true}};
+  }
+
   TargetCode compile(Module &M, const TargetOptions &Options,
                      Report &Out) const override {
+    if (!Parallel || Options.Standalone || !Options.Vectors.AnyCpu ||
+        Options.Vectors.Architecture != Triple::x86_64)
+      return compileFor(M, Options, Out, Version::Only);
+    TargetOptions ForNewer = Options;
+    ForNewer.Vectors.Bytes = 32;
+    Report Repeated;
+    TargetCode Newer =
+        compileFor(*copyModule(M), ForNewer, Repeated, Version::Avx2);
+    if (!StringRef(Newer.Source).contains(UsesVectors))
+      return compileFor(M, Options, Out, Version::Only);
+    TargetCode Code = compileFor(M, Options, Out, Version::Baseline);
+    append_range(Newer.Flags, ArrayRef<std::string>{"-mavx2", "-mfma"});
+    Code.Companions.push_back({".avx2" + extension(), std::move(Newer.Source),
+                               std::move(Newer.Flags)});
+    return Code;
+  }
+
+private:
+  /// The baseline hands each call on to the version for AVX2, if the CPU can
+  /// run that.
+  enum class Version : uint8_t { Only, Baseline, Avx2 };
+  static constexpr StringLiteral UsesVectors = "OFFLOADCC_VECTOR(";
+
+  TargetCode compileFor(Module &M, const TargetOptions &Options, Report &Out,
+                        Version Which) const {
     runPasses(M, {
                      [&] {
                        if (Parallel)
@@ -33,6 +65,7 @@ public:
                      [&] { addRoots(M, Options.Standalone); },
                      [&] { passOutput(M); },
                      [&] { settleConstParameters(M); },
+                     [&] { chooseByCpu(M, Which); },
                  });
 
     // The glue has an exported kernel's name too, and is the one to be called
@@ -50,13 +83,18 @@ public:
 
     TargetCode Code;
     Code.Source = supportCode(Options, "device/cpu.h");
-    if (StringRef(Body).contains("offloadcc_chunk("))
+    if (StringRef(Body).contains("offloadcc_chunk(") ||
+        StringRef(Body).contains("offloadcc_begin("))
       Code.Source += supportCode(Options, "device/threads.h");
-    if (StringRef(Body).contains("OFFLOADCC_VECTOR("))
+    if (StringRef(Body).contains(UsesVectors))
       Code.Source += supportCode(Options, "device/vector.h");
     if (Options.Vectors.Exact)
       Code.Source += "#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#else\n"
                      "#pragma GCC optimize(\"fp-contract=off\")\n#endif\n\n";
+    // With this Clang also fuses a product that is used twice.
+    else if (Parallel)
+      Code.Source +=
+          "#ifdef __clang__\n#pragma STDC FP_CONTRACT ON\n#endif\n\n";
     if (M.Wraps)
       Code.Source +=
           "#ifndef __clang__\n#pragma GCC optimize(\"wrapv\")\n#endif\n\n";
@@ -71,7 +109,30 @@ public:
     return Code;
   }
 
-private:
+  static void chooseByCpu(Module &M, Version Which) {
+    if (Which == Version::Only)
+      return;
+    Builder B(M);
+    for (Function *Variant : M.Roots) {
+      std::string Newer = Variant->Symbol + "_avx2";
+      if (Which == Version::Avx2) {
+        Variant->Symbol = Newer;
+        continue;
+      }
+      Variant->Body = B.collect([&] {
+        B.emitIf(B.named(Op::Native, "offloadcc_has_avx2", B.Types.boolType()),
+                 B.collect([&] {
+                   B.evaluate(B.named(
+                       Op::Native, "offloadcc_hand_on", B.Types.voidType(),
+                       {B.named(Op::NativeValue, Newer, B.Types.voidType()),
+                        B.use(Variant->Parameters[0]),
+                        B.use(Variant->Parameters[1])}));
+                 }),
+                 std::move(Variant->Body));
+      });
+    }
+  }
+
   void addRoots(Module &M, bool Standalone) const {
     Builder B(M);
     for (Function *Entry : std::exchange(M.Roots, {})) {

@@ -1,3 +1,4 @@
+#include "AbstractionRemover.h"
 #include "Abstractions.h"
 #include "offloadcc/Transforms/Passes.h"
 
@@ -19,43 +20,76 @@ static bool isPlain(const Function &F) {
   }) && !anyExpr(F.Body, [](const Expr *E) { return E->K == Op::Native; });
 }
 
+AbstractionRemover::AbstractionRemover(Module &M)
+    : B(M), Recursive(from_range, recursiveFunctions(M.Roots)) {
+  for (const Function *F : reachableFunctions(M.Roots))
+    forEachCall(F->Body, [&](Function *Callee, Location) { ++Calls[Callee]; });
+}
+
+void AbstractionRemover::simplify(Function &F, const FunctionSet &Inlined) {
+  inlineStructured(B, F, Inlined);
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    size_t Addressed = addressedVariables(F.Body).size();
+    propagate(B, F);
+    removeDeadVariables(B, F);
+    bool Freed = addressedVariables(F.Body).size() < Addressed;
+    if (!splitAggregates(B, F) && !Freed)
+      break;
+  }
+  rejoinTests(B, F);
+}
+
+void AbstractionRemover::simplify(Function &F) {
+  if (!isPlain(F))
+    return;
+  size_t Size = sizeOf(F.Body);
+  FunctionSet Wanted;
+  forEachCall(F.Body, [&](Function *Callee, Location) {
+    if (auto It = Inlinable.find(Callee); It != Inlinable.end())
+      if ((Size += It->second) <= MaxCaller)
+        Wanted.insert(Callee);
+  });
+  simplify(F, Wanted);
+  Size = sizeOf(F.Body);
+  if (!Recursive.contains(&F) &&
+      Size <= (Calls.lookup(&F) == 1 ? MaxSoleCallee : MaxCallee))
+    Inlinable[&F] = Size;
+}
+
+Function *AbstractionRemover::simplifiedCopy(Function *Iteration) {
+  std::vector<Function *> Functions = reachableFunctions(Iteration);
+  if (any_of(Functions, [&](Function *F) { return Recursive.contains(F); }))
+    return nullptr;
+  for (const Function *F : Functions) {
+    if (Copies.contains(F))
+      continue;
+    Function *Copy = Copies[F] = copyFunction(B, *F);
+    rewrite(B, Copy->Body, [&](const Expr *E) {
+      Function *Callee = Copies.lookup(E->Callee);
+      B.Loc = Callee ? E->Loc : B.Loc;
+      return Callee ? B.call(Callee, E->Operands) : E;
+    });
+    Calls[Copy] = Calls.lookup(F);
+    simplify(*Copy);
+  }
+  Function *Copy = Copies.at(Iteration);
+  if (!isPlain(*Copy) || !contains(Copy->Body, Stmt::Return))
+    return Copy;
+  Function *Outer = copyFunction(B, *Copy);
+  SmallVector<const Expr *> Arguments;
+  for (Variable *P : Outer->Parameters)
+    Arguments.push_back(B.use(P));
+  Outer->Body = B.collect([&] { B.evaluate(B.call(Copy, Arguments)); });
+  simplify(*Outer, {Copy});
+  return Outer;
+}
+
 void removeAbstractions(Module &M) {
   if (!M.Cxx)
     return;
-  Builder B(M);
-  std::vector<Function *> Functions = reachableFunctions(M.Roots);
-  DenseMap<const Function *, unsigned> Calls;
-  for (const Function *F : Functions)
-    forEachCall(F->Body, [&](Function *Callee, Location) { ++Calls[Callee]; });
-  FunctionSet Recursive(from_range, recursiveFunctions(M.Roots));
-
-  // Callees come first, so these are the sizes that are left.
-  DenseMap<const Function *, size_t> Inlinable;
-  for (Function *F : Functions) {
-    if (!isPlain(*F))
-      continue;
-    size_t Size = sizeOf(F->Body);
-    FunctionSet Wanted;
-    forEachCall(F->Body, [&](Function *Callee, Location) {
-      if (auto It = Inlinable.find(Callee); It != Inlinable.end())
-        if ((Size += It->second) <= MaxCaller)
-          Wanted.insert(Callee);
-    });
-    inlineStructured(B, *F, Wanted);
-    for (unsigned Round = 0; Round < MaxRounds; ++Round) {
-      size_t Addressed = addressedVariables(F->Body).size();
-      propagate(B, *F);
-      removeDeadVariables(B, *F);
-      bool Freed = addressedVariables(F->Body).size() < Addressed;
-      if (!splitAggregates(B, *F) && !Freed)
-        break;
-    }
-    rejoinTests(B, *F);
-    Size = sizeOf(F->Body);
-    if (!Recursive.contains(F) &&
-        Size <= (Calls.lookup(F) == 1 ? MaxSoleCallee : MaxCallee))
-      Inlinable[F] = Size;
-  }
+  AbstractionRemover Remover(M);
+  for (Function *F : reachableFunctions(M.Roots))
+    Remover.simplify(*F);
 }
 
 } // namespace offloadcc

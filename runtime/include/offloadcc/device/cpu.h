@@ -34,6 +34,17 @@ void offloadcc_release_output(void) __attribute__((weak));
    }){__VA_ARGS__})                                                            \
        .to)
 
+/* A call may come before the constructor that looks at the CPU. */
+#define offloadcc_has_avx2()                                                   \
+  (__builtin_cpu_supports("sse2") ? (void)0 : __builtin_cpu_init(),            \
+   __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+#define offloadcc_hand_on(variant, region, arguments)                          \
+  ({                                                                           \
+    __attribute__((visibility("hidden"))) void variant(offloadcc_region *,     \
+                                                       void **);               \
+    variant(region, arguments);                                                \
+  })
+
 /* Whoever builds emitted source may promise that one thread runs it. */
 #ifdef OFFLOADCC_ONE_THREAD
 #define offloadcc_atomic_add(pointer, amount)                                  \

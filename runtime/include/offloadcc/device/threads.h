@@ -1,16 +1,80 @@
 /* Dividing a map among threads. */
 #ifdef _OPENMP
 int omp_get_max_threads(void);
+double omp_get_wtime(void);
+#define OFFLOADCC_THREADS omp_get_max_threads()
+#define OFFLOADCC_SECONDS omp_get_wtime()
+#else
+#define OFFLOADCC_THREADS 1
+#define OFFLOADCC_SECONDS 0.0
 #endif
 
 /* The iterations that a thread takes at a time. Several turns for each thread
  * even out uneven work. A whole number of groups keeps an iteration in the same
  * lane, and so its result the same, at any number of threads. */
 static inline int64_t offloadcc_chunk(int64_t count, int64_t lanes) {
-#ifdef _OPENMP
-  const int64_t threads = count > lanes ? omp_get_max_threads() : 1;
-  if (threads > 1)
-    return (count / (16 * threads) / lanes + 1) * lanes;
-#endif
-  return count;
+  const int64_t threads = OFFLOADCC_THREADS;
+  return threads > 1 ? (count / (16 * threads) / lanes + 1) * lanes : count;
+}
+
+/* Whether an output is too large for the caches to be of use to its reader. */
+static inline bool offloadcc_streams(int64_t count, int64_t bytes) {
+  return count >= (32 << 20) / bytes &&
+         count / OFFLOADCC_THREADS >= (4 << 20) / bytes;
+}
+
+/* Starting threads takes microseconds, which a brief map cannot win back. So a
+ * map that was brief on threads is tried without them, and stays so while that
+ * is faster. Its `size` sums up the integers that it is given; what was learnt
+ * counts only for that size. Host threads that race here only cost time. */
+typedef struct {
+  uint64_t size;
+  int64_t threaded_ns;
+  /* Above zero, the calls left on one thread before one is timed. Below zero,
+   * those left on all threads before one is tried again. */
+  int64_t calls;
+} offloadcc_pace;
+
+#define OFFLOADCC_GET(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define OFFLOADCC_SET(place, value)                                            \
+  __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+
+#define offloadcc_own_pace()                                                   \
+  ({                                                                           \
+    static offloadcc_pace pace_;                                               \
+    (void *)&pace_;                                                            \
+  })
+
+static inline uint64_t offloadcc_size(uint64_t size, int64_t value) {
+  return size * 67 + __builtin_clzll((value < 0 ? ~value : value) | 1);
+}
+
+/* Whether to run on one thread. `*began` is set if the run is to be timed. */
+static inline bool offloadcc_begin(void *own, uint64_t size, double *began) {
+  offloadcc_pace *pace = own;
+  const int64_t calls =
+      OFFLOADCC_GET(pace->size) == size ? OFFLOADCC_GET(pace->calls) : 0;
+  if (calls > 1 || calls < 0)
+    OFFLOADCC_SET(pace->calls, calls > 0 ? calls - 1 : calls + 1);
+  else if (OFFLOADCC_THREADS == 1)
+    return true;
+  else
+    *began = OFFLOADCC_SECONDS;
+  return calls > 0;
+}
+
+static inline void offloadcc_end(void *own, uint64_t size, bool alone,
+                                 double began) {
+  offloadcc_pace *pace = own;
+  const int64_t ns = (int64_t)(1e9 * (OFFLOADCC_SECONDS - began));
+  if (alone) {
+    /* The longer a try took, the longer until the next. */
+    OFFLOADCC_SET(pace->calls,
+                  ns <= OFFLOADCC_GET(pace->threaded_ns) ? 61 : -ns / 100);
+    return;
+  }
+  /* One slow start must not keep a longer map from its threads. */
+  OFFLOADCC_SET(pace->size, size);
+  OFFLOADCC_SET(pace->threaded_ns, ns < 4000 ? ns : 4000);
+  OFFLOADCC_SET(pace->calls, ns < 50000);
 }

@@ -43,42 +43,31 @@
     offloadcc_splat(V, first) + steps_;                                        \
   })
 
-/* `(first + lane) / divisor` and `% divisor` take one division, unless the
- * lanes straddle a multiple of the divisor. */
-#define OFFLOADCC_RAMP_DIVIDE(V, first, divisor, op, stride)                   \
-  ({                                                                           \
-    const OFFLOADCC_LANE((V){0}) first_ = (first), divisor_ = (divisor);       \
-    const int lanes_ = OFFLOADCC_LANES((V){0});                                \
-    __builtin_expect(first_ >= 0 && divisor_ >= lanes_ &&                      \
-                         first_ + lanes_ > first_ &&                           \
-                         first_ % divisor_ <= divisor_ - lanes_,               \
-                     1)                                                        \
-        ? offloadcc_ramp(V, first_ op divisor_, stride)                        \
-        : offloadcc_ramp(V, first_, 1) op offloadcc_splat(V, divisor_);        \
-  })
-#define offloadcc_ramp_quotient(V, first, divisor)                             \
-  OFFLOADCC_RAMP_DIVIDE(V, first, divisor, /, 0)
-#define offloadcc_ramp_remainder(V, first, divisor)                            \
-  OFFLOADCC_RAMP_DIVIDE(V, first, divisor, %, 1)
+#define offloadcc_likely(condition) __builtin_expect(condition, 1)
+#define offloadcc_unlikely(condition) __builtin_expect(condition, 0)
 
-/* Views a vector as its registers. */
-#define OFFLOADCC_REGISTERS(v, bytes)                                          \
+/* Clang otherwise spills registers across the edges of cache lines. */
+#define offloadcc_align_stack()                                                \
+  ({                                                                           \
+    char aligned_ __attribute__((aligned(OFFLOADCC_REGISTER)));                \
+    __asm__ volatile("" : "=m"(aligned_));                                     \
+  })
+
+/* As many lanes of another type. */
+#define OFFLOADCC_LIKE(Lane, v) OFFLOADCC_VECTOR(Lane, OFFLOADCC_LANES(v))
+
+/* Declares a view of a vector as its registers. `spare` fills the lanes that a
+ * short one leaves. */
+#define OFFLOADCC_REGISTERS(name, v, bytes, spare)                             \
   union {                                                                      \
-    __typeof__(v) whole;                                                       \
     OFFLOADCC_LANE(v)                                                          \
-    __attribute__((                                                            \
-        vector_size(bytes))) part[(sizeof(v) + (bytes) - 1) / (bytes)];        \
-  }
+    __attribute__((vector_size(bytes)))                                        \
+    part[(sizeof(v) + (bytes) - 1) / (bytes)];                                 \
+    __typeof__((v) + (v)) whole;                                               \
+  } name = {{(__typeof__(name.part[0])){0} + (spare)}};                        \
+  name.whole = (v)
 
 /* Masks */
-
-#define offloadcc_blend(mask, ifSet, ifClear)                                  \
-  ({                                                                           \
-    __auto_type set_ = (ifSet);                                                \
-    typedef __typeof__(set_ < set_) Bits_;                                     \
-    const Bits_ pick_ = __builtin_convertvector(mask, Bits_) < 0;              \
-    (__typeof__(set_))(((Bits_)set_ & pick_) | ((Bits_)(ifClear) & ~pick_));   \
-  })
 
 #ifdef OFFLOADCC_CLANG_VECTORS
 
@@ -88,15 +77,29 @@
     typedef OFFLOADCC_VECTOR(_Bool, OFFLOADCC_LANES(signs_)) Bools_;           \
     __builtin_convertvector(signs_, Bools_);                                   \
   })
+#define offloadcc_blend(mask, ifSet, ifClear)                                  \
+  ({                                                                           \
+    __auto_type set_ = (ifSet);                                                \
+    __auto_type clear_ = (ifClear);                                            \
+    OFFLOADCC_BOOLS(mask) ? set_ : clear_;                                     \
+  })
 #define offloadcc_any(mask)                                                    \
   ({                                                                           \
     __auto_type tested_ = (mask);                                              \
-    OFFLOADCC_REGISTERS(tested_, OFFLOADCC_REGISTER) any_ = {tested_};         \
+    OFFLOADCC_REGISTERS(any_, tested_, OFFLOADCC_REGISTER, 0);                 \
     OFFLOADCC_EACH(any_.part) any_.part[0] |= any_.part[k_];                   \
     __builtin_reduce_or(OFFLOADCC_BOOLS(any_.part[0]));                        \
   })
 
 #else
+
+#define offloadcc_blend(mask, ifSet, ifClear)                                  \
+  ({                                                                           \
+    __auto_type set_ = (ifSet);                                                \
+    typedef __typeof__(set_ < set_) Bits_;                                     \
+    const Bits_ pick_ = __builtin_convertvector(mask, Bits_) < 0;              \
+    (__typeof__(set_))(((Bits_)set_ & pick_) | ((Bits_)(ifClear) & ~pick_));   \
+  })
 
 #define offloadcc_any(mask)                                                    \
   ({                                                                           \
@@ -117,7 +120,7 @@
 #define offloadcc_mask(condition)                                              \
   ({                                                                           \
     __auto_type given_ = (condition);                                          \
-    OFFLOADCC_REGISTERS(given_, OFFLOADCC_REGISTER) hidden_ = {given_};        \
+    OFFLOADCC_REGISTERS(hidden_, given_, OFFLOADCC_REGISTER, 0);               \
     OFFLOADCC_EACH(hidden_.part) __asm__("" : "+x"(hidden_.part[k_]));         \
     hidden_.whole;                                                             \
   })
@@ -125,7 +128,90 @@
 #define offloadcc_mask(condition) (condition)
 #endif
 
-/* Memory: lanes side by side, a fixed number of bytes apart, or anywhere */
+/* Integer operations for which few CPUs have vector instructions */
+
+/* Below 2^50, the rounding errors of `(a + 0.5) / d` cannot carry it past a
+ * whole number, even if it is done with a reciprocal. */
+#ifdef OFFLOADCC_CLANG_VECTORS
+#define offloadcc_quotient(dividend, divisor, shared)                          \
+  ({                                                                           \
+    _Pragma("clang fp reassociate(off)") const __auto_type a_ = (dividend);    \
+    const __typeof__(a_) d_ = (divisor);                                       \
+    typedef __typeof__(a_ + a_) Whole_;                                        \
+    typedef OFFLOADCC_LIKE(double, a_) Real_;                                  \
+    typedef OFFLOADCC_LIKE(uint64_t, a_) Word_;                                \
+    const int wide_ = sizeof a_[0] == 8;                                       \
+    Whole_ q_;                                                                 \
+    if (offloadcc_likely(!offloadcc_any(                                       \
+            wide_ ? ((Whole_)(a_ | (d_ - 1)) >> (wide_ ? 50 : 0) != 0)         \
+                  : d_ == 0))) {                                               \
+      const Real_ x_ = wide_ ? (Real_)(__builtin_convertvector(a_, Word_) |    \
+                                       OFFLOADCC_TWO_52) -                     \
+                                   0x1p52                                      \
+                             : __builtin_convertvector(a_, Real_),             \
+                  y_ = wide_ ? (Real_)(__builtin_convertvector(d_, Word_) |    \
+                                       OFFLOADCC_TWO_52) -                     \
+                                   0x1p52                                      \
+                             : __builtin_convertvector(d_, Real_);             \
+      const Real_ half_ =                                                      \
+          (Real_)(((Word_)x_ & 1UL << 63) | 0x3fe0000000000000UL);             \
+      const Real_ r_ =                                                         \
+          (shared) ? (x_ + half_) * (1 / y_[0]) : (x_ + half_) / y_;           \
+      q_ = wide_ ? __builtin_convertvector((Word_)(r_ - 0.5 + 0x1.8p52) -      \
+                                               0x4338000000000000UL,           \
+                                           Whole_)                             \
+                 : __builtin_convertvector(r_, Whole_);                        \
+    } else {                                                                   \
+      q_ = a_ / d_;                                                            \
+    }                                                                          \
+    q_;                                                                        \
+  })
+#define OFFLOADCC_TWO_52 0x4330000000000000UL
+#else
+#define offloadcc_quotient(dividend, divisor, shared) ((dividend) / (divisor))
+#endif
+
+#define offloadcc_remainder(dividend, divisor, shared)                         \
+  ({                                                                           \
+    __auto_type of_ = (dividend);                                              \
+    __auto_type by_ = (divisor);                                               \
+    of_ - offloadcc_quotient(of_, by_, shared) * by_;                          \
+  })
+
+#if defined(__x86_64__) && !defined(__AVX512DQ__)
+
+/* Only 32-bit integers convert in one instruction, and most values fit one. */
+#define OFFLOADCC_THROUGH_INT(V, value, misfits)                               \
+  ({                                                                           \
+    const __auto_type x_ = (value);                                            \
+    typedef OFFLOADCC_LIKE(int, x_) Int_;                                      \
+    offloadcc_any(misfits)                                                     \
+        ? __builtin_convertvector(x_, V)                                       \
+        : __builtin_convertvector(__builtin_convertvector(x_, Int_), V);       \
+  })
+#define offloadcc_to_wide_integer(V, value)                                    \
+  OFFLOADCC_THROUGH_INT(V, value, ~(x_ * x_ < 0x1p60f))
+#define offloadcc_from_wide_integer(V, value)                                  \
+  ({                                                                           \
+    const __auto_type n_ = (value);                                            \
+    typedef OFFLOADCC_LIKE(uint64_t, n_) Word_;                                \
+    const int signed_ = (OFFLOADCC_LANE(n_)) - 1 < 0;                          \
+    sizeof(V) == sizeof n_ && !signed_ ? __builtin_convertvector(n_, V) : ({   \
+      OFFLOADCC_THROUGH_INT(                                                   \
+          V, n_,                                                               \
+          ((Word_)x_ + (signed_ ? 1UL << 31 : 0)) >> (31 + signed_) != 0);     \
+    });                                                                        \
+  })
+
+#else
+
+#define offloadcc_to_wide_integer(V, value) __builtin_convertvector(value, V)
+#define offloadcc_from_wide_integer(V, value) __builtin_convertvector(value, V)
+
+#endif
+
+/* Memory: lanes side by side, a fixed number of bytes apart, at subscripts of
+ * one array, or anywhere */
 
 /* One lane, with no promise about its alignment or what else its bytes are. */
 #define OFFLOADCC_AT(v, address)                                               \
@@ -147,15 +233,77 @@
         ->lanes = stored_;                                                     \
   })
 
-#define OFFLOADCC_LOAD_LANES(V, base, address, mask)                           \
+#if defined(OFFLOADCC_CLANG_VECTORS) && defined(__x86_64__)
+
+/* A store that goes past the caches need not read its line first. It needs the
+ * alignment that malloc gives, and a fence before other threads may look. */
+#define offloadcc_stream(pointer, streams, value)                              \
+  ({                                                                           \
+    __auto_type far_ = (value);                                                \
+    OFFLOADCC_REGISTERS(pieces_, far_, 16, 0);                                 \
+    __typeof__(pieces_.part[0]) *to_ = (void *)(pointer);                      \
+    if ((streams) && (uint64_t)(pointer) % 16 == 0) {                          \
+      OFFLOADCC_EACH(pieces_.part)                                             \
+      __builtin_nontemporal_store(pieces_.part[k_], to_ + k_);                 \
+    } else {                                                                   \
+      offloadcc_store(pointer, far_);                                          \
+    }                                                                          \
+  })
+#define offloadcc_end_streams(streams)                                         \
+  ((streams) ? __builtin_ia32_sfence() : (void)0)
+
+#else
+
+#define offloadcc_stream(pointer, streams, value)                              \
+  offloadcc_store(pointer, value)
+#define offloadcc_end_streams(streams) ((void)0)
+
+#endif
+
+/* Lanes are loaded one by one, since the gather instructions of many CPUs are
+ * slower than that. */
+#define OFFLOADCC_LOAD_LANES(V, base, address)                                 \
   ({                                                                           \
     const __auto_type base_ = (base);                                          \
-    const __auto_type active_ = (mask);                                        \
-    V loaded_ = {0};                                                           \
-    OFFLOADCC_EACH(loaded_)                                                    \
-    if (active_[k_])                                                           \
-      loaded_[k_] = OFFLOADCC_AT(loaded_, address);                            \
+    V loaded_;                                                                 \
+    OFFLOADCC_EACH(loaded_) loaded_[k_] = OFFLOADCC_AT(loaded_, address);      \
     loaded_;                                                                   \
+  })
+
+#define offloadcc_load_strided(V, pointer, stride)                             \
+  OFFLOADCC_LOAD_LANES(V, (const char *)(pointer), base_ + k_ * (stride))
+#define offloadcc_load_indexed(V, pointer, size, subscripts)                   \
+  ({                                                                           \
+    const __auto_type at_ = (subscripts);                                      \
+    OFFLOADCC_LOAD_LANES(V, (const char *)(pointer),                           \
+                         base_ + (int64_t)at_[k_] * (size));                   \
+  })
+#define offloadcc_load_scattered(V, addresses)                                 \
+  OFFLOADCC_LOAD_LANES(V, addresses, base_[k_])
+
+/* An inactive lane reads a zero instead, which takes no branch. */
+#define offloadcc_load_scattered_masked(V, addresses, mask)                    \
+  ({                                                                           \
+    static const uint64_t nothing_;                                            \
+    __auto_type wanted_ = (addresses);                                         \
+    wanted_ = offloadcc_blend(                                                 \
+        mask, wanted_, offloadcc_splat(__typeof__(wanted_), &nothing_));       \
+    offloadcc_load_scattered(V, wanted_);                                      \
+  })
+#define offloadcc_load_strided_masked(V, pointer, stride, mask)                \
+  ({                                                                           \
+    typedef OFFLOADCC_LIKE(uint64_t, (V){0}) Words_;                           \
+    offloadcc_load_scattered_masked(                                           \
+        V, offloadcc_ramp(Words_, pointer, stride), mask);                     \
+  })
+#define offloadcc_load_indexed_masked(V, pointer, size, subscripts, mask)      \
+  ({                                                                           \
+    typedef OFFLOADCC_LIKE(uint64_t, (V){0}) Words_;                           \
+    offloadcc_load_scattered_masked(                                           \
+        V,                                                                     \
+        __builtin_convertvector(subscripts, Words_) * (size) +                 \
+            (uint64_t)(pointer),                                               \
+        mask);                                                                 \
   })
 
 #define OFFLOADCC_STORE_LANES(base, address, mask, value)                      \
@@ -171,23 +319,100 @@
 #define OFFLOADCC_ALL_LANES                                                    \
   "................................................................"
 
-#define offloadcc_load_strided_masked(V, pointer, stride, mask)                \
-  OFFLOADCC_LOAD_LANES(V, (const char *)(pointer), base_ + k_ * (stride), mask)
-#define offloadcc_load_strided(V, pointer, stride)                             \
-  offloadcc_load_strided_masked(V, pointer, stride, OFFLOADCC_ALL_LANES)
-#define offloadcc_load_scattered_masked(V, addresses, mask)                    \
-  OFFLOADCC_LOAD_LANES(V, addresses, base_[k_], mask)
-#define offloadcc_load_scattered(V, addresses)                                 \
-  offloadcc_load_scattered_masked(V, addresses, OFFLOADCC_ALL_LANES)
-
 #define offloadcc_store_strided_masked(pointer, stride, mask, value)           \
   OFFLOADCC_STORE_LANES((char *)(pointer), base_ + k_ * (stride), mask, value)
 #define offloadcc_store_strided(pointer, stride, value)                        \
   offloadcc_store_strided_masked(pointer, stride, OFFLOADCC_ALL_LANES, value)
+#define offloadcc_store_indexed_masked(pointer, size, subscripts, mask, value) \
+  ({                                                                           \
+    const __auto_type at_ = (subscripts);                                      \
+    OFFLOADCC_STORE_LANES((char *)(pointer),                                   \
+                          base_ + (int64_t)at_[k_] * (size), mask, value);     \
+  })
+#define offloadcc_store_indexed(pointer, size, subscripts, value)              \
+  offloadcc_store_indexed_masked(pointer, size, subscripts,                    \
+                                 OFFLOADCC_ALL_LANES, value)
 #define offloadcc_store_scattered_masked(addresses, mask, value)               \
   OFFLOADCC_STORE_LANES(addresses, base_[k_], mask, value)
 #define offloadcc_store_scattered(addresses, value)                            \
   offloadcc_store_scattered_masked(addresses, OFFLOADCC_ALL_LANES, value)
+
+/* Two or four neighbours in each lane, of at most 16 bytes together. They are
+ * transposed in squares. The compiler merges the loads of different ones. */
+
+#define OFFLOADCC_FEW(v, count) OFFLOADCC_VECTOR(OFFLOADCC_LANE(v), count)
+#define OFFLOADCC_EACH_SQUARE(v, side)                                         \
+  OFFLOADCC_UNROLL for (int k_ = 0; k_ < OFFLOADCC_LANES(v); k_ += (side))
+#define OFFLOADCC_SIDE(side)                                                   \
+  OFFLOADCC_UNROLL for (int j_ = 0; j_ < (side); j_++)
+
+#define OFFLOADCC_TRANSPOSE_2(rows)                                            \
+  ({                                                                           \
+    const __auto_type low_ = __builtin_shufflevector(rows[0], rows[1], 0, 2);  \
+    rows[1] = __builtin_shufflevector(rows[0], rows[1], 1, 3);                 \
+    rows[0] = low_;                                                            \
+  })
+#define OFFLOADCC_TRANSPOSE_4(rows)                                            \
+  ({                                                                           \
+    const __typeof__(rows[0]) a_ = __builtin_shufflevector(rows[0], rows[1],   \
+                                                           0, 4, 1, 5),        \
+                              b_ = __builtin_shufflevector(rows[0], rows[1],   \
+                                                           2, 6, 3, 7),        \
+                              c_ = __builtin_shufflevector(rows[2], rows[3],   \
+                                                           0, 4, 1, 5),        \
+                              d_ = __builtin_shufflevector(rows[2], rows[3],   \
+                                                           2, 6, 3, 7);        \
+    rows[0] = __builtin_shufflevector(a_, c_, 0, 1, 4, 5);                     \
+    rows[1] = __builtin_shufflevector(a_, c_, 2, 3, 6, 7);                     \
+    rows[2] = __builtin_shufflevector(b_, d_, 0, 1, 4, 5);                     \
+    rows[3] = __builtin_shufflevector(b_, d_, 2, 3, 6, 7);                     \
+  })
+
+#define OFFLOADCC_LOAD_ONE_OF(side, V, pointer, size, subscripts, which)       \
+  ({                                                                           \
+    const char *base_ = (const char *)(pointer);                               \
+    const __auto_type at_ = (subscripts);                                      \
+    typedef OFFLOADCC_FEW((V){0}, side) Row_;                                  \
+    union {                                                                    \
+      V whole;                                                                 \
+      Row_ part[sizeof(V) / sizeof(Row_)];                                     \
+    } loaded_;                                                                 \
+    OFFLOADCC_EACH_SQUARE(at_, side) {                                         \
+      Row_ rows_[side];                                                        \
+      OFFLOADCC_SIDE(side)                                                     \
+      rows_[j_] = offloadcc_load(                                              \
+          Row_, (size) == 1 ? (const char *)((uint64_t)base_ + at_[k_ + j_])   \
+                            : base_ + (int64_t)at_[k_ + j_] * (size));         \
+      OFFLOADCC_TRANSPOSE_##side(rows_);                                       \
+      loaded_.part[k_ / (side)] = rows_[which];                                \
+    }                                                                          \
+    loaded_.whole;                                                             \
+  })
+#define offloadcc_load_one_of_2(...) OFFLOADCC_LOAD_ONE_OF(2, __VA_ARGS__)
+#define offloadcc_load_one_of_4(...) OFFLOADCC_LOAD_ONE_OF(4, __VA_ARGS__)
+
+#define OFFLOADCC_STORE_ALL(side, pointer, stride, first, ...)                 \
+  ({                                                                           \
+    char *base_ = (char *)(pointer);                                           \
+    typedef __typeof__(first) Whole_;                                          \
+    typedef OFFLOADCC_FEW(first, side) Row_;                                   \
+    const union {                                                              \
+      Whole_ whole;                                                            \
+      Row_ part[sizeof(Whole_) / sizeof(Row_)];                                \
+    } all_[] = {{first}, __VA_ARGS__};                                         \
+    OFFLOADCC_EACH_SQUARE(first, side) {                                       \
+      Row_ rows_[side];                                                        \
+      OFFLOADCC_SIDE(side) rows_[j_] = all_[j_].part[k_ / (side)];             \
+      OFFLOADCC_TRANSPOSE_##side(rows_);                                       \
+      OFFLOADCC_SIDE(side)                                                     \
+      offloadcc_store(base_ + (k_ + j_) * (stride), rows_[j_]);                \
+    }                                                                          \
+  })
+#define offloadcc_store_2(pointer, stride, a, b)                               \
+  OFFLOADCC_STORE_ALL(2, pointer, stride, a, {(Whole_)(b)})
+#define offloadcc_store_4(pointer, stride, a, b, c, d)                         \
+  OFFLOADCC_STORE_ALL(4, pointer, stride, a, {(Whole_)(b)}, {(Whole_)(c)},     \
+                      {(Whole_)(d)})
 
 #ifdef OFFLOADCC_CLANG_VECTORS
 
@@ -262,7 +487,9 @@
 #define OFFLOADCC_LIBMVEC(name, parameters, arguments, x, y)                   \
   ({                                                                           \
     __auto_type x_ = (x);                                                      \
-    OFFLOADCC_REGISTERS(x_, OFFLOADCC_LIBMVEC_BYTES) a_ = {x_}, b_ = {y};      \
+    __auto_type y_ = (y);                                                      \
+    OFFLOADCC_REGISTERS(a_, x_, OFFLOADCC_LIBMVEC_BYTES, 0.5f);                \
+    OFFLOADCC_REGISTERS(b_, y_, OFFLOADCC_LIBMVEC_BYTES, 0.5f);                \
     typedef __typeof__(a_.part[0]) Part_;                                      \
     __attribute__((const)) Part_ name parameters;                              \
     OFFLOADCC_EACH(a_.part) a_.part[k_] = name arguments;                      \

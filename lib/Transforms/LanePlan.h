@@ -1,0 +1,30 @@
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LANEPLAN_H
+#define OFFLOADCC_LIB_TRANSFORMS_LANEPLAN_H
+
+#include "LaneSums.h"
+#include "Widener.h"
+
+namespace offloadcc {
+
+/// A call of one iteration, and the functions that do groups of them.
+struct LanePlan {
+  const Expr *Scalar = nullptr;
+  /// Neither may have code. A narrow one runs what is left after the wide
+  /// groups, and the wide groups that decline.
+  Widener::Group Wide, Narrow;
+  /// If iterations share objects.
+  std::optional<LaneSums> Sums;
+
+  /// Runs whole groups while that many iterations are left before `End`, or up
+  /// to it if `Inclusive`. `Next` is a variable that stands for the index.
+  /// `Streams` is needed if the wide function can.
+  void emitGroups(Builder &B, const Expr *Next, const Expr *End, bool Inclusive,
+                  const Expr *Streams = nullptr) const;
+  /// The call of `Callee` for the iterations from `Next` on.
+  const Expr *call(Builder &B, Function *Callee, const Expr *Next,
+                   const Expr *Streams = nullptr) const;
+};
+
+} // namespace offloadcc
+
+#endif

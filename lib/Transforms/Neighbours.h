@@ -1,0 +1,49 @@
+#ifndef OFFLOADCC_LIB_TRANSFORMS_NEIGHBOURS_H
+#define OFFLOADCC_LIB_TRANSFORMS_NEIGHBOURS_H
+
+#include "Shapes.h"
+
+namespace offloadcc {
+
+/// Finds the scalars that lie side by side in each lane, such as the fields of
+/// `points[i]`, or `table[k]` and `table[k + 1]`. One access for each lane and
+/// a transposition then serve two or four of them.
+class Neighbours {
+public:
+  Neighbours(Builder &B, const ShapeFacts &Facts, const Function &Shaped);
+
+  /// `Offset` bytes from `Pointer + Subscript`. Neither of those ever changes.
+  struct Cell {
+    const Expr *Place, *Pointer, *Subscript;
+    int64_t Offset;
+
+    bool isNear(const Cell &Other) const;
+  };
+  /// Only for ordinary memory that is neither uniform nor contiguous.
+  std::optional<Cell> locate(const Expr *Place) const;
+
+  /// The leading statements of Body that all run if the first does.
+  static Statements straightPart(Statements Body);
+  /// The cells that these statements access.
+  std::vector<Cell> cellsOf(Statements Straight) const;
+  /// Divides cells into runs of one, two or four, as indices into `Cells`.
+  static std::vector<llvm::SmallVector<size_t, 4>>
+  runsOf(llvm::ArrayRef<Cell> Cells);
+  /// Whether S may access any of C's bytes, other than as that very cell.
+  bool mayOverlap(const Stmt &S, const Cell &C) const;
+
+private:
+  void forEachAccess(const Expr *E, ExprVisitor F) const;
+  /// The parameter that a pointer or place is based on, if that is known.
+  const Variable *originOf(const Expr *E) const;
+
+  Builder &B;
+  const ShapeFacts &Facts;
+  const Function &Shaped;
+  VariableSet Changing;
+  llvm::DenseMap<const Variable *, const Expr *> Definitions;
+};
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,96 @@
+// What only the function of a whole iteration can do: decline a group, and
+// write past the caches.
+
+#include "Widener.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// A CPU has few buffers in which to gather whole lines.
+constexpr size_t MaxStreams = 4;
+constexpr uint64_t CacheLine = 64;
+/// A loop this short is likely to visit neighbours.
+constexpr int64_t MaxNeighbourDistance = 16;
+
+bool Widener::leavesTrace(Statements Body) const {
+  return anyStmt(Body,
+                 [&](const Stmt &S) {
+                   return S.K == Stmt::Assign && !holderOf(S.operand(0)) &&
+                          !Facts.isByField(S.operand(0));
+                 }) ||
+         anyExpr(Body, [](const Expr *E) {
+           return E->isCall() || E->K == Op::AtomicAdd;
+         });
+}
+
+bool Widener::isShort(const Stmt &Loop) {
+  const Expr *Test = Loop.operand(0);
+  std::optional<int64_t> End =
+      Test->isComparison() ? Test->operand(1)->asInt() : std::nullopt;
+  return End && *End <= MaxNeighbourDistance && *End >= -MaxNeighbourDistance;
+}
+
+const Expr *Widener::isRegular(const Progression &P) {
+  if (!P.Holds)
+    return B.boolean(true);
+  const Expr *Holds = macro("likely", Types.boolType(), P.Holds);
+  if (!Now->MayDecline)
+    return Holds;
+  Now->Declines = true;
+  B.emitIf(B.negation(Holds),
+           B.collect([&] { B.emit(Stmt::Return, B.boolean(false)); }));
+  return B.boolean(true);
+}
+
+/// The places that every iteration writes, side by side, and none reads.
+static SmallVector<const Expr *> streamsOf(const ShapeFacts &Facts,
+                                           const Function &F, unsigned Lanes) {
+  if (contains(F.Body, Stmt::Loop) || contains(F.Body, Stmt::Return) ||
+      anyExpr(F.Body, [](const Expr *E) { return E->isCall(); }))
+    return {};
+  DenseMap<const Variable *, unsigned> Uses;
+  forEachExpr(F.Body, [&](const Expr *E) { ++Uses[E->Var]; });
+  SmallVector<const Expr *> Places;
+  for (const Stmt &S : F.Body) {
+    const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;
+    if (!Place || Place->K != Op::Deref || Place->Ty->isAggregate() ||
+        Place->operand(0)->K != Op::Offset)
+      continue;
+    const Variable *Array = Place->operand(0)->operand(0)->Var;
+    if (is_contained(F.Parameters, Array) && Uses[Array] == 1 &&
+        std::cmp_equal(Facts.addressShape(Place).Stride, Place->Ty->Size) &&
+        Place->Ty->Size * Lanes >= CacheLine)
+      Places.push_back(Place);
+  }
+  return Places.size() <= MaxStreams ? Places : SmallVector<const Expr *>();
+}
+
+Widener::Group Widener::group(const Function *Shaped, bool Leads) {
+  State Own;
+  Group G{.Lanes = Lanes};
+  if (Leads) {
+    Own.MayDecline = true;
+    Own.Streamed = streamsOf(Facts, *Shaped, Lanes);
+    for (const Expr *Place : Own.Streamed)
+      G.StreamedBytes += Place->Ty->Size;
+    Own.Streams = B.variable("streams", Types.boolType());
+  }
+  G.Code = declareFunction(*Shaped, /*Masked=*/false);
+  define(*G.Code, *Shaped, /*Masked=*/false, Own);
+  if (G.StreamedBytes != 0)
+    G.Code->Parameters.push_back(Own.Streams);
+  G.Code->AlwaysInline = true;
+  G.MayDecline = Own.Declines;
+  if (G.MayDecline) {
+    G.Code->Result = Types.boolType();
+    G.Code->Body.push_back({.K = Stmt::Return, .Loc = Shaped->Loc});
+    updateEachStmt(G.Code->Body, [&](Stmt &S) {
+      if (S.K == Stmt::Return && S.Operands.empty())
+        S.Operands = {B.boolean(true)};
+    });
+  }
+  return G;
+}
+
+} // namespace offloadcc
