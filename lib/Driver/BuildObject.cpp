@@ -74,11 +74,12 @@ private:
   }
 
   sys::ProcessInfo startClang(ArrayRef<std::string> Arguments,
-                              std::optional<StringRef> Fed = {}) {
+                              std::optional<StringRef> Fed = {},
+                              std::optional<StringRef> Into = {}) {
     SmallVector<StringRef> Command = {Tools.Clang};
     append_range(Command, Arguments);
     return sys::ExecuteNoWait(Tools.Clang, Command, std::nullopt,
-                              {Fed, std::nullopt, std::nullopt});
+                              {Fed, Into, std::nullopt});
   }
 
   void await(const sys::ProcessInfo &Process) {
@@ -96,12 +97,14 @@ private:
     append_range(Arguments, Flags);
     if (Wanted != OutputForm::Object)
       Arguments.emplace_back("-emit-llvm");
-    append_range(Arguments, ArrayRef<std::string>{
-                                "-xc", Given.SaveTemps ? Source : "-", "-o",
-                                Parts.emplace_back(Tools.MakeTemporary(".o"))});
-    // Read as standard input, a temporary's name stays out of the object.
+    // Read as standard input, a temporary's name stays out of the object. And
+    // if we are killed, Clang cannot leave a file that it writes as output.
+    append_range(Arguments,
+                 ArrayRef<std::string>{"-xc", Given.SaveTemps ? Source : "-",
+                                       "-o", "-"});
+    Parts.push_back(Tools.MakeTemporary(".o"));
     if (!Printer.hadErrors())
-      Running.push_back(startClang(Arguments, Source));
+      Running.push_back(startClang(Arguments, Source, Parts.back()));
   }
 
   void add(const Image &I) {

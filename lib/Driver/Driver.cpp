@@ -11,6 +11,7 @@
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
+#include "clang/Driver/Types.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Options/Options.h"
@@ -24,6 +25,7 @@
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/TargetParser/Host.h"
+#include <csignal>
 
 using namespace llvm;
 namespace flags = clang::options;
@@ -42,6 +44,10 @@ std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
   opt::ArgStringList Found;
   for (const opt::Arg *A : Arguments) {
     const opt::Option &O = A->getOption();
+    // Its second file would lie beside a temporary one.
+    if (O.matches(flags::OPT_gsplit_dwarf) ||
+        O.matches(flags::OPT_gsplit_dwarf_EQ))
+      continue;
     if (any_of(
             std::initializer_list<unsigned>{
                 flags::OPT_O_Group,
@@ -91,6 +97,25 @@ std::vector<std::string> offloadFlags(ArrayRef<const char *> Arguments,
     }
   }
   return Flags;
+}
+
+/// Libraries would make Clang link where it is only to precompile headers.
+bool hasInputToLink(const opt::ArgList &Arguments) {
+  namespace types = clang::driver::types;
+  types::ID Named = types::TY_Nothing;
+  for (const opt::Arg *A : Arguments.filtered(flags::OPT_x, flags::OPT_INPUT)) {
+    if (A->getOption().matches(flags::OPT_x)) {
+      Named = types::lookupTypeForTypeSpecifier(A->getValue());
+      continue;
+    }
+    types::ID Kind = Named != types::TY_Nothing
+                         ? Named
+                         : types::lookupTypeForExtension(
+                               sys::path::extension(A->getValue()).substr(1));
+    if (Kind == types::TY_INVALID || !types::onlyPrecompileType(Kind))
+      return true;
+  }
+  return false;
 }
 
 bool isOurs(const clang::CompilerInvocation &Invocation) {
@@ -171,7 +196,7 @@ public:
     // A last option that lacks its value must not take one of ours.
     if (MissingCount != 0)
       Arguments.resize(EndOfUsers);
-    else if (Users.hasArg(flags::OPT_INPUT) && !Users.hasArg(flags::OPT_r))
+    else if (hasInputToLink(Users) && !Users.hasArg(flags::OPT_r))
       for (const std::string &Flag : linkFlags(
                Libraries, FullRuntime,
                {.Cxx = !IsCxx && !Users.hasArg(flags::OPT_static_libstdcxx) &&
@@ -218,6 +243,10 @@ private:
 
   bool runJobs(clang::driver::Compilation &Plan,
                clang::DiagnosticsEngine &Engine) {
+    // What an earlier build left must not pass for the result of this one.
+    for (const char *Result : make_second_range(Plan.getResultFiles()))
+      if (StringRef(Result) != "-")
+        sys::RemoveFileOnSignal(Result);
     bool Succeeded = true;
     for (clang::driver::Command &Job : Plan.getJobs()) {
       ArrayRef<const char *> Arguments = Job.getArguments();
@@ -237,9 +266,11 @@ private:
                : Succeeded && runTool(Plan, Job)) {
         if (Given.emitsText())
           return true;
+        for (const std::string &Output : Job.getOutputFilenames())
+          if (!is_contained(Plan.getTempFiles(), StringRef(Output)))
+            sys::DontRemoveFileOnSignal(Output);
         continue;
       }
-      // What an earlier build left must not pass for this one's result.
       Plan.CleanupFileMap(Plan.getResultFiles(),
                           cast<clang::driver::JobAction>(&Job.getSource()));
       Succeeded = false;
@@ -260,6 +291,9 @@ private:
 } // namespace
 
 int runDriver(ArrayRef<const char *> CommandLine) {
+  // A limit on the size of files is then an error like a full disk, and no
+  // crash.
+  std::signal(SIGXFSZ, SIG_IGN);
   BumpPtrAllocator Memory;
   SmallVector<const char *> Arguments(CommandLine.drop_front());
   DiagnosticPrinter Printer;

@@ -293,8 +293,10 @@ std::optional<TranslationUnit> runJob(clang::CompilerInvocation &Invocation,
   Includes.insert(Includes.begin(), Options.Prelude);
   // Clang would expand none of the prelude's macros in the output of -E.
   clang::FrontendInputFile &Input = Invocation.getFrontendOpts().Inputs[0];
-  if (Input.isPreprocessed())
+  if (Input.isPreprocessed()) {
     Input = {Input.getFile(), Input.getKind().getLanguage()};
+    Invocation.getPreprocessorOpts().addMacroDef("__OFFLOADCC_PREPROCESSED__");
+  }
   if (Kind == GeneratePCH)
     return precompileHeader(Invocation, Options, Printer);
   std::optional<TranslationUnit> Unit = Job(Invocation, Options, Printer).run();

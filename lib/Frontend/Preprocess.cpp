@@ -40,6 +40,8 @@ bool readText(const clang::CompilerInvocation &Invocation,
   clang::PreprocessorOptions &Macros = Own->getPreprocessorOpts();
   Macros.MacroIncludes.insert(Macros.MacroIncludes.begin(), Options.Prelude);
   Macros.addMacroDef("__OFFLOADCC_PREPROCESS_ONLY__");
+  if (How.Context == "cpu_openmp")
+    Macros.Includes.insert(Macros.Includes.begin(), "omp.h");
   clang::CompilerInstance Compiler(Own);
   Compiler.createVirtualFileSystem();
   if (How.Context == HostContext) {
@@ -94,6 +96,14 @@ preprocess(const clang::CompilerInvocation &Invocation,
   };
   if (!readText(Invocation, Options, How, Action))
     return std::nullopt;
+  // The readings are matched by their lines.
+  if (const clang::PreprocessorOutputOptions &Form =
+          Invocation.getPreprocessorOutputOpts();
+      !Others.empty() && Form.ShowCPP && !Form.ShowLineMarkers) {
+    clang::CompilerInvocation Marked(Invocation);
+    Marked.getPreprocessorOutputOpts().ShowLineMarkers = true;
+    return preprocess(Marked, Options);
+  }
   // Clang takes the file's name from a first line that is a line marker.
   StringRef First = StringRef(Action.Text).split('\n').first;
   TranslationUnit Unit;

@@ -251,7 +251,7 @@ std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas) {
       // Another context may have more regions before this one, or fewer.
       std::string Key =
           Mangler.getName(F) + ":" +
-          std::to_string(Context.getSourceManager().getExpansionLineNumber(
+          std::to_string(Context.getSourceManager().getPresumedLineNumber(
               R.Statement->Whole->getBeginLoc()));
       R.Key = Key + ":" + std::to_string(Earlier[Key]++);
       Regions.push_back(R);

@@ -42,7 +42,8 @@ std::string declarationKey(const clang::NamedDecl *D) {
   for (clang::SourceLocation Loc = D->getLocation(); Loc.isValid();
        Loc = Sources.getImmediateMacroCallerLoc(Loc)) {
     if (!Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(Loc)))
-      Key += formatv(":{0}:{1}", Sources.getSpellingLineNumber(Loc),
+      Key += formatv(":{0}:{1}",
+                     Sources.getPresumedLineNumber(Sources.getSpellingLoc(Loc)),
                      Sources.getSpellingColumnNumber(Loc));
     if (Loc.isFileID())
       break;
@@ -85,7 +86,7 @@ void numberLambdas(clang::Decl *Root, LambdaNumbers &First) {
     clang::CXXRecordDecl::LambdaNumbering Number = Lambda->getLambdaNumbering();
     if (Number.ManglingNumber == 0) {
       Number.HasKnownInternalLinkage = true;
-      Number.ManglingNumber = 256 * Sources.getExpansionLineNumber(Loc) +
+      Number.ManglingNumber = 256 * Sources.getPresumedLineNumber(Loc) +
                               Sources.getExpansionColumnNumber(Loc);
       while (!Taken.insert({Lambda->getParent(), Number.ManglingNumber}).second)
         ++Number.ManglingNumber;

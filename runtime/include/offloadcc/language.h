@@ -64,6 +64,12 @@ template <class __T> __T __offloadcc_typed() { __builtin_trap(); }
 #define __outer _Pragma("offloadcc outer")
 #endif
 
+/* The output of -E holds <omp.h>, and is compiled with no search path. */
+#if defined(__OFFLOADCC_PREPROCESS_ONLY__) ||                                  \
+    defined(__OFFLOADCC_PREPROCESSED__)
+#undef __OFFLOADCC_OPENMP_WORDS__
+#endif
+
 #include "context_words.h"
 #include "device_library.h"
 
