@@ -59,6 +59,7 @@ private:
   }
 
   void readOption() {
+    Start = Words[At].second;
     StringRef Name = name();
     if (Name.empty())
       addFile(Words[At].first.str());
@@ -110,7 +111,7 @@ private:
     if (!sys::fs::is_regular_file(Path) || identify_magic(Path, Kind))
       return false;
     if (Kind != file_magic::unknown)
-      Found.Files.push_back({Path, Words[At].second, Now.WholeArchive});
+      Found.Files.push_back({Path, Start, Now.WholeArchive});
     else if (Scripts.insert(Path).second)
       addScript(Path);
     return true;
@@ -135,6 +136,8 @@ private:
   /// Each with the argument that it comes from.
   std::vector<std::pair<StringRef, size_t>> Words;
   size_t At = 0;
+  /// The argument at which the current option starts.
+  size_t Start = 0;
   std::vector<StringRef> Folders;
   State Now;
   SmallVector<State> Saved;
