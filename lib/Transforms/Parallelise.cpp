@@ -1,9 +1,7 @@
-#include "Abstractions/AbstractionRemover.h"
 #include "Iterations.h"
-#include "LaneChoice.h"
-#include "LaneRewrites.h"
+#include "Lanes/LaneChoice.h"
+#include "Lanes/Vectoriser.h"
 #include "ThreadedMap.h"
-#include "Widener.h"
 #include "offloadcc/IR/Schedule.h"
 #include "offloadcc/Transforms/Passes.h"
 
@@ -11,9 +9,6 @@ using namespace llvm;
 
 namespace offloadcc {
 namespace {
-
-/// Up to this size, all that an iteration calls is inlined into it.
-constexpr size_t MaxInlinedIteration = 8000;
 
 /// An inner map that is known to be shorter leaves too many lanes idle. It is a
 /// loop, and the lanes run along the map around it.
@@ -41,26 +36,10 @@ Variable *counterOf(const Stmt &Loop, const Function &In) {
   return Counts ? Counter : nullptr;
 }
 
-bool isSmallWhenInlined(Function *Root) {
-  DenseMap<const Function *, size_t> Sizes;
-  for (const Function *F : reachableFunctions(Root)) {
-    size_t Size = sizeOf(F->Body);
-    // A callee that is not yet measured closes a cycle.
-    forEachCall(F->Body, [&](Function *Callee, Location) {
-      Size += Sizes.lookup_or(Callee, MaxInlinedIteration);
-    });
-    if ((Sizes[F] = Size) > MaxInlinedIteration)
-      return false;
-  }
-  return true;
-}
-
-std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
-
 class Paralleliser {
 public:
   Paralleliser(Module &M, const VectorOptions &Options)
-      : B(M), Shapes(M), Remover(M), Options(Options) {}
+      : B(M), Shapes(M), Vectors(M, Shapes, Options), Options(Options) {}
 
   Diagnostics run() {
     for (Function *F : reachableFunctions(B.M.Roots))
@@ -157,8 +136,11 @@ private:
       B.Loc = S.Loc;
       LanePlan &P = S.Simd ? Loops.emplace_back() : Maps.at(S.Var).Lanes;
       std::string Why = S.Simd ? outlineLoop(F, S, P) : "";
+      const MapPlan *Map = S.Simd ? nullptr : &Maps.at(S.Var);
+      if (Map && Map->Single)
+        Why = "it has at most one iteration";
       if (Why.empty())
-        Why = vectorise(S, P);
+        Why = Vectors.vectorise(P, S.Simd, Map ? Map->Wanted : 0);
       StringRef What = S.Simd ? "loop" : "map";
       Remarks.push_back(
           Why.empty() ? Diagnostic(Diag::Vectorised, S.Loc, What, P.Wide.Lanes)
@@ -190,95 +172,6 @@ private:
     return Why;
   }
 
-  std::string obstacle(ArrayRef<Function *> Copies, bool InOrder) {
-    const ShapeFacts &Facts = Shapes.facts();
-    std::string Why;
-    for (const Function *F : Copies) {
-      for (const ShapeFacts::Event &E : Facts.Obstacles.lookup(F))
-        return E.Text + at(E.Loc);
-      forEachStmt(F->Body, [&](const Stmt &S) {
-        if (InOrder && S.K == Stmt::Declare &&
-            anyExpr(S, [](const Expr *E) { return E->K == Op::AtomicAdd; }))
-          Why = "it uses the result of atomicAdd" + at(S.Loc);
-      });
-    }
-    return Why;
-  }
-
-  /// A copy in the form that runs best on lanes, or null.
-  Function *tuned(Function *Iteration) {
-    Function *Copy = Remover.simplifiedCopy(Iteration);
-    if (!Copy)
-      return nullptr;
-    for (Function *F : reachableFunctions(Copy))
-      if (Rewritten.insert(F).second && !contains(F->Body, Stmt::Label)) {
-        convertBranches(B, *F);
-        ArrayRef<Variable *> Given = F->Parameters;
-        copyAtLoopExits(B, *F, F == Copy ? Given.take_front() : Given);
-      }
-    return Copy;
-  }
-
-  /// Returns why not, if it cannot be done.
-  std::string vectorise(const Stmt &S, LanePlan &P) {
-    if (S.K == Stmt::Map && Maps.at(S.Var).Single)
-      return "it has at most one iteration";
-    unsigned Wanted = S.K == Stmt::Map ? Maps.at(S.Var).Wanted : 0;
-    if (Wanted == 1)
-      return "its schedule asks for one lane";
-    Function *Shaped = nullptr;
-    std::vector<Function *> Copies;
-    auto Try = [&](Function *Iteration) {
-      Shaped = Shapes.analyse(Iteration, /*Aligned=*/S.K == Stmt::Map);
-      Copies = reachableFunctions(Shaped);
-      erase_if(Copies, [&](Function *Each) {
-        return !Shapes.facts().Copies.contains(Each);
-      });
-      return obstacle(Copies, S.Simd);
-    };
-    // A call that is the same in all lanes is an obstacle only once inlined.
-    if (Function *Tuned = tuned(P.Scalar->Callee);
-        !Tuned || !Try(Tuned).empty())
-      if (std::string Why = Try(P.Scalar->Callee); !Why.empty())
-        return Why;
-
-    // Each level would take as much stack again for every lane.
-    if (any_of(recursiveFunctions(Shaped),
-               [&](Function *Each) { return is_contained(Copies, Each); }))
-      return "it is recursive";
-
-    LaneChoice Choice =
-        chooseLanes(Shapes.facts(), Copies, P.Sums ? P.Sums->Parts.size() : 0,
-                    Options.Bytes);
-    if (Wanted == 0 && !Choice.Objection.empty())
-      return Choice.Objection;
-    // An independent loop is often short, and one of many.
-    if (S.Simd)
-      Choice.RegistersPerValue = 2;
-    unsigned InRegister = Options.Bytes * 8 / Choice.Bits;
-    bool Leads =
-        Wanted == 0 && Choice.RegistersPerValue == MaxRegistersPerValue;
-    P.Wide =
-        widen(Shaped, Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
-              Choice.Bits, Leads);
-    if (Leads)
-      P.Narrow = widen(Shaped, InRegister, Choice.Bits, /*Leads=*/false);
-    return "";
-  }
-
-  Widener::Group widen(Function *Shaped, unsigned Lanes, unsigned Bits,
-                       bool Leads) {
-    std::unique_ptr<Widener> &W = Wideners[{Lanes, Bits}];
-    if (!W)
-      W = std::make_unique<Widener>(B.M, Shapes.facts(), Lanes, Bits,
-                                    Options.Exact);
-    Widener::Group G = W->group(Shaped, Leads);
-    if (isSmallWhenInlined(G.Code))
-      for (Function *Each : reachableFunctions(G.Code))
-        Each->AlwaysInline = true;
-    return G;
-  }
-
   /// The loop itself runs the iterations that are left after the groups.
   void emitLoop(Stmt S, const LanePlan &P) {
     const Expr *Test = S.operand(0);
@@ -303,10 +196,8 @@ private:
 
   Builder B;
   ShapeAnalysis Shapes;
-  AbstractionRemover Remover;
-  FunctionSet Rewritten;
+  Vectoriser Vectors;
   const VectorOptions &Options;
-  std::map<std::pair<unsigned, unsigned>, std::unique_ptr<Widener>> Wideners;
   /// By the innermost index.
   std::map<const Variable *, MapPlan> Maps;
   Diagnostics Remarks;

@@ -64,6 +64,10 @@ GPUKERN void in_order(double *x, int *state, int *slots, long *results) {
     carried = (carried * 3 + p->state[p->index]) % 1009;
   END_PARTICLE
   results[1] = carried;
+
+  EACH_PARTICLE(&all, p)
+    slots[(int)fabs(p->x[p->index]) % 3] += 100;
+  END_PARTICLE
 }
 
 GPUKERN void shared(const int *values, int first, int last) {

@@ -1,4 +1,4 @@
-#include "Abstractions/Abstractions.h"
+#include "../Abstractions/Abstractions.h"
 #include "Widener.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,7 +1,7 @@
-#ifndef OFFLOADCC_LIB_TRANSFORMS_LANESUMS_H
-#define OFFLOADCC_LIB_TRANSFORMS_LANESUMS_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_LANESUMS_H
+#define OFFLOADCC_LIB_TRANSFORMS_LANES_LANESUMS_H
 
-#include "Sharing/Partials.h"
+#include "../Sharing/Partials.h"
 
 namespace offloadcc {
 

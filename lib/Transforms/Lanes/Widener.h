@@ -1,8 +1,8 @@
 // The vectoriser's second step: from shapes to vectors and masks. What C has no
 // operator for is a macro of vector.h.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_WIDENER_H
-#define OFFLOADCC_LIB_TRANSFORMS_WIDENER_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_WIDENER_H
+#define OFFLOADCC_LIB_TRANSFORMS_LANES_WIDENER_H
 
 #include "Neighbours.h"
 #include <map>

@@ -1,5 +1,5 @@
+#include "../Shapes.h"
 #include "LaneRewrites.h"
-#include "Shapes.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;

@@ -1,8 +1,8 @@
 // Rewrites of scalar code that save masks once it runs on lanes. The function
 // must have no labels.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_LANEREWRITES_H
-#define OFFLOADCC_LIB_TRANSFORMS_LANEREWRITES_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_LANEREWRITES_H
+#define OFFLOADCC_LIB_TRANSFORMS_LANES_LANEREWRITES_H
 
 #include "offloadcc/IR/Walk.h"
 

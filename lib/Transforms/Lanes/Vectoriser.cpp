@@ -1,0 +1,135 @@
+#include "Vectoriser.h"
+#include "LaneChoice.h"
+#include "LaneRewrites.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// Up to this size, all that an iteration calls is inlined into it.
+constexpr size_t MaxInlinedIteration = 8000;
+
+static bool isSmallWhenInlined(Function *Root) {
+  DenseMap<const Function *, size_t> Sizes;
+  for (const Function *F : reachableFunctions(Root)) {
+    size_t Size = sizeOf(F->Body);
+    // A callee that is not yet measured closes a cycle.
+    forEachCall(F->Body, [&](Function *Callee, Location) {
+      Size += Sizes.lookup_or(Callee, MaxInlinedIteration);
+    });
+    if ((Sizes[F] = Size) > MaxInlinedIteration)
+      return false;
+  }
+  return true;
+}
+
+static std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
+
+std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
+  const ShapeFacts &Facts = Shapes.facts();
+  std::string Why;
+  for (const Function *F : Copies) {
+    for (const ShapeFacts::Event &E : Facts.Obstacles.lookup(F))
+      return E.Text + at(E.Loc);
+    forEachStmt(F->Body, [&](const Stmt &S) {
+      if (InOrder && S.K == Stmt::Declare &&
+          anyExpr(S, [](const Expr *E) { return E->K == Op::AtomicAdd; }))
+        Why = "it uses the result of atomicAdd" + at(S.Loc);
+    });
+  }
+  return Why.empty() && InOrder ? scatteredUpdate(Copies) : Why;
+}
+
+/// Code that was written for one thread may count on `bins[k]++` to work.
+std::string Vectoriser::scatteredUpdate(ArrayRef<Function *> Copies) {
+  const ShapeFacts &Facts = Shapes.facts();
+  DenseSet<const Type *> Gathered;
+  SmallVector<const Stmt *> Scatters;
+  auto IsScattered = [&](const Expr *E) {
+    return E->isPlace() && !holderOf(E) && !Facts.isByField(E) &&
+           Facts.addressShape(E).K == Shape::Varying;
+  };
+  for (const Function *F : Copies)
+    forEachStmt(F->Body, [&](const Stmt &S) {
+      bool Scatter = S.K == Stmt::Assign && IsScattered(S.operand(0));
+      if (Scatter)
+        Scatters.push_back(&S);
+      for (const Expr *Operand : drop_begin(S.Operands, Scatter))
+        forEachExpr(Operand, [&](const Expr *E) {
+          if (IsScattered(E))
+            Gathered.insert(E->Ty->Plain);
+        });
+    });
+  for (const Stmt *S : Scatters)
+    if (Gathered.contains(S->operand(0)->Ty->Plain))
+      return "it may update an element that its data chooses" + at(S->Loc);
+  return "";
+}
+
+Function *Vectoriser::tuned(Function *Iteration) {
+  Function *Copy = Remover.simplifiedCopy(Iteration);
+  if (!Copy)
+    return nullptr;
+  for (Function *F : reachableFunctions(Copy))
+    if (Rewritten.insert(F).second && !contains(F->Body, Stmt::Label)) {
+      convertBranches(B, *F);
+      ArrayRef<Variable *> Given = F->Parameters;
+      copyAtLoopExits(B, *F, F == Copy ? Given.take_front() : Given);
+    }
+  return Copy;
+}
+
+std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
+  if (Wanted == 1)
+    return "its schedule asks for one lane";
+  Function *Shaped = nullptr;
+  std::vector<Function *> Copies;
+  auto Try = [&](Function *Iteration) {
+    Shaped = Shapes.analyse(Iteration, /*Aligned=*/!IsLoop);
+    Copies = reachableFunctions(Shaped);
+    erase_if(Copies, [&](Function *Each) {
+      return !Shapes.facts().Copies.contains(Each);
+    });
+    return obstacle(Copies, IsLoop);
+  };
+  // A call that is the same in all lanes is an obstacle only once inlined.
+  if (Function *Tuned = tuned(P.Scalar->Callee); !Tuned || !Try(Tuned).empty())
+    if (std::string Why = Try(P.Scalar->Callee); !Why.empty())
+      return Why;
+
+  // Each level would take as much stack again for every lane.
+  if (any_of(recursiveFunctions(Shaped),
+             [&](Function *Each) { return is_contained(Copies, Each); }))
+    return "it is recursive";
+
+  LaneChoice Choice = chooseLanes(
+      Shapes.facts(), Copies, P.Sums ? P.Sums->Parts.size() : 0, Options.Bytes);
+  if (Wanted == 0 && !Choice.Objection.empty())
+    return Choice.Objection;
+  // An independent loop is often short, and one of many.
+  if (IsLoop)
+    Choice.RegistersPerValue = 2;
+  unsigned InRegister = Options.Bytes * 8 / Choice.Bits;
+  bool Leads = Wanted == 0 && Choice.RegistersPerValue == MaxRegistersPerValue;
+  P.Wide =
+      widen(Shaped, Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
+            Choice.Bits, Leads);
+  if (Leads)
+    P.Narrow = widen(Shaped, InRegister, Choice.Bits, /*Leads=*/false);
+  return "";
+}
+
+Widener::Group Vectoriser::widen(Function *Shaped, unsigned Lanes,
+                                 unsigned Bits, bool Leads) {
+  std::unique_ptr<Widener> &W = Wideners[{Lanes, Bits}];
+  if (!W)
+    W = std::make_unique<Widener>(B.M, Shapes.facts(), Lanes, Bits,
+                                  Options.Exact);
+  Widener::Group G = W->group(Shaped, Leads);
+  if (isSmallWhenInlined(G.Code))
+    for (Function *Each : reachableFunctions(G.Code))
+      Each->AlwaysInline = true;
+  return G;
+}
+
+} // namespace offloadcc

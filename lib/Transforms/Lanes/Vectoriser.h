@@ -1,0 +1,38 @@
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_VECTORISER_H
+#define OFFLOADCC_LIB_TRANSFORMS_LANES_VECTORISER_H
+
+#include "../Abstractions/AbstractionRemover.h"
+#include "LanePlan.h"
+#include "offloadcc/Transforms/Passes.h"
+
+namespace offloadcc {
+
+/// Takes an outlined iteration through the steps that put it on lanes.
+class Vectoriser {
+public:
+  Vectoriser(Module &M, ShapeAnalysis &Shapes, const VectorOptions &Options)
+      : B(M), Shapes(Shapes), Remover(M), Options(Options) {}
+
+  /// Gives P its functions for groups, or returns why not. `IsLoop` says that
+  /// it is no map. `Wanted` is the number of lanes, or zero to have it chosen.
+  std::string vectorise(LanePlan &P, bool IsLoop, unsigned Wanted);
+
+private:
+  /// A copy in the form that runs best on lanes, or null.
+  Function *tuned(Function *Iteration);
+  std::string obstacle(llvm::ArrayRef<Function *> Copies, bool InOrder);
+  std::string scatteredUpdate(llvm::ArrayRef<Function *> Copies);
+  Widener::Group widen(Function *Shaped, unsigned Lanes, unsigned Bits,
+                       bool Leads);
+
+  Builder B;
+  ShapeAnalysis &Shapes;
+  AbstractionRemover Remover;
+  FunctionSet Rewritten;
+  const VectorOptions &Options;
+  std::map<std::pair<unsigned, unsigned>, std::unique_ptr<Widener>> Wideners;
+};
+
+} // namespace offloadcc
+
+#endif
