@@ -26,8 +26,13 @@ def sliceable():
         xt.Drift(length=0.4),
         xt.DriftExact(length=0.4),
         xt.Device(length=0.3),
-        xt.BFieldExpansion(length=0.2, knc=[[0.01, 0.002], [0.1, 0]], num_integration_steps=2),
     ]
+
+
+def expansion(context):
+    """This and the polygon run a kernel when they are made."""
+    strengths = [[0.01, 0.002], [0.1, 0]]
+    return xt.BFieldExpansion(length=0.2, knc=strengths, num_integration_steps=2, _context=context)
 
 
 def cpu_only():
@@ -61,7 +66,6 @@ def others():
         xt.SimpleThinBend(knl=[0.01], hxl=0.01, length=0.5),
         xt.VariableSolenoid(length=0.3, ks_profile=[0.05, 0.1]),
         xt.Solenoid(length=0.3, ks=0.1),
-        xt.TempRF(length=0.1, voltage=1e4, frequency=4e8, lag=20),
         xt.Magnet(length=0.5, k0=0.01, angle=0.005, k1=-0.3, k2=1, num_multipole_kicks=2),
         xt.MagnetEdge(model="full", kn=[0.01, 0.1], ks=[0, 0], face_angle=0.02, length=1),
         xt.Wedge(angle=1e-4, k=0.01, k1=0.1),
@@ -105,13 +109,14 @@ def slices(parents):
     for name, parent in parents.items():
         for kind in kinds:
             if cls := getattr(parent, f"{kind}_slice_class", None):
-                made[name + kind] = cls(parent_name=name, weight=0.5, slice_offset=0)
+                made[name + kind] = cls(weight=0.5)
+                made[name + kind].parent_name = name
     return made
 
 
 def make_line(context, on_cpu):
     named = lambda elements: {type(each).__name__: each for each in elements}  # noqa: E731
-    parents = named(sliceable() + (cpu_only() if on_cpu else []))
+    parents = named([*sliceable(), expansion(context), *(cpu_only() if on_cpu else [])])
     rest = named([*others(), polygon(context), *monitors()])
     elements = parents | slices(parents) | rest
     return xt.Line(elements=elements, element_names=list(elements))

@@ -17,6 +17,8 @@ ELSEWHERE = {
     # These two cannot be made.
     "BeamElement",
     "DipoleFringe",
+    # xtrack does not ship its C source.
+    "TempRF",
     # Tracking makes this one.
     "MultiElementMonitor",
     # test_radiation.py and the tests below have these.
@@ -31,7 +33,7 @@ def test_the_line_has_every_class():
         n for n, c in vars(xt).items() if inspect.isclass(c) and issubclass(c, xt.BeamElement)
     }
     line = elements.make_line(make("exact"), on_cpu=True)
-    assert classes - {type(each).__name__ for each in line.elements} == ELSEWHERE
+    assert classes - {type(line.get(name)).__name__ for name in line.element_names} == ELSEWHERE
 
 
 def recorded(element):

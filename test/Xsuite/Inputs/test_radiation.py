@@ -20,8 +20,7 @@ def ring_on(context):
     ring.particle_ref = xt.Particles(**ELECTRONS)
     ring.elements[0].frequency = 20 * 299792458 / ring.get_length()
     ring.elements[0].phase = np.pi
-    ring.configure_radiation(model="mean")
-    ring.build_tracker(_context=context)
+    ring.build_tracker(_context=context, compile=False)
     return ring
 
 

@@ -32,8 +32,6 @@ _STOCK_FLAGS = [
 ]
 LIBRARY_FLAGS = ["-march=native", "-shared", "-fPIC", "-Wl,--no-undefined"]
 
-# The glue's symbols hold a hash of the whole file, reached or not.
-_UNIT_ID = re.compile(rb"\boffloadcc_[0-9a-f]{12}_\d+")
 _PARTICLE_COMMENT = "_per_particle_block"
 
 
@@ -52,6 +50,16 @@ def _processor() -> list[str]:
     """What -march=native depends on. The nodes of a cluster may share a cache."""
     first = Path("/proc/cpuinfo").read_text().partition("\n\n")[0]
     return re.findall(r"^(?:model name|flags|Features|CPU part)\s*:.*", first, re.MULTILINE)
+
+
+def _without_unit_ids(source: bytes) -> bytes:
+    """The glue's symbols hold a hash of the whole file, reached or not."""
+    numbers: dict[bytes, int] = {}
+    return re.sub(
+        rb"\boffloadcc_[0-9a-f]{12}_\d+",
+        lambda symbol: b"offloadcc_unit%d" % numbers.setdefault(symbol[0], len(numbers)),
+        source,
+    )
 
 
 def _dependencies(rule: str) -> list[str]:
@@ -100,7 +108,7 @@ class Compiler:
             arguments = ["-MD", "-MT", "all", "-MF", str(rule), "-o", str(output), str(source)]
             self._run([*command, *remapped, *arguments, *flags], work)
             if suffix != ".so":
-                output.write_bytes(_UNIT_ID.sub(b"offloadcc_unit", output.read_bytes()))
+                output.write_bytes(_without_unit_ids(output.read_bytes()))
             read = _dependencies(os.fsdecode(rule.read_bytes()))
             read = [file for file in read if not file.startswith(str(work))]
             read += [*inputs, *map(str, program.users_headers())]

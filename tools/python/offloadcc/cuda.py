@@ -12,10 +12,18 @@ from xobjects import context_cupy
 
 from .context import Math
 from .device import DeviceContext, DeviceKernel, Launch
+from .entries import is_pointer
 
 
 class Kernel(DeviceKernel, context_cupy.KernelCupy):  # type: ignore[misc]
-    pass
+    def shared_bytes(self, values: list[Any]) -> int:
+        """An argument of this name overrides the context's default."""
+        position = 0
+        for argument in self.description.args:
+            if argument.name == "shared_mem_size_bytes":
+                return int(values[position])
+            position += 2 if is_pointer(argument) else 1
+        return int(self.shared_mem_size_bytes)
 
 
 class ContextCupy(DeviceContext, xo.ContextCupy, targets=("cuda",)):  # type: ignore[misc]
@@ -58,7 +66,7 @@ class ContextCupy(DeviceContext, xo.ContextCupy, targets=("cuda",)):  # type: ig
     @staticmethod
     def _launch(function: Any, kernel: Any, count: int, values: list[Any]) -> None:
         grid, block = (-(-count // kernel.block_size),), (kernel.block_size,)
-        function(grid, block, tuple(values), shared_mem=kernel.shared_mem_size_bytes)
+        function(grid, block, tuple(values), shared_mem=kernel.shared_bytes(values))
 
     def _locate(self, array: Any) -> tuple[Any, int]:
         if array is None:

@@ -16,6 +16,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+/* OpenCL and CUDA have this built in. */
+#ifndef XO_CONTEXT_CPU
+#include <stdbool.h>
+#endif
 #ifdef OFFLOADCC_WITH_OPENMP
 #include <omp.h>
 #endif
