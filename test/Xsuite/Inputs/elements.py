@@ -78,16 +78,22 @@ def others():
         xt.ElectronCooler(current=2, length=1.5, **cooler),
         xt.ACDipole(volt=1e-4, freq=0.3, lag=0.1, ramp=[0, 1, 5, 6], plane="h"),
         xt.Exciter(samples=[1, -1, 2, 1], sampling_frequency=1e6, frev=1e6, knl=[1e-5]),
-        xt.LimitRect(min_x=-0.012, max_x=0.012, min_y=-0.01, max_y=0.01),
-        xt.LimitRacetrack(min_x=-0.011, max_x=0.011, min_y=-0.01, max_y=0.01, a=4e-3, b=4e-3),
-        xt.LimitEllipse(a=0.011, b=0.009),
-        xt.LimitRectEllipse(max_x=0.009, max_y=0.008, a=0.011, b=0.009),
-        xt.LongitudinalLimitRect(min_zeta=-0.11, max_zeta=0.11, min_pzeta=-1, max_pzeta=1),
+    ]
+
+
+def apertures():
+    """Each is a little tighter than the one before."""
+    return [
+        xt.LimitRect(min_x=-4.5e-3, max_x=4.5e-3, min_y=-2e-3, max_y=2e-3),
+        xt.LimitRacetrack(min_x=-3.6e-3, max_x=4e-3, min_y=-2e-3, max_y=2e-3, a=2e-3, b=1e-3),
+        xt.LimitEllipse(a=3.6e-3, b=1.5e-3),
+        xt.LimitRectEllipse(max_x=2.6e-3, max_y=1e-3, a=3.6e-3, b=1.5e-3),
+        xt.LongitudinalLimitRect(min_zeta=-0.07, max_zeta=0.07, min_pzeta=-1, max_pzeta=1),
     ]
 
 
 def polygon(context):
-    x, y = 0.009 * np.array([[1, 0, -1, 0], [0, 1, 0, -1]])
+    x, y = 2.5e-3 * np.array([[1, 0, -1, 0], [0, 1, 0, -1]])
     return xt.LimitPolygon(x_vertices=x, y_vertices=y, _context=context)
 
 
@@ -117,6 +123,6 @@ def slices(parents):
 def make_line(context, on_cpu):
     named = lambda elements: {type(each).__name__: each for each in elements}  # noqa: E731
     parents = named([*sliceable(), expansion(context), *(cpu_only() if on_cpu else [])])
-    rest = named([*others(), polygon(context), *monitors()])
-    elements = parents | slices(parents) | rest
+    rest = named([*others(), *monitors()])
+    elements = named([*apertures(), polygon(context)]) | parents | slices(parents) | rest
     return xt.Line(elements=elements, element_names=list(elements))

@@ -47,7 +47,7 @@ def whole_line(context, on_cpu=True):
     line = elements.make_line(context, on_cpu)
     line.build_tracker(_context=context)
     particles = make_particles(context, elements.PARTICLES, size=0.25)
-    line.track(particles, num_turns=2, multi_element_monitor_at=["Drift", "Wire"])
+    line.track(particles, multi_element_monitor_at=["Drift", "Wire"])
     results = to_arrays(particles)
     assert 0.1 < np.mean(results["state"] > 0) < 0.9
     results["at_two_elements"] = np.array(line.record_multi_element_last_track.get("x"))
@@ -74,24 +74,18 @@ def test_spline_boris_is_refused_on_a_device_as_in_stock():
         elements.cpu_only()[0].copy(_context=make("opencl"))
 
 
-@functools.cache
-def alone(index):
+ALONE = [*elements.sliceable(), *elements.cpu_only(), *elements.others(), *elements.apertures()]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("element", ALONE, ids=lambda element: type(element).__name__)
+def test_an_elements_own_kernel(element):
     def scenario(context):
-        element = [*elements.sliceable(), *elements.cpu_only(), *elements.others()][index]
         particles = make_particles(context, elements.PARTICLES)
         element.copy(_context=context).track(particles)
         return to_arrays(particles)
 
-    return scenario
-
-
-ALONE = [*elements.sliceable(), *elements.cpu_only(), *elements.others()]
-
-
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("index", range(len(ALONE)), ids=[type(e).__name__ for e in ALONE])
-def test_an_elements_own_kernel(index):
-    compare(alone(index), "exact")
+    compare(scenario, "exact")
 
 
 def scattering(context):
