@@ -51,6 +51,14 @@ def test_a_mistake_under_a_cuda_guard(context):
         build(context, mapping("x[i] = absent; //only_for_context cuda"))
 
 
+def test_xfields_kernels_with_dynamic_shared_memory(context):
+    from xfields.beam_elements.temp_slicer import TempSlicer
+
+    with pytest.warns(offloadcc.SlowKernelWarning, match="built by stock Xsuite"):
+        TempSlicer._XoStruct.compile_class_kernels(context, extra_classes=[xt.Particles._XoStruct])
+    assert ".extern .shared" in cuda_stub.modules[-1].ptx
+
+
 def tracking_kernel(context, line):
     line.build_tracker(compile=False)
     classes = line.tracker._tracker_data_base.kernel_element_classes

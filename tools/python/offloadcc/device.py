@@ -80,11 +80,28 @@ class DeviceContext(Context):
             kernel.program = program
             kernel.driver_flags = list(filter(_is_for_driver, extra_compile_args))
             kernel.compiles = bool(compile)
-        if compile and kernels:
-            # xtrack lists the kernels of every element too, and never calls them.
-            self._build(
-                [kernels["track_line"]] if is_tracker(descriptions) else [*kernels.values()]
+        if not compile or not kernels:
+            return kernels
+        # xtrack lists the kernels of every element too, and never calls them.
+        wanted = [kernels["track_line"]] if is_tracker(descriptions) else [*kernels.values()]
+        try:
+            self._build(wanted)
+        except CompileError as refusal:
+            if self.target != "cuda" or not program.is_stock():
+                raise
+            # A few of xfields' kernels use parts of CUDA that offloadcc lacks.
+            kernels = xo.ContextCupy.build_kernels(
+                self,
+                sources=list(sources or ()),
+                kernel_descriptions=descriptions,
+                specialize=specialize,
+                apply_to_source=apply_to_source,
+                extra_compile_args=extra_compile_args,
+                extra_classes=extra_classes,
+                extra_headers=extra_headers,
             )
+            message = f"{', '.join(kernels)}: built by stock Xsuite, because of this:"
+            warnings.warn(f"{message}\n{refusal.first_error}", SlowKernelWarning, stacklevel=2)
         return kernels
 
     def _emit(self, kernels: Sequence["DeviceKernel"], thread_maps: bool) -> str:
@@ -97,9 +114,8 @@ class DeviceContext(Context):
     def _build(self, kernels: Sequence["DeviceKernel"]) -> None:
         # Xsuite's own maps are written to be one launch with a thread for each iteration, even
         # where the compiler cannot prove that.
-        is_stock = all(piece.stock for piece in kernels[0].program.pieces)
         try:
-            source = self._emit(kernels, thread_maps=is_stock)
+            source = self._emit(kernels, thread_maps=kernels[0].program.is_stock())
         except CompileError as refusal:
             # A kernel that was written for a GPU may return from a map, or mix one with threads.
             try:

@@ -102,6 +102,9 @@ class Program:
         folders = (str(piece.folder) for piece in self.pieces if piece.folder)
         self.quote_folders = list(dict.fromkeys([".", *folders]))
 
+    def is_stock(self) -> bool:
+        return all(piece.stock for piece in self.pieces)
+
     def text(self) -> str:
         """Returns the source as offloadcc is to read it."""
         return self.source if self.specialize else _LINE_ANNOTATION.sub("// off: ", self.source)
