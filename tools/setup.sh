@@ -47,6 +47,14 @@ install_python_packages() {
   cp "$wanted" "$installed"
 }
 
+# Installs a package of conda-forge into a folder.
+install_from_conda_forge() {
+  if ! micromamba create --yes --quiet --prefix "$1" --channel conda-forge "$2"; then
+    echo "$2 is needed, and micromamba could not install it from conda-forge." >&2
+    exit 1
+  fi
+}
+
 # Builds into $build. The arguments go to CMake.
 build_project() {
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING \

@@ -1,4 +1,5 @@
 #include "Neighbours.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 

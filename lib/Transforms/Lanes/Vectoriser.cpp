@@ -35,6 +35,10 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
       if (InOrder && S.K == Stmt::Declare &&
           anyExpr(S, [](const Expr *E) { return E->K == Op::AtomicAdd; }))
         Why = "it uses the result of atomicAdd" + at(S.Loc);
+      if (Options.Exact && anyExpr(S, [](const Expr *E) {
+            return E->K == Op::AtomicAdd && E->Ty->isFloat();
+          }))
+        Why = "exact math keeps the order of its atomicAdd" + at(S.Loc);
     });
   }
   return Why.empty() && InOrder ? scatteredUpdate(Copies) : Why;

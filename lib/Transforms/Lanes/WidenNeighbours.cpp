@@ -7,14 +7,13 @@ using namespace llvm;
 
 namespace offloadcc {
 
-using Cell = Neighbours::Cell;
-
-static std::optional<size_t> findCell(ArrayRef<Cell> Cells,
-                                      const Cell &Wanted) {
-  const Cell *Found = find_if(Cells, [&](const Cell &C) {
-    return C.isNear(Wanted) && C.Offset == Wanted.Offset &&
-           C.Place->Ty == Wanted.Place->Ty;
-  });
+static std::optional<size_t> findCell(ArrayRef<Neighbours::Cell> Cells,
+                                      const Neighbours::Cell &Wanted) {
+  const Neighbours::Cell *Found =
+      find_if(Cells, [&](const Neighbours::Cell &C) {
+        return C.isNear(Wanted) && C.Offset == Wanted.Offset &&
+               C.Place->Ty == Wanted.Place->Ty;
+      });
   return Found == Cells.end() ? std::nullopt
                               : std::optional<size_t>(Found - Cells.begin());
 }
@@ -36,8 +35,9 @@ void Widener::straight(Statements Body) {
     Now->Runs = Neighbours::runsOf(Now->Cells);
   }
   for (const Stmt &S : Body) {
-    if (any_of(Now->Waiting,
-               [&](const Cell &C) { return Now->Near->mayOverlap(S, C); }))
+    if (any_of(Now->Waiting, [&](const Neighbours::Cell &C) {
+          return Now->Near->mayOverlap(S, C);
+        }))
       storeWaiting();
     step(S);
   }
@@ -47,7 +47,7 @@ void Widener::straight(Statements Body) {
 }
 
 const Expr *Widener::loadNeighbour(const Expr *Place) {
-  std::optional<Cell> C =
+  std::optional<Neighbours::Cell> C =
       Now->Cells.empty() ? std::nullopt : Now->Near->locate(Place);
   if (!C)
     return nullptr;
@@ -70,7 +70,7 @@ const Expr *Widener::loadNeighbour(const Expr *Place) {
 }
 
 bool Widener::storeLater(const Expr *Place, const Expr *Vector) {
-  std::optional<Cell> C =
+  std::optional<Neighbours::Cell> C =
       Now->Cells.empty() ? std::nullopt : Now->Near->locate(Place);
   if (!C || !findCell(Now->Cells, *C) ||
       Facts.addressShape(Place).K != Shape::Linear)

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace offloadcc {
 
-using Stride = std::optional<int64_t>;
+using LikelyStride = std::optional<int64_t>;
 
 static bool canProgress(const Type *T) {
   return T->isBool() || T->isPointerTo(Space::Outer) ||
@@ -18,24 +18,26 @@ static bool canProgress(const Type *T) {
 }
 
 /// `A + Factor * B`, within the limit that shapes have.
-static Stride strideOfSum(Stride A, Stride B, Stride Factor) {
+static LikelyStride strideOfSum(LikelyStride A, LikelyStride B,
+                                LikelyStride Factor) {
   if (!A || !B || !Factor)
     return std::nullopt;
   Shape S = sum(linear(*A), linear(*B), *Factor);
-  return S == Varying ? std::nullopt : Stride(S.Stride);
+  return S == Varying ? std::nullopt : LikelyStride(S.Stride);
 }
 
 /// What a shift multiplies or divides by.
-static Stride factorOfShift(const Expr *E) {
+static LikelyStride factorOfShift(const Expr *E) {
   int64_t Bits = E->operand(1)->asInt().value_or(-1);
-  return Bits >= 0 && Bits < 31 ? Stride(int64_t{1} << Bits) : std::nullopt;
+  return Bits >= 0 && Bits < 31 ? LikelyStride(int64_t{1} << Bits)
+                                : std::nullopt;
 }
 
-static Stride sizeOfType(const Type *T) {
+static LikelyStride sizeOfType(const Type *T) {
   return static_cast<int64_t>(T->Size);
 }
 
-Stride Widener::strideOfAddress(const Expr *Place) const {
+LikelyStride Widener::strideOfAddress(const Expr *Place) const {
   if (Shape S = Facts.addressShape(Place); S.K != Shape::Varying)
     return S.Stride;
   if (Place->K == Op::Variable)
@@ -47,7 +49,7 @@ Stride Widener::strideOfAddress(const Expr *Place) const {
   return Place->K == Op::Deref ? strideOf(Whole) : strideOfAddress(Whole);
 }
 
-Stride Widener::strideOf(const Expr *E) const {
+LikelyStride Widener::strideOf(const Expr *E) const {
   if (!canProgress(E->Ty) || E->isCall())
     return std::nullopt;
   if (!varies(E->Ty))
@@ -59,18 +61,18 @@ Stride Widener::strideOf(const Expr *E) const {
   if (E->Operands.empty() || E->isPlace())
     return std::nullopt;
   const Expr *First = E->operand(0), *Last = E->Operands.back();
-  Stride Left = strideOf(First);
+  LikelyStride Left = strideOf(First);
   if (!Left)
     return std::nullopt;
-  Stride Right = E->Operands.size() > 1 ? strideOf(Last) : Left;
+  LikelyStride Right = E->Operands.size() > 1 ? strideOf(Last) : Left;
   if (E->K == Op::Select) {
-    Stride Then = strideOf(E->operand(1));
+    LikelyStride Then = strideOf(E->operand(1));
     return Then.value_or(0) != 0 || !Right ? Then : Right;
   }
   if (!Right)
     return std::nullopt;
   int64_t Span = *Left * (Lanes - 1);
-  auto StaysBelow = [&](Stride Bound) {
+  auto StaysBelow = [&](LikelyStride Bound) {
     return *Right == 0 && Span >= 0 && Bound.value_or(INT64_MAX) > 2 * Span;
   };
   switch (E->K) {
@@ -95,15 +97,16 @@ Stride Widener::strideOf(const Expr *E) const {
   case Op::Shl:
     return strideOfSum(0, Left, factorOfShift(E));
   case Op::Shr:
-    return factorOfShift(E) && StaysBelow(factorOfShift(E)) ? Stride(0)
+    return factorOfShift(E) && StaysBelow(factorOfShift(E)) ? LikelyStride(0)
                                                             : std::nullopt;
   case Op::Div:
-    return StaysBelow(Last->asInt()) ? Stride(0) : std::nullopt;
+    return StaysBelow(Last->asInt()) ? LikelyStride(0) : std::nullopt;
   case Op::Rem:
   case Op::And:
     return E->Ty->isInt() && StaysBelow(Last->asInt()) ? Left : std::nullopt;
   default:
-    return E->isComparison() && First->Ty->isInt() ? Stride(0) : std::nullopt;
+    return E->isComparison() && First->Ty->isInt() ? LikelyStride(0)
+                                                   : std::nullopt;
   }
 }
 
