@@ -1,6 +1,7 @@
 // Targets that use the parts of the interface which the two examples leave alone.
 
 #include "offloadcc/Target/Plugin.h"
+#include "offloadcc/Transforms/Output.h"
 #include "llvm/Support/JSON.h"
 
 using namespace offloadcc;
@@ -53,9 +54,26 @@ struct Vendor : Target {
   }
 };
 
+/// Works on the host's memory, so it has no device.
+struct InPlace : Target {
+  llvm::StringRef name() const override { return "in_place"; }
+  llvm::StringRef format() const override { return "native"; }
+  TargetCode compile(Module &M, const TargetOptions &Options, Report &) const override {
+    serialiseMaps(M);
+    for (Function *&Root : M.Roots)
+      Root = makeVariant(M, *Root, name());
+    passOutput(M);
+    settleConstParameters(M);
+    SourcePrinter Printer({.Prototypes = true});
+    Printer.print(M, M.Roots, [](const Global &) { return false; });
+    return {.Source = supportCode(Options, "device/cpu.h") + Printer.finish()};
+  }
+};
+
 } // namespace
 
 OFFLOADCC_PLUGIN(Registry) {
   Registry.add(std::make_unique<Forgetful>());
   Registry.add(std::make_unique<Vendor>());
+  Registry.add(std::make_unique<InPlace>());
 }
