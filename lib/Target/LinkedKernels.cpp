@@ -44,7 +44,8 @@ TargetCode compileLinkedKernels(Module &M, const Target &T,
                              {.InlinedFunction = "static inline ",
                               .Kernel = "static ",
                               .ExportedKernel = "__attribute__((weak)) ",
-                              .Prototypes = true},
+                              .Prototypes = true,
+                              .SourceLines = Options.SourceLines},
                              Options) +
                 Starters +
                 "static const offloadcc_kernel offloadcc_kernel_list[] = {\n" +

@@ -13,6 +13,8 @@
 
 // Its emitted source builds by itself.
 // RUN: offloadcc++ --emit-source=printf %s | gcc -c -xc - -o %t.o
+// RUN: offloadcc++ -g --emit-source=printf %s | FileCheck %s --check-prefix=LINES
+// LINES: #line {{[0-9]+}} "{{.*}}narration.cpp"
 
 #include <cstdio>
 #include <liboffload>
