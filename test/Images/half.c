@@ -1,6 +1,6 @@
 // _Float16 needs fp16 of an OpenCL device, which none of those here has.
 
-// RUN: %check-targets --targets cpu_serial,cpu_openmp %s
+// RUN: %if !gpu %{ %check-targets --targets cpu_serial,cpu_openmp %s %}
 // RUN: offloadcc -O2 --offload-arch=spirv64,gfx90a %s -o %t 2>&1 | FileCheck %s --check-prefix=CUDA
 // CUDA: warning: {{.*}}'cuda'{{.*}}'_Float16'
 // RUN: %on-rusticl not %t 2>&1 | FileCheck %s

@@ -85,6 +85,29 @@ StringRef kernelSpecifiers(const Module &M) {
                      : "__kernel ";
 }
 
+/// See `offloadcc_thread_is_below`. It takes the place of the test that starts
+/// a kernel with a thread for each iteration.
+void guardWholeGroups(Module &M) {
+  Builder B(M);
+  for (Function *Twin : M.Roots) {
+    if (Twin->Role != Function::Kernel || Twin->Exported)
+      continue;
+    updateEachStmt(Twin->Body, [&](Stmt &S) {
+      if (S.K != Stmt::Scope || S.Bodies[0].size() != 2)
+        return;
+      const Stmt &Index = S.Bodies[0][0];
+      Stmt &Guard = S.Bodies[0][1];
+      if (Index.K == Stmt::Declare && !Index.Operands.empty() &&
+          Index.operand(0)->Name == "offloadcc_thread" && Guard.K == Stmt::If &&
+          Guard.operand(0)->K == Op::Lt &&
+          Guard.operand(0)->operand(0)->Var == Index.Var)
+        Guard.Operands = {B.named(Op::Native, "offloadcc_thread_is_below",
+                                  B.Types.boolType(),
+                                  Guard.operand(0)->Operands)};
+    });
+  }
+}
+
 class OpenCLTarget : public Target {
 public:
   StringRef name() const override { return "opencl"; }
@@ -111,6 +134,7 @@ public:
                      [&] { widenFloatsWithoutDoubles(M); },
                      [&] { dropUntraceableRestricts(M); },
                      [&] { addKernelsWithoutStride(M, Code); },
+                     [&] { guardWholeGroups(M); },
                  });
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (Options.Vectors.Exact)

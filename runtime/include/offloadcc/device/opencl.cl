@@ -29,6 +29,11 @@ typedef ulong uint64_t;
 
 #define offloadcc_thread() ((int64_t)get_global_id(0))
 #define offloadcc_threads() ((int64_t)get_global_size(0))
+/* The first test adds nothing to the second, but is the same for a whole group.
+ * So a CPU driver needs masks only in the last group. */
+#define offloadcc_thread_is_below(thread, count)                               \
+  (((int64_t)((get_group_id(0) + 1) * get_local_size(0)) <= (count)) |         \
+   ((thread) < (count)))
 #define offloadcc_bitcast(To, From, ...)                                       \
   (((union { From from; To to; }){__VA_ARGS__}).to)
 
