@@ -9,8 +9,8 @@
 static const int coefficients[40] = {3, 1, 4, [39] = 5};
 // CHECK-DAG: __constant__ const int rows[30][2]
 static const int rows[30][2] = {{1, 2}, {3, 4}, [29] = {5, 6}};
-// They differ, but among few elements.
-// CHECK-DAG: __constant__ const int signs[4]
+// In `rows` they choose between two elements. Four are already too many.
+// CHECK-DAG: __device__ const int signs[4]
 static const int signs[4] = {1, -1, -1, 1};
 // They differ among many, here through a call.
 // CHECK-DAG: __device__ const int lookup[256]

@@ -7,7 +7,7 @@ namespace {
 
 /// Constant memory serves a warp one address at a time. Up to this many
 /// elements, that costs little even if every thread wants another.
-constexpr uint64_t MostScatteredElements = 8;
+constexpr uint64_t MostScatteredElements = 2;
 
 /// Guesses which values differ between the threads of a warp. A wrong guess
 /// costs only speed.

@@ -4,6 +4,7 @@
 #include "Schedule.h"
 
 #include <algorithm>
+#include <bit>
 #include <climits>
 #include <cstring>
 #include <map>
@@ -154,6 +155,11 @@ const Kernel &StreamQueue::findKernel(Program Code, const char *Name,
     OFFLOADCC_CUDA_CALL(cuFuncGetAttribute, &Most, MostThreadsPerBlock,
                         New.Handle);
     New.BlockSize = std::min(Scheduled, Most);
+  } else {
+    // A size such as 192 loads the multiprocessors unevenly.
+    const int Threads = New.Blocks * New.BlockSize;
+    New.BlockSize = static_cast<int>(std::bit_floor<unsigned>(New.BlockSize));
+    New.Blocks = Threads / New.BlockSize;
   }
   if (const std::string_view Twin =
           Loaded.Description.get("once." + std::string(Name));
