@@ -23,7 +23,9 @@ void announceOccupants(Queue &To, const RangeTable &Ranges,
       continue;
     }
     Named.back().End = std::max(Named.back().End, Where.End);
-    Names.back().append(", ").append(Name);
+    if ((", " + Names.back() + ",").find(", " + std::string(Name) + ",") ==
+        std::string::npos)
+      Names.back().append(", ").append(Name);
   }
   for (size_t I = 0; I < Named.size(); ++I)
     for (const Placed &Piece : place(Ranges, {Named[I]}))
