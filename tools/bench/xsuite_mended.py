@@ -21,12 +21,13 @@ def _global_coefficients(text: str) -> str:
 
 def _mend_kick(text: str) -> str:
     """Two helpers take both global and private coefficients, so each gets a twin."""
-    functions = re.compile(r"GPUFUN\nvoid kick_simple_single_\w+\([^;{]*(?:;|\{.*?\n\})", re.DOTALL)
-    names = re.compile(r"\b(kick_simple_single_\w+)\(")
-    twin = r"\1_global("
-    # The calls whose coefficients are the element's own.
-    text = re.sub(r"\b(kick_simple_single_\w+)\((?=[^;{]*(\(KN\)|  knl(_rel)?,))", twin, text)
-    return functions.sub(lambda f: f"{f[0]}\n{_global_coefficients(names.sub(twin, f[0]))}", text)
+    helper, twin = r"\b(kick_simple_single_\w+)\(", r"\1_global("
+    parts = re.split(r"(?s)(GPUFUN\nvoid kick_simple_single_\w+\([^;{]*(?:;|\{.*?\n\}))", text)
+    # The calls whose coefficients are the element's own go to the twins.
+    own = r"(?=[^;{]*(\(KN\)|  knl(_rel)?,))"
+    parts[::2] = [re.sub(helper + own, twin, between) for between in parts[::2]]
+    parts[1::2] = [f"{f}\n{_global_coefficients(re.sub(helper, twin, f))}" for f in parts[1::2]]
+    return "".join(parts)
 
 
 class MendedContext(xo.ContextPyopencl):  # type: ignore[misc]

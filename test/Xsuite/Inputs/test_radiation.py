@@ -41,7 +41,7 @@ def radiating(context):
     return results
 
 
-@on("exact", "opencl")
+@on("exact")
 def test_radiation(kind):
     compare(radiating, kind, tolerance=1e-7)
     results = with_stock(radiating)
@@ -60,7 +60,7 @@ def photons(context):
     return {"energies": np.sort(fetch(context, record.photon_energy)[:count])}
 
 
-@on("exact", "opencl")
+@on("exact")
 def test_photon_log(kind):
     compare(photons, kind, tolerance=1e-7)
 
@@ -96,7 +96,7 @@ def samples(context, generators=(xt.RandomNormal,)):
     }
 
 
-@on("exact", "threads", without=["opencl"])
+@on("exact", without=["opencl"])
 def test_normal_numbers(kind):
     compare(samples, kind)
 

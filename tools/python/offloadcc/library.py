@@ -5,7 +5,7 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +44,6 @@ class Recipe:
             emitted = self._emit(descriptions)
         except CompileError as refusal:
             return self._build_as_host_code(descriptions, refusal), None
-        if self._reorders_sums(descriptions, emitted):
-            return replace(self, target="cpu_serial").build(descriptions)
         fuses = self.compiler.math == "vector"
         flags = [
             *["-O2", "-w", "-fwrapv", "-fno-math-errno", "-fbracket-depth=100000"],
@@ -57,17 +55,6 @@ class Recipe:
         ]
         sources = [emitted, *([C_FOLDER / "blocks.c"] if driver else [])]
         return self.compiler.link(sources, flags), emitted
-
-    def _reorders_sums(self, descriptions: Sequence[xo.Kernel], emitted: Path) -> bool:
-        """Lanes interleave the several atomicAdds of an iteration, as in a deposit of charge.
-
-        A line's monitors add to each sum in one place, which keeps the order.
-        """
-        return (
-            (self.compiler.math, self.target, self.form) == ("exact", "cpu_openmp", "cpu_serial")
-            and all(each.c_name != "track_line" for each in descriptions)
-            and bool(re.search(r"atomic_add\(\((double|float) \*\)", emitted.read_text()))
-        )
 
     def _language(self) -> list[str]:
         openmp = ["-DOFFLOADCC_WITH_OPENMP"] if self.form == "cpu_openmp" else []
