@@ -1,5 +1,6 @@
 """What the cache is keyed on, and that processes can share it."""
 
+import errno
 import os
 import shutil
 import signal
@@ -108,6 +109,26 @@ def test_a_cache_that_cannot_be_written():
     Path("file").touch()
     with pytest.warns(offloadcc.SlowKernelWarning, match="OFFLOADCC_CACHE"):
         assert add(step(1), cache_dir="file/cache") == 2
+
+
+def test_no_cache(monkeypatch):
+    monkeypatch.setenv("OFFLOADCC_CACHE", "off")
+    assert add(step(1)) == 2 and not Path("off").exists()
+
+
+def test_a_file_system_without_locks(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    assert add(step(1)) == 2
+
+
+def test_a_crash_of_the_compiler_is_no_reason_for_host_code(steps):
+    Path("bin/offloadcc").write_text("#!/bin/sh\necho emit >> log\nexit 70\n")
+    with pytest.raises(offloadcc.CompileError, match="status 70"):
+        add(step(1))
+    assert steps() == ["emit"]
 
 
 def test_twenty_processes_build_once(steps):

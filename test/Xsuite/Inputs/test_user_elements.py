@@ -60,6 +60,17 @@ def test_an_element_that_uses_its_particles_index_is_not_given_blocks():
     np.testing.assert_allclose(beam["px"] - start, 12e-9 * np.arange(1501), atol=1e-16)
 
 
+def test_an_element_that_counts_its_passages_is_not_given_blocks():
+    counting = "KickData_set_strength(el, strength + 1);\n  //start"
+    context = offloadcc.Context(omp_num_threads=1)
+    cls = kick_class(KICK.replace("//start", counting).replace("atomicAdd", "//"))
+    kick = cls(strength=0, sides=[0, 0], _context=context)
+    line = xt.Line(elements=[kick])
+    line.build_tracker(_context=context)
+    line.track(make_particles(context, 5000), num_turns=15)
+    assert kick.strength == 15
+
+
 MISTAKES = {
     "syntax": ("LocalParticle_get_x(part);", "LocalParticle_get_x(part)", 5, "expected ';'"),
     "misspelt field": ("get_strength", "get_strenght", 3, "KickData_get_strenght"),

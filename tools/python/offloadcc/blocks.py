@@ -20,8 +20,13 @@ MOST_PARTICLES = 1024
 _CAPACITY = MOST_PARTICLES + 54
 _COUNTS = ["_capacity", "_num_active_particles", "_num_lost_particles"]
 
-# What would show an element that it has only a block of the beam.
-_SEES_BLOCKS = re.compile(r"\b(ipart|endpart|XT_OMP_SKIP_REORGANIZE)\b|_capacity|_num_active_part")
+# What would show an element that it has only a block of the beam: a particle's place, the first
+# particle, or state that advances with each passage.
+_SEES_BLOCKS = re.compile(
+    r"\b(ipart|endpart|XT_OMP_SKIP_REORGANIZE)\b|_capacity|_num_active_particles"
+    r"|LocalParticle_(get|set|add_to|scale|update)_\w+\(\s*part0"
+    r"|Data_(set|getp)|\bstatic\s+(?!inline|const)"
+)
 
 
 def driver_macros(program: Program, description: xo.Kernel) -> list[str] | None:

@@ -5,6 +5,7 @@ the state of the files that it was built from. Both appear by renaming and are c
 so a reader takes no lock. A builder locks its key, so that the others wait for its result.
 """
 
+import contextlib
 import fcntl
 import functools
 import hashlib
@@ -33,8 +34,9 @@ class Product:
 
 def default_root() -> Path:
     if named := os.environ.get("OFFLOADCC_CACHE"):
-        return Path(named)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "offloadcc"
+        return Path(_spare_root().name if named == "off" else named)
+    home = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    return (home if home.is_absolute() else Path.home() / ".cache") / "offloadcc"
 
 
 def digest(path: str | Path) -> str | None:
@@ -60,6 +62,8 @@ class Cache:
         if found := self._look_up(name):
             return found
         try:
+            # It holds code that will be run.
+            self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             for part in ["objects", "records", "locks", "work"]:
                 (self.folder / part).mkdir(parents=True, exist_ok=True)
             lock = (self.folder / "locks" / name).open("a")
@@ -73,7 +77,11 @@ class Cache:
             return spare.fetch(key, build)
         # The system releases the lock of a process that dies.
         with lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            # Some network file systems have no locks. Then several may build the same thing.
+            with contextlib.suppress(OSError):
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                for abandoned in (self.folder / "work").glob(f"{name}*"):
+                    shutil.rmtree(abandoned, ignore_errors=True)
             return self._look_up(name) or self._build(name, build)
 
     def _look_up(self, name: str) -> Product | None:
@@ -87,8 +95,6 @@ class Cache:
         return Product(file, list(inputs)) if current else None
 
     def _build(self, name: str, build: Callable[[Path], Product]) -> Product:
-        for abandoned in (self.folder / "work").glob(f"{name}*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=name, dir=self.folder / "work") as work:
             start = time.time()
             product = build(Path(work))

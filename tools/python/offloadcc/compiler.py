@@ -145,9 +145,11 @@ class Compiler:
     @staticmethod
     def _identity() -> list[object]:
         compiler = find_offloadcc().resolve()
-        status = compiler.stat()
+        # These headers are pasted into emitted source, so no list of dependencies has them.
+        pasted = sorted(compiler.parents[1].glob("lib/offloadcc/include/offloadcc/device/*"))
+        stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in [compiler, *pasted]]
         search = [os.environ.get(name) for name in ["CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH"]]
-        return [str(compiler), status.st_size, status.st_mtime_ns, _processor(), search]
+        return [str(compiler), stamps, _processor(), search]
 
     @staticmethod
     def _run(arguments: Sequence[str], work: Path) -> None:

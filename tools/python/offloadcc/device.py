@@ -87,7 +87,7 @@ class DeviceContext(Context):
         try:
             self._build(wanted)
         except CompileError as refusal:
-            if self.target != "cuda" or not program.is_stock():
+            if self.target != "cuda" or not program.is_stock() or not refusal.file:
                 raise
             # A few of xfields' kernels use parts of CUDA that offloadcc lacks.
             kernels = xo.ContextCupy.build_kernels(
@@ -117,6 +117,8 @@ class DeviceContext(Context):
         try:
             source = self._emit(kernels, thread_maps=kernels[0].program.is_stock())
         except CompileError as refusal:
+            if not refusal.file:
+                raise
             # A kernel that was written for a GPU may return from a map, or mix one with threads.
             try:
                 source = self._emit(kernels, thread_maps=True)
@@ -154,9 +156,7 @@ class DeviceContext(Context):
 
 
 def _is_for_driver(flag: str) -> bool:
-    return not flag.startswith(("-D", "-U", "-I", "-W", "-O", "-f", "-m", "-i")) and (
-        flag.startswith("-")
-    )
+    return flag.startswith("-") and not flag.startswith(("-D", "-U", "-I", "-i", "-W", "-O"))
 
 
 class DeviceKernel:

@@ -43,6 +43,9 @@ class Recipe:
         try:
             emitted = self._emit(descriptions)
         except CompileError as refusal:
+            # With no place in the source, it is a failure of the compiler or of the machine.
+            if not refusal.file:
+                raise
             return self._build_as_host_code(descriptions, refusal), None
         fuses = self.compiler.math == "vector"
         flags = [
