@@ -9,6 +9,7 @@
 #include "HeldOutput.h"
 #include "Region.h"
 #include "TargetChoice.h"
+#include "Trace.h"
 #include "capture/Capture.h"
 #include "capture/Replay.h"
 #include "cpu/HostRun.h"
@@ -111,6 +112,23 @@ void offloadcc_call(const offloadcc_signature *Signature, void **Arguments) {
   const void *Frame = __builtin_frame_address(0);
   guarded(Signature->entry,
           [&] { captureCall(*Signature, Arguments, Frame, offloadcc_run); });
+}
+
+/// Resident data must be brought back before a call, and an asynchronous block
+/// has a stream of its own to print to.
+static unsigned char ShortcutsBarred;
+static void barShortcuts() { std::atomic_ref(ShortcutsBarred).store(1); }
+
+void offloadcc_call_or_shorten(const offloadcc_signature *Signature,
+                               void **Arguments, offloadcc_shortcut *Shortcut) {
+  offloadcc_call(Signature, Arguments);
+  if (isCapturing() || isTracing() || std::atomic_ref(Shortcut->barred).load())
+    return;
+  const Choice Chosen = guarded(
+      Signature->entry, [&] { return chooseTarget(*Signature->entry); });
+  std::atomic_ref(Shortcut->barred).store(&ShortcutsBarred);
+  if (!Chosen.Where)
+    std::atomic_ref(Shortcut->run).store(Chosen.Variant->run);
 }
 
 /// A replay takes the place of the program, before its constructors run.
@@ -228,6 +246,7 @@ offloadcc_thread *offloadcc_spawn(void (*Glue)(void **), void **Arguments,
                                   uint32_t Suspended, const char *Location) {
   const void *Frame = __builtin_frame_address(0);
   return guarded(nullptr, [&] {
+    barShortcuts();
     const uint64_t Number =
         createBlock(Glue, Arguments, {Sizes, Count}, Location, Frame);
     if (!Suspended)
@@ -261,6 +280,7 @@ void offloadcc_unregister_memory(const void *Start) {
 void offloadcc_begin_residence(const void *Start, size_t Size,
                                offloadcc_residence Kind) {
   guarded(nullptr, [&] {
+    barShortcuts();
     Residency::take()->begin({toAddress(Start), toAddress(Start) + Size},
                              Kind == OFFLOADCC_LENT);
   });

@@ -66,6 +66,18 @@ typedef struct offloadcc_signature {
 /* offloadcc_run for a call that can be captured. */
 void offloadcc_call(const offloadcc_signature *signature, void **arguments);
 
+/* How the glue may run an entry on the CPU without the runtime, for as long as
+ * `*barred` is zero. Both are set at most once, and `run` last. */
+typedef struct offloadcc_shortcut {
+  void (*run)(offloadcc_region *, void **);
+  const unsigned char *barred;
+} offloadcc_shortcut;
+
+/* offloadcc_call, which also fills in the shortcut if the runtime would add
+ * nothing to later calls. */
+void offloadcc_call_or_shorten(const offloadcc_signature *signature,
+                               void **arguments, offloadcc_shortcut *shortcut);
+
 /* Calls `glue(arguments)` while the host goes on, or if `suspended`, once
  * offloadThreadStart says so. The `sizes[i]` bytes at `arguments[i]` are copied
  * first; a size of zero passes the address on as it is. */
