@@ -32,14 +32,24 @@ static std::vector<Image> imagesFor(const TranslationUnit &Unit,
                          ForTargets, Out);
 }
 
+/// As offloadcc_require_cpu takes them.
+static std::vector<std::string> cpuFeaturesToCheck(const Options &Given) {
+  std::vector<std::string> Features = Given.Images.cpuFeatures();
+  for (const Target *T : Given.Targets)
+    if (T->isNative())
+      for (const std::string &Feature : Given.Images.cpuFeatures(T))
+        if (!is_contained(Features, Feature))
+          Features.push_back(T->name().str() + ":" + Feature);
+  return Features;
+}
+
 static void applyOptions(Image &I, const ImageOptions &Given) {
   append_range(I.Code.Flags, Given.flagsFor(*I.For));
   if (auto Own = Given.LinkFlags.find(I.For->name().str());
       Own != Given.LinkFlags.end())
     I.LinkFlags = Own->second;
-  I.CpuFeatures = Given.cpuFeatures();
   if (I.For->isNative())
-    for (const std::string &Feature : I.CpuFeatures)
+    for (const std::string &Feature : Given.cpuFeatures(I.For))
       I.Sets["requirements"][Feature] = 1U;
 }
 
@@ -81,7 +91,9 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
       Printer.print(Dropped);
     }
   }
+  std::vector<std::string> CpuFeatures = cpuFeaturesToCheck(Given);
   for (Image &I : Images) {
+    I.CpuFeatures = CpuFeatures;
     applyOptions(I, Given.Images);
     compileAhead(I, Given.Images, ForTargets, Printer);
   }

@@ -60,15 +60,22 @@ runClangOn(StringRef Source, ArrayRef<std::string> Flags, const Image &I) {
 
 /// LLVM writes an integer zero as OpConstantNull, also where it numbers a
 /// field. There the specification asks for an OpConstant.
-static std::string spellOutZeros(StringRef Spirv) {
+static Expected<std::string> spellOutZeros(StringRef Spirv) {
   constexpr uint32_t HeaderWords = 5, TypeInt = 21, Constant = 43,
                      ConstantNull = 46;
   ArrayRef Words(reinterpret_cast<const support::ulittle32_t *>(Spirv.data()),
                  Spirv.size() / 4);
+  auto Refuse = [] {
+    return createStringError("Clang's output is not SPIR-V");
+  };
+  if (Words.size() < HeaderWords || Words[0] != 0x07230203)
+    return Refuse();
   std::vector<uint32_t> Result(Words.begin(), Words.begin() + HeaderWords);
   DenseSet<uint32_t> IndexTypes;
   for (Words = Words.drop_front(HeaderWords); !Words.empty();) {
     ArrayRef Instruction = Words.take_front(Words[0] >> 16);
+    if (Instruction.empty())
+      return Refuse();
     Words = Words.drop_front(Instruction.size());
     uint32_t Opcode = Instruction[0] & 0xffff;
     if (Opcode == TypeInt && Instruction[2] == 32)
@@ -79,17 +86,19 @@ static std::string spellOutZeros(StringRef Spirv) {
     else
       append_range(Result, Instruction);
   }
-  return {reinterpret_cast<const char *>(Result.data()), 4 * Result.size()};
+  return std::string(reinterpret_cast<const char *>(Result.data()),
+                     4 * Result.size());
 }
 
 Expected<CompiledForm> compileToSpirv(const Image &I) {
   // The driver optimises, and it knows the device.
   Expected<std::string> Bytes =
       runClangOn(I.Code.Source, {"--target=spirv64v1.2", "-c", "-O0"}, I);
+  if (Bytes)
+    Bytes = spellOutZeros(*Bytes);
   if (!Bytes)
     return Bytes.takeError();
-  return CompiledForm{
-      "spirv", "spirv64", {{"il", "SPIR-V_1.2"}}, spellOutZeros(*Bytes)};
+  return CompiledForm{"spirv", "spirv64", {{"il", "SPIR-V_1.2"}}, *Bytes};
 }
 
 /// The functions that lld's messages call undefined.
@@ -129,6 +138,8 @@ Expected<CompiledForm> compileToAmdhsa(const Image &I,
       return createStringError(Log);
     }
   }
+  if (!StringRef(*Bytes).starts_with("\177ELF"))
+    return createStringError("Clang's output is not a code object");
   return CompiledForm{"amdhsa", Architecture, {}, *Bytes};
 }
 

@@ -111,14 +111,17 @@ std::vector<std::string> ImageOptions::flagsFor(const Target &T) const {
   return Flags;
 }
 
-std::vector<std::string> ImageOptions::cpuFeatures() const {
+std::vector<std::string> ImageOptions::cpuFeatures(const Target *Native) const {
+  std::vector<std::string> Flags = MachineFlags;
+  if (Native)
+    append_range(Flags, flagsFor(*Native));
   StringMap<bool> Enabled;
   auto Set = [&](StringRef Feature, bool On) {
     Enabled[Feature] = On;
     X86::updateImpliedFeatures(Feature, On, Enabled);
   };
   StringRef Cpu;
-  for (StringRef Flag : MachineFlags)
+  for (StringRef Flag : Flags)
     if (Flag.consume_front("-march="))
       Cpu = Flag;
   SmallVector<StringRef> OfCpu;
@@ -128,7 +131,7 @@ std::vector<std::string> ImageOptions::cpuFeatures() const {
     X86::getFeaturesForCPU(Cpu, OfCpu);
   for (StringRef Feature : OfCpu)
     Set(Feature, true);
-  for (StringRef Flag : MachineFlags) {
+  for (StringRef Flag : Flags) {
     bool Off = Flag.consume_front("-mno-");
     Flag.consume_front("-m");
     Set(Flag != "sse4" ? Flag : Off ? "sse4.1" : "sse4.2", !Off);

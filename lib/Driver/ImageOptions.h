@@ -31,8 +31,9 @@ struct ImageOptions {
 
   /// What the compiler of a target's source gets beyond the target's own flags.
   std::vector<std::string> flagsFor(const Target &T) const;
-  /// What the machine flags let a compiler use beyond plain x86-64.
-  std::vector<std::string> cpuFeatures() const;
+  /// What the machine flags let a compiler use beyond plain x86-64: in all
+  /// code, or with the user's own flags in that of a native target.
+  std::vector<std::string> cpuFeatures(const Target *Native = nullptr) const;
 };
 
 /// The target whose images are compiled for it, or "" if it is no architecture.

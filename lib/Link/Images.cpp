@@ -127,7 +127,7 @@ Error listImages(StringRef Path, raw_ostream &Out) {
     Keys Strings;
     for (const auto &[Key, Value] : Binary.strings())
       Strings[Key.str()] = Value;
-    if (Strings.contains("checksum") &&
+    if ((Strings.contains("checksum") || Strings.contains("kind")) &&
         Strings["checksum"] != checksumOf(Strings, Binary.getImage()))
       return createStringError("image " + Twine(I) +
                                " is damaged: its checksum is wrong");

@@ -19,6 +19,7 @@
 #include "offloadcc/runtime.h"
 
 #include <atomic>
+#include <cstring>
 #include <utility>
 
 using namespace offloadcc::runtime;
@@ -81,9 +82,13 @@ void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
 void offloadcc_require_cpu(const offloadcc_entry *Entry, const char *Features,
                            int *Checked) {
   try {
-    requireCpuFeatures(Features);
+    const bool NamesTargets = std::strchr(Features, ':') != nullptr;
+    requireCpuFeatures(
+        Features, NamesTargets ? chooseTarget(*Entry).Variant->target : "");
   } catch (const MissingFeature &Lack) {
     Lack.throwToProgram(*Entry);
+  } catch (const Error &) {
+    exitWithCurrentError(Entry);
   }
   std::atomic_ref(*Checked).store(1, std::memory_order_relaxed);
 }

@@ -11,6 +11,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
+#include <random>
+#include <sstream>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,10 +80,22 @@ static uint64_t cacheBound() {
   return Count << Shift;
 }
 
-CacheEntry::CacheEntry(std::initializer_list<std::string_view> KeyParts)
-    : File(cacheFolder()), Bound(cacheBound()) {
+/// Then the result depends on more than the key can hold.
+static bool readsFiles(const std::string &Options) {
+  std::istringstream Words(Options);
+  for (std::string Word; Words >> Word;)
+    if (Word.starts_with("-I") || Word.starts_with("-i") ||
+        Word.starts_with("--include") || Word.starts_with("--pre-include"))
+      return true;
+  return false;
+}
+
+CacheEntry::CacheEntry(const std::string &Options,
+                       std::initializer_list<std::string_view> KeyParts)
+    : File(readsFiles(Options) ? "" : cacheFolder()), Bound(cacheBound()) {
   if (File.empty())
     return;
+  Key = withLength(Options);
   for (const std::string_view Part : KeyParts)
     Key += withLength(Part);
   File /= formatAddress(std::hash<std::string>()(Key)).substr(2) +
@@ -154,14 +168,14 @@ void CacheEntry::write(std::string_view Value) const {
   // Writing past the limit on a file's size would raise a signal.
   rlimit Limit{};
   getrlimit(RLIMIT_FSIZE, &Limit);
-  std::string Draft = File.string() + ".XXXXXX";
+  // Processes on several machines may share the folder, and their numbers.
+  const std::string Draft =
+      File.string() + "." + std::to_string(std::random_device()());
   const int Descriptor =
       Bytes.size() > std::min<uint64_t>(Bound, Limit.rlim_cur)
           ? -1
-          : mkostemp(Draft.data(), O_CLOEXEC);
+          : open(Draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
   if (Descriptor >= 0) {
-    // Who may read an entry is up to the folder.
-    fchmod(Descriptor, 0644);
     const bool IsWhole = ::write(Descriptor, Bytes.data(), Bytes.size()) ==
                          static_cast<ssize_t>(Bytes.size());
     if (close(Descriptor) != 0 || !IsWhole ||

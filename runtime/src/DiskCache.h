@@ -15,9 +15,10 @@ namespace offloadcc::runtime {
 /// A folder that cannot be read or written only makes the cache useless.
 class CacheEntry {
 public:
-  /// The parts are all that the value depends on. Throws if a variable that
-  /// sets the cache up makes no sense.
-  explicit CacheEntry(std::initializer_list<std::string_view> KeyParts);
+  /// The options and parts are all that the value depends on. Throws if a
+  /// variable that sets the cache up makes no sense.
+  CacheEntry(const std::string &Options,
+             std::initializer_list<std::string_view> KeyParts);
 
   /// Nothing if the entry is absent or damaged.
   std::optional<std::string> read() const;

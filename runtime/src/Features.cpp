@@ -102,12 +102,15 @@ static std::map<std::string_view, bool> surveyCpu() {
   return Has;
 }
 
-void requireCpuFeatures(std::string_view Names) {
+void requireCpuFeatures(std::string_view Names, std::string_view Target) {
   const std::map<std::string_view, bool> Has = surveyCpu();
   std::istringstream Words{std::string(Names)};
-  for (std::string Name; Words >> Name;)
+  for (std::string Name; Words >> Name;) {
+    if (Name.starts_with(std::string(Target) + ":"))
+      Name.erase(0, Target.size() + 1);
     if (const auto Known = Has.find(Name); Known != Has.end() && !Known->second)
       throw MissingFeature(Name, "this CPU", nullptr);
+  }
 }
 
 std::string cpuFeatures() {

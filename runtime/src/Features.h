@@ -27,8 +27,8 @@ private:
 std::string whyFeaturesLack(const Device &Opened, const Image &Code);
 void requireFeatures(const Device &Opened, const offloadcc_variant &Variant);
 
-/// `Names` are separated by spaces.
-void requireCpuFeatures(std::string_view Names);
+/// `Names` are as offloadcc_require_cpu takes them, for a run on `Target`.
+void requireCpuFeatures(std::string_view Names, std::string_view Target);
 /// All that the CPU has of those that a compiler may use.
 std::string cpuFeatures();
 

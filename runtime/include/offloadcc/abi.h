@@ -44,7 +44,8 @@ typedef struct offloadcc_entry {
 void offloadcc_run(const offloadcc_entry *entry, void **arguments);
 
 /* Fails as a launch does if the CPU lacks one of these features, which are
- * separated by spaces. Otherwise it sets `*checked`. */
+ * separated by spaces. "TARGET:NAME" counts only on that target. Otherwise it
+ * sets `*checked`. */
 void offloadcc_require_cpu(const offloadcc_entry *entry, const char *features,
                            int *checked);
 

@@ -116,8 +116,9 @@ Binary codeFor(const Image &Code, int Capability, bool Afresh) {
   const std::string Architecture =
       (IsNative ? "sm_" : "compute_") + std::to_string(Known);
   const std::string Options = optionsFor(Code);
-  const CacheEntry Entry({"cuda-c", Architecture, versionText(driverVersion()),
-                          Nvrtc->identity(), Options, Code.payload()});
+  const CacheEntry Entry(Options,
+                         {"cuda-c", Architecture, versionText(driverVersion()),
+                          Nvrtc->identity(), Code.payload()});
   if (std::optional<std::string> Kept = Afresh ? std::nullopt : Entry.read())
     return {std::move(*Kept), "cache"};
   const Compiler::Output Made =

@@ -5,6 +5,8 @@
 #include "ImageChoice.h"
 #include "opencl/OpenCLCompiler.h"
 
+#include <cstdlib>
+
 namespace offloadcc::runtime {
 
 static bool hasCompiler(cl_device_id Id) {
@@ -45,6 +47,17 @@ std::string whyNoOpenCLCodeFor(const Image &Code, cl_device_id Id) {
          "' has no compiler, and the program has no binary for it";
 }
 
+/// What drivers add to a build by themselves.
+static std::string optionsOfDrivers() {
+  std::string Options;
+  for (const char *Variable :
+       {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",
+        "AMD_OCL_BUILD_OPTIONS_APPEND", "OCLGRIND_BUILD_OPTIONS"})
+    if (const char *Value = std::getenv(Variable))
+      Options.append(" ").append(Variable).append(" ").append(Value);
+  return Options;
+}
+
 static cl_program cachedProgram(const CacheEntry &Entry,
                                 const OpenCLCompiler &Compiler) {
   const std::optional<std::string> Binary = Entry.read();
@@ -62,8 +75,8 @@ static OpenCLProgram buildForm(const Image &Code, const Image &Form,
   const std::string_view Format = Form.get("format");
   if (&Form != &Code && Format != "spirv")
     return {Compiler.fromBinary(Form.payload()), Code, Format};
-  const CacheEntry Entry(
-      {Format, driverOf(Id), Compiler.options(), Form.payload()});
+  const CacheEntry Entry(Compiler.options() + optionsOfDrivers(),
+                         {Format, driverOf(Id), Form.payload()});
   if (cl_program Kept = cachedProgram(Entry, Compiler))
     return {Kept, Code, "cache"};
   cl_program Built = &Form == &Code ? Compiler.fromSource(Form.payload())
