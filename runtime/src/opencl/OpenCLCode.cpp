@@ -75,12 +75,21 @@ static OpenCLProgram buildForm(const Image &Code, const Image &Form,
   const std::string_view Format = Form.get("format");
   if (&Form != &Code && Format != "spirv")
     return {Compiler.fromBinary(Form.payload()), Code, Format};
+  const auto Build = [&] {
+    return &Form == &Code ? Compiler.fromSource(Form.payload())
+                          : Compiler.fromSpirv(Form.payload());
+  };
+  // PoCL 3 complains on standard error of the debug information in its own
+  // binaries. It has a cache of its own.
+  if ((Compiler.options() + " ").find(" -g ") != std::string::npos &&
+      deviceText(Id, CL_DEVICE_VERSION).find("PoCL") != std::string::npos &&
+      deviceText(Id, CL_DRIVER_VERSION).starts_with("3."))
+    return {Build(), Code, Format};
   const CacheEntry Entry(Compiler.options() + optionsOfDrivers(),
                          {Format, driverOf(Id), Form.payload()});
   if (cl_program Kept = cachedProgram(Entry, Compiler))
     return {Kept, Code, "cache"};
-  cl_program Built = &Form == &Code ? Compiler.fromSource(Form.payload())
-                                    : Compiler.fromSpirv(Form.payload());
+  cl_program Built = Build();
   // A driver may do much more work to give a binary.
   if (Entry.isWritable())
     if (const std::string Binary = binaryOf(Built); !Binary.empty())
