@@ -99,7 +99,13 @@ static void printEntry(raw_ostream &Out, const Function &Entry,
            "  if (!__atomic_load_n(&checked, __ATOMIC_RELAXED))\n"
            "    offloadcc_require_cpu(&entry, "
         << quoted(join(Images.front().CpuFeatures, " ")) << ", &checked);\n";
-  Out << "  offloadcc_call(&signature, arguments);\n}\n";
+  Out << "  static offloadcc_shortcut shortcut;\n"
+         "  if (__atomic_load_n(&shortcut.run, __ATOMIC_ACQUIRE) &&\n"
+         "      !__atomic_load_n(shortcut.barred, __ATOMIC_ACQUIRE))\n"
+         "    shortcut.run(0, arguments);\n"
+         "  else\n"
+         "    offloadcc_call_or_shorten(&signature, arguments, "
+         "&shortcut);\n}\n";
 }
 
 /// What the host's own object would define: the kernel by its name.
