@@ -191,7 +191,7 @@ private:
     else if (P.Wide.Code)
       Groups();
     S.Simd = false;
-    B.emit(std::move(S));
+    P.emitRest(B, std::move(S));
   }
 
   Builder B;

@@ -74,9 +74,21 @@ static void dropRestrict(const Expr *E, bool Copied) {
 }
 
 void dropCopiedRestricts(Function &F) {
-  forEachOutside(F.Body, [](const Stmt &S) {
+  auto Drop = [](const Stmt &S) {
     for (const Expr *Operand : S.Operands)
       dropRestrict(Operand, /*Copied=*/true);
+  };
+  forEachOutside(F.Body, Drop);
+  // A copy may also outlive the iteration that makes it.
+  forEachStmt(F.Body, [&](const Stmt &Map) {
+    if (!isParallel(Map))
+      return;
+    VariableSet Own = declaredVariables(Map);
+    if (anyStmt(Map, [&](const Stmt &S) {
+          return S.K == Stmt::Assign && S.operand(0)->Ty->HasPointers &&
+                 !Own.contains(holderOf(S.operand(0)));
+        }))
+      forEachStmt(Map, Drop);
   });
 }
 

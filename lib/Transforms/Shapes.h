@@ -1,4 +1,4 @@
-// The vectoriser's first step: how each value of an iteration differs from lane
+// How each value of an iteration differs from lane
 // to lane, and where lanes part ways.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHAPES_H

@@ -1,5 +1,5 @@
 #include "ThreadedMap.h"
-#include "offloadcc/IR/Reachable.h"
+#include "CodeSize.h"
 
 using namespace llvm;
 
@@ -16,19 +16,13 @@ constexpr size_t MaxCheapSize = 400;
 /// A map of up to this cost is over before threads could start.
 constexpr size_t MaxBriefCost = 40000;
 
-/// In expression nodes. One with a loop is never cheap.
+/// In expression nodes. One that may repeat itself is never cheap.
 size_t costOf(Function *Iteration) {
-  size_t Size = 0;
-  for (const Function *F : reachableFunctions(Iteration))
-    Size += anyStmt(F->Body,
-                    [](const Stmt &S) {
-                      return S.K == Stmt::Loop &&
-                             (S.Bodies[1].empty() ||
-                              S.Bodies[1].front().K != Stmt::Break);
-                    })
-                ? MaxCheapSize + 1
-                : sizeOf(F->Body);
-  return Size;
+  return sizeWithCallees(Iteration, MaxCheapSize + 1, [](const Stmt &S) {
+    bool RunsOnce = S.K == Stmt::Loop && !S.Bodies[1].empty() &&
+                    S.Bodies[1].front().K == Stmt::Break;
+    return S.K == Stmt::Label || (S.K == Stmt::Loop && !RunsOnce);
+  });
 }
 
 class Emitter {
@@ -75,10 +69,13 @@ private:
       B.declare(P.Sums->Start, Start);
     if (P.Wide.Code)
       P.emitGroups(B, Next, End, /*Inclusive=*/false, Streams);
-    B.emitLoop(B.binary(Op::Lt, Next, End), B.collect([&] {
-      B.evaluate(P.call(B, P.Scalar->Callee, Next));
-    }),
-               B.collect([&] { advance(Next, B.i64(1)); }));
+    Block Rest = B.collect([&] {
+      B.emitLoop(B.binary(Op::Lt, Next, End), B.collect([&] {
+        B.evaluate(P.call(B, P.Scalar->Callee, Next));
+      }),
+                 B.collect([&] { advance(Next, B.i64(1)); }));
+    });
+    P.emitRest(B, std::move(Rest.front()));
   }
 
   void rows(const Expr *Next, const Expr *End) {
@@ -164,7 +161,7 @@ private:
 
   /// Runs on this thread if there are at most `Few` iterations, or if that has
   /// proved faster.
-  void share(int64_t Few, const Block &Alone, Block Together) {
+  void onThreadsIfWorthIt(int64_t Few, const Block &Alone, Block Together) {
     const Type *Bool = B.Types.boolType(), *Word = B.Types.u64(),
                *Real = B.Types.floatType(64);
     Function *Iteration = P.Scalar->Callee;
@@ -201,18 +198,19 @@ private:
   void chunks() {
     makeRange(B.Types.voidType());
     Block Whole = B.collect([&] {
-      share(P.Wide.Lanes,
-            B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
-            B.collect([&] {
-              const Expr *Chunk =
-                  B.hold("chunk", support("chunk", Count->Ty, {Count, Lanes}));
-              Variable *First = B.variable("first", Count->Ty);
-              emitParallel(B.collect([&] {
-                B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {
-                  B.evaluate(callPiece(B.use(First), Chunk));
-                }));
+      onThreadsIfWorthIt(
+          P.Wide.Lanes,
+          B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
+          B.collect([&] {
+            const Expr *Chunk =
+                B.hold("chunk", support("chunk", Count->Ty, {Count, Lanes}));
+            Variable *First = B.variable("first", Count->Ty);
+            emitParallel(B.collect([&] {
+              B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {
+                B.evaluate(callPiece(B.use(First), Chunk));
               }));
             }));
+          }));
     });
     // An empty nest has no rows to divide by.
     if (Nest.isNested())
@@ -244,8 +242,8 @@ private:
                  callPiece(B.binary(Op::Mul, B.use(Part), Length), Length));
       }));
     });
-    share(*Unit->asInt(), copyBlock(B, Loop, Substitution()),
-          B.collect([&] { emitParallel(Loop); }));
+    onThreadsIfWorthIt(*Unit->asInt(), copyBlock(B, Loop, Substitution()),
+                       B.collect([&] { emitParallel(Loop); }));
 
     Variable *Gap = B.variable("gap", Count->Ty),
              *K = B.variable("k", Count->Ty);

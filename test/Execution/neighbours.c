@@ -64,6 +64,19 @@ GPUKERN void triples(float *xyz, const double *table, int last, double *out) {
   END_VECTORIZE;
 }
 
+// A pointer that an earlier map has copied is no longer the only way to its target.
+GPUKERN void copied(Hit *restrict hits, double *out) {
+  Hit *same = 0;
+  VECTORIZE_OVER(j, N);
+    if (j == 0)
+      same = hits;
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, N);
+    hits[i].last = i + 100;
+    out[i] += same[i].last;
+  END_VECTORIZE;
+}
+
 static void *before_a_gap(size_t bytes) {
   char *pages = mmap(0, 2 << 16, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(pages + (1 << 16), 1 << 16, PROT_NONE);
@@ -81,6 +94,7 @@ int main(void) {
   fields(hits, others);
   aliases(hits, hits);
   triples(xyz, table, 7, out);
+  copied(hits, out);
   for (int i = 0; i < N; i++) {
     const Hit h = hits[i];
     printf("%g %g %d %g %g %ld %g %d; %g %g %g %g\n", h.x, h.y, h.id, h.weight, h.time, h.count,

@@ -3,6 +3,7 @@
 
 // Lanes divide and convert through `double` where that is exact. The values lie around each bound.
 #include "xobjects/headers/common.h"
+#include <fenv.h>
 #include <stdio.h>
 
 enum { N = 128 };
@@ -23,9 +24,15 @@ KERNEL(narrow_unsigned, uint32_t)
 KERNEL(wide, int64_t)
 KERNEL(wide_unsigned, uint64_t)
 
+GPUKERN void whole_numbers_only(const int64_t *a, int64_t d) {
+  VECTORIZE_OVER(i, N);
+    out[i] = out[i] * 3 + a[i] / d + 1000 % (a[i] + 1) + (uint32_t)a[i] / (uint32_t)d;
+  END_VECTORIZE;
+}
+
 int main(void) {
-  static const int64_t divisors[] = {1, 3, -7, 49, 65537, 2147483647, 4294967293, (1L << 50) - 3};
-  static const int bounds[] = {0, 7, 24, 30, 31, 32, 33, 49, 50, 52, 53, 62};
+  static const int64_t divisors[] = {1, 3, -7, 49, 65537, 2147483647, 4294967293, (1L << 48) - 3};
+  static const int bounds[] = {0, 7, 24, 30, 31, 32, 33, 47, 48, 52, 53, 62};
   int64_t a[N], b[N];
   for (int k = 0; k < 8; k++) {
     for (int j = 0; j < 2 * 12; j++) {
@@ -36,6 +43,11 @@ int main(void) {
       }
       narrow(a, b, d), narrow_unsigned(a, b, d), wide(a, b, d), wide_unsigned(a, b, d);
     }
+    for (int i = 0; i < N; i++)
+      a[i] = i * i * (i % 2 ? 49 : 1000003L);
+    fesetround(k % 2 ? FE_DOWNWARD : FE_UPWARD);
+    whole_numbers_only(a, divisors[k]);
+    fesetround(FE_TONEAREST);
     uint64_t hash = 0;
     for (int i = 0; i < N; i++)
       hash = hash * 1000003 + out[i];

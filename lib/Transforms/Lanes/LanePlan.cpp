@@ -58,4 +58,16 @@ void LanePlan::emitGroups(Builder &B, const Expr *Next, const Expr *End,
   }));
 }
 
+void LanePlan::emitRest(Builder &B, Stmt Loop) const {
+  if (!Wide.Code) {
+    B.emit(std::move(Loop));
+    return;
+  }
+  // It is too short to pay for the tests that these would put before it.
+  Stmt &Hint = B.emit(Stmt::Directive);
+  Hint.Text =
+      "clang loop vectorize(disable) interleave(disable) unroll(disable)";
+  Hint.Bodies.push_back({std::move(Loop)});
+}
+
 } // namespace offloadcc

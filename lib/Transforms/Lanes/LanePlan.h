@@ -20,6 +20,8 @@ struct LanePlan {
   /// `Streams` is needed if the wide function can.
   void emitGroups(Builder &B, const Expr *Next, const Expr *End, bool Inclusive,
                   const Expr *Streams = nullptr) const;
+  /// Emits the loop over the iterations that the groups have left.
+  void emitRest(Builder &B, Stmt Loop) const;
   /// The call of `Callee` for the iterations from `Next` on.
   const Expr *call(Builder &B, Function *Callee, const Expr *Next,
                    const Expr *Streams = nullptr) const;

@@ -1,4 +1,5 @@
 #include "Vectoriser.h"
+#include "../CodeSize.h"
 #include "LaneChoice.h"
 #include "LaneRewrites.h"
 
@@ -8,20 +9,6 @@ namespace offloadcc {
 
 /// Up to this size, all that an iteration calls is inlined into it.
 constexpr size_t MaxInlinedIteration = 8000;
-
-static bool isSmallWhenInlined(Function *Root) {
-  DenseMap<const Function *, size_t> Sizes;
-  for (const Function *F : reachableFunctions(Root)) {
-    size_t Size = sizeOf(F->Body);
-    // A callee that is not yet measured closes a cycle.
-    forEachCall(F->Body, [&](Function *Callee, Location) {
-      Size += Sizes.lookup_or(Callee, MaxInlinedIteration);
-    });
-    if ((Sizes[F] = Size) > MaxInlinedIteration)
-      return false;
-  }
-  return true;
-}
 
 static std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
 
@@ -38,7 +25,7 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
       if (Options.Exact && anyExpr(S, [](const Expr *E) {
             return E->K == Op::AtomicAdd && E->Ty->isFloat();
           }))
-        Why = "exact math keeps the order of its atomicAdd" + at(S.Loc);
+        Why = "lanes would reorder its atomicAdd under exact math" + at(S.Loc);
     });
   }
   return Why.empty() && InOrder ? scatteredUpdate(Copies) : Why;
@@ -130,7 +117,7 @@ Widener::Group Vectoriser::widen(Function *Shaped, unsigned Lanes,
     W = std::make_unique<Widener>(B.M, Shapes.facts(), Lanes, Bits,
                                   Options.Exact);
   Widener::Group G = W->group(Shaped, Leads);
-  if (isSmallWhenInlined(G.Code))
+  if (sizeWithCallees(G.Code, MaxInlinedIteration) < MaxInlinedIteration)
     for (Function *Each : reachableFunctions(G.Code))
       Each->AlwaysInline = true;
   return G;

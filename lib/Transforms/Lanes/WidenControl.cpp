@@ -1,4 +1,3 @@
-#include "../Abstractions/Abstractions.h"
 #include "Widener.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -12,10 +11,6 @@ constexpr size_t MaxUnmaskedCopy = 400;
 constexpr size_t MaxRegularCopy = 2000;
 /// A branch up to this size may run even if no lane takes it.
 constexpr size_t MaxUnguarded = 24;
-
-static bool losesLanes(Statements Body) {
-  return anyExit(Body, [](const Stmt &S) { return S.Masked; });
-}
 
 /// Whether running Body with no active lane costs less than testing for one.
 static bool needsNoTest(const ShapeFacts &Facts, Statements Body) {
@@ -173,7 +168,7 @@ void Widener::branch(const Stmt &S) {
   if (Now->Rare || !(Twice || Now->MayDecline) || !strideOf(S.operand(0)))
     return maskedBranch(S);
   Progression P = progression(S.operand(0));
-  const Expr *Regular = isRegular(P);
+  const Expr *Regular = requireRegular(P);
   Block Alike = B.collect([&] {
     if (std::optional<int64_t> Known = P.First->asInt())
       return B.emit(block(S.Bodies[*Known == 0]));
@@ -351,68 +346,6 @@ void Widener::stmt(const Stmt &S) {
   default:
     return jump(S);
   }
-}
-
-Function *Widener::function(const Function *Shaped, bool Masked) {
-  Function *&Known = Functions[{Shaped, Masked}];
-  if (Known)
-    return Known;
-  Function *F = Known = declareFunction(*Shaped, Masked);
-  State Own;
-  define(*F, *Shaped, Masked, Own);
-  return F;
-}
-
-Function *Widener::declareFunction(const Function &Shaped, bool Masked) {
-  SaveAndRestore At(B.Loc, Shaped.Loc);
-  Function *F =
-      B.function(Shaped.Name + "_x" + Twine(Lanes) + (Masked ? "_masked" : ""),
-                 type(Shaped.Result));
-  F->Description = Shaped.Description;
-  return F;
-}
-
-void Widener::define(Function &F, const Function &Shaped, bool Masked,
-                     State &Own) {
-  SaveAndRestore At(B.Loc, Shaped.Loc);
-  Neighbours Near(B, Facts, Shaped);
-  Own.Near = &Near;
-  Own.Addressed = addressedVariables(Shaped.Body);
-  forEachStmt(Shaped.Body, [&](const Stmt &S) {
-    if (S.K == Stmt::Assign && S.operand(0)->Var)
-      Own.Assignments[S.operand(0)->Var].push_back(&S);
-  });
-  SaveAndRestore Inside(Now, &Own);
-  F.Body = B.collect([&] {
-    Own.Frames.push_back({Frame::Function, nullptr});
-    for (Variable *P : Shaped.Parameters) {
-      Variable *Wide = B.variable(P->Name, type(P->Ty));
-      Wide->Restrict = P->Restrict && Wide->Ty->isPointer();
-      Wide->ReadOnly = P->ReadOnly && Wide->Ty->isPointer();
-      F.Parameters.push_back(Own.Variables[P] = Wide);
-      if (!P->Ty->isAggregate() && !P->Ty->Lanes.isUniform())
-        F.Variant += (F.Variant.empty() ? " with " : ", ") + P->Name + ": " +
-                     shapeName(P->Ty->Lanes.K).str();
-      if (Facts.Spilled.contains(P)) {
-        Variable *Given = B.variable(P->Name, P->Ty);
-        Own.Variables[Given] = Wide;
-        spill(P);
-        store(B.use(P), B.use(Given), /*Masked=*/false);
-      }
-    }
-    bool ReturnsEarly = losesLanes(Shaped.Body);
-    if (Masked)
-      F.Parameters.push_back(B.variable("active", MaskType));
-    Own.Frames[0].Mask = Masked         ? B.use(F.Parameters.back())
-                         : ReturnsEarly ? newMask("active", nullptr)
-                                        : nullptr;
-    if (ReturnsEarly && !F.Result->isVoid())
-      Own.Result = held(B.make(Op::Zero, Shaped.Result));
-    B.emit(block(Shaped.Body));
-    if (Own.Result)
-      B.emit(Stmt::Return, value(Own.Result));
-  });
-  removeDeadVariables(B, F);
 }
 
 } // namespace offloadcc

@@ -31,7 +31,7 @@ bool Widener::isShort(const Stmt &Loop) {
   return End && *End <= MaxNeighbourDistance && *End >= -MaxNeighbourDistance;
 }
 
-const Expr *Widener::isRegular(const Progression &P) {
+const Expr *Widener::requireRegular(const Progression &P) {
   if (!P.Holds)
     return B.boolean(true);
   const Expr *Holds = macro("likely", Types.boolType(), P.Holds);

@@ -109,7 +109,7 @@ const Expr *Widener::load(const Expr *Place) {
     return Loaded;
   if (hasEvenAccess(Place)) {
     Progression P = progressionOfPlace(Place);
-    const Expr *Regular = isRegular(P);
+    const Expr *Regular = requireRegular(P);
     Loaded = P.Stride == 0 && !Place->Ty->isBool()
                  ? splat(P.First, vectorOf(Place->Ty))
                  : load(evenAccess(P.First, P.Stride), Place);
@@ -158,7 +158,7 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
   // Lanes are stored in order, so with a stride of zero the last one stays.
   Progression P = progressionOfPlace(Place);
   auto Evenly = [&] { store(evenAccess(P.First, P.Stride), Vector); };
-  const Expr *Regular = isRegular(P);
+  const Expr *Regular = requireRegular(P);
   if (Regular->isLiteral())
     return Evenly();
   Vector = B.share("stored", Vector);
@@ -182,12 +182,14 @@ void Widener::storeMembers(const Expr *Place, const Expr *Value, bool Masked) {
   for (uint64_t I = 0; I < Listed; ++I)
     if (!Place->Ty->Union || Value->K == Op::Zero || I == Value->Member)
       storeMembers(B.member(Place, I), part(Value, I), Masked);
-  if (Listed < Count)
-    B.emitCountedLoop(Listed, Count, [&](const Expr *I) {
-      Now->Variables[I->Var] = I->Var;
-      storeMembers(B.index(Place, I), B.make(Op::Zero, Value->Ty->Element),
-                   Masked);
-    });
+  if (Listed == Count)
+    return;
+  storeWaiting();
+  B.emitCountedLoop(Listed, Count, [&](const Expr *I) {
+    Now->Variables[I->Var] = I->Var;
+    storeMembers(B.index(Place, I), B.make(Op::Zero, Value->Ty->Element),
+                 Masked);
+  });
 }
 
 void Widener::store(const Expr *Place, const Expr *Value, bool Masked) {

@@ -244,7 +244,10 @@ Widener::Progression Widener::progressionOfPlace(const Expr *Place) {
 
 Widener::Progression Widener::progression(const Expr *E) {
   const Type *Held = E->Ty->isInt() ? Types.u64() : E->Ty->Plain;
-  int64_t Step = strideOf(E).value_or(0);
+  LikelyStride Known = strideOf(E);
+  if (!Known)
+    reportFatalInternalError("a value with no stride has no progression");
+  int64_t Step = *Known;
   if (!varies(E->Ty))
     return {B.cast(value(E), Held), Step, nullptr};
   if (E->Var)

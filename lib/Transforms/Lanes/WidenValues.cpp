@@ -162,7 +162,7 @@ const Expr *Widener::division(const Expr *E) {
   if (Now->Rare || !strideOf(E))
     return Each;
   Progression P = progression(E);
-  return B.select(isRegular(P), ramp(inType(P, E->Ty), P.Stride), Each);
+  return B.select(requireRegular(P), ramp(inType(P, E->Ty), P.Stride), Each);
 }
 
 const Expr *Widener::conversion(const Expr *E) {

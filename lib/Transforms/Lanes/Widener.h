@@ -1,4 +1,4 @@
-// The vectoriser's second step: from shapes to vectors and masks. What C has no
+// From shapes to vectors and masks. What C has no
 // operator for is a macro of vector.h.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_WIDENER_H
@@ -39,7 +39,7 @@ private:
   bool leavesTrace(Statements Body) const;
   static bool isShort(const Stmt &Loop);
   /// The test of P. It is constant if the group is declined where P fails.
-  const Expr *isRegular(const Progression &P);
+  const Expr *requireRegular(const Progression &P);
 
   // WidenValues.cpp
   const Type *type(const Type *Shaped);
@@ -132,11 +132,13 @@ private:
   bool storeLater(const Expr *Place, const Expr *Vector);
   void storeWaiting();
 
-  // WidenControl.cpp
+  // WidenFunctions.cpp
   /// A masked function takes the mask of its active lanes last.
   Function *function(const Function *Shaped, bool Masked);
   Function *declareFunction(const Function &Shaped, bool Masked);
   void define(Function &F, const Function &Shaped, bool Masked, State &Own);
+
+  // WidenControl.cpp
   Block block(Statements Body);
   void step(const Stmt &S);
   void stmt(const Stmt &S);
@@ -145,7 +147,7 @@ private:
   void jump(const Stmt &S);
   void branch(const Stmt &S);
   void maskedBranch(const Stmt &S);
-  /// Whether lanes may have left in S that its own code does not test for.
+  /// Whether lanes may have left in Body that its own code does not test for.
   bool mayLeaveNone(Statements Body) const;
   /// Gives a flag to each test for leaving the loop whose variables seldom
   /// change, so that it can be skipped while they do not.
@@ -182,9 +184,12 @@ private:
     bool Declines = false;
     llvm::SmallVector<const Expr *> Streamed;
     Variable *Streams = nullptr;
+    /// For a steady test, the flag that says its variables have changed.
     llvm::MapVector<const Stmt *, const Expr *> Stale;
     const Neighbours *Near = nullptr;
     /// Of the current straight code: all its cells, and those not yet stored.
+    /// Any other access must be apart from the latter, or call `storeWaiting`
+    /// first.
     std::vector<Neighbours::Cell> Cells, Waiting;
     std::vector<const Expr *> WaitingValues;
     std::vector<llvm::SmallVector<size_t, 4>> Runs;
@@ -202,6 +207,9 @@ private:
 };
 
 inline bool varies(const Type *T) { return T->Lanes.K == Shape::Varying; }
+inline bool losesLanes(Statements Body) {
+  return anyExit(Body, [](const Stmt &S) { return S.Masked; });
+}
 inline uint64_t memberCount(const Type *T) {
   return T->isRecord() ? T->Fields.size() : T->Count;
 }

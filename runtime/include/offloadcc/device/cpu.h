@@ -6,6 +6,7 @@
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Waddress-of-packed-member"
 #pragma GCC diagnostic ignored "-Wpsabi"
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #endif
 
 typedef struct offloadcc_region offloadcc_region;

@@ -61,8 +61,8 @@
 #define OFFLOADCC_REGISTERS(name, v, bytes, spare)                             \
   union {                                                                      \
     OFFLOADCC_LANE(v)                                                          \
-    __attribute__((vector_size(bytes)))                                        \
-    part[(sizeof(v) + (bytes) - 1) / (bytes)];                                 \
+    __attribute__((                                                            \
+        vector_size(bytes))) part[(sizeof(v) + (bytes) - 1) / (bytes)];        \
     __typeof__((v) + (v)) whole;                                               \
   } name = {{(__typeof__(name.part[0])){0} + (spare)}};                        \
   name.whole = (v)
@@ -130,9 +130,18 @@
 
 /* Integer operations for which few CPUs have vector instructions */
 
-/* Below 2^50, the rounding errors of `(a + 0.5) / d` cannot carry it past a
- * whole number, even if it is done with a reciprocal. */
 #ifdef OFFLOADCC_CLANG_VECTORS
+
+/* The bits of 2^52, in whose fraction a smaller integer lies as it is. */
+#define OFFLOADCC_TWO_52 0x4330000000000000UL
+#define OFFLOADCC_AS_REAL(v)                                                   \
+  (sizeof(v)[0] == 8                                                           \
+       ? (Real_)(__builtin_convertvector(v, Word_) | OFFLOADCC_TWO_52) -       \
+             0x1p52                                                            \
+       : __builtin_convertvector(v, Real_))
+
+/* Below 2^48, rounding cannot carry `(a + 0.5) / d` past a whole number, in any
+ * mode, even if it is done with a reciprocal. */
 #define offloadcc_quotient(dividend, divisor, shared)                          \
   ({                                                                           \
     _Pragma("clang fp reassociate(off)") const __auto_type a_ = (dividend);    \
@@ -143,22 +152,14 @@
     const int wide_ = sizeof a_[0] == 8;                                       \
     Whole_ q_;                                                                 \
     if (offloadcc_likely(!offloadcc_any(                                       \
-            wide_ ? ((Whole_)(a_ | (d_ - 1)) >> (wide_ ? 50 : 0) != 0)         \
-                  : d_ == 0))) {                                               \
-      const Real_ x_ = wide_ ? (Real_)(__builtin_convertvector(a_, Word_) |    \
-                                       OFFLOADCC_TWO_52) -                     \
-                                   0x1p52                                      \
-                             : __builtin_convertvector(a_, Real_),             \
-                  y_ = wide_ ? (Real_)(__builtin_convertvector(d_, Word_) |    \
-                                       OFFLOADCC_TWO_52) -                     \
-                                   0x1p52                                      \
-                             : __builtin_convertvector(d_, Real_);             \
-      const Real_ half_ =                                                      \
-          (Real_)(((Word_)x_ & 1UL << 63) | 0x3fe0000000000000UL);             \
-      const Real_ r_ =                                                         \
-          (shared) ? (x_ + half_) * (1 / y_[0]) : (x_ + half_) / y_;           \
-      q_ = wide_ ? __builtin_convertvector((Word_)(r_ - 0.5 + 0x1.8p52) -      \
-                                               0x4338000000000000UL,           \
+            wide_ ? (a_ | (d_ - 1)) >> 48 * wide_ != 0 : d_ == 0))) {          \
+      const Real_ x_ = OFFLOADCC_AS_REAL(a_), y_ = OFFLOADCC_AS_REAL(d_);      \
+      const Real_ past_ = x_ + __builtin_elementwise_copysign(                 \
+                                   (Real_)0.5, wide_ ? (Real_)1 : x_);         \
+      const Real_ r_ = (shared) ? past_ * (1 / y_[0]) : past_ / y_;            \
+      const Real_ near_ = r_ + 0x1p52;                                         \
+      q_ = wide_ ? __builtin_convertvector((Word_)near_ - OFFLOADCC_TWO_52 +   \
+                                               (Word_)(near_ - 0x1p52 > r_),   \
                                            Whole_)                             \
                  : __builtin_convertvector(r_, Whole_);                        \
     } else {                                                                   \
@@ -166,7 +167,7 @@
     }                                                                          \
     q_;                                                                        \
   })
-#define OFFLOADCC_TWO_52 0x4330000000000000UL
+
 #else
 #define offloadcc_quotient(dividend, divisor, shared) ((dividend) / (divisor))
 #endif
