@@ -11,7 +11,6 @@ from kernel_programs import HEADERS, HERE, execute
 from tables import print_table
 
 Command = list[str | Path]
-PLAIN_CXX = HERE / "overheads/plain.cpp"
 
 
 def report_tiny_maps(folder: Path) -> None:
@@ -59,25 +58,17 @@ def write_track_for_ispc(path: Path) -> Path:
 def report_compile_times(folder: Path, rounds: int) -> None:
     output: Command = ["-o", folder / "timed.o"]
 
-    def compiling(compiler: str, source: Path, *more: str) -> Command:
-        return [compiler, "-O3", *more, "-c", source, *output]
+    def compiling(source: Path, *more: str) -> Command:
+        return ["offloadcc", "-O3", *more, "-c", source, *output]
 
     ispc: Command = ["ispc", "-O3", "--pic", "--target=avx2-i32x16", "--wno-perf"]
     ispc += [f"-I{HERE}/ispc", write_track_for_ispc(folder / "track.ispc"), *output]
     track = HERE / "kernels/track.c"
     small, large = (write_reaching(count, folder / f"{count}.c") for count in (200, 2000))
     pairs = {
-        "C with no offloading; Clang": [
-            compiling(name, HERE / "driver.c") for name in ("offloadcc", "clang-22")
-        ],
-        "C++ with no offloading; Clang": [
-            compiling(name, PLAIN_CXX) for name in ("offloadcc", "clang-22")
-        ],
-        "track.c; ISPC": [compiling("offloadcc", track, "-march=native"), ispc],
-        "track.c with no -march; ISPC": [compiling("offloadcc", track), ispc],
-        "2,000 functions; 200": [
-            compiling("offloadcc", source, "-march=native") for source in (large, small)
-        ],
+        "track.c; ISPC": [compiling(track, "-march=native"), ispc],
+        "track.c with no -march; ISPC": [compiling(track), ispc],
+        "2,000 functions; 200": [compiling(source, "-march=native") for source in (large, small)],
     }
     rows = [["Milliseconds to compile", "offloadcc", "peer", "ratio"]]
     for name, commands in pairs.items():
