@@ -190,6 +190,10 @@ private:
       }));
     else if (P.Wide.Code)
       Groups();
+    // Such a loop often has too few iterations for a group.
+    if (P.Wide.Code && P.Simplified && !P.Sums)
+      S.Bodies[0] = B.collect(
+          [&] { B.evaluate(P.call(B, P.Simplified, P.Scalar->operand(0))); });
     S.Simd = false;
     P.emitRest(B, std::move(S));
   }

@@ -12,6 +12,8 @@ struct LanePlan {
   /// Neither may have code. A narrow one runs what is left after the wide
   /// groups, and the wide groups that decline.
   Widener::Group Wide, Narrow;
+  /// The iteration that they were made from, which is faster even by itself.
+  Function *Simplified = nullptr;
   /// If iterations share objects.
   std::optional<LaneSums> Sums;
 

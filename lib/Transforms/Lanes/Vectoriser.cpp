@@ -84,7 +84,8 @@ std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
     return obstacle(Copies, IsLoop);
   };
   // A call that is the same in all lanes is an obstacle only once inlined.
-  if (Function *Tuned = tuned(P.Scalar->Callee); !Tuned || !Try(Tuned).empty())
+  P.Simplified = tuned(P.Scalar->Callee);
+  if (!P.Simplified || !Try(P.Simplified).empty())
     if (std::string Why = Try(P.Scalar->Callee); !Why.empty())
       return Why;
 
