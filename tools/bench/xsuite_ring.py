@@ -70,7 +70,7 @@ def require_agreement(actual: Arrays, expected: Arrays, tolerance: float = TOLER
         if wanted.dtype.kind != "f":
             np.testing.assert_array_equal(actual[name], wanted, err_msg=name)
             continue
-        margin = tolerance * np.max(np.abs(wanted), initial=0)
+        margin = tolerance * np.max(np.abs(wanted), initial=0, where=np.isfinite(wanted))
         np.testing.assert_allclose(actual[name], wanted, 0, margin, equal_nan=False, err_msg=name)
         if not tolerance:
             np.testing.assert_array_equal(np.signbit(actual[name]), np.signbit(wanted), name)
