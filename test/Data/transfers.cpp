@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <liboffload>
+#include <malloc.h>
 #include <vector>
 
 using Array = std::vector<long>;
@@ -152,6 +153,15 @@ static void show(const long *values, size_t count = Length) {
   std::printf("%lx\n", hash);
 }
 
+// A heap block is longer than was asked for. The scan for pointers reads its
+// tail too, and would follow what the block's last owner left there.
+template <typename T> static void clearTail(const std::vector<T> &items) {
+  void *volatile block = const_cast<T *>(items.data());
+  const size_t size = malloc_usable_size(block);
+  for (size_t i = items.size() * sizeof(T); i < size; ++i)
+    static_cast<char *>(block)[i] = 0;
+}
+
 int main() {
   Array a(Length), b(Length, 5), out(Length), large(64 * Length, 1);
   for (int i = 0; i < Length; ++i)
@@ -178,7 +188,11 @@ int main() {
   show(model.results.data());
   by_value({out.data() + 7, {1024}});
   show(out.data());
-  nested({a, b}, out.data());
+  const std::vector<Array> table{a, b};
+  clearTail(table);
+  for (const Array &row : table)
+    clearTail(row);
+  nested(table, out.data());
   show(out.data());
   globals();
   show(onlyWritten);
