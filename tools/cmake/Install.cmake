@@ -28,9 +28,9 @@ if(OFFLOADCC_BUILD_COMPILER)
   include(CMakePackageConfigHelpers)
   write_basic_package_version_file("${package}/offloadccConfigVersion.cmake"
     COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-  foreach(file AddPlugin.cmake Archive.cmake TargetProperties.cmake CMakeOFFLOADCompiler.cmake.in
-      CMakeDetermineOFFLOADCompiler.cmake CMakeOFFLOADInformation.cmake
-      CMakeTestOFFLOADCompiler.cmake)
+  foreach(file AddPlugin.cmake Archive.cmake Linking.cmake TargetGraph.cmake TargetProperties.cmake
+      CMakeOFFLOADCompiler.cmake.in CMakeDetermineOFFLOADCompiler.cmake
+      CMakeOFFLOADInformation.cmake CMakeTestOFFLOADCompiler.cmake)
     configure_file(tools/cmake/${file} "${package}/${file}" COPYONLY)
   endforeach()
   configure_file(tools/cmake/offloadcc.pc.in lib/pkgconfig/offloadcc.pc @ONLY)
@@ -62,5 +62,5 @@ set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME offloadcc)
 set(CPACK_DEBIAN_COMPILER_DESCRIPTION "The compiler, its tools and headers, and its CMake package.")
 set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS
   "liboffloadcc1 (= ${PROJECT_VERSION}), clang-22, libomp-22-dev")
-set(CPACK_DEBIAN_COMPILER_PACKAGE_SUGGESTS "cmake, libclang-rt-22-dev, llvm-22-dev")
+set(CPACK_DEBIAN_COMPILER_PACKAGE_SUGGESTS "cmake, libclang-rt-22-dev, lld-22, llvm-22-dev")
 include(CPack)

@@ -1,0 +1,4 @@
+#if __STDC_VERSION__ != EXPECTED
+#error the standard is another
+#endif
+int unused;
