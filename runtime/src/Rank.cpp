@@ -48,6 +48,9 @@ std::string pathOfRank(std::string_view Path) {
     if (numberIn(Each.Size).value_or(1) == 1)
       break;
     std::filesystem::path File(Path);
+    // Ranks share a device, such as /dev/null.
+    if (std::error_code Absent; std::filesystem::is_other(File, Absent))
+      break;
     return File.replace_extension("rank" + std::to_string(*Rank) +
                                   File.extension().string());
   }
