@@ -1,6 +1,7 @@
 #include "offloadcc/Target/Target.h"
 #include "LinkedKernels.h"
 #include "offloadcc/IR/Verifier.h"
+#include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "offloadcc/Transforms/Settings.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,14 +80,19 @@ TargetCode Target::build(Module &M, const TargetOptions &Options,
   applySchedule(M, *this, Out);
   TargetCode Code = compile(M, Options, Out);
 
-  auto TextOf = [&](StringRef File) -> std::string {
+  auto PathOf = [&](StringRef File) {
     SmallString<128> Path = File;
     sys::path::make_absolute(folder(), Path);
+    return Path;
+  };
+  auto TextOf = [&](StringRef File) -> std::string {
+    SmallString<128> Path = PathOf(File);
     ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Path);
     if (Text)
       return (*Text)->getBuffer().str() + "\n";
     Out.Others.emplace_back(Diag::FileFault, Location(), Path,
-                            Text.getError().message());
+                            Text.getError().message() + "; the target '" +
+                                name().str() + "' needs it");
     return "";
   };
   Needs Asked = needs();
@@ -98,10 +104,15 @@ TargetCode Target::build(Module &M, const TargetOptions &Options,
   if (format() == "linked-c")
     announceLinkedKernels(*this, Code);
   if (!Asked.Device.empty()) {
+    // Its text is compiled from elsewhere, but must act as if from its file.
+    SmallString<128> Path = PathOf(Asked.Device);
     append_values(Asked.DeviceFlags, "-I" + Options.Headers,
+                  "-iquote" + sys::path::parent_path(Path).str(),
                   "-I" + folder().str());
-    Code.Companions.push_back({"." + name().str() + ".device.c",
-                               TextOf(Asked.Device), Asked.DeviceFlags});
+    Code.Companions.push_back(
+        {"." + name().str() + ".device.c",
+         "#line 1 " + quoted(Path.str()) + "\n" + TextOf(Asked.Device),
+         Asked.DeviceFlags});
   }
   return Code;
 }

@@ -28,8 +28,10 @@ public:
       B.Loc = F.Loc;
       for (const Stmt &S : Transfers)
         transfer(S);
+      Block Frees = lowerFrees(Transfers);
       upload(Rest);
       B.emit(std::move(Rest));
+      B.emit(std::move(Frees));
     });
     for (Variable *P : F.Parameters)
       P->Restrict = P->ReadOnly = false;
@@ -113,6 +115,26 @@ private:
                         .Case("overwritten", "OFFLOADCC_COPY_OVERWRITTEN")
                         .Default(""))});
     }
+  }
+
+  /// What the target wants after the last launch. By then a pointer holds its
+  /// place in the arena, so this declares a copy of the host's address.
+  Block lowerFrees(const Block &Transfers) {
+    Block All;
+    for (Stmt Free : Transfers) {
+      if (Free.K != Stmt::Free || !Numbers.contains(rootOf(Free)))
+        continue;
+      const Expr *Root = Free.operand(0);
+      Variable *Copy =
+          Root->Var ? B.variable(Root->Var->Name, Root->Ty) : nullptr;
+      if (Copy)
+        Free.Operands[0] = B.use(Copy);
+      Block Emitted = B.collect([&] { Emit(B, Free, B.i64(0)); });
+      if (Copy && !Emitted.empty())
+        B.declare(Copy, Root);
+      append_range(All, Emitted);
+    }
+    return All;
   }
 
   static bool usesHead(const Function &Device) {

@@ -14,6 +14,14 @@ function(offloadcc_add_plugin name)
   set_target_properties(${name} PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${folder}$<0:>")
   foreach(file IN LISTS given_FILES)
-    configure_file("${file}" "${folder}/${file}" COPYONLY)
+    # A file keeps its place below the source folder, and any other only its name.
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    cmake_path(RELATIVE_PATH file OUTPUT_VARIABLE place)
+    cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR "${file}" is_generated)
+    if(place MATCHES "^\\.\\./" OR
+        (is_generated AND NOT CMAKE_CURRENT_BINARY_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR))
+      cmake_path(GET file FILENAME place)
+    endif()
+    configure_file("${file}" "${folder}/${place}" COPYONLY)
   endforeach()
 endfunction()

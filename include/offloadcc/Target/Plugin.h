@@ -17,12 +17,27 @@ constexpr unsigned PluginInterfaceVersion = 1;
 /// version.
 constexpr uint64_t pluginLayout() {
   uint64_t Sum = 0;
-  for (uint64_t Part :
-       {sizeof(Type), sizeof(Variable), sizeof(Global), sizeof(Expr),
-        sizeof(Stmt), sizeof(Function), sizeof(Module), sizeof(Builder),
-        sizeof(Report), sizeof(Dialect), sizeof(Abilities),
-        sizeof(TargetOptions), sizeof(TargetCode), sizeof(Target),
-        static_cast<size_t>(Op::TypeName), static_cast<size_t>(Stmt::Free)})
+  for (uint64_t Part : {sizeof(Type),
+                        sizeof(Variable),
+                        sizeof(Global),
+                        sizeof(Expr),
+                        sizeof(Stmt),
+                        sizeof(Function),
+                        sizeof(Module),
+                        sizeof(Builder),
+                        sizeof(Report),
+                        sizeof(Dialect),
+                        sizeof(Abilities),
+                        sizeof(TargetOptions),
+                        sizeof(TargetCode),
+                        sizeof(Target),
+                        sizeof(Needs),
+                        sizeof(Property),
+                        sizeof(MapToDispatch),
+                        sizeof(Redundancy),
+                        sizeof(CompanionSource),
+                        static_cast<size_t>(Op::TypeName),
+                        static_cast<size_t>(Stmt::Free)})
     Sum = (Sum * 1009) + Part;
   return Sum;
 }

@@ -117,9 +117,9 @@ public:
   //--- 2. Data operations. The device performs them, and says which block.
 
   virtual Redundancy redundancy() const { return {}; }
-  /// Emits an Allocate, CopyIn or CopyOut into the glue. `Request` is the call
-  /// that asks the runtime for it, and implies the Free. All requests come
-  /// before the first launch.
+  /// Emits a data operation into the glue. For an Allocate, CopyIn or CopyOut,
+  /// `Request` asks the runtime for it, before the first launch. A Free follows
+  /// the last, and its `Request` does nothing: the runtime frees all anyway.
   virtual void emitTransfer(Builder &B, const Stmt &Transfer,
                             const Expr *Request) const;
 

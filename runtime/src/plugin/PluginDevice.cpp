@@ -1,6 +1,7 @@
 #include "plugin/PluginDevice.h"
 
 #include "Error.h"
+#include "ImageChoice.h"
 #include "Rank.h"
 #include "plugin/Notes.h"
 #include "plugin/PluginQueue.h"
@@ -47,8 +48,7 @@ Program PluginDevice::compile(const Image &Source) {
   if (Table.compile)
     checkPlugin(Table,
                 Table.compile(Source.payload().data(), Source.payload().size(),
-                              std::string(Source.get("options")).c_str(),
-                              &Result->Compiled));
+                              optionsFor(Source).c_str(), &Result->Compiled));
   return Result.release();
 }
 

@@ -15,8 +15,11 @@ struct Forgetful : Target {
     const Variable *Root = Transfer.operand(0)->Var;
     if (Transfer.K != Stmt::CopyIn || !Root || Root->Name != "y")
       B.evaluate(Request);
+    if (Root && Root->Name == "x" && (Transfer.K == Stmt::Allocate || Transfer.K == Stmt::Free))
+      B.evaluate(B.named(Op::Native, "forgetful_watch", B.Types.voidType(),
+                         {Transfer.operand(0), B.i64(Transfer.K == Stmt::Free)}));
   }
-  Needs needs() const override { return {.Device = "forgetful.c"}; }
+  Needs needs() const override { return {.Device = "device/forgetful.c"}; }
 };
 
 /// Its source is compiled at run time, by a device in a library.
