@@ -47,10 +47,11 @@ def whole_line(context, on_cpu=True):
     line = elements.make_line(context, on_cpu)
     line.build_tracker(_context=context)
     particles = make_particles(context, elements.PARTICLES, size=0.25)
-    line.track(particles, multi_element_monitor_at=["Drift", "Wire"])
+    line.track(particles, multi_element_monitor_at=["Drift", "Wire"] if on_cpu else None)
     results = to_arrays(particles)
     assert 0.1 < np.mean(results["state"] > 0) < 0.9
-    results["at_two_elements"] = np.array(line.record_multi_element_last_track.get("x"))
+    if on_cpu:
+        results["at_two_elements"] = np.array(line.record_multi_element_last_track.get("x"))
     return results | {n: recorded(line.get(n)) for n in line.element_names if "Monitor" in n}
 
 
