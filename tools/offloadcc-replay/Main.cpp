@@ -38,8 +38,9 @@ Error replay(const CommandLine &Given) {
   auto *Elf = dyn_cast<object::ELFObjectFileBase>(File->getBinary());
   if (!Elf || none_of(Elf->getDynamicSymbolIterators(),
                       [](const object::ELFSymbolRef &Symbol) {
-                        return expectedToOptional(Symbol.getName()) ==
-                               "offloadcc_call";
+                        auto Name = expectedToOptional(Symbol.getName());
+                        return Name == "offloadcc_call" ||
+                               Name == "offloadcc_call_or_shorten";
                       }))
     return createStringError("it has no kernel or block that can be replayed");
   bool IsProgram = any_of(Elf->sections(), [](const object::SectionRef &Each) {
