@@ -44,7 +44,12 @@ static std::vector<std::string> cpuFeaturesToCheck(const Options &Given) {
 }
 
 static void applyOptions(Image &I, const ImageOptions &Given) {
-  append_range(I.Code.Flags, Given.flagsFor(*I.For));
+  std::vector<std::string> Flags = Given.flagsFor(*I.For);
+  append_range(I.Code.Flags, Flags);
+  // These hold the target's kernels too: linked C, or the version for AVX2.
+  for (CompanionSource &Companion : I.Code.Companions)
+    if (StringRef(Companion.Extension).ends_with(I.For->extension()))
+      append_range(Companion.Flags, Flags);
   if (auto Own = Given.LinkFlags.find(I.For->name().str());
       Own != Given.LinkFlags.end())
     I.LinkFlags = Own->second;

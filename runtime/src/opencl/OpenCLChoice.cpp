@@ -84,10 +84,10 @@ static cl_device_id preferred(const Listing &Found) {
     if (!whyUnusable(Each.Id).empty() ||
         !deviceInfo<cl_bool>(Each.Id, CL_DEVICE_COMPILER_AVAILABLE))
       continue;
-    if (isGpuDevice(Each.Id))
-      Gpus.push_back(Each);
-    else if (Others.empty() || Others.front().Platform == Each.Platform)
-      Others.push_back(Each);
+    // Another platform may have a weaker device, or the same one again.
+    std::vector<Candidate> &Alike = isGpuDevice(Each.Id) ? Gpus : Others;
+    if (Alike.empty() || Alike.front().Platform == Each.Platform)
+      Alike.push_back(Each);
   }
   const std::vector<Candidate> &Best = Gpus.empty() ? Others : Gpus;
   return Best.empty() ? Found.Devices.front().Id
