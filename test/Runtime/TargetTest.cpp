@@ -131,9 +131,10 @@ TEST(Cuda, ReportsEachFailure) {
 
 TEST(Cuda, ChecksEveryCall) {
   // A refusal to pin is no error, and this program makes none of the others.
-  const Names Elsewhere = {"cuGetErrorString", "cuMemHostRegister_v2",
-                           "cuCtxGetLimit",    "cuCtxSetLimit",
-                           "cuMemGetInfo_v2",  "cuMemcpyDtoDAsync_v2"};
+  const Names Elsewhere = {"cuGetErrorString",  "cuMemHostRegister_v2",
+                           "cuCtxGetLimit",     "cuCtxSetLimit",
+                           "cuMemGetInfo_v2",   "cuMemcpyDtoDAsync_v2",
+                           "cuFuncGetAttribute"};
 #define OFFLOADCC_NAME(Name, ...) #Name,
   for (const char *Call : {OFFLOADCC_CUDA_FUNCTIONS(OFFLOADCC_NAME)}) {
     if (std::ranges::count(Elsewhere, Call))

@@ -142,7 +142,7 @@ def main() -> None:
             report(ring, curves, [(STOCK, ONE), (ONE, TWO), (ONE_OF_TWO, TWO)])
             panels[f"{ring.title()} ring"] = {name: curves[name] for name in [STOCK, ONE, TWO]}
         plot = options.plot or folder / "xsuite.svg"
-        plot.write_text(draw(panels))
+        draw(panels, plot)
         print(f"\nThe plot is {plot}")
     if "opencl" in options.parts:
         for ring in RINGS:

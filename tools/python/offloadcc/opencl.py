@@ -3,7 +3,6 @@
 import functools
 import importlib.util
 import os
-import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -69,9 +68,6 @@ class ContextPyopencl(DeviceContext, xo.ContextPyopencl, targets=("opencl",)):  
     def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Launch]:
         if not names:
             return []
-        if "printf(" in source:
-            # PoCL 3.1 optimises away the calls of a static function that leads to a printf.
-            source = re.sub(r"^static (inline )?", "", source, flags=re.MULTILINE)
         options = ["-cl-std=CL1.2", "-w", *flags]
         try:
             program = cl.Program(self.context, source).build(options=options)
