@@ -31,7 +31,7 @@ public:
     OpenEntries Open;
     if (!Wanted.SkipObject)
       Wanted.PrepareLinking = [&](TranslationUnit &Unit) {
-        Open = openEntriesOf(Unit, Printer);
+        Open = openEntriesOf(Unit, Given.TargetsAreNamed, Printer);
         ForLinking Stored = storeForLinking(Unit, Open, Input, folder(), Tools);
         removeIncompleteEntries(Unit, Open);
         return Stored;
@@ -63,15 +63,18 @@ private:
   }
 
   /// What debug information takes the names of files to be relative to.
-  StringRef folder() const {
+  std::string folder() const {
     const clang::CodeGenOptions &Code = Invocation.getCodeGenOpts();
-    return Code.getDebugInfo() == codegenoptions::NoDebugInfo
-               ? ""
-               : StringRef(Code.DebugCompilationDir);
+    if (Code.getDebugInfo() == codegenoptions::NoDebugInfo)
+      return "";
+    SmallString<128> Path = StringRef(Code.DebugCompilationDir);
+    Invocation.getLangOpts().remapPathPrefix(Path);
+    return Path.str().str();
   }
 
   bool check(TranslationUnit &Unit) {
-    removeIncompleteEntries(Unit, openEntriesOf(Unit, Printer));
+    removeIncompleteEntries(
+        Unit, openEntriesOf(Unit, Given.TargetsAreNamed, Printer));
     buildImages(Unit, Given, targetOptions(Given, Tools), Printer);
     return !Printer.hadErrors();
   }

@@ -88,10 +88,11 @@ std::vector<std::string> offloadFlags(ArrayRef<const char *> Arguments,
     if (ForClang.contains(Raw) || Flag.ltrim('-').starts_with("save-temps"))
       continue;
     // The link may run in another folder.
-    if (Flag.consume_front(PluginOption)) {
-      SmallString<128> Path = Flag;
+    if (Flag.starts_with(PluginOption) || Flag.starts_with("--rocm-path=")) {
+      auto [Option, Value] = Flag.split('=');
+      SmallString<128> Path = Value;
       sys::fs::make_absolute(Path);
-      Flags.push_back((PluginOption + Path).str());
+      Flags.push_back((Option + "=" + Path).str());
     } else {
       Flags.push_back(Flag.str());
     }
@@ -102,6 +103,10 @@ std::vector<std::string> offloadFlags(ArrayRef<const char *> Arguments,
 /// Libraries would make Clang link where it is only to precompile headers.
 bool hasInputToLink(const opt::ArgList &Arguments) {
   namespace types = clang::driver::types;
+  if (any_of(Arguments, [](const opt::Arg *A) {
+        return A->getOption().hasFlag(flags::LinkerInput);
+      }))
+    return true;
   types::ID Named = types::TY_Nothing;
   for (const opt::Arg *A : Arguments.filtered(flags::OPT_x, flags::OPT_INPUT)) {
     if (A->getOption().matches(flags::OPT_x)) {
@@ -196,12 +201,14 @@ public:
     // A last option that lacks its value must not take one of ours.
     if (MissingCount != 0)
       Arguments.resize(EndOfUsers);
-    else if (hasInputToLink(Users) && !Users.hasArg(flags::OPT_r))
-      for (const std::string &Flag : linkFlags(
-               Libraries, FullRuntime,
-               {.Cxx = !IsCxx && !Users.hasArg(flags::OPT_static_libstdcxx) &&
-                       HasLibraries,
-                .Math = HasLibraries}))
+    AddsRuntime = MissingCount == 0 && hasInputToLink(Users) &&
+                  !Users.hasArg(flags::OPT_r);
+    if (AddsRuntime)
+      for (const std::string &Flag :
+           linkFlags(Libraries, FullRuntime,
+                     {.Cxx = !IsCxx && HasLibraries,
+                      .Math = HasLibraries,
+                      .StaticCxx = Users.hasArg(flags::OPT_static_libstdcxx)}))
         Arguments.push_back(Saver.save(Flag).data());
     Tools.CodeFlags = codeFlags(Users);
     Tools.Output = Users.getLastArgValue(flags::OPT_o);
@@ -229,13 +236,15 @@ private:
   bool runTool(clang::driver::Compilation &Plan, clang::driver::Command &Job) {
     if (isa<clang::driver::LinkJobAction>(Job.getSource())) {
       opt::ArgStringList Arguments = Job.getArguments();
-      if (!linkDeviceCode(Arguments, Given, Tools, Saver, Printer))
+      if (!linkDeviceCode(Arguments, Given, Tools, Job.getExecutable(), Saver,
+                          Printer))
         return false;
       if (LinkerInputs Inputs = findLinkerInputs(Arguments);
           !Inputs.Relocatable)
         for (const std::string &Library : targetLibraries(Inputs))
           Arguments.push_back(Saver.save(Library).data());
-      Job.replaceArguments(chooseRuntime(Arguments, Libraries, Given));
+      Job.replaceArguments(
+          AddsRuntime ? chooseRuntime(Arguments, Libraries, Given) : Arguments);
     }
     const clang::driver::Command *Failed = nullptr;
     return Plan.ExecuteCommand(Job, Failed) == 0;
@@ -284,6 +293,7 @@ private:
   std::string Libraries;
   DiagnosticPrinter &Printer;
   Toolchain Tools;
+  bool AddsRuntime = false;
   BumpPtrAllocator Memory;
   StringSaver Saver{Memory};
 };

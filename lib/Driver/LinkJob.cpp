@@ -2,6 +2,7 @@
 // options, from the entries and all that they reach in the program.
 
 #include "LinkJob.h"
+#include "AdmitCallees.h"
 #include "BuildObject.h"
 #include "offloadcc/Link/Merge.h"
 #include "llvm/ADT/StringExtras.h"
@@ -46,9 +47,12 @@ public:
     std::vector<std::string> Arguments;
     if (Printer.hadErrors())
       return {};
-    for (const Unfinished &Work : All)
+    for (const Unfinished &Work : All) {
+      for (const Closure &Reached : make_second_range(Work.Reached))
+        Printer.print(Reached.Warnings);
       if (isWorthBuilding(Work))
         Arguments.push_back(build(Work));
+    }
     for (const std::string &Symbol : Whole.required())
       Arguments.push_back("--undefined=" + Symbol);
     return Arguments;
@@ -134,7 +138,7 @@ private:
         any_of(Closures, [](const Closure &C) { return !C.Missing.empty(); }))
       return false;
     return Work.Incomplete ||
-           any_of(Closures, [](const Closure &C) { return C.GainsCallees; });
+           any_of(Closures, [](const Closure &C) { return C.Extends; });
   }
 
   /// Returns the object's path.
@@ -164,10 +168,20 @@ private:
           Own.CodeFlags.emplace_back(AliasingOption);
     }
     Unit.HostIR = Modules.at(HostContext);
-    for (const Target *T : Work.Given.Targets)
-      Unit.Contexts[T->context()].IR = Modules.contains(T->context())
-                                           ? Modules.at(T->context())
-                                           : Unit.HostIR;
+    StringSet<> HaveCode;
+    for (StringRef Entry : Work.Entries.keys())
+      if (Whole.defines(Entry))
+        HaveCode.insert((Entry + Suffix).str());
+    TargetOptions ForTargets = targetOptions(Work.Given, Own);
+    for (const Target *T : Work.Given.Targets) {
+      StringRef Read = Modules.contains(T->context()) ? T->context()
+                                                      : StringRef(HostContext);
+      // Targets may share a context.
+      std::shared_ptr<Module> &M = Unit.Contexts[T->context()].IR;
+      M = admitCallees(M ? M : Modules.at(Read),
+                       Work.Reached.at(Read.str()).OwnCallees, HaveCode, *T,
+                       ForTargets, Printer);
+    }
 
     bool StaysOpen = Inputs.Relocatable &&
                      any_of(make_second_range(Work.Reached),
@@ -200,9 +214,11 @@ private:
 } // namespace
 
 bool linkDeviceCode(opt::ArgStringList &Arguments, const Options &Given,
-                    const Toolchain &Tools, StringSaver &Saver,
-                    DiagnosticPrinter &Printer) {
+                    const Toolchain &Tools, StringRef LinkerPath,
+                    StringSaver &Saver, DiagnosticPrinter &Printer) {
   LinkerInputs Inputs = findLinkerInputs(Arguments);
+  LinkerPath = sys::path::filename(LinkerPath);
+  Inputs.GoesBack = LinkerPath.contains("lld") || LinkerPath.contains("mold");
   if (!Program::mayHaveEntries(Inputs))
     return true;
   Linker Step(Inputs, Given, Tools, Printer);

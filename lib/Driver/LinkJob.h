@@ -11,8 +11,8 @@ namespace offloadcc {
 /// Builds the device code that the inputs of a link have left to it, and adds
 /// that to the linker's arguments. Returns false after an error.
 bool linkDeviceCode(llvm::opt::ArgStringList &Arguments, const Options &Given,
-                    const Toolchain &Tools, llvm::StringSaver &Saver,
-                    DiagnosticPrinter &Printer);
+                    const Toolchain &Tools, llvm::StringRef LinkerPath,
+                    llvm::StringSaver &Saver, DiagnosticPrinter &Printer);
 
 } // namespace offloadcc
 

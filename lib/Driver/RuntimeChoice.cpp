@@ -1,5 +1,5 @@
 #include "RuntimeChoice.h"
-#include "offloadcc/Link/LinkerInputs.h"
+#include "SharedDependencies.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -20,7 +20,7 @@ std::vector<std::string> linkFlags(const std::string &Libraries,
                                     "-Wl,--push-state,--as-needed",
                                     Runtime.str(), OpenMPLibrary.str()};
   if (With.Cxx)
-    Flags.emplace_back("-lstdc++");
+    Flags.emplace_back(With.StaticCxx ? "-l:libstdc++.a" : "-lstdc++");
   if (With.Math)
     Flags.emplace_back("-lm");
   Flags.emplace_back("-Wl,--pop-state");
@@ -46,7 +46,11 @@ enum class Use : uint8_t { None, Unknown, OnCpu, OnDevices };
 /// What the inputs before the argument `End` need of the runtime.
 static Use useOfRuntime(const LinkerInputs &Inputs, size_t End,
                         const std::string &Libraries) {
-  Use Most = Use::None;
+  // The allocator's hooks work only if the program itself names the runtime.
+  SharedDependencies Indirect = findSharedDependencies(Inputs, End);
+  if (Indirect.Names.contains("liboffloadcc.so.1"))
+    return Use::OnDevices;
+  Use Most = Indirect.MayLoadMore ? Use::Unknown : Use::None;
   for (const LinkerInputs::File &Input : Inputs.Files) {
     auto File = MemoryBuffer::getFile(Input.Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false);

@@ -16,7 +16,7 @@ bool namesOnlyCpus(const Options &Given);
 
 /// Which of the languages' libraries our flags are to bring.
 struct StandardLibraries {
-  bool Cxx = true, Math = true;
+  bool Cxx = true, Math = true, StaticCxx = false;
 };
 
 /// The flags that link our objects. The runtime lies in the folder `Libraries`.

@@ -49,13 +49,13 @@ unsigned addText(StoredUnit &Stored, const Module &M) {
 
 } // namespace
 
-OpenEntries openEntriesOf(const TranslationUnit &Unit,
+OpenEntries openEntriesOf(const TranslationUnit &Unit, bool TargetsAreNamed,
                           DiagnosticPrinter &Printer) {
   SetVector<const Module *> Readings;
   for (const auto &[Context, Code] : readingsOf(Unit))
     if (Code.IR && (Context.empty() || Unit.Contexts.contains(Context)))
       Readings.insert(Code.IR.get());
-  OpenEntries Open = findOpenEntries(Readings.getArrayRef());
+  OpenEntries Open = findOpenEntries(Readings.getArrayRef(), TargetsAreNamed);
   Printer.print(Open.Errors);
   return Open;
 }
@@ -76,6 +76,10 @@ ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
   if (!Stored.Entries.empty()) {
     Stored.OffloadFlags = Tools.OffloadFlags;
     Stored.CodeFlags = Tools.CodeFlags;
+    // It has been applied, and holds the very path that is to be left out.
+    erase_if(Stored.CodeFlags, [](StringRef Flag) {
+      return Flag.starts_with("-ffile-prefix-map=");
+    });
     if (!Folder.empty())
       Stored.CodeFlags.push_back(("-fdebug-compilation-dir=" + Folder).str());
     Markers.insert(HasEntriesMarker.str());
@@ -111,10 +115,12 @@ ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
 
 void removeIncompleteEntries(TranslationUnit &Unit, const OpenEntries &Open) {
   for (const auto &[Context, Code] : readingsOf(Unit))
-    if (Code.IR)
+    if (Code.IR) {
       erase_if(Code.IR->Roots, [&](const Function *Entry) {
         return Open.Incomplete.contains(Entry->Symbol);
       });
+      removeCalleesOfOtherFiles(*Code.IR);
+    }
 }
 
 std::string replaceableEntries(const TranslationUnit &Unit,

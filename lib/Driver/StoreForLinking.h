@@ -9,7 +9,7 @@ namespace offloadcc {
 
 /// Those of the unit's entries that other files have a part in. Prints the
 /// errors that no link can mend.
-OpenEntries openEntriesOf(const TranslationUnit &Unit,
+OpenEntries openEntriesOf(const TranslationUnit &Unit, bool TargetsAreNamed,
                           DiagnosticPrinter &Printer);
 
 /// Packs the unit's library and open entries. `Folder` is where it is compiled,
@@ -18,7 +18,7 @@ ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
                            llvm::StringRef Source, llvm::StringRef Folder,
                            const Toolchain &Tools);
 
-/// Leaves the unit with the entries that can be built now.
+/// Leaves the unit with the entries and callees that can be built now.
 void removeIncompleteEntries(TranslationUnit &Unit, const OpenEntries &Open);
 
 /// C for the glue, by which the link step can replace the extensible entries.

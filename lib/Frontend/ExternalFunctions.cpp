@@ -1,6 +1,7 @@
 // Calls into other files, and the names by which the link step matches them.
 
 #include "ModuleLowering.h"
+#include "StandInBodies.h"
 #include "WrittenSpaces.h"
 #include "llvm/Support/xxhash.h"
 
@@ -72,17 +73,8 @@ Function *ModuleLowering::external(Duplicate D,
   F->Body = B.collect([&] {
     B.emitText(Stmt::Refuse,
                message(Diag::NoBody, Source->getQualifiedNameAsString()));
-    // Overloads are chosen before the link, so whatever pointer it returns or
-    // stores must count as one of any space. Behind a cast, it does.
-    const Type *Bytes = M.Types.pointer(M.Types.byte());
-    for (Variable *P : F->Parameters)
-      if (P->Ty->isPointer() && P->Ty->Element->HasPointers && !P->ReadOnly)
-        B.hold("bytes", B.cast(B.use(P), Bytes));
-    if (F->Result->isVoid())
-      return;
-    const Expr *Result = B.hold("result", B.zero(F->Result));
-    B.hold("bytes", B.cast(B.addressOf(Result), Bytes));
-    B.emit(Stmt::Return, Result);
+    // Overloads are chosen before the link.
+    emitUnknownEffects(B, *F);
   });
   return F;
 }

@@ -50,7 +50,7 @@ public:
                       Invocation.getFrontendOpts().Inputs[0].getFile(),
                       "after an internal error, device code in other files "
                       "cannot call its functions");
-      Lost.Level = Severity::Remark;
+      Lost.Level = Severity::Warning;
       Printer.print(Lost);
     }
     if (!Succeeded || Printer.hadErrors())

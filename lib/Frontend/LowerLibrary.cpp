@@ -3,6 +3,7 @@
 
 #include "LowerLibrary.h"
 #include "FunctionLowering.h"
+#include "StandInBodies.h"
 #include "UsedCodeVisitor.h"
 #include "WrittenSpaces.h"
 #include "offloadcc/IR/Reachable.h"
@@ -37,6 +38,39 @@ publicFunctions(clang::ASTContext &Context) {
   } V;
   V.TraverseAST(Context);
   return std::move(V.Found);
+}
+
+/// The public functions that are written as an `alias`, each with the one that
+/// it names.
+static MapVector<const clang::FunctionDecl *, const clang::FunctionDecl *>
+publicAliases(clang::ASTContext &Context, clang::ASTNameGenerator &Mangler) {
+  struct Visitor : UsedCodeVisitor {
+    bool TraverseStmt(clang::Stmt *) override { return true; }
+    bool VisitFunctionDecl(clang::FunctionDecl *F) override {
+      if (F->isDependentContext() || F->isCXXClassMember())
+        return true;
+      if (F->hasAttr<clang::AliasAttr>() && F->isExternallyVisible())
+        Aliases.push_back(F);
+      else if (F->doesThisDeclarationHaveABody() && F->getBody())
+        Bodies.push_back(F);
+      return true;
+    }
+    std::vector<const clang::FunctionDecl *> Aliases, Bodies;
+  } V;
+  V.TraverseAST(Context);
+  MapVector<const clang::FunctionDecl *, const clang::FunctionDecl *> Found;
+  if (V.Aliases.empty())
+    return Found;
+  StringMap<const clang::FunctionDecl *> BySymbol;
+  for (const clang::FunctionDecl *F : V.Bodies)
+    BySymbol[Mangler.getName(F)] = F;
+  for (const clang::FunctionDecl *F : V.Aliases)
+    if (const clang::FunctionDecl *Named =
+            BySymbol.lookup(F->getAttr<clang::AliasAttr>()->getAliasee());
+        Named && Context.hasSameFunctionTypeIgnoringExceptionSpec(
+                     F->getType(), Named->getType()))
+      Found[F] = Named;
+  return Found;
 }
 
 void ModuleLowering::exportFunction(const clang::FunctionDecl *F) {
@@ -114,8 +148,9 @@ void ModuleLowering::lowerLibraryBodies() {
     F->Body = B.collect([&] { B.evaluate(B.call(Cause, Arguments)); });
     Refused.insert(F);
   };
-  for (Function *Root : M.Roots)
-    Lower(Lower, Root);
+  // An alias has its body already, but what it names has not.
+  for (Function *F : reachableFunctions(M.Roots))
+    Lower(Lower, F);
   for (size_t I = 0; I < M.Callees.size(); ++I)
     Lower(Lower, M.Callees[I].Code);
   // Leaving these out is worth no warning.
@@ -128,6 +163,13 @@ void ModuleLowering::lowerLibrary() {
   IsLibrary = true;
   for (const clang::FunctionDecl *F : publicFunctions(Context))
     exportFunction(F);
+  for (auto [Alias, Named] : publicAliases(Context, Mangler)) {
+    Function *Body = function({.Source = Named, .Weak = Named->isWeak()});
+    Function *F = M.Roots.emplace_back(declare({.Source = Alias}, ""));
+    F->Symbol = linkName({.Source = Alias});
+    F->Exported = !Alias->isWeak();
+    F->Body = B.collect([&] { emitForwarding(B, *F, Body); });
+  }
   Taken = takenFunctions(Context);
   for (const clang::FunctionDecl *F : *Taken)
     if (!F->isConsteval())

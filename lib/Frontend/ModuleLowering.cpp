@@ -24,10 +24,9 @@ Location ModuleLowering::location(clang::SourceLocation Loc) {
   if (At.isInvalid() ||
       StringRef(At.getFilename()).ends_with("offloadcc/device_library.h"))
     return {};
-  // Any object has a library, and -ffile-prefix-map must hold for it too.
   SmallString<128> File = StringRef(At.getFilename());
-  if (IsLibrary)
-    Context.getLangOpts().remapPathPrefix(File);
+  // Locations end up in the object, so -ffile-prefix-map must hold for them.
+  Context.getLangOpts().remapPathPrefix(File);
   return {M.save(File), At.getLine(), At.getColumn()};
 }
 

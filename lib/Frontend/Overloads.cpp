@@ -1,6 +1,10 @@
 #include "Overloads.h"
+#include "StandInBodies.h"
+#include "offloadcc/Link/StoredUnit.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "offloadcc/Transforms/Spaces.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <set>
 
 using namespace llvm;
 
@@ -61,18 +65,81 @@ void Overloads::learn(Module &M) {
       LastChange = std::get<clang::SourceLocation>(Where.second);
 }
 
+/// The indirect calls whose callees may return or store a pointer.
+static std::vector<const Expr *> callsGivingPointers(const Module &M) {
+  std::vector<const Expr *> Calls;
+  for (const Function *F : allFunctions(M))
+    forEachExpr(F->Body, [&](const Expr *E) {
+      if (E->K == Op::CallIndirect && !E->Name.starts_with(ClassFamily) &&
+          (E->Ty->HasPointers ||
+           any_of(drop_begin(E->Operands), [](const Expr *Argument) {
+             return Argument->Ty->isPointer() &&
+                    Argument->Ty->Element->HasPointers;
+           })))
+        Calls.push_back(E);
+    });
+  return Calls;
+}
+
+/// Gives a family the callees that another file might.
+static void addUnknownCallees(Module &M, StringRef Family) {
+  Builder B(M);
+  for (const Expr *Call : callsGivingPointers(M)) {
+    if (Call->Name != Family)
+      continue;
+    Function *F = B.function("unknown", Call->Ty);
+    for (const Expr *Argument : drop_begin(Call->Operands))
+      F->Parameters.push_back(B.variable("argument", Argument->Ty));
+    F->Body = B.collect([&] { emitUnknownEffects(B, *F); });
+    M.Callees.push_back({.Code = F,
+                         .Key = B.zero(Call->operand(0)->Ty),
+                         .Family = Family.str()});
+  }
+}
+
+static void markSettled(Module &M, const std::set<std::string> &Families) {
+  Builder B(M);
+  for (Function *F : allFunctions(M))
+    rewrite(B, F->Body, [&](const Expr *E) {
+      if (E->K != Op::CallIndirect || !Families.contains(E->Name.str()))
+        return E;
+      Expr Marked = *E;
+      Marked.Name = M.save((E->Name + SettledFamily).str());
+      return M.addExpr(std::move(Marked));
+    });
+  for (IndirectCallee &Callee : M.Callees)
+    if (Families.contains(Callee.Family))
+      Callee.Family += SettledFamily;
+}
+
 void Overloads::settle(Module &M, function_ref<void()> Lower) {
   Probing = true;
+  std::set<std::string> Families;
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     LastChange = {};
     Numbered.clear();
     Lower();
+    Families.clear();
+    for (const Expr *Call : callsGivingPointers(M))
+      Families.insert(Call->Name.str());
     learn(M);
     if (LastChange.isInvalid())
       break;
   }
+  // The link must add no callee that could have changed a choice.
+  std::erase_if(Families, [&](const std::string &Family) {
+    SaveAndRestore Learnt(Spaces);
+    SaveAndRestore Changed(LastChange, {});
+    Numbered.clear();
+    Lower();
+    addUnknownCallees(M, Family);
+    learn(M);
+    return LastChange.isInvalid();
+  });
   Probing = false;
   Lower();
+  if (!Families.empty())
+    markSettled(M, Families);
 }
 
 Definition Overloads::definition(const Duplicate &D) {

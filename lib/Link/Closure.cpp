@@ -1,5 +1,6 @@
 #include "offloadcc/IR/Reachable.h"
 #include "offloadcc/Link/Merge.h"
+#include "offloadcc/Transforms/Passes.h"
 #include <set>
 
 using namespace llvm;
@@ -54,10 +55,25 @@ public:
       }
     for (size_t I = 0; I < Found.Functions.size(); ++I)
       forEachExpr(Found.Functions[I]->Body, [&](const Expr *E) { visit(E); });
+    putOwnCalleesFirst();
     return std::move(Found);
   }
 
 private:
+  void putOwnCalleesFirst() {
+    std::vector<Function *> InFile = allFunctions(*Own);
+    FunctionSet Needy = functionsReaching(InFile, Stmt::Refuse);
+    FunctionSet Built(from_range, InFile);
+    std::vector<IndirectCallee> Added;
+    for (IndirectCallee &Callee : std::exchange(Found.Callees, {}))
+      (Built.contains(Callee.Code) && !Needy.contains(Callee.Code)
+           ? Found.Callees
+           : Added)
+          .push_back(std::move(Callee));
+    Found.OwnCallees = Found.Callees.size();
+    append_range(Found.Callees, Added);
+  }
+
   void visit(const Expr *E) {
     if (E->Callee)
       reach(E->Callee);
@@ -70,6 +86,7 @@ private:
   void reach(Function *F) {
     if (Found.Functions.contains(F) || Found.Bodies.contains(F))
       return;
+    Found.Extends |= F->External;
     Function *Body = F->External ? definition(*F) : F;
     if (!Body)
       Body = F;
@@ -147,11 +164,22 @@ private:
     for (size_t I = 0; I < Whole.files().size(); ++I)
       for (LinkedUnit *Other : Whole.unitsOf(Whole.files()[I]))
         if (binary_search(Other->Stored.Families, Family))
-          if (Module *Library = library(*Other);
-              Library && addCallees(Call, *Library, Family)) {
-            Found.Sources[Library] = Other;
-            Found.GainsCallees |= Other != &Unit;
-          }
+          addCallees(Call, *Other, Family);
+  }
+
+  void addCallees(const Expr *Call, LinkedUnit &Other, StringRef Family) {
+    Module *Library = library(Other);
+    if (!Library) {
+      Diagnostic &D = Found.Warnings.emplace_back(
+          Diag::FileFault, Call->Loc, Other.File,
+          formatv("this call cannot lead to its functions in the context "
+                  "'{0}', which it was not compiled for",
+                  Context));
+      D.Level = Severity::Warning;
+    } else if (addCallees(Call, *Library, Family)) {
+      Found.Sources[Library] = &Other;
+      Found.Extends |= &Other != &Unit;
+    }
   }
 
   /// Returns whether the module has any that are new.
@@ -165,6 +193,15 @@ private:
       if ((Table && Table->Weak && !Whole.defines(Table->Symbol)) ||
           !Keys.emplace(Call->Name, Table ? Table->Symbol : "", Offset).second)
         continue;
+      if (&From != Own && Call->Name.ends_with(SettledFamily)) {
+        Found.Warnings
+            .emplace_back(Diag::CalleeLeftOut, Call->Loc,
+                          Callee.Code->Description)
+            .note(Diag::LeftOutBecause, Callee.Code->Loc,
+                  "overloads were chosen by the pointers that the callees in "
+                  "the calling file give");
+        continue;
+      }
       Found.Callees.emplace_back(Callee).Family = Call->Name;
       reach(Callee.Code);
       if (Table)

@@ -28,8 +28,14 @@ public:
     for (At = 0; At < Words.size(); ++At)
       if (std::optional<StringRef> Folder = value("library-path", "-L"))
         Folders.push_back(*Folder);
+      else if (std::optional<StringRef> ToRun = value("rpath"))
+        Found.Folders.push_back(ToRun->str());
+      else if (std::optional<StringRef> ToLink = value("rpath-link"))
+        Found.Folders.push_back(ToLink->str());
     // GNU ld looks there by itself.
     Folders.emplace_back("/usr/local/lib");
+    for (StringRef Folder : Folders)
+      Found.Folders.push_back(Folder.str());
     for (At = 0; At < Words.size(); ++At)
       readOption();
     Found.Static = Now.Static;
@@ -60,6 +66,7 @@ private:
 
   void readOption() {
     Start = Words[At].second;
+    Option = At;
     StringRef Name = name();
     if (Name.empty())
       addFile(Words[At].first.str());
@@ -77,6 +84,10 @@ private:
       Now.Static = false;
     else if (Name == "whole-archive" || Name == "no-whole-archive")
       Now.WholeArchive = Name == "whole-archive";
+    else if (Name == "start-group" || Name == "(")
+      Group = Option;
+    else if (Name == "end-group" || Name == ")")
+      Group.reset();
     else if (Name == "push-state")
       Saved.push_back(Now);
     else if (Name == "pop-state" && !Saved.empty())
@@ -111,7 +122,8 @@ private:
     if (!sys::fs::is_regular_file(Path) || identify_magic(Path, Kind))
       return false;
     if (Kind != file_magic::unknown)
-      Found.Files.push_back({Path, Start, Now.WholeArchive});
+      Found.Files.push_back(
+          {Path, Start, Now.WholeArchive, Group.value_or(Option)});
     else if (Scripts.insert(Path).second)
       addScript(Path);
     return true;
@@ -138,6 +150,9 @@ private:
   size_t At = 0;
   /// The argument at which the current option starts.
   size_t Start = 0;
+  /// The words at which the current option and group start.
+  size_t Option = 0;
+  std::optional<size_t> Group;
   std::vector<StringRef> Folders;
   State Now;
   SmallVector<State> Saved;

@@ -8,9 +8,10 @@ namespace offloadcc {
 
 static bool isExternal(const Function &F) { return F.External; }
 
-static bool hasIndirectCall(const Function &F) {
-  return anyExpr(F.Body,
-                 [](const Expr *E) { return E->K == Op::CallIndirect; });
+static bool leadsOutOfFile(const Function &F) {
+  return F.External || anyExpr(F.Body, [](const Expr *E) {
+           return E->K == Op::CallIndirect;
+         });
 }
 
 static void addRootsReaching(const Module &M, bool (*Has)(const Function &),
@@ -21,34 +22,67 @@ static void addRootsReaching(const Module &M, bool (*Has)(const Function &),
       Symbols.insert(Entry->Symbol);
 }
 
-OpenEntries findOpenEntries(ArrayRef<const Module *> Readings) {
+/// The entries that can be built from their file alone in some reading. `Needy`
+/// gets those that call other files in some reading.
+static StringSet<> findSelfContained(ArrayRef<const Module *> Readings,
+                                     StringSet<> &Needy) {
+  StringSet<> Found;
+  for (const Module *Reading : Readings) {
+    std::unique_ptr<Module> M = copyModule(*Reading);
+    Report Out;
+    devirtualise(*M, Out);
+    addRootsReaching(*M, isExternal, Needy);
+    // This takes out the entries that fail.
+    reportRefusals(*M, Out);
+    for (const Function *Entry : M->Roots)
+      Found.insert(Entry->Symbol);
+  }
+  return Found;
+}
+
+OpenEntries findOpenEntries(ArrayRef<const Module *> Readings, bool NeedsAll) {
   OpenEntries Open;
+  for (const Module *Reading : Readings)
+    addRootsReaching(*Reading, leadsOutOfFile, Open.Extensible);
+  if (none_of(Readings, [](const Module *Reading) {
+        return any_of(allFunctions(*Reading),
+                      [](const Function *F) { return F->External; });
+      }))
+    return Open;
+  StringSet<> SelfContained = findSelfContained(Readings, Open.Incomplete);
+  if (!NeedsAll)
+    for (StringRef Entry : SelfContained.keys())
+      Open.Incomplete.erase(Entry);
+
   std::vector<Report> Reports(Readings.size());
   for (auto [Reading, Out] : zip(Readings, Reports)) {
-    addRootsReaching(*Reading, hasIndirectCall, Open.Extensible);
-    if (none_of(allFunctions(*Reading), [](auto *F) { return F->External; }))
-      continue;
-    // Only the callees that fit a call and can run on the device count.
     std::unique_ptr<Module> M = copyModule(*Reading);
+    erase_if(M->Roots, [&](const Function *Entry) {
+      return !Open.Incomplete.contains(Entry->Symbol);
+    });
     for (Function *F : allFunctions(*M))
       if (F->External)
         F->Body.erase(F->Body.begin());
     devirtualise(*M, Out);
-    addRootsReaching(*M, isExternal, Open.Incomplete);
-    erase_if(M->Roots, [&](const Function *Entry) {
-      return !Open.Incomplete.contains(Entry->Symbol);
-    });
     reportRefusals(*M, Out);
     checkSpaces(*M, Out);
   }
-  if (Readings.empty())
-    return Open;
   for (const Function *Entry : Readings.front()->Roots)
     if (all_of(Reports, [&](const Report &Out) {
           return Out.Errors.contains(Entry->Symbol);
         }))
       append_range(Open.Errors, Reports.front().Errors.lookup(Entry->Symbol));
   return Open;
+}
+
+void removeCalleesOfOtherFiles(Module &M) {
+  FunctionSet Needy = functionsReaching(allFunctions(M), isExternal);
+  erase_if(M.Callees, [&](const IndirectCallee &Callee) {
+    return Needy.contains(Callee.Code) &&
+           none_of(M.Roots, [&](const Function *Entry) {
+             return Entry->Domain && is_contained(*Entry->Domain, Callee.Name);
+           });
+  });
 }
 
 } // namespace offloadcc

@@ -37,9 +37,12 @@ Program::Program(const LinkerInputs &Inputs, DiagnosticPrinter &Printer)
   for (const std::string &Symbol : Inputs.Required)
     refer(Symbol);
   for (const LinkerInputs::File &Input : Inputs.Files) {
+    if (!Inputs.GoesBack)
+      OnlyGroup = Input.Group;
     addInput(Input);
     takeQueuedMembers();
   }
+  OnlyGroup.reset();
 }
 
 void Program::addInput(const LinkerInputs::File &Input) {
@@ -57,18 +60,26 @@ void Program::addArchive(const object::Archive &Library,
                          const LinkerInputs::File &Input) {
   if (Input.WholeArchive) {
     Error Fault = Error::success();
-    for (const object::Archive::Child &Member : Library.children(Fault))
-      Queued.emplace_back(Member, Input.Argument);
+    for (const object::Archive::Child &Child : Library.children(Fault))
+      Queued.push_back({Child, Input.Argument, Input.Group});
     consumeError(std::move(Fault));
     return;
   }
   for (const object::Archive::Symbol &S : Library.symbols()) {
     auto [It, New] = Symbols.try_emplace(S.getName());
     Definition &D = It->second;
-    if (D.How != Undefined)
+    if (D.How > InArchive || (D.Latest && D.Latest->Group == Input.Group))
       continue;
-    D = {InArchive, nullptr, expectedToOptional(S.getMember()), Input.Argument};
-    if (New)
+    std::optional<object::Archive::Child> Child =
+        expectedToOptional(S.getMember());
+    if (!Child)
+      continue;
+    bool Wanted = D.Missed || (!New && D.How == Undefined);
+    D.How = InArchive;
+    D.Latest = {*Child, Input.Argument, Input.Group};
+    if (!D.First)
+      D.First = D.Latest;
+    if (!Wanted)
       continue;
     refer(S.getName());
     takeQueuedMembers();
@@ -77,13 +88,19 @@ void Program::addArchive(const object::Archive &Library,
 
 void Program::refer(StringRef Symbol) {
   Definition &D = Symbols[Symbol];
-  if (D.How == InArchive && D.Member)
-    Queued.emplace_back(*D.Member, D.Argument);
+  if (!D.First || !D.Latest)
+    return;
+  if (!OnlyGroup)
+    Queued.push_back(*D.First);
+  else if (D.Latest->Group == OnlyGroup)
+    Queued.push_back(*D.Latest);
+  else
+    D.Missed = true;
 }
 
 void Program::takeQueuedMembers() {
   for (; !Queued.empty(); Queued.pop_front()) {
-    const auto &[Member, Argument] = Queued.front();
+    const auto &[Member, Argument, Group] = Queued.front();
     if (!Taken.insert({Member.getParent(), Member.getChildOffset()}).second)
       continue;
     if (std::unique_ptr<object::Binary> Object =
@@ -122,7 +139,7 @@ void Program::addObject(const object::Binary &Binary, std::string Name,
     Binding How = F.Shared ? Shared : IsWeak ? Weak : Strong;
     // An archive that comes before a shared library is preferred to it.
     if (Definition &D = Symbols[Symbol];
-        How > D.How && (How != Shared || D.How != InArchive))
+        How > D.How && (How != Shared || D.How != InArchive || D.Missed))
       D = {How, &F};
   }
 }

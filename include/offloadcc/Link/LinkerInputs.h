@@ -15,10 +15,14 @@ struct LinkerInputs {
     /// The argument that leads to it.
     size_t Argument;
     bool WholeArchive;
+    /// The files of one `--start-group` or script share this number.
+    size_t Group;
   };
   /// Objects, archives and shared libraries, in order. What cannot be found is
   /// left out, and to the linker to report.
   std::vector<File> Files;
+  /// Where libraries are looked for, by the linker or when the program starts.
+  std::vector<std::string> Folders;
   /// The symbols of `-u`.
   std::vector<std::string> Required;
   llvm::StringSet<> Wrapped;
@@ -26,6 +30,8 @@ struct LinkerInputs {
   bool Relocatable = false;
   /// It takes no shared library at all.
   bool Static = false;
+  /// The linker takes members from archives that it has passed, as lld does.
+  bool GoesBack = false;
 };
 
 LinkerInputs findLinkerInputs(llvm::ArrayRef<const char *> Arguments);

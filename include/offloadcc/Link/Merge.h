@@ -20,12 +20,16 @@ struct Closure {
   llvm::DenseMap<const Function *, std::string> Missing;
   /// Of the globals of each symbol, the one that tells most.
   llvm::MapVector<llvm::StringRef, Global> Globals;
+  /// Those that the entries' own file could build come first.
   std::vector<IndirectCallee> Callees;
+  size_t OwnCallees = 0;
+  /// About callees that could not be added.
+  Diagnostics Warnings;
   /// The units that give code, and the modules that it comes from.
   llvm::MapVector<const Module *, const LinkedUnit *> Sources;
   bool CallsIndirectly = false;
-  /// Some of the callees are ones that the entries' own file does not know.
-  bool GainsCallees = false;
+  /// It differs from what the entries' own file could build.
+  bool Extends = false;
   /// Another context might give another closure.
   bool DependsOnContext = false;
 };

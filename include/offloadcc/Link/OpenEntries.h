@@ -9,10 +9,9 @@
 namespace offloadcc {
 
 struct OpenEntries {
-  /// The symbols of those that call functions of other files.
+  /// The symbols of those that cannot be built without other files.
   llvm::StringSet<> Incomplete;
-  /// The symbols of those with indirect calls, to which other files may add
-  /// callees.
+  /// The symbols of those to which other files may add callees or targets.
   llvm::StringSet<> Extensible;
   /// What is wrong with an incomplete one in every context, whatever it is
   /// linked with.
@@ -24,8 +23,14 @@ struct OpenEntries {
   }
 };
 
-/// Takes the different readings of one file.
-OpenEntries findOpenEntries(llvm::ArrayRef<const Module *> Readings);
+/// Takes the different readings of one file. If `NeedsAll` is not set, an entry
+/// can do without the readings in which it calls other files.
+OpenEntries findOpenEntries(llvm::ArrayRef<const Module *> Readings,
+                            bool NeedsAll);
+
+/// Takes out the indirect callees that need other files. The link step adds
+/// them again, so they are worth no warning.
+void removeCalleesOfOtherFiles(Module &M);
 
 } // namespace offloadcc
 

@@ -9,6 +9,7 @@
 #include "offloadcc/IR/IR.h"
 #include "offloadcc/Link/LinkerInputs.h"
 #include "offloadcc/Link/StoredUnit.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Object/Archive.h"
 #include <deque>
 
@@ -78,12 +79,19 @@ public:
   llvm::ArrayRef<std::string> required() const { return Required; }
 
 private:
+  struct Member {
+    llvm::object::Archive::Child Child;
+    /// The argument that leads to its archive, and that archive's group.
+    size_t Argument, Group;
+  };
   struct Definition {
     Binding How = Undefined;
     File *In = nullptr;
-    /// If it is in an archive: the member, and the argument that leads there.
-    std::optional<llvm::object::Archive::Child> Member;
-    size_t Argument = 0;
+    /// If it is in archives: the first member that has it, and the first of the
+    /// latest group that does.
+    std::optional<Member> First, Latest;
+    /// A reference has come too late for those.
+    bool Missed = false;
   };
 
   void addInput(const LinkerInputs::File &Input);
@@ -100,7 +108,9 @@ private:
   std::deque<File> Files;
   std::deque<LinkedUnit> Units;
   llvm::StringMap<Definition> Symbols;
-  std::deque<std::pair<llvm::object::Archive::Child, size_t>> Queued;
+  /// The group being read, if references can reach no earlier one.
+  std::optional<size_t> OnlyGroup;
+  std::deque<Member> Queued;
   llvm::DenseSet<std::pair<const llvm::object::Archive *, uint64_t>> Taken;
   std::vector<std::string> Required;
 };

@@ -1,0 +1,87 @@
+#include "SharedDependencies.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// The strings that a library's dynamic section gives under these tags.
+static std::vector<StringRef> dynamicStrings(const object::ELF64LEFile &File,
+                                             ArrayRef<int64_t> Tags) {
+  auto Entries = expectedToOptional(File.dynamicEntries());
+  auto Sections = expectedToOptional(File.sections());
+  if (!Entries || !Sections)
+    return {};
+  StringRef Table;
+  for (const auto &Section : *Sections)
+    if (Section.sh_type == ELF::SHT_DYNAMIC)
+      Table = expectedToOptional(File.getLinkAsStrtab(Section)).value_or("");
+  std::vector<StringRef> Found;
+  for (const auto &Entry : *Entries)
+    if (is_contained(Tags, Entry.getTag()))
+      Found.push_back(Table.substr(Entry.getVal()).split('\0').first);
+  return Found;
+}
+
+static bool importsDlopen(const object::ELFObjectFileBase &Library) {
+  return any_of(Library.getDynamicSymbolIterators(), [](const auto &S) {
+    return expectedToOptional(S.getName()) == "dlopen" && S.getSize() == 0;
+  });
+}
+
+/// `Lists` are of folders, with colons between them. Empty if it is in none.
+static std::string locate(StringRef Name, ArrayRef<StringRef> Lists,
+                          StringRef Origin) {
+  if (Name.contains('/'))
+    return sys::fs::exists(Name) ? Name.str() : "";
+  for (StringRef List : Lists)
+    for (StringRef Folder : split(List, ':')) {
+      bool IsRelative =
+          Folder.consume_front("$ORIGIN") || Folder.consume_front("${ORIGIN}");
+      std::string Path =
+          ((IsRelative ? Origin : "") + Folder + "/" + Name).str();
+      if (sys::fs::exists(Path))
+        return Path;
+    }
+  return "";
+}
+
+SharedDependencies findSharedDependencies(const LinkerInputs &Inputs,
+                                          size_t End) {
+  std::vector<std::string> Paths;
+  for (const LinkerInputs::File &Input : Inputs.Files)
+    if (Input.Argument < End)
+      Paths.push_back(Input.Path);
+  std::string Environment =
+      sys::Process::GetEnv("LD_LIBRARY_PATH").value_or("");
+  SharedDependencies Found;
+  for (size_t I = 0; I < Paths.size(); ++I) {
+    SmallString<128> Origin = sys::path::parent_path(Paths[I]);
+    sys::fs::make_absolute(Origin);
+    auto Opened = expectedToOptional(object::createBinary(Paths[I]));
+    const auto *Library =
+        Opened ? dyn_cast<object::ELF64LEObjectFile>(Opened->getBinary())
+               : nullptr;
+    if (!Library || Library->isRelocatableObject())
+      continue;
+    Found.MayLoadMore |= importsDlopen(*Library);
+    std::vector<StringRef> Lists =
+        dynamicStrings(Library->getELFFile(), {ELF::DT_RUNPATH, ELF::DT_RPATH});
+    Lists.emplace_back(Environment);
+    append_range(Lists, Inputs.Folders);
+    for (StringRef Name :
+         dynamicStrings(Library->getELFFile(), {ELF::DT_NEEDED})) {
+      if (!Found.Names.insert(Name).second)
+        continue;
+      Paths.push_back(locate(Name, Lists, Origin));
+      Found.MayLoadMore |= Paths.back().empty();
+    }
+  }
+  return Found;
+}
+
+} // namespace offloadcc
