@@ -19,6 +19,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/TargetSelect.h"
@@ -326,16 +327,23 @@ int runDriver(ArrayRef<const char *> CommandLine) {
     outs() << "offloadcc " OFFLOADCC_VERSION ", on "
            << clang::getClangFullVersion() << '\n';
     return 0;
-  case Options::PrintLibs:
-    outs() << join(
-        linkFlags(Libraries, namesOnlyCpus(Given) ? CpuRuntime : FullRuntime),
-        " ");
+  case Options::PrintLibs: {
+    std::vector<std::string> Flags =
+        linkFlags(Libraries, namesOnlyCpus(Given) ? CpuRuntime : FullRuntime);
     for (const Target *T : Given.Targets)
-      if (Needs Asked = T->needs(); !Asked.Libraries.empty())
-        outs() << " -Wl,--push-state,--no-as-needed "
-               << join(Asked.Libraries, " ") << " -Wl,--pop-state";
+      if (Needs Asked = T->needs(); !Asked.Libraries.empty()) {
+        Flags.emplace_back("-Wl,--push-state,--no-as-needed");
+        append_range(Flags, Asked.Libraries);
+        Flags.emplace_back("-Wl,--pop-state");
+      }
+    // A path with a space is quoted, for a response file or a makefile.
+    interleave(
+        Flags, outs(),
+        [](StringRef Flag) { sys::printArg(outs(), Flag, /*Quote=*/false); },
+        " ");
     outs() << '\n';
     return 0;
+  }
   case Options::ListImages:
     if (Given.ForClang.empty())
       Printer.print({Diag::BadOptionValue, {}, "", Given.ActionOption});
