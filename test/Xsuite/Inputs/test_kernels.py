@@ -4,6 +4,7 @@ import inspect
 import io
 import os
 import subprocess
+import warnings
 
 import numpy as np
 import pytest
@@ -222,3 +223,25 @@ def test_no_compiler(monkeypatch):
     monkeypatch.setitem(os.environ, "PATH", "")
     with pytest.raises(FileNotFoundError, match="not on the PATH"):
         build(make("default"), mapping(""))
+
+
+@on("default", "opencl")
+def test_each_build_has_static_variables_of_its_own(kind):
+    source = """
+    #include "xobjects/headers/common.h"
+    static int64_t calls;
+    GPUKERN void count(int64_t n, double *x) {
+      calls++;
+      VECTORIZE_OVER(i, n); x[i] = calls; END_VECTORIZE;
+    }"""
+    arguments = [xo.Arg(xo.Int64, name="n"), xo.Arg(xo.Float64, pointer=True, name="x")]
+    contexts = [make(kind), make(kind)]
+    for context in contexts:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", offloadcc.SlowKernelWarning)
+            context.add_kernels(
+                sources=[source], kernels={"count": xo.Kernel(args=arguments, n_threads="n")}
+            )
+        x = context.zeros(1, dtype=np.float64)
+        context.kernels.count(n=1, x=x)
+        assert fetch(context, x)[0] == 1

@@ -71,6 +71,35 @@ def test_an_element_that_counts_its_passages_is_not_given_blocks():
     assert kick.strength == 15
 
 
+DAMPER = """\
+#include "xtrack/headers/track.h"
+GPUFUN void Kick_track_local_particle(KickData el, LocalParticle *part0) {
+  double sum = 0;
+  START_PER_PARTICLE_BLOCK(part0, part);
+    sum += LocalParticle_get_x(part);
+  END_PER_PARTICLE_BLOCK;
+  START_PER_PARTICLE_BLOCK(part0, part);
+    LocalParticle_set_py(part, sum);
+  END_PER_PARTICLE_BLOCK;
+}
+"""
+
+
+def test_an_element_that_sums_over_its_particles_is_not_given_blocks():
+    context = offloadcc.Context(omp_num_threads=1)
+    line = xt.Line(elements=[kick_class(DAMPER)(strength=0, sides=[0, 0], _context=context)])
+    line.build_tracker(_context=context)
+    particles = xt.Particles(x=np.full(5000, 2.0**-20), _context=context)
+    line.track(particles, num_turns=15)
+    assert set(particles.py) == {5000 * 2.0**-20}
+
+
+def test_a_line_of_stock_elements_is_given_blocks():
+    line = xt.Line(elements=[xt.Drift(length=1)])
+    line.build_tracker(_context=make("threads"))
+    assert line.tracker.get_track_kernel_and_data_for_present_config()[0]._blocks
+
+
 MISTAKES = {
     "syntax": ("LocalParticle_get_x(part);", "LocalParticle_get_x(part)", 5, "expected ';'"),
     "misspelt field": ("get_strength", "get_strenght", 3, "KickData_get_strenght"),

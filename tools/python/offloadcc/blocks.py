@@ -1,7 +1,6 @@
 """Has c/blocks.c spread the particles of a line over threads."""
 
 import functools
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,18 +19,12 @@ MOST_PARTICLES = 1024
 _CAPACITY = MOST_PARTICLES + 54
 _COUNTS = ["_capacity", "_num_active_particles", "_num_lost_particles"]
 
-# What would show an element that it has only a block of the beam: a particle's place, the first
-# particle, or state that advances with each passage.
-_SEES_BLOCKS = re.compile(
-    r"\b(ipart|endpart|XT_OMP_SKIP_REORGANIZE)\b|_capacity|_num_active_particles"
-    r"|LocalParticle_(get|set|add_to|scale|update)_\w+\(\s*part0"
-    r"|Data_(set|getp)|\bstatic\s+(?!inline|const)"
-)
-
 
 def driver_macros(program: Program, description: xo.Kernel) -> list[str] | None:
     """Returns the macros for blocks.c, if this line can be tracked in blocks."""
-    if _SEES_BLOCKS.search(program.users_code()):
+    # A user's element might tell that it has only a block of the beam: by a particle's place, by a
+    # sum over particles, or by state that advances with each passage.
+    if "LocalParticle" in program.users_code():
         return None
     names = {argument.name: f"a{i}_" for i, argument in enumerate(description.args)}
     return [

@@ -13,6 +13,7 @@ import xobjects as xo
 
 from .compiler import LIBRARY_FLAGS
 from .entries import entry_name, entry_parameters, write_entries
+from .library import load_anew
 from .source import Program
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class DrivenLibrary:
         }
         self._ffi.cdef(_RUNTIME + "\n".join(entries))
         # The runtime keeps pointers into the library.
-        self._symbols = self._ffi.dlopen(str(file), os.RTLD_NOW | os.RTLD_NODELETE)
+        self._symbols = load_anew(self._ffi, file, os.RTLD_NOW | os.RTLD_NODELETE)
 
     def launch(self, kernel: "DeviceKernel", count: int, values: list[Any]) -> None:
         context, symbols = self._context, self._symbols

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+import tempfile
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -104,6 +105,17 @@ class Recipe:
         return built.file
 
 
+def load_anew(ffi: cffi.FFI, file: Path, flags: int) -> Any:
+    """Loads a copy, which has static variables of its own, as each stock build does."""
+    with open(os.memfd_create(file.name), "wb") as copy, tempfile.TemporaryDirectory() as folder:
+        copy.write(file.read_bytes())
+        copy.flush()
+        # The loader takes two libraries of one name for the same.
+        name = Path(folder, file.name)
+        name.symlink_to(f"/proc/self/fd/{copy.fileno()}")
+        return ffi.dlopen(str(name), flags)
+
+
 class Library:
     """A loaded library, which is unloaded once none of its functions is in use."""
 
@@ -116,7 +128,7 @@ class Library:
         for name, each in {entry_name(each): each for each in descriptions}.items():
             declarations.append(f"void {name}({c_types(each)});")
         self.ffi.cdef("\n".join(declarations))
-        self.symbols = self.ffi.dlopen(str(file), os.RTLD_NOW)
+        self.symbols = load_anew(self.ffi, file, os.RTLD_NOW)
 
     def function(self, description: xo.Kernel) -> Callable[..., Any]:
         entry = getattr(self.symbols, entry_name(description))
