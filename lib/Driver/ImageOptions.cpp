@@ -96,16 +96,7 @@ void ImageOptions::check(ArrayRef<const Target *> Targets,
 }
 
 std::vector<std::string> ImageOptions::flagsFor(const Target &T) const {
-  std::vector<std::string> Flags;
-  if (T.format() == "opencl-c") {
-    if (Unoptimised)
-      Flags.emplace_back("-cl-opt-disable");
-    if (Debug)
-      Flags.emplace_back("-g");
-  } else if (T.format() == "cuda-c" && (Unoptimised || Debug)) {
-    // The first is the only way to turn off every NVRTC's optimiser.
-    Flags.emplace_back(Unoptimised ? "--device-debug" : "--generate-line-info");
-  }
+  std::vector<std::string> Flags = T.flagsFor(Unoptimised, Debug);
   if (auto Own = CompileFlags.find(T.name().str()); Own != CompileFlags.end())
     append_range(Flags, Own->second);
   return Flags;

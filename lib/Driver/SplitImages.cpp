@@ -105,10 +105,7 @@ std::vector<Image> splitIntoImages(std::unique_ptr<Module> M,
                                    const Target &T, const ImageOptions &Given,
                                    const TargetOptions &ForTargets,
                                    Report &Out) {
-  // Other code is built with the host's, or is a plugin's own affair.
-  bool IsCompiledLate = is_contained({"opencl-c", "cuda-c"}, T.format()) &&
-                        T.needs().Device.empty();
-  if (!IsCompiledLate || Given.Split == ImageOptions::Never) {
+  if (!T.splits() || Given.Split == ImageOptions::Never) {
     Image I{.For = &T, .IR = std::move(M)};
     I.Code = T.build(*I.IR, ForTargets, Out);
     for (const Function *Entry : HostEntries)

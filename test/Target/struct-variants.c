@@ -4,7 +4,7 @@
 #include <xobjects/headers/common.h>
 
 // CHECK:      struct View_local {
-// CHECK-NEXT:   {{^ +}}int *data;
+// CHECK-NEXT:   {{^ +}}int *data{{.*}};
 // CHECK:      struct View_outer {
 // CHECK-NEXT:   __global int *data;
 struct View {

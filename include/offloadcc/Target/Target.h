@@ -163,6 +163,14 @@ public:
   //--- 6. What its code needs
 
   virtual Needs needs() const { return {}; }
+  /// More flags for the compiler of the source, if the user gave -O0 or -g.
+  virtual std::vector<std::string> flagsFor(bool Unoptimised,
+                                            bool Debug) const {
+    return {};
+  }
+  /// Whether a file's entries are spread over several images, which pays if
+  /// the device compiles each one when it is first launched.
+  virtual bool splits() const { return false; }
 
   /// `applySchedule`, `compile`, and then what `needs` asks for.
   TargetCode build(Module &M, const TargetOptions &Options, Report &Out) const;

@@ -72,6 +72,16 @@ public:
   StringRef context() const override { return name(); }
   StringRef format() const override { return "cuda-c"; }
   std::string extension() const override { return ".cu"; }
+  bool splits() const override { return true; }
+  std::vector<std::string> flagsFor(bool Unoptimised,
+                                    bool Debug) const override {
+    // This is the only way to turn off every NVRTC's optimiser.
+    if (Unoptimised)
+      return {"--device-debug"};
+    if (Debug)
+      return {"--generate-line-info"};
+    return {};
+  }
   std::vector<Property> properties() const override {
     return {{.Name = "group_size", .Most = 1024}};
   }

@@ -114,6 +114,16 @@ public:
   StringRef context() const override { return name(); }
   StringRef format() const override { return "opencl-c"; }
   std::string extension() const override { return ".cl"; }
+  bool splits() const override { return true; }
+  std::vector<std::string> flagsFor(bool Unoptimised,
+                                    bool Debug) const override {
+    std::vector<std::string> Flags;
+    if (Unoptimised)
+      Flags.emplace_back("-cl-opt-disable");
+    if (Debug)
+      Flags.emplace_back("-g");
+    return Flags;
+  }
   std::vector<Property> properties() const override {
     return {{.Name = "group_size", .Most = 1024}};
   }

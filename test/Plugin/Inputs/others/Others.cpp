@@ -25,6 +25,10 @@ struct Forgetful : Target {
 /// Its source is compiled at run time, by a device in a library.
 struct Vendor : Target {
   llvm::StringRef name() const override { return "vendor"; }
+  bool splits() const override { return true; }
+  std::vector<std::string> flagsFor(bool Unoptimised, bool Debug) const override {
+    return {Debug ? "-DVENDOR_DEBUG" : "-DVENDOR_RELEASE"};
+  }
   llvm::StringRef format() const override { return "vendor-c"; }
   std::vector<Property> properties() const override {
     return {{.Name = "width", .Default = 4, .Most = 64, .PowerOfTwo = true},
