@@ -119,17 +119,12 @@ private:
         Variant->Symbol = Newer;
         continue;
       }
-      Variant->Body = B.collect([&] {
-        B.emitIf(B.named(Op::Native, "offloadcc_has_avx2", B.Types.boolType()),
-                 B.collect([&] {
-                   B.evaluate(B.named(
-                       Op::Native, "offloadcc_hand_on", B.Types.voidType(),
-                       {B.named(Op::NativeValue, Newer, B.Types.voidType()),
-                        B.use(Variant->Parameters[0]),
-                        B.use(Variant->Parameters[1])}));
-                 }),
-                 std::move(Variant->Body));
-      });
+      const Expr *Ran = B.named(
+          Op::Native, "offloadcc_hand_on", B.Types.boolType(),
+          {B.named(Op::NativeValue, Newer, B.Types.voidType()),
+           B.use(Variant->Parameters[0]), B.use(Variant->Parameters[1])});
+      Variant->Body = B.collect(
+          [&] { B.emitIf(B.negation(Ran), std::move(Variant->Body)); });
     }
   }
 

@@ -36,14 +36,17 @@ void offloadcc_release_output(void) __attribute__((weak));
        .to)
 
 /* A call may come before the constructor that looks at the CPU. */
-#define offloadcc_has_avx2()                                                   \
+#define OFFLOADCC_HAS_AVX2                                                     \
   (__builtin_cpu_supports("sse2") ? (void)0 : __builtin_cpu_init(),            \
    __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+
+/* Returns whether the version for AVX2 has run. It is weak, so that this source
+ * can be built without it. */
 #define offloadcc_hand_on(variant, region, arguments)                          \
   ({                                                                           \
-    __attribute__((visibility("hidden"))) void variant(offloadcc_region *,     \
-                                                       void **);               \
-    variant(region, arguments);                                                \
+    __attribute__((weak, visibility("hidden"))) void variant(                  \
+        offloadcc_region *, void **);                                          \
+    variant && OFFLOADCC_HAS_AVX2 && (variant(region, arguments), true);       \
   })
 
 /* Whoever builds emitted source may promise that one thread runs it. */
