@@ -61,12 +61,15 @@ static const char *wait_for(void *given) {
 static const char *compile(const char *source, uint64_t size, const char *flags, void **program) {
   if (!strstr(flags, "-DFROM_THE_PLUGIN"))
     return "the flags are missing";
-  FILE *compiler = popen("cc -w -shared -fPIC -xc - -o vendor-kernels.so", "w");
+  static int images;
+  char command[80];
+  sprintf(command, "cc -w -shared -fPIC -xc - -o ./vendor-kernels%d.so", ++images);
+  FILE *compiler = popen(command, "w");
   fwrite(source, 1, size, compiler);
   fputs("const offloadcc_kernel *const list = offloadcc_kernel_list;\n", compiler);
   if (pclose(compiler))
     return "cc failed";
-  *program = *(void **)dlsym(dlopen("./vendor-kernels.so", RTLD_NOW), "list");
+  *program = *(void **)dlsym(dlopen(strrchr(command, ' ') + 1, RTLD_NOW), "list");
   return NULL;
 }
 
