@@ -155,7 +155,11 @@ private:
 
   void emitParallel(Block Loop) {
     Stmt &Parallel = B.emit(Stmt::Directive);
-    Parallel.Text = "omp parallel for schedule(dynamic)";
+    // Cheap iterations take alike long, and gain most if each thread meets the
+    // same data in every call.
+    Parallel.Text = costOf(P.Scalar->Callee) <= MaxCheapSize
+                        ? "omp parallel for schedule(static)"
+                        : "omp parallel for schedule(dynamic)";
     Parallel.Bodies.push_back(std::move(Loop));
   }
 
