@@ -153,13 +153,9 @@ private:
                      smaller(B, B.binary(Op::Add, First, Length), Count));
   }
 
-  void emitParallel(Block Loop) {
+  void emitParallel(Block Loop, StringRef Schedule = "dynamic") {
     Stmt &Parallel = B.emit(Stmt::Directive);
-    // Cheap iterations take alike long, and gain most if each thread meets the
-    // same data in every call.
-    Parallel.Text = costOf(P.Scalar->Callee) <= MaxCheapSize
-                        ? "omp parallel for schedule(static)"
-                        : "omp parallel for schedule(dynamic)";
+    Parallel.Text = ("omp parallel for schedule(" + Schedule + ")").str();
     Parallel.Bodies.push_back(std::move(Loop));
   }
 
@@ -230,8 +226,8 @@ private:
     uint64_t Room = std::min(MaxParts, MaxPartBytes / One->Size);
     const Expr *All = B.use(B.variable("partials", B.Types.array(One, Room)));
     B.declare(All->Var);
-    const Expr *Unit =
-        costOf(P.Scalar->Callee) <= MaxCheapSize ? B.i64(CheapPart) : Lanes;
+    bool Cheap = costOf(P.Scalar->Callee) <= MaxCheapSize;
+    const Expr *Unit = Cheap ? B.i64(CheapPart) : Lanes;
     const Expr *Length = B.hold(
         "part_length",
         B.binary(Op::Mul,
@@ -246,8 +242,10 @@ private:
                  callPiece(B.binary(Op::Mul, B.use(Part), Length), Length));
       }));
     });
-    onThreadsIfWorthIt(*Unit->asInt(), copyBlock(B, Loop, Substitution()),
-                       B.collect([&] { emitParallel(Loop); }));
+    // Cheap parts are too brief to be handed out one by one.
+    onThreadsIfWorthIt(
+        *Unit->asInt(), copyBlock(B, Loop, Substitution()),
+        B.collect([&] { emitParallel(Loop, Cheap ? "static" : "dynamic"); }));
 
     Variable *Gap = B.variable("gap", Count->Ty),
              *K = B.variable("k", Count->Ty);

@@ -10,6 +10,19 @@ namespace offloadcc {
 /// Up to this size, all that an iteration calls is inlined into it.
 constexpr size_t MaxInlinedIteration = 8000;
 
+/// Unrolling a loop of uneven length adds branches that cannot be predicted.
+static void keepLoopsRolled(Builder &B, Function &F) {
+  expand(B, F.Body, [&](Stmt S) {
+    if (S.K != Stmt::Loop || S.Simd) {
+      B.emit(std::move(S));
+      return;
+    }
+    Stmt &Hint = B.emit(Stmt::Directive);
+    Hint.Text = "clang loop unroll(disable)";
+    Hint.Bodies.push_back({std::move(S)});
+  });
+}
+
 static std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
 
 std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
@@ -96,8 +109,10 @@ std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
 
   LaneChoice Choice = chooseLanes(
       Shapes.facts(), Copies, P.Sums ? P.Sums->Parts.size() : 0, Options.Bytes);
-  if (Wanted == 0 && !Choice.Objection.empty())
+  if (Wanted == 0 && !Choice.Objection.empty()) {
+    keepLoopsRolled(B, *P.Scalar->Callee);
     return Choice.Objection;
+  }
   // An independent loop is often short, and one of many.
   if (IsLoop)
     Choice.RegistersPerValue = 2;
