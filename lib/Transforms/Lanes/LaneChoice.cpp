@@ -70,7 +70,7 @@ bool diverges(const Stmt &Loop) {
 bool gathersTooMuch(const ShapeFacts &Facts, const Stmt &Loop, unsigned Lanes) {
   double Operations = 0, Gathers = 0, Branches = 0;
   forEachExpr(Loop, [&](const Expr *E) {
-    Operations += (latencyOf(E) + 3) / 4;
+    Operations += divideCeil(latencyOf(E), 4);
     Gathers += E->isPlace() && isLanewise(Facts, E);
   });
   forEachStmt(Loop, [&](const Stmt &S) {

@@ -107,7 +107,10 @@ class Recipe:
 
 def load_anew(ffi: cffi.FFI, file: Path, flags: int) -> Any:
     """Loads a copy, which has static variables of its own, as each stock build does."""
-    with open(os.memfd_create(file.name), "wb") as copy, tempfile.TemporaryDirectory() as folder:
+    with (
+        os.fdopen(os.memfd_create(file.name), "wb") as copy,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         copy.write(file.read_bytes())
         copy.flush()
         # The loader takes two libraries of one name for the same.
