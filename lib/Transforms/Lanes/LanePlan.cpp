@@ -4,6 +4,12 @@ using namespace llvm;
 
 namespace offloadcc {
 
+void emitHinted(Builder &B, Stmt Loop, StringRef Options) {
+  Stmt &Hint = B.emit(Stmt::Directive);
+  Hint.Text = ("clang loop " + Options).str();
+  Hint.Bodies.push_back({std::move(Loop)});
+}
+
 const Expr *LanePlan::call(Builder &B, Function *Callee, const Expr *Next,
                            const Expr *Streams) const {
   SmallVector<const Expr *> Arguments =
@@ -19,7 +25,6 @@ const Expr *LanePlan::call(Builder &B, Function *Callee, const Expr *Next,
 
 void LanePlan::emitGroups(Builder &B, const Expr *Next, const Expr *End,
                           bool Inclusive, const Expr *Streams) const {
-
   B.evaluate(B.named(Op::Macro, "offloadcc_align_stack", B.Types.voidType()));
   auto Fits = [&](const Widener::Group &G) {
     const Type *Distance = B.Types.u64();
@@ -64,10 +69,8 @@ void LanePlan::emitRest(Builder &B, Stmt Loop) const {
     return;
   }
   // It is too short to pay for the tests that these would put before it.
-  Stmt &Hint = B.emit(Stmt::Directive);
-  Hint.Text =
-      "clang loop vectorize(disable) interleave(disable) unroll(disable)";
-  Hint.Bodies.push_back({std::move(Loop)});
+  emitHinted(B, std::move(Loop),
+             "vectorize(disable) interleave(disable) unroll(disable)");
 }
 
 } // namespace offloadcc

@@ -6,6 +6,9 @@
 
 namespace offloadcc {
 
+/// Emits a loop under `#pragma clang loop` with these options.
+void emitHinted(Builder &B, Stmt Loop, llvm::StringRef Options);
+
 /// A call of one iteration, and the functions that do groups of them.
 struct LanePlan {
   const Expr *Scalar = nullptr;

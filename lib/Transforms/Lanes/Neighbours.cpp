@@ -1,4 +1,5 @@
 #include "Neighbours.h"
+#include "../Sharing/Terms.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -96,7 +97,7 @@ void Neighbours::forEachAccess(const Expr *E, ExprVisitor F) const {
     if (!T->isAggregate() || T->Union || T->Size > MaxNeighbourBytes ||
         T->Size == 0)
       return F(Part);
-    for (uint64_t I = 0; I < (T->isRecord() ? T->Fields.size() : T->Count); ++I)
+    for (uint64_t I = 0; I < membersOf(T); ++I)
       Self(Self, B.member(Part, I));
   };
   if (E == Place && !Facts.isByField(Place))

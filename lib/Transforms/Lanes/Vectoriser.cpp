@@ -13,13 +13,10 @@ constexpr size_t MaxInlinedIteration = 8000;
 /// Unrolling a loop of uneven length adds branches that cannot be predicted.
 static void keepLoopsRolled(Builder &B, Function &F) {
   expand(B, F.Body, [&](Stmt S) {
-    if (S.K != Stmt::Loop || S.Simd) {
+    if (S.K == Stmt::Loop && !S.Simd)
+      emitHinted(B, std::move(S), "unroll(disable)");
+    else
       B.emit(std::move(S));
-      return;
-    }
-    Stmt &Hint = B.emit(Stmt::Directive);
-    Hint.Text = "clang loop unroll(disable)";
-    Hint.Bodies.push_back({std::move(S)});
   });
 }
 

@@ -1,3 +1,4 @@
+#include "../Sharing/Terms.h"
 #include "Widener.h"
 
 using namespace llvm;
@@ -175,7 +176,7 @@ void Widener::storeMembers(const Expr *Place, const Expr *Value, bool Masked) {
       storeScalar(Place, Value);
     return;
   }
-  uint64_t Count = memberCount(Place->Ty), Listed = Count;
+  uint64_t Count = membersOf(Place->Ty), Listed = Count;
   if (Place->Ty->isArray() &&
       (Value->K == Op::Zero || Value->K == Op::Aggregate))
     Listed = Value->Operands.size();

@@ -1,3 +1,4 @@
+#include "../Sharing/Terms.h"
 #include "Widener.h"
 #include "offloadcc/IR/Math.h"
 
@@ -133,7 +134,7 @@ const Expr *Widener::byMembers(const Expr *E) {
     E = B.make(Op::Convert, E->Ty, held(E->operand(0)));
   SmallVector<const Expr *> Members;
   uint64_t Count =
-      E->K == Op::Aggregate ? E->Operands.size() : memberCount(E->Ty);
+      E->K == Op::Aggregate ? E->Operands.size() : membersOf(E->Ty);
   uint64_t First = E->K == Op::Aggregate ? E->Member : 0;
   for (uint64_t I = 0; I < Count; ++I) {
     const Expr *Member = part(E, First + I);

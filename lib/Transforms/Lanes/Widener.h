@@ -210,9 +210,6 @@ inline bool varies(const Type *T) { return T->Lanes.K == Shape::Varying; }
 inline bool losesLanes(Statements Body) {
   return anyExit(Body, [](const Stmt &S) { return S.Masked; });
 }
-inline uint64_t memberCount(const Type *T) {
-  return T->isRecord() ? T->Fields.size() : T->Count;
-}
 
 } // namespace offloadcc
 

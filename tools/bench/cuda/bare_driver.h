@@ -2,9 +2,10 @@
 #ifndef OFFLOADCC_BENCH_BARE_DRIVER_H
 #define OFFLOADCC_BENCH_BARE_DRIVER_H
 
+#include "../by_hand.h"
+
 #include "cuda/CudaCompiler.h"
 
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -47,12 +48,5 @@ struct BareDriver {
 
     void wait() const { OFFLOADCC_CUDA_CALL(cuStreamSynchronize, stream); }
 };
-
-template <typename Work> double microseconds(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    const auto end = std::chrono::steady_clock::now();
-    return std::chrono::duration<double, std::micro>(end - start).count();
-}
 
 #endif

@@ -8,16 +8,6 @@
 
 namespace {
 
-struct Array {
-    template <typename Element>
-    Array(Element *start, int64_t count)
-        : host((void *)start), bytes(count * sizeof *start), written(!std::is_const_v<Element>) {}
-
-    void *host;
-    size_t bytes;
-    bool written;
-};
-
 // The kernel takes the scalars, and then the arrays.
 void call(const char *name, int64_t threads, std::vector<void *> arguments,
           const std::vector<Array> &arrays) {

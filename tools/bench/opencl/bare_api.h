@@ -3,8 +3,9 @@
 #define OFFLOADCC_BENCH_BARE_API_H
 
 #define CL_TARGET_OPENCL_VERSION 120
+#include "../by_hand.h"
+
 #include <CL/cl.h>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -72,12 +73,5 @@ struct BareApi {
 
     void wait() const { check(clFinish(queue)); }
 };
-
-template <typename Work> double microseconds(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    const auto end = std::chrono::steady_clock::now();
-    return std::chrono::duration<double, std::micro>(end - start).count();
-}
 
 #endif

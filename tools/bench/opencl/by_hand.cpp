@@ -14,16 +14,6 @@ struct Scalar {
     char bytes[8];
 };
 
-struct Array {
-    template <typename Element>
-    Array(Element *start, int64_t count)
-        : host((void *)start), bytes(count * sizeof *start), written(!std::is_const_v<Element>) {}
-
-    void *host;
-    size_t bytes;
-    bool written;
-};
-
 void call(const char *name, size_t items, const std::vector<Scalar> &scalars,
           const std::vector<Array> &arrays) {
     static const BareApi cl;
