@@ -1,8 +1,8 @@
 #include "DeviceParse.h"
-#include "HostVariables.h"
-#include "LowerLibrary.h"
-#include "WithDialects.h"
-#include "WrittenSpaces.h"
+#include "AST/HostVariables.h"
+#include "AST/WrittenSpaces.h"
+#include "Dialects/WithDialects.h"
+#include "ModuleLowering/LowerLibrary.h"
 #include "clang/Frontend/FrontendActions.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_LIB_FRONTEND_DEVICEPARSE_H
 #define OFFLOADCC_LIB_FRONTEND_DEVICEPARSE_H
 
-#include "ModuleLowering.h"
+#include "ModuleLowering/ModuleLowering.h"
 
 namespace offloadcc {
 

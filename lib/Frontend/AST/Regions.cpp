@@ -1,0 +1,263 @@
+#include "Regions.h"
+#include "../Dialects/Dialects.h"
+
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+constexpr llvm::StringLiteral BeginBlock = "__offloadcc_begin_block";
+constexpr llvm::StringLiteral BeginMap = "__offloadcc_begin_map";
+
+constexpr llvm::StringLiteral Started = "__offloadcc_started";
+constexpr llvm::StringLiteral Suspended = "__offloadcc_suspended";
+
+const CallExpr *asCall(const clang::Stmt *S) {
+  const auto *E = dyn_cast<clang::Expr>(S);
+  return E ? dyn_cast<CallExpr>(E->IgnoreImplicit()) : nullptr;
+}
+
+/// The name of the function that a statement calls, if that is all it does.
+StringRef markerOf(const clang::Stmt *S) {
+  const FunctionDecl *F = asCall(S) ? asCall(S)->getDirectCallee() : nullptr;
+  return F && F->getIdentifier() ? F->getName() : "";
+}
+
+bool isUsed(ASTContext &Context, StringRef Marker) {
+  return llvm::any_of(
+      Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Marker)),
+      [](const NamedDecl *D) { return D->isReferenced(); });
+}
+
+void forEachChild(const clang::Stmt *S,
+                  llvm::function_ref<void(const clang::Stmt *)> F) {
+  if (const auto *Captured = dyn_cast<CapturedStmt>(S)) {
+    F(Captured->getCapturedStmt());
+    return;
+  }
+  const auto *Lambda = dyn_cast<LambdaExpr>(S);
+  for (const clang::Stmt *Child : S->children())
+    if (Child && !(Lambda && Child == Lambda->getBody()))
+      F(Child);
+}
+
+/// Walks one function: collects its outermost regions and checks its jumps.
+class FunctionScan {
+public:
+  explicit FunctionScan(FunctionDecl *F) : Context(F->getASTContext()), F(F) {}
+
+  std::vector<Region> run() {
+    visit(F->getBody(), {});
+    for (auto [Goto, From] : Gotos)
+      if (const clang::Stmt *To = Labels.lookup(Goto->getLabel()); To != From)
+        refuse(Goto, From ? From : To);
+    return Outermost;
+  }
+
+private:
+  /// The region that a statement lies in, and those that its jumps land in.
+  struct Place {
+    const clang::Stmt *Inside = nullptr, *Break = nullptr, *Continue = nullptr,
+                      *Switch = nullptr;
+  };
+
+  void refuse(const clang::Stmt *Jump, const clang::Stmt *Region) {
+    std::optional<Marked> M = Marked::match(Region);
+    report(Context.getDiagnostics(), Jump->getBeginLoc(), Diag::JumpAcrossEdge,
+           M && M->isMap() ? "map" : "block");
+  }
+
+  /// If S is a block that has a handle, the parts that it consists of.
+  static CompoundStmt *withHandle(const clang::Stmt *S) {
+    const auto *Value = dyn_cast<StmtExpr>(S);
+    auto *Parts =
+        Value ? const_cast<CompoundStmt *>(Value->getSubStmt()) : nullptr;
+    return Parts && Parts->size() == 2 && Marked::match(Parts->body_front()) &&
+                   llvm::is_contained({Started, Suspended},
+                                      markerOf(Parts->body_back()))
+               ? Parts
+               : nullptr;
+  }
+
+  static bool usesValue(const clang::Stmt *Parent, const clang::Stmt *Child,
+                        bool Used) {
+    if (const auto *E = dyn_cast<clang::Expr>(Parent))
+      return E->IgnoreParens() != E || isa<FullExpr, StmtExpr>(E)
+                 ? Used
+                 : !isa<CastExpr>(E) || !E->getType()->isVoidType();
+    if (const auto *Compound = dyn_cast<CompoundStmt>(Parent))
+      return Used && Child == Compound->body_back();
+    return isa<DeclStmt, ReturnStmt>(Parent);
+  }
+
+  void visit(const clang::Stmt *S, Place At, bool Used = false) {
+    if (CompoundStmt *Parts = withHandle(S); Parts && !At.Inside) {
+      visit(Parts->body_front(), At);
+      Region &R = Outermost.back();
+      R.Handle = Used ? Parts->body_begin() + 1 : nullptr;
+      R.Suspended = markerOf(Parts->body_back()) == Suspended;
+      if (!Used)
+        R.UnusedHandle = Parts->body_begin() + 1;
+      if (R.Suspended && !Used)
+        report(Context.getDiagnostics(), S->getBeginLoc(), Diag::NeverStarted);
+      return;
+    }
+    if (std::optional<Marked> M = Marked::match(S)) {
+      if (!At.Inside)
+        Outermost.push_back({F, *M});
+      At.Inside = S;
+      if (M->isMap())
+        At.Continue = S;
+      visit(M->Body, At);
+      return;
+    }
+    if ((isa<ReturnStmt, IndirectGotoStmt>(S) && At.Inside) ||
+        (isa<BreakStmt>(S) && At.Break != At.Inside) ||
+        (isa<ContinueStmt>(S) && At.Continue != At.Inside) ||
+        (isa<SwitchCase>(S) && At.Switch != At.Inside))
+      refuse(S, At.Inside);
+    else if (const auto *Goto = dyn_cast<GotoStmt>(S))
+      Gotos.emplace_back(Goto, At.Inside);
+    else if (const auto *Label = dyn_cast<LabelStmt>(S))
+      Labels[Label->getDecl()] = At.Inside;
+    else if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+      At.Break = At.Continue = At.Inside;
+    else if (isa<SwitchStmt>(S))
+      At.Break = At.Switch = At.Inside;
+    forEachChild(S, [&](const clang::Stmt *Child) {
+      visit(Child, At, usesValue(S, Child, Used));
+    });
+  }
+
+  ASTContext &Context;
+  FunctionDecl *F;
+  std::vector<Region> Outermost;
+  std::vector<std::pair<const GotoStmt *, const clang::Stmt *>> Gotos;
+  llvm::DenseMap<const LabelDecl *, const clang::Stmt *> Labels;
+};
+
+void forEachKernel(DeclContext *Scope,
+                   llvm::function_ref<void(FunctionDecl *)> F) {
+  for (Decl *D : Scope->decls()) {
+    if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+      forEachKernel(cast<DeclContext>(D), F);
+    else if (auto *Function = dyn_cast<FunctionDecl>(D))
+      if (Function->doesThisDeclarationHaveABody() && isKernel(Function))
+        F(Function);
+  }
+}
+
+} // namespace
+
+std::optional<Marked> Marked::match(const clang::Stmt *S) {
+  auto *Whole = dyn_cast<CompoundStmt>(const_cast<clang::Stmt *>(S));
+  if (!Whole || Whole->size() < 3)
+    return std::nullopt;
+  clang::Stmt **Parts = Whole->body_begin();
+  StringRef Marker = markerOf(Parts[0]);
+  if (Marker == BeginBlock && isa<CompoundStmt>(Parts[1]))
+    return Marked{Whole, Parts[2], cast<CompoundStmt>(Parts[1]),
+                  Whole->size() > 4 ? dyn_cast<CompoundStmt>(Parts[3])
+                                    : nullptr};
+  const auto *Loop = dyn_cast<WhileStmt>(Parts[1]);
+  const auto *Body = Loop ? dyn_cast<CompoundStmt>(Loop->getBody()) : nullptr;
+  if (Marker != BeginMap || !Body || Body->size() != 2 ||
+      !isa<DeclStmt>(Body->body_front()))
+    return std::nullopt;
+  return Marked{
+      Whole,
+      Body->body_back(),
+      nullptr,
+      nullptr,
+      asCall(Parts[0])->getArg(0),
+      cast<VarDecl>(cast<DeclStmt>(Body->body_front())->getSingleDecl())};
+}
+
+std::vector<const clang::Expr *> itemsOf(const CompoundStmt *List) {
+  std::vector<const clang::Expr *> Items;
+  for (const clang::Stmt *Written : List->body())
+    forEachNode(Written, [&](const clang::Stmt *S) {
+      if (const auto *Cast = dyn_cast<CStyleCastExpr>(S);
+          Cast && !isa<CXXThisExpr>(Cast->IgnoreCasts()))
+        Items.push_back(Cast->IgnoreCasts());
+    });
+  return Items;
+}
+
+const VarDecl *listedVariable(const clang::Expr *Item) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(Item);
+  const auto *D = Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
+  return D && Ref->getType().isTriviallyCopyableType(D->getASTContext()) &&
+                 !Ref->getType()->isIncompleteType() &&
+                 Ref->getType()->isConstantSizeType()
+             ? D
+             : nullptr;
+}
+
+bool isAnnotated(const Decl *D, StringRef Annotation) {
+  return llvm::any_of(D->getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr *Attr) {
+                        return Attr->getAnnotation() == Annotation;
+                      });
+}
+
+bool isKernel(const FunctionDecl *F) {
+  return isAnnotated(F, "offloadcc.kernel");
+}
+
+void forEachNode(const clang::Stmt *S,
+                 llvm::function_ref<void(const clang::Stmt *)> F) {
+  F(S);
+  forEachChild(S, [&](const clang::Stmt *Child) { forEachNode(Child, F); });
+}
+
+void forEachFunction(ASTContext &Context,
+                     llvm::function_ref<void(FunctionDecl *)> F) {
+  struct Visitor : DynamicRecursiveASTVisitor {
+    bool VisitFunctionDecl(FunctionDecl *D) override {
+      if (D->doesThisDeclarationHaveABody() && D->getBody())
+        Found.insert(D);
+      return true;
+    }
+    llvm::SetVector<FunctionDecl *> Found;
+  } V;
+  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
+  V.TraverseAST(Context);
+  llvm::for_each(V.Found, F);
+}
+
+std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas) {
+  std::vector<Region> Regions;
+  forEachKernel(Context.getTranslationUnitDecl(), [&](FunctionDecl *F) {
+    Regions.push_back({F, std::nullopt, F->getNameAsString()});
+  });
+  bool HasStatements = isUsed(Context, BeginBlock) || isUsed(Context, BeginMap);
+  if (Context.getLangOpts().CPlusPlus && (HasStatements || !Regions.empty()))
+    numberLambdas(Context.getTranslationUnitDecl(), Lambdas);
+  if (!HasStatements)
+    return Regions;
+
+  ASTNameGenerator Mangler(Context);
+  llvm::StringMap<unsigned> Earlier;
+  forEachFunction(Context, [&](FunctionDecl *F) {
+    if (F->isDependentContext())
+      return;
+    std::vector<Region> Found = FunctionScan(F).run();
+    if (Found.empty() || isKernel(F))
+      return;
+    for (Region &R : Found) {
+      // Another context may have more regions before this one, or fewer.
+      std::string Key =
+          Mangler.getName(F) + ":" +
+          std::to_string(Context.getSourceManager().getPresumedLineNumber(
+              R.Statement->Whole->getBeginLoc()));
+      R.Key = Key + ":" + std::to_string(Earlier[Key]++);
+      Regions.push_back(R);
+    }
+  });
+  return Regions;
+}
+
+} // namespace offloadcc

@@ -1,0 +1,382 @@
+// Lowering of one function or entry. An expression's side effects become
+// statements, and what is returned must be used before the next one is emitted.
+
+#ifndef OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_FUNCTIONLOWERING_H
+#define OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_FUNCTIONLOWERING_H
+
+#include "../AST/HostVariables.h"
+#include "../ModuleLowering/ModuleLowering.h"
+
+namespace clang {
+class OMPClause;
+class OMPExecutableDirective;
+} // namespace clang
+
+namespace offloadcc {
+
+/// When an object is destroyed.
+enum class Lifetime : uint8_t {
+  FullExpression,
+  Scope,
+  Result, ///< With its scope, unless the function returns.
+};
+
+struct CallDetails {
+  /// Where a result that is passed in memory goes.
+  const Expr *Into = nullptr;
+  const clang::Expr *Written = nullptr;
+  /// For a constructor or destructor of a base.
+  Stage In;
+};
+
+/// Whether the caller makes an argument or result of this type in memory, and
+/// passes its address.
+bool isPassedInMemory(clang::QualType T);
+/// The class of an object, or of what a pointer points to.
+const clang::CXXRecordDecl *classOf(clang::QualType T);
+
+class FunctionLowering {
+public:
+  FunctionLowering(ModuleLowering &Unit, Function &Target,
+                   const Duplicate &Lowered)
+      : Unit(Unit), Context(Unit.Context), B(Unit.M), Types(Unit.M.Types),
+        Target(Target), Lowered(Lowered), Parsed(Unit.definition(Lowered)),
+        Source(Parsed.Function), Here(Source->getLocation()) {}
+
+  // LowerFunctions.cpp
+  void lowerFunction();
+
+  static Variable *variableFor(ModuleLowering &Unit, const clang::VarDecl *D);
+
+  // LowerEntries.cpp
+  void lowerEntry(const Region &R, HostInterface::Entry &Interface);
+
+private:
+  using Values = llvm::SmallVector<const Expr *>;
+
+  struct LValue {
+    /// For a bit-field, the array of bytes that holds it.
+    const Expr *Place;
+    const Type *BitFieldType = nullptr;
+    unsigned FirstBit = 0, Width = 0;
+  };
+
+  const Type *type(clang::QualType T) { return Unit.type(T); }
+  const Type *type(const clang::Expr *E) { return Unit.type(E->getType()); }
+
+  const Type *type(const clang::CXXRecordDecl *Class) {
+    return Unit.type(Context.getCanonicalTagType(Class));
+  }
+  bool isProbing() const { return Unit.Choices && Unit.Choices->isProbing(); }
+
+  // LowerFunctions.cpp
+  void finish(clang::SourceRange Range, const clang::Stmt *Whole,
+              llvm::function_ref<void()> Body);
+  void bindParameters(llvm::ArrayRef<Variable *> Parameters);
+  void bindLambdaCaptures(const clang::CXXMethodDecl *Call);
+  /// An object's address if one is given, and then this function's parameters.
+  Values forwarded(const Expr *Object);
+  void forward(const clang::FunctionDecl *Callee, const Expr *Object);
+  void invokeLambda(const clang::CXXMethodDecl *Invoker);
+
+  void refuse(clang::SourceLocation Loc, std::string Text);
+  /// Returns a stand-in for the value.
+  const Expr *unsupported(const clang::Stmt *S, const llvm::Twine &What);
+
+  // LowerEntries.cpp
+  Variable *argument(const llvm::Twine &Name, const Type *Ty,
+                     llvm::StringRef Key);
+  const Expr *capture(const clang::VarDecl *D);
+  void copyIn(const clang::CompoundStmt *List);
+  void readDomain(const clang::CompoundStmt *List);
+  void lowerStatementEntry(const Marked &Whole);
+  void lowerKernel();
+  const Expr *self(const Type *Ty);
+
+  // LowerLifetimes.cpp
+  Block scope(llvm::function_ref<void()> F);
+  void endScope(Block &Body);
+  void fullExpression(llvm::function_ref<void()> F);
+  const Expr *fullValue(llvm::function_ref<const Expr *()> F);
+  /// Puts off what F emits.
+  void atEndOf(Lifetime Until, llvm::function_ref<void()> F);
+  /// An `if` inside an expression, whose temporaries outlive it.
+  void branch(const Expr *Condition, Block Then, Block Else = {});
+  void destroy(const Expr *Place, clang::QualType T, Stage In = {});
+
+  // LowerObjects.cpp
+  const Expr *directBase(const Expr *Object, const clang::CXXRecordDecl *Class,
+                         const clang::CXXRecordDecl *Base);
+  const Expr *base(const Expr *Object, const clang::CXXRecordDecl *Class,
+                   llvm::ArrayRef<const clang::CXXBaseSpecifier *> Path);
+  const Expr *base(const Expr *Object, const clang::CastExpr *Cast);
+  const Expr *basePointer(const Expr *Pointer,
+                          const clang::CXXRecordDecl *Class,
+                          const clang::CXXRecordDecl *Base);
+  const Expr *derived(const Expr *Pointer, const clang::CastExpr *Cast);
+  int64_t baseOffset(const clang::CXXRecordDecl *Class,
+                     const clang::CastExpr *Cast);
+  const Expr *unlessNull(const Expr *Pointer,
+                         llvm::function_ref<const Expr *(const Expr *)> F);
+  /// A base of the object that is being constructed or destroyed.
+  std::pair<const Expr *, Stage> ownBase(const clang::CXXRecordDecl *Base,
+                                         bool Virtual);
+  void setTables();
+  /// Leaves alone the padding, where other parts of the whole object may lie.
+  void zeroBase(const Expr *Object, const clang::CXXRecordDecl *Class);
+  void
+  initialiseMembers(llvm::ArrayRef<clang::CXXCtorInitializer *> Initialisers);
+  void destroyMembersAtEnd();
+
+  // LowerDynamicTypes.cpp
+  /// The place that holds the address of an object's virtual table.
+  const Expr *tableOf(const Expr *Object, const clang::CXXRecordDecl *Class);
+  const Expr *
+  byDynamicClass(const Expr *Object, const clang::CXXRecordDecl *Class,
+                 const llvm::Twine &Name, const Type *Result, uint64_t Question,
+                 llvm::function_ref<const Expr *(const VirtualTable &)> Answer);
+  const Expr *virtualBaseOffset(const Expr *Object,
+                                const clang::CXXRecordDecl *Class,
+                                const clang::CXXRecordDecl *Base);
+  const Expr *dynamicCast(const clang::CastExpr *E);
+  const Expr *typeInfo(const clang::CXXTypeidExpr *E);
+
+  // LowerMemberPointers.cpp
+  const Expr *isNonNullMember(const Expr *Pointer);
+  const Expr *memberPointerCast(const clang::CastExpr *E);
+  const Expr *sameMethod(const Expr *Left, const Expr *Right);
+  /// The member that `.*` or `->*` names, if that is a constant.
+  const clang::ValueDecl *knownMember(const clang::BinaryOperator *Access);
+  const Expr *dataMember(const clang::BinaryOperator *Access);
+  /// Adjusts the object's address, and gives the key of an indirect call.
+  const Expr *methodKey(const Expr *&Object, const Expr *Pointer);
+
+  // LowerChoices.cpp
+  Site site(clang::SourceLocation Loc, const clang::Decl *Callee);
+  std::string spacesAt(Site Where);
+  const Expr *numbered(const Expr *Call, Site Where);
+  /// If not, the next round reads the function with that type for E.
+  bool hasType(const clang::Expr *E, clang::QualType Result);
+  bool hasExpectedType(const clang::Expr *Call, const Duplicate &Callee);
+  const clang::Expr *standIn(const clang::Expr *E);
+  const clang::Expr *select(const clang::Expr *Call);
+  /// E, or if it is a call that depends on spaces, the call that is meant.
+  const clang::Expr *choose(const clang::Expr *E);
+  /// Chooses for the calls that are never run, as in `decltype`.
+  void probeUnreached(const clang::Stmt *Body, bool IsHostCode);
+  void emitProbes();
+
+  // LowerStatements.cpp
+  /// Whether S has an error from the parse. Lowers what it can of it.
+  bool salvage(const clang::Stmt *S);
+  void statement(const clang::Stmt *S);
+  Block block(const clang::Stmt *S);
+  void declaration(const clang::Decl *D);
+  void variable(const clang::VarDecl *D);
+  void ifStatement(const clang::IfStmt *S);
+  void loop(const clang::Stmt *S, const clang::VarDecl *Tested,
+            const clang::Expr *Condition, const clang::Expr *Step,
+            llvm::function_ref<void()> Body);
+  void returnStatement(const clang::ReturnStmt *S);
+  void map(const Marked &M);
+  std::string label(const void *Key, llvm::StringRef Name);
+
+  // LowerSwitches.cpp
+  void switchStatement(const clang::SwitchStmt *S);
+  void switchByJumps(const clang::SwitchStmt *S, const Expr *Selector);
+
+  // LowerOpenMP.cpp
+  void directive(const clang::OMPExecutableDirective *D);
+  void clause(const clang::OMPClause *C, std::string &Text, Values &Operands);
+
+  // LowerPlaces.cpp
+  LValue lvalue(const clang::Expr *E);
+  const Expr *place(const clang::Expr *E) { return lvalue(E).Place; }
+  const Expr *address(const clang::Expr *E);
+  const Expr *placeOf(const clang::ValueDecl *D, clang::SourceLocation Loc);
+  const Expr *through(const Expr *Pointer, clang::QualType Pointee);
+  LValue member(const Expr *Record, const clang::FieldDecl *F);
+  const Expr *subobject(const Expr *Record, ModuleLowering::Slot At,
+                        const Type *Ty);
+  const Expr *inMemory(const Expr *Value);
+  /// The same place, safe to name twice and after other statements.
+  LValue stable(LValue L, bool Always = false);
+  const Expr *load(LValue L);
+  void store(LValue L, const Expr *Value);
+
+  // LowerValues.cpp
+  /// For a glvalue, what it holds. Of a void expression, null or a call.
+  const Expr *value(const clang::Expr *E);
+  const Expr *condition(const clang::Expr *E);
+  void discard(const clang::Expr *E, bool EvenIfPure = false);
+  /// Marks a pointer that must not be local.
+  const Expr *requireOuter(const Expr *Pointer);
+  /// Value, as something of a type that may be written with `__outer` gets it.
+  const Expr *asWritten(const Expr *Value, clang::QualType T);
+  /// A value, or an address if E binds a reference.
+  const Expr *operand(const clang::Expr *E);
+  /// Lowers each in turn, so that none sees the effects of a later one.
+  /// Calls stay inside the values, in no fixed order, unless `Strictly`.
+  Values inOrder(size_t Count, bool Strictly,
+                 llvm::function_ref<const Expr *(size_t)> Lower);
+  Values inOrder(llvm::ArrayRef<const clang::Expr *> List,
+                 bool Strictly = false);
+  /// Value, held in a variable if the statements to come could change it.
+  const Expr *before(const Expr *Value, Statements Later);
+
+  const Expr *folded(const clang::Expr *E);
+  const clang::Expr *unwrap(const clang::Expr *E);
+  const Expr *cast(const clang::CastExpr *E);
+  const Expr *conditional(const clang::AbstractConditionalOperator *E,
+                          const Expr *Into = nullptr);
+  const Expr *statementExpression(const clang::StmtExpr *E,
+                                  const Expr *Into = nullptr);
+
+  // LowerOperators.cpp
+  const Expr *unary(const clang::UnaryOperator *E);
+  const Expr *binary(const clang::BinaryOperator *E);
+  const Expr *logical(const clang::BinaryOperator *E);
+  const Expr *arithmetic(clang::BinaryOperatorKind Kind, const Expr *Left,
+                         const Expr *Right, clang::QualType Pointer);
+  const Expr *complexArithmetic(Op K, const Expr *Left, const Expr *Right);
+  const Expr *threeWay(const clang::BinaryOperator *E);
+  const Expr *convert(const Expr *Value, const Type *To);
+  /// An assignment, increment or decrement. `Result`, if given, gets its value.
+  LValue modify(const clang::Expr *E, const Expr **Result);
+  static bool modifies(const clang::Expr *E);
+
+  // LowerVariableArrays.cpp
+  void evaluateSizes(clang::QualType T);
+  /// How many of the IR's type for T make up one T.
+  const Expr *extent(clang::QualType T);
+  const Expr *sizeOf(const clang::UnaryExprOrTypeTraitExpr *E);
+
+  // LowerInitialisers.cpp
+  /// Null stands for `this`.
+  static bool mentions(const clang::Expr *E, const clang::ValueDecl *D);
+  bool needsPlace(const clang::Expr *E);
+  const Expr *list(const clang::InitListExpr *E);
+  const Expr *temporary(const clang::Expr *Init, llvm::StringRef Name,
+                        Lifetime Until = Lifetime::FullExpression);
+  /// What E initialises an object of this type with.
+  const Expr *initialValue(const clang::Expr *E, const Type *Ty);
+  void initialise(LValue L, const clang::Expr *E,
+                  clang::QualType Declared = {});
+  void initialiseInPlace(const Expr *Place, const clang::Expr *E);
+  /// Leaves alone the padding at its end, where another object may lie.
+  void assignObject(const Expr *Place, const Expr *Value,
+                    const clang::CXXRecordDecl *Class);
+  void initialiseList(const Expr *Place, const clang::Expr *E,
+                      llvm::ArrayRef<const clang::Expr *> Parts,
+                      const clang::Expr *Filler,
+                      const clang::FieldDecl *InUnion);
+  const Expr *placementNew(const clang::CXXNewExpr *E);
+  void construct(const Expr *Place, const clang::CXXConstructExpr *E);
+
+  // LowerCalls.cpp
+  const Expr *call(const clang::CallExpr *E, const Expr *Into = nullptr);
+  const Type *resultOf(const clang::CallExpr *E);
+  /// The address of what stands before `.` or `->`.
+  const Expr *objectPointer(const clang::Expr *E);
+  Values arguments(const clang::CallExpr *E,
+                   llvm::ArrayRef<const clang::Expr *> List);
+  /// Packs variadic arguments, and puts the result's address after the `First`
+  /// arguments, of which `this` is the only one.
+  void completeArguments(Values &Arguments, size_t First,
+                         const clang::FunctionType *Signature,
+                         const Expr *Into);
+  const Expr *memberCall(const clang::CallExpr *E,
+                         const clang::CXXMethodDecl *Method,
+                         const clang::Expr *Object, const Expr *Into);
+  const Expr *virtualCall(const clang::CallExpr *E,
+                          const clang::CXXMethodDecl *Method, Values Arguments,
+                          const Expr *Into);
+  const Expr *pointerCall(const clang::CallExpr *E, const Expr *Into);
+  const Expr *callFunction(const clang::FunctionDecl *Callee, Values Arguments,
+                           const Type *Result, clang::SourceLocation Loc,
+                           CallDetails Details = {});
+  const Expr *callIndirectly(
+      const Expr *Key, Values Arguments, const Type *Result,
+      clang::SourceLocation Loc,
+      llvm::function_ref<std::string(llvm::StringRef Spaces)> Family);
+
+  // LowerVariadics.cpp
+  const Expr *variadicArguments(Builder::Exprs Arguments);
+  const Expr *variadicCursor(const clang::Expr *List);
+  const Expr *nextVariadic(const clang::VAArgExpr *E);
+
+  // LowerBuiltins.cpp
+  /// Nothing if the callee is not one of those that the frontend knows.
+  std::optional<const Expr *> builtin(const clang::CallExpr *E,
+                                      llvm::StringRef Name);
+  const Expr *libraryCall(llvm::StringRef Name, Values Arguments,
+                          const Type *Result, clang::SourceLocation Loc);
+  const Expr *classify(const clang::CallExpr *E, llvm::StringRef Name);
+  const Expr *checkedArithmetic(const clang::CallExpr *E, Op K);
+  bool copyWhole(const clang::CallExpr *E, llvm::StringRef Name);
+  void print(const clang::CallExpr *E, unsigned FormatIndex);
+  void fail(const llvm::Twine &Text);
+
+  ModuleLowering &Unit;
+  clang::ASTContext &Context;
+  Builder B;
+  TypeTable &Types;
+  Function &Target;
+  Duplicate Lowered;
+  Definition Parsed;
+  const clang::FunctionDecl *Source;
+  /// The statement being lowered.
+  clang::SourceLocation Here;
+
+  /// For a reference, the place of the pointer that it is lowered to.
+  llvm::DenseMap<const clang::ValueDecl *, const Expr *> Places;
+  llvm::DenseMap<const clang::Expr *, const Expr *> ArrayLengths;
+  llvm::DenseMap<const clang::OpaqueValueExpr *, const Expr *> OpaqueValues;
+  llvm::DenseMap<const void *, std::string> Labels;
+  const Expr *This = nullptr;
+  /// The object whose default member initialisers are running.
+  const Expr *Initialising = nullptr;
+  /// The object that the initialiser being lowered is for.
+  const Expr *Constructed = nullptr;
+  /// The base that a constructor is about to be called for.
+  Stage BaseStage;
+  /// The element that an array's copy has come to.
+  const Expr *CopiedIndex = nullptr;
+  /// Where a result that is passed in memory goes.
+  const Expr *ResultObject = nullptr;
+  const clang::Expr *Discarded = nullptr;
+  /// The initialiser being lowered may read the parts that it has set so far.
+  bool ReadsItself = false;
+  Block Refusals;
+  unsigned Depth = 0;
+
+  /// For overloads by space.
+  struct Probe {
+    const clang::Expr *Call;
+    Site Where;
+    const Expr *Constructed, *Initialising;
+  };
+  std::vector<Probe> Probes;
+  Values Numbered;
+  llvm::DenseMap<std::pair<clang::SourceLocation, const clang::Decl *>,
+                 unsigned>
+      SiteCounts;
+  llvm::DenseMap<const clang::Expr *, const clang::Expr *> Chosen, Written;
+  llvm::DenseSet<const clang::Expr *> Called;
+  llvm::DenseSet<std::pair<clang::SourceLocation, clang::SourceLocation>> Typed;
+  bool OnHost = false;
+
+  /// Set while an entry is lowered.
+  HostInterface::Entry *Interface = nullptr;
+  std::optional<HostVariables> Around;
+  bool Asynchronous = false;
+  Block Prologue, Epilogue;
+  const Expr *ResultPlace = nullptr;
+};
+
+/// Deeper statements or expressions are refused.
+constexpr unsigned MaxNesting = 4000;
+
+} // namespace offloadcc
+
+#endif

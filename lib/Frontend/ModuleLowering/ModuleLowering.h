@@ -1,0 +1,232 @@
+// Lowering of all that the functions of one file share: types, globals and the
+// functions themselves. Only what the roots reach is lowered. What cannot be
+// becomes a Refuse statement, which is an error only if the host reaches it.
+
+#ifndef OFFLOADCC_LIB_FRONTEND_MODULELOWERING_MODULELOWERING_H
+#define OFFLOADCC_LIB_FRONTEND_MODULELOWERING_MODULELOWERING_H
+
+#include "../AST/Regions.h"
+#include "../AST/StableNames.h"
+#include "../Overloads/Overloads.h"
+#include "offloadcc/Frontend/Frontend.h"
+#include "offloadcc/IR/Walk.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace offloadcc {
+
+/// What the host and all contexts must agree on.
+struct HostInterface {
+  /// Makes this file's symbols differ from those of any other.
+  std::string UnitId;
+  LambdaNumbers Lambdas;
+
+  struct Entry {
+    std::string Symbol;
+    /// What the host passes the address of, by declarationKey. A kernel passes
+    /// its parameters and then its result, and lists nothing here.
+    std::vector<std::string> Arguments;
+    /// What any context so far has seen of the variables around it. The code
+    /// around a block is run as the host reads it, which comes first.
+    llvm::StringSet<> Exposed, LiveBefore, LiveAfter, UsedOutside;
+    /// The types of those that it takes, in the host's context.
+    llvm::StringMap<std::string> Types;
+  };
+  /// By Region::Key.
+  llvm::StringMap<Entry> Entries;
+  /// The symbols of globals and functions, by declarationKey.
+  llvm::StringMap<std::string> Symbols;
+  /// Their plain names, which are much cheaper to find than their keys.
+  llvm::StringSet<> SymbolNames;
+  /// The symbols that the library takes from the host's own parse. They are
+  /// found by declaration, so that the AST need not change.
+  llvm::MapVector<const clang::Decl *, std::string> ForLibrary;
+  /// Lambdas are numbered, without which declarationKeys may repeat.
+  bool HasUniqueKeys = false;
+  /// Lowering a library has crashed.
+  bool LostLibrary = false;
+  /// The declarationKeys of the automatic variables around the host's regions.
+  llvm::StringSet<> HostVariables;
+  /// By declarationKey, the types of globals that are deduced, in the host's
+  /// context.
+  llvm::StringMap<std::string> DeducedTypes;
+
+  /// A virtual table or function that is emitted only where it is used. Device
+  /// code needs an address for it even if the host turns out to have none.
+  struct OnDemand {
+    /// The symbol to use if the host's is missing or private.
+    std::string Own;
+    uint64_t Size = 0;
+    /// Another file defines it if this one does not.
+    bool Elsewhere = false;
+    std::vector<Global *> Users;
+  };
+  /// By the host's symbol.
+  std::map<std::string, OnDemand> Addresses;
+};
+
+constexpr llvm::StringLiteral ThisKey = "this";
+
+/// What a domain calls a function or template.
+std::string nameInDomain(const clang::NamedDecl *D);
+
+/// The functions whose address the file takes.
+llvm::SetVector<const clang::FunctionDecl *>
+takenFunctions(clang::ASTContext &Context);
+
+/// Whether another of the program's files may define F, and not the libraries
+/// of the language. In ExternalFunctions.cpp.
+bool mayBeInOtherFile(const clang::FunctionDecl *F);
+
+class ModuleLowering {
+public:
+  ModuleLowering(clang::ASTContext &Context, Module &M, HostInterface &Host,
+                 const FrontendOptions &Options, const Reading &How,
+                 llvm::ArrayRef<ParseError> Errors,
+                 Overloads *Choices = nullptr);
+
+  /// Makes each region a root of the module.
+  void lower(llvm::ArrayRef<Region> Regions);
+
+  /// Makes a root of each function that other files can call. In
+  /// LowerLibrary.cpp.
+  void lowerLibrary();
+  bool isLibrary() const { return IsLibrary; }
+
+  Location location(clang::SourceLocation Loc);
+  /// Null if device code cannot count on a body.
+  static const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *F);
+  Definition definition(const Duplicate &D);
+  /// Gives a body to an instance that `extern template` has left to another
+  /// file. In Instantiate.cpp.
+  void instantiate(const clang::FunctionDecl *Wanted);
+  /// Queues its body.
+  Function *function(Duplicate D);
+  /// What stands for a function whose body the link step is to find. In
+  /// ExternalFunctions.cpp.
+  Function *external(Duplicate D, llvm::ArrayRef<const Expr *> Arguments);
+  VirtualTables &tables() { return Tables; }
+  /// The stand-in of device_library.h for a function of the C library.
+  const clang::FunctionDecl *libraryFunction(const llvm::Twine &Name);
+
+  // IndirectCallees.cpp
+
+  /// Each adds the possible callees of a kind of call to the module, and gives
+  /// the name that such a call has.
+  std::string virtualFamily(const clang::CXXMethodDecl *Method,
+                            llvm::StringRef Spaces);
+  std::string pointerFamily(clang::QualType T, bool OfMember,
+                            llvm::StringRef Spaces);
+
+  // LowerMemberPointers.cpp
+
+  const Expr *memberPointer(const clang::APValue &Value, clang::QualType T);
+
+  // LowerTypes.cpp
+
+  /// A reference is a pointer, and a pointer to a function an integer. An array
+  /// whose size is not a constant is its first element. A type that the IR has
+  /// no form for is a record of bytes.
+  const Type *type(clang::QualType T);
+  bool isSupported(clang::QualType T);
+
+  /// Where a member or base lies in its record.
+  struct Slot {
+    /// Absent if it is empty or overlaps another, and has no field of its own.
+    std::optional<unsigned> Field;
+    uint64_t Offset = 0;
+    /// Of a bit-field, within its field, which is an array of bytes.
+    unsigned FirstBit = 0;
+  };
+  Slot slot(const clang::RecordDecl *Record, const clang::Decl *Member);
+
+  // LowerGlobals.cpp
+
+  Global *global(const clang::VarDecl *D);
+  Global *global(const clang::FunctionDecl *D);
+  Global *global(const clang::StringLiteral *Text);
+  const Expr *addressOfCode(const clang::FunctionDecl *D);
+  Global *virtualTable(const clang::CXXRecordDecl *Class, uint64_t Size);
+  /// An object of the device's own, which compares equal to the host's.
+  Global *typeInfo(clang::QualType T, const Type *Record);
+  const Expr *characters(const clang::StringLiteral *Text, const Type *Array);
+
+  // LowerConstants.cpp
+
+  /// Null if the IR cannot spell the value.
+  const Expr *constant(const clang::APValue &Value, clang::QualType T);
+  /// What a constant was computed to be, which running its initialiser need not
+  /// give. Null for other variables.
+  const Expr *constantValue(const clang::VarDecl *D);
+  /// What value-initialisation gives. Only a pointer to a data member is not
+  /// all zero bits.
+  const Expr *zero(clang::QualType T);
+
+  clang::ASTContext &Context;
+  Module &M;
+  HostInterface &Host;
+  const FrontendOptions &Options;
+  const Reading &How;
+  /// Null unless the file has `__offload` functions.
+  Overloads *Choices;
+
+private:
+  void lowerOnce(llvm::ArrayRef<Region> Regions);
+  Function *declare(const Duplicate &D, const llvm::Twine &Prefix);
+  /// What other files call it. In ExternalFunctions.cpp.
+  std::string linkName(const Duplicate &D);
+  void exportFunction(const clang::FunctionDecl *F);
+  /// Visits the tables of the objects that the file constructs.
+  void
+  forEachOwnTable(llvm::function_ref<void(const VirtualTable &,
+                                          const clang::CXXRecordDecl *Part)>
+                      Visit);
+  /// Adds the callees that tell other files about a dynamic class. In
+  /// LowerDynamicTypes.cpp.
+  void addAnswers(const VirtualTable &Table, const clang::CXXRecordDecl *Part);
+  void lowerLibraryBodies();
+  void addOverrider(const VirtualTable &Table,
+                    const clang::CXXMethodDecl *Method, llvm::StringRef Family,
+                    llvm::StringRef Spaces, bool BySlot);
+  void addPointerCallee(const clang::FunctionDecl *F, llvm::StringRef Spaces);
+  void addOverriders(const clang::CXXMethodDecl *Method, llvm::StringRef Family,
+                     llvm::StringRef Spaces, bool BySlot);
+  std::string ownSymbol(llvm::StringRef Key) const;
+  Global *addressOnly(const llvm::Twine &Name, clang::SourceLocation Loc,
+                      const std::string &Symbol);
+
+  const Type *convert(clang::QualType T);
+  const Type *bytes(const llvm::Twine &Name, uint64_t Size, uint64_t Align);
+  Type *declared(const clang::RecordDecl *D);
+  const Type *defined(const clang::RecordDecl *D);
+  std::string symbol(const clang::NamedDecl *D);
+  Global *literal(llvm::StringRef Name, const Expr *Init, bool Constant);
+  const Expr *address(const clang::APValue &Value, const Type *Ty);
+  const Expr *record(const clang::APValue &Value, clang::QualType T,
+                     Stage Whole = {}, int64_t Offset = 0);
+
+  Builder B;
+  llvm::ArrayRef<ParseError> Errors;
+  clang::ASTNameGenerator Mangler;
+  VirtualTables Tables;
+  std::optional<llvm::SetVector<const clang::FunctionDecl *>> Taken;
+  llvm::DenseSet<std::pair<const clang::Decl *, llvm::StringRef>> InFamily;
+  bool IsLibrary = false;
+  std::map<Duplicate, Function *> Functions, Externals;
+  std::vector<Duplicate> QueuedBodies;
+  /// A function that is read again declares its statics and classes anew. These
+  /// find the earlier ones, by symbol and by what a record consists of.
+  llvm::StringMap<Global *> BySymbol;
+  llvm::StringMap<Type *> RecordsByForm;
+  llvm::DenseMap<const void *, Global *> Globals;
+  llvm::StringMap<Global *> Strings;
+  llvm::DenseMap<const clang::Type *, const Type *> Types;
+  llvm::DenseMap<const clang::Decl *, Type *> Records;
+  llvm::DenseSet<const clang::Decl *> DefinedRecords;
+  std::vector<const clang::RecordDecl *> QueuedRecords;
+  llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>, Slot>
+      Slots;
+};
+
+} // namespace offloadcc
+
+#endif
