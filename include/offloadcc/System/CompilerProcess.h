@@ -1,0 +1,14 @@
+#ifndef OFFLOADCC_SYSTEM_COMPILERPROCESS_H
+#define OFFLOADCC_SYSTEM_COMPILERPROCESS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace offloadcc {
+
+/// Runs the main function of a program that compiles, and returns its status.
+/// It gets the stack that code needs which is nested up to the limit.
+int runAsCompiler(llvm::function_ref<int()> Main);
+
+} // namespace offloadcc
+
+#endif
