@@ -1,22 +1,22 @@
 // The exported functions. Each turns the runtime's exceptions into a message
 // and an exit, but for a missing feature, which the program may catch.
 
-#include "AsynchronousBlocks.h"
-#include "Caller.h"
-#include "DeviceTurns.h"
 #include "Error.h"
-#include "Features.h"
-#include "HeldOutput.h"
-#include "Region.h"
-#include "TargetChoice.h"
-#include "Trace.h"
+#include "calls/AsynchronousBlocks.h"
+#include "calls/Caller.h"
+#include "calls/HeldOutput.h"
 #include "capture/Capture.h"
 #include "capture/Replay.h"
 #include "cpu/HostRun.h"
+#include "device/DeviceTurns.h"
+#include "device/Features.h"
+#include "device/TargetChoice.h"
 #include "memory/OwnAllocations.h"
 #include "memory/Registrations.h"
 #include "offloadcc/abi.h"
 #include "offloadcc/runtime.h"
+#include "region/Region.h"
+#include "trace/Trace.h"
 
 #include <atomic>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "Error.h"
 
-#include "HeldOutput.h"
+#include "calls/HeldOutput.h"
 
 #include <cinttypes>
 #include <cstdio>

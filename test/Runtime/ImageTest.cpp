@@ -1,4 +1,4 @@
-#include "Image.h"
+#include "image/Image.h"
 #include "Container.h"
 #include "Error.h"
 

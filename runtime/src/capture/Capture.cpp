@@ -1,17 +1,17 @@
 #include "capture/Capture.h"
 
-#include "Caller.h"
 #include "Error.h"
-#include "HeldOutput.h"
-#include "Rank.h"
-#include "Residency.h"
-#include "TargetChoice.h"
+#include "calls/Caller.h"
+#include "calls/HeldOutput.h"
 #include "capture/CaptureFile.h"
 #include "capture/LoadedModule.h"
+#include "device/TargetChoice.h"
 #include "memory/HostRead.h"
 #include "memory/Mappings.h"
 #include "memory/Registrations.h"
 #include "memory/Sanitizer.h"
+#include "process/Rank.h"
+#include "region/Residency.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #include "cpu/HostRun.h"
 
-#include "Caller.h"
-#include "Trace.h"
+#include "calls/Caller.h"
+#include "trace/Trace.h"
 
 namespace offloadcc::runtime {
 

@@ -1,8 +1,8 @@
 #include "cuda/CudaApi.h"
 
 #include "Error.h"
-#include "Fork.h"
-#include "SharedLibrary.h"
+#include "process/Fork.h"
+#include "process/SharedLibrary.h"
 
 namespace offloadcc::runtime::cuda {
 

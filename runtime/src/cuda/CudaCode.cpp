@@ -1,9 +1,9 @@
 #include "cuda/CudaCode.h"
 
-#include "DiskCache.h"
 #include "Error.h"
-#include "ImageChoice.h"
 #include "cuda/CudaCompiler.h"
+#include "image/DiskCache.h"
+#include "image/ImageChoice.h"
 
 #include <algorithm>
 #include <charconv>

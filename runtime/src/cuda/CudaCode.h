@@ -4,7 +4,7 @@
 // Which form of an image a device runs. `Capability` is its compute capability,
 // such as 90.
 
-#include "Image.h"
+#include "image/Image.h"
 
 #include <string>
 

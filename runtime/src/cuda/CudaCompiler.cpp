@@ -1,7 +1,7 @@
 #include "cuda/CudaCompiler.h"
 
 #include "Error.h"
-#include "SharedLibrary.h"
+#include "process/SharedLibrary.h"
 
 #include <algorithm>
 #include <filesystem>

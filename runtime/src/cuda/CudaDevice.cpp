@@ -1,10 +1,10 @@
 #include "cuda/CudaDevice.h"
 
 #include "Error.h"
-#include "Rank.h"
 #include "cuda/CudaCode.h"
 #include "cuda/CudaQueue.h"
 #include "memory/Span.h"
+#include "process/Rank.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_CUDA_CUDADEVICE_H
 #define OFFLOADCC_RUNTIME_CUDA_CUDADEVICE_H
 
-#include "Device.h"
+#include "device/Device.h"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 #include "cuda/CudaQueue.h"
 
 #include "Error.h"
-#include "Schedule.h"
+#include "image/Schedule.h"
 
 #include <algorithm>
 #include <bit>

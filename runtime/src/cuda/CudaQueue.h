@@ -1,8 +1,8 @@
 #ifndef OFFLOADCC_RUNTIME_CUDA_CUDAQUEUE_H
 #define OFFLOADCC_RUNTIME_CUDA_CUDAQUEUE_H
 
-#include "Device.h"
 #include "cuda/CudaApi.h"
+#include "device/Device.h"
 
 namespace offloadcc::runtime::cuda {
 

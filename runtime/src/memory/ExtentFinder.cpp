@@ -1,6 +1,6 @@
 #include "memory/ExtentFinder.h"
 
-#include "Caller.h"
+#include "calls/Caller.h"
 #include "memory/Mappings.h"
 #include "memory/Registrations.h"
 #include "memory/Sanitizer.h"

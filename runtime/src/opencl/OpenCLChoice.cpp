@@ -1,7 +1,7 @@
 #include "opencl/OpenCLChoice.h"
 
 #include "Error.h"
-#include "Rank.h"
+#include "process/Rank.h"
 
 #include <CL/cl_ext.h>
 #include <vector>

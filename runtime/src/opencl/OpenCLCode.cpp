@@ -1,8 +1,8 @@
 #include "opencl/OpenCLCode.h"
 
-#include "DiskCache.h"
 #include "Error.h"
-#include "ImageChoice.h"
+#include "image/DiskCache.h"
+#include "image/ImageChoice.h"
 #include "opencl/OpenCLCompiler.h"
 
 #include <cstdlib>

@@ -3,7 +3,7 @@
 #ifndef OFFLOADCC_RUNTIME_OPENCL_OPENCLCODE_H
 #define OFFLOADCC_RUNTIME_OPENCL_OPENCLCODE_H
 
-#include "Image.h"
+#include "image/Image.h"
 #include "opencl/OpenCLApi.h"
 
 namespace offloadcc::runtime {

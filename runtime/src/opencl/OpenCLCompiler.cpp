@@ -1,7 +1,7 @@
 #include "opencl/OpenCLCompiler.h"
 
 #include "Error.h"
-#include "Features.h"
+#include "device/Features.h"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "opencl/OpenCLDevice.h"
 
-#include "Features.h"
+#include "device/Features.h"
 #include "opencl/OpenCLChoice.h"
 #include "opencl/OpenCLCompiler.h"
 #include "opencl/OpenCLQueue.h"

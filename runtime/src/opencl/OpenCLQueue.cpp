@@ -1,8 +1,8 @@
 #include "opencl/OpenCLQueue.h"
 
 #include "Error.h"
-#include "HostPages.h"
-#include "Schedule.h"
+#include "image/Schedule.h"
+#include "memory/HostPages.h"
 #include "opencl/OpenCLFaults.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_OPENCL_OPENCLQUEUE_H
 #define OFFLOADCC_RUNTIME_OPENCL_OPENCLQUEUE_H
 
-#include "Device.h"
+#include "device/Device.h"
 #include "opencl/OpenCLCode.h"
 
 namespace offloadcc::runtime {

@@ -1,10 +1,10 @@
 #include "plugin/PluginDevice.h"
 
 #include "Error.h"
-#include "ImageChoice.h"
-#include "Rank.h"
+#include "image/ImageChoice.h"
 #include "plugin/Notes.h"
 #include "plugin/PluginQueue.h"
+#include "process/Rank.h"
 
 namespace offloadcc::runtime {
 namespace {

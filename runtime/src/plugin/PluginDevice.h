@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_PLUGIN_PLUGINDEVICE_H
 #define OFFLOADCC_RUNTIME_PLUGIN_PLUGINDEVICE_H
 
-#include "Device.h"
+#include "device/Device.h"
 
 #include <optional>
 

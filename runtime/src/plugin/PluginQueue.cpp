@@ -1,7 +1,7 @@
 #include "plugin/PluginQueue.h"
 
 #include "Error.h"
-#include "Schedule.h"
+#include "image/Schedule.h"
 
 #include <algorithm>
 #include <map>

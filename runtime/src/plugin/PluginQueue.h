@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_PLUGIN_PLUGINQUEUE_H
 #define OFFLOADCC_RUNTIME_PLUGIN_PLUGINQUEUE_H
 
-#include "Device.h"
+#include "device/Device.h"
 #include "offloadcc/device.h"
 
 namespace offloadcc::runtime {

@@ -1,10 +1,10 @@
 // libFuzzer's entry for the runtime's parsers. Each must give a result or an
 // Error, whatever the bytes. tools/stress builds and runs it.
 
-#include "DiskCache.h"
 #include "Error.h"
-#include "Image.h"
 #include "capture/CaptureFile.h"
+#include "image/DiskCache.h"
+#include "image/Image.h"
 
 #include <cstdlib>
 

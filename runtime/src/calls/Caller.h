@@ -1,0 +1,28 @@
+#ifndef OFFLOADCC_RUNTIME_CALLS_CALLER_H
+#define OFFLOADCC_RUNTIME_CALLS_CALLER_H
+
+#include "memory/Span.h"
+
+#include <cstdio>
+
+namespace offloadcc::runtime {
+
+/// What the calls made by one host thread have in common. The thread of an
+/// asynchronous block takes it from the thread that launched the block.
+struct Caller {
+  /// From `offloadcc_set_threads`.
+  std::optional<int64_t> ThreadCount;
+  /// Where device code prints, if not to standard output.
+  std::FILE *Output = nullptr;
+  /// For an asynchronous block: the stack that was live at its launch.
+  Span LauncherFrames;
+};
+
+inline Caller &caller() {
+  static constinit thread_local Caller Current;
+  return Current;
+}
+
+} // namespace offloadcc::runtime
+
+#endif

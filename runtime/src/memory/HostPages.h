@@ -1,0 +1,31 @@
+#ifndef OFFLOADCC_RUNTIME_MEMORY_HOSTPAGES_H
+#define OFFLOADCC_RUNTIME_MEMORY_HOSTPAGES_H
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace offloadcc::runtime {
+
+/// Host pages that the kernel lists as a mapping of their own, so that they are
+/// never taken for a part of the program's memory.
+class HostPages {
+public:
+  HostPages() = default;
+  HostPages(const HostPages &) = delete;
+  HostPages &operator=(const HostPages &) = delete;
+  ~HostPages() { resize(0); }
+
+  /// The contents are lost.
+  void resize(uint64_t Size);
+  void swap(HostPages &Other) noexcept { std::swap(Bytes, Other.Bytes); }
+  std::span<std::byte> bytes() const { return Bytes; }
+
+private:
+  std::span<std::byte> Bytes;
+};
+
+} // namespace offloadcc::runtime
+
+#endif

@@ -1,0 +1,119 @@
+// The steps of a region that run kernels and report what they did.
+
+#include "region/Region.h"
+
+#include "Error.h"
+#include "arena/Output.h"
+#include "calls/Caller.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace offloadcc::runtime {
+
+const Layout &Region::layout() const {
+  if (!Arena)
+    throw Error("the glue uses the arena before offloadcc_upload");
+  return *Arena;
+}
+
+uint64_t Region::arenaSize() const {
+  const offloadcc_arena &Head = layout().Head;
+  return Head.output_offset + (Head.output_capacity * sizeof(uint64_t));
+}
+
+/// A process uses one device for each target, so an image has one program.
+Program Region::program() {
+  const std::atomic_ref State(Variant.image->state);
+  if (Program Compiled = State.load())
+    return Compiled;
+  static std::mutex Lock;
+  const std::scoped_lock Guard(Lock);
+  if (!State.load()) {
+    const Image Source = Image::embeddedAt(Variant.image->container);
+    Source.verify();
+    std::optional<TraceEvent> Event;
+    if (isTracing())
+      Event.emplace("jit", "compile",
+                    Origin{Variant.target, Entry.name, Entry.location});
+    State.store(Where.compile(Source));
+    // What comes from the cache is not compiled.
+    if (const std::string_view From = Where.originOf(State.load());
+        Event && From != "cache") {
+      Event->add("bytes", Source.payload().size());
+      Event->add("format", From.empty() ? Source.get("format") : From);
+      Event->finish();
+    }
+  }
+  return State.load();
+}
+
+void Region::launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
+                    std::span<const offloadcc_argument> Arguments) {
+  layout();
+  const Launch Work{program(), Kernel, Arguments, Count, IsThreadCount};
+  Link->traced(
+      "launch", Kernel, Location,
+      [&](TraceEvent &Event) { Event.add("count", Count); },
+      [&] { Link->space().queue().launch(Work); });
+}
+
+void Region::refuseAddress(const offloadcc_arena &Head) const {
+  std::string Reason = "no memory that the runtime knows; if it is valid, give "
+                       "its extent to offloadcc_register_memory";
+  for (const Span &Each : TooLarge)
+    if (Each.contains(Head.failed_address))
+      Reason = "an allocation of " + std::to_string(Each.size()) +
+               " bytes, and the largest buffer of device '" + Where.name() +
+               "' has " + std::to_string(Where.largestBuffer());
+  const std::string Text = "the device followed the pointer " +
+                           formatAddress(Head.failed_address) +
+                           ", which is in " + Reason;
+  if (!Head.failure)
+    throw Error(Text);
+  throw LocatedError(Variant.image->messages[Head.failure - 1] + (": " + Text));
+}
+
+void Region::inspect(const offloadcc_arena &Head) {
+  const offloadcc_arena &Planned = layout().Head;
+  const std::span Messages(Variant.image->messages,
+                           Variant.image->message_count);
+  const bool Overflowed = Head.output_used > Planned.output_capacity;
+  if (Head.output_used && !Overflowed) {
+    std::vector<uint64_t> Words(Head.output_used);
+    Link->read({Planned.output_offset,
+                Planned.output_offset + (Words.size() * sizeof(uint64_t))},
+               Words.data());
+    Link->space().queue().wait();
+    printOutput(Words, Messages, caller().Output ? caller().Output : stdout);
+  }
+
+  if (Head.failure > Messages.size())
+    throw Error(
+        "the arena is damaged; the device may have written out of bounds");
+  if (Head.failed_address)
+    refuseAddress(Head);
+  if (Head.failure)
+    throw LocatedError(Messages[Head.failure - 1]);
+  if (Overflowed)
+    throw Error("the device printed " +
+                std::to_string(uint64_t(8) * Head.output_used) +
+                " bytes of output records at once, and there is room for " +
+                std::to_string(8 * Planned.output_capacity));
+}
+
+void Region::fetch(uint64_t Offset, uint64_t Size, void *Into) {
+  if (Offset > arenaSize() || Size > arenaSize() - Offset)
+    throw Error("the glue fetches from outside the arena");
+  offloadcc_arena Head = {};
+  if (UsesHead)
+    Link->read({0, sizeof Head}, &Head);
+  if (Size)
+    Link->read({Offset, Offset + Size}, Into);
+  Link->space().queue().wait();
+  inspect(Head);
+  if (Head.output_used)
+    Link->send({{{0, sizeof Head}, 0}});
+}
+
+} // namespace offloadcc::runtime

@@ -1,0 +1,86 @@
+#ifndef OFFLOADCC_RUNTIME_REGION_REGION_H
+#define OFFLOADCC_RUNTIME_REGION_REGION_H
+
+#include "region/Requests.h"
+#include "region/Residency.h"
+
+namespace offloadcc::runtime {
+
+/// One run of a variant on a device with its own memory. abi.h describes the
+/// steps. A `GlueFrame` is where the frame of the variant ends.
+class Region {
+public:
+  /// `CallerFrame` is where the program's own stack frames end.
+  Region(const offloadcc_entry &Entry, const offloadcc_variant &Variant,
+         Device &Where, const void *CallerFrame)
+      : Entry(Entry), Variant(Variant), Where(Where), CallerFrame(CallerFrame) {
+  }
+
+  const offloadcc_entry &entry() const { return Entry; }
+  Requests &requests() { return Asked; }
+
+  void peek(Span Host, void *Into, const char *Name, const void *GlueFrame);
+  void share(uint64_t Address, uint64_t Size, uint32_t Flags, const char *Name);
+  void bind(uint32_t Slot, uint64_t Value, bool IsAddress);
+  void upload(uint32_t Flags, const void *GlueFrame);
+  uint64_t offset(uint64_t Address) const;
+  uint64_t place(uint32_t Number) const {
+    return Asked.offset(Number, layout());
+  }
+  void locate(const char *Text) { Location = Text; }
+  void launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
+              std::span<const offloadcc_argument> Arguments);
+  void fetch(uint64_t Offset, uint64_t Size, void *Into);
+  /// Brings back what the device wrote and printed.
+  void finish();
+
+private:
+  struct Binding {
+    uint64_t Value = 0;
+    bool IsAddress = false;
+  };
+  struct Peeked {
+    Span Host;
+    uint64_t Value;
+    const char *Name;
+  };
+
+  const Layout &layout() const;
+  uint64_t arenaSize() const;
+  Program program();
+  ExtentFinder &finder(const void *GlueFrame);
+  std::vector<Span> findData(const void *GlueFrame);
+  void layOut(std::vector<Span> &Shared, Span Dead);
+  [[noreturn]] void refuseSize() const;
+  void copyIn();
+  void checkPeeked(const Placed &Piece, const std::byte *Bytes) const;
+  [[noreturn]] void refuseAddress(const offloadcc_arena &Head) const;
+  /// Prints the output, and then throws the device's failure if it has one.
+  void inspect(const offloadcc_arena &Head);
+
+  const offloadcc_entry &Entry;
+  const offloadcc_variant &Variant;
+  Device &Where;
+  const void *CallerFrame;
+  const char *Location = nullptr;
+  Requests Asked;
+  std::vector<Binding> Slots;
+  std::vector<Peeked> Peeks;
+  /// Until the upload.
+  std::optional<ExtentFinder> Finder;
+  /// Device code from before there was resident data cannot address it.
+  bool UsesShare = false;
+
+  // Set by `upload`.
+  bool UsesHead = true;
+  std::vector<Root> Roots;
+  std::vector<Span> TooLarge;
+  /// Held if the call uses resident data.
+  Residency::Turn Resident;
+  std::optional<Layout> Arena;
+  std::optional<Channel> Link;
+};
+
+} // namespace offloadcc::runtime
+
+#endif

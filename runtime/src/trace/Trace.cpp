@@ -1,0 +1,139 @@
+#include "trace/Trace.h"
+
+#include "Error.h"
+#include "process/Rank.h"
+#include "trace/Summary.h"
+
+#include <bit>
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
+#include <mutex>
+#include <unistd.h>
+
+namespace offloadcc::runtime {
+
+static const char *tracePath() {
+  static const std::string *const Path = [] {
+    const char *Given = std::getenv("OFFLOADCC_TRACE");
+    return new std::string(Given && *Given ? pathOfRank(Given) : "");
+  }();
+  return Path->c_str();
+}
+
+static bool writesTrace() { return *tracePath() != 0; }
+
+bool isTracing() {
+  static const bool Tracing = writesTrace() || wantsSummary();
+  return Tracing;
+}
+
+/// The length of the well-formed multi-byte character at the start, or zero.
+static size_t multiByteLength(std::string_view Text) {
+  const auto Lead = static_cast<unsigned char>(Text[0]);
+  const size_t Length = std::countl_one(Lead);
+  if (Length < 2 || Length > 4 || Length > Text.size())
+    return 0;
+  uint32_t Code = Lead & (0x7fU >> Length);
+  for (const unsigned char Byte : Text.substr(1, Length - 1)) {
+    if ((Byte & 0xc0) != 0x80)
+      return 0;
+    Code = (Code << 6) | (Byte & 0x3f);
+  }
+  constexpr uint32_t Least[] = {0, 0, 0x80, 0x800, 0x10000};
+  const bool IsSurrogate = Code >= 0xd800 && Code <= 0xdfff;
+  return Code < Least[Length] || Code > 0x10ffff || IsSurrogate ? 0 : Length;
+}
+
+std::string quoteJson(std::string_view Text) {
+  std::string Result = "\"";
+  while (!Text.empty()) {
+    const auto Byte = static_cast<unsigned char>(Text[0]);
+    size_t Length = multiByteLength(Text);
+    if (Length) {
+      Result += Text.substr(0, Length);
+    } else if (Byte < 0x20 || Byte >= 0x80 || Byte == '"' || Byte == '\\') {
+      char Escape[8];
+      std::snprintf(Escape, sizeof Escape, "\\u%04x",
+                    Byte < 0x80 ? Byte : 0xfffd);
+      Result += Escape;
+    } else {
+      Result += Text[0];
+    }
+    Text.remove_prefix(Length ? Length : 1);
+  }
+  return Result + '"';
+}
+
+static void append(const std::string &Event) {
+  static std::mutex Lock;
+  const std::scoped_lock Guard(Lock);
+  static const int File =
+      open(tracePath(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  static off_t End = 0;
+
+  constexpr std::string_view Closing = "\n]}\n";
+  std::string Text = (End ? ",\n" : "{\"traceEvents\": [\n") + Event;
+  Text += Closing;
+  for (size_t Done = 0; Done < Text.size();) {
+    const ssize_t Count = File < 0
+                              ? -1
+                              : pwrite(File, &Text[Done], Text.size() - Done,
+                                       End + static_cast<off_t>(Done));
+    if (Count < 0)
+      throw Error("cannot write the trace '" + std::string(tracePath()) +
+                  "': " + std::strerror(errno));
+    Done += Count;
+  }
+  End += static_cast<off_t>(Text.size() - Closing.size());
+}
+
+static uint64_t now() {
+  return std::chrono::nanoseconds(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+/// Built from integers, since the locale may have a decimal comma.
+static std::string microseconds(uint64_t Nanoseconds) {
+  return std::to_string(Nanoseconds / 1000) + "." +
+         std::to_string(1000 + (Nanoseconds % 1000)).substr(1);
+}
+
+TraceEvent::TraceEvent(std::string_view Category, std::string_view Name,
+                       Origin From, const char *Location)
+    : Category(Category), From(From),
+      Fields(
+          "\"cat\": " + quoteJson(Category) + ", \"name\": " + quoteJson(Name) +
+          ", \"args\": {\"target\": " + quoteJson(From.Target) +
+          ", \"entry\": " + quoteJson(From.Entry) +
+          ", \"location\": " + quoteJson(Location ? Location : From.Location)),
+      StartNanoseconds(now()) {}
+
+void TraceEvent::add(std::string_view Key, uint64_t Value) {
+  if (Key == "bytes")
+    Bytes = Value;
+  Fields += ", " + quoteJson(Key) + ": " + std::to_string(Value);
+}
+
+void TraceEvent::add(std::string_view Key, std::string_view Text) {
+  Fields += ", " + quoteJson(Key) + ": " + quoteJson(Text);
+}
+
+void TraceEvent::finish() {
+  const uint64_t Duration = now() - StartNanoseconds;
+  if (wantsSummary())
+    summarise(From, Category, Duration, Bytes);
+  if (!writesTrace())
+    return;
+  append("{" + Fields +
+         "}, \"ph\": \"X\", \"ts\": " + microseconds(StartNanoseconds) +
+         ", \"dur\": " + microseconds(Duration) +
+         ", \"pid\": " + std::to_string(getpid()) +
+         ", \"tid\": " + std::to_string(gettid()) + "}");
+}
+
+} // namespace offloadcc::runtime
