@@ -2,6 +2,7 @@
 #include "Container.h"
 #include "Error.h"
 
+#include <cstring>
 #include <gtest/gtest.h>
 
 using namespace offloadcc::runtime;
@@ -32,6 +33,39 @@ TEST(Image, RefusesWildOffsetsAndSizes) {
     Bytes.replace(8 * Word, 8, 8, '\xff');
     EXPECT_THROW(Image{Bytes}, Error) << Word;
   }
+}
+
+static std::string refusalOf(const std::string &Bytes) {
+  try {
+    return std::string(Image(Bytes).payload());
+  } catch (const Error &Failure) {
+    return Failure.what();
+  }
+}
+
+static void setWord(std::string &Bytes, size_t Word, uint64_t Value) {
+  std::memcpy(&Bytes[8 * Word], &Value, sizeof Value);
+}
+
+TEST(Image, RefusesHugeSize) {
+  std::string Bytes = sample();
+  setWord(Bytes, 1, uint64_t{1} << 40);
+  EXPECT_EQ(refusalOf(Bytes),
+            "the device image is damaged: it claims 1099511627776 bytes, and "
+            "an image has at most 1073741824");
+}
+
+TEST(Image, RefusesKeysThatShareOneLongText) {
+  constexpr size_t Count = 100, FirstPair = 9;
+  std::map<std::string, std::string> Strings = {
+      {"", std::string(1 << 20, 'x')}};
+  while (Strings.size() < Count)
+    Strings[std::to_string(Strings.size())];
+  std::string Bytes = makeContainer(Strings, "");
+  for (size_t I = 0; I < Count; ++I)
+    setWord(Bytes, FirstPair + (2 * I), Bytes.find("xxxxxxxx"));
+  EXPECT_EQ(refusalOf(Bytes), "the device image is damaged: its description "
+                              "takes more than 67108864 bytes");
 }
 
 TEST(Image, RefusesAnotherVersion) {

@@ -39,6 +39,19 @@ typedef struct offloadcc_entry {
   const char *location; /* "file:line:column" */
 } offloadcc_entry;
 
+/* Tells offloadcc_device_has, before any call, that the file has code for this
+ * target. <offloadcc/device.h> has the other kinds of note. */
+enum { OFFLOADCC_NOTE_TARGET = 3 };
+#define OFFLOADCC_BUILT_FOR(target)                                            \
+  __asm__(".pushsection .note.offloadcc, \"aR\", @note\n"                      \
+          ".balign 4\n"                                                        \
+          ".long 10, 2f - 1f, 3\n"                                             \
+          ".asciz \"offloadcc\"\n"                                             \
+          ".balign 4\n"                                                        \
+          "1: .ascii \"" target "\"\n"                                         \
+          "2: .balign 4\n"                                                     \
+          ".popsection")
+
 /* Picks a target and calls its variant. When that returns, what the device
  * wrote and printed is brought back. Any failure ends the program. */
 void offloadcc_run(const offloadcc_entry *entry, void **arguments);

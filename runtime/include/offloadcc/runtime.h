@@ -19,9 +19,9 @@ void offloadcc_register_memory(const void *start, size_t size);
 /* Withdraws the registration that begins at `start`. */
 void offloadcc_unregister_memory(const void *start);
 
-/* Whether the device that OFFLOADCC_TARGET names, or else the first GPU, or
- * else the CPU, has "fp64", "fp16", "atomic64", or a feature of a CPU such as
- * "avx2". Any other name gives zero. */
+/* Whether the device that OFFLOADCC_TARGET names, or else the best one that the
+ * program has code for, has "fp64", "fp16", "atomic64", "subnormals", or a
+ * feature of a CPU such as "avx2". Any other name gives zero. */
 int offloadcc_device_has(const char *feature);
 
 /* The same for the device of a target. Zero if the target is not available. */

@@ -55,17 +55,18 @@ static bool fits(const Image &Form, int Capability) {
   return Form.get("format") == "ptx" && Toolkit <= driverVersion();
 }
 
-static const Image *bestEmbedded(const Image &Code, int Capability) {
-  const auto Rank = [](const Image &Form) {
-    return std::pair(Form.get("format") == "cubin",
-                     numberIn(Form.get("architecture")));
-  };
-  const Image *Best = nullptr;
+/// The best comes first.
+static std::vector<const Image *> embeddedFor(const Image &Code,
+                                              int Capability) {
+  std::vector<const Image *> Forms;
   for (const Image &Form : Code.compiled())
-    if (mayUse(Form) && fits(Form, Capability) &&
-        (!Best || Rank(Form) > Rank(*Best)))
-      Best = &Form;
-  return Best;
+    if (mayUse(Form) && fits(Form, Capability))
+      Forms.push_back(&Form);
+  std::ranges::sort(Forms, std::greater(), [](const Image *Form) {
+    return std::pair(Form->get("format") == "cubin",
+                     numberIn(Form->get("architecture")));
+  });
+  return Forms;
 }
 
 /// The newest capability that NVRTC knows and the device can run, or zero.
@@ -88,9 +89,7 @@ static std::string describeMisfit(const Image &Code, int Capability) {
          " with a driver of CUDA " + versionText(driverVersion()) + "; and ";
 }
 
-std::string whyNoCodeFor(const Image &Code, int Capability) {
-  if (bestEmbedded(Code, Capability))
-    return "";
+static std::string whySourceIsUseless(const Image &Code, int Capability) {
   if (!mayUse(Code))
     return whySourceIsBarred(Code);
   const CompilerSearch &Search = searchForCompiler();
@@ -103,14 +102,34 @@ std::string whyNoCodeFor(const Image &Code, int Capability) {
   return "";
 }
 
-Binary codeFor(const Image &Code, int Capability, bool Afresh) {
-  Code.requireFormat("cuda-c");
-  if (const Image *Embedded = bestEmbedded(Code, Capability))
-    return {std::string(Embedded->payload()), Embedded->get("format")};
+std::string whyNoCodeFor(const Image &Code, int Capability) {
+  return embeddedFor(Code, Capability).empty()
+             ? whySourceIsUseless(Code, Capability)
+             : "";
+}
+
+/// PTX must be followed by a zero, and a cubin be aligned, as in a string.
+static Module loadModule(const std::string &Bytes) {
+  char Log[4096] = "";
+  JitOption Options[] = {JitErrorLog, JitErrorLogSize};
+  void *Values[] = {Log, toPointer(sizeof Log)};
+  Module Loaded = nullptr;
+  try {
+    OFFLOADCC_CUDA_CALL(cuModuleLoadDataEx, &Loaded, Bytes.data(),
+                        std::size(Options), Options, Values);
+  } catch (const Error &Failure) {
+    throw Error(Failure.what() + std::string(*Log ? "\n" : "") + Log);
+  }
+  return Loaded;
+}
+
+static void loadSource(CudaProgram &Result, int Capability) {
+  const Image &Code = Result.Description;
+  if (const std::string Reason = whySourceIsUseless(Code, Capability);
+      !Reason.empty())
+    throw Error(Reason);
   const std::optional<Compiler> &Nvrtc = searchForCompiler().Found;
-  const int Known = Nvrtc ? bestKnown(*Nvrtc, Capability) : 0;
-  if (!Nvrtc || !Known || !mayUse(Code))
-    throw Error(whyNoCodeFor(Code, Capability));
+  const int Known = bestKnown(*Nvrtc, Capability);
   // The driver finishes the work for a device that is newer than NVRTC.
   const bool IsNative = Known == Capability;
   const std::string Architecture =
@@ -119,13 +138,39 @@ Binary codeFor(const Image &Code, int Capability, bool Afresh) {
   const CacheEntry Entry(Options,
                          {"cuda-c", Architecture, versionText(driverVersion()),
                           Nvrtc->identity(), Code.payload()});
-  if (std::optional<std::string> Kept = Afresh ? std::nullopt : Entry.read())
-    return {std::move(*Kept), "cache"};
+  if (const std::optional<std::string> Kept = Entry.read()) {
+    try {
+      Result.Handle = loadModule(*Kept);
+      Result.Origin = "cache";
+      return;
+    } catch (const Error &Failure) {
+      Result.noteRefusal("cache", Failure.what());
+    }
+  }
   const Compiler::Output Made =
       Nvrtc->compile(Code.payload(), Options, Architecture);
   const std::string &Bytes = IsNative ? Made.Cubin : Made.Ptx;
   Entry.write(Bytes);
-  return {Bytes, "cuda-c"};
+  Result.Handle = loadModule(Bytes);
+}
+
+CudaProgram loadProgram(const Image &Code, int Capability) {
+  Code.requireFormat("cuda-c");
+  CudaProgram Result{{Code}};
+  const std::vector<const Image *> Forms = embeddedFor(Code, Capability);
+  for (const Image *Form : Forms) {
+    try {
+      Result.Handle = loadModule(std::string(Form->payload()));
+      Result.Origin = Form->get("format");
+      return Result;
+    } catch (const Error &Failure) {
+      if (Form == Forms.back() && !whySourceIsUseless(Code, Capability).empty())
+        throw;
+      Result.noteRefusal(Form->get("format"), Failure.what());
+    }
+  }
+  loadSource(Result, Capability);
+  return Result;
 }
 
 } // namespace offloadcc::runtime::cuda

@@ -4,25 +4,24 @@
 // Which form of an image a device runs. `Capability` is its compute capability,
 // such as 90.
 
-#include "image/Image.h"
+#include "cuda/CudaApi.h"
+#include "device/Device.h"
 
 #include <string>
 
 namespace offloadcc::runtime::cuda {
 
-/// Why `codeFor` can have nothing to give, or the empty string.
-std::string whyNoCodeFor(const Image &Code, int Capability);
-
-struct Binary {
-  std::string Bytes;
-  /// The format that it was made from, or "cache".
-  std::string_view Origin;
+struct CudaProgram : Program {
+  Module Handle = nullptr;
 };
 
-/// An embedded cubin that fits, or else embedded PTX, or else what NVRTC makes
-/// of the source. NVRTC is loaded only in the last case. `Afresh` replaces what
-/// the cache has.
-Binary codeFor(const Image &Code, int Capability, bool Afresh);
+/// Why no form of the image can suit the device, or the empty string.
+std::string whyNoCodeFor(const Image &Code, int Capability);
+
+/// Loads into the current context the first that fits and that the driver
+/// accepts: an embedded cubin, embedded PTX, what NVRTC makes of the source.
+/// NVRTC is loaded only for the last, which goes through the cache.
+CudaProgram loadProgram(const Image &Code, int Capability);
 
 } // namespace offloadcc::runtime::cuda
 

@@ -3,7 +3,6 @@
 #include "Error.h"
 #include "cuda/CudaCode.h"
 #include "cuda/CudaQueue.h"
-#include "memory/Span.h"
 #include "process/Rank.h"
 
 #include <algorithm>
@@ -27,10 +26,7 @@ public:
   std::string name() const override { return Name; }
   bool isGpu() const override { return true; }
   uint64_t largestBuffer() const override { return Memory; }
-  Program compile(const Image &Code) override;
-  std::string_view originOf(Program Code) const override {
-    return static_cast<const LoadedImage *>(Code)->Origin;
-  }
+  Program *compile(const Image &Code) override;
   std::unique_ptr<Queue> createQueue() override {
     return createStreamQueue(Primary, Name);
   }
@@ -80,35 +76,13 @@ static void raiseStack(size_t Wanted) {
               .c_str());
 }
 
-static Module loadModule(const Binary &Code) {
-  char Log[4096] = "";
-  JitOption Options[] = {JitErrorLog, JitErrorLogSize};
-  void *Values[] = {Log, toPointer(sizeof Log)};
-  Module Loaded = nullptr;
-  try {
-    OFFLOADCC_CUDA_CALL(cuModuleLoadDataEx, &Loaded, Code.Bytes.data(),
-                        std::size(Options), Options, Values);
-  } catch (const Error &Failure) {
-    // An entry that the driver refuses is as good as damaged.
-    if (Code.Origin == "cache")
-      return nullptr;
-    throw Error(Failure.what() + std::string(*Log ? "\n" : "") + Log);
-  }
-  return Loaded;
-}
-
-Program CudaDevice::compile(const Image &Code) {
-  Binary Made = codeFor(Code, Capability, /*Afresh=*/false);
+Program *CudaDevice::compile(const Image &Code) {
   const CurrentContext Scope(Primary);
-  Module Loaded = loadModule(Made);
-  if (!Loaded) {
-    Made = codeFor(Code, Capability, /*Afresh=*/true);
-    Loaded = loadModule(Made);
-  }
+  CudaProgram Loaded = loadProgram(Code, Capability);
   // The driver sizes the stack itself unless calls form a cycle.
   if (!Code.get("recursive").empty())
     raiseStack(stackForRecursion());
-  return new LoadedImage{Loaded, Code, Made.Origin};
+  return new CudaProgram(std::move(Loaded));
 }
 
 Device *openDevice(std::optional<unsigned> Index) {

@@ -1,6 +1,7 @@
 #include "cuda/CudaQueue.h"
 
 #include "Error.h"
+#include "cuda/CudaCode.h"
 #include "image/Schedule.h"
 
 #include <algorithm>
@@ -62,13 +63,14 @@ public:
 
 private:
   Pointer newBuffer(uint64_t Size) const;
-  const Kernel &findKernel(Program Code, const char *Name, int Scheduled = 0);
+  const Kernel &findKernel(const Program &Code, const char *Name,
+                           int Scheduled = 0);
 
   Context Primary;
   std::string DeviceName;
   Stream Commands = nullptr;
   Pointer Buffer = 0;
-  std::map<Program, std::map<std::string, Kernel, std::less<>>> Kernels;
+  std::map<const Program *, std::map<std::string, Kernel, std::less<>>> Kernels;
   std::set<std::byte *> Pinned;
   std::vector<void *> Parameters;
   std::vector<Pointer> Pointers;
@@ -128,16 +130,16 @@ void StreamQueue::dropStaging(std::span<std::byte> Memory) {
     OFFLOADCC_CUDA_CALL(cuMemHostUnregister, Memory.data());
 }
 
-const Kernel &StreamQueue::findKernel(Program Code, const char *Name,
+const Kernel &StreamQueue::findKernel(const Program &Code, const char *Name,
                                       int Scheduled) {
-  auto &OfProgram = Kernels[Code];
+  auto &OfProgram = Kernels[&Code];
   if (const auto Found = OfProgram.find(Name); Found != OfProgram.end())
     return Found->second;
-  const auto &Loaded = *static_cast<const LoadedImage *>(Code);
+  const auto &Loaded = static_cast<const CudaProgram &>(Code);
   Kernel New;
   New.Kinds = Loaded.Description.get("parameters." + std::string(Name));
   const Status Result =
-      driver().cuModuleGetFunction(&New.Handle, Loaded.Code, Name);
+      driver().cuModuleGetFunction(&New.Handle, Loaded.Handle, Name);
   if (Result == NotFound)
     throw Error("the device image has no kernel '" + std::string(Name) + "'");
   check(Result, "cuModuleGetFunction");

@@ -6,14 +6,6 @@
 
 namespace offloadcc::runtime::cuda {
 
-/// What a `Program` points to.
-struct LoadedImage {
-  Module Code;
-  Image Description;
-  /// The format that it was made from, or "cache".
-  std::string_view Origin;
-};
-
 /// A queue on a stream of its own, which does not wait for the default stream.
 std::unique_ptr<Queue> createStreamQueue(Context Primary,
                                          std::string DeviceName);

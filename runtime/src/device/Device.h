@@ -13,11 +13,21 @@
 
 namespace offloadcc::runtime {
 
-/// An image compiled for one device, as that device's own handle.
-using Program = void *;
+/// An image compiled for one device, which derives its own kind from this.
+struct Program {
+  Image Description;
+  /// The format that it was made from, or "cache".
+  std::string_view Origin = Description.get("format");
+  /// A line for each form that was tried before, with the driver's reason.
+  std::string Refusals = {};
+
+  void noteRefusal(std::string_view Form, std::string_view Reason) {
+    Refusals.append(Form).append(": ").append(Reason).append("\n");
+  }
+};
 
 struct Launch {
-  Program Code;
+  const Program &Code;
   const char *Kernel;
   std::span<const offloadcc_argument> Arguments;
   /// The iterations to stride over, at least one.
@@ -68,10 +78,9 @@ public:
   virtual bool needsTurns() const { return false; }
   /// Whether it has a feature that images require, such as "fp64".
   virtual bool hasFeature(std::string_view Name) const { return true; }
-  /// The format that a program was made from, or "cache"; empty for the source.
-  virtual std::string_view originOf(Program Code) const { return {}; }
   virtual uint64_t largestBuffer() const = 0;
-  virtual Program compile(const Image &Source) = 0;
+  /// The result is never freed.
+  virtual Program *compile(const Image &Source) = 0;
   virtual std::unique_ptr<Queue> createQueue() = 0;
 };
 

@@ -14,7 +14,7 @@ namespace offloadcc::runtime {
 /// An image from a later compiler may list others, which are left to the
 /// device's own compiler.
 static constexpr std::string_view DeviceFeatures[] = {"fp64", "fp16",
-                                                      "atomic64"};
+                                                      "atomic64", "subnormals"};
 
 static std::string describeLack(std::string_view Feature,
                                 const std::string &DeviceName) {

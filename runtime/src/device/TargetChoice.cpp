@@ -7,6 +7,7 @@
 #include "memory/OwnAllocations.h"
 #include "opencl/OpenCLDevice.h"
 #include "plugin/PluginDevice.h"
+#include "process/Notes.h"
 
 #include <algorithm>
 #include <atomic>
@@ -228,15 +229,33 @@ static Choice chooseBest(const offloadcc_entry &Entry) {
   throw Error("no target is available: " + describeBuild(Entry) + Reasons);
 }
 
-Device *deviceOfTarget(const char *Target) {
-  const std::string Name = Target ? Target : request().Target;
-  if (Name.empty()) {
-    for (DeviceKind &Kind : DeviceKinds)
+static bool isHostTarget(std::string_view Name) {
+  return std::ranges::find(HostTargets, Name) != std::end(HostTargets);
+}
+
+/// What `chooseBest` gives an entry that needs no feature.
+static Device *bestDevice() {
+  const std::vector<std::string> Built = notedTargets();
+  for (DeviceKind &Kind : DeviceKinds)
+    if (Built.empty() || std::ranges::count(Built, Kind.Target))
       if (Device *Where = open(Kind); Where && Where->isGpu())
         return Where;
+  if (Built.empty() || std::ranges::any_of(Built, isHostTarget))
     return nullptr;
-  }
-  if (std::ranges::find(HostTargets, Name) != std::end(HostTargets))
+  for (DeviceKind &Kind : DeviceKinds)
+    if (Kind.Tried && Kind.Opened && std::ranges::count(Built, Kind.Target))
+      return Kind.Opened;
+  for (const std::string &Target : Built)
+    if (Device *Where = open(kindOf(Target)))
+      return Where;
+  return nullptr;
+}
+
+Device *deviceOfTarget(const char *Target) {
+  const std::string Name = Target ? Target : request().Target;
+  if (Name.empty())
+    return bestDevice();
+  if (isHostTarget(Name))
     return nullptr;
   DeviceKind &Kind = kindOf(Name);
   if (!open(Kind))

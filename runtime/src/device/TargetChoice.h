@@ -18,7 +18,8 @@ Choice chooseTarget(const offloadcc_entry &Entry);
 
 /// The opened device of a target, or null for one that runs on the host. Throws
 /// if it is unknown or not available. With no target given it obeys
-/// OFFLOADCC_TARGET, or else takes the first GPU, or else the host.
+/// OFFLOADCC_TARGET, or else takes the best target that the program was built
+/// for.
 Device *deviceOfTarget(const char *Target);
 
 } // namespace offloadcc::runtime

@@ -36,6 +36,11 @@ struct StringEntry {
 
 } // namespace
 
+static constexpr uint64_t LargestImage = 1 << 30;
+/// Keys can share their text, so the size of the image does not bound the time
+/// that they take to read.
+static constexpr uint64_t LargestDescription = 1 << 26;
+
 [[noreturn]] static void damaged(const std::string &Reason) {
   throw Error("the device image is damaged: " + Reason);
 }
@@ -69,6 +74,9 @@ static Header readHeader(std::string_view Bytes) {
   if (Head.Version != 1)
     throw Error("the device image has container version " +
                 std::to_string(Head.Version) + ", and this runtime reads 1");
+  if (Head.Size > LargestImage)
+    damaged("it claims " + std::to_string(Head.Size) +
+            " bytes, and an image has at most " + std::to_string(LargestImage));
   return Head;
 }
 
@@ -77,11 +85,18 @@ Image::Image(std::string_view Container) {
   Container = slice(Container, 0, Head.Size);
   const auto Body = readRecord<Entry>(Container, Head.EntryOffset);
   Payload = slice(Container, Body.ImageOffset, Body.ImageSize);
+  uint64_t Described = 0;
   for (uint64_t I = 0; I < Body.StringCount; ++I) {
     const auto Pair = readRecord<StringEntry>(
         Container, Body.StringOffset + (I * sizeof(StringEntry)));
-    Strings[readString(Container, Pair.KeyOffset)] =
-        readString(Container, Pair.ValueOffset);
+    const std::string_view Key = readString(Container, Pair.KeyOffset);
+    const std::string_view Value = readString(Container, Pair.ValueOffset);
+    // Each key also costs a node of the map.
+    Described += Key.size() + Value.size() + 64;
+    if (Described > LargestDescription)
+      damaged("its description takes more than " +
+              std::to_string(LargestDescription) + " bytes");
+    Strings[Key] = Value;
   }
   if (get("version") != "1" && get("version") != "2")
     throw Error("the device image has version '" + std::string(get("version")) +

@@ -2,15 +2,15 @@
 
 #include "process/SharedLibrary.h"
 
-#include <cctype>
+#include <locale>
 
 namespace offloadcc::runtime {
 
 /// Options can name files, so a privileged program takes none.
 static const char *usersOptions(const Image &Code) {
   std::string Variable = "OFFLOADCC_";
-  for (const unsigned char Letter : Code.get("target"))
-    Variable += static_cast<char>(std::toupper(Letter));
+  for (const char Letter : Code.get("target"))
+    Variable += std::toupper(Letter, std::locale::classic());
   return pathInVariable((Variable + "_OPTIONS").c_str());
 }
 

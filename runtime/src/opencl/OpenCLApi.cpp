@@ -42,6 +42,7 @@ std::string describeOpenCLStatus(cl_int Status) {
     OFFLOADCC_NAME(CL_INVALID_ARG_SIZE)
     OFFLOADCC_NAME(CL_INVALID_KERNEL_ARGS)
     OFFLOADCC_NAME(CL_INVALID_WORK_GROUP_SIZE)
+    OFFLOADCC_NAME(CL_INVALID_WORK_ITEM_SIZE)
     OFFLOADCC_NAME(CL_INVALID_BUFFER_SIZE)
     OFFLOADCC_NAME(CL_INVALID_GLOBAL_WORK_SIZE)
 #undef OFFLOADCC_NAME
@@ -65,6 +66,16 @@ std::string deviceText(cl_device_id Id, cl_device_info Key) {
 bool isGpuDevice(cl_device_id Id) {
   return (deviceInfo<cl_device_type>(Id, CL_DEVICE_TYPE) &
           CL_DEVICE_TYPE_GPU) != 0;
+}
+
+bool hasExtension(cl_device_id Id, std::string_view Name) {
+  const std::string All = " " + deviceText(Id, CL_DEVICE_EXTENSIONS) + " ";
+  return All.find(" " + std::string(Name) + " ") != std::string::npos;
+}
+
+bool hasFloatAbility(cl_device_id Id, cl_device_fp_config Flags) {
+  return (deviceInfo<cl_device_fp_config>(Id, CL_DEVICE_SINGLE_FP_CONFIG) &
+          Flags) == Flags;
 }
 
 bool isOclgrind(cl_device_id Id) {

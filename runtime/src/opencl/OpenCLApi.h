@@ -4,6 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <string>
+#include <string_view>
 
 #define OFFLOADCC_OPENCL_FUNCTIONS(X)                                          \
   X(clBuildProgram)                                                            \
@@ -69,6 +70,9 @@ template <typename Type> Type deviceInfo(cl_device_id Id, cl_device_info Key) {
 }
 std::string deviceText(cl_device_id Id, cl_device_info Key);
 bool isGpuDevice(cl_device_id Id);
+bool hasExtension(cl_device_id Id, std::string_view Name);
+/// Whether its arithmetic on floats has all of these `CL_FP_` flags.
+bool hasFloatAbility(cl_device_id Id, cl_device_fp_config Flags);
 bool isOclgrind(cl_device_id Id);
 /// Such as "SPIR-V_1.0 SPIR-V_1.2", or the empty string.
 std::string intermediateLanguages(cl_device_id Id);

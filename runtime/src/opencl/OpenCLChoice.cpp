@@ -73,6 +73,19 @@ static std::string whyUnusable(cl_device_id Id) {
     return "is too old: it has " + Version + ", and 1.2 is needed";
   if (!deviceInfo<cl_bool>(Id, CL_DEVICE_AVAILABLE))
     return "is not available";
+  // The device works on a copy of the host's bytes, with the host's layouts.
+  if (!deviceInfo<cl_bool>(Id, CL_DEVICE_ENDIAN_LITTLE))
+    return "is big-endian";
+  if (const auto Bits = deviceInfo<cl_uint>(Id, CL_DEVICE_ADDRESS_BITS);
+      Bits != 64)
+    return "has addresses of " + std::to_string(Bits) +
+           " bits, and 64 are needed";
+  // Only the embedded profile may lack these.
+  if (deviceText(Id, CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE" &&
+      !hasExtension(Id, "cles_khr_int64"))
+    return "has no 64-bit integers";
+  if (!hasFloatAbility(Id, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN))
+    return "has floats that lack infinities or do not round to nearest";
   return "";
 }
 

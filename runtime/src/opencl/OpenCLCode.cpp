@@ -13,7 +13,7 @@ static bool hasCompiler(cl_device_id Id) {
   return deviceInfo<cl_bool>(Id, CL_DEVICE_COMPILER_AVAILABLE) != 0;
 }
 
-static bool suits(const Image &Form, cl_device_id Id) {
+static bool suits(const Image &Form, const Image &Code, cl_device_id Id) {
   const std::string_view Format = Form.get("format");
   if (Format == "opencl-binary")
     return Form.get("driver") == driverOf(Id);
@@ -22,7 +22,10 @@ static bool suits(const Image &Form, cl_device_id Id) {
     const std::string Name = deviceText(Id, CL_DEVICE_NAME);
     return Form.get("architecture") == Name.substr(0, Name.find(':'));
   }
+  // Only the source can do without the device's own division.
   return Format == "spirv" && hasCompiler(Id) &&
+         (Code.get("divides").empty() ||
+          hasFloatAbility(Id, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)) &&
          intermediateLanguages(Id).find(Form.get("il")) != std::string::npos;
 }
 
@@ -31,7 +34,7 @@ static std::vector<const Image *> formsFor(const Image &Code, cl_device_id Id) {
   std::vector<const Image *> Forms;
   for (const std::string_view Format : {"opencl-binary", "amdhsa", "spirv"})
     for (const Image &Form : Code.compiled())
-      if (Form.get("format") == Format && mayUse(Form) && suits(Form, Id))
+      if (Form.get("format") == Format && mayUse(Form) && suits(Form, Code, Id))
         Forms.push_back(&Form);
   if (mayUse(Code) && hasCompiler(Id))
     Forms.push_back(&Code);
@@ -58,43 +61,40 @@ static std::string optionsOfDrivers() {
   return Options;
 }
 
-static cl_program cachedProgram(const CacheEntry &Entry,
-                                const OpenCLCompiler &Compiler) {
-  const std::optional<std::string> Binary = Entry.read();
-  try {
-    return Binary ? Compiler.fromBinary(*Binary) : nullptr;
-  } catch (const Error &) {
-    // An entry that the driver refuses is as good as damaged.
-    return nullptr;
+/// Sets the handle and the origin.
+static void buildForm(OpenCLProgram &Result, const Image &Form, bool IsSource,
+                      const OpenCLCompiler &Compiler, cl_device_id Id) {
+  const std::string_view Format = Result.Origin = Form.get("format");
+  if (!IsSource && Format != "spirv") {
+    Result.Handle = Compiler.fromBinary(Form.payload());
+    return;
   }
-}
-
-static OpenCLProgram buildForm(const Image &Code, const Image &Form,
-                               const OpenCLCompiler &Compiler,
-                               cl_device_id Id) {
-  const std::string_view Format = Form.get("format");
-  if (&Form != &Code && Format != "spirv")
-    return {Compiler.fromBinary(Form.payload()), Code, Format};
   const auto Build = [&] {
-    return &Form == &Code ? Compiler.fromSource(Form.payload())
-                          : Compiler.fromSpirv(Form.payload());
+    Result.Handle = IsSource ? Compiler.fromSource(Form.payload())
+                             : Compiler.fromSpirv(Form.payload());
   };
   // PoCL 3 complains on standard error of the debug information in its own
   // binaries. It has a cache of its own.
   if ((Compiler.options() + " ").find(" -g ") != std::string::npos &&
       deviceText(Id, CL_DEVICE_VERSION).find("PoCL") != std::string::npos &&
       deviceText(Id, CL_DRIVER_VERSION).starts_with("3."))
-    return {Build(), Code, Format};
+    return Build();
   const CacheEntry Entry(Compiler.options() + optionsOfDrivers(),
                          {Format, driverOf(Id), Form.payload()});
-  if (cl_program Kept = cachedProgram(Entry, Compiler))
-    return {Kept, Code, "cache"};
-  cl_program Built = Build();
+  if (const std::optional<std::string> Kept = Entry.read()) {
+    try {
+      Result.Handle = Compiler.fromBinary(*Kept);
+      Result.Origin = "cache";
+      return;
+    } catch (const Error &Failure) {
+      Result.noteRefusal("cache", Failure.what());
+    }
+  }
+  Build();
   // A driver may do much more work to give a binary.
   if (Entry.isWritable())
-    if (const std::string Binary = binaryOf(Built); !Binary.empty())
+    if (const std::string Binary = binaryOf(Result.Handle); !Binary.empty())
       Entry.write(Binary);
-  return {Built, Code, Format};
 }
 
 OpenCLProgram buildOpenCLProgram(const Image &Code, cl_context Context,
@@ -102,12 +102,15 @@ OpenCLProgram buildOpenCLProgram(const Image &Code, cl_context Context,
   Code.requireFormat("opencl-c");
   const OpenCLCompiler Compiler(Context, Id, optionsFor(Code));
   const std::vector<const Image *> Forms = formsFor(Code, Id);
+  OpenCLProgram Result{{Code}};
   for (const Image *Form : Forms) {
     try {
-      return buildForm(Code, *Form, Compiler, Id);
-    } catch (const Error &) {
+      buildForm(Result, *Form, Form == &Code, Compiler, Id);
+      return Result;
+    } catch (const Error &Failure) {
       if (Form == Forms.back())
         throw;
+      Result.noteRefusal(Form->get("format"), Failure.what());
     }
   }
   throw Error(whyNoOpenCLCodeFor(Code, Id));

@@ -3,17 +3,13 @@
 #ifndef OFFLOADCC_RUNTIME_OPENCL_OPENCLCODE_H
 #define OFFLOADCC_RUNTIME_OPENCL_OPENCLCODE_H
 
-#include "image/Image.h"
+#include "device/Device.h"
 #include "opencl/OpenCLApi.h"
 
 namespace offloadcc::runtime {
 
-/// What a `Program` of an OpenCL device points to.
-struct OpenCLProgram {
-  cl_program Handle;
-  Image Description;
-  /// The format that it was made from, or "cache".
-  std::string_view Origin;
+struct OpenCLProgram : Program {
+  cl_program Handle = nullptr;
 };
 
 /// Why no form of the image can suit the device, or the empty string.

@@ -34,9 +34,10 @@ std::string driverOf(cl_device_id Id) {
 OpenCLCompiler::OpenCLCompiler(cl_context Context, cl_device_id Id,
                                std::string Given)
     : Context(Context), Id(Id), Options(std::move(Given)) {
-  if (deviceInfo<cl_device_fp_config>(Id, CL_DEVICE_SINGLE_FP_CONFIG) &
-      CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
-    Options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  // The macro is that of device/float_division.cl.
+  Options += hasFloatAbility(Id, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+                 ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                 : " -DOFFLOADCC_INEXACT_DIVISION";
   // Oclgrind lacks intrinsics that its own optimiser brings in.
   if (isOclgrind(Id))
     Options += " -cl-opt-disable";

@@ -5,6 +5,7 @@
 #include "opencl/OpenCLCompiler.h"
 #include "opencl/OpenCLQueue.h"
 
+#include <map>
 #include <mutex>
 
 namespace offloadcc::runtime {
@@ -16,21 +17,22 @@ public:
   explicit OpenCLDevice(cl_device_id Id)
       : Id(Id), IsGpu(isGpuDevice(Id)),
         Largest(deviceInfo<cl_ulong>(Id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
-        HasDouble(deviceInfo<cl_device_fp_config>(
-                      Id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
         IsOclgrind(isOclgrind(Id)),
-        Extensions(" " + deviceText(Id, CL_DEVICE_EXTENSIONS) + " ") {}
+        Features{{"fp64", deviceInfo<cl_device_fp_config>(
+                              Id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0},
+                 {"fp16", hasExtension(Id, "cl_khr_fp16")},
+                 {"atomic64", hasExtension(Id, "cl_khr_int64_base_atomics")},
+                 {"subnormals", hasFloatAbility(Id, CL_FP_DENORM)}} {}
 
   std::string name() const override { return deviceText(Id, CL_DEVICE_NAME); }
   bool isGpu() const override { return IsGpu; }
   bool needsTurns() const override { return IsOclgrind; }
   uint64_t largestBuffer() const override { return Largest; }
-  bool hasFeature(std::string_view Name) const override;
-  Program compile(const Image &Source) override {
-    return new OpenCLProgram(buildOpenCLProgram(Source, context(), Id));
+  bool hasFeature(std::string_view Name) const override {
+    return Features.at(Name);
   }
-  std::string_view originOf(Program Code) const override {
-    return static_cast<const OpenCLProgram *>(Code)->Origin;
+  Program *compile(const Image &Source) override {
+    return new OpenCLProgram(buildOpenCLProgram(Source, context(), Id));
   }
   std::unique_ptr<Queue> createQueue() override {
     return createOpenCLQueue(context(), Id, IsGpu);
@@ -43,10 +45,8 @@ private:
   cl_device_id Id;
   bool IsGpu;
   uint64_t Largest;
-  bool HasDouble;
   bool IsOclgrind;
-  /// Each has a space on both sides.
-  std::string Extensions;
+  std::map<std::string_view, bool> Features;
   std::mutex Lock;
   /// Made on first use: a device that is no GPU is often only looked at.
   cl_context Context = nullptr;
@@ -59,14 +59,6 @@ cl_context OpenCLDevice::context() {
   if (!Context)
     Context = createOpenCLContext(Id);
   return Context;
-}
-
-bool OpenCLDevice::hasFeature(std::string_view Name) const {
-  if (Name == "fp64")
-    return HasDouble;
-  return Extensions.find(Name == "fp16" ? " cl_khr_fp16 "
-                                        : " cl_khr_int64_base_atomics ") !=
-         std::string::npos;
 }
 
 Device *openOpenCLDevice(std::optional<unsigned> Platform,

@@ -6,10 +6,14 @@
 #include "opencl/OpenCLFaults.h"
 
 #include <algorithm>
+#include <bit>
+#include <charconv>
+#include <deque>
 #include <map>
 #include <optional>
 #include <sys/mman.h>
 #include <utility>
+#include <vector>
 
 namespace offloadcc::runtime {
 namespace {
@@ -17,6 +21,8 @@ namespace {
 struct Kernel {
   cl_kernel Handle;
   size_t LargestGroup;
+  /// Then the driver must not choose a group's size.
+  bool HasLargeVariables;
   /// Its twin for a launch with a thread for each iteration, if it has one.
   const Kernel *Once = nullptr;
   /// What the map's schedule asks for, or zero.
@@ -50,14 +56,18 @@ public:
 private:
   /// For the calls at which a driver may first allocate the buffer.
   void check(cl_int Status, const char *Function) const;
-  const Kernel &findKernel(Program Code, const char *Name);
+  const Kernel &findKernel(const Program &Code, const char *Name);
+  /// Forgets the launches that have ended, and throws if one has failed.
+  void retireLaunches();
 
   cl_context Context;
   cl_device_id Id;
   bool IsGpu;
   cl_command_queue Commands;
+  /// Those that are not known to have ended, the oldest first.
+  std::deque<cl_event> Launches;
   /// Since the last wait.
-  cl_event LastLaunch = nullptr;
+  bool HasLaunched = false;
   std::optional<KernelsRunningHere> Running;
   cl_mem Buffer = nullptr;
   uint64_t BufferSize = 0;
@@ -65,7 +75,7 @@ private:
   /// data, and each arena would then contain the one before.
   std::unique_ptr<HostPages> Backing;
   /// A kernel object holds its arguments, so each queue needs its own.
-  std::map<Program, std::map<std::string, Kernel, std::less<>>> Kernels;
+  std::map<const Program *, std::map<std::string, Kernel, std::less<>>> Kernels;
 };
 
 } // namespace
@@ -73,7 +83,7 @@ private:
 void OpenCLQueue::check(cl_int Status, const char *Function) const {
   // Once a kernel has run, the second status can also be its fault.
   if (Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-      (Status == CL_OUT_OF_RESOURCES && !LastLaunch))
+      (Status == CL_OUT_OF_RESOURCES && !HasLaunched))
     throw OutOfDeviceMemory(
         "out of device memory: cannot allocate " + std::to_string(BufferSize) +
         " bytes on '" + deviceText(Id, CL_DEVICE_NAME) + "', which has " +
@@ -111,12 +121,32 @@ void OpenCLQueue::grow(uint64_t Size, uint64_t Kept) {
   Backing = std::move(Pages);
 }
 
-const Kernel &OpenCLQueue::findKernel(Program Code, const char *Name) {
-  auto &OfProgram = Kernels[Code];
+/// A device may allow fewer work-items along one dimension than in a group.
+static size_t longestRow(cl_device_id Id) {
+  std::vector<size_t> Sizes(
+      deviceInfo<cl_uint>(Id, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+  OFFLOADCC_OPENCL_CALL(clGetDeviceInfo, Id, CL_DEVICE_MAX_WORK_ITEM_SIZES,
+                        Sizes.size() * sizeof(size_t), Sizes.data(), nullptr);
+  return Sizes.at(0);
+}
+
+/// A CPU driver keeps the variables of a whole group on the stack of one
+/// thread.
+static size_t mostItemsOnStack(const Image &Code, const char *Kernel) {
+  constexpr size_t StackBytes = 1 << 20;
+  const std::string_view Text = Code.get("private." + std::string(Kernel));
+  size_t Bytes = 0;
+  std::from_chars(Text.data(), Text.data() + Text.size(), Bytes);
+  return Bytes ? std::bit_floor(std::max<size_t>(StackBytes / Bytes, 1))
+               : SIZE_MAX;
+}
+
+const Kernel &OpenCLQueue::findKernel(const Program &Code, const char *Name) {
+  auto &OfProgram = Kernels[&Code];
   if (const auto Found = OfProgram.find(Name); Found != OfProgram.end())
     return Found->second;
   cl_int Status = CL_SUCCESS;
-  const auto &Built = *static_cast<const OpenCLProgram *>(Code);
+  const auto &Built = static_cast<const OpenCLProgram &>(Code);
   cl_kernel Handle = openCL().clCreateKernel(Built.Handle, Name, &Status);
   if (Status == CL_INVALID_KERNEL_NAME)
     throw Error("the device image has no kernel '" + std::string(Name) + "'");
@@ -124,11 +154,14 @@ const Kernel &OpenCLQueue::findKernel(Program Code, const char *Name) {
   size_t Most = 0;
   OFFLOADCC_OPENCL_CALL(clGetKernelWorkGroupInfo, Handle, Id,
                         CL_KERNEL_WORK_GROUP_SIZE, sizeof Most, &Most, nullptr);
-  const std::string Twin(Built.Description.get("once." + std::string(Name)));
+  Most = std::min(Most, longestRow(Id));
+  const Image &Keys = Code.Description;
+  const size_t OnStack = IsGpu ? SIZE_MAX : mostItemsOnStack(Keys, Name);
+  const std::string Twin(Keys.get("once." + std::string(Name)));
   const Kernel *Once = Twin.empty() ? nullptr : &findKernel(Code, Twin.c_str());
-  return OfProgram[Name] = {Handle, Most, Once,
-                            static_cast<size_t>(scheduled(Built.Description,
-                                                          Name, "group_size"))};
+  return OfProgram[Name] = {
+             Handle, std::min(Most, OnStack), OnStack < Most, Once,
+             static_cast<size_t>(scheduled(Keys, Name, "group_size"))};
 }
 
 void OpenCLQueue::launch(const Launch &Work) {
@@ -148,42 +181,56 @@ void OpenCLQueue::launch(const Launch &Work) {
   // a small one lets a few hundred heavy iterations still fill the cores.
   const bool IsLarge = IsGpu || (!Work.IsThreadCount && Work.Count >= 1 << 15);
   const size_t Usual = Work.Count == 1 ? 1 : IsLarge ? 256 : 64;
-  const size_t Group =
+  size_t Group =
       std::min(Code.LargestGroup, Striding.Group ? Striding.Group : Usual);
   const size_t Items =
       Work.IsThreadCount
           ? Work.Count
           : (std::min(Work.Count, MostItems) + Group - 1) / Group * Group;
-  if (LastLaunch)
-    OFFLOADCC_OPENCL_CALL(clReleaseEvent, std::exchange(LastLaunch, nullptr));
+  while (Code.HasLargeVariables && Items % Group != 0)
+    --Group;
+  retireLaunches();
   if (!IsGpu && !Running)
     Running.emplace();
+  cl_event Event = nullptr;
   const cl_int Status = openCL().clEnqueueNDRangeKernel(
       Commands, Code.Handle, 1, nullptr, &Items,
-      Items % Group ? nullptr : &Group, 0, nullptr, &LastLaunch);
-  // Here this status says that the kernel needs more than the device has.
-  if (Status == CL_OUT_OF_RESOURCES)
-    checkOpenCL(Status, "clEnqueueNDRangeKernel");
+      Items % Group ? nullptr : &Group, 0, nullptr, &Event);
+  // From here on, a lack of resources is the kernel's and not the buffer's.
+  HasLaunched = true;
   check(Status, "clEnqueueNDRangeKernel");
+  Launches.push_back(Event);
 }
 
-/// The specification reports a kernel's fault through its event alone, while
-/// some drivers fail the wait instead.
-void OpenCLQueue::wait() {
-  cl_int Status = openCL().clFinish(Commands);
-  Running.reset();
-  if (!LastLaunch || Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-      Status == CL_OUT_OF_HOST_MEMORY) {
-    check(Status, "clFinish");
-    return;
-  }
-  if (Status == CL_SUCCESS)
-    OFFLOADCC_OPENCL_CALL(clGetEventInfo, LastLaunch,
+[[noreturn]] static void reportFault(cl_int Status) {
+  throw Error("OpenCL: a kernel failed with " + describeOpenCLStatus(Status));
+}
+
+void OpenCLQueue::retireLaunches() {
+  for (; !Launches.empty(); Launches.pop_front()) {
+    cl_int Status = CL_COMPLETE;
+    OFFLOADCC_OPENCL_CALL(clGetEventInfo, Launches.front(),
                           CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof Status,
                           &Status, nullptr);
-  if (Status < 0)
-    throw Error("OpenCL: a kernel failed with " + describeOpenCLStatus(Status));
-  OFFLOADCC_OPENCL_CALL(clReleaseEvent, std::exchange(LastLaunch, nullptr));
+    if (Status < 0)
+      reportFault(Status);
+    if (Status != CL_COMPLETE)
+      return;
+    OFFLOADCC_OPENCL_CALL(clReleaseEvent, Launches.front());
+  }
+}
+
+/// The specification reports a kernel's fault through its own event alone,
+/// while some drivers fail the wait instead.
+void OpenCLQueue::wait() {
+  const cl_int Status = openCL().clFinish(Commands);
+  Running.reset();
+  if (Status < 0 && HasLaunched && Status != CL_MEM_OBJECT_ALLOCATION_FAILURE &&
+      Status != CL_OUT_OF_HOST_MEMORY)
+    reportFault(Status);
+  check(Status, "clFinish");
+  retireLaunches();
+  HasLaunched = false;
 }
 
 std::unique_ptr<Queue> createOpenCLQueue(cl_context Context, cl_device_id Id,

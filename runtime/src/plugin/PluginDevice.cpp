@@ -2,8 +2,8 @@
 
 #include "Error.h"
 #include "image/ImageChoice.h"
-#include "plugin/Notes.h"
 #include "plugin/PluginQueue.h"
+#include "process/Notes.h"
 #include "process/Rank.h"
 
 namespace offloadcc::runtime {
@@ -18,7 +18,7 @@ public:
   uint64_t largestBuffer() const override {
     return Table.largest_arena ? Table.largest_arena : uint64_t(1) << 47;
   }
-  Program compile(const Image &Source) override;
+  Program *compile(const Image &Source) override;
   std::unique_ptr<Queue> createQueue() override {
     return createPluginQueue(Table);
   }
@@ -39,8 +39,8 @@ static const offloadcc_kernel *linkedKernels(std::string_view Image) {
   throw Error("the kernels of the image were left out of the link");
 }
 
-Program PluginDevice::compile(const Image &Source) {
-  auto Result = std::make_unique<PluginProgram>(PluginProgram{Source});
+Program *PluginDevice::compile(const Image &Source) {
+  auto Result = std::make_unique<PluginProgram>(PluginProgram{{Source}});
   if (Source.get("format") == "linked-c")
     Result->Linked = linkedKernels(Source.get("linked"));
   else if (!Table.compile)

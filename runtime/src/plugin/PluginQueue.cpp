@@ -127,7 +127,7 @@ void PluginQueue::vacate(const std::vector<Span> &Kept) {
 }
 
 void PluginQueue::launch(const Launch &Work) {
-  const auto &Code = *static_cast<const PluginProgram *>(Work.Code);
+  const auto &Code = static_cast<const PluginProgram &>(Work.Code);
   const offloadcc_kernel *Linked = Code.Linked;
   while (Linked && Linked->name &&
          std::string_view(Linked->name) != Work.Kernel)

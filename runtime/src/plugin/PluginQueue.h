@@ -6,9 +6,7 @@
 
 namespace offloadcc::runtime {
 
-/// What a `Program` of a plugin's device points to.
-struct PluginProgram {
-  Image Description;
+struct PluginProgram : Program {
   const offloadcc_kernel *Linked = nullptr;
   void *Compiled = nullptr;
 };

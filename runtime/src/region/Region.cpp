@@ -23,10 +23,10 @@ uint64_t Region::arenaSize() const {
 }
 
 /// A process uses one device for each target, so an image has one program.
-Program Region::program() {
+const Program &Region::program() {
   const std::atomic_ref State(Variant.image->state);
-  if (Program Compiled = State.load())
-    return Compiled;
+  if (const void *Compiled = State.load())
+    return *static_cast<const Program *>(Compiled);
   static std::mutex Lock;
   const std::scoped_lock Guard(Lock);
   if (!State.load()) {
@@ -36,16 +36,18 @@ Program Region::program() {
     if (isTracing())
       Event.emplace("jit", "compile",
                     Origin{Variant.target, Entry.name, Entry.location});
-    State.store(Where.compile(Source));
+    Program *Made = Where.compile(Source);
+    State.store(Made);
     // What comes from the cache is not compiled.
-    if (const std::string_view From = Where.originOf(State.load());
-        Event && From != "cache") {
+    if (Event && (Made->Origin != "cache" || !Made->Refusals.empty())) {
       Event->add("bytes", Source.payload().size());
-      Event->add("format", From.empty() ? Source.get("format") : From);
+      Event->add("format", Made->Origin);
+      if (!Made->Refusals.empty())
+        Event->add("refused", Made->Refusals);
       Event->finish();
     }
   }
-  return State.load();
+  return *static_cast<const Program *>(State.load());
 }
 
 void Region::launch(const char *Kernel, uint64_t Count, bool IsThreadCount,

@@ -47,7 +47,7 @@ private:
 
   const Layout &layout() const;
   uint64_t arenaSize() const;
-  Program program();
+  const Program &program();
   ExtentFinder &finder(const void *GlueFrame);
   std::vector<Span> findData(const void *GlueFrame);
   void layOut(std::vector<Span> &Shared, Span Dead);

@@ -1,5 +1,5 @@
 // An OpenCL loader that runs nothing. FAIL=NAME:STATUS makes one function fail,
-// and NAME renames the devices.
+// NAME renames the devices, and INFO=KEY:NUMBER changes what they report.
 // Platform 0 is broken, platform 1 has two GPUs that cannot be used, and
 // platform 2 has a CPU, and a GPU without doubles.
 #define CL_TARGET_OPENCL_VERSION 120
@@ -59,17 +59,28 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type, cl_uint, cl_devic
   return STATUS;
 }
 
+static cl_ulong number_of(cl_device_id device, cl_device_info key) {
+  char *rest = getenv("INFO");
+  if (rest && strtoul(rest, &rest, 0) == key)
+    return strtoul(rest + 1, 0, 0);
+  return key == CL_DEVICE_TYPE                       ? device->type
+         : key == CL_DEVICE_COMPILER_AVAILABLE       ? device->has_compiler
+         : key == CL_DEVICE_DOUBLE_FP_CONFIG         ? device->doubles
+         : key == CL_DEVICE_SINGLE_FP_CONFIG         ? CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN
+         : key == CL_DEVICE_ADDRESS_BITS             ? 64
+         : key == CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS ? 1
+                                                     : 1 << 30;
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void *into,
                        size_t *needed) {
-  const char *text = key != CL_DEVICE_NAME ? device->version
-                     : getenv("NAME")      ? getenv("NAME")
-                                           : device->name;
-  const cl_ulong number = key == CL_DEVICE_TYPE                 ? device->type
-                          : key == CL_DEVICE_COMPILER_AVAILABLE ? device->has_compiler
-                          : key == CL_DEVICE_DOUBLE_FP_CONFIG   ? device->doubles
-                                                                : 1 << 30;
+  const char *text = key != CL_DEVICE_NAME && key != CL_DEVICE_PROFILE ? device->version
+                     : getenv("NAME")                                  ? getenv("NAME")
+                                                                       : device->name;
+  const cl_ulong number = number_of(device, key);
   if (key == CL_DEVICE_NAME || key == CL_DEVICE_VERSION || key == CL_DEVICE_VENDOR ||
-      key == CL_DRIVER_VERSION || key == CL_DEVICE_EXTENSIONS || key == 0x105B)
+      key == CL_DRIVER_VERSION || key == CL_DEVICE_EXTENSIONS || key == CL_DEVICE_PROFILE ||
+      key == 0x105B)
     give(text, strlen(text) + 1, into, needed);
   else
     give(&number, size, into, needed);
@@ -88,15 +99,19 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel, cl_device_id, cl_kernel_work_group_in
   return STATUS;
 }
 
-cl_int clGetEventInfo(cl_event, cl_event_info, size_t, void *into, size_t *) {
-  *(cl_int *)into = status_of("kernel");
+// An event is the number of its launch.
+cl_int clGetEventInfo(cl_event event, cl_event_info, size_t, void *into, size_t *) {
+  *(cl_int *)into = (size_t)event == 1 ? status_of("kernel") : CL_COMPLETE;
   return STATUS;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *,
-                              const size_t *, cl_uint, const cl_event *, cl_event *event) {
-  *event = (cl_event)&object;
-  return STATUS;
+                              const size_t *group, cl_uint, const cl_event *, cl_event *event) {
+  static size_t launches;
+  *event = (cl_event)++launches;
+  return group && *group > number_of(devices[2], CL_DEVICE_MAX_WORK_ITEM_SIZES)
+             ? CL_INVALID_WORK_ITEM_SIZE
+             : STATUS;
 }
 
 cl_context clCreateContext(const cl_context_properties *, cl_uint, const cl_device_id *device,
@@ -111,7 +126,7 @@ cl_mem clCreateBuffer(cl_context, cl_mem_flags, size_t, void *, cl_int *status) 
 cl_kernel clCreateKernel(cl_program, const char *, cl_int *status) { return CREATED; }
 cl_program clCreateProgramWithSource(cl_context, cl_uint, const char **, const size_t *, cl_int *status) { return CREATED; }
 cl_int clBuildProgram(cl_program, cl_uint, const cl_device_id *, const char *, void (*)(cl_program, void *), void *) { return STATUS; }
-cl_int clSetKernelArg(cl_kernel, cl_uint, size_t, const void *) { return STATUS; }
+cl_int clSetKernelArg(cl_kernel, cl_uint index, size_t, const void *) { return index < 128 ? STATUS : CL_INVALID_ARG_INDEX; }
 cl_int clEnqueueWriteBuffer(cl_command_queue, cl_mem, cl_bool, size_t, size_t, const void *, cl_uint, const cl_event *, cl_event *) { return STATUS; }
 cl_int clEnqueueReadBuffer(cl_command_queue, cl_mem, cl_bool, size_t, size_t, void *, cl_uint, const cl_event *, cl_event *) { return STATUS; }
 cl_int clEnqueueCopyBuffer(cl_command_queue, cl_mem, cl_mem, size_t, size_t, size_t, cl_uint, const cl_event *, cl_event *) { return STATUS; }

@@ -1,7 +1,9 @@
-#include "plugin/Notes.h"
+#include "process/Notes.h"
 
 #include "memory/Span.h"
+#include "offloadcc/abi.h"
 
+#include <algorithm>
 #include <dlfcn.h>
 #include <link.h>
 #include <span>
@@ -12,7 +14,8 @@ namespace {
 
 struct NoteSearch {
   uint32_t Kind;
-  std::vector<const void *> Found;
+  /// The contents of each note.
+  std::vector<Span> Found;
 };
 
 } // namespace
@@ -29,12 +32,11 @@ static void searchNotes(Span Notes, uint64_t Alignment, NoteSearch &Search) {
     Notes.Begin = Aligned(Value + Note.n_descsz);
     if (Notes.Begin <= Notes.End && Note.n_type == Search.Kind &&
         std::string_view(toPointer<const char>(Name), Note.n_namesz) == Owner)
-      Search.Found.push_back(*toPointer<const void *const>(
-          Value + *toPointer<const int32_t>(Value)));
+      Search.Found.push_back({Value, Value + Note.n_descsz});
   }
 }
 
-std::vector<const void *> notedObjects(uint32_t Kind) {
+static std::vector<Span> notesOfKind(uint32_t Kind) {
   NoteSearch Search{Kind, {}};
   dl_iterate_phdr(
       [](dl_phdr_info *Module, size_t, void *Data) {
@@ -50,6 +52,23 @@ std::vector<const void *> notedObjects(uint32_t Kind) {
       },
       &Search);
   return Search.Found;
+}
+
+std::vector<const void *> notedObjects(uint32_t Kind) {
+  std::vector<const void *> Objects;
+  for (const Span &Note : notesOfKind(Kind))
+    Objects.push_back(*toPointer<const void *const>(
+        Note.Begin + *toPointer<const int32_t>(Note.Begin)));
+  return Objects;
+}
+
+std::vector<std::string> notedTargets() {
+  std::vector<std::string> Targets;
+  for (const Span &Note : notesOfKind(OFFLOADCC_NOTE_TARGET))
+    if (std::string Name(toPointer<const char>(Note.Begin), Note.size());
+        std::ranges::find(Targets, Name) == Targets.end())
+      Targets.push_back(std::move(Name));
+  return Targets;
 }
 
 void keepLoaded(const void *Object) {
