@@ -170,13 +170,14 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
   __offloadcc_define T __offloadcc_remquo##f(T x, T y, int *quotient) {        \
     const T rest = __builtin_remainder##f(x, y);                               \
     const T low = __builtin_fmod##f(x, 8 * y);                                 \
-    *quotient = (int)__builtin_rint##f((low - rest) / y);                      \
+    *quotient = (int)__builtin_rint##f(low / y - rest / y);                    \
     return rest;                                                               \
   }
 
 /* Complex numbers */
 
-#define __offloadcc_complexes(T, f)                                            \
+/* `exp` is finite up to `limit`, and `largest` is the largest number. */
+#define __offloadcc_complexes(T, f, limit, largest)                            \
   __offloadcc_define T __offloadcc_creal##f(_Complex T z) {                    \
     return __real__ z;                                                         \
   }                                                                            \
@@ -214,54 +215,113 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
     }                                                                          \
     return __builtin_complex(re, im);                                          \
   }                                                                            \
+  /* What keeps the sum of a number's parts finite. */                         \
+  __offloadcc_define T __offloadcc_shrinking##f(_Complex T z) {                \
+    return __builtin_fabs##f(__real__ z) + __builtin_fabs##f(__imag__ z) >     \
+                   largest / 2                                                 \
+               ? 0.25f                                                         \
+               : 1;                                                            \
+  }                                                                            \
   /* Smith's method, which avoids needless overflow. */                        \
   __offloadcc_define _Complex T __offloadcc_cdiv##f(_Complex T x,              \
                                                     _Complex T y) {            \
-    const T a = __real__ x, b = __imag__ x, c = __real__ y, d = __imag__ y;    \
-    T ratio, scale;                                                            \
-    if (c == 0 && d == 0)                                                      \
-      return __builtin_complex(a / c, b / c);                                  \
+    const T above = __offloadcc_shrinking##f(x),                               \
+            below = __offloadcc_shrinking##f(y);                               \
+    T a = __real__ x * above, b = __imag__ x * above;                          \
+    T c = __real__ y * below, d = __imag__ y * below;                          \
+    T ratio, scale, re, im;                                                    \
     if (__builtin_fabs##f(c) < __builtin_fabs##f(d)) {                         \
       ratio = c / d, scale = c * ratio + d;                                    \
-      return __builtin_complex((a * ratio + b) / scale,                        \
-                               (b * ratio - a) / scale);                       \
+      re = (a * ratio + b) / scale, im = (b * ratio - a) / scale;              \
+    } else {                                                                   \
+      ratio = d / c, scale = d * ratio + c;                                    \
+      re = (b * ratio + a) / scale, im = (b - a * ratio) / scale;              \
     }                                                                          \
-    ratio = d / c, scale = d * ratio + c;                                      \
-    return __builtin_complex((b * ratio + a) / scale,                          \
-                             (b - a * ratio) / scale);                         \
+    scale = above == below ? 1 : above < below ? 4 : 0.25f;                    \
+    if (!__builtin_isnan(re) || !__builtin_isnan(im))                          \
+      return __builtin_complex(re * scale, im * scale);                        \
+    if (c == 0 && d == 0)                                                      \
+      return __builtin_complex(a / c, b / c);                                  \
+    if (__builtin_isfinite(c) && __builtin_isfinite(d)) {                      \
+      a = __offloadcc_tame##f(__real__ x, __imag__ x);                         \
+      b = __offloadcc_tame##f(__imag__ x, __real__ x);                         \
+      scale = __builtin_isinf(__real__ x) || __builtin_isinf(__imag__ x)       \
+                  ? __builtin_inf##f()                                         \
+                  : re;                                                        \
+    } else {                                                                   \
+      c = __offloadcc_tame##f(__real__ y, __imag__ y);                         \
+      d = __offloadcc_tame##f(__imag__ y, __real__ y);                         \
+      scale =                                                                  \
+          __builtin_isinf(__real__ y) || __builtin_isinf(__imag__ y) ? 0 : re; \
+    }                                                                          \
+    return __builtin_complex(scale * (a * c + b * d),                          \
+                             scale * (b * c - a * d));                         \
   }                                                                            \
+  /* A product that is zero if `factor` is, even if `size` has overflowed. */  \
+  __offloadcc_define T __offloadcc_times##f(T size, T factor) {                \
+    return (factor == 0 ? __builtin_copysign##f(1, size) : size) * factor;     \
+  }                                                                            \
+  /* Past the limit, the length is applied in two steps. */                    \
   __offloadcc_define _Complex T __offloadcc_cexp##f(_Complex T z) {            \
-    const T length = __builtin_exp##f(__real__ z);                             \
-    return __builtin_complex(length * __builtin_cos##f(__imag__ z),            \
-                             length * __builtin_sin##f(__imag__ z));           \
+    const T x = __real__ z, length = __builtin_exp##f(x > limit ? x / 2 : x);  \
+    const T re = __offloadcc_times##f(length, __builtin_cos##f(__imag__ z));   \
+    const T im = __offloadcc_times##f(length, __builtin_sin##f(__imag__ z));   \
+    const T again = x > limit ? length : 1;                                    \
+    return __builtin_complex(__offloadcc_times##f(again, re),                  \
+                             __offloadcc_times##f(again, im));                 \
   }                                                                            \
   __offloadcc_define _Complex T __offloadcc_clog##f(_Complex T z) {            \
-    return __builtin_complex(__builtin_log##f(__offloadcc_cabs##f(z)),         \
-                             __offloadcc_carg##f(z));                          \
+    const T a = __builtin_fabs##f(__real__ z),                                 \
+            b = __builtin_fabs##f(__imag__ z);                                 \
+    const T large = a < b ? b : a, small = a < b ? a : b;                      \
+    const T ratio = small == 0 ? 0 : small / large;                            \
+    T real = __builtin_inf##f();                                               \
+    if (large > 0.5f && large < 2)                                             \
+      real =                                                                   \
+          __builtin_log1p##f((large - 1) * (large + 1) + small * small) / 2;   \
+    else if (a != real && b != real)                                           \
+      real = __builtin_log##f(large) + __builtin_log1p##f(ratio * ratio) / 2;  \
+    return __builtin_complex(real, __offloadcc_carg##f(z));                    \
   }                                                                            \
   __offloadcc_define _Complex T __offloadcc_cpow##f(_Complex T x,              \
                                                     _Complex T y) {            \
     return x == 0 ? (_Complex T)(y == 0)                                       \
                   : __offloadcc_cexp##f(y * __offloadcc_clog##f(x));           \
   }                                                                            \
+  /* Scaled, so that neither the largest nor subnormal numbers lose bits. */   \
   __offloadcc_define _Complex T __offloadcc_csqrt##f(_Complex T z) {           \
-    const T large = __builtin_sqrt##f(                                         \
-        (__builtin_fabs##f(__real__ z) + __offloadcc_cabs##f(z)) / 2);         \
-    const T small =                                                            \
-        large == 0 ? 0 : __builtin_fabs##f(__imag__ z) / large / 2;            \
+    const T a = __builtin_fabs##f(__real__ z),                                 \
+            b = __builtin_fabs##f(__imag__ z);                                 \
+    const T scale = a + b < 1 ? 0x1p64f : 0.25f;                               \
+    const T large =                                                            \
+        __builtin_sqrt##f(                                                     \
+            (a * scale + __builtin_hypot##f(a * scale, b * scale)) / 2) *      \
+        (a + b < 1 ? 0x1p-32f : 2);                                            \
+    const T small = large == 0 ? 0 : b / large / 2;                            \
+    if (__builtin_isinf(b))                                                    \
+      return __builtin_complex(b, __imag__ z);                                 \
     return __builtin_complex(                                                  \
         __real__ z < 0 ? small : large,                                        \
         __builtin_copysign##f(__real__ z < 0 ? large : small, __imag__ z));    \
   }                                                                            \
+  /* The parts are sinh(x) * a and cosh(x) * b. */                             \
+  __offloadcc_define _Complex T __offloadcc_hyperbolic##f(T x, T a, T b) {     \
+    const T size = __builtin_fabs##f(x), near = size > limit ? x / 2 : x;      \
+    const T even = __builtin_cosh##f(near),                                    \
+            again = size > limit ? 2 * even : 1;                               \
+    a = __offloadcc_times##f(__builtin_sinh##f(near), a);                      \
+    b = __offloadcc_times##f(even, b);                                         \
+    return __builtin_complex(__offloadcc_times##f(again, a),                   \
+                             __offloadcc_times##f(again, b));                  \
+  }                                                                            \
   __offloadcc_define _Complex T __offloadcc_csinh##f(_Complex T z) {           \
-    return __builtin_complex(                                                  \
-        __builtin_sinh##f(__real__ z) * __builtin_cos##f(__imag__ z),          \
-        __builtin_cosh##f(__real__ z) * __builtin_sin##f(__imag__ z));         \
+    return __offloadcc_hyperbolic##f(__real__ z, __builtin_cos##f(__imag__ z), \
+                                     __builtin_sin##f(__imag__ z));            \
   }                                                                            \
   __offloadcc_define _Complex T __offloadcc_ccosh##f(_Complex T z) {           \
-    return __builtin_complex(                                                  \
-        __builtin_cosh##f(__real__ z) * __builtin_cos##f(__imag__ z),          \
-        __builtin_sinh##f(__real__ z) * __builtin_sin##f(__imag__ z));         \
+    z = __offloadcc_hyperbolic##f(__real__ z, __builtin_sin##f(__imag__ z),    \
+                                  __builtin_cos##f(__imag__ z));               \
+    return __builtin_complex(__imag__ z, __real__ z);                          \
   }                                                                            \
   __offloadcc_define _Complex T __offloadcc_csin##f(_Complex T z) {            \
     z = __offloadcc_csinh##f(__builtin_complex(-__imag__ z, __real__ z));      \
@@ -274,11 +334,14 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
   __offloadcc_define _Complex T __offloadcc_ctanh##f(_Complex T z) {           \
     const T x = __real__ z, t = __builtin_tan##f(__imag__ z), b = 1 + t * t;   \
     const T s = __builtin_sinh##f(x), scale = 1 + b * s * s;                   \
-    if (__builtin_fabs##f(x) > 25)                                             \
+    if (__builtin_isinf(x) || (__builtin_fabs##f(x) > 25 && t == t))           \
       return __builtin_complex(                                                \
           __builtin_copysign##f(1, x),                                         \
-          4 * t / b * __builtin_exp##f(-2 * __builtin_fabs##f(x)));            \
-    return __builtin_complex(b * __builtin_cosh##f(x) * s / scale, t / scale); \
+          __offloadcc_times##f(4 * t / b,                                      \
+                               __builtin_exp##f(-2 * __builtin_fabs##f(x))));  \
+    return __builtin_complex(x == 0 ? x                                        \
+                                    : b * __builtin_cosh##f(x) * s / scale,    \
+                             t == 0 ? t : t / scale);                          \
   }                                                                            \
   __offloadcc_define _Complex T __offloadcc_ctan##f(_Complex T z) {            \
     z = __offloadcc_ctanh##f(__builtin_complex(-__imag__ z, __real__ z));      \
@@ -289,7 +352,7 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
 __offloadcc_reals(float, f)
 __offloadcc_reals(double, )
 __offloadcc_reals(long double, l)
-__offloadcc_complexes(float, f)
-__offloadcc_complexes(double, )
-__offloadcc_complexes(long double, l)
+__offloadcc_complexes(float, f, 88, __FLT_MAX__)
+__offloadcc_complexes(double, , 709, __DBL_MAX__)
+__offloadcc_complexes(long double, l, 11356, __LDBL_MAX__)
     /* clang-format on */
