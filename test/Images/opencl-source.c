@@ -12,6 +12,9 @@
 // RUN: offloadcc --emit-source=opencl -DPRINTS %s | FileCheck %s --check-prefix=PRINTS
 // PRINTS: {{^}}void fill_iteration
 
+// The source needs no extension of Clang's, and a kernel takes a struct that holds a bool.
+// RUN: offloadcc --emit-source=opencl -DTAGS %s | clang -xcl -cl-std=CL1.2 -pedantic-errors -fsyntax-only -
+
 #include <liboffload>
 #include <stdio.h>
 
@@ -27,3 +30,10 @@ GPUKERN void fill(int64_t n, int *x) {
 #endif
   END_VECTORIZE;
 }
+
+typedef struct {
+  _Bool wanted;
+  int count;
+} Request;
+
+GPUKERN void answer(Request request, int *x) { *x = request.wanted ? request.count : 0; }

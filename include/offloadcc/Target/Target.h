@@ -31,6 +31,8 @@ struct TargetOptions {
   uint64_t ConstantLimit = 48 << 10;
   /// Debug information is wanted, and is to name the user's lines.
   bool SourceLines = false;
+  /// An object may be used as any type, as under -fno-strict-aliasing.
+  bool AnyTypeAliases = false;
 };
 
 /// C that is built into the object beside a target's source, with flags of its

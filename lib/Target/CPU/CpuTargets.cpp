@@ -1,4 +1,6 @@
 #include "../BuiltinTargets.h"
+#include "../Printer/Contents.h"
+#include "ExactComplex.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Output.h"
@@ -7,6 +9,37 @@ using namespace llvm;
 
 namespace offloadcc {
 namespace {
+
+bool hasParallelCode(const Module &M) {
+  return any_of(reachableFunctions(M.Roots), [](const Function *F) {
+    return anyStmt(F->Body,
+                   [](const Stmt &S) { return S.K == Stmt::Map || S.Simd; });
+  });
+}
+
+bool usesVectors(const Module &M) {
+  return anyTypeIn(reachableFunctions(M.Roots),
+                   [](const Type *T) { return T->isVector(); });
+}
+
+bool dividesAmongThreads(const Expr *E) {
+  return E->K == Op::Native &&
+         (E->Name == "offloadcc_chunk" || E->Name == "offloadcc_begin");
+}
+
+/// Each variant of the baseline first offers its call to its twin for AVX2.
+void handCallsOn(Module &Baseline, Module &ForAvx2) {
+  Builder B(Baseline);
+  for (auto [Variant, Twin] : zip_equal(Baseline.Roots, ForAvx2.Roots)) {
+    Twin->Symbol += "_avx2";
+    const Expr *Ran =
+        B.named(Op::Native, "offloadcc_hand_on", B.Types.boolType(),
+                {B.named(Op::NativeValue, Twin->Symbol, B.Types.voidType()),
+                 B.use(Variant->Parameters[0]), B.use(Variant->Parameters[1])});
+    Variant->Body =
+        B.collect([&] { B.emitIf(B.negation(Ran), std::move(Variant->Body)); });
+  }
+}
 
 /// On a CPU all spaces are one, so no function is duplicated for them.
 class CpuTarget : public Target {
@@ -28,32 +61,34 @@ public:
 
   TargetCode compile(Module &M, const TargetOptions &Options,
                      Report &Out) const override {
-    if (!Parallel || Options.Standalone || !Options.Vectors.AnyCpu ||
-        Options.Vectors.Architecture != Triple::x86_64)
-      return compileFor(M, Options, Out, Version::Only);
-    TargetOptions ForNewer = Options;
-    ForNewer.Vectors.Bytes = 32;
+    bool MayChoose = Parallel && !Options.Standalone &&
+                     Options.Vectors.AnyCpu &&
+                     Options.Vectors.Architecture == Triple::x86_64;
+    std::unique_ptr<Module> ForAvx2 =
+        MayChoose && hasParallelCode(M) ? copyModule(M) : nullptr;
+    lower(M, Options, Out);
+    if (!ForAvx2 || !usesVectors(M))
+      return print(M, Options);
+
+    TargetOptions Wider = Options;
+    Wider.Vectors.Bytes = 32;
     Report Repeated;
-    TargetCode Newer =
-        compileFor(*copyModule(M), ForNewer, Repeated, Version::Avx2);
-    if (!StringRef(Newer.Source).contains(UsesVectors))
-      return compileFor(M, Options, Out, Version::Only);
-    TargetCode Code = compileFor(M, Options, Out, Version::Baseline);
-    append_range(Newer.Flags, ArrayRef<std::string>{"-mavx2", "-mfma"});
+    lower(*ForAvx2, Wider, Repeated);
+    runPasses(M, {[&] { handCallsOn(M, *ForAvx2); }});
+    TargetCode Code = print(M, Options), Newer = print(*ForAvx2, Wider);
+    append_values(Newer.Flags, "-mavx2", "-mfma");
     Code.Companions.push_back({".avx2" + extension(), std::move(Newer.Source),
                                std::move(Newer.Flags)});
     return Code;
   }
 
 private:
-  /// The baseline hands each call on to the version for AVX2, if the CPU can
-  /// run that.
-  enum class Version : uint8_t { Only, Baseline, Avx2 };
-  static constexpr StringLiteral UsesVectors = "OFFLOADCC_VECTOR(";
-
-  TargetCode compileFor(Module &M, const TargetOptions &Options, Report &Out,
-                        Version Which) const {
+  void lower(Module &M, const TargetOptions &Options, Report &Out) const {
     runPasses(M, {
+                     [&] {
+                       if (Options.Vectors.Exact)
+                         useHostsComplexMath(M);
+                     },
                      [&] {
                        if (Parallel)
                          removeAbstractions(M);
@@ -65,9 +100,10 @@ private:
                      [&] { addRoots(M, Options.Standalone); },
                      [&] { passOutput(M); },
                      [&] { settleConstParameters(M); },
-                     [&] { chooseByCpu(M, Which); },
                  });
+  }
 
+  TargetCode print(Module &M, const TargetOptions &Options) const {
     // The glue has an exported kernel's name too, and is the one to be called
     // if both are linked.
     SourcePrinter Printer(
@@ -79,15 +115,16 @@ private:
          .SourceLines = Options.SourceLines});
     Printer.print(M, M.Roots,
                   [&](const Global &) { return Options.Standalone; });
-    std::string Body = Printer.finish();
 
     TargetCode Code;
     Code.Source = supportCode(Options, "device/cpu.h");
-    if (StringRef(Body).contains("offloadcc_chunk(") ||
-        StringRef(Body).contains("offloadcc_begin("))
+    std::vector<Function *> Functions = reachableFunctions(M.Roots);
+    if (anyExprIn(Functions, dividesAmongThreads))
       Code.Source += supportCode(Options, "device/threads.h");
-    if (StringRef(Body).contains(UsesVectors))
+    if (usesVectors(M))
       Code.Source += supportCode(Options, "device/vector.h");
+    if (anyExprIn(Functions, isHostsComplexMath))
+      Code.Source += supportCode(Options, "device/exact_complex.h");
     if (Options.Vectors.Exact)
       Code.Source += "#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#else\n"
                      "#pragma GCC optimize(\"fp-contract=off\")\n#endif\n\n";
@@ -98,7 +135,7 @@ private:
     if (M.Wraps)
       Code.Source +=
           "#ifndef __clang__\n#pragma GCC optimize(\"wrapv\")\n#endif\n\n";
-    Code.Source += Body;
+    Code.Source += Printer.finish();
     Code.Flags = {"-fno-math-errno", Options.Vectors.Exact ? "-ffp-contract=off"
                                      : Parallel ? "-ffp-contract=fast"
                                                 : "-ffp-contract=on"};
@@ -107,25 +144,6 @@ private:
     if (Parallel)
       Code.Flags.emplace_back("-fopenmp");
     return Code;
-  }
-
-  static void chooseByCpu(Module &M, Version Which) {
-    if (Which == Version::Only)
-      return;
-    Builder B(M);
-    for (Function *Variant : M.Roots) {
-      std::string Newer = Variant->Symbol + "_avx2";
-      if (Which == Version::Avx2) {
-        Variant->Symbol = Newer;
-        continue;
-      }
-      const Expr *Ran = B.named(
-          Op::Native, "offloadcc_hand_on", B.Types.boolType(),
-          {B.named(Op::NativeValue, Newer, B.Types.voidType()),
-           B.use(Variant->Parameters[0]), B.use(Variant->Parameters[1])});
-      Variant->Body = B.collect(
-          [&] { B.emitIf(B.negation(Ran), std::move(Variant->Body)); });
-    }
   }
 
   void addRoots(Module &M, bool Standalone) const {

@@ -1,5 +1,7 @@
 #include "../BuiltinTargets.h"
+#include "../Printer/Contents.h"
 #include "ConstantMemory.h"
+#include "KernelArguments.h"
 #include "Restrict.h"
 #include "StridedLoops.h"
 #include "offloadcc/Target/GpuPipeline.h"
@@ -20,7 +22,7 @@ bool isReservedInCuda(StringRef Name) {
               "stdout",    "stderr",    "math_errhandling", "offsetof",
               "alloca",    "isascii",   "toascii",          "issubnormal",
               "strdupa",   "strndupa",  "P_tmpdir",         "L_tmpnam",
-              "L_ctermid", "L_cuserid"},
+              "L_ctermid", "L_cuserid", "toascii_l"},
              Name) ||
          (Name.starts_with("M_") || Name.starts_with("hto") ||
           Name.ends_with("toh") ||
@@ -101,6 +103,8 @@ public:
                    Options, Code, Out);
     runPasses(M, {
                      [&] { dropUntraceableRestricts(M); },
+                     // Before CUDA 12.1, arguments can take only 4,096 bytes.
+                     [&] { spillArguments(M, 256); },
                      [&] { addKernelsWithoutStride(M, Code); },
                      [&] { passPointersDirectly(M, Code); },
                      [&] { keepStridesRolled(M); },
@@ -108,12 +112,28 @@ public:
                  });
     if (!recursiveFunctions(M.Roots).empty())
       Code.Properties["recursive"] = "1";
+    std::vector<Function *> Functions = kernelCode(M);
+    // NVRTC before 11.5 refuses this option.
+    if (anyTypeIn(Functions, [](const Type *T) { return T->Bits == 128; }))
+      Code.Flags.emplace_back("--device-int128");
+    // Only nvcc needs the header, and only NVRTC lacks it.
+    if (any_of(Functions, [](const Function *F) {
+          return contains(F->Body, Stmt::Print);
+        }))
+      Code.Source = "#ifdef __NVCC__\n#include <stdio.h>\n#endif\n\n";
+    Code.Source += "namespace offloadcc_device {\n\n" +
+                   supportCode(Options, "device/cuda.cuh");
+    // NVRTC lacks the type, so here it is only that of fields that are not
+    // used.
+    if (anyTypeIn(Functions,
+                  [](const Type *T) { return T->isFloat() && T->Bits == 16; }))
+      Code.Source += "#define _Float16 uint16_t\n";
     auto PlaceConstant = [Chosen =
                               tablesForConstantMemory(M)](const Global &G) {
       return Chosen.contains(&G) ? "static __constant__ const "
                                  : "static __device__ const ";
     };
-    std::string Kernels =
+    Code.Source +=
         printKernels(M,
                      {.IsReserved = isReservedInCuda,
                       .IsTakenSymbol = isTakenInCuda,
@@ -127,19 +147,7 @@ public:
                       .Cxx = true,
                       .SpellsWrapping = true},
                      Options);
-    // NVRTC before 11.5 refuses this option.
-    if (StringRef(Kernels).contains("__int128"))
-      Code.Flags.emplace_back("--device-int128");
-    // NVRTC lacks the type, so here it is only that of fields that are not
-    // used.
-    if (StringRef(Kernels).contains("_Float16"))
-      Kernels.insert(0, "#define _Float16 uint16_t\n");
-    // Only nvcc needs the header, and only NVRTC lacks it.
-    if (StringRef(Kernels).contains("printf("))
-      Code.Source = "#ifdef __NVCC__\n#include <stdio.h>\n#endif\n\n";
-    Code.Source += "namespace offloadcc_device {\n\n" +
-                   supportCode(Options, "device/cuda.cuh") + Kernels +
-                   "} // namespace offloadcc_device\n";
+    Code.Source += "} // namespace offloadcc_device\n";
     return Code;
   }
 };

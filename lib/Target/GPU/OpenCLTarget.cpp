@@ -1,4 +1,8 @@
 #include "../BuiltinTargets.h"
+#include "../Printer/Contents.h"
+#include "KernelArguments.h"
+#include "OpenCLMath.h"
+#include "OpenCLMemory.h"
 #include "Restrict.h"
 #include "StridedLoops.h"
 #include "WidenedFloats.h"
@@ -15,21 +19,22 @@ namespace {
 /// The keywords, types and built-in functions of OpenCL C, up to version 3.0.
 /// An implementation may define any of them as a macro.
 bool isReservedInOpenCL(StringRef Name) {
-  static const Regex Families("^((u?(char|short|int|long)|float|double|half|"
-                              "quad|bool)(2|3|4|8|16)?(x[0-9]+)?|"
-                              "(as|convert|atom|atomic|native|half|fast|cl|clk|"
-                              "async_work_group|work_group|sub_group|"
-                              "memory|intel|amd|pocl)_.*|v(load|store).*|(read|"
-                              "write|get)_(image|pipe).*|"
-                              "get_(work|global|local|group|num|sub|max|"
-                              "enqueued|fence|kernel|default).*|"
-                              "(reserve|commit)_.*pipe|image[123]d.*_t)$");
+  static const Regex Families(
+      "^((u?(char|short|int|long)|float|double|half|"
+      "quad|bool)(2|3|4|8|16)?(x[0-9]+)?|"
+      "(as|convert|atom|atomic|native|half|fast|cl|cles|clk|CLK|"
+      "async_work_group|work_group|sub_group|"
+      "memory|intel|amd|pocl)_.*|v(load|store).*|(read|"
+      "write|get)_(image|pipe).*|"
+      "get_(work|global|local|group|num|sub|max|"
+      "enqueued|fence|kernel|default).*|"
+      "(reserve|commit)_.*pipe|image[123]d.*_t)$");
   static const StringSet<> Words = [] {
     SmallVector<StringRef> List;
     SplitString("global local constant private generic kernel read_only "
                 "write_only read_write uniform "
                 "pipe complex imaginary vec_step kernel_exec size_t ptrdiff_t "
-                "sampler_t event_t queue_t "
+                "sampler_t dev_sampler_t dev_image_t event_t queue_t "
                 "ndrange_t reserve_id_t barrier mem_fence read_mem_fence "
                 "write_mem_fence prefetch "
                 "wait_group_events to_global to_local to_private "
@@ -58,28 +63,40 @@ bool isReservedInOpenCL(StringRef Name) {
 
 /// A device that lacks a type cannot even parse its name. Code that computes
 /// nothing in that type can still hold it, as a field that it never reads.
-std::string standInsForUnusedTypes(const Module &M, StringRef Kernels) {
+std::string standInsForUnusedTypes(const Module &M) {
   FeatureUses Used;
   for (Function *Root : M.Roots)
     Used.merge(featuresOf(Root));
+  auto OnlyHolds = [&](StringRef Feature, unsigned Bits) {
+    return !Used.contains(Feature) &&
+           anyTypeIn(kernelCode(M), [&](const Type *T) {
+             return T->isFloat() && T->Bits == Bits;
+           });
+  };
   std::string Text;
-  if (!Used.contains("fp64") && Kernels.contains("double "))
+  if (OnlyHolds("fp64", 64))
     Text += "#ifndef cl_khr_fp64\n#define double ulong\n#endif\n\n";
-  if (!Used.contains("fp16") && Kernels.contains("_Float16"))
+  if (OnlyHolds("fp16", 16))
     Text += "#ifndef cl_khr_fp16\n#define _Float16 ushort\n#endif\n\n";
   return Text;
+}
+
+/// An access through a tagged pointer names only the scalar's type, so the
+/// device's compiler cannot see that it is to a member of a union.
+bool hidesUnions(const Module &M) {
+  std::vector<Function *> Functions = kernelCode(M);
+  return anyTypeIn(Functions, [](const Type *T) { return T->Union; }) &&
+         anyTypeIn(Functions,
+                   [](const Type *T) { return T->isPointerTo(Space::Tagged); });
 }
 
 /// Intel's CPU driver interleaves the private memory of the work-items that it
 /// vectorises, which breaks arithmetic on its addresses. It leaves a kernel
 /// alone that claims to use vectors already.
 StringRef kernelSpecifiers(const Module &M) {
-  bool TagsPrivate = any_of(reachableFunctions(M.Roots), [](const Function *F) {
-    return anyExpr(F->Body, [](const Expr *E) {
-      return E->K == Op::Cast &&
-             E->operand(0)->Ty->isPointerTo(Space::Private) &&
-             !E->Ty->isBool() && !E->Ty->isPointerTo(Space::Private);
-    });
+  bool TagsPrivate = anyExprIn(kernelCode(M), [](const Expr *E) {
+    return E->K == Op::Cast && E->operand(0)->Ty->isPointerTo(Space::Private) &&
+           !E->Ty->isBool() && !E->Ty->isPointerTo(Space::Private);
   });
   return TagsPrivate ? "__kernel __attribute__((vec_type_hint(int4))) "
                      : "__kernel ";
@@ -140,20 +157,37 @@ public:
                     .OpenMP = false,
                     .BesselFunctions = false},
                    Options, Code, Out);
+    std::string Math;
     runPasses(M, {
                      [&] { widenFloatsWithoutDoubles(M); },
                      [&] { dropUntraceableRestricts(M); },
+                     // A device need take only 1,024 bytes of arguments.
+                     [&] { spillArguments(M, 128); },
+                     [&] { disguiseBoolFields(M); },
                      [&] { addKernelsWithoutStride(M, Code); },
                      [&] { guardWholeGroups(M); },
+                     [&] {
+                       if (!Options.Standalone)
+                         joinConstantTables(M);
+                     },
+                     [&] { Math = settleOpenCLMath(M, Options, Code); },
                  });
-    Code.Source = supportCode(Options, "device/opencl.cl");
+    recordPrivateMemory(M, Code);
+    Code.Source = supportCode(Options, "device/opencl.cl") + Math;
+    if (anyExprIn(kernelCode(M),
+                  [](const Expr *E) { return E->Name == WideBitsFunction; }))
+      Code.Source += supportCode(Options, "device/wide_bits.cl");
+    if (!Options.Standalone)
+      Code.Source += standInsForUnusedTypes(M);
+    if (Options.AnyTypeAliases || hidesUnions(M))
+      Code.Source += supportCode(Options, "device/any_alias.cl");
     if (Options.Vectors.Exact)
       Code.Source += "#pragma OPENCL FP_CONTRACT OFF\n\n";
     // PoCL 3.1 drops the calls of a static function that reaches printf, unless
     // it is inlined. Only emitted source has a real printf.
     bool Prints = !functionsReaching(M.Roots, Stmt::Print).empty();
     StringRef Specifiers = kernelSpecifiers(M);
-    std::string Kernels =
+    Code.Source +=
         printKernels(M,
                      {.IsReserved = isReservedInOpenCL,
                       .Outer = "__global ",
@@ -169,12 +203,6 @@ public:
                       .SpellsWrapping = true,
                       .PlainLongFormats = true},
                      Options);
-    // An exported kernel is no longer among the roots.
-    if (!Options.Standalone)
-      Code.Source += standInsForUnusedTypes(M, Kernels);
-    if (StringRef(Kernels).contains("offloadcc_as_wide_bits("))
-      Code.Source += supportCode(Options, "device/wide_bits.cl");
-    Code.Source += Kernels;
     return Code;
   }
 };

@@ -63,8 +63,30 @@ ExprPrinter::Printed ExprPrinter::integer(const Expr *E) {
   return T->Bits < 32 ? castTo(T, Number) : Number;
 }
 
+/// Programs keep data in the bits of a NaN.
+ExprPrinter::Printed ExprPrinter::unusualNaN(const Expr *E) {
+  const Type *T = E->Ty;
+  if (D.Cxx)
+    return {formatv("offloadcc_bitcast({0}, uint{1}_t, {2:x})", Types.spell(T),
+                    T->Bits, E->Bits.getZExtValue()),
+            Postfix};
+  APFloat Value = E->asFloat();
+  unsigned PayloadBits = APFloat::semanticsPrecision(Value.getSemantics()) - 2;
+  StringRef Suffix = T->Bits == 16   ? "f16"
+                     : T->Bits == 32 ? "f"
+                     : T->Bits == 64 ? ""
+                                     : "l";
+  return {formatv("{0}__builtin_nan{1}{2}(\"{3:x}\")",
+                  Value.isNegative() ? "-" : "", Value.isSignaling() ? "s" : "",
+                  Suffix, E->Bits.extractBitsAsZExtValue(PayloadBits, 0)),
+          Unary};
+}
+
 ExprPrinter::Printed ExprPrinter::real(const Expr *E) {
   APFloat Value = E->asFloat();
+  if (Value.isNaN() && !Value.bitwiseIsEqual(APFloat::getQNaN(
+                           Value.getSemantics(), Value.isNegative())))
+    return unusualNaN(E);
   if (!Value.isFinite())
     return castTo(E->Ty,
                   {std::string(Value.isNegative() ? "-" : "") +
@@ -210,8 +232,15 @@ ExprPrinter::Printed ExprPrinter::libraryCall(const Expr *E, StringRef Name) {
   return {Name.str() + "(" + list(E->Operands) + ")", Postfix};
 }
 
+/// Braces do not hide their commas from a macro.
+std::string ExprPrinter::argument(const Expr *E) {
+  bool HasBraces =
+      anyExpr(E, [](const Expr *Part) { return Part->K == Op::Aggregate; });
+  return HasBraces ? "(" + value(E) + ")" : value(E);
+}
+
 std::string ExprPrinter::list(ArrayRef<const Expr *> Values) {
-  return join(map_to_vector(Values, [&](const Expr *E) { return value(E); }),
+  return join(map_to_vector(Values, [&](const Expr *E) { return argument(E); }),
               ", ");
 }
 
@@ -257,7 +286,7 @@ ExprPrinter::Printed ExprPrinter::print(const Expr *E) {
     if (E->Ty->isVector())
       return castTo(E->Ty, print(First));
     return {formatv("offloadcc_bitcast({0}, {1}, {2})", Types.spell(E->Ty),
-                    Types.spell(First->Ty), value(First)),
+                    Types.spell(First->Ty), argument(First)),
             Postfix};
   case Op::Negate: {
     if (wraps(E))

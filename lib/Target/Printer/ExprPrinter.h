@@ -55,6 +55,8 @@ private:
   Printed castTo(const Type *T, const Printed &Value);
   Printed integer(const Expr *E);
   Printed real(const Expr *E);
+  Printed unusualNaN(const Expr *E);
+  std::string argument(const Expr *E);
   Printed place(const Expr *E);
   Printed addressOf(const Expr *E);
   Printed cast(const Expr *E);

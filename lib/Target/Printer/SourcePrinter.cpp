@@ -79,9 +79,10 @@ public:
     if (G.Constant) {
       std::string Name = Exprs.Spellings[&G] = Scope.global(G.Name);
       prepareTypes(G.Init);
-      Out += D.PlaceConstant ? D.PlaceConstant(G) : D.ConstantVariable;
-      Out +=
-          Types.declare(G.Ty, Name) + " = " + Exprs.initialiser(G.Init) + ";\n";
+      StringRef Place =
+          D.PlaceConstant ? D.PlaceConstant(G) : D.ConstantVariable;
+      Out += Types.aligned(Place.str() + Types.declare(G.Ty, Name), G.Ty) +
+             " = " + Exprs.initialiser(G.Init) + ";\n";
       return;
     }
     // Another module may have declared it, with types of its own.
@@ -103,17 +104,12 @@ public:
     // A function that the host does not have still needs an address of its own.
     if (G.Init)
       prepareTypes(G.Init);
-    Out += "__attribute__((weak)) " + Declaration + " = " +
+    Out += "__attribute__((weak)) " + Types.aligned(Declaration, G.Ty) + " = " +
            (G.Init ? Exprs.initialiser(G.Init) : "{0}") + ";\n";
   }
 
   std::string finish() {
     std::string Head = Types.definitions();
-    if (StringRef(Head).contains("OFFLOADCC_CHECK_SIZE"))
-      Head = "#define OFFLOADCC_CHECK_SIZE(T, size) \\\n"
-             "  typedef char offloadcc_size_of_##T[sizeof(T) == (size) ? 1 : "
-             "-1]\n" +
-             Head;
     for (const auto &[Name, Prototype] : Exprs.Prototypes)
       Head += Prototype + ";\n";
     return Head + Out + "\n";

@@ -40,13 +40,8 @@ std::string StmtPrinter::declaration(const Variable &V) {
     Name = "volatile " + Name;
   bool Const = V.ReadOnly && IsPointer &&
                (V.Ty->In != Space::Constant || D.Constant.empty());
-  std::string Text = (V.Shared ? D.SharedVariable.str() : "") +
-                     Types.declare(V.Ty, Name, Const ? "const " : "");
-  if (V.Align > V.Ty->Align)
-    Text = formatv(D.Cxx ? "alignas({0}) {1}"
-                         : "{1} __attribute__((aligned({0})))",
-                   V.Align, Text);
-  return Text;
+  return (V.Shared ? D.SharedVariable.str() : "") +
+         Types.declare(V.Ty, Name, Const ? "const " : "");
 }
 
 /// A declaration, an assignment or a call, without its semicolon.
@@ -55,7 +50,8 @@ std::string StmtPrinter::simple(const Stmt &S) {
     return Exprs.assignment(S.operand(0), S.operand(1));
   if (S.K == Stmt::Evaluate)
     return Exprs.value(S.operand(0));
-  std::string Text = declaration(*S.Var);
+  std::string Text =
+      Types.aligned(declaration(*S.Var), S.Var->Ty, S.Var->Align);
   if (S.K == Stmt::DeclareArray)
     return Text.insert(Text.find("[]") + 1, Exprs.value(S.operand(0)));
   return S.Operands.empty() ? Text

@@ -10,6 +10,13 @@ static bool holdsVector(const Type *T) {
          any_of(T->Fields, [](const Field &F) { return holdsVector(F.Ty); });
 }
 
+/// A device's copy of the host's data keeps no more alignment than this, so no
+/// type may promise more. A variable still gets all that its type asks for.
+static uint64_t promisedAlignment(const Type *T) {
+  constexpr uint64_t Most = 128;
+  return T->Align > Most && !holdsVector(T) ? Most : T->Align;
+}
+
 /// As in `_outer_local`: the spaces of a variant's first pointers.
 static void addSpaces(const Type *T, SmallVectorImpl<StringRef> &Spaces) {
   if (T->isPointer() && Spaces.size() < 3 &&
@@ -125,10 +132,11 @@ void TypePrinter::define(const Type *T) {
   auto Pad = [&](uint64_t Bytes) {
     Text += formatv("  uint8_t {0}[{1}];\n", Members.global("padding"), Bytes);
   };
-  uint64_t End = 0, Align = 1;
+  uint64_t End = 0, Align = 1, Wanted = promisedAlignment(T);
   for (const Field &F : T->Fields) {
-    Packed |= F.Offset % F.Ty->Align != 0 || F.Ty->Align > T->Align;
-    Align = std::max(Align, F.Ty->Align);
+    uint64_t OfField = promisedAlignment(F.Ty);
+    Packed |= F.Offset % OfField != 0 || OfField > Wanted;
+    Align = std::max(Align, OfField);
     // In C++ a member must not take the name of a type that its class uses.
     L.Fields.push_back(Members.global(
         D.Cxx && Scope.isTaken(Scope.legal(F.Name)) ? F.Name + "_member"
@@ -136,8 +144,9 @@ void TypePrinter::define(const Type *T) {
   }
   bool AfterShort = false;
   for (auto [F, Name] : zip(T->Fields, L.Fields)) {
-    bool Gap = Exact && !T->Union &&
-               F.Offset != (Packed ? End : alignTo(End, F.Ty->Align));
+    bool Gap =
+        Exact && !T->Union &&
+        F.Offset != (Packed ? End : alignTo(End, promisedAlignment(F.Ty)));
     L.Padding.push_back(Gap);
     if (Gap)
       Pad(F.Offset - End);
@@ -150,20 +159,41 @@ void TypePrinter::define(const Type *T) {
         (MayBeShort || Realigned ? " __attribute__((aligned(8)));\n" : ";\n");
     End = std::max(End, F.Offset + F.Ty->Size);
   }
-  if (Exact && alignTo(End, T->Align) != T->Size)
+  if (Exact && alignTo(End, Wanted) != T->Size)
     Pad(T->Union ? T->Size : T->Size - End);
   Packed &= Exact;
-  std::string Aligned;
-  if (Exact && T->Align != (Packed ? 1 : Align))
-    Aligned = formatv(
-        D.Cxx ? "alignas({0}) " : "__attribute__((aligned({0}))) ", T->Align);
-  Text = formatv("\n{0}{1} {2}{3} {{\n{4}};\n{5}",
-                 Packed ? "#pragma pack(push, 1)\n" : "",
-                 T->Union ? "union" : "struct", Aligned, L.Name, Text,
-                 Packed ? "#pragma pack(pop)\n" : "");
-  if (Exact && T->Size != 0)
+  // OpenCL C has only the attribute for packing, and NVRTC only the pragma.
+  std::string Attributes = Packed && !D.Cxx ? "__attribute__((packed)) " : "";
+  if (Exact && Wanted != (Packed ? 1 : Align))
+    Attributes += formatv(
+        D.Cxx ? "alignas({0}) " : "__attribute__((aligned({0}))) ", Wanted);
+  Text = formatv("{0} {1}{2} {{\n{3}};\n", T->Union ? "union" : "struct",
+                 Attributes, L.Name, Text);
+  if (Packed && D.Cxx)
+    Text = "#pragma pack(push, 1)\n" + Text + "#pragma pack(pop)\n";
+  if (Exact && T->Size != 0) {
+    ChecksSizes = true;
     Text += formatv("OFFLOADCC_CHECK_SIZE({0}, {1});\n", L.Name, T->Size);
-  Definitions += Text;
+  }
+  Definitions += "\n" + Text;
+}
+
+std::string TypePrinter::definitions() const {
+  return (ChecksSizes ? "#define OFFLOADCC_CHECK_SIZE(T, size) \\\n"
+                        "  typedef char offloadcc_size_of_##T[sizeof(T) == "
+                        "(size) ? 1 : -1]\n"
+                      : "") +
+         Declarations + Definitions;
+}
+
+std::string TypePrinter::aligned(std::string Declaration, const Type *T,
+                                 uint64_t Align) const {
+  Align = std::max(Align, T->Align);
+  if (Align == promisedAlignment(T))
+    return Declaration;
+  return formatv(D.Cxx ? "alignas({0}) {1}"
+                       : "{1} __attribute__((aligned({0})))",
+                 Align, Declaration);
 }
 
 void TypePrinter::prepare(const Type *T) {

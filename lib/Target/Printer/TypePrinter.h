@@ -18,6 +18,10 @@ public:
   std::string declare(const Type *T, std::string Declarator,
                       llvm::StringRef Qualifier = "");
   std::string spell(const Type *T) { return declare(T, ""); }
+  /// The declaration of an object, with what it takes to align it as its type
+  /// and `Align` ask.
+  std::string aligned(std::string Declaration, const Type *T,
+                      uint64_t Align = 0) const;
   /// Names T and all that it holds or points to, before any local name is
   /// given.
   void prepare(const Type *T);
@@ -25,7 +29,7 @@ public:
   const std::string &fieldName(const Type *Record, uint64_t I);
   /// Whether padding of ours stands before field I.
   bool padsBefore(const Type *Record, uint64_t I);
-  std::string definitions() const { return Declarations + Definitions; }
+  std::string definitions() const;
 
 private:
   struct Layout {
@@ -44,6 +48,7 @@ private:
   std::vector<const Type *> Undefined;
   llvm::StringSet<> Vectors;
   std::string Declarations, Definitions;
+  bool ChecksSizes = false;
 };
 
 } // namespace offloadcc

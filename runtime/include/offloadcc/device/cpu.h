@@ -28,11 +28,11 @@ void offloadcc_release_output(void) __attribute__((weak));
 #define OFFLOADCC_INFINITY __builtin_inf()
 #define OFFLOADCC_NAN __builtin_nan("")
 
-#define offloadcc_bitcast(To, From, ...)                                       \
+#define offloadcc_bitcast(To, From, value)                                     \
   (((union {                                                                   \
      From from;                                                                \
      To to;                                                                    \
-   }){__VA_ARGS__})                                                            \
+   }){value})                                                                  \
        .to)
 
 /* A call may come before the constructor that looks at the CPU. */

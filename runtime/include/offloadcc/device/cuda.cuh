@@ -23,8 +23,8 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
   memcpy(&to, &from, sizeof to);
   return to;
 }
-#define offloadcc_bitcast(To, From, ...)                                       \
-  (offloadcc_reinterpret<To, From>(__VA_ARGS__))
+#define offloadcc_bitcast(To, From, value)                                     \
+  (offloadcc_reinterpret<To, From>(value))
 
 #define offloadcc_add32(pointer, amount) atomicAdd(pointer, amount)
 #define offloadcc_swap32(pointer, old, next) atomicCAS(pointer, old, next)

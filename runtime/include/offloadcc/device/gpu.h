@@ -12,6 +12,10 @@ OFFLOADCC_FUNCTION uint64_t offloadcc_slot(offloadcc_bytes arena, int slot) {
   return ((OFFLOADCC_OUTER uint64_t *)(offloadcc_head(arena) + 1))[slot];
 }
 
+/* Where one kernel leaves an argument that the next has no room for. */
+#define offloadcc_spare_slot(arena, slot)                                      \
+  ((arena) + sizeof(offloadcc_arena) + 8 * (slot))
+
 /* Failures */
 
 OFFLOADCC_FUNCTION void offloadcc_fail(offloadcc_bytes arena,

@@ -20,12 +20,19 @@ typedef uchar uint8_t;
 typedef ushort uint16_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
+/* OpenCL leaves this size to the device. */
+typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 
 #define OFFLOADCC_FUNCTION static inline
 #define OFFLOADCC_OUTER __global
 #define OFFLOADCC_SHARED __local
 #define OFFLOADCC_INFINITY INFINITY
+/* The bits of NAN differ between devices, and from the host's. */
+#ifdef __clang__
+#define OFFLOADCC_NAN __builtin_nanf("")
+#else
 #define OFFLOADCC_NAN NAN
+#endif
 
 #define offloadcc_thread() ((int64_t)get_global_id(0))
 #define offloadcc_threads() ((int64_t)get_global_size(0))
@@ -34,8 +41,8 @@ typedef ulong uint64_t;
 #define offloadcc_thread_is_below(thread, count)                               \
   (((int64_t)((get_group_id(0) + 1) * get_local_size(0)) <= (count)) |         \
    ((thread) < (count)))
-#define offloadcc_bitcast(To, From, ...)                                       \
-  (((union { From from; To to; }){__VA_ARGS__}).to)
+#define offloadcc_bitcast(To, From, value)                                     \
+  (((union { From from; To to; }){value}).to)
 
 #define offloadcc_add32(pointer, amount) atomic_add(pointer, amount)
 #define offloadcc_swap32(pointer, old, next) atomic_cmpxchg(pointer, old, next)

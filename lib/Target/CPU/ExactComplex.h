@@ -1,0 +1,17 @@
+#ifndef OFFLOADCC_LIB_TARGET_CPU_EXACTCOMPLEX_H
+#define OFFLOADCC_LIB_TARGET_CPU_EXACTCOMPLEX_H
+
+#include "offloadcc/IR/IR.h"
+
+namespace offloadcc {
+
+/// Makes the complex functions of device_library.h, and its division, call the
+/// host's own, whose last bits may differ.
+void useHostsComplexMath(Module &M);
+
+/// Whether this is such a call, which needs device/exact_complex.h.
+bool isHostsComplexMath(const Expr *E);
+
+} // namespace offloadcc
+
+#endif

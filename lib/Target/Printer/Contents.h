@@ -1,0 +1,22 @@
+// What printed code will hold, which decides the support that it needs.
+
+#ifndef OFFLOADCC_LIB_TARGET_PRINTER_CONTENTS_H
+#define OFFLOADCC_LIB_TARGET_PRINTER_CONTENTS_H
+
+#include "offloadcc/IR/Reachable.h"
+
+namespace offloadcc {
+
+/// The kernels of a module, and all that they call.
+std::vector<Function *> kernelCode(const Module &M);
+
+bool anyExprIn(llvm::ArrayRef<Function *> Functions, ExprPredicate Matches);
+
+/// Whether such a type is printed with these functions, be it only as a field
+/// of something that they point to.
+bool anyTypeIn(llvm::ArrayRef<Function *> Functions,
+               llvm::function_ref<bool(const Type *)> Matches);
+
+} // namespace offloadcc
+
+#endif
