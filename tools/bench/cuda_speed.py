@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tables import print_ratios, read_pairs
+
 # How many times larger than on a CPU each problem is, so that it fills a large GPU.
 SCALES = {
     "triad": 11,
@@ -43,24 +45,14 @@ def time_kernel(folder: Path, kernel: str, scale: float) -> tuple[float, float]:
     return min(each["dur"] for each in events if each["cat"] == "launch"), min(map(float, times))
 
 
-def print_row(name: str, ours: float, theirs: float, remark: str = "") -> None:
-    print(f"{name:44}{ours:12.2f}{theirs:12.2f}{ours / theirs:8.3f}  {remark}".rstrip(), flush=True)
-
-
-def print_rows(lines: list[str]) -> None:
-    for line in lines:
-        name, first, second = line.split("\t")
-        print_row(name, float(first), float(second))
-
-
 def report(folder: Path, scale: float) -> None:
-    print(f"{'Microseconds':44}{'offloadcc':>12}{'by hand':>12}{'ratio':>8}")
+    pairs = []
     for kernel, own_scale in SCALES.items():
         ours, theirs = time_kernel(folder, kernel, scale * own_scale)
-        rates = [TRIAD_BYTES * scale * own_scale / time / 1e3 for time in (ours, theirs)]
-        bandwidth = f"{rates[0]:.0f} and {rates[1]:.0f} GB/s" if kernel == "triad" else ""
-        print_row(kernel, ours, theirs, bandwidth)
-    print_rows(output_of(folder / "launch", str(math.ceil(1000 * scale))))
-    print(f"The checksums agree to {TOLERANCE:g}.")
-    print(f"\n{'Microseconds to read a table':44}{'constant':>12}{'global':>12}{'ratio':>8}")
-    print_rows(output_of(folder / "tables", str(math.ceil(2**22 * scale))))
+        rate = TRIAD_BYTES * scale * own_scale / ours / 1e3
+        pairs.append((f"triad, at {rate:.0f} GB/s" if kernel == "triad" else kernel, ours, theirs))
+    pairs += read_pairs(output_of(folder / "launch", str(math.ceil(1000 * scale))))
+    print_ratios(["Microseconds", "offloadcc", "By hand"], pairs)
+    print(f"\nThe checksums agree to {TOLERANCE:g}.\n")
+    reads = read_pairs(output_of(folder / "tables", str(math.ceil(2**22 * scale))))
+    print_ratios(["Microseconds to read a table", "Constant", "Global"], reads)

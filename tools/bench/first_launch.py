@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from tables import print_table
+
 KERNEL = """
 GPUKERN void kernel{k}(int64_t n, float *x) {{
   VECTORIZE_OVER(i, n);
@@ -59,10 +61,11 @@ def main() -> None:
         [cold_and_warm(program, arguments.target) for program in programs]
         for _ in range(arguments.rounds)
     ]
-    print(f"{'Milliseconds':16}{'1 kernel':>12}{arguments.kernels:>12}{'ratio':>8}")
+    rows = [["Milliseconds", "1 kernel", str(arguments.kernels), "Ratio"]]
     for state, name in enumerate(["empty caches", "second run"]):
         one, many = (min(each[which][state] for each in rounds) for which in range(2))
-        print(f"{name:16}{one:12.1f}{many:12.1f}{many / one:8.2f}")
+        rows.append([name, f"{one:.1f}", f"{many:.1f}", f"{many / one:.2f}"])
+    print_table(rows)
 
 
 if __name__ == "__main__":

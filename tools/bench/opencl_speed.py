@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tables import print_ratios, read_pairs
+
 HERE = Path(__file__).resolve().parent
 KERNELS = ["triad", "stencil", "black_scholes", "mandelbrot", "nbody", "track"]
 # The hand-written kernel gets the best of these. Zero leaves the size to the driver.
@@ -51,10 +53,6 @@ def time_kernel(folder: Path, kernel: str, repeats: int) -> tuple[float, float]:
     return min(our_times), min(their_times)
 
 
-def print_row(name: str, ours: float, theirs: float) -> None:
-    print(f"{name:44}{ours:12.2f}{theirs:12.2f}{ours / theirs:8.3f}", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help="kernels, or 'launch'; default: all")
@@ -66,14 +64,13 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not arguments.no_build:
         build(folder)
-    print(f"{'Microseconds':44}{'offloadcc':>12}{'by hand':>12}{'ratio':>8}")
+    pairs = []
     for case in arguments.cases or [*KERNELS, "launch"]:
-        if case != "launch":
-            print_row(case, *time_kernel(folder, case, arguments.repeats))
-            continue
-        for line in output_of(folder / "launch"):
-            name, ours, theirs = line.split("\t")
-            print_row(name, float(ours), float(theirs))
+        if case == "launch":
+            pairs += read_pairs(output_of(folder / "launch"))
+        else:
+            pairs.append((case, *time_kernel(folder, case, arguments.repeats)))
+    print_ratios(["Microseconds", "offloadcc", "By hand"], pairs)
 
 
 if __name__ == "__main__":

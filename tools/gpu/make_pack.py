@@ -83,7 +83,12 @@ def main() -> None:
         pack_benchmark(build, runtime, pack / "bench")
         (pack / "lib").mkdir()
         shutil.copy(runtime / "lib/liboffloadcc.so.1", pack / "lib")
-        for script in [HERE / "run.py", HERE / "cases.py", BENCH / "cuda_speed.py"]:
+        for script in [
+            HERE / "run.py",
+            HERE / "cases.py",
+            BENCH / "cuda_speed.py",
+            BENCH / "tables.py",
+        ]:
             shutil.copy(script, pack)
         size = sum(path.stat().st_size for path in pack.rglob("*"))
         if size >= LARGEST_BYTES:
