@@ -245,3 +245,15 @@ def test_each_build_has_static_variables_of_its_own(kind):
         x = context.zeros(1, dtype=np.float64)
         context.kernels.count(n=1, x=x)
         assert fetch(context, x)[0] == 1
+
+
+def test_sources_and_folders_as_people_save_them(tmp_path):
+    folder = tmp_path / '50% "é" $x\u00a0\''
+    folder.mkdir()
+    (folder / "my step.h").write_text("#define STEP 2\n")
+    text = "\ufeff" + mapping("x[i] += STEP;", '#include "my step.h"').replace("\n", "\r\n")
+    (folder / "k.c").write_bytes(text.encode() + b" // caf\xe9")
+    context = offloadcc.Context("cpu_serial", cache_dir=folder)
+    assert run(context, folder / "k.c", [1], save_source_as="saved.c") == [3]
+    assert run(context, text, [1], extra_include_dirs=[folder]) == [3]
+    assert "STEP 2" in context.kernels["k"].recipe.program.users_code()

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from .cache import Cache, Product, digest
 from .errors import CompileError
-from .source import Program
+from .source import Program, write_source
 
 C_FOLDER = Path(__file__).parent / "c"
 
@@ -64,7 +64,7 @@ def _without_unit_ids(source: bytes) -> bytes:
 
 def _dependencies(rule: str) -> list[str]:
     """Reads the prerequisites of a rule for make."""
-    words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " ").partition(": ")[2])
+    words = re.findall(r"(?:\\[ #]|[^ \n])+", rule.replace("\\\n", " ").partition(": ")[2])
     return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
 
 
@@ -138,7 +138,7 @@ class Compiler:
                     if transform.__module__.startswith("xtrack."):
                         text = transform(text)
                 copy = work / f"header_{index}.h"
-                copy.write_text(text, errors="surrogateescape")
+                write_source(copy, text)
                 flags += ["-Xclang", "-remap-file", "-Xclang", f"{header};{copy}"]
         return flags
 

@@ -13,7 +13,7 @@ from xobjects.context_cpu import _preload_shared_libraries
 from .context import Context, Math, Target
 from .cpu_kernel import Kernel, LineKernel
 from .library import Library, OpenMP, Recipe
-from .source import Descriptions, Program, is_tracker
+from .source import Descriptions, Program, is_tracker, write_source
 
 Threads = int | Literal["auto"]
 Paths = Sequence[str | Path]
@@ -123,7 +123,7 @@ class ContextCpu(Context, xo.ContextCpu, targets=("cpu_serial", "cpu_openmp")): 
         if save_source_as is not None or module_name:
             Path(containing_dir).mkdir(parents=True, exist_ok=True)
         if save_source_as is not None:
-            (Path(containing_dir) / save_source_as).write_text(program.specialised(form))
+            write_source(Path(containing_dir, save_source_as), program.specialised(form))
 
         kernels = {name: Kernel(self, each, recipe) for name, each in kernel_descriptions.items()}
         if is_tracker(kernel_descriptions):

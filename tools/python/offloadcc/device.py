@@ -15,7 +15,7 @@ from .context import Context
 from .driven import DrivenLibrary
 from .entries import entry_name, is_pointer, only_in_context
 from .errors import CompileError, SlowKernelWarning
-from .source import Descriptions, Program, is_tracker
+from .source import Descriptions, Program, is_tracker, write_source
 
 # The driver decides whether it has room for the tables.
 _ALL_TABLES = f"--offload-constant-limit={2**40}"
@@ -74,7 +74,7 @@ class DeviceContext(Context):
             flags=[flag for flag in extra_compile_args if not _is_for_driver(flag)],
         )
         if save_source_as is not None:
-            Path(save_source_as).write_text(program.specialised(self.target))
+            write_source(Path(save_source_as), program.specialised(self.target))
         kernels = {name: self._new_kernel(each) for name, each in descriptions.items()}
         for kernel in kernels.values():
             kernel.program = program

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,10 @@ from xobjects.specialize_source import specialize_source
 
 XSUITE_PACKAGES = ("xobjects", "xtrack", "xpart", "xfields")
 _LINE_ANNOTATION = re.compile(r"//(?=vectorize_over|end_vectorize|only_for_context|include_file)")
-_INCLUDE = re.compile(r'^[ \t]*(?:#[ \t]*include[ \t]*["<]|//include_file +)([^">\s]+)', re.M)
+_INCLUDE = re.compile(
+    r'^[ \t]*(?:#[ \t]*include[ \t]*["<]([^">\n]+)|//include_file[ \t]+(.+?)[ \t]+for_context)',
+    re.M,
+)
 
 Descriptions = Mapping[str, xo.Kernel]
 
@@ -31,19 +34,29 @@ def line_marker(name: str) -> str:
     return f'#line 1 "{escaped}"\n'
 
 
+def read_source(file: Path) -> str:
+    """Bytes that are not UTF-8 reach the compiler as they are."""
+    return file.read_text("utf-8-sig", "surrogateescape")
+
+
+def write_source(file: Path, text: str) -> None:
+    file.write_text(text, "utf-8", "surrogateescape")
+
+
 def _read(source: Any, name: str, stock: bool) -> Piece:
     """Reads any of xobjects' kinds of source. `name` is for text that has no file."""
     if isinstance(source, Source):
         return _read(source.source, source.name or name, stock)
     if isinstance(source, Path):
-        text = source.read_text(errors="surrogateescape")
+        text = read_source(source)
         return Piece(str(source), text, stock or _is_in_xsuite(source), source.parent)
     if hasattr(source, "read"):
         name = str(getattr(source, "name", name))
-        return Piece(name, source.read(), stock, Path(name).parent)
+        return replace(_read(source.read(), name, stock), folder=Path(name).parent)
     if not isinstance(source, str):
         raise TypeError(f"a source must be a string, a Path or an open file, not {source!r}")
-    return Piece(name, source, stock)
+    # As a file is read. Pieces are joined, so a byte order mark would end up among the code.
+    return Piece(name, re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")), stock)
 
 
 def _is_in_xsuite(file: Path) -> bool:
@@ -121,11 +134,11 @@ class Program:
         pending = [(piece.text, Path()) for piece in self.pieces if not piece.stock]
         while pending:
             text, beside = pending.pop()
-            for name in _INCLUDE.findall(text):
+            for name in map("".join, _INCLUDE.findall(text)):
                 folders = [str(beside), *self.search_path()]
                 file = next((f for d in folders if (f := Path(d, name)).is_file()), None)
                 if file and (file := file.resolve()) not in found and not _is_in_xsuite(file):
-                    found[file] = file.read_text(errors="surrogateescape")
+                    found[file] = read_source(file)
                     pending.append((found[file], file.parent))
         return found
 
