@@ -1,4 +1,4 @@
-// Targets that use the parts of the interface which the two examples leave alone.
+// Between them, these targets override each function of release 0.1's interface.
 
 #include "offloadcc/Target/Plugin.h"
 #include "offloadcc/Transforms/Output.h"
@@ -19,7 +19,17 @@ struct Forgetful : Target {
       B.evaluate(B.named(Op::Native, "forgetful_watch", B.Types.voidType(),
                          {Transfer.operand(0), B.i64(Transfer.K == Stmt::Free)}));
   }
-  Needs needs() const override { return {.Device = "device/forgetful.c"}; }
+  bool runsInOrder() const override { return true; }
+  void dispatch(Builder &B, const MapToDispatch &Map) const override {
+    Variable *Index = B.variable(Map.Index, B.Types.i64());
+    B.emitCountedLoop(Index, B.i64(0), Map.Count, B.i64(1),
+                      B.collect([&] { Map.Iteration(B.use(Index)); }));
+  }
+  llvm::StringRef context() const override { return "cpu_serial"; }
+  std::string extension() const override { return ".forgets.c"; }
+  Needs needs() const override {
+    return {.Includes = {}, .Device = "device/forgetful.c", .DeviceFlags = {"-O0"}};
+  }
 };
 
 /// Its source is compiled at run time, by a device in a library.
