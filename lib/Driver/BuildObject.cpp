@@ -196,6 +196,7 @@ TargetOptions targetOptions(const Options &Given, const Toolchain &Tools) {
     Result.SourceLines = Invocation->getCodeGenOpts().getDebugInfo() !=
                          codegenoptions::NoDebugInfo;
   }
+  Result.AnyTypeAliases = is_contained(Tools.CodeFlags, AliasingOption);
   Result.Vectors.Exact = Given.ExactMath;
   Result.ConstantLimit = Given.ConstantLimit.value_or(Result.ConstantLimit);
   return Result;

@@ -41,6 +41,7 @@ static std::string imageSymbol(const Image &I) {
 static void printImage(raw_ostream &Out, const Image &I) {
   std::string Name = imageSymbol(I);
   Out << "\n/* The device code for " << I.For->name() << " */\n";
+  Out << "OFFLOADCC_BUILT_FOR(" << quoted(I.For->name()) << ");\n";
   printContainer(Out, Name + "_bytes", packImage(I));
   if (I.For->isNative()) {
     // It is weak so that the glue can be built without some targets' sources.
