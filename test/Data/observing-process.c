@@ -6,6 +6,10 @@
 // RUN: offloadcc-replay 'second call' %t --target=cpu_serial
 // CHECK: {{^ +}}2 {{.*}} total
 
+// Both write to one trace.
+// RUN: env OFFLOADCC_TARGET=cpu_serial OFFLOADCC_TRACE=trace %t
+// RUN: %python -c "import json; assert len(json.load(open('trace'))['traceEvents']) == 4"
+
 #include <liboffload>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -16,8 +20,11 @@ GPUKERN void bump(int *value) { ++*value; }
 int main(void) {
   int value = 0;
   bump(&value);
-  if (fork() == 0)
+  if (fork() == 0) {
+    if (getenv("OFFLOADCC_TRACE"))
+      bump(&value), bump(&value);
     exit(0);
+  }
   wait(NULL);
   if (chdir("inner") != 0)
     return 1;

@@ -4,6 +4,7 @@
 #include "process/Rank.h"
 #include "trace/Summary.h"
 
+#include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <chrono>
@@ -68,27 +69,40 @@ std::string quoteJson(std::string_view Text) {
   return Result + '"';
 }
 
+[[noreturn]] static void refuseTrace() {
+  throw Error("cannot write the trace '" + std::string(tracePath()) +
+              "': " + std::strerror(errno));
+}
+
 static void append(const std::string &Event) {
   static std::mutex Lock;
   const std::scoped_lock Guard(Lock);
-  static const int File =
-      open(tracePath(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  static off_t End = 0;
+  static const int File = [] {
+    const int Opened =
+        open(tracePath(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (Opened < 0)
+      refuseTrace();
+    return Opened;
+  }();
+  // After a fork, several processes append. A file system may have no locks.
+  struct flock Whole{};
+  Whole.l_type = F_WRLCK;
+  fcntl(File, F_SETLKW, &Whole);
 
   constexpr std::string_view Closing = "\n]}\n";
+  const off_t End =
+      std::max<off_t>(lseek(File, 0, SEEK_END) - std::ssize(Closing), 0);
   std::string Text = (End ? ",\n" : "{\"traceEvents\": [\n") + Event;
   Text += Closing;
   for (size_t Done = 0; Done < Text.size();) {
-    const ssize_t Count = File < 0
-                              ? -1
-                              : pwrite(File, &Text[Done], Text.size() - Done,
-                                       End + static_cast<off_t>(Done));
+    const ssize_t Count = pwrite(File, &Text[Done], Text.size() - Done,
+                                 End + static_cast<off_t>(Done));
     if (Count < 0)
-      throw Error("cannot write the trace '" + std::string(tracePath()) +
-                  "': " + std::strerror(errno));
+      refuseTrace();
     Done += Count;
   }
-  End += static_cast<off_t>(Text.size() - Closing.size());
+  Whole.l_type = F_UNLCK;
+  fcntl(File, F_SETLK, &Whole);
 }
 
 static uint64_t now() {
