@@ -1,4 +1,5 @@
 #include "ConstantMemory.h"
+#include "../Printer/Contents.h"
 
 using namespace llvm;
 
@@ -85,9 +86,7 @@ void inspect(const Expr *E, const Scatter &Threads,
 } // namespace
 
 DenseSet<const Global *> tablesForConstantMemory(const Module &M) {
-  std::vector<Function *> Functions = reachableFunctions(M.Roots);
-  erase_if(Functions,
-           [](const Function *F) { return F->Role == Function::Host; });
+  std::vector<Function *> Functions = kernelCode(M);
   SetVector<Global *> Globals = reachableGlobals(Functions);
   if (Globals.empty())
     return {};

@@ -105,9 +105,9 @@ void StmtPrinter::loop(const Stmt &S, const Stmt *Init) {
               Test = Exprs.value(S.operand(0));
   SaveAndRestore Continuing(StepLabel, std::string());
   indent();
-  bool TestsLast = Test == "true" && Step.size() == 1 &&
-                   Step[0].K == Stmt::If && Step[0].Bodies[1].empty() &&
-                   Step[0].Bodies[0].size() == 1 &&
+  bool TestsLast = S.operand(0)->K == Op::Int && !S.operand(0)->Bits.isZero() &&
+                   Step.size() == 1 && Step[0].K == Stmt::If &&
+                   Step[0].Bodies[1].empty() && Step[0].Bodies[0].size() == 1 &&
                    Step[0].Bodies[0][0].K == Stmt::Break;
   if (TestsLast) {
     Out += "do ";
