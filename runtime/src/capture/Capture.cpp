@@ -161,9 +161,25 @@ static void captureMemory(const offloadcc_signature &Signature,
     Call.Data.push_back({Each.Begin, readBytes(Each.Begin, Each.size()), {}});
 }
 
+/// An earlier run's capture must not pass for that of a call that fails. A link
+/// is followed, and a device or a pipe is never replaced.
+static std::string clearCapturePath() {
+  namespace fs = std::filesystem;
+  std::error_code Absent;
+  const fs::path File = fs::canonical(capturePath(), Absent);
+  if (!fs::exists(capturePath(), Absent))
+    return capturePath();
+  if (!fs::is_regular_file(File, Absent))
+    throw Error("cannot write the capture '" + capturePath() +
+                "': it is not a regular file");
+  fs::remove(File, Absent);
+  return File;
+}
+
 void captureCall(const offloadcc_signature &Signature, void **Arguments,
                  const void *CallerFrame, Runner Run) {
   const offloadcc_entry &Entry = *Signature.entry;
+  const std::string Path = clearCapturePath();
   if (isOverridden("malloc") && !hasSanitizer() && registeredMemory()->empty())
     throw Error("cannot capture, since the runtime does not see this program's "
                 "allocations; run it with LD_PRELOAD=liboffloadcc.so.1");
@@ -184,7 +200,7 @@ void captureCall(const offloadcc_signature &Signature, void **Arguments,
   for (CapturedCall::Memory &Each : Call.Data)
     Each.After = readBytes(Each.Address, Each.Before.size());
   Call.Output = Held.text();
-  writeCapture(Call, capturePath().c_str());
+  writeCapture(Call, Path);
   std::fwrite(Call.Output.data(), 1, Call.Output.size(),
               Output ? Output : stdout);
 }

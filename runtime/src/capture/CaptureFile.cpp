@@ -1,12 +1,12 @@
 #include "capture/CaptureFile.h"
 
 #include "Error.h"
+#include "process/WholeFile.h"
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <memory>
-#include <unistd.h>
 
 namespace offloadcc::runtime {
 
@@ -113,16 +113,9 @@ void writeCapture(const CapturedCall &Call, const std::string &Path) {
   Out.word(Call.ThreadCount.value_or(0));
   Out.word(hashBytes(Out.Bytes));
 
-  const std::string Partial = Path + ".part" + std::to_string(getpid());
-  const File Stream(std::fopen(Partial.c_str(), "wbe"));
-  if (Stream &&
-      std::fwrite(Out.Bytes.data(), Out.Bytes.size(), 1, Stream.get()) == 1 &&
-      std::fflush(Stream.get()) == 0 &&
-      std::rename(Partial.c_str(), Path.c_str()) == 0)
-    return;
-  const std::string Reason = std::strerror(errno);
-  std::remove(Partial.c_str());
-  throw Error("cannot write the capture '" + Path + "': " + Reason);
+  if (const int Fault = writeWholeFile(Path, Out.Bytes))
+    throw Error("cannot write the capture '" + Path +
+                "': " + std::strerror(Fault));
 }
 
 static std::string readFile(const std::string &Path) {

@@ -3,6 +3,7 @@
 #include "Error.h"
 #include "image/Checksum.h"
 #include "process/SharedLibrary.h"
+#include "process/WholeFile.h"
 
 #include <algorithm>
 #include <charconv>
@@ -10,10 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <fcntl.h>
-#include <random>
 #include <sstream>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <vector>
@@ -165,23 +163,9 @@ void CacheEntry::write(std::string_view Value) const {
   if (!isWritable())
     return;
   const std::string Bytes = packCacheEntry(Key, Value);
-  // Writing past the limit on a file's size would raise a signal.
-  rlimit Limit{};
-  getrlimit(RLIMIT_FSIZE, &Limit);
-  // Processes on several machines may share the folder, and their numbers.
-  const std::string Draft =
-      File.string() + "." + std::to_string(std::random_device()());
-  const int Descriptor =
-      Bytes.size() > std::min<uint64_t>(Bound, Limit.rlim_cur)
-          ? -1
-          : open(Draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-  if (Descriptor >= 0) {
-    const bool IsWhole = ::write(Descriptor, Bytes.data(), Bytes.size()) ==
-                         static_cast<ssize_t>(Bytes.size());
-    if (close(Descriptor) != 0 || !IsWhole ||
-        std::rename(Draft.c_str(), File.c_str()) != 0)
-      unlink(Draft.c_str());
-  }
+  // An entry that cannot be written is only built again.
+  if (Bytes.size() <= Bound)
+    writeWholeFile(File, Bytes);
   trimFolder(File.parent_path(), Bound);
 }
 

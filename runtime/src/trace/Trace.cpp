@@ -2,6 +2,7 @@
 
 #include "Error.h"
 #include "process/Rank.h"
+#include "process/WholeFile.h"
 #include "trace/Summary.h"
 
 #include <algorithm>
@@ -69,9 +70,9 @@ std::string quoteJson(std::string_view Text) {
   return Result + '"';
 }
 
-[[noreturn]] static void refuseTrace() {
+[[noreturn]] static void refuseTrace(int Fault) {
   throw Error("cannot write the trace '" + std::string(tracePath()) +
-              "': " + std::strerror(errno));
+              "': " + std::strerror(Fault));
 }
 
 static void append(const std::string &Event) {
@@ -81,7 +82,7 @@ static void append(const std::string &Event) {
     const int Opened =
         open(tracePath(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (Opened < 0)
-      refuseTrace();
+      refuseTrace(errno);
     return Opened;
   }();
   // After a fork, several processes append. A file system may have no locks.
@@ -94,12 +95,11 @@ static void append(const std::string &Event) {
       std::max<off_t>(lseek(File, 0, SEEK_END) - std::ssize(Closing), 0);
   std::string Text = (End ? ",\n" : "{\"traceEvents\": [\n") + Event;
   Text += Closing;
-  for (size_t Done = 0; Done < Text.size();) {
-    const ssize_t Count = pwrite(File, &Text[Done], Text.size() - Done,
-                                 End + static_cast<off_t>(Done));
-    if (Count < 0)
-      refuseTrace();
-    Done += Count;
+  if (const int Fault = writeAt(File, End, Text)) {
+    // What is there stays a whole trace.
+    if (ftruncate(File, End) == 0 && End)
+      writeAt(File, End, Closing);
+    refuseTrace(Fault);
   }
   Whole.l_type = F_UNLCK;
   fcntl(File, F_SETLK, &Whole);
