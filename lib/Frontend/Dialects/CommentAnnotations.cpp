@@ -20,7 +20,10 @@ constexpr std::pair<StringLiteral, StringLiteral> InlineWords[] = {
     {"gpuglmem", "            "},
     {"restrict", " __restrict "}};
 
-bool isWordCharacter(char C) { return clang::isAsciiIdentifierContinue(C); }
+bool isWordCharacter(char C) {
+  return clang::isAsciiIdentifierContinue(C, /*AllowDollar=*/true) ||
+         !isASCII(C);
+}
 
 bool mentions(StringRef Code, StringRef Name) {
   while (!(Code = Code.drop_until(isWordCharacter)).empty()) {
@@ -34,14 +37,15 @@ bool mentions(StringRef Code, StringRef Name) {
 class Rewriter {
 public:
   Rewriter(StringRef Source, StringRef Context)
-      : Source(Source), Context(Context) {}
+      : Original(Source), Plain(Source), Source(Plain), Context(Context) {}
 
-  void token(const clang::Token &Tok, StringRef Spelling) {
+  void token(const clang::Token &Tok, size_t End) {
+    StringRef Spelling = Source.take_front(End).take_back(Tok.getLength());
     if (Tok.is(clang::tok::comment)) {
       if (DisabledFrom)
         return;
       if (Spelling.starts_with("//"))
-        lineComment(Spelling);
+        lineComment(withPlainSpaces(Spelling));
       else
         inlineComment(Spelling);
       return;
@@ -67,12 +71,12 @@ public:
         find(Diag::UnpairedMapStart, Start);
     size_t Copied = 0;
     for (auto &[Old, New] : Edits) {
-      Result.Text += Source.slice(Copied, offset(Old));
+      Result.Text += Original.slice(Copied, offset(Old));
       Result.Text += New;
       Copied = offset(Old) + Old.size();
     }
     if (!Edits.empty())
-      Result.Text += Source.substr(Copied);
+      Result.Text += Original.substr(Copied);
     return std::move(Result);
   }
 
@@ -89,7 +93,16 @@ private:
     while (!Edits.empty() && offset(Edits.back().first) >= offset(Old))
       Edits.pop_back();
     // A comment that a backslash continues covers several lines.
-    Edits.emplace_back(Old, New.str() + std::string(Old.count('\n'), '\n'));
+    size_t Lines = Original.substr(offset(Old), Old.size()).count('\n');
+    Edits.emplace_back(Old, New.str() + std::string(Lines, '\n'));
+  }
+
+  /// A continued line and a no-break space part words as a space does.
+  StringRef withPlainSpaces(StringRef Comment) {
+    for (StringRef Gap : {"\\\n", "\\\r\n", "\xC2\xA0"})
+      for (size_t At = 0; (At = Comment.find(Gap, At)) != StringRef::npos;)
+        std::fill_n(&Plain[offset(Comment) + At], Gap.size(), ' ');
+    return Comment;
   }
 
   /// The code on a comment's line.
@@ -134,7 +147,8 @@ private:
   void startMap(StringRef Comment, StringRef Rest) {
     auto [Index, Count] = getToken(Rest.split("//").first);
     Open.push_back(Comment);
-    if (!clang::isValidAsciiIdentifier(Index) && isASCII(Index))
+    if (!clang::isValidAsciiIdentifier(Index, /*AllowDollar=*/true) &&
+        isASCII(Index))
       Count = "";
     if (Count.trim().empty()) {
       find(Diag::MalformedAnnotation, Comment, "//vectorize_over INDEX COUNT");
@@ -180,11 +194,11 @@ private:
     // A guard may follow another comment on its line.
     if (size_t At = Comment.find(Guard); At != StringRef::npos) {
       StringRef Names = Comment.substr(At + Guard.size());
-      if (Names.trim().empty()) {
+      if (Names.trim().empty() || (At == 0 && isPunct(Names.front()))) {
         find(Diag::MalformedAnnotation, Comment, Guard + " CONTEXT...");
       } else if (clang::isWhitespace(Names.front())) {
         if (!listsContext(Names)) {
-          replaceLine(Comment, Comment.split('\n').first.rtrim("\\\r"));
+          replaceLine(Comment, Comment.split('\n').first.rtrim("\\\r "));
           return;
         }
         if (At == 0)
@@ -228,6 +242,9 @@ private:
     }
   }
 
+  StringRef Original;
+  /// A copy of the same length, in which `withPlainSpaces` works.
+  std::string Plain;
   StringRef Source, Context;
   AnnotatedText Result;
   std::vector<std::pair<StringRef, std::string>> Edits;
@@ -252,8 +269,7 @@ AnnotatedText applyCommentAnnotations(StringRef Source, StringRef Context,
   clang::Token Tok;
   for (Lexer.LexFromRawLexer(Tok); Tok.isNot(clang::tok::eof);
        Lexer.LexFromRawLexer(Tok))
-    R.token(Tok,
-            {Lexer.getBufferLocation() - Tok.getLength(), Tok.getLength()});
+    R.token(Tok, Lexer.getCurrentBufferOffset());
   return R.finish();
 }
 

@@ -91,6 +91,7 @@ Global *ModuleLowering::global(const clang::FunctionDecl *D) {
   Global *G =
       addressOnly(identifier(D, "") + "_code", D->getLocation(), Symbol);
   const clang::FunctionDecl *Defined = definitionOf(D);
+  G->Weak = !D->isDefined() && D->getMostRecentDecl()->isWeak();
   if (Defined &&
       (isDeviceOnly(D) || clang::isDiscardableGVALinkage(
                               Context.GetGVALinkageForFunction(Defined)))) {
