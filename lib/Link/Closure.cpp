@@ -1,6 +1,7 @@
 #include "offloadcc/IR/Reachable.h"
 #include "offloadcc/Link/Merge.h"
 #include "offloadcc/Transforms/Passes.h"
+#include "offloadcc/Transforms/Spaces.h"
 #include <set>
 
 using namespace llvm;

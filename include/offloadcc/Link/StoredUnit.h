@@ -18,9 +18,6 @@ constexpr unsigned StoredUnitVersion = 1;
 /// An object with stored entries defines this, so that an archive's index shows
 /// whether a link has anything to do.
 constexpr llvm::StringLiteral HasEntriesMarker = "offloadcc.entries";
-/// Ends a family of indirect calls on whose callees a choice of overloads
-/// rests.
-constexpr llvm::StringLiteral SettledFamily = "(settled)";
 /// What an object defines for a function that only its IR has.
 std::string deviceOnlyMarker(llvm::StringRef Symbol);
 /// What the host calls for an entry that needs bodies from other files.

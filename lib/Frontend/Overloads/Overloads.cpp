@@ -1,6 +1,5 @@
 #include "Overloads.h"
 #include "../ModuleLowering/StandInBodies.h"
-#include "offloadcc/Link/StoredUnit.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "offloadcc/Transforms/Spaces.h"
 #include "llvm/Support/SaveAndRestore.h"
