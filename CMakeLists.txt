@@ -11,6 +11,14 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 
 option(OFFLOADCC_BUILD_COMPILER "Build the compiler, which needs LLVM 22" ON)
 
+option(OFFLOADCC_SANITIZE "Build with ASan and UBSan, and build the fuzzers" OFF)
+if(OFFLOADCC_SANITIZE)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+    -fsanitize-coverage=inline-8bit-counters,pc-table)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 add_subdirectory(runtime)
 if(OFFLOADCC_BUILD_COMPILER)
   add_subdirectory(lib)

@@ -4,7 +4,9 @@ if(NOT OFFLOADCC_BUILD_TESTS)
 endif()
 
 enable_testing()
+add_subdirectory(Fuzz)
 add_subdirectory(Runtime)
+
 
 # The OpenCL loader offers the platforms of one folder. With a folder for each,
 # a test runs on the platform that it names, whatever else is installed.

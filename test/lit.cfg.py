@@ -19,7 +19,7 @@ from cuda_compilers import toolkit_file  # noqa: E402
 config.name = "offloadcc"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".cpp", ".ir", ".test"]
-config.excludes = ["Inputs", "Runtime"]
+config.excludes = ["Fuzz", "Inputs", "Runtime"]
 config.test_source_root = str(project / "test")
 config.test_exec_root = lit_config.params.get("work", str(build / "test"))
 

@@ -51,7 +51,9 @@ private:
   }
 
   static StringRef head(const Tree &T) {
-    return T.K == Tree::List && !T.Items.empty() ? T.Items[0].Text : "";
+    bool Named =
+        T.K == Tree::List && !T.Items.empty() && T.Items[0].K == Tree::Atom;
+    return Named ? T.Items[0].Text : "";
   }
 
   static bool hasSigil(const Tree &T, char Sigil) {
@@ -59,8 +61,11 @@ private:
   }
 
   /// A name without its sigil and the suffix that makes it unique.
-  static std::string name(const Tree &T) {
-    return T.Text.substr(1).split('.').first.str();
+  std::string name(const Tree &T, char Sigil) {
+    StringRef Name = T.Text.substr(1).split('.').first;
+    if (!hasSigil(T, Sigil) || Name.empty())
+      fail(T, "expected a name that starts with '" + Twine(Sigil) + "'");
+    return Name.str();
   }
 
   uint64_t number(const Tree &T) {
@@ -141,6 +146,29 @@ private:
     return Plain;
   }
 
+  const Type *sequenceType(const Tree &T) {
+    const Type *Element = type(item(T, 2));
+    uint64_t Count = number(item(T, 1));
+    if (SaturatingMultiply(Element->Size, Count) > INT64_MAX)
+      fail(T, "this type is too large");
+    else if (head(T) == "array")
+      return M.Types.array(Element, Count);
+    else if (isPowerOf2_64(Count) && !Element->isAggregate() &&
+             !Element->isVector() && !Element->isVoid())
+      return M.Types.vector(Element, Count);
+    fail(T, "a vector holds scalars, and their number is a power of two");
+    return Element;
+  }
+
+  const Type *shapedType(const Tree &T, Shape::Kind K) {
+    const Type *Scalar = type(T.Items.back());
+    int64_t Stride = K == Shape::Linear ? number(item(T, 1)) : 0;
+    if (!Scalar->isAggregate())
+      return M.Types.withShape(Scalar, {K, Stride});
+    fail(T, "only a scalar has a shape");
+    return Scalar;
+  }
+
   const Type *type(const Tree &T) {
     if (hasSigil(T, '$'))
       return record(T);
@@ -149,17 +177,14 @@ private:
       return pointerType(T);
     if (Head == "variant")
       return variantType(T);
-    if (Head == "array")
-      return M.Types.array(type(item(T, 2)), number(item(T, 1)));
-    if (Head == "vector")
-      return M.Types.vector(type(item(T, 2)), number(item(T, 1)));
+    if (Head == "array" || Head == "vector")
+      return sequenceType(T);
+
     for (Shape::Kind K :
          {Shape::Invariant, Shape::Uniform, Shape::Linear, Shape::Varying})
-      if (Head == shapeName(K) && !type(T.Items.back())->isAggregate())
-        return M.Types.withShape(
-            type(T.Items.back()),
-            {K, K == Shape::Linear ? static_cast<int64_t>(number(item(T, 1)))
-                                   : 0});
+      if (Head == shapeName(K))
+        return shapedType(T, K);
+
     return scalarType(T);
   }
 
@@ -178,9 +203,13 @@ private:
     InTheMaking.insert(Id.Text);
     std::vector<Field> Fields;
     for (const Tree &F :
-         drop_begin(T->Items, std::min<size_t>(4, T->Items.size())))
+         drop_begin(T->Items, std::min<size_t>(4, T->Items.size()))) {
+      if (item(F, 0).K != Tree::Atom)
+        fail(F, "expected the name of a field");
       Fields.push_back(
           {item(F, 0).Text.str(), type(item(F, 2)), number(item(F, 1))});
+    }
+
     InTheMaking.erase(Id.Text);
     Record->Union = T->attribute("union");
     TypeTable::defineRecord(Record, std::move(Fields), number(item(*T, 2)),
@@ -243,7 +272,7 @@ private:
 
   Variable *variable(const Tree &T, Location Implied) {
     const Tree &Id = item(T, 0);
-    Variable *V = B.variable(name(Id), type(item(T, 1)));
+    Variable *V = B.variable(name(Id, '%'), type(item(T, 1)));
     V->Loc = location(T, Implied);
     V->Restrict = T.attribute("restrict");
     V->Volatile = T.attribute("volatile");
@@ -310,7 +339,8 @@ private:
     const Tree &Id = item(T, 1);
     bool New = true;
     if (head(T) == "record") {
-      New = Records.insert({Id.Text, M.Types.declareRecord(name(Id))}).second;
+      New = Records.insert({Id.Text, M.Types.declareRecord(name(Id, '$'))})
+                .second;
       Undefined[Id.Text] = &T;
     } else if (head(T) == "global") {
       New = Globals.insert({Id.Text, M.addGlobal({})}).second;
@@ -324,7 +354,7 @@ private:
   }
 
   void global(const Tree &T, Global &G) {
-    G.Name = name(item(T, 1));
+    G.Name = name(item(T, 1), '&');
     G.Ty = type(item(T, 2));
     G.Symbol = string(T, "symbol");
     G.Constant = T.attribute("constant");
@@ -349,7 +379,7 @@ private:
   }
 
   void function(const Tree &T, Function &F) {
-    F.Name = name(item(T, 1));
+    F.Name = name(item(T, 1), '@');
     F.Result = type(item(T, 2));
     F.Description = string(T, "description");
     F.Variant = string(T, "variant");

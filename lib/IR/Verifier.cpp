@@ -92,6 +92,12 @@ bool wellTyped(const Expr *E) {
   }
 }
 
+bool declares(const Stmt &S) {
+  return is_contained(
+      {Stmt::Declare, Stmt::DeclareArray, Stmt::Map, Stmt::Fetch, Stmt::Peek},
+      S.K);
+}
+
 class Verifier {
 public:
   void function(const Function &F) {
@@ -117,6 +123,9 @@ public:
     if (require(Count < 0 || std::cmp_equal(Count, E->Operands.size()),
                 "'" + Name + "' has the wrong number of operands"))
       require(wellTyped(E), "'" + Name + "' has the wrong types");
+    require((!E->Object || E->K == Op::Global) &&
+                (!E->Callee || (E->K == Op::Call && Current)),
+            "'" + Name + "' cannot name that here");
     if (E->Var)
       require(InScope.contains(E->Var),
               "'" + E->Var->Name + "' is used outside its scope");
@@ -141,9 +150,9 @@ private:
     switch (S.K) {
     case Stmt::Declare:
     case Stmt::Fetch:
-      return S.Var && (!First || First == S.Var->Ty);
+      return !First || First == S.Var->Ty;
     case Stmt::DeclareArray:
-      return S.Var && S.Var->Ty->isArray() && First->isInt();
+      return S.Var->Ty->isArray() && First->isInt();
     case Stmt::Assign:
       return S.operand(0)->isPlace() && First == S.operand(1)->Ty &&
              !First->isArray();
@@ -163,13 +172,13 @@ private:
     case Stmt::Goto:
       return Labels.contains(S.Text);
     case Stmt::Map:
-      return S.Var && S.Var->Ty->isInt() && First->isInt();
+      return S.Var->Ty->isInt() && First->isInt();
     case Stmt::Directive:
       return StringRef(S.Text).count('%') == S.Operands.size();
     case Stmt::Launch:
-      return S.Callee && Current->Role == Function::Host;
+      return Current->Role == Function::Host;
     case Stmt::Peek:
-      return S.Var && First == S.Var->Ty && S.operand(0)->isPlace() &&
+      return First == S.Var->Ty && S.operand(0)->isPlace() &&
              Current->Role == Function::Host;
     case Stmt::CopyIn:
     case Stmt::CopyOut:
@@ -204,14 +213,20 @@ private:
     At = S.Loc;
     int Count = static_cast<int>(S.Operands.size());
     if (!require(Count >= F.Min && (F.Max < 0 || Count <= F.Max) &&
-                     S.Bodies.size() == F.Bodies && wellFormed(S, Parent),
+                     S.Bodies.size() == F.Bodies &&
+                     declares(S) == (S.Var != nullptr) &&
+                     (S.K == Stmt::Launch) == (S.Callee != nullptr),
                  "'" + F.Name + "' is malformed"))
       return;
+
     if (S.Var)
       require(InScope.insert(S.Var).second,
               "'" + S.Var->Name + "' is declared twice");
     for (const Expr *Operand : S.Operands)
       expr(Operand);
+    if (!Failure.empty() ||
+        !require(wellFormed(S, Parent), "'" + F.Name + "' is malformed"))
+      return;
     SaveAndRestore Breaks(CanBreak, S.K == Stmt::Loop || S.K == Stmt::Switch ||
                                         (CanBreak && S.K != Stmt::Map));
     SaveAndRestore Continues(CanContinue, CanContinue || S.K == Stmt::Loop ||

@@ -1,5 +1,4 @@
-// libFuzzer's entry for the runtime's parsers. Each must give a result or an
-// Error, whatever the bytes. tools/stress builds and runs it.
+// The runtime's parsers: images, captures and cache entries.
 
 #include "Error.h"
 #include "capture/CaptureFile.h"
