@@ -79,6 +79,8 @@ void CallChains::explain(Diagnostic &D, Function *F) const {
   if (F->InLibrary && D.Line != 0)
     D.note(Diag::InLibrary, {D.File, D.Line, D.Column});
   bool InLibrary = F->InLibrary;
+  size_t Earlier = D.Notes.size();
+
   for (Call Step = Callers.lookup(F); Step.Caller;
        F = Step.Caller, Step = Callers.lookup(F)) {
     if (D.Line != 0 && !F->Description.empty())
@@ -86,6 +88,14 @@ void CallChains::explain(Diagnostic &D, Function *F) const {
     if (D.Line == 0 || InLibrary)
       MoveTo(Step.Loc);
     InLibrary &= Step.Caller->InLibrary || Step.Caller->Description.empty();
+  }
+  // As with templates in Clang, both ends of a long chain say enough.
+  constexpr size_t AtEachEnd = 20;
+  if (D.Notes.size() > Earlier + (2 * AtEachEnd) + 1) {
+    auto From = D.Notes.begin() + Earlier + AtEachEnd,
+         To = D.Notes.end() - AtEachEnd;
+    *From = Diagnostic(Diag::CallsSkipped, {}, To - From);
+    D.Notes.erase(From + 1, To);
   }
   if (F->Role != Function::Helper)
     D.note(Diag::InEntry, F->Loc, F->Description);

@@ -4,6 +4,9 @@ using namespace llvm;
 
 namespace offloadcc {
 
+/// Each is explained by a chain of calls, which may be long.
+constexpr size_t MaxErrorsOfEntry = 100;
+
 void Report::file(Module &M, ArrayRef<Function *> Roots,
                   const Findings &Found) {
   if (Found.empty())
@@ -15,8 +18,11 @@ void Report::file(Module &M, ArrayRef<Function *> Roots,
       bool First = Told.insert(Each.first).second;
       for (Diagnostic D : Found.lookup(Each.first)) {
         if (D.Level == Severity::Error) {
-          Chains.explain(D, Each.first);
           Diagnostics &List = Errors[Root->Symbol];
+          if (List.size() >= MaxErrorsOfEntry)
+            continue;
+          Chains.explain(D, Each.first);
+
           // Of all that is wrong behind one call of a library, the deepest is
           // the cause.
           if (Each.first->InLibrary)

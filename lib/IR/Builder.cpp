@@ -1,6 +1,8 @@
 #include "offloadcc/IR/Builder.h"
+#include "offloadcc/IR/Diagnostics.h"
 #include "offloadcc/IR/Walk.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -14,11 +16,24 @@ static Expr node(Op K, const Type *Ty, Builder::Exprs Operands = {}) {
   return E;
 }
 
+/// About 2 GiB. It stops whatever growth no other limit has foreseen.
+constexpr size_t MaxExprs = 16'000'000;
+
+static const Expr *add(Builder &B, Expr E) {
+  if (B.M.exprCount() >= MaxExprs) {
+    // No pass can stop half way, so the process does.
+    DiagnosticPrinter().print({Diag::TooLarge, B.Loc, MaxExprs});
+    sys::RunInterruptHandlers();
+    std::_Exit(1);
+  }
+  return B.M.addExpr(std::move(E));
+}
+
 const Expr *Builder::make(Op K, const Type *Ty, Exprs Operands) {
   Expr E = node(K, Ty, Operands);
   if (K >= Op::Call)
     E.Loc = Loc;
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::remake(const Expr *E, const Type *Ty, Exprs Operands) {
@@ -27,13 +42,13 @@ const Expr *Builder::remake(const Expr *E, const Type *Ty, Exprs Operands) {
   Expr Copy = *E;
   Copy.Ty = Ty;
   Copy.Operands.assign(Operands.begin(), Operands.end());
-  return M.addExpr(std::move(Copy));
+  return add(*this, std::move(Copy));
 }
 
 const Expr *Builder::integer(const Type *Ty, const APInt &Value) {
   Expr E = node(Op::Int, Ty);
   E.Bits = Value.sextOrTrunc(Ty->Bits);
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::integer(const Type *Ty, int64_t Value) {
@@ -45,7 +60,7 @@ const Expr *Builder::real(const Type *Ty, APFloat Value) {
   Value.convert(semanticsOf(Ty), APFloat::rmNearestTiesToEven, &Inexact);
   Expr E = node(Op::Float, Ty);
   E.Bits = Value.bitcastToAPInt();
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::zero(const Type *Ty) {
@@ -60,19 +75,19 @@ const Expr *Builder::aggregate(const Type *Ty, Exprs Members,
     return zero(Ty);
   Expr E = node(Op::Aggregate, Ty, Members);
   E.Member = InUnion;
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::use(Variable *V) {
   Expr E = node(Op::Variable, V->Ty);
   E.Var = V;
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::use(Global *G) {
   Expr E = node(Op::Global, G->Ty);
   E.Object = G;
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::deref(const Expr *Pointer) {
@@ -90,7 +105,7 @@ const Expr *Builder::deref(const Expr *Pointer) {
 const Expr *Builder::field(const Expr *Record, uint64_t I) {
   Expr E = node(Op::Field, Record->Ty->member(I), Record);
   E.Member = I;
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::index(const Expr *Array, const Expr *I) {
@@ -193,7 +208,7 @@ const Expr *Builder::call(Function *Callee, Exprs Arguments) {
   Expr E = node(Op::Call, Callee->Result, Arguments);
   E.Callee = Callee;
   E.Loc = Loc;
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 const Expr *Builder::named(Op K, const Twine &Name, const Type *Ty,
@@ -201,7 +216,7 @@ const Expr *Builder::named(Op K, const Twine &Name, const Type *Ty,
   Expr E = node(K, Ty, Arguments);
   E.Name = M.save(Name.str());
   E.Loc = Loc;
-  return M.addExpr(std::move(E));
+  return add(*this, std::move(E));
 }
 
 Variable *Builder::variable(const Twine &Name, const Type *Ty) {

@@ -1,5 +1,6 @@
 #include "offloadcc/Target/Target.h"
 #include "LinkedKernels.h"
+#include "offloadcc/Analysis/Limits.h"
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Dispatch.h"
@@ -25,6 +26,7 @@ void checkEntries(Module &M, Report &Out) {
   runPasses(M, {
                    [&] { devirtualise(M, Out); },
                    [&] { reportRefusals(M, Out); },
+                   [&] { checkLimits(M, Out); },
                    [&] { takeSettings(M, Out); },
                    [&] { checkSpaces(M, Out); },
                    [&] { serialiseInnerMaps(M); },

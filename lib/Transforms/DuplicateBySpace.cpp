@@ -8,6 +8,11 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
+/// Past this many duplicates in all, further calls get tagged pointers.
+constexpr size_t MaxExtraCopies = 10000;
+/// How often all is solved again, only so that a message can name a variable.
+constexpr unsigned MaxRenamings = 64;
+
 /// Whether T holds a pointer that leads, in any number of steps, to `Record`.
 bool leadsTo(const Type *T, const Type *Record, DenseSet<const Type *> &Seen) {
   if (!T->HasPointers || !Seen.insert(T).second)
@@ -95,6 +100,10 @@ private:
     return Types.withAddresses(T, Space::Tagged);
   }
 
+  bool isPastLimit(const Function *Source) const override {
+    return extraCopies() >= MaxExtraCopies || Specialiser::isPastLimit(Source);
+  }
+
   /// The variable whose address E is, as far as this function shows it.
   const Variable *origin(const Expr *E) {
     const Variable *Found = nullptr;
@@ -154,8 +163,11 @@ private:
       bool Learnt =
           V ? Origins.try_emplace(P, V).second
             : Outer.second && OuterOrigins.try_emplace(P, Outer).second;
-      if (Learnt && !Found.empty() && reachesFinding(Call->Callee))
+      if (Learnt && !Found.empty() && Renamings < MaxRenamings &&
+          reachesFinding(Call->Callee)) {
+        ++Renamings;
         invalidate();
+      }
     }
     return Call;
   }
@@ -320,6 +332,7 @@ private:
   /// For messages: a variable whose address a pointer, or an integer, holds.
   DenseMap<const Variable *, const Variable *> Origins, Hidden;
   DenseMap<const Variable *, std::pair<StringRef, Location>> OuterOrigins;
+  unsigned Renamings = 0;
   /// The records with pointers that some cast lays over private memory. Null
   /// stands for a bare pointer. Any variable that holds one, and whose address
   /// is taken, might be that memory.

@@ -52,4 +52,18 @@ void inlineCalls(Builder &B, Function &F, const FunctionSet &Callees) {
   }
 }
 
+size_t countInlinedCalls(Function &F, const FunctionSet &Callees,
+                         size_t Limit) {
+  DenseMap<const Function *, size_t> Counts;
+  for (const Function *Each : reachableFunctions(&F)) {
+    size_t Count = 0;
+    forEachCall(Each->Body, [&](Function *Callee, Location) {
+      if (Callees.contains(Callee))
+        Count = std::min(Count + 1 + Counts.lookup(Callee), Limit);
+    });
+    Counts[Each] = Count;
+  }
+  return Counts.at(&F);
+}
+
 } // namespace offloadcc

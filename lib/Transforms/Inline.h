@@ -9,6 +9,9 @@ namespace offloadcc {
 /// None of them may be recursive.
 void inlineCalls(Builder &B, Function &F, const FunctionSet &Callees);
 
+/// How many calls that would replace, or `Limit` if that is less.
+size_t countInlinedCalls(Function &F, const FunctionSet &Callees, size_t Limit);
+
 } // namespace offloadcc
 
 #endif

@@ -116,6 +116,11 @@ private:
   const Type *generalised(const Type *T) override { return shaped(T, Varying); }
   bool generalisesRecursion() const override { return true; }
 
+  void generalising(const Function *Source) override {
+    if (Impure.contains(Source))
+      Facts.Imprecise.insert(Current->Copy);
+  }
+
   void spill(const Expr *Place) {
     const Expr *Root = Place->root();
     if (Root->K == Op::Deref) {
@@ -262,6 +267,9 @@ private:
     Function *&Copy = Prepared[F];
     if (!Copy)
       Copy = prepareForLanes(B, *F);
+    if (Impure.contains(F))
+      Impure.insert(Copy);
+
     return Copy;
   }
 

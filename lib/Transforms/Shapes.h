@@ -1,5 +1,5 @@
-// How each value of an iteration differs from lane
-// to lane, and where lanes part ways.
+// How each value of an iteration differs from lane to lane, and where lanes
+// part ways.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHAPES_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHAPES_H
@@ -32,6 +32,10 @@ struct ShapeFacts {
   Events SharedWrites;
   /// Stores that are shared too, unless iterations take turns.
   Events ChosenWrites;
+
+  /// The copies that have a callee's stores analysed for any arguments, so that
+  /// shared ones may be missing above.
+  FunctionSet Imprecise;
 
   bool isByField(const Expr *Place) const;
   /// Of a place in ordinary memory.

@@ -5,6 +5,10 @@ using namespace llvm;
 
 namespace offloadcc {
 
+constexpr unsigned MaxDuplicates = 256;
+/// Few functions need more passes than this.
+constexpr unsigned UsualPasses = 6;
+
 const Type *Specialiser::join(const Type *A, const Type *Other) {
   if (!A->isAggregate())
     return joinScalars(A, Other);
@@ -214,11 +218,46 @@ void Specialiser::invalidate() {
     I->Changed = true;
 }
 
+/// A pass takes a type one step along a chain of assignments that runs against
+/// the order of statements. This takes it all the way. It leaves out calls and
+/// conditions, so it widens no more than passes would.
+void Specialiser::followAssignments() {
+  DenseMap<const Variable *, SmallVector<const Stmt *, 2>> Users;
+  DenseMap<const Stmt *, VariableSet> Used;
+  SetVector<const Stmt *> Work;
+  forEachStmt(Current->Source->Body, [&](const Stmt &S) {
+    if ((S.K != Stmt::Assign && S.K != Stmt::Declare) ||
+        any_of(S.Operands, hasEffects))
+      return;
+    VariableSet &Own = Used[&S] = usedVariables(S);
+    if (S.Var)
+      Own.insert(S.Var);
+    for (const Variable *V : Own)
+      Users[V].push_back(&S);
+    Work.insert(&S);
+  });
+  while (!Work.empty()) {
+    const Stmt *S = Work.pop_back_val();
+    SmallVector<const Type *> Before;
+    for (const Variable *V : Used.at(S))
+      Before.push_back(variable(V)->Ty);
+    Current->Changed = false;
+    B.collect([&] { Specialiser::stmt(*S); });
+    for (auto [V, Old] : zip(Used.at(S), Before))
+      if (variable(V)->Ty != Old)
+        Work.insert_range(Users.at(V));
+  }
+  Current->Changed = true;
+}
+
 void Specialiser::solve(Instance &I) {
   SaveAndRestore Inside(Current, &I);
   SaveAndRestore Solving(I.Solving, true);
   Stack.push_back(&I);
+  unsigned Passes = 0;
   do {
+    if (++Passes > UsualPasses)
+      followAssignments();
     I.Changed = I.SeenWhileSolving = false;
     I.SourceCalls.clear();
     Found.erase(I.Copy);
@@ -232,15 +271,22 @@ void Specialiser::solve(Instance &I) {
   I.Epoch = Epoch;
 }
 
+bool Specialiser::isPastLimit(const Function *Source) const {
+  return Counts.lookup(Source) >= MaxDuplicates;
+}
+
 Function *Specialiser::specialise(Function *Source,
                                   std::vector<const Type *> Arguments,
                                   const Type *Result, unsigned Context) {
   Key Id{Source, Arguments, Result, Context};
-  if (!Instances.contains(Id) &&
-      (Counts[Source] >= MaxDuplicates ||
-       (generalisesRecursion() && any_of(Stack, [&](const Instance *I) {
-          return I->Source == Source;
-        })))) {
+  bool IsNew = !Instances.contains(Id),
+       TooMany = IsNew && Current && isPastLimit(Source);
+  if (TooMany)
+    generalising(Source);
+  if (TooMany ||
+      (IsNew && generalisesRecursion() &&
+       any_of(Stack, [&](const Instance *I) { return I->Source == Source; }))) {
+
     for (const Type *&Argument : Arguments)
       Argument = generalised(Argument);
     Id = {Source, Arguments, Result, Context};

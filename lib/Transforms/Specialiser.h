@@ -15,9 +15,6 @@
 
 namespace offloadcc {
 
-/// Past this many copies of one function, its arguments are generalised.
-constexpr unsigned MaxDuplicates = 256;
-
 class Specialiser {
 public:
   virtual ~Specialiser() = default;
@@ -73,6 +70,12 @@ protected:
   /// A type that any argument can flow to.
   virtual const Type *generalised(const Type *T) = 0;
   virtual bool generalisesRecursion() const { return false; }
+  /// Whether to generalise the arguments of a further copy of `Source`.
+  virtual bool isPastLimit(const Function *Source) const;
+  /// The current function calls a copy that was generalised for that reason.
+  virtual void generalising(const Function *Source) {}
+  /// How many copies there are beyond the first of each function.
+  size_t extraCopies() const { return Instances.size() - Counts.size(); }
   virtual void raiseAddress(const Expr *Place, const Type *Pointer);
   virtual void converting(const Expr *Value, const Type *To) {}
 
@@ -82,6 +85,8 @@ protected:
 
 private:
   void solve(Instance &I);
+  void followAssignments();
+
   const Expr *aggregate(const Expr *E, Builder::Exprs Members);
 
   using Key =

@@ -11,6 +11,10 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
+/// The chains of calls from an entry towards its maps. Their number can double
+/// with each function.
+constexpr size_t MaxChains = 10000;
+
 /// Gives an entry variables of its own for the parameters that it changes.
 void copyChangedParameters(Builder &B, Function &F) {
   VariableSet Changed = assignedVariables(F.Body);
@@ -219,7 +223,12 @@ void splitLaunches(Module &M, bool Standalone, Report &Out) {
   unsigned KernelCount = 0;
   for (Function *Entry : M.Roots) {
     B.Loc = Entry->Loc;
+    if (countInlinedCalls(*Entry, Mapping, MaxChains + 1) > MaxChains) {
+      Found[Entry].emplace_back(Diag::TooManyChains, Entry->Loc, MaxChains);
+      continue;
+    }
     inlineCalls(B, *Entry, Mapping);
+
     copyChangedParameters(B, *Entry);
     outlineMaps(B, *Entry);
     // Inside a map, which is by now a new function, asking for the thread is

@@ -171,6 +171,8 @@ public:
   Variable *addVariable(Variable V) { return &Variables.emplace_back(V); }
   Global *addGlobal(Global G) { return &Globals.emplace_back(G); }
   const Expr *addExpr(Expr E) { return &Exprs.emplace_back(std::move(E)); }
+  /// All that were ever added: none is freed before the module is.
+  size_t exprCount() const { return Exprs.size(); }
   Function *addFunction(Function F) {
     return &Functions.emplace_back(std::move(F));
   }

@@ -23,8 +23,12 @@ private:
   Builder B;
   llvm::DenseMap<const Function *, unsigned> Calls;
   FunctionSet Recursive;
-  /// With the sizes that are left.
-  llvm::DenseMap<const Function *, size_t> Inlinable;
+  struct Simplified {
+    size_t Size;
+    /// The longest chain of large functions that has gone into it.
+    unsigned Depth;
+  };
+  llvm::DenseMap<const Function *, Simplified> Inlinable;
   llvm::DenseMap<const Function *, Function *> Copies;
 };
 

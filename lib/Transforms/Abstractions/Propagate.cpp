@@ -16,9 +16,13 @@ public:
       : B(B), Addressed(addressedVariables(F.Body)),
         Assigned(assignedVariables(F.Body)) {}
 
-  Block block(const Block &Body) {
-    Block New = B.collect([&] { statements(Body); });
-    VariableSet Ended = declaredVariables(New);
+  Block block(Block Body) {
+    Block New = B.collect([&] { statements(std::move(Body)); });
+    // Inner blocks have ended their own.
+    VariableSet Ended;
+    for (const Stmt &S : New)
+      if (S.Var)
+        Ended.insert(S.Var);
     for (auto It = Known.begin(); It != Known.end(); ++It)
       if (Ended.contains(It->first) || anyExpr(It->second, [&](const Expr *E) {
             return Ended.contains(E->Var);
@@ -31,10 +35,10 @@ private:
   using Values = DenseMap<Variable *, const Expr *>;
 
   /// Returns whether the last one is a jump.
-  bool statements(const Block &Body) {
-    for (const Stmt &S : Body) {
+  bool statements(Block Body) {
+    for (Stmt &S : Body) {
       B.Loc = S.Loc;
-      if (statement(S))
+      if (statement(std::move(S)))
         return true;
     }
     return false;
@@ -66,11 +70,11 @@ private:
 
   bool branch(Stmt S) {
     if (S.operand(0)->K == Op::Int)
-      return statements(S.Bodies[S.operand(0)->Bits.isZero()]);
+      return statements(std::move(S.Bodies[S.operand(0)->Bits.isZero()]));
     Values Other = Known;
-    S.Bodies[0] = block(S.Bodies[0]);
+    S.Bodies[0] = block(std::move(S.Bodies[0]));
     std::swap(Known, Other);
-    S.Bodies[1] = block(S.Bodies[1]);
+    S.Bodies[1] = block(std::move(S.Bodies[1]));
     for (auto It = Known.begin(); It != Known.end(); ++It)
       if (const Expr *Then = Other.lookup(It->first);
           !Then || !sameExpr(Then, It->second))
@@ -127,7 +131,7 @@ private:
       S.Operands[0] = expr(S.operand(0));
     Values Always = Known;
     auto Enter = [&](Block &Body) {
-      Body = block(Body);
+      Body = block(std::move(Body));
       Known = Always;
     };
     if (S.K == Stmt::Switch)
@@ -140,7 +144,7 @@ private:
 
   bool statement(Stmt S) {
     if (S.K == Stmt::Scope)
-      return statements(S.Bodies[0]);
+      return statements(std::move(S.Bodies[0]));
     if (S.K == Stmt::Loop || S.K == Stmt::Switch || S.K == Stmt::Map) {
       if (S.K != Stmt::Loop || !unroll(S))
         repeated(std::move(S));
@@ -167,7 +171,8 @@ private:
 } // namespace
 
 void propagate(Builder &B, Function &F) {
-  F.Body = Propagator(B, F).block(F.Body);
+  Propagator Pass(B, F);
+  F.Body = Pass.block(std::move(F.Body));
 }
 
 } // namespace offloadcc

@@ -10,6 +10,9 @@ namespace offloadcc {
 /// once, and a caller that takes no more.
 constexpr size_t MaxCallee = 600, MaxSoleCallee = 6000, MaxCaller = 20000;
 
+/// A large function is simplified again in each one that it goes into.
+constexpr unsigned MaxInlinedDepth = 24;
+
 /// Each round frees the objects that the last round's objects pointed to.
 constexpr unsigned MaxRounds = 12;
 
@@ -43,17 +46,22 @@ void AbstractionRemover::simplify(Function &F) {
   if (!isPlain(F))
     return;
   size_t Size = sizeOf(F.Body);
+  unsigned Depth = 0;
   FunctionSet Wanted;
+
   forEachCall(F.Body, [&](Function *Callee, Location) {
-    if (auto It = Inlinable.find(Callee); It != Inlinable.end())
-      if ((Size += It->second) <= MaxCaller)
-        Wanted.insert(Callee);
+    auto It = Inlinable.find(Callee);
+    if (It == Inlinable.end() || (Size += It->second.Size) > MaxCaller)
+      return;
+    Wanted.insert(Callee);
+    Depth = std::max(Depth, It->second.Depth);
   });
   simplify(F, Wanted);
   Size = sizeOf(F.Body);
-  if (!Recursive.contains(&F) &&
+  Depth += Size > MaxCallee;
+  if (!Recursive.contains(&F) && Depth <= MaxInlinedDepth &&
       Size <= (Calls.lookup(&F) == 1 ? MaxSoleCallee : MaxCallee))
-    Inlinable[&F] = Size;
+    Inlinable[&F] = {Size, Depth};
 }
 
 Function *AbstractionRemover::simplifiedCopy(Function *Iteration) {

@@ -132,6 +132,8 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   bool Scatters = false, Directs = false;
   for (const Function *F :
        reachableFunctions(Shapes.analyse(Call->Callee, /*Aligned=*/true))) {
+    if (Shapes.facts().Imprecise.contains(F))
+      return {.Obstacle = "it calls a function in too many ways to follow"};
     Scatters |= scatters(*F, Shapes.facts());
     Directs |= contains(F->Body, Stmt::Directive);
     for (const ShapeFacts::Event &Write : Shapes.facts().SharedWrites.lookup(F))

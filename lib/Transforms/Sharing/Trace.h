@@ -25,6 +25,9 @@ struct Reach {
   llvm::SmallVector<Address, 1> Arrays;
 };
 
+/// There are two for each call that is followed, and most are nearly empty.
+using Reaches = llvm::MapVector<const Expr *, Reach>;
+
 /// One call of a function, with a copy of its code in which each call is a
 /// statement.
 struct Activation {
@@ -34,7 +37,7 @@ struct Activation {
   Location CalledAt;
   llvm::MapVector<const Expr *, std::unique_ptr<Activation>> Callees;
   /// For places, and for what the pointers inside them point to.
-  llvm::DenseMap<const Expr *, Reach> Places, Pointers;
+  Reaches Places, Pointers;
   /// The places that are read or assigned, and hold a written cell.
   llvm::SetVector<const Expr *> Touching;
 };

@@ -75,8 +75,7 @@ static bool mayBeAnyVariable(const Term *Pointer) {
          });
 }
 
-static void record(DenseMap<const Expr *, Reach> &Known, const Expr *E,
-                   const Term *Pointer) {
+static void record(Reaches &Known, const Expr *E, const Term *Pointer) {
   if (isChoice(Pointer)) {
     for (const Term *Arm : drop_begin(Pointer->Operands))
       record(Known, E, Arm);
