@@ -1,4 +1,4 @@
-#include "../Shapes.h"
+#include "../Qualifiers/Shapes.h"
 #include "LaneRewrites.h"
 #include "llvm/Support/SaveAndRestore.h"
 

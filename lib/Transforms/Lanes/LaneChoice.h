@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_LANECHOICE_H
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_LANECHOICE_H
 
-#include "../Shapes.h"
+#include "../Qualifiers/Shapes.h"
 
 namespace offloadcc {
 

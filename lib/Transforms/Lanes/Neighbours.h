@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_NEIGHBOURS_H
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_NEIGHBOURS_H
 
-#include "../Shapes.h"
+#include "../Qualifiers/Shapes.h"
 
 namespace offloadcc {
 

@@ -3,7 +3,7 @@
 // test for the border, an index that might wrap. Scalar code beside the vector
 // code finds out whether this group is one of those.
 
-#include "../ShapeRules.h"
+#include "../Qualifiers/ShapeRules.h"
 #include "Widener.h"
 
 using namespace llvm;

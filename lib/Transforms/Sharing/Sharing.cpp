@@ -1,5 +1,5 @@
 #include "Sharing.h"
-#include "../Iterations.h"
+#include "../Maps/Iterations.h"
 #include "Isolate.h"
 #include "llvm/Support/SaveAndRestore.h"
 

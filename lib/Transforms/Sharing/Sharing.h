@@ -4,7 +4,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_SHARING_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_SHARING_H
 
-#include "../Shapes.h"
+#include "../Qualifiers/Shapes.h"
 #include "Forms.h"
 
 namespace offloadcc {

@@ -1,9 +1,9 @@
 // Which iterations a partial result holds, and the shape of the tree over them,
 // depend on the count alone. So a result is the same on every run.
 
+#include "../Sharing/Partials.h"
 #include "Iterations.h"
 #include "Nests.h"
-#include "Sharing/Partials.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;

@@ -1,5 +1,5 @@
+#include "../Sharing/Reads.h"
 #include "Iterations.h"
-#include "Sharing/Reads.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
+#include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"
-#include "Sharing/Sharing.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 // Which part of an entry the host can run without touching device data.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_HOSTPART_H
-#define OFFLOADCC_LIB_TRANSFORMS_HOSTPART_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LAUNCHES_HOSTPART_H
+#define OFFLOADCC_LIB_TRANSFORMS_LAUNCHES_HOSTPART_H
 
 #include "offloadcc/IR/Walk.h"
 

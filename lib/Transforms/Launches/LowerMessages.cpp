@@ -1,7 +1,7 @@
 // Printing and failing on a GPU. The device only records which message is
 // meant. The host formats it, so the text is the same as on a CPU.
 
-#include "Flatten.h"
+#include "../Flatten.h"
 #include "Kernels.h"
 #include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/Transforms/Passes.h"

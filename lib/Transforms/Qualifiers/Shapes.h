@@ -1,8 +1,8 @@
 // How each value of an iteration differs from lane to lane, and where lanes
 // part ways.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_SHAPES_H
-#define OFFLOADCC_LIB_TRANSFORMS_SHAPES_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_QUALIFIERS_SHAPES_H
+#define OFFLOADCC_LIB_TRANSFORMS_QUALIFIERS_SHAPES_H
 
 #include "offloadcc/Analysis/CallGraph.h"
 #include <memory>

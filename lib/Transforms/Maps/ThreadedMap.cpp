@@ -1,5 +1,5 @@
 #include "ThreadedMap.h"
-#include "CodeSize.h"
+#include "../CodeSize.h"
 
 using namespace llvm;
 

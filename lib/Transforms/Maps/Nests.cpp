@@ -1,5 +1,5 @@
 #include "Nests.h"
-#include "Sharing/Reads.h"
+#include "../Sharing/Reads.h"
 
 using namespace llvm;
 

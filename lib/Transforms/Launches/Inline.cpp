@@ -1,5 +1,5 @@
 #include "Inline.h"
-#include "Flatten.h"
+#include "../Flatten.h"
 
 using namespace llvm;
 

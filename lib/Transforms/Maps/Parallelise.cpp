@@ -1,6 +1,6 @@
+#include "../Lanes/LaneChoice.h"
+#include "../Lanes/Vectoriser.h"
 #include "Iterations.h"
-#include "Lanes/LaneChoice.h"
-#include "Lanes/Vectoriser.h"
 #include "ThreadedMap.h"
 #include "offloadcc/IR/Schedule.h"
 #include "offloadcc/Transforms/Passes.h"

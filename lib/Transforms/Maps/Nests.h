@@ -1,7 +1,7 @@
 // Perfectly nested maps, and their iterations as one range.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_NESTS_H
-#define OFFLOADCC_LIB_TRANSFORMS_NESTS_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_MAPS_NESTS_H
+#define OFFLOADCC_LIB_TRANSFORMS_MAPS_NESTS_H
 
 #include "offloadcc/IR/Walk.h"
 

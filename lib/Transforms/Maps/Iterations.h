@@ -1,7 +1,7 @@
 // Working on the body of a map, or of an independent loop, as one iteration.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_ITERATIONS_H
-#define OFFLOADCC_LIB_TRANSFORMS_ITERATIONS_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_MAPS_ITERATIONS_H
+#define OFFLOADCC_LIB_TRANSFORMS_MAPS_ITERATIONS_H
 
 #include "offloadcc/IR/Walk.h"
 

@@ -1,5 +1,5 @@
 #include "offloadcc/Transforms/Dispatch.h"
-#include "Iterations.h"
+#include "../Maps/Iterations.h"
 #include "Kernels.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
+#include "../Maps/Iterations.h"
 #include "HoistLoads.h"
 #include "HostPart.h"
 #include "Inline.h"
-#include "Iterations.h"
 #include "Kernels.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 // A variable has one shape for its whole life. These rewrites keep common
 // idioms from making that shape wider than any one of its values.
 
-#include "Flatten.h"
+#include "../Flatten.h"
 #include "Shapes.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
-#ifndef OFFLOADCC_LIB_TRANSFORMS_THREADEDMAP_H
-#define OFFLOADCC_LIB_TRANSFORMS_THREADEDMAP_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_MAPS_THREADEDMAP_H
+#define OFFLOADCC_LIB_TRANSFORMS_MAPS_THREADEDMAP_H
 
-#include "Lanes/LanePlan.h"
+#include "../Lanes/LanePlan.h"
 #include "Nests.h"
 
 namespace offloadcc {

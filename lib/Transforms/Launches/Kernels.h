@@ -1,7 +1,7 @@
 // The shell that every GPU kernel has.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_KERNELS_H
-#define OFFLOADCC_LIB_TRANSFORMS_KERNELS_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LAUNCHES_KERNELS_H
+#define OFFLOADCC_LIB_TRANSFORMS_LAUNCHES_KERNELS_H
 
 #include "offloadcc/Analysis/CallGraph.h"
 

@@ -7,8 +7,8 @@
 // again and again, under ever wider types, until none changes; the last copy is
 // the result.
 
-#ifndef OFFLOADCC_LIB_TRANSFORMS_SPECIALISER_H
-#define OFFLOADCC_LIB_TRANSFORMS_SPECIALISER_H
+#ifndef OFFLOADCC_LIB_TRANSFORMS_QUALIFIERS_SPECIALISER_H
+#define OFFLOADCC_LIB_TRANSFORMS_QUALIFIERS_SPECIALISER_H
 
 #include "offloadcc/Analysis/Report.h"
 #include <map>
