@@ -6,6 +6,7 @@
 
 #include "../AST/HostVariables.h"
 #include "../ModuleLowering/ModuleLowering.h"
+#include "ScopeBuilder.h"
 
 namespace clang {
 class OMPClause;
@@ -13,13 +14,6 @@ class OMPExecutableDirective;
 } // namespace clang
 
 namespace offloadcc {
-
-/// When an object is destroyed.
-enum class Lifetime : uint8_t {
-  FullExpression,
-  Scope,
-  Result, ///< With its scope, unless the function returns.
-};
 
 struct CallDetails {
   /// Where a result that is passed in memory goes.
@@ -93,17 +87,6 @@ private:
   void lowerKernel();
   const Expr *self(const Type *Ty);
 
-  // LowerLifetimes.cpp
-  Block scope(llvm::function_ref<void()> F);
-  void endScope(Block &Body);
-  void fullExpression(llvm::function_ref<void()> F);
-  const Expr *fullValue(llvm::function_ref<const Expr *()> F);
-  /// Puts off what F emits.
-  void atEndOf(Lifetime Until, llvm::function_ref<void()> F);
-  /// An `if` inside an expression, whose temporaries outlive it.
-  void branch(const Expr *Condition, Block Then, Block Else = {});
-  void destroy(const Expr *Place, clang::QualType T, Stage In = {});
-
   // LowerObjects.cpp
   const Expr *directBase(const Expr *Object, const clang::CXXRecordDecl *Class,
                          const clang::CXXRecordDecl *Base);
@@ -126,6 +109,7 @@ private:
   void zeroBase(const Expr *Object, const clang::CXXRecordDecl *Class);
   void
   initialiseMembers(llvm::ArrayRef<clang::CXXCtorInitializer *> Initialisers);
+  void destroy(const Expr *Place, clang::QualType T, Stage In = {});
   void destroyMembersAtEnd();
 
   // LowerDynamicTypes.cpp
@@ -238,12 +222,16 @@ private:
   const Expr *logical(const clang::BinaryOperator *E);
   const Expr *arithmetic(clang::BinaryOperatorKind Kind, const Expr *Left,
                          const Expr *Right, clang::QualType Pointer);
-  const Expr *complexArithmetic(Op K, const Expr *Left, const Expr *Right);
   const Expr *threeWay(const clang::BinaryOperator *E);
-  const Expr *convert(const Expr *Value, const Type *To);
   /// An assignment, increment or decrement. `Result`, if given, gets its value.
   LValue modify(const clang::Expr *E, const Expr **Result);
   static bool modifies(const clang::Expr *E);
+
+  // LowerComplex.cpp
+  static bool isComplex(const Type *T);
+  /// A cast of which either side may be complex.
+  const Expr *convert(const Expr *Value, const Type *To);
+  const Expr *complexArithmetic(Op K, const Expr *Left, const Expr *Right);
 
   // LowerVariableArrays.cpp
   void evaluateSizes(clang::QualType T);
@@ -319,7 +307,7 @@ private:
 
   ModuleLowering &Unit;
   clang::ASTContext &Context;
-  Builder B;
+  ScopeBuilder B;
   TypeTable &Types;
   Function &Target;
   Duplicate Lowered;

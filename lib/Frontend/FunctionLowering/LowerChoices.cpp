@@ -216,7 +216,7 @@ void FunctionLowering::probeUnreached(const clang::Stmt *Body,
     E = choose(E);
     const clang::FunctionDecl *F = calleeOf(E);
     if (F && !OnHost && hasVaryingResult(F) && !Called.contains(E))
-      B.emit(scope([&] { discard(E, /*EvenIfPure=*/true); }));
+      B.emit(B.scope([&] { discard(E, /*EvenIfPure=*/true); }));
   }
 }
 
@@ -228,7 +228,7 @@ void FunctionLowering::emitProbes() {
     if (Initialising)
       Chosen.clear();
     const clang::FunctionDecl *F = calleeOf(P.Call);
-    B.emit(scope([&] {
+    B.emit(B.scope([&] {
       Values Operands;
       if (isa<clang::CXXConstructorDecl>(F))
         Operands.push_back(P.Constructed ? B.addressOf(P.Constructed)

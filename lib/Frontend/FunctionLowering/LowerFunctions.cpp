@@ -54,7 +54,7 @@ void FunctionLowering::finish(clang::SourceRange Range,
            message(Diag::Unsupported, "code with an error"));
   else
     Target.Body = B.collect([&] {
-      B.emit(scope(Body));
+      B.emit(B.scope(Body));
       if (!isProbing() || !Whole)
         return;
       if (!Target.InLibrary)

@@ -105,7 +105,7 @@ const Expr *FunctionLowering::temporary(const clang::Expr *Init, StringRef Name,
   Variable *V = B.variable(Name, type(Init));
   B.declare(V);
   initialise({B.use(V)}, Init);
-  atEndOf(Until, [&] { destroy(B.use(V), Init->getType()); });
+  B.atEndOf(Until, [&] { destroy(B.use(V), Init->getType()); });
 
   return B.use(V);
 }
@@ -119,7 +119,7 @@ void FunctionLowering::initialiseList(const Expr *Place, const clang::Expr *E,
       initialise({B.member(Place, I)}, Part);
     if (Filler)
       B.emitCountedLoop(Parts.size(), Place->Ty->Count, [&](const Expr *I) {
-        fullExpression([&] { initialise({B.index(Place, I)}, Filler); });
+        B.fullExpression([&] { initialise({B.index(Place, I)}, Filler); });
       });
     return;
   }
@@ -176,7 +176,7 @@ void FunctionLowering::construct(const Expr *Place,
                                  const clang::CXXConstructExpr *E) {
   if (Place->Ty->isArray()) {
     B.emitCountedLoop(0, Place->Ty->Count, [&](const Expr *I) {
-      fullExpression([&] { construct(B.index(Place, I), E); });
+      B.fullExpression([&] { construct(B.index(Place, I), E); });
     });
     return;
   }
@@ -230,7 +230,7 @@ const Expr *FunctionLowering::placementNew(const clang::CXXNewExpr *E) {
     initialise({B.deref(B.cast(Object, Types.pointer(type(Init))))}, Init);
   });
   if (E->shouldNullCheckAllocation())
-    branch(B.cast(Object, Types.boolType()), std::move(Construction));
+    B.branch(B.cast(Object, Types.boolType()), std::move(Construction));
   else
     B.emit(std::move(Construction));
   return Object;
@@ -315,7 +315,7 @@ void FunctionLowering::initialiseInPlace(const Expr *Place,
     OpaqueValues[Loop->getCommonExpr()] = From;
     B.emitCountedLoop(0, Place->Ty->Count, [&](const Expr *I) {
       SaveAndRestore Element(CopiedIndex, I);
-      fullExpression(
+      B.fullExpression(
           [&] { initialise({B.index(Place, I)}, Loop->getSubExpr()); });
     });
   } else if (const auto *Braces =

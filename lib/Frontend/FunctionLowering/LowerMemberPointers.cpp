@@ -8,22 +8,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-const Expr *ModuleLowering::memberPointer(const clang::APValue &Value,
-                                          clang::QualType T) {
-  const clang::ValueDecl *D = Value.getMemberPointerDecl();
-  if (!D)
-    return zero(T);
-  int64_t Path = Context.getMemberPointerPathAdjustment(Value).getQuantity();
-  const auto *Method = dyn_cast<clang::CXXMethodDecl>(D);
-  if (!Method)
-    return B.i64(static_cast<int64_t>(Context.getFieldOffset(D) / 8) + Path);
-  const Expr *Code =
-      Method->isVirtual()
-          ? B.integer(M.Types.u64(), tables().slotOffset(Method) + 1)
-          : addressOfCode(Method);
-  return B.aggregate(type(T), {Code, B.i64(Path)});
-}
-
 const Expr *FunctionLowering::isNonNullMember(const Expr *Pointer) {
   return Pointer->Ty->isRecord()
              ? B.cast(B.member(Pointer, 0), Types.boolType())

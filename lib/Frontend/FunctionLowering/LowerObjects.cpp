@@ -1,4 +1,4 @@
-// Bases, and what constructors and destructors do besides their bodies.
+// Bases, and what constructing and destroying do besides running the bodies.
 
 #include "FunctionLowering.h"
 #include "clang/AST/CXXInheritance.h"
@@ -170,7 +170,7 @@ void FunctionLowering::initialiseMembers(
     SaveAndRestore At(Here, Init->getSourceLocation().isValid()
                                 ? Init->getSourceLocation()
                                 : Here);
-    fullExpression([&] {
+    B.fullExpression([&] {
       initialise(L, Init->getInit(), F ? F->getType() : clang::QualType());
     });
   }
@@ -178,12 +178,30 @@ void FunctionLowering::initialiseMembers(
     setTables();
 }
 
+void FunctionLowering::destroy(const Expr *Place, clang::QualType T, Stage In) {
+  if (!T.isDestructedType())
+    return;
+  if (const clang::ArrayType *Array = Context.getAsArrayType(T)) {
+    if (!Place->Ty->isArray())
+      return;
+    const Expr *Last = B.i64(static_cast<int64_t>(Place->Ty->Count) - 1);
+    B.emitCountedLoop(0, Place->Ty->Count, [&](const Expr *I) {
+      destroy(B.index(Place, B.binary(Op::Sub, Last, I)),
+              Array->getElementType());
+    });
+    return;
+  }
+  B.evaluate(callFunction(T->getAsCXXRecordDecl()->getDestructor(),
+                          {B.addressOf(Place)}, Types.voidType(), Here,
+                          {.In = In}));
+}
+
 void FunctionLowering::destroyMembersAtEnd() {
   const Stage &In = Lowered.In;
   if (In.Class->isUnion())
     return;
   auto DestroyBase = [&](const clang::CXXBaseSpecifier &Base) {
-    atEndOf(Lifetime::Scope, [&] {
+    B.atEndOf(Lifetime::Scope, [&] {
       auto [Place, Part] = ownBase(classOf(Base.getType()), Base.isVirtual());
       destroy(Place, Base.getType(), Part);
     });
@@ -195,8 +213,8 @@ void FunctionLowering::destroyMembersAtEnd() {
       DestroyBase(Base);
   for (const clang::FieldDecl *F : In.Class->fields())
     if (!F->isAnonymousStructOrUnion())
-      atEndOf(Lifetime::Scope,
-              [&] { destroy(member(B.deref(This), F).Place, F->getType()); });
+      B.atEndOf(Lifetime::Scope,
+                [&] { destroy(member(B.deref(This), F).Place, F->getType()); });
   setTables();
 }
 

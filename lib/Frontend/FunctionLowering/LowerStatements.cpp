@@ -47,7 +47,7 @@ static bool endsInJump(const Block &Body) {
 }
 
 Block FunctionLowering::block(const clang::Stmt *S) {
-  return scope([&] {
+  return B.scope([&] {
     const auto *Compound = dyn_cast_if_present<clang::CompoundStmt>(S);
     if (!Compound || Marked::match(S))
       return statement(S);
@@ -102,7 +102,7 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
   const Expr *Place = Places[D] = IsResult ? ResultObject : B.use(V);
   const clang::Expr *Init = D->getInit();
   SaveAndRestore Reading(ReadsItself, Init && mentions(Init, D));
-  fullExpression([&] {
+  B.fullExpression([&] {
     if (const Expr *Constant = IsResult ? nullptr : Unit.constantValue(D))
       return B.declare(V, Constant);
     if (!Init || needsPlace(Init)) {
@@ -125,8 +125,8 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
     else
       B.declare(V, Value);
   });
-  atEndOf(IsResult ? Lifetime::Result : Lifetime::Scope,
-          [&] { destroy(Place, T); });
+  B.atEndOf(IsResult ? Lifetime::Result : Lifetime::Scope,
+            [&] { destroy(Place, T); });
   if (const auto *Whole = dyn_cast<clang::DecompositionDecl>(D))
     for (const clang::BindingDecl *Binding : Whole->bindings())
       if (Binding->getHoldingVar())
@@ -149,7 +149,7 @@ void FunctionLowering::ifStatement(const clang::IfStmt *S) {
   declaration(S->getConditionVariable());
   const Expr *Condition = folded(S->getCond());
   if (!Condition || !Condition->Ty->isBool())
-    Condition = fullValue([&] { return condition(S->getCond()); });
+    Condition = B.fullValue([&] { return condition(S->getCond()); });
   if (Condition->K == Op::Int && !holdsLabel(S)) {
     B.emitScope(block(Condition->asInt() == 0 ? S->getElse() : S->getThen()));
     return;
@@ -164,17 +164,17 @@ void FunctionLowering::loop(const clang::Stmt *S, const clang::VarDecl *Tested,
                             function_ref<void()> Body) {
   const Expr *Test = B.boolean(true);
   Block Next;
-  Block Inside = scope([&] {
+  Block Inside = B.scope([&] {
     Block Effects = B.collect([&] {
       declaration(Tested);
       if (Condition)
-        Test = fullValue([&] { return condition(Condition); });
+        Test = B.fullValue([&] { return condition(Condition); });
     });
     if (!Effects.empty()) {
       B.emit(std::move(Effects));
       B.breakUnless(std::exchange(Test, B.boolean(true)));
     }
-    Block Iteration = scope(Body);
+    Block Iteration = B.scope(Body);
     Next = block(Step);
     // The step must stand in the scope of what the condition declares.
     if (Tested && Step) {
@@ -245,7 +245,7 @@ bool FunctionLowering::salvage(const clang::Stmt *S) {
 }
 
 void FunctionLowering::map(const Marked &M) {
-  const Expr *Count = fullValue([&] { return value(M.Count); });
+  const Expr *Count = B.fullValue([&] { return value(M.Count); });
   Variable *Index = variableFor(Unit, M.Index);
   Places[M.Index] = B.use(Index);
   Block Body = block(M.Body);
@@ -260,11 +260,11 @@ void FunctionLowering::statement(const clang::Stmt *S) {
   SaveAndRestore Written(Here, S->getBeginLoc());
   SaveAndRestore At(B.Loc, Unit.location(S->getBeginLoc()));
   SaveAndRestore Deeper(Depth, Depth + 1);
-  auto Scoped = [&](function_ref<void()> F) { B.emitScope(scope(F)); };
+  auto Scoped = [&](function_ref<void()> F) { B.emitScope(B.scope(F)); };
   if (Depth > MaxNesting) {
     refuse(S->getBeginLoc(), message(Diag::TooDeep, MaxNesting));
   } else if (const auto *E = dyn_cast<clang::Expr>(S)) {
-    fullExpression([&] { discard(E); });
+    B.fullExpression([&] { discard(E); });
   } else if (std::optional<Marked> M = Marked::match(S)) {
     if (M->isMap())
       map(*M);
@@ -288,7 +288,7 @@ void FunctionLowering::statement(const clang::Stmt *S) {
     const Expr *Again = nullptr;
     Block Step = B.collect([&] {
       B.breakUnless(Again =
-                        fullValue([&] { return condition(Do->getCond()); }));
+                        B.fullValue([&] { return condition(Do->getCond()); }));
     });
     bool Leaves = anyExit(Body, [](const Stmt &Exit) {
       return Exit.K == Stmt::Break || Exit.K == Stmt::Continue;
@@ -324,7 +324,7 @@ void FunctionLowering::statement(const clang::Stmt *S) {
       unsupported(S, "a named loop");
     B.emit(isa<clang::BreakStmt>(S) ? Stmt::Break : Stmt::Continue);
   } else if (const auto *Return = dyn_cast<clang::ReturnStmt>(S)) {
-    fullExpression([&] { returnStatement(Return); });
+    B.fullExpression([&] { returnStatement(Return); });
   } else if (const auto *Goto = dyn_cast<clang::GotoStmt>(S)) {
     B.emitText(Stmt::Goto,
                label(Goto->getLabel(), Goto->getLabel()->getName()));

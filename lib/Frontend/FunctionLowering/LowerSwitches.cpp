@@ -96,7 +96,7 @@ void FunctionLowering::switchByJumps(const clang::SwitchStmt *S,
 void FunctionLowering::switchStatement(const clang::SwitchStmt *S) {
   statement(S->getInit());
   declaration(S->getConditionVariable());
-  const Expr *Selector = fullValue([&] { return value(S->getCond()); });
+  const Expr *Selector = B.fullValue([&] { return value(S->getCond()); });
   if (Selector->Ty->isBool())
     Selector = B.cast(Selector, Types.i32());
   SmallVector<const clang::Stmt *> Body = {S->getBody()};
@@ -125,7 +125,7 @@ void FunctionLowering::switchStatement(const clang::SwitchStmt *S) {
     append_range(Cases.back().Bodies[0], B.collect([&] { statement(Inner); }));
   }
   for (Stmt &Case : Cases)
-    endScope(Case.Bodies[0]);
+    B.endScope(Case.Bodies[0]);
   hoistSharedVariables(B, Cases);
   B.emit(Stmt::Switch, Selector).Bodies.push_back(std::move(Cases));
 }

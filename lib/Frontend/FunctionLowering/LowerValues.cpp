@@ -82,8 +82,8 @@ void FunctionLowering::discard(const clang::Expr *E, bool EvenIfPure) {
     discard(Binary->getRHS());
   } else if (Binary && Binary->isLogicalOp()) {
     const Expr *Left = condition(Binary->getLHS());
-    branch(Binary->getOpcode() == clang::BO_LAnd ? Left : B.negation(Left),
-           B.collect([&] { discard(Binary->getRHS()); }));
+    B.branch(Binary->getOpcode() == clang::BO_LAnd ? Left : B.negation(Left),
+             B.collect([&] { discard(Binary->getRHS()); }));
   } else if (modifies(E)) {
     modify(E, nullptr);
   } else if (const auto *Choice =
@@ -162,7 +162,7 @@ FunctionLowering::conditional(const clang::AbstractConditionalOperator *E,
   Block Then = B.collect([&] { IfTrue = Arm(E->getTrueExpr()); });
   Block Else = B.collect([&] { IfFalse = Arm(E->getFalseExpr()); });
   if (Unused) {
-    branch(Condition, std::move(Then), std::move(Else));
+    B.branch(Condition, std::move(Then), std::move(Else));
     return B.zero(Ty);
   }
   if (Then.empty() && Else.empty())
@@ -172,7 +172,7 @@ FunctionLowering::conditional(const clang::AbstractConditionalOperator *E,
   B.declare(Result);
   append_range(Then, B.collect([&] { B.assign(B.use(Result), IfTrue); }));
   append_range(Else, B.collect([&] { B.assign(B.use(Result), IfFalse); }));
-  branch(Condition, std::move(Then), std::move(Else));
+  B.branch(Condition, std::move(Then), std::move(Else));
   return B.use(Result);
 }
 
@@ -187,11 +187,11 @@ const Expr *FunctionLowering::statementExpression(const clang::StmtExpr *E,
     Into = B.use(B.variable("value", type(E)));
     B.declare(Into->Var);
   }
-  B.emitScope(scope([&] {
+  B.emitScope(B.scope([&] {
     for (const clang::Stmt *S : drop_end(Body->body()))
       statement(S);
     if (const auto *Last = dyn_cast<clang::Expr>(Body->body_back()))
-      fullExpression([&] {
+      B.fullExpression([&] {
         if (needsPlace(Last))
           initialise({Into}, Last);
         else

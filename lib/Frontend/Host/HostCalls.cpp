@@ -1,5 +1,6 @@
 #include "HostCalls.h"
-
+#include "../Dialects/Dialects.h"
+#include "offloadcc/Frontend/Frontend.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;

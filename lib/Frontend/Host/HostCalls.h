@@ -4,7 +4,7 @@
 #define OFFLOADCC_LIB_FRONTEND_HOST_HOSTCALLS_H
 
 #include "../AST/HostVariables.h"
-#include "../ModuleLowering/ModuleLowering.h"
+#include "../HostInterface.h"
 
 namespace offloadcc {
 

@@ -1,4 +1,5 @@
 #include "HostSymbols.h"
+#include "../ModuleLowering/VirtualTables.h"
 #include "HostCalls.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"

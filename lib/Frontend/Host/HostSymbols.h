@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_LIB_FRONTEND_HOST_HOSTSYMBOLS_H
 #define OFFLOADCC_LIB_FRONTEND_HOST_HOSTSYMBOLS_H
 
-#include "../ModuleLowering/ModuleLowering.h"
+#include "../HostInterface.h"
 
 namespace clang {
 class ASTConsumer;

@@ -1,5 +1,6 @@
 #include "LibrarySymbols.h"
 #include "offloadcc/IR/Reachable.h"
+#include "offloadcc/IR/Walk.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"

@@ -4,6 +4,7 @@
 #define OFFLOADCC_LIB_FRONTEND_HOST_LIBRARYSYMBOLS_H
 
 #include "HostSymbols.h"
+#include "offloadcc/Frontend/Frontend.h"
 
 namespace offloadcc {
 

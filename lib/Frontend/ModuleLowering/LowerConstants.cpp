@@ -107,6 +107,22 @@ const Expr *ModuleLowering::record(const clang::APValue &Value,
   return B.aggregate(Ty, Members);
 }
 
+const Expr *ModuleLowering::memberPointer(const clang::APValue &Value,
+                                          clang::QualType T) {
+  const clang::ValueDecl *D = Value.getMemberPointerDecl();
+  if (!D)
+    return zero(T);
+  int64_t Path = Context.getMemberPointerPathAdjustment(Value).getQuantity();
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(D);
+  if (!Method)
+    return B.i64(static_cast<int64_t>(Context.getFieldOffset(D) / 8) + Path);
+  const Expr *Code =
+      Method->isVirtual()
+          ? B.integer(M.Types.u64(), tables().slotOffset(Method) + 1)
+          : addressOfCode(Method);
+  return B.aggregate(type(T), {Code, B.i64(Path)});
+}
+
 const Expr *ModuleLowering::constant(const clang::APValue &Value,
                                      clang::QualType T) {
   if (!isSupported(T))

@@ -6,65 +6,12 @@
 #define OFFLOADCC_LIB_FRONTEND_MODULELOWERING_MODULELOWERING_H
 
 #include "../AST/Regions.h"
-#include "../AST/StableNames.h"
+#include "../HostInterface.h"
 #include "../Overloads/Overloads.h"
 #include "offloadcc/Frontend/Frontend.h"
 #include "offloadcc/IR/Walk.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace offloadcc {
-
-/// What the host and all contexts must agree on.
-struct HostInterface {
-  /// Makes this file's symbols differ from those of any other.
-  std::string UnitId;
-  LambdaNumbers Lambdas;
-
-  struct Entry {
-    std::string Symbol;
-    /// What the host passes the address of, by declarationKey. A kernel passes
-    /// its parameters and then its result, and lists nothing here.
-    std::vector<std::string> Arguments;
-    /// What any context so far has seen of the variables around it. The code
-    /// around a block is run as the host reads it, which comes first.
-    llvm::StringSet<> Exposed, LiveBefore, LiveAfter, UsedOutside;
-    /// The types of those that it takes, in the host's context.
-    llvm::StringMap<std::string> Types;
-  };
-  /// By Region::Key.
-  llvm::StringMap<Entry> Entries;
-  /// The symbols of globals and functions, by declarationKey.
-  llvm::StringMap<std::string> Symbols;
-  /// Their plain names, which are much cheaper to find than their keys.
-  llvm::StringSet<> SymbolNames;
-  /// The symbols that the library takes from the host's own parse. They are
-  /// found by declaration, so that the AST need not change.
-  llvm::MapVector<const clang::Decl *, std::string> ForLibrary;
-  /// Lambdas are numbered, without which declarationKeys may repeat.
-  bool HasUniqueKeys = false;
-  /// Lowering a library has crashed.
-  bool LostLibrary = false;
-  /// The declarationKeys of the automatic variables around the host's regions.
-  llvm::StringSet<> HostVariables;
-  /// By declarationKey, the types of globals that are deduced, in the host's
-  /// context.
-  llvm::StringMap<std::string> DeducedTypes;
-
-  /// A virtual table or function that is emitted only where it is used. Device
-  /// code needs an address for it even if the host turns out to have none.
-  struct OnDemand {
-    /// The symbol to use if the host's is missing or private.
-    std::string Own;
-    uint64_t Size = 0;
-    /// Another file defines it if this one does not.
-    bool Elsewhere = false;
-    std::vector<Global *> Users;
-  };
-  /// By the host's symbol.
-  std::map<std::string, OnDemand> Addresses;
-};
-
-constexpr llvm::StringLiteral ThisKey = "this";
 
 /// What a domain calls a function or template.
 std::string nameInDomain(const clang::NamedDecl *D);
@@ -116,10 +63,6 @@ public:
                             llvm::StringRef Spaces);
   std::string pointerFamily(clang::QualType T, bool OfMember,
                             llvm::StringRef Spaces);
-
-  // LowerMemberPointers.cpp
-
-  const Expr *memberPointer(const clang::APValue &Value, clang::QualType T);
 
   // LowerTypes.cpp
 
@@ -201,6 +144,7 @@ private:
   std::string symbol(const clang::NamedDecl *D);
   Global *literal(llvm::StringRef Name, const Expr *Init, bool Constant);
   const Expr *address(const clang::APValue &Value, const Type *Ty);
+  const Expr *memberPointer(const clang::APValue &Value, clang::QualType T);
   const Expr *record(const clang::APValue &Value, clang::QualType T,
                      Stage Whole = {}, int64_t Offset = 0);
 

@@ -92,8 +92,9 @@ VirtualTables::VirtualTables(ModuleLowering &Unit)
                                  Unit.Context.getVTableContext())) {}
 
 void VirtualTables::addClassesIn(const clang::Stmt *Body) {
-  forEachDynamicClass(Unit.Context, Body,
-                      [&](CXXRecordDecl *Class) { Classes.insert(Class); });
+  if (Searched.insert(Body).second)
+    forEachDynamicClass(Unit.Context, Body,
+                        [&](CXXRecordDecl *Class) { Classes.insert(Class); });
 }
 
 const clang::VTableLayout &VirtualTables::layout(Stage In) {
@@ -143,8 +144,7 @@ VirtualTable VirtualTables::table(Stage In, const CXXRecordDecl *Part,
 }
 
 ArrayRef<const CXXRecordDecl *> VirtualTables::classes() {
-  if (!std::exchange(Searched, true))
-    addClassesIn(nullptr);
+  addClassesIn(nullptr);
   return Classes.getArrayRef();
 }
 

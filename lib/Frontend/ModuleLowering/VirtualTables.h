@@ -80,7 +80,8 @@ private:
   ModuleLowering &Unit;
   Builder B;
   clang::ItaniumVTableContext &Tables;
-  bool Searched = false;
+  /// Null stands for the whole file.
+  llvm::DenseSet<const clang::Stmt *> Searched;
   llvm::SetVector<const clang::CXXRecordDecl *> Classes;
   struct Construction {
     std::unique_ptr<clang::VTableLayout> Layout;
