@@ -22,7 +22,7 @@ bool isReservedInCuda(StringRef Name) {
               "stdout",    "stderr",    "math_errhandling", "offsetof",
               "alloca",    "isascii",   "toascii",          "issubnormal",
               "strdupa",   "strndupa",  "P_tmpdir",         "L_tmpnam",
-              "L_ctermid", "L_cuserid", "toascii_l"},
+              "L_ctermid", "L_cuserid", "toascii_l",        "assert_perror"},
              Name) ||
          (Name.starts_with("M_") || Name.starts_with("hto") ||
           Name.ends_with("toh") ||

@@ -9,26 +9,76 @@
 #include "offloadcc/Analysis/Features.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 namespace {
 
+/// Such as `uchar`, `float4`, `double2x2` and `image2d_t`.
+bool isOpenCLType(StringRef Name) {
+  if (Name.consume_front("image"))
+    return Name.find_first_of("123") == 0 && Name.ends_with("_t");
+  auto [Vector, Columns] = Name.split('x');
+  StringRef Scalar = Vector.take_until(isDigit);
+  return is_contained({"char", "uchar", "short", "ushort", "int", "uint",
+                       "long", "ulong", "float", "double", "half", "quad",
+                       "bool"},
+                      Scalar) &&
+         is_contained({"", "2", "3", "4", "8", "16"},
+                      Vector.substr(Scalar.size())) &&
+         !Name.ends_with("x") && all_of(Columns, isDigit);
+}
+
+bool isInOpenCLFamily(StringRef Name) {
+  static constexpr StringLiteral Prefixes[] = {"as_",
+                                               "convert_",
+                                               "atom_",
+                                               "atomic_",
+                                               "native_",
+                                               "half_",
+                                               "fast_",
+                                               "cl_",
+                                               "cles_",
+                                               "clk_",
+                                               "CLK_",
+                                               "async_work_group_",
+                                               "work_group_",
+                                               "sub_group_",
+                                               "memory_",
+                                               "intel_",
+                                               "amd_",
+                                               "pocl_",
+                                               "vload",
+                                               "vstore",
+                                               "read_image",
+                                               "write_image",
+                                               "get_image",
+                                               "read_pipe",
+                                               "write_pipe",
+                                               "get_pipe",
+                                               "get_work",
+                                               "get_global",
+                                               "get_local",
+                                               "get_group",
+                                               "get_num",
+                                               "get_sub",
+                                               "get_max",
+                                               "get_enqueued",
+                                               "get_fence",
+                                               "get_kernel",
+                                               "get_default",
+                                               "reserve_read_pipe",
+                                               "reserve_write_pipe",
+                                               "commit_read_pipe",
+                                               "commit_write_pipe"};
+  return any_of(Prefixes,
+                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
 /// The keywords, types and built-in functions of OpenCL C, up to version 3.0.
 /// An implementation may define any of them as a macro.
 bool isReservedInOpenCL(StringRef Name) {
-  static const Regex Families(
-      "^((u?(char|short|int|long)|float|double|half|"
-      "quad|bool)(2|3|4|8|16)?(x[0-9]+)?|"
-      "(as|convert|atom|atomic|native|half|fast|cl|cles|clk|CLK|"
-      "async_work_group|work_group|sub_group|"
-      "memory|intel|amd|pocl)_.*|v(load|store).*|(read|"
-      "write|get)_(image|pipe).*|"
-      "get_(work|global|local|group|num|sub|max|"
-      "enqueued|fence|kernel|default).*|"
-      "(reserve|commit)_.*pipe|image[123]d.*_t)$");
   static const StringSet<> Words = [] {
     SmallVector<StringRef> List;
     SplitString("global local constant private generic kernel read_only "
@@ -58,7 +108,7 @@ bool isReservedInOpenCL(StringRef Name) {
                 List);
     return StringSet<>(from_range, List);
   }();
-  return Words.contains(Name) || Families.match(Name);
+  return Words.contains(Name) || isOpenCLType(Name) || isInOpenCLFamily(Name);
 }
 
 /// A device that lacks a type cannot even parse its name. Code that computes

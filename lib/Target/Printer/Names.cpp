@@ -1,11 +1,19 @@
 #include "Names.h"
 #include "offloadcc/IR/Math.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace offloadcc {
+
+/// Such as `uint8_t` and `f64x4`.
+static bool isLikeOurType(StringRef Name) {
+  if (Name.ends_with("_t"))
+    return Name.starts_with("int") || Name.starts_with("uint");
+  auto [Bits, Lanes] = Name.drop_front().split('x');
+  return StringRef("iuf").contains(Name.front()) && !Bits.empty() &&
+         !Lanes.empty() && all_of(Bits, isDigit) && all_of(Lanes, isDigit);
+}
 
 static bool isReservedEverywhere(StringRef Name) {
   static const StringSet<> Words = [] {
@@ -32,14 +40,13 @@ static bool isReservedEverywhere(StringRef Name) {
                 List);
     return StringSet<>(from_range, List);
   }();
-  static const Regex Types("^(u?int.*_t|[iuf][0-9]+x[0-9]+|omp_.*)$");
   // Capitals are for macros, and so is a last underscore in our own.
   bool LikeMacro = Name.size() > 2 && Name.upper() == Name;
   return Words.contains(Name) || LikeMacro || Name.ends_with("_") ||
          mathFlags(Name) ||
          ((Name.ends_with("f") || Name.ends_with("l")) &&
           mathFlags(Name.drop_back())) ||
-         Types.match(Name);
+         isLikeOurType(Name) || Name.starts_with("omp_");
 }
 
 std::string Names::legal(StringRef Wanted) const {
