@@ -122,6 +122,14 @@ private:
 
   Function *definition(const Function &External) {
     std::string Symbol = Whole.referent(External.Symbol);
+    // Code that tests for a weak function takes no member for it, as on the
+    // host.
+    if (!Whole.defines(Symbol) && Found.Globals.lookup(External.Symbol).Weak) {
+      Found.Optional.insert(&External);
+      Found.Missing[&External] =
+          message(Diag::NoBodyInProgram, External.Description);
+      return nullptr;
+    }
     Program::File *File = Whole.require(Symbol);
     if (!File || File->Shared)
       if (Program::File *ForDevice = Whole.require(deviceOnlyMarker(Symbol)))

@@ -133,7 +133,12 @@ private:
   void addScript(const std::string &Path) {
     ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Path);
     SmallVector<StringRef> Tokens;
-    SplitString(Text ? (*Text)->getBuffer() : "", Tokens, " \t\r\n(),\"");
+    bool InQuotes = true;
+    for (StringRef Part : split(Text ? (*Text)->getBuffer() : "", '"'))
+      if ((InQuotes = !InQuotes))
+        Tokens.push_back(Part);
+      else
+        SplitString(Part, Tokens, " \t\r\n(),");
     bool InList = false;
     for (StringRef Token : Tokens)
       if (!InList)

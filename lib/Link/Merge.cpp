@@ -107,8 +107,17 @@ private:
       for (const Expr *&Operand : S.Operands)
         Operand = expr(Operand);
     });
-    if (F.External)
+    if (Reached.Optional.contains(&F)) {
+      B.Loc = Copy.Loc;
+      Copy.External = false;
+      Copy.Body = B.collect([&] {
+        B.emitText(Stmt::Fail, F.Loc.str() + ": " + Reached.Missing.at(&F));
+        if (!Copy.Result->isVoid())
+          B.emit(Stmt::Return, B.zero(Copy.Result));
+      });
+    } else if (F.External) {
       Copy.Body.front().Text = Reached.Missing.at(&F);
+    }
   }
 
   /// A variable's value as another type of the same size.

@@ -18,6 +18,8 @@ struct Closure {
   llvm::DenseMap<const Function *, Function *> Bodies;
   /// Why an external function has no body.
   llvm::DenseMap<const Function *, std::string> Missing;
+  /// Those of them that are weak, and that the program does not have.
+  llvm::DenseSet<const Function *> Optional;
   /// Of the globals of each symbol, the one that tells most.
   llvm::MapVector<llvm::StringRef, Global> Globals;
   /// Those that the entries' own file could build come first.
@@ -39,7 +41,8 @@ struct Closure {
 Closure findClosure(Program &Whole, LinkedUnit &Unit,
                     const llvm::StringSet<> &Entries, llvm::StringRef Context);
 
-/// A call that has no body to lead to is left to a refusal.
+/// A call that has no body to lead to is left to a refusal, or if its callee
+/// is optional, to a failure at run time.
 std::unique_ptr<Module> merge(const Closure &Reached);
 
 } // namespace offloadcc
