@@ -1,8 +1,9 @@
 #include "BuildObject.h"
 #include "BuildImages.h"
-#include "WriteOutput.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Link/Glue.h"
+#include "offloadcc/System/OutputFiles.h"
+#include "offloadcc/System/TemporaryFiles.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInvocation.h"
@@ -68,7 +69,9 @@ private:
     SmallString<128> Path = sys::path::parent_path(Tools.Output);
     sys::path::append(Path, Stem + Extension);
     if (!Given.SaveTemps)
-      Path = Tools.MakeTemporary(Extension);
+      Path = temporaryFile(Extension, Printer);
+    else if (Path.starts_with("-") || Path.starts_with("@"))
+      Path = "./" + Path.str().str();
     writeOutput(Path, Bytes, Printer);
     return Path.str().str();
   }
@@ -76,7 +79,7 @@ private:
   sys::ProcessInfo startClang(ArrayRef<std::string> Arguments,
                               std::optional<StringRef> Fed = {},
                               std::optional<StringRef> Into = {}) {
-    SmallVector<StringRef> Command = {Tools.Clang};
+    SmallVector<StringRef> Command = {Tools.Clang, "-fno-crash-diagnostics"};
     append_range(Command, Arguments);
     return sys::ExecuteNoWait(Tools.Clang, Command, std::nullopt,
                               {Fed, Into, std::nullopt});
@@ -102,7 +105,7 @@ private:
     append_range(Arguments,
                  ArrayRef<std::string>{"-xc", Given.SaveTemps ? Source : "-",
                                        "-o", "-"});
-    Parts.push_back(Tools.MakeTemporary(".o"));
+    Parts.push_back(temporaryFile(".o", Printer));
     if (!Printer.hadErrors())
       Running.push_back(startClang(Arguments, Source, Parts.back()));
   }
@@ -150,10 +153,11 @@ private:
   }
 
   bool join(StringRef Output) {
-    std::string Joined = Tools.MakeTemporary(".o");
+    std::string Joined = temporaryFile(".o", Printer);
     std::vector<std::string> Arguments = joiningArguments();
     append_range(Arguments, ArrayRef<std::string>{"-o", Joined});
-    await(startClang(Arguments));
+    if (!Printer.hadErrors())
+      await(startClang(Arguments));
     if (Printer.hadErrors())
       return false;
     ErrorOr<std::unique_ptr<MemoryBuffer>> Object =

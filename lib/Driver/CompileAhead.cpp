@@ -40,24 +40,29 @@ static void compileCuda(Image &I, const std::string &Architecture,
 
 void compileAhead(Image &I, const ImageOptions &Given,
                   const TargetOptions &ForTargets, DiagnosticPrinter &Printer) {
-  for (const std::string &Architecture : Given.Architectures) {
-    if (Printer.hadErrors() ||
-        targetOfArchitecture(Architecture) != I.For->name())
+  for (const Architecture &For : Given.Architectures) {
+    if (Printer.hadErrors() || For.target() != I.For->name())
       continue;
-    if (I.For->name() == "cuda") {
-      compileCuda(I, Architecture, Printer);
-      continue;
+    auto Add = [&](Expected<CompiledForm> Form) {
+      if (Form)
+        I.Compiled.push_back(std::move(*Form));
+      else
+        Printer.print({Diag::CompileAheadFailed, I.Entries.front()->Loc,
+                       For.Name, toString(Form.takeError())});
+    };
+    switch (For.K) {
+    case Architecture::Nvidia:
+      compileCuda(I, For.Name, Printer);
+      break;
+    case Architecture::Amd:
+      Add(compileToAmdhsa(I, For.Name, Given.RocmFlags, ForTargets));
+      break;
+    case Architecture::Spirv:
+      Add(compileToSpirv(I));
+      break;
+    case Architecture::OpenCLDevice:
+      Add(compileWithDriver(I, For.Name));
     }
-    Expected<CompiledForm> Form =
-        Architecture == "spirv64" ? compileToSpirv(I)
-        : Architecture.starts_with("gfx")
-            ? compileToAmdhsa(I, Architecture, Given.RocmFlags, ForTargets)
-            : compileWithDriver(I, Architecture);
-    if (Form)
-      I.Compiled.push_back(std::move(*Form));
-    else
-      Printer.print({Diag::CompileAheadFailed, I.Entries.front()->Loc,
-                     Architecture, toString(Form.takeError())});
   }
 }
 

@@ -2,9 +2,9 @@
 #include "BuildImages.h"
 #include "BuildObject.h"
 #include "StoreForLinking.h"
-#include "WriteOutput.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Link/Glue.h"
+#include "offloadcc/System/OutputFiles.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "llvm/Support/Path.h"
 

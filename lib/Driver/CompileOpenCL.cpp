@@ -1,12 +1,11 @@
 #include "CompileOpenCL.h"
+#include "offloadcc/System/Installation.h"
+#include "offloadcc/System/OutputFiles.h"
+#include "offloadcc/System/TemporaryFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -16,25 +15,18 @@ namespace offloadcc {
 /// added as its last argument. A failure has the program's messages.
 static Expected<std::string> runFilter(ArrayRef<std::string> Command,
                                        StringRef Input) {
-  SmallString<128> Paths[3];
-  FileRemover Removers[3];
-  for (auto [Path, Remover] : zip(Paths, Removers)) {
-    if (std::error_code Fault =
-            sys::fs::createTemporaryFile("offloadcc", "tmp", Path))
-      return createStringError("cannot make a temporary file: " +
-                               Fault.message());
-    Remover.setFile(Path);
-    sys::RemoveFileOnSignal(Path);
-  }
+  std::string Paths[3];
+  for (std::string &Path : Paths)
+    if (Error E = makeTemporaryFile(".tmp").moveInto(Path))
+      return E;
   auto &[In, Made, Log] = Paths;
-  if (std::error_code Fault = sys::writeFileWithEncoding(In, Input))
+  if (std::error_code Fault = writeFile(In, Input))
     return createFileError(In, Fault);
   SmallVector<StringRef> Arguments(Command.begin(), Command.end());
   Arguments.push_back(Made);
   std::string Trouble;
-  int Status =
-      sys::ExecuteAndWait(Command.front(), Arguments, std::nullopt,
-                          {In.str(), Log.str(), Log.str()}, 0, 0, &Trouble);
+  int Status = sys::ExecuteAndWait(Command.front(), Arguments, std::nullopt,
+                                   {In, Log, Log}, 0, 0, &Trouble);
   StringRef Path = Status == 0 ? Made : Log;
   ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Path);
   if (!Text)
@@ -146,11 +138,8 @@ Expected<CompiledForm> compileToAmdhsa(const Image &I,
 Expected<CompiledForm> compileWithDriver(const Image &I,
                                          const std::string &Device) {
   // A driver brings an LLVM of its own, so it cannot be loaded beside ours.
-  SmallString<128> Tool = sys::path::parent_path(sys::fs::getMainExecutable(
-      "offloadcc", reinterpret_cast<void *>(&compileWithDriver)));
-  sys::path::append(Tool, "offloadcc-clbuild");
   Expected<std::string> Made =
-      runFilter({Tool.str().str(), Device,
+      runFilter({installedPath("bin/offloadcc-clbuild"), Device,
                  join(I.Code.Flags, " ") + " " + join(I.LinkFlags, " ")},
                 I.Code.Source);
   if (!Made)

@@ -10,14 +10,17 @@ using namespace llvm;
 
 namespace offloadcc {
 
-StringRef targetOfArchitecture(StringRef Name) {
+static std::optional<Architecture> architectureNamed(StringRef Name) {
   if (Regex("^sm_[1-9][0-9]{1,2}[af]?$").match(Name))
-    return "cuda";
-  if (Regex("^(spirv64|opencl(:[0-9]{1,4}){0,2})$").match(Name) ||
-      (Name.starts_with("gfx") &&
-       AMDGPU::parseArchAMDGCN(Name) != AMDGPU::GK_NONE))
-    return "opencl";
-  return "";
+    return Architecture{Architecture::Nvidia, Name.str()};
+  if (Name.starts_with("gfx") &&
+      AMDGPU::parseArchAMDGCN(Name) != AMDGPU::GK_NONE)
+    return Architecture{Architecture::Amd, Name.str()};
+  if (Name == "spirv64")
+    return Architecture{Architecture::Spirv, Name.str()};
+  if (Regex("^opencl(:[0-9]{1,4}){0,2}$").match(Name))
+    return Architecture{Architecture::OpenCLDevice, Name.str()};
+  return std::nullopt;
 }
 
 bool ImageOptions::parse(StringRef Name, StringRef Value,
@@ -27,10 +30,10 @@ bool ImageOptions::parse(StringRef Name, StringRef Value,
   };
   if (Name == "--offload-arch") {
     for (StringRef Each : split(Value, ','))
-      if (targetOfArchitecture(Each).empty())
+      if (std::optional<Architecture> Named = architectureNamed(Each); !Named)
         Refuse(Each);
-      else if (!is_contained(Architectures, Each))
-        Architectures.push_back(Each.str());
+      else if (!is_contained(Architectures, *Named))
+        Architectures.push_back(*Named);
   } else if (Name == "--offload-split") {
     if (auto Chosen = StringSwitch<std::optional<Splitting>>(Value)
                           .Case("auto", Auto)
@@ -58,7 +61,7 @@ bool ImageOptions::parse(StringRef Name, StringRef Value,
   return true;
 }
 
-bool ImageOptions::observe(StringRef Argument) {
+void ImageOptions::observe(StringRef Argument) {
   static const Regex Level("^-O([0-9]*|s|z|g|fast)$");
   static const Regex Symbols(
       "^-g([0-3]|gdb[0-3]?|lldb|dwarf(-[2-5])?|line-tables-only|mlt|full)?$");
@@ -70,18 +73,15 @@ bool ImageOptions::observe(StringRef Argument) {
     MachineFlags.push_back(Argument.str());
   else if (Argument.starts_with("--rocm-"))
     RocmFlags.push_back(Argument.str());
-  else
-    return false;
-  return true;
 }
 
 void ImageOptions::check(ArrayRef<const Target *> Targets,
                          const TargetRegistry &Registry,
                          DiagnosticPrinter &Printer) const {
-  for (const std::string &Name : Architectures)
-    if (StringRef Needed = targetOfArchitecture(Name);
-        none_of(Targets, [&](const Target *T) { return T->name() == Needed; }))
-      Printer.print({Diag::ArchitectureWithoutTarget, {}, Name, Needed});
+  for (const Architecture &Each : Architectures)
+    if (!is_contained(Targets, Registry.find(Each.target())))
+      Printer.print(
+          {Diag::ArchitectureWithoutTarget, {}, Each.Name, Each.target()});
   // Options for a target that is left out are no error, so that one set of
   // flags can serve builds for different targets.
   for (const auto *Flags : {&CompileFlags, &LinkFlags})

@@ -5,13 +5,24 @@
 
 namespace offloadcc {
 
+/// What `--offload-arch` names.
+struct Architecture {
+  enum Kind : uint8_t { Nvidia, Amd, Spirv, OpenCLDevice };
+  Kind K;
+  std::string Name;
+
+  /// The target whose images are compiled for it.
+  llvm::StringRef target() const { return K == Nvidia ? "cuda" : "opencl"; }
+  bool operator==(const Architecture &) const = default;
+};
+
 /// How entries are grouped into images, and how those are to be compiled.
 struct ImageOptions {
   /// `Off` still splits by requirement. `Never` is for emitted source.
   enum Splitting : uint8_t { Auto, PerKernel, PerSource, Off, Never };
   Splitting Split = Auto;
   /// To compile for ahead of time.
-  std::vector<std::string> Architectures;
+  std::vector<Architecture> Architectures;
   /// The user's own, by the name of the target.
   std::map<std::string, std::vector<std::string>> CompileFlags, LinkFlags;
   /// The host has `-O0`, or `-g`.
@@ -24,8 +35,8 @@ struct ImageOptions {
   /// Takes one of our own options. False if it is not about images.
   bool parse(llvm::StringRef Name, llvm::StringRef Value,
              DiagnosticPrinter &Printer);
-  /// Looks at one of Clang's. False if it does not bear on images.
-  bool observe(llvm::StringRef Argument);
+  /// Looks at one of Clang's.
+  void observe(llvm::StringRef Argument);
   void check(llvm::ArrayRef<const Target *> Targets,
              const TargetRegistry &Registry, DiagnosticPrinter &Printer) const;
 
@@ -35,9 +46,6 @@ struct ImageOptions {
   /// code, or with the user's own flags in that of a native target.
   std::vector<std::string> cpuFeatures(const Target *Native = nullptr) const;
 };
-
-/// The target whose images are compiled for it, or "" if it is no architecture.
-llvm::StringRef targetOfArchitecture(llvm::StringRef Name);
 
 } // namespace offloadcc
 

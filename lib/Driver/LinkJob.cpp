@@ -5,6 +5,7 @@
 #include "AdmitCallees.h"
 #include "BuildObject.h"
 #include "offloadcc/Link/Merge.h"
+#include "offloadcc/System/TemporaryFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -193,7 +194,7 @@ private:
             formatv("__attribute__(({0}visibility(\"hidden\"), "
                     "alias(\"{1}\")))\nvoid {2}(void **);\n",
                     StaysOpen ? "weak, " : "", Entry + Suffix, calledAs(Entry));
-    std::string Object = Tools.MakeTemporary(".o");
+    std::string Object = temporaryFile(".o", Printer);
     std::string Stem =
         (sys::path::stem(Work.Unit->Stored.Source) + ".linked").str();
     buildObject(Unit, Stem, Object, Work.Given, Own, Printer, Aliases);
@@ -213,22 +214,26 @@ private:
 
 } // namespace
 
-bool linkDeviceCode(opt::ArgStringList &Arguments, const Options &Given,
-                    const Toolchain &Tools, StringRef LinkerPath,
-                    StringSaver &Saver, DiagnosticPrinter &Printer) {
+std::optional<LinkerInputs>
+linkDeviceCode(opt::ArgStringList &Arguments, const Options &Given,
+               const Toolchain &Tools, StringRef LinkerPath, StringSaver &Saver,
+               DiagnosticPrinter &Printer) {
   LinkerInputs Inputs = findLinkerInputs(Arguments);
   LinkerPath = sys::path::filename(LinkerPath);
   Inputs.GoesBack = LinkerPath.contains("lld") || LinkerPath.contains("mold");
   if (!Program::mayHaveEntries(Inputs))
-    return true;
+    return Inputs;
   Linker Step(Inputs, Given, Tools, Printer);
   opt::ArgStringList More;
   for (const std::string &Argument : Step.run())
     More.push_back(Saver.save(Argument).data());
-  if (!More.empty())
-    Arguments.insert(Arguments.begin() + Step.position(), More.begin(),
-                     More.end());
-  return !Printer.hadErrors();
+  if (Printer.hadErrors())
+    return std::nullopt;
+  if (More.empty())
+    return Inputs;
+  Arguments.insert(Arguments.begin() + Step.position(), More.begin(),
+                   More.end());
+  return findLinkerInputs(Arguments);
 }
 
 } // namespace offloadcc

@@ -1,5 +1,7 @@
 #include "Options.h"
+#include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/ArgList.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -44,13 +46,25 @@ Targets: )"
       << Registry.names() << '\n';
 }
 
+/// One of Clang's options, with the arguments after it that are its values.
+static ArrayRef<const char *> firstClangOption(ArrayRef<const char *> Rest) {
+  // No option has more values.
+  Rest = Rest.take_front(5);
+  unsigned End = 0;
+  clang::getDriverOptTable().ParseOneArg(
+      opt::InputArgList(Rest.begin(), Rest.end()), End,
+      opt::Visibility(clang::options::ClangOption));
+  return Rest.take_front(End);
+}
+
 Options parseOptions(ArrayRef<const char *> Arguments,
                      const TargetRegistry &Registry,
                      DiagnosticPrinter &Printer) {
   Options Result;
   StringRef Targets = DefaultTargets, Emitted;
-  for (const char *Raw : Arguments) {
-    auto [Name, Value] = StringRef(Raw).split('=');
+  for (size_t At = 0; At < Arguments.size(); ++At) {
+    StringRef Raw = Arguments[At];
+    auto [Name, Value] = Raw.split('=');
     Options::Action Act = StringSwitch<Options::Action>(Name)
                               .Case("--emit-source", Options::EmitSource)
                               .Case("--emit-host", Options::EmitHost)
@@ -72,7 +86,7 @@ Options parseOptions(ArrayRef<const char *> Arguments,
       Result.TargetsAreNamed = true;
       Valid = !Value.trim(',').empty();
     } else if (Result.Images.parse(Name, Value, Printer)) {
-      Result.ImageArguments.emplace_back(Raw);
+      continue;
     } else if (Name == "--offload-math") {
       Result.ExactMath = Value == "exact";
       Valid = Value == "exact" || Value == "vector";
@@ -91,12 +105,13 @@ Options parseOptions(ArrayRef<const char *> Arguments,
     } else {
       Printer.ShowRemarks |= Name == "-Rpass" && Regex(Value).match("offload");
       Printer.ShowWarnings &= Name != "-w";
-      if (StringRef(Raw) == "-Werror" || StringRef(Raw) == "-Wno-error")
+      if (Raw == "-Werror" || Raw == "-Wno-error")
         Printer.WarningsAreErrors = Name == "-Werror";
-      if (Result.Images.observe(Raw))
-        Result.ImageArguments.emplace_back(Raw);
-      if (StringRef(Raw) != "-Rpass=offload" && !Name.starts_with("--rocm-"))
-        Result.ForClang.push_back(Raw);
+      Result.Images.observe(Raw);
+      ArrayRef<const char *> Whole = firstClangOption(Arguments.slice(At));
+      At += Whole.size() - 1;
+      if (Raw != "-Rpass=offload" && !Name.starts_with("--rocm-"))
+        append_range(Result.ForClang, Whole);
     }
     if (!Valid)
       Printer.print({Diag::BadOptionValue, {}, Value, Name});

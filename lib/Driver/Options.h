@@ -24,8 +24,6 @@ struct Options {
   /// Then a target that cannot take the code is an error, and is not dropped.
   bool TargetsAreNamed = false;
   ImageOptions Images;
-  /// The arguments from which `Images` was read.
-  std::vector<std::string> ImageArguments;
   std::vector<std::string> SimdMacros;
   bool ExactMath = false;
   /// Every target reads the file as `cpu_serial` does.

@@ -1,5 +1,6 @@
 #include "RuntimeChoice.h"
 #include "SharedDependencies.h"
+#include "offloadcc/System/Installation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -13,12 +14,16 @@ bool namesOnlyCpus(const Options &Given) {
 
 constexpr StringLiteral OpenMPLibrary = "-l:libomp.so.5";
 
-std::vector<std::string> linkFlags(const std::string &Libraries,
-                                   StringRef Runtime, StandardLibraries With) {
+std::vector<std::string> linkFlags(StringRef Runtime, StandardLibraries With) {
+  std::string Libraries = installedPath("lib");
+  std::vector<std::string> Flags = {"-L" + Libraries};
+  if (StringRef(Libraries).contains(','))
+    append_values(Flags, "-Xlinker", "-rpath", "-Xlinker", Libraries);
+  else
+    Flags.push_back("-Wl,-rpath," + Libraries);
   // The runtime comes first, since it stands in for the C library's allocator.
-  std::vector<std::string> Flags = {"-L" + Libraries, "-Wl,-rpath," + Libraries,
-                                    "-Wl,--push-state,--as-needed",
-                                    Runtime.str(), OpenMPLibrary.str()};
+  append_values(Flags, "-Wl,--push-state,--as-needed", Runtime.str(),
+                OpenMPLibrary.str());
   if (With.Cxx)
     Flags.emplace_back(With.StaticCxx ? "-l:libstdc++.a" : "-lstdc++");
   if (With.Math)
@@ -73,22 +78,29 @@ static Use useOfRuntime(const LinkerInputs &Inputs, size_t End,
   return Most;
 }
 
-opt::ArgStringList chooseRuntime(opt::ArgStringList Arguments,
-                                 const std::string &Libraries,
-                                 const Options &Given) {
+void chooseRuntime(opt::ArgStringList &Arguments, const LinkerInputs &Inputs,
+                   const Options &Given, DiagnosticPrinter &Printer) {
   // Ours come after the user's, who may have named the runtime too.
   auto Last = find_if(reverse(Arguments),
                       [](StringRef Each) { return Each == FullRuntime; });
   if (Last == Arguments.rend())
-    return Arguments;
+    return;
   size_t Ours = Arguments.rend() - Last - 1;
   auto *Runtime = Arguments.begin() + Ours;
-  Use Found = useOfRuntime(findLinkerInputs(Arguments), Ours, Libraries);
+  std::string Libraries = installedPath("lib");
+  Use Found = useOfRuntime(Inputs, Ours, Libraries);
   if (Found == Use::None) {
     // Before the runtime stand its run path, and two flags that stay.
     Arguments.erase(Runtime, Runtime + 2);
     Arguments.erase(Runtime - 4, Runtime - 2);
-    return Arguments;
+    return;
+  }
+  if (StringRef(Libraries).contains(':')) {
+    Diagnostic Unnamed(Diag::FileFault, {}, Libraries,
+                       "a run path cannot hold a colon, so the program will "
+                       "not find the runtime there");
+    Unnamed.Level = Severity::Warning;
+    Printer.print(Unnamed);
   }
   if (Found == Use::OnCpu || (Found == Use::Unknown && namesOnlyCpus(Given)))
     std::ranges::replace_if(
@@ -98,7 +110,6 @@ opt::ArgStringList chooseRuntime(opt::ArgStringList Arguments,
   std::fill(std::remove_if(Arguments.begin(), Runtime + 1,
                            [](StringRef Each) { return Each == "-lc"; }),
             Runtime + 1, "-lc");
-  return Arguments;
 }
 
 } // namespace offloadcc

@@ -5,6 +5,7 @@
 #define OFFLOADCC_LIB_DRIVER_RUNTIMECHOICE_H
 
 #include "Options.h"
+#include "offloadcc/Link/LinkerInputs.h"
 #include "llvm/Option/Option.h"
 
 namespace offloadcc {
@@ -19,17 +20,16 @@ struct StandardLibraries {
   bool Cxx = true, Math = true, StaticCxx = false;
 };
 
-/// The flags that link our objects. The runtime lies in the folder `Libraries`.
-std::vector<std::string> linkFlags(const std::string &Libraries,
-                                   llvm::StringRef Runtime,
+/// The flags that link our objects.
+std::vector<std::string> linkFlags(llvm::StringRef Runtime,
                                    StandardLibraries With = {});
 
-/// Takes the linker's arguments, whose inputs must exist by now. If those are
+/// Takes the linker's arguments and the inputs that they name. If those are
 /// built only for the CPU, its runtime takes the place of the full one. If they
 /// have nothing to do with offloading, they get none.
-llvm::opt::ArgStringList chooseRuntime(llvm::opt::ArgStringList Arguments,
-                                       const std::string &Libraries,
-                                       const Options &Given);
+void chooseRuntime(llvm::opt::ArgStringList &Arguments,
+                   const LinkerInputs &Inputs, const Options &Given,
+                   DiagnosticPrinter &Printer);
 
 } // namespace offloadcc
 

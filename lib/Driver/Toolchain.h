@@ -2,7 +2,6 @@
 #define OFFLOADCC_LIB_DRIVER_TOOLCHAIN_H
 
 #include "llvm/ADT/StringRef.h"
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,8 +22,8 @@ struct Toolchain {
   std::vector<std::string> OffloadFlags;
   /// What the user gave to `-o`.
   std::string Output;
-  /// Makes a file that is removed when the command ends.
-  std::function<std::string(llvm::StringRef Extension)> MakeTemporary;
+  /// The linker's arguments end with those of `linkFlags`.
+  bool AddsRuntime = false;
 };
 
 } // namespace offloadcc

@@ -1,9 +1,10 @@
 #include "offloadcc/System/CompilerProcess.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/Path.h"
+#include "offloadcc/System/TemporaryFiles.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/thread.h"
 #include <csignal>
-#include <fcntl.h>
+#include <map>
 
 using namespace llvm;
 
@@ -11,23 +12,31 @@ namespace offloadcc {
 
 constexpr unsigned CompilerStackSize = 1U << 30;
 
-/// LLVM replaces each `%` in the path of a temporary file by a random digit,
-/// here and in the programs that we start. So they get another name for it.
-static void renameTemporaryFolder() {
-  SmallString<128> Folder;
-  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Folder);
-  if (!Folder.str().contains('%'))
-    return;
-  if (int Open = open(Folder.c_str(), O_PATH | O_DIRECTORY); Open >= 0)
-    setenv("TMPDIR", ("/proc/self/fd/" + std::to_string(Open)).c_str(),
-           /*replace=*/1);
+static void stopBy(int Signal) {
+  removeTemporaryFolder();
+  sys::RunInterruptHandlers();
+  std::signal(Signal, SIG_DFL);
+  std::raise(Signal);
 }
 
-int runAsCompiler(function_ref<int()> Main) {
+int runAsCompiler(int Count, const char **Arguments, function_ref<int()> Main) {
+  // LLVM would also handle those that are ignored, as under nohup.
+  std::map<int, void (*)(int)> Handlers;
+  for (int Signal : {SIGHUP, SIGINT, SIGTERM}) {
+    struct sigaction Inherited{};
+    sigaction(Signal, nullptr, &Inherited);
+    Handlers[Signal] = Inherited.sa_handler == SIG_IGN ? SIG_IGN : stopBy;
+  }
   // A limit on the size of files is then an error like a full disk, and no
   // crash.
-  std::signal(SIGXFSZ, SIG_IGN);
-  renameTemporaryFolder();
+  Handlers[SIGXFSZ] = SIG_IGN;
+  InitLLVM Init(Count, Arguments);
+  for (auto [Signal, Handler] : Handlers)
+    std::signal(Signal, Handler);
+  sys::AddSignalHandler([](void *) { removeTemporaryFolder(); }, nullptr);
+  std::atexit(removeTemporaryFolder);
+  makeTemporaryFolder();
+
   int Status = 1;
   thread(std::optional(CompilerStackSize), [&] { Status = Main(); }).join();
   return Status;

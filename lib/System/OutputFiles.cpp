@@ -32,7 +32,7 @@ static std::error_code writeInPlace(StringRef Path, StringRef Bytes) {
 
 /// LLVM's own way to do this mangles each `%` in the path, and replaces
 /// devices.
-static std::error_code writeWhole(StringRef Path, StringRef Bytes) {
+std::error_code writeFile(StringRef Path, StringRef Bytes) {
   if (isStream(Path))
     return writeInPlace(Path, Bytes);
   // The output's own name may be as long as a name can be.
@@ -48,7 +48,7 @@ static std::error_code writeWhole(StringRef Path, StringRef Bytes) {
 bool writeOutput(StringRef Path, StringRef Bytes, DiagnosticPrinter &Printer) {
   if (Printer.hadErrors())
     return false;
-  if (std::error_code Fault = writeWhole(Path, Bytes))
+  if (std::error_code Fault = writeFile(Path, Bytes))
     Printer.print({Diag::FileFault, {}, Path, Fault.message()});
   return !Printer.hadErrors();
 }
@@ -60,21 +60,6 @@ bool overwrites(StringRef Output, StringRef Input) {
 void PendingFiles::add(StringRef Path) {
   if (!Path.empty() && !isStream(Path))
     Files.emplace_back(Path);
-}
-
-std::string PendingFiles::addTemporary(StringRef Extension,
-                                       DiagnosticPrinter &Printer) {
-  SmallString<128> Path;
-  if (std::error_code Fault = sys::fs::createTemporaryFile(
-          "offloadcc", Extension.drop_front(), Path)) {
-    Printer.print({Diag::FileFault,
-                   {},
-                   sys::path::parent_path(Path),
-                   "cannot make a temporary file: " + Fault.message()});
-    return "";
-  }
-  add(Path);
-  return Path.str().str();
 }
 
 void PendingFiles::keep() {

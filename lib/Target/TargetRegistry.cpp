@@ -1,4 +1,5 @@
 #include "BuiltinTargets.h"
+#include "offloadcc/System/Installation.h"
 #include "offloadcc/Target/Plugin.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -138,14 +139,10 @@ void TargetRegistry::loadPlugins(SmallVectorImpl<const char *> &Arguments,
 
 /// The files of lib/offloadcc/plugins, by the name of their target.
 static std::map<std::string, std::string> shippedPlugins() {
-  std::string Program = sys::fs::getMainExecutable(
-      "offloadcc", reinterpret_cast<void *>(&shippedPlugins));
   std::map<std::string, std::string> Files;
   std::error_code Fault;
   for (sys::fs::directory_iterator
-           Each(sys::path::parent_path(sys::path::parent_path(Program)) +
-                    "/lib/offloadcc/plugins",
-                Fault),
+           Each(installedPath("lib/offloadcc/plugins"), Fault),
        End;
        !Fault && Each != End; Each.increment(Fault)) {
     StringRef Name = sys::path::filename(Each->path());

@@ -1,18 +1,17 @@
 // Reads IR, runs the named passes in order, and writes IR.
 
-#include "offloadcc/Driver/Driver.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
+#include "offloadcc/System/CompilerProcess.h"
+#include "offloadcc/System/Installation.h"
+#include "offloadcc/System/OutputFiles.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "offloadcc/Target/SavedIR.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "offloadcc/Transforms/Transfers.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/thread.h"
 
 using namespace llvm;
 using namespace offloadcc;
@@ -122,8 +121,13 @@ Expected<SavedIR> read(StringRef Path, const TargetRegistry &Registry) {
       MemoryBuffer::getFileOrSTDIN(Path);
   if (!Text)
     return createFileError(Path, Text.getError());
-  if ((*Text)->getBuffer().ltrim().starts_with("{"))
-    return loadIR(**Text, Registry);
+  StringRef Bytes = (*Text)->getBuffer();
+  if (hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()}))
+    return createFileError(
+        Path, createStringError("it is in UTF-16; save it as UTF-8"));
+  Bytes.consume_front("\xEF\xBB\xBF");
+  if (Bytes.ltrim().starts_with("{"))
+    return loadIR({Bytes, (*Text)->getBufferIdentifier()}, Registry);
   SavedIR Result;
   if (Error E = readModule(**Text).moveInto(Result.IR))
     return E;
@@ -133,10 +137,7 @@ Expected<SavedIR> read(StringRef Path, const TargetRegistry &Registry) {
 }
 
 TargetOptions targetOptions(const CommandLine &Given) {
-  std::string Self = sys::fs::getMainExecutable(
-      "offloadcc-opt", reinterpret_cast<void *>(&targetOptions));
-  StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Self));
-  return {.Headers = (Prefix + "/lib/offloadcc/include").str(),
+  return {.Headers = installedHeaders(),
           .Vectors = {.Bytes = Given.VectorBytes}};
 }
 
@@ -176,40 +177,40 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
         planLaunches(M, *For, targetOptions(Given), Out);
     });
   }
-  std::string Source;
+  std::string Result;
   if (Given.EmitSource) {
     if (!For || !Given.Passes.empty())
       return createStringError("--emit-source takes IR as --plan leaves it");
     Step([&](Report &Out) {
-      Source = For->build(M, targetOptions(Given), Out).Source;
+      Result = For->build(M, targetOptions(Given), Out).Source;
     });
   }
   if (Printer.hadErrors())
     return Error::success();
-  return writeToOutput(Given.Output, [&](raw_ostream &Out) {
-    if (Given.EmitSource)
-      Out << Source;
-    else if (Given.Json)
-      saveIR(M, For, Out);
-    else
-      writeModule(M, Out);
-    return Error::success();
-  });
+  raw_string_ostream Out(Result);
+  if (!Given.EmitSource)
+    Given.Json ? saveIR(M, For, Out) : writeModule(M, Out);
+  writeOutput(Given.Output, Result, Printer);
+  return Error::success();
 }
 
 } // namespace
 
 int main(int Count, const char **Arguments) {
-  InitLLVM Init(Count, Arguments);
   CommandLine Given;
   cl::HideUnrelatedOptions(Given.Ours);
   cl::ParseCommandLineOptions(Count, Arguments,
                               "Runs passes on offloadcc's IR\n");
   DiagnosticPrinter Printer;
   Printer.ShowRemarks = Given.Remarks;
-  thread(std::optional(CompilerStackSize), [&] {
+  return runAsCompiler(Count, Arguments, [&] {
+    PendingFiles Output;
+    if (!overwrites(Given.Output, Given.Input))
+      Output.add(Given.Output);
     if (Error E = run(Given, Printer))
       Printer.print({Diag::Refused, {}, toString(std::move(E))});
-  }).join();
-  return Printer.hadErrors();
+    if (!Printer.hadErrors())
+      Output.keep();
+    return Printer.hadErrors();
+  });
 }

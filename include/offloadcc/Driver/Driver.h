@@ -8,9 +8,6 @@ namespace offloadcc {
 /// Runs `offloadcc` with a whole command line, and returns its exit status.
 int runDriver(llvm::ArrayRef<const char *> CommandLine);
 
-/// The stack that a thread needs to compile code nested up to the limit.
-constexpr unsigned CompilerStackSize = 1U << 30;
-
 } // namespace offloadcc
 
 #endif

@@ -1,5 +1,5 @@
 // A command that fails, crashes or is terminated leaves no part of an output,
-// no output of an earlier command, and no temporary file.
+// and no output of an earlier command.
 
 #ifndef OFFLOADCC_SYSTEM_OUTPUTFILES_H
 #define OFFLOADCC_SYSTEM_OUTPUTFILES_H
@@ -10,8 +10,11 @@
 
 namespace offloadcc {
 
-/// Writes all of a file or nothing, and nothing after an error. The path "-" is
+/// Writes all of a file or nothing. The path "-" is
 /// standard output. A device or a pipe is written to, and never replaced.
+std::error_code writeFile(llvm::StringRef Path, llvm::StringRef Bytes);
+
+/// The same, but it reports a failure, and writes nothing after an error.
 bool writeOutput(llvm::StringRef Path, llvm::StringRef Bytes,
                  DiagnosticPrinter &Printer);
 
@@ -23,10 +26,6 @@ class PendingFiles {
 public:
   /// What `writeOutput` would not replace is not removed either.
   void add(llvm::StringRef Path);
-  /// Makes an empty one in the folder for temporary files. The extension has
-  /// its dot.
-  std::string addTemporary(llvm::StringRef Extension,
-                           DiagnosticPrinter &Printer);
   void keep();
 
 private:
