@@ -136,6 +136,34 @@ std::vector<SourceLocation> deviceOnlyInTypes(ASTContext &Context) {
   return std::move(V.Found);
 }
 
+llvm::DenseSet<const FunctionDecl *> askedByTraits(ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  llvm::SetVector<std::pair<SourceLocation, SourceLocation>> Functions;
+  forEachFunction(Context, [&](FunctionDecl *F) {
+    if (!Sources.isInSystemHeader(F->getLocation()))
+      for (const FunctionDecl *Each : F->redecls())
+        if (Each->getSourceRange().isValid())
+          Functions.insert({Each->getBeginLoc(), Each->getEndLoc()});
+  });
+  auto IsInFunction = [&](SourceLocation Loc) {
+    return !Sources.isInSystemHeader(Loc) &&
+           llvm::any_of(Functions, [&](auto Range) {
+             return Sources.isPointWithin(Loc, Range.first, Range.second);
+           });
+  };
+  llvm::DenseSet<const FunctionDecl *> Asked;
+  // The context keeps even the types of a substitution that was thrown away.
+  for (const clang::Type *T : Context.getTypes())
+    if (const auto *Of = dyn_cast<DecltypeType>(T);
+        Of && !Of->isDependentType())
+      forEachNode(Of->getUnderlyingExpr(), [&](const clang::Stmt *S) {
+        const auto *Call = dyn_cast<CallExpr>(S);
+        if (Call && calleeOf(Call) && !IsInFunction(Call->getExprLoc()))
+          Asked.insert(calleeOf(Call)->getCanonicalDecl());
+      });
+  return Asked;
+}
+
 size_t rankOf(const FunctionDecl *F) {
   return llvm::count_if(F->attrs(), llvm::IsaPred<EnableIfAttr>) - 1;
 }

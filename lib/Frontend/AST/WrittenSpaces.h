@@ -34,6 +34,10 @@ deviceOnlyFunctions(clang::ASTContext &Context);
 /// host would read that otherwise.
 std::vector<clang::SourceLocation>
 deviceOnlyInTypes(clang::ASTContext &Context);
+/// The functions that a `decltype` calls outside the user's functions, as that
+/// of a type trait does. No spaces are known there.
+llvm::DenseSet<const clang::FunctionDecl *>
+askedByTraits(clang::ASTContext &Context);
 /// Of two such functions that tie, the one of the higher rank wins.
 size_t rankOf(const clang::FunctionDecl *F);
 /// The ordinary function of F's type and name if there is one, and else F. A

@@ -157,6 +157,7 @@ private:
   Block block(const clang::Stmt *S);
   void declaration(const clang::Decl *D);
   void variable(const clang::VarDecl *D);
+  void checkStaticLocal(const clang::VarDecl *D);
   void ifStatement(const clang::IfStmt *S);
   void loop(const clang::Stmt *S, const clang::VarDecl *Tested,
             const clang::Expr *Condition, const clang::Expr *Step,
@@ -207,12 +208,15 @@ private:
                  bool Strictly = false);
   /// Value, held in a variable if the statements to come could change it.
   const Expr *before(const Expr *Value, Statements Later);
+  /// Whether no other code can change which object a place names.
+  bool staysPut(const Expr *Place) const;
 
   const Expr *folded(const clang::Expr *E);
   const clang::Expr *unwrap(const clang::Expr *E);
   const Expr *cast(const clang::CastExpr *E);
+  /// For a glvalue it gives the address, unless that is only `Read`.
   const Expr *conditional(const clang::AbstractConditionalOperator *E,
-                          const Expr *Into = nullptr);
+                          const Expr *Into = nullptr, bool Read = false);
   const Expr *statementExpression(const clang::StmtExpr *E,
                                   const Expr *Into = nullptr);
 
@@ -263,6 +267,8 @@ private:
 
   // LowerCalls.cpp
   const Expr *call(const clang::CallExpr *E, const Expr *Into = nullptr);
+  /// Leaves the lifetimes of the arguments open.
+  const Expr *anyCall(const clang::CallExpr *E, const Expr *Into);
   const Type *resultOf(const clang::CallExpr *E);
   /// The address of what stands before `.` or `->`.
   const Expr *objectPointer(const clang::Expr *E);

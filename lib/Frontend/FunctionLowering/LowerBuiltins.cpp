@@ -57,6 +57,18 @@ static const clang::Expr *typedPointer(const clang::Expr *E) {
   return E->IgnoreParens();
 }
 
+static bool hasPadding(const Type *T) {
+  if (T->isArray())
+    return hasPadding(T->Element);
+  uint64_t Covered = 0;
+  for (const Field &F : T->Fields) {
+    if (hasPadding(F.Ty))
+      return true;
+    Covered += F.Ty->Size;
+  }
+  return T->isRecord() && !T->Union && Covered != T->Size;
+}
+
 /// `memcpy` and `memset` of one whole object need not go byte by byte, and then
 /// the pointers in it keep their spaces.
 bool FunctionLowering::copyWhole(const clang::CallExpr *E, StringRef Name) {
@@ -74,7 +86,8 @@ bool FunctionLowering::copyWhole(const clang::CallExpr *E, StringRef Name) {
   const clang::Expr *To = typedPointer(E->getArg(0)),
                     *From = typedPointer(E->getArg(1));
   const Type *Ty = WholeType(To);
-  if (!Ty)
+  // Assigning skips the padding, which may be compared or hashed later.
+  if (!Ty || hasPadding(Ty))
     return false;
   if (Name == "memset") {
     const Expr *Byte = folded(E->getArg(1));

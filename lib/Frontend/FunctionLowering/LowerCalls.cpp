@@ -185,7 +185,7 @@ const Expr *FunctionLowering::memberCall(const clang::CallExpr *E,
                         {.Into = Into, .Written = E});
 
   const Expr *Value = value(Operands[1]);
-  if (Operands[0]->HasSideEffects(Context))
+  if (hasEffects(Value) || Operands[0]->HasSideEffects(Context))
     Value = B.hold("operand", Value);
   const Expr *Place = stable({B.deref(objectPointer(Operands[0]))}).Place;
   assignObject(Place, Value, Method->getParent());
@@ -228,6 +228,11 @@ const Expr *FunctionLowering::pointerCall(const clang::CallExpr *E,
 }
 
 const Expr *FunctionLowering::call(const clang::CallExpr *E, const Expr *Into) {
+  return B.valueBefore(Lifetime::Call, [&] { return anyCall(E, Into); });
+}
+
+const Expr *FunctionLowering::anyCall(const clang::CallExpr *E,
+                                      const Expr *Into) {
   if (isProbing())
     Called.insert(E);
   const Type *Result = resultOf(E);

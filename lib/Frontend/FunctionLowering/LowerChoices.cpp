@@ -156,6 +156,11 @@ const clang::Expr *FunctionLowering::choose(const clang::Expr *E) {
                                 !isa<clang::CXXDestructorDecl>(F)));
   if (!Selects && Call == E)
     return E;
+  if (F && Call != E && !isProbing() &&
+      !Context.hasSameUnqualifiedType(E->getType(), F->getCallResultType()) &&
+      Unit.Choices->isAskedByTrait(F))
+    refuse(Call->getExprLoc(),
+           message(Diag::TraitDisagrees, F->getNameAsString()));
   Written[E] = Call;
   const clang::Expr *Best = Selects ? select(Call) : Call;
   F = Best ? calleeOf(Best) : nullptr;

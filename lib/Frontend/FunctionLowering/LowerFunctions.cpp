@@ -84,7 +84,8 @@ void FunctionLowering::bindLambdaCaptures(const clang::CXXMethodDecl *Call) {
   for (auto [D, F] : Fields) {
     const Expr *Place = member(Closure, F).Place;
     if (F->getType()->isReferenceType())
-      Place = B.deref(Place);
+      Place = B.deref(
+          B.cast(Place, Types.pointer(type(F->getType()->getPointeeType()))));
     Places[D] = D->getType()->isReferenceType() ? B.addressOf(Place) : Place;
   }
   if (OuterThis) {

@@ -69,6 +69,11 @@ bool FunctionLowering::needsPlace(const clang::Expr *E) {
   if (ReadsItself &&
       (E->getType()->isRecordType() || E->getType()->isArrayType()))
     return true;
+  // An array's value cannot be held while the next one is worked out.
+  if (any_of(List->inits(),
+             [](auto *Part) { return Part->getType()->isArrayType(); }) &&
+      List->HasSideEffects(Context))
+    return true;
   return !fillsWithZero(Unit, List) ||
          any_of(List->inits(), [&](const clang::Expr *Part) {
            return isa<clang::CXXDefaultInitExpr>(Part) || needsPlace(Part);
@@ -198,11 +203,13 @@ void FunctionLowering::construct(const Expr *Place,
   if (Constructor->isTrivial())
     return;
   Stage In = Complete ? Stage() : BaseStage;
-  Values Arguments = inOrder(ArrayRef(E->getArgs(), E->getNumArgs()),
-                             E->isListInitialization());
-  Arguments.insert(Arguments.begin(), B.addressOf(Place));
-  B.evaluate(callFunction(Constructor, Arguments, Types.voidType(),
-                          E->getExprLoc(), {.In = In}));
+  B.evaluate(B.valueBefore(Lifetime::Call, [&] {
+    Values Arguments = inOrder(ArrayRef(E->getArgs(), E->getNumArgs()),
+                               E->isListInitialization());
+    Arguments.insert(Arguments.begin(), B.addressOf(Place));
+    return callFunction(Constructor, Arguments, Types.voidType(),
+                        E->getExprLoc(), {.In = In});
+  }));
 }
 
 const Expr *FunctionLowering::placementNew(const clang::CXXNewExpr *E) {

@@ -212,7 +212,7 @@ void FunctionLowering::destroyMembersAtEnd() {
     if (!Base.isVirtual())
       DestroyBase(Base);
   for (const clang::FieldDecl *F : In.Class->fields())
-    if (!F->isAnonymousStructOrUnion())
+    if (!F->isAnonymousStructOrUnion() || !F->getType()->isUnionType())
       B.atEndOf(Lifetime::Scope,
                 [&] { destroy(member(B.deref(This), F).Place, F->getType()); });
   setTables();

@@ -54,8 +54,8 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
 
   // GNU C counts in bytes behind a pointer to void.
   const Type *Ty = Left->Ty;
-  const Type *Counted =
-      Ty->Element->isVoid() ? Types.pointer(Types.byte()) : Ty;
+  const Type *Counted = Types.pointer(
+      Ty->Element->isVoid() ? Types.byte() : type(Pointer->getPointeeType()));
   Left = B.cast(Left, Counted);
   const Expr *Scale = extent(Pointer->getPointeeType());
   bool Scaled = Scale->asInt() != 1;
@@ -100,8 +100,9 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
     if (Discarded != E || !Binary || Compound)
       L = stable(L, Discarded != E && (L.BitFieldType || E->isGLValue()));
   });
+  bool ReadsFirst = Compound || (Unit.M.Cxx && !staysPut(L.Place));
   if (New)
-    New = (hasEffects(New) && Compound) ||
+    New = (hasEffects(New) && ReadsFirst) ||
                   (hasEffects(L.Place) && !New->isLiteral())
               ? B.hold("operand", New)
               : before(New, Effects);

@@ -27,7 +27,10 @@ const Expr *FunctionLowering::through(const Expr *Pointer,
 }
 
 const Expr *FunctionLowering::address(const clang::Expr *E) {
-  const Expr *Pointer = B.addressOf(inMemory(place(E)));
+  LValue L = lvalue(E);
+  if (L.BitFieldType)
+    unsupported(E, "choosing a bit-field to write");
+  const Expr *Pointer = B.addressOf(inMemory(L.Place));
   return E->getType()->isFunctionType() ? B.cast(Pointer, Types.u64())
                                         : Pointer;
 }
@@ -151,8 +154,9 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   }
   if (const auto *Subscript = dyn_cast<clang::ArraySubscriptExpr>(E);
       Subscript && Subscript->getBase()->getType()->isPointerType()) {
-    Values Parts = inOrder({Subscript->getBase(), Subscript->getIdx()},
-                           Subscript->getBase()->HasSideEffects(Context));
+    Values Parts =
+        inOrder({Subscript->getBase(), Subscript->getIdx()},
+                Unit.M.Cxx || Subscript->getBase()->HasSideEffects(Context));
     return {through(arithmetic(clang::BO_Add, Parts[0], Parts[1],
                                Subscript->getBase()->getType()),
                     E->getType())};

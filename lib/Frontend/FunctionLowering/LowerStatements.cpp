@@ -62,24 +62,38 @@ Block FunctionLowering::block(const clang::Stmt *S) {
   });
 }
 
+void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
+  const clang::Expr *Init = D->getInit();
+  auto Refuse = [&](StringRef What) {
+    refuse(D->getLocation(), message(Diag::Unsupported, What));
+  };
+  if ((D->isUsed() || (Init && Init->HasSideEffects(Context))) &&
+      !Unit.global(D)->Init)
+    Refuse("a static local whose initialiser is not constant");
+  // Nothing would have the host call it at exit.
+  else if (D->needsDestruction(Context))
+    Refuse("a static local that has a destructor");
+  if (Unit.Choices && Init)
+    forEachNode(Init, [&](const clang::Stmt *S) {
+      const auto *E = dyn_cast<clang::Expr>(S);
+      if (const auto *F = E ? calleeOf(E) : nullptr; F && isDeviceOnly(F))
+        unsupported(E, "a static local that depends on a space");
+    });
+}
+
+/// As on the host, the variable that every `return` names is the result.
+static bool isNamedResult(const clang::VarDecl *D) {
+  return D && D->isNRVOVariable() && D->getType()->isRecordType() &&
+         D->getASTContext().getLangOpts().ElideConstructors;
+}
+
 void FunctionLowering::variable(const clang::VarDecl *D) {
   clang::QualType T = D->getType();
   evaluateSizes(T);
   Variable *V = variableFor(Unit, D);
   if (!D->hasLocalStorage() && !V->Shared) {
-    if (D->isStaticLocal() && !D->getTLSKind() &&
-        (D->isUsed() ||
-         (D->getInit() && D->getInit()->HasSideEffects(Context))) &&
-        !Unit.global(D)->Init)
-      refuse(D->getLocation(),
-             message(Diag::Unsupported,
-                     "a static local whose initialiser is not constant"));
-    if (D->isStaticLocal() && Unit.Choices && D->getInit())
-      forEachNode(D->getInit(), [&](const clang::Stmt *S) {
-        const auto *E = dyn_cast<clang::Expr>(S);
-        if (const auto *F = E ? calleeOf(E) : nullptr; F && isDeviceOnly(F))
-          unsupported(E, "a static local that depends on a space");
-      });
+    if (D->isStaticLocal() && !D->getTLSKind())
+      checkStaticLocal(D);
     return;
   }
   if (V->Shared && D->hasExternalStorage())
@@ -97,8 +111,7 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
     return;
   }
 
-  // As on the host, the variable that every `return` names is the result.
-  bool IsResult = ResultObject && D->isNRVOVariable();
+  bool IsResult = ResultObject && isNamedResult(D);
   const Expr *Place = Places[D] = IsResult ? ResultObject : B.use(V);
   const clang::Expr *Init = D->getInit();
   SaveAndRestore Reading(ReadsItself, Init && mentions(Init, D));
@@ -201,12 +214,17 @@ void FunctionLowering::returnStatement(const clang::ReturnStmt *S) {
   const clang::VarDecl *Named = S->getNRVOCandidate();
   if (E && ResultPlace)
     B.assign(ResultPlace, value(E));
-  else if (E && ResultObject && !(Named && Named->isNRVOVariable()))
+  else if (E && ResultObject && !isNamedResult(Named))
     initialise({ResultObject}, E);
   else if (E && !ResultObject && Target.Result->isVoid())
     discard(E);
   if (Target.Result->isVoid())
     B.emit(Stmt::Return);
+  else if (Unit.M.Cxx && isNamedResult(Named) && Places.contains(Named))
+    B.returnAtEnd(Places[Named]);
+  else if (E && E->isGLValue() && E->getType()->isArrayType())
+    B.emit(Stmt::Return,
+           asWritten(B.cast(address(E), Target.Result), Parsed.Result));
   else
     B.emit(Stmt::Return,
            E ? asWritten(operand(E), Parsed.Result) : B.zero(Target.Result));

@@ -50,8 +50,15 @@ const Expr *FunctionLowering::condition(const clang::Expr *E) {
 }
 
 const Expr *FunctionLowering::operand(const clang::Expr *E) {
-  return E->isGLValue() || isPassedInMemory(E->getType()) ? address(E)
-                                                          : value(E);
+  if (E->isGLValue())
+    return address(E);
+  if (!isPassedInMemory(E->getType()))
+    return value(E);
+  // The host's callee destroys one that is marked `trivial_abi`, as its last
+  // act.
+  return E->getType()->getAsRecordDecl()->isParamDestroyedInCallee()
+             ? B.addressOf(temporary(E, "argument", Lifetime::Call))
+             : address(E);
 }
 
 const Expr *FunctionLowering::requireOuter(const Expr *Pointer) {
@@ -94,10 +101,18 @@ void FunctionLowering::discard(const clang::Expr *E, bool EvenIfPure) {
   }
 }
 
+bool FunctionLowering::staysPut(const Expr *Place) const {
+  if (Place->K == Op::Deref)
+    return Place->operand(0) == This;
+  return Place->Operands.empty() ||
+         ((Place->K == Op::Field ||
+           (Place->K == Op::Index && Place->operand(1)->isLiteral())) &&
+          staysPut(Place->operand(0)));
+}
+
 const Expr *FunctionLowering::before(const Expr *Value, Statements Later) {
-  bool Fixed =
-      Value->isLiteral() || Value->Ty->isArray() ||
-      (Value->K == Op::AddressOf && !Value->operand(0)->Operands.size());
+  bool Fixed = Value->isLiteral() || Value->Ty->isArray() || Value == This ||
+               (Value->K == Op::AddressOf && staysPut(Value->operand(0)));
   bool Harmless = !hasEffects(Value) && all_of(Later, [](const Stmt &S) {
     return S.K == Stmt::Declare && none_of(S.Operands, hasEffects);
   });
@@ -113,7 +128,9 @@ FunctionLowering::inOrder(size_t Count, bool Strictly,
     const Expr *Next = nullptr;
     Block Effects = B.collect([&] {
       Next = Lower(Done.size());
-      if (Strictly && !Done.empty() && hasEffects(Next) && !Next->Ty->isArray())
+      // In C++ the first call must also come before what the others read.
+      bool Competes = !Done.empty() || (Unit.M.Cxx && Count > 1);
+      if (Strictly && Competes && hasEffects(Next) && !Next->Ty->isArray())
         Next = B.hold("operand", Next);
     });
     for (const Expr *&Earlier : Done)
@@ -134,20 +151,20 @@ FunctionLowering::inOrder(ArrayRef<const clang::Expr *> List, bool Strictly) {
 
 const Expr *
 FunctionLowering::conditional(const clang::AbstractConditionalOperator *E,
-                              const Expr *Into) {
+                              const Expr *Into, bool Read) {
   bool Unused = Into || Discarded == E || E->getType()->isVoidType();
   if (const auto *Short = dyn_cast<clang::BinaryConditionalOperator>(E)) {
     const clang::Expr *Common = Short->getCommon();
     const Expr *Held =
-        Common->isGLValue() || isPassedInMemory(Common->getType())
+        (Common->isGLValue() && !Read) || isPassedInMemory(Common->getType())
             ? stable(lvalue(Common), true).Place
             : B.hold("tested", value(Common));
     OpaqueValues[Short->getOpaqueValue()] = Held;
   }
-  const Type *Ty = E->isGLValue() ? Types.pointer(type(E)) : type(E);
+  const Type *Ty = E->isGLValue() && !Read ? Types.pointer(type(E)) : type(E);
   auto Arm = [&](const clang::Expr *Chosen) -> const Expr * {
     if (!Unused && !Chosen->getType()->isVoidType())
-      return B.cast(operand(Chosen), Ty);
+      return B.cast(Read ? value(Chosen) : operand(Chosen), Ty);
     if (Into && !Chosen->getType()->isVoidType())
       initialise({Into}, Chosen);
     else
@@ -306,6 +323,14 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
       discard(Member->getBase());
       return Unit.constant(clang::APValue(Named->getInitVal()), E->getType());
     }
+  // A bit-field has no address, and a packed member none that is aligned.
+  if (E->isGLValue() && E->getType()->isScalarType()) {
+    if (const auto *Choice = dyn_cast<clang::AbstractConditionalOperator>(E))
+      return conditional(Choice, nullptr, /*Read=*/true);
+    if (const auto *Comma = dyn_cast<clang::BinaryOperator>(E);
+        Comma && Comma->isCommaOp())
+      return binary(Comma);
+  }
   if (E->isGLValue() || isa<clang::CompoundLiteralExpr>(E) ||
       (isa<clang::MemberExpr, clang::ArraySubscriptExpr>(E) && !folded(E)))
     return load(lvalue(E));

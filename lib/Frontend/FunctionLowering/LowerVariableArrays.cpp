@@ -43,9 +43,13 @@ const Expr *FunctionLowering::extent(clang::QualType T) {
         const auto *Ref = dyn_cast<clang::DeclRefExpr>(Node);
         const auto *D =
             Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
-        Stable &= !isa<clang::MemberExpr, clang::ArraySubscriptExpr>(Node) &&
-                  (!D || D->getType().isConstQualified() ||
-                   (Around && Around->neverChanges(D)));
+        const auto *Unary = dyn_cast<clang::UnaryOperator>(Node);
+        Stable &=
+            !isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::CallExpr>(
+                Node) &&
+            !(Unary && Unary->getOpcode() == clang::UO_Deref) &&
+            (!D || D->getType().isConstQualified() ||
+             (Around && Around->neverChanges(D)));
       });
       Length = B.cast(Stable ? value(E)
                              : unsupported(E, "an array of the host whose "

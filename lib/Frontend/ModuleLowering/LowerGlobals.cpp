@@ -9,6 +9,9 @@ using namespace llvm;
 
 namespace offloadcc {
 
+/// A larger table is left to the host, since each element would cost a node.
+constexpr uint64_t LargestLoweredTable = 16ULL << 20;
+
 std::string ModuleLowering::ownSymbol(StringRef Key) const {
   return formatv("offloadcc_{0}_{1:x-}", Host.UnitId, xxh3_64bits(Key));
 }
@@ -58,7 +61,9 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
     G->Ty = M.Types.array(G->Ty, 0);
     return G;
   }
-  if (!Initialised || D->isWeak())
+  if (!Initialised || D->isWeak() ||
+      (Initialised->getInit() && G->Ty->Size > LargestLoweredTable &&
+       !D->isStaticLocal()))
     return G;
   if (!Initialised->getInit())
     G->Init = zero(T);

@@ -186,6 +186,26 @@ const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
   return Record;
 }
 
+/// Whether laying T out needs the type `Wanted`.
+static bool needs(clang::QualType T, const clang::Type *Wanted,
+                  DenseSet<const clang::Type *> &Seen) {
+  const clang::Type *Key = T.getCanonicalType()->getBaseElementTypeUnsafe();
+  if (Key == Wanted || !Seen.insert(Key).second)
+    return Key == Wanted;
+  if (Key->isPointerOrReferenceType())
+    return !Key->getPointeeType()->isRecordType() &&
+           needs(Key->getPointeeType(), Wanted, Seen);
+  const clang::RecordDecl *D = Key->getAsRecordDecl();
+  if (!D || !D->getDefinition())
+    return false;
+  const auto *Class = dyn_cast<clang::CXXRecordDecl>(D);
+  return any_of(D->fields(),
+                [&](auto *F) { return needs(F->getType(), Wanted, Seen); }) ||
+         (Class && any_of(Class->bases(), [&](auto &Base) {
+            return needs(Base.getType(), Wanted, Seen);
+          }));
+}
+
 const Type *ModuleLowering::convert(clang::QualType T) {
   const clang::Type *Key = T.getCanonicalType().getTypePtr();
   if (const Type *Known = Types.lookup(Key))
@@ -195,6 +215,10 @@ const Type *ModuleLowering::convert(clang::QualType T) {
     Result = M.Types.voidType();
   } else if (Key->isPointerOrReferenceType()) {
     clang::QualType To = Key->getPointeeType();
+    // C cannot spell a member that points to an array of its own record.
+    if (DenseSet<const clang::Type *> Seen;
+        To->isArrayType() && needs(To, Key, Seen))
+      To = Context.getBaseElementType(To);
     // A record behind a pointer is defined later, since it may hold this one.
     Result = To->isFunctionType() ? M.Types.u64()
              : To->isRecordType()

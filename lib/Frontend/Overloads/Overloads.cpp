@@ -1,4 +1,5 @@
 #include "Overloads.h"
+#include "../AST/WrittenSpaces.h"
 #include "../ModuleLowering/StandInBodies.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "offloadcc/Transforms/Spaces.h"
@@ -170,6 +171,12 @@ const ArgumentSpaces *Overloads::spacesAt(const Duplicate &In,
 uint64_t Overloads::number(const Duplicate &In, Site Where) {
   Numbered.emplace_back(In, Where);
   return Numbered.size();
+}
+
+bool Overloads::isAskedByTrait(const clang::FunctionDecl *F) {
+  if (!Asked)
+    Asked = askedByTraits(F->getASTContext());
+  return Asked->contains(F->getCanonicalDecl());
 }
 
 const clang::Expr *

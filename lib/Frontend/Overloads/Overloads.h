@@ -41,6 +41,9 @@ public:
   /// What a call holds in Expr::Member to have its spaces found.
   uint64_t number(const Duplicate &In, Site Where);
 
+  /// Whether a type trait may have taken the type of F's result for granted.
+  bool isAskedByTrait(const clang::FunctionDecl *F);
+
   const clang::Expr *
   reselect(const clang::Expr *Call, const clang::FunctionDecl *In,
            const std::vector<const clang::FunctionDecl *> &Hidden);
@@ -60,6 +63,7 @@ private:
       std::pair<const clang::Expr *, std::vector<const clang::FunctionDecl *>>,
       const clang::Expr *>
       Reselected;
+  std::optional<llvm::DenseSet<const clang::FunctionDecl *>> Asked;
   bool Probing = false;
   clang::SourceLocation LastChange;
 };
