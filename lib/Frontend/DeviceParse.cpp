@@ -1,6 +1,7 @@
 #include "DeviceParse.h"
 #include "AST/HostVariables.h"
 #include "AST/WrittenSpaces.h"
+#include "Dialects/Contexts.h"
 #include "Dialects/WithDialects.h"
 #include "ModuleLowering/LowerLibrary.h"
 #include "clang/Frontend/FrontendActions.h"

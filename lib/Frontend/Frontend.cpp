@@ -1,5 +1,6 @@
 #include "offloadcc/Frontend/Frontend.h"
 #include "DeviceParse.h"
+#include "Dialects/Contexts.h"
 #include "Dialects/Preprocess.h"
 #include "Dialects/WithDialects.h"
 #include "Host/HostCalls.h"

@@ -30,6 +30,10 @@ int main() {
         t.add('[', p[advance(p)]);
         *p = advance(p);
         t.add('=', row[1] + row[2] * 4);
+        int n = 0, *rows[2] = {row, row + 2};
+        t.add(']', step(n)[rows[n]]);
+        int none = __imag__ step(n);
+        t.add('i', none + n);
       },
       CASE {
         slots[i] = outer[i];

@@ -1,6 +1,7 @@
 // `//only_for_context` removes whole lines, unbalanced braces and directives
 // included, so comment annotations act on the text, before the preprocessor.
 
+#include "Contexts.h"
 #include "Dialects.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"

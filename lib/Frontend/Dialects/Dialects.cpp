@@ -1,25 +1,13 @@
+#include "Contexts.h"
 #include "Syntax.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
-
-constexpr llvm::StringLiteral ContextPrefix = "XO_CONTEXT_";
-
-std::vector<StringRef> macrosOf(StringRef Context) {
-  return llvm::StringSwitch<std::vector<StringRef>>(Context)
-      .Case("cpu_serial", {"XO_CONTEXT_CPU", "XO_CONTEXT_CPU_SERIAL"})
-      .Case("cpu_openmp", {"XO_CONTEXT_CPU", "XO_CONTEXT_CPU_OPENMP",
-                           "__OFFLOADCC_OPENMP_WORDS__"})
-      .Case("opencl", {"XO_CONTEXT_CL", "__OFFLOADCC_OPENCL_WORDS__"})
-      .Case("cuda", {"XO_CONTEXT_CUDA", "__OFFLOADCC_CUDA_WORDS__"})
-      .Default({});
-}
 
 /// Applies comment annotations to each file before it is read, and watches for
 /// code that depends on the context.
@@ -170,28 +158,6 @@ void report(DiagnosticsEngine &Engine, SourceLocation Loc, Diag Id,
   // What a broken annotation leads the parser to say would only confuse.
   if (!Warns && Id != Diag::JumpAcrossEdge && Id != Diag::NeverStarted)
     Engine.setSuppressAllDiagnostics(true);
-}
-
-bool isContext(StringRef Name) { return !macrosOf(Name).empty(); }
-
-StringRef ownMacroOf(StringRef Context) {
-  std::vector<StringRef> Macros = macrosOf(Context);
-  return *llvm::find_if(llvm::reverse(Macros), [](StringRef Macro) {
-    return Macro.starts_with(ContextPrefix);
-  });
-}
-
-void enterContext(CompilerInvocation &Invocation, StringRef Context) {
-  PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
-  llvm::erase_if(Options.Macros, [](const auto &Macro) {
-    return StringRef(Macro.first).starts_with(ContextPrefix);
-  });
-  for (StringRef Macro : macrosOf(Context))
-    Options.addMacroDef(Macro);
-  if (Context == "cpu_openmp") {
-    Invocation.getLangOpts().OpenMP = 51;
-    Invocation.getLangOpts().OpenMPSimd = false;
-  }
 }
 
 std::string bodyKey(const SourceManager &Sources, SourceLocation Brace) {

@@ -9,7 +9,6 @@
 
 namespace clang {
 class CompilerInstance;
-class CompilerInvocation;
 class LangOptions;
 class Preprocessor;
 class Sema;
@@ -20,13 +19,6 @@ namespace offloadcc {
 /// Reports one of our diagnostics in line with Clang's own.
 void report(clang::DiagnosticsEngine &Engine, clang::SourceLocation Loc,
             Diag Id, llvm::StringRef First = "", llvm::StringRef Second = "");
-
-bool isContext(llvm::StringRef Name);
-/// A macro that this context defines, and no other.
-llvm::StringRef ownMacroOf(llvm::StringRef Context);
-/// Sets the macros and language options of a context.
-void enterContext(clang::CompilerInvocation &Invocation,
-                  llvm::StringRef Context);
 
 /// How one parse reads a file, and what it has met on the way.
 struct Reading {

@@ -2,6 +2,7 @@
 // build compiles it. So it holds what each of the contexts reads.
 
 #include "Preprocess.h"
+#include "Contexts.h"
 #include "WithDialects.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"

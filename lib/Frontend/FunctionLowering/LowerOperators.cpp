@@ -152,7 +152,10 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
   case clang::UO_Real:
     return convert(value(Sub), Ty);
   case clang::UO_Imag:
-    return isComplex(type(Sub)) ? B.member(value(Sub), 1) : B.zero(Ty);
+    if (isComplex(type(Sub)))
+      return B.member(B.share("z", value(Sub)), 1);
+    discard(Sub);
+    return B.zero(Ty);
   case clang::UO_Minus:
   case clang::UO_Not:
     break;

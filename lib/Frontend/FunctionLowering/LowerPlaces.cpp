@@ -155,7 +155,7 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   if (const auto *Subscript = dyn_cast<clang::ArraySubscriptExpr>(E);
       Subscript && Subscript->getBase()->getType()->isPointerType()) {
     Values Parts =
-        inOrder({Subscript->getBase(), Subscript->getIdx()},
+        inOrder({Subscript->getLHS(), Subscript->getRHS()},
                 Unit.M.Cxx || Subscript->getBase()->HasSideEffects(Context));
     return {through(arithmetic(clang::BO_Add, Parts[0], Parts[1],
                                Subscript->getBase()->getType()),
