@@ -57,7 +57,7 @@ Expected<Tree> parseTree(MemoryBufferRef File) {
     char First = Rest.front();
     size_t Length = 1;
     if (First == ';') {
-      Length = Rest.find('\n');
+      Length = Rest.find_first_of("\r\n");
     } else if (First == '(' || First == '{') {
       if (Open.size() > MaxDepth)
         return errorAt(File, Rest, "lists are nested too deeply");

@@ -1,5 +1,6 @@
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/IR/Math.h"
+#include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Reachable.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -92,6 +93,14 @@ bool wellTyped(const Expr *E) {
   }
 }
 
+bool fitsFormat(const Stmt &Print) {
+  std::vector<Conversion> Conversions = conversionsOf(Print.Text);
+  return Conversions.size() <= Print.Operands.size() &&
+         none_of(Print.Operands, [](const Expr *E) {
+           return E->Ty->isAggregate() || E->Ty->isVoid();
+         });
+}
+
 bool declares(const Stmt &S) {
   return is_contained(
       {Stmt::Declare, Stmt::DeclareArray, Stmt::Map, Stmt::Fetch, Stmt::Peek},
@@ -175,7 +184,10 @@ private:
       return S.Var->Ty->isInt() && First->isInt();
     case Stmt::Directive:
       return StringRef(S.Text).count('%') == S.Operands.size();
+    case Stmt::Print:
+      return fitsFormat(S);
     case Stmt::Launch:
+
       return Current->Role == Function::Host;
     case Stmt::Peek:
       return First == S.Var->Ty && S.operand(0)->isPlace() &&
@@ -256,8 +268,15 @@ private:
 Error verify(const Module &M) {
   Verifier V;
   std::vector<Function *> Functions = allFunctions(M);
-  for (const IndirectCallee &Callee : M.Callees)
+  for (const IndirectCallee &Callee : M.Callees) {
     V.expr(Callee.Key);
+    V.require(Callee.Key->Ty->isInt(), "a callee's key is no integer");
+    V.require(Callee.Adjustment == 0 ||
+                  (!Callee.Code->Parameters.empty() &&
+                   Callee.Code->Parameters[0]->Ty->isPointer()),
+              "a callee has an adjustment, but no 'this'");
+  }
+
   for (const Global *G : reachableGlobals(Functions)) {
     if (V.require(G->Init ? G->Init->Ty == G->Ty : !G->Constant,
                   "'" + G->Name + "' has no initialiser of its type") &&

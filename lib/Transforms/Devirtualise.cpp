@@ -136,7 +136,8 @@ private:
                                   : B.cast(B.use(Given), P->Ty));
         const Expr *Matches = nullptr;
         for (const Expr *Key : Values) {
-          const Expr *Test = B.binary(Op::Eq, B.use(F->Parameters[0]), Key);
+          const Expr *Given = B.use(F->Parameters[0]),
+                     *Test = B.binary(Op::Eq, Given, B.cast(Key, Given->Ty));
           Matches = Matches ? B.binary(Op::LogicalOr, Matches, Test) : Test;
         }
         B.emitIf(Matches,

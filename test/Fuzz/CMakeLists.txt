@@ -17,6 +17,8 @@ endfunction()
 add_fuzzer(runtime RuntimeFiles.cpp offloadcc_runtime_core)
 if(OFFLOADCC_BUILD_COMPILER)
   add_fuzzer(ir IRFiles.cpp offloadccLink)
+    target_compile_definitions(fuzz-ir PRIVATE
+    HEADERS="${PROJECT_SOURCE_DIR}/runtime/include")
   add_fuzzer(annotations Annotations.cpp offloadccFrontend)
   target_include_directories(fuzz-annotations PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 endif()

@@ -1,5 +1,6 @@
 // Reads IR, runs the named passes in order, and writes IR.
 
+#include "offloadcc/IR/AsLowered.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/System/CompilerProcess.h"
@@ -163,8 +164,8 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
 
   const Target *For = Read->For;
   if (!Given.Plan.empty()) {
-    if (For || !Given.Passes.empty() ||
-        any_of(M.Roots, [](Function *F) { return F->Role != Function::Entry; }))
+    if (For || !Given.Passes.empty() || !isAsLowered(M))
+
       return createStringError("--plan takes IR as the frontend leaves it");
     For = Registry.find(Given.Plan);
     if (!For)

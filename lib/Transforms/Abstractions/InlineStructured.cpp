@@ -112,7 +112,7 @@ void emitInlined(Builder &B, const Expr *Call, Variable *Result) {
     B.declare(P, Argument);
   }
   Block &Body = Copy->Body;
-  if (Result && Body.back().K == Stmt::Return &&
+  if (Result && !Body.empty() && Body.back().K == Stmt::Return &&
       !returns(Statements(Body).drop_back())) {
     const Expr *Value = Body.back().operand(0);
     Body.pop_back();

@@ -1,5 +1,5 @@
 #include "Neighbours.h"
-#include "../Sharing/Terms.h"
+#include "../Members.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;

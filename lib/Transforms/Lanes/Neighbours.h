@@ -16,6 +16,8 @@ public:
   struct Cell {
     const Expr *Place, *Pointer, *Subscript;
     int64_t Offset;
+    /// The vector that waits to be stored there, if one does.
+    const Expr *Stored = nullptr;
 
     bool isNear(const Cell &Other) const;
   };

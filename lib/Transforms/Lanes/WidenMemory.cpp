@@ -1,4 +1,4 @@
-#include "../Sharing/Terms.h"
+#include "../Members.h"
 #include "Widener.h"
 
 using namespace llvm;

@@ -52,7 +52,7 @@ const Expr *Widener::loadNeighbour(const Expr *Place) {
   if (!C)
     return nullptr;
   if (std::optional<size_t> I = findCell(Now->Waiting, *C))
-    return Now->WaitingValues[*I];
+    return Now->Waiting[*I].Stored;
   std::optional<size_t> I = findCell(Now->Cells, *C);
   if (!I ||
       (Facts.addressShape(Place).K == Shape::Varying && hasEvenAccess(Place)))
@@ -75,13 +75,12 @@ bool Widener::storeLater(const Expr *Place, const Expr *Vector) {
   if (!C || !findCell(Now->Cells, *C) ||
       Facts.addressShape(Place).K != Shape::Linear)
     return false;
-  Vector = B.hold("stored", Vector);
-  if (std::optional<size_t> I = findCell(Now->Waiting, *C)) {
-    Now->WaitingValues[*I] = Vector;
-  } else {
+  C->Stored = B.hold("stored", Vector);
+  if (std::optional<size_t> I = findCell(Now->Waiting, *C))
+    Now->Waiting[*I].Stored = C->Stored;
+  else
     Now->Waiting.push_back(*C);
-    Now->WaitingValues.push_back(Vector);
-  }
+
   return true;
 }
 
@@ -91,13 +90,12 @@ void Widener::storeWaiting() {
     SmallVector<const Expr *> Operands = {
         B.addressOf(place(First)), B.i64(Facts.addressShape(First).Stride)};
     for (size_t I : Run)
-      Operands.push_back(Now->WaitingValues[I]);
+      Operands.push_back(Now->Waiting[I].Stored);
     B.evaluate(macro(Run.size() == 1 ? "store_strided"
                                      : "store_" + std::to_string(Run.size()),
                      Types.voidType(), Operands));
   }
   Now->Waiting.clear();
-  Now->WaitingValues.clear();
 }
 
 } // namespace offloadcc

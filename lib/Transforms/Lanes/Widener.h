@@ -1,5 +1,5 @@
-// From shapes to vectors and masks. What C has no
-// operator for is a macro of vector.h.
+// From shapes to vectors and masks. What C has no operator for is a macro of
+// vector.h.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_WIDENER_H
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_WIDENER_H
@@ -191,7 +191,7 @@ private:
     /// Any other access must be apart from the latter, or call `storeWaiting`
     /// first.
     std::vector<Neighbours::Cell> Cells, Waiting;
-    std::vector<const Expr *> WaitingValues;
+
     std::vector<llvm::SmallVector<size_t, 4>> Runs;
   };
 

@@ -24,6 +24,16 @@ bool leadsTo(const Type *T, const Type *Record, DenseSet<const Type *> &Seen) {
   });
 }
 
+/// Also behind a pointer to local memory.
+bool holdsTagged(const Type *T) {
+  if (T->isPointer() && !T->isLocalPointer())
+    return T->In == Space::Tagged;
+  return T->HasPointers && (T->Element ? holdsTagged(T->Element)
+                                       : any_of(T->Fields, [](const Field &F) {
+                                           return holdsTagged(F.Ty);
+                                         }));
+}
+
 class SpaceInference : public Specialiser {
 public:
   explicit SpaceInference(Module &M) : Specialiser(M) {}
@@ -339,36 +349,44 @@ private:
   DenseSet<const Type *> Overlaid;
 };
 
+/// These functions, and all that call them.
+FunctionSet reaching(ArrayRef<Function *> Roots, const FunctionSet &Some) {
+  return functionsReaching(
+      Roots, [&](const Function &F) { return Some.contains(&F); });
+}
+
+/// Returns whether any constant had to be left to the host.
+bool giveUpConstants(ArrayRef<Function *> Copies, const FunctionSet &Needing) {
+  FunctionSet Affected = reaching(Copies, Needing);
+  bool Changed = false;
+  for (Function *Root : Copies)
+    if (Affected.contains(Root))
+      for (Global *G : reachableGlobals(reachableFunctions(Root)))
+        Changed |= std::exchange(G->Constant, false);
+  return Changed;
+}
+
+struct Solution {
+  std::vector<Function *> Copies;
+  Findings Found;
+  DenseSet<const Expr *> CheckedAtRunTime;
+};
+
 /// Solves all the roots, with as many constants on the device as can stay
 /// there.
-std::vector<Function *> solveAll(Module &M, ArrayRef<Function *> Roots,
-                                 Findings &Found,
-                                 DenseSet<const Expr *> *Checks = nullptr) {
-  for (;;) {
-    SpaceInference Inference(M);
-    std::vector<Function *> Copies = Inference.roots(Roots);
-    FunctionSet Needing = functionsReaching(Copies, [&](const Function &F) {
-      return Inference.NeedHostConstants.contains(&F);
-    });
-    bool Changed = false;
-    for (Function *Root : Copies)
-      if (Needing.contains(Root))
-        for (Global *G : reachableGlobals(reachableFunctions(Root)))
-          Changed |= std::exchange(G->Constant, false);
-    if (!Changed) {
-      // The host may come to see a variable through an address that is stored.
-      FunctionSet Storing = functionsReaching(Copies, [&](const Function &F) {
-        return Inference.MakeAddresses.contains(&F);
-      });
-      for (auto [Root, Copy] : zip(Roots, Copies))
-        for (Variable *P : Root->Parameters)
-          P->Unobserved &= !Storing.contains(Copy);
-      Found = std::move(Inference.Found);
-      if (Checks)
-        *Checks = std::move(Inference.CheckedAtRunTime);
-      return Copies;
-    }
-  }
+Solution solveAll(Module &M, ArrayRef<Function *> Roots) {
+  SpaceInference Inference(M);
+  std::vector<Function *> Copies = Inference.roots(Roots);
+  if (giveUpConstants(Copies, Inference.NeedHostConstants))
+    return solveAll(M, Roots);
+  // The host may come to see a variable through an address that is stored.
+  FunctionSet Storing = reaching(Copies, Inference.MakeAddresses);
+  for (auto [Root, Copy] : zip(Roots, Copies))
+    for (Variable *P : Root->Parameters)
+      P->Unobserved &= !Storing.contains(Copy);
+  describeCopies(Copies);
+  return {std::move(Copies), std::move(Inference.Found),
+          std::move(Inference.CheckedAtRunTime)};
 }
 
 } // namespace
@@ -378,10 +396,7 @@ std::vector<Function *> inferSpaces(Module &M) {
 }
 
 void checkSpaces(Module &M, Report &Out) {
-  Findings Found;
-  DenseSet<const Expr *> Checks;
-  std::vector<Function *> Copies = solveAll(M, M.Roots, Found, &Checks);
-  describeCopies(Copies);
+  auto [Copies, Found, Checks] = solveAll(M, M.Roots);
   for (const Function *F : reachableFunctions(Copies))
     if (F->Loc && !F->Variant.empty() && !F->Description.empty())
       Found[F].emplace_back(Diag::Duplicate, F->Loc, F->Description,
@@ -413,13 +428,10 @@ void duplicateBySpace(Module &M, Report &Out) {
       forEachCall(Root->Body,
                   [&](Function *Kernel, Location) { Sources.insert(Kernel); });
   }
-  Findings Found;
-  std::vector<Function *> Copies = solveAll(M, Sources.getArrayRef(), Found);
-  describeCopies(Copies);
+  auto [Copies, Found, Checks] = solveAll(M, Sources.getArrayRef());
   for (const Function *F : reachableFunctions(Copies))
     for (const Variable *V : usedVariables(F->Body))
-      if (V->Loc && V->Ty->HasPointers &&
-          StringRef(describeSpaces(V->Ty)).contains("tagged"))
+      if (V->Loc && holdsTagged(V->Ty))
         Found[F].emplace_back(Diag::TaggedPointer, V->Loc, V->Name);
   // Nothing calls a root, so its one copy can take its place.
   for (auto [Source, Copy] : zip(Sources, Copies)) {

@@ -3,6 +3,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_TERMS_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_TERMS_H
 
+#include "../Members.h"
 #include "Forms.h"
 #include "offloadcc/IR/Builder.h"
 
@@ -101,13 +102,6 @@ private:
 
 /// The number of scalars in T, or more than any limit if it holds a union.
 uint64_t scalarsIn(const Type *T);
-inline uint64_t membersOf(const Type *T) {
-  return T->isRecord() ? T->Fields.size() : T->Count;
-}
-inline int64_t offsetOfMember(const Type *T, uint64_t I) {
-  return static_cast<int64_t>(T->isRecord() ? T->Fields[I].Offset
-                                            : I * T->Element->Size);
-}
 /// A value with more scalars than this is not followed scalar by scalar.
 constexpr uint64_t MaxScalars = 256;
 
