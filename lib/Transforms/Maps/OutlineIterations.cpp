@@ -41,6 +41,16 @@ const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
     return B.deref(B.offset(B.cast(Array->operand(0), B.Types.pointer(E->Ty)),
                             E->operand(1)));
   });
+  // A variable whose address is kept may have to vary, which the index cannot.
+  Variable *Own = F->Parameters.front();
+  if (addressedVariables(F->Body).contains(Own))
+    F->Body = B.collect([&] {
+      const Expr *Copy = B.addressOf(B.hold(Own->Name, B.use(Own)));
+      rewrite(B, F->Body, [&](const Expr *E) {
+        return E->K == Op::AddressOf && E->operand(0)->Var == Own ? Copy : E;
+      });
+      B.emit(std::move(F->Body));
+    });
   expandExits(B, F->Body, [&](const Stmt &) { B.emit(Stmt::Return); });
   B.Loc = F->Loc;
   return B.call(F, Arguments);

@@ -162,6 +162,8 @@ private:
   /// Whether a loop starts its stores at one place in all iterations, as
   /// `strcpy` does, although each decides for itself when to stop.
   bool startsAlike(const Term *Pointer) const;
+  /// Whether a test like `i == 0` lies on the way here.
+  bool singlesOut() const;
 
   Builder &B;
   Terms T;
@@ -184,6 +186,8 @@ private:
   int64_t Epoch = 0;
   int Steps = 0;
   bool Again = false;
+  /// OpenMP has rules of its own for what threads share.
+  bool InDirective = false;
 
   /// An access to memory outside the iteration.
   struct Access {

@@ -357,9 +357,11 @@ void Trace::stmt(const Stmt &S) {
     return observe(Values);
   case Stmt::DeclareArray:
     return observe(Values);
-  default:
+  default: {
+    SaveAndRestore Inside(InDirective, InDirective || S.K == Stmt::Directive);
     for (const Block &Inner : S.Bodies)
       block(Inner);
+  }
   }
 }
 
@@ -423,7 +425,8 @@ const Term *Trace::value(const Expr *E) {
 
 /// The library's multiplication mixes the parts, so it is known by its name.
 const Term *Trace::complexProduct(const Expr *E, Terms::List Arguments) {
-  if (!StringRef(E->Callee->Name).starts_with("device_cmul") ||
+  if (!E->Callee->InLibrary ||
+      !StringRef(E->Callee->Name).starts_with("device_cmul") ||
       !StringRef(E->Ty->Name).starts_with("complex") || Arguments.size() != 2 ||
       Arguments[0]->Is.isFree() == Arguments[1]->Is.isFree())
     return nullptr;

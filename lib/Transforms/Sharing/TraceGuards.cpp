@@ -57,12 +57,15 @@ bool Trace::takesTurns() const {
 }
 
 bool Trace::startsAlike(const Term *Pointer) const {
-  if (!LoopGuards || !Pointer->Outside || !guardsInLoop().empty())
-    return false;
+  return LoopGuards && Pointer->Outside && guardsInLoop().empty() &&
+         !singlesOut();
+}
+
+bool Trace::singlesOut() const {
   IndexTests Tests;
   for (const Term *Guard : Now->Guards)
     Tests.add(Guard);
-  return !Tests.Equal;
+  return Tests.Equal;
 }
 
 } // namespace offloadcc

@@ -313,6 +313,9 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
 void Trace::storeShared(const Term *Pointer, const Term *Value,
                         const Expr *Place, bool Picked) {
   bool Listed = Stores.contains(keyOf(B.Loc));
+  // Shapes lose track of the pointers in an object that points into itself.
+  Picked |= !Listed && !InDirective && isExact(Pointer, /*Local=*/false) &&
+            (!LoopGuards || isNamed(Pointer)) && !singlesOut();
   FoundMore |= Picked;
   if (!Listed && !Picked && startsAlike(Pointer)) {
     FoundMore = true;
