@@ -80,7 +80,6 @@ void CallChains::explain(Diagnostic &D, Function *F) const {
     D.note(Diag::InLibrary, {D.File, D.Line, D.Column});
   bool InLibrary = F->InLibrary;
   size_t Earlier = D.Notes.size();
-
   for (Call Step = Callers.lookup(F); Step.Caller;
        F = Step.Caller, Step = Callers.lookup(F)) {
     if (D.Line != 0 && !F->Description.empty())

@@ -22,7 +22,6 @@ void Report::file(Module &M, ArrayRef<Function *> Roots,
           if (List.size() >= MaxErrorsOfEntry)
             continue;
           Chains.explain(D, Each.first);
-
           // Of all that is wrong behind one call of a library, the deepest is
           // the cause.
           if (Each.first->InLibrary)

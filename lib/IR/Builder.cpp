@@ -16,10 +16,16 @@ static Expr node(Op K, const Type *Ty, Builder::Exprs Operands = {}) {
   return E;
 }
 
-/// About 2 GiB. It stops whatever growth no other limit has foreseen.
-constexpr size_t MaxExprs = 16'000'000;
+/// The default is about 2 GiB. It stops whatever growth no other limit has
+/// foreseen.
+static size_t maxExprs() {
+  size_t Limit = 16'000'000;
+  StringRef(std::getenv("OFFLOADCC_MAX_EXPRESSIONS")).getAsInteger(10, Limit);
+  return Limit;
+}
 
 static const Expr *add(Builder &B, Expr E) {
+  static const size_t MaxExprs = maxExprs();
   if (B.M.exprCount() >= MaxExprs) {
     // No pass can stop half way, so the process does.
     DiagnosticPrinter().print({Diag::TooLarge, B.Loc, MaxExprs});

@@ -179,12 +179,10 @@ private:
       return variantType(T);
     if (Head == "array" || Head == "vector")
       return sequenceType(T);
-
     for (Shape::Kind K :
          {Shape::Invariant, Shape::Uniform, Shape::Linear, Shape::Varying})
       if (Head == shapeName(K))
         return shapedType(T, K);
-
     return scalarType(T);
   }
 

@@ -48,7 +48,6 @@ void AbstractionRemover::simplify(Function &F) {
   size_t Size = sizeOf(F.Body);
   unsigned Depth = 0;
   FunctionSet Wanted;
-
   forEachCall(F.Body, [&](Function *Callee, Location) {
     auto It = Inlinable.find(Callee);
     if (It == Inlinable.end() || (Size += It->second.Size) > MaxCaller)

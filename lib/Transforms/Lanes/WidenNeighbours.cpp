@@ -80,7 +80,6 @@ bool Widener::storeLater(const Expr *Place, const Expr *Vector) {
     Now->Waiting[*I].Stored = C->Stored;
   else
     Now->Waiting.push_back(*C);
-
   return true;
 }
 

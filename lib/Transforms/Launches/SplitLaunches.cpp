@@ -228,7 +228,6 @@ void splitLaunches(Module &M, bool Standalone, Report &Out) {
       continue;
     }
     inlineCalls(B, *Entry, Mapping);
-
     copyChangedParameters(B, *Entry);
     outlineMaps(B, *Entry);
     // Inside a map, which is by now a new function, asking for the thread is

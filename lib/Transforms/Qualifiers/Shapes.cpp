@@ -269,7 +269,6 @@ private:
       Copy = prepareForLanes(B, *F);
     if (Impure.contains(F))
       Impure.insert(Copy);
-
     return Copy;
   }
 

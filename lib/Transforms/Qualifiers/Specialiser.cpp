@@ -286,7 +286,6 @@ Function *Specialiser::specialise(Function *Source,
   if (TooMany ||
       (IsNew && generalisesRecursion() &&
        any_of(Stack, [&](const Instance *I) { return I->Source == Source; }))) {
-
     for (const Type *&Argument : Arguments)
       Argument = generalised(Argument);
     Id = {Source, Arguments, Result, Context};

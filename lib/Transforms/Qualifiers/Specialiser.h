@@ -86,7 +86,6 @@ protected:
 private:
   void solve(Instance &I);
   void followAssignments();
-
   const Expr *aggregate(const Expr *E, Builder::Exprs Members);
 
   using Key =
