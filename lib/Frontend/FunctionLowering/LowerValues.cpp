@@ -123,21 +123,28 @@ FunctionLowering::Values
 FunctionLowering::inOrder(size_t Count, bool Strictly,
                           function_ref<const Expr *(size_t)> Lower) {
   Values Done;
-  DenseSet<const Expr *> Held;
+  // The operands that a statement could still change.
+  SmallVector<size_t> Open;
   while (Done.size() < Count) {
     const Expr *Next = nullptr;
+    bool IsHeld = false;
     Block Effects = B.collect([&] {
       Next = Lower(Done.size());
       // In C++ the first call must also come before what the others read.
       bool Competes = !Done.empty() || (Unit.M.Cxx && Count > 1);
-      if (Strictly && Competes && hasEffects(Next) && !Next->Ty->isArray())
+      IsHeld = Strictly && Competes && hasEffects(Next) && !Next->Ty->isArray();
+      if (IsHeld)
         Next = B.hold("operand", Next);
     });
-    for (const Expr *&Earlier : Done)
-      if (!Effects.empty() && !Held.contains(Earlier))
-        if (const Expr *Kept = before(Earlier, Effects); Kept != Earlier)
-          Held.insert(Earlier = Kept);
+    if (!Effects.empty())
+      llvm::erase_if(Open, [&](size_t I) {
+        const Expr *Earlier = Done[I];
+        Done[I] = before(Earlier, Effects);
+        return Done[I] != Earlier;
+      });
     B.emit(std::move(Effects));
+    if (!Next->isLiteral() && !IsHeld)
+      Open.push_back(Done.size());
     Done.push_back(Next);
   }
   return Done;
