@@ -2,6 +2,7 @@
 #include "offloadcc/IR/Reachable.h"
 #include "offloadcc/IR/Walk.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
