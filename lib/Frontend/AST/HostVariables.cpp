@@ -1,5 +1,6 @@
 #include "HostVariables.h"
 #include "../Dialects/Dialects.h"
+#include "StableNames.h"
 #include "WrittenSpaces.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Analysis/Analyses/LiveVariables.h"
@@ -36,6 +37,24 @@ void forEachHostVariable(const FunctionDecl *F, const clang::Stmt *Body,
         }
     });
   }
+}
+
+void forEachHostArray(
+    const FunctionDecl *F, const clang::Stmt *Body,
+    llvm::function_ref<void(const std::string &, const VariableArrayType *)>
+        Visit) {
+  ASTContext &Context = F->getASTContext();
+  forEachHostVariable(F, Body, [&](const VarDecl *D) {
+    std::string Key = declarationKey(D);
+    for (QualType T = D->getType();
+         D->getDeclContext() == F && !T.isNull() && T->isVariablyModifiedType();
+         T = T->isArrayType() ? Context.getAsArrayType(T)->getElementType()
+                              : T->getPointeeType()) {
+      Key += "[]";
+      if (const VariableArrayType *Array = Context.getAsVariableArrayType(T))
+        Visit(Key, Array);
+    }
+  });
 }
 
 static bool isExpandedPack(const ValueDecl *D) {

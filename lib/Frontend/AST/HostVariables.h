@@ -15,6 +15,13 @@ void forEachHostVariable(
     const clang::FunctionDecl *F, const clang::Stmt *Body,
     llvm::function_ref<void(const clang::VarDecl *)> Visit);
 
+/// Visits each array of variable length in the types of F's own variables. Its
+/// key is alike in every parse.
+void forEachHostArray(const clang::FunctionDecl *F, const clang::Stmt *Body,
+                      llvm::function_ref<void(const std::string &Key,
+                                              const clang::VariableArrayType *)>
+                          Visit);
+
 /// For a parse that leaves device code out: by bodyKey, the statements that
 /// make the lambda around it capture what it would, and in the same order.
 llvm::StringMap<std::vector<std::string>>

@@ -240,6 +240,7 @@ private:
   // LowerVariableArrays.cpp
   void evaluateSizes(clang::QualType T);
   /// How many of the IR's type for T make up one T.
+  const Expr *sizeFromHost(const clang::Expr *Length);
   const Expr *extent(clang::QualType T);
   const Expr *sizeOf(const clang::UnaryExprOrTypeTraitExpr *E);
 

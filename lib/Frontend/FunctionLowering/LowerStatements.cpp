@@ -62,6 +62,24 @@ Block FunctionLowering::block(const clang::Stmt *S) {
   });
 }
 
+/// Whether destroying a T runs any of the user's own code.
+static bool destructionShows(clang::QualType T) {
+  const clang::CXXRecordDecl *Class =
+      T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || Class->hasTrivialDestructor())
+    return false;
+  const clang::CXXDestructorDecl *Destructor = Class->getDestructor();
+  bool Own = Destructor && Destructor->isUserProvided() &&
+             !Destructor->hasTrivialBody() &&
+             !Class->getASTContext().getSourceManager().isInSystemHeader(
+                 Class->getLocation());
+  auto Shows = [](const auto *Part) {
+    return destructionShows(Part->getType());
+  };
+  return Own || any_of(Class->fields(), Shows) ||
+         any_of(make_pointer_range(Class->bases()), Shows);
+}
+
 void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
   const clang::Expr *Init = D->getInit();
   auto Refuse = [&](StringRef What) {
@@ -71,7 +89,7 @@ void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
       !Unit.global(D)->Init)
     Refuse("a static local whose initialiser is not constant");
   // Nothing would have the host call it at exit.
-  else if (D->needsDestruction(Context))
+  else if (destructionShows(D->getType()))
     Refuse("a static local that has a destructor");
   if (Unit.Choices && Init)
     forEachNode(Init, [&](const clang::Stmt *S) {

@@ -8,7 +8,14 @@ using namespace llvm;
 namespace offloadcc {
 
 void FunctionLowering::evaluateSizes(clang::QualType T) {
-  while (T->isVariablyModifiedType()) {
+  // The lengths behind a name were computed where that was declared.
+  auto IsNamed = [&] {
+    const auto *Of = T->getAs<clang::TypeOfExprType>();
+    return T->getAs<clang::TypedefType>() ||
+           (Of &&
+            isa<clang::DeclRefExpr>(Of->getUnderlyingExpr()->IgnoreParens()));
+  };
+  while (T->isVariablyModifiedType() && !IsNamed()) {
     if (const auto *Array = Context.getAsVariableArrayType(T))
       if (const clang::Expr *Length = Array->getSizeExpr();
           Length && !ArrayLengths.contains(Length)) {
@@ -24,40 +31,58 @@ void FunctionLowering::evaluateSizes(clang::QualType T) {
   }
 }
 
+/// Whether a length of the host's reads only variables that still hold what
+/// they held then.
+static bool isUnchanged(const clang::Expr *Length, const HostVariables &Around,
+                        const clang::ASTContext &Context) {
+  bool Unchanged = !Length->HasSideEffects(Context);
+  forEachNode(Length, [&](const clang::Stmt *Node) {
+    const auto *Ref = dyn_cast<clang::DeclRefExpr>(Node);
+    const auto *D = Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
+    const auto *Unary = dyn_cast<clang::UnaryOperator>(Node);
+    Unchanged &=
+        !isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::CallExpr>(
+            Node) &&
+        !(Unary && Unary->getOpcode() == clang::UO_Deref) &&
+        (!D || D->getType().isConstQualified() || Around.neverChanges(D));
+  });
+  return Unchanged;
+}
+
+/// The size of an array that the host has declared, as the host knows it. Null
+/// if it cannot be asked.
+const Expr *FunctionLowering::sizeFromHost(const clang::Expr *Length) {
+  const Expr *Size = nullptr;
+  if (Around && !Asynchronous)
+    forEachHostArray(
+        Source, Parsed.Body,
+        [&](const std::string &Key, const clang::VariableArrayType *Array) {
+          if (!Size && Array->getSizeExpr() == Length)
+            Size = B.use(argument("size", Types.i64(), Key));
+        });
+  return Size;
+}
+
 const Expr *FunctionLowering::extent(clang::QualType T) {
   const clang::ArrayType *Array = Context.getAsArrayType(T);
   if (!Array || T->isIncompleteType() || T->isConstantSizeType())
     return B.i64(1);
-  const Expr *Length = nullptr;
-  if (const auto *Fixed = dyn_cast<clang::ConstantArrayType>(Array)) {
-    Length = B.i64(Fixed->getSExtSize());
-  } else {
-    const clang::Expr *E =
-        llvm::cast<clang::VariableArrayType>(Array)->getSizeExpr();
-    Length = ArrayLengths.lookup(E);
-    if (!Length) {
-      // The host declared it. Its length can be computed again only from
-      // variables that still hold what they held then.
-      bool Stable = Around && !E->HasSideEffects(Context);
-      forEachNode(E, [&](const clang::Stmt *Node) {
-        const auto *Ref = dyn_cast<clang::DeclRefExpr>(Node);
-        const auto *D =
-            Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
-        const auto *Unary = dyn_cast<clang::UnaryOperator>(Node);
-        Stable &=
-            !isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::CallExpr>(
-                Node) &&
-            !(Unary && Unary->getOpcode() == clang::UO_Deref) &&
-            (!D || D->getType().isConstQualified() ||
-             (Around && Around->neverChanges(D)));
-      });
-      Length = B.cast(Stable ? value(E)
-                             : unsupported(E, "an array of the host whose "
-                                              "length may since have changed"),
-                      Types.i64());
-    }
-  }
-  return B.binary(Op::Mul, Length, extent(Array->getElementType()));
+  auto Times = [&](const Expr *Length) {
+    return B.binary(Op::Mul, B.cast(Length, Types.i64()),
+                    extent(Array->getElementType()));
+  };
+  if (const auto *Fixed = dyn_cast<clang::ConstantArrayType>(Array))
+    return Times(B.i64(Fixed->getSExtSize()));
+  const clang::Expr *E =
+      llvm::cast<clang::VariableArrayType>(Array)->getSizeExpr();
+  if (const Expr *Length = ArrayLengths.lookup(E))
+    return Times(Length);
+  if (Around && isUnchanged(E, *Around, Context))
+    return Times(value(E));
+  if (const Expr *Size = sizeFromHost(E))
+    return B.binary(Op::Div, Size, B.i64(std::max<int64_t>(type(T)->Size, 1)));
+  return Times(unsupported(
+      E, "an array of the host whose length may since have changed"));
 }
 
 const Expr *FunctionLowering::sizeOf(const clang::UnaryExprOrTypeTraitExpr *E) {

@@ -33,6 +33,14 @@ public:
     add(CXXThisExpr::Create(Context, Loc, Context.VoidPtrTy, true));
   }
 
+  void addSize(QualType T) {
+    QualType Size = Context.getSizeType();
+    add(array({new (Context) UnaryExprOrTypeTraitExpr(
+                  UETT_SizeOf, Context.getTrivialTypeSourceInfo(T, Loc), Size,
+                  Loc, Loc)},
+              Size));
+  }
+
   void addNull() { add(zero(Context.VoidPtrTy)); }
 
   clang::Expr *zero(QualType T) {
@@ -163,6 +171,11 @@ void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
       for (const BindingDecl *Binding : Whole->bindings())
         Variables[declarationKey(Binding)] = Binding;
   });
+  llvm::StringMap<const VariableArrayType *> Arrays;
+  forEachHostArray(R.Function, nullptr,
+                   [&](const std::string &Key, const VariableArrayType *Array) {
+                     Arrays[Key] = Array;
+                   });
   llvm::StringMap<uint64_t> Listed;
   if (Block.List)
     for (const clang::Expr *Item : itemsOf(Block.List))
@@ -180,6 +193,8 @@ void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
       Call.addThis();
     else if (const ValueDecl *D = Variables.lookup(Key))
       Call.addAddress(D);
+    else if (const VariableArrayType *Array = Arrays.lookup(Key))
+      Call.addSize(QualType(Array, 0));
     else
       Call.addNull();
     if (const ValueDecl *D = Variables.lookup(Key))
