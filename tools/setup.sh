@@ -55,6 +55,19 @@ install_from_conda_forge() {
   fi
 }
 
+# Installs all that the tests and the linters need.
+install_test_tools() {
+  install_toolchain
+  install_packages binutils-aarch64-linux-gnu clang-format-22 clang-tidy-22 csmith dpkg-dev file \
+    gdb libc6-dev-arm64-cross libclang-rt-22-dev libcsmith-dev libeigen3-dev \
+    libgcc-12-dev-arm64-cross libgmock-dev libgtest-dev libopenmpi-dev lld-22 llvm-22-tools make \
+    mesa-opencl-icd oclgrind openmpi-bin pkgconf qemu-user shellcheck spirv-tools
+  install_python_packages
+  # Debian's PoCL takes no SPIR-V.
+  [[ -e $build/spirv-driver/etc/OpenCL/vendors/pocl.icd ]] ||
+    install_from_conda_forge "$build/spirv-driver" pocl-cpu=7.1
+}
+
 # Builds into $build. The arguments go to CMake.
 build_project() {
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING \

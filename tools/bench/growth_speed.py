@@ -1,0 +1,79 @@
+"""Measures how the compiler's time and memory grow when a program grows tenfold.
+
+It times --emit-source, which leaves out the C compiler. What an empty kernel costs is taken off
+both sizes before they are compared, so 10 means linear.
+"""
+
+import argparse
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from growth_programs import PROGRAMS, kernel
+from growth_xsuite import intercept, repeated
+from tables import print_table
+
+# The targets, and what the Python package calls their contexts.
+TARGETS: dict[str, str | int] = {"cpu_openmp": 2, "opencl": "opencl"}
+XSUITE = "Xsuite's kernel"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mebibytes: float
+
+
+def measure(text: str, source: Path, flags: list[str], rounds: int) -> Cost:
+    source.write_text(text)
+    # This process is large, and a child of its own would start with its peak of memory.
+    report, output = source.with_suffix(".time"), source.with_suffix(".out")
+    timed = ["time", "--format=%U %S %M", f"--output={report}"]
+    costs = []
+    for _ in range(rounds):
+        subprocess.run([*timed, "offloadcc", *flags, source, "-o", output], check=True)
+        user, system, kibibytes = map(float, report.read_text().split())
+        costs.append(Cost(user + system, kibibytes / 1024))
+    return min(costs, key=lambda cost: cost.seconds)
+
+
+def growth(name: str, target: str, folder: Path, rounds: int) -> list[str]:
+    if name == XSUITE:
+        text, flags = intercept(TARGETS[target], folder)
+        texts, suffix = [repeated(text, flags, count) for count in (0, 1, 10)], ".cpp"
+    else:
+        write, size, suffix = PROGRAMS[name]
+        texts = [kernel(""), write(size), write(10 * size)]
+        flags = ["-w", "-march=native", f"--emit-source={target}"]
+    source = (folder / "program").with_suffix(suffix)
+    empty, small, large = (measure(text, source, flags, rounds) for text in texts)
+    slower = (large.seconds - empty.seconds) / max(small.seconds - empty.seconds, 0.01)
+    larger = (large.mebibytes - empty.mebibytes) / max(small.mebibytes - empty.mebibytes, 1)
+    return [
+        f"{name}, {target}",
+        *(f"{seconds:.2f}" for seconds in (small.seconds, large.seconds)),
+        f"{slower:.1f}",
+        *(f"{size:.0f}" for size in (small.mebibytes, large.mebibytes)),
+        f"{larger:.1f}",
+    ]
+
+
+def main() -> None:
+    names = [XSUITE, *PROGRAMS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, required=True, help="for the files that it makes")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="PROGRAM")
+    options = parser.parse_args()
+    folder = options.folder / "growth"
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = [["Program", "s", "s at 10×", "Growth", "MiB", "MiB at 10×", "Growth"]]
+    for name in options.only:
+        print(f"Measuring: {name}", file=sys.stderr)
+        rows += [growth(name, target, folder, options.rounds) for target in TARGETS]
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    main()
