@@ -47,9 +47,10 @@ std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
                 flags::OPT_fhonor_nans, flags::OPT_fhonor_infinities,
                 flags::OPT_fno_unsafe_math_optimizations,
                 flags::OPT_fno_associative_math, flags::OPT_fno_reciprocal_math,
-                flags::OPT_fsigned_zeros, flags::OPT_fno_approx_func,
-                flags::OPT_ffp_model_EQ},
-            [&](unsigned Id) { return O.matches(Id); }))
+                flags::OPT_fsigned_zeros, flags::OPT_fno_approx_func},
+            [&](unsigned Id) { return O.matches(Id); }) ||
+        (O.matches(flags::OPT_ffp_model_EQ) &&
+         (A->containsValue("precise") || A->containsValue("strict"))))
       A->render(Arguments, Found);
   }
   return {Found.begin(), Found.end()};

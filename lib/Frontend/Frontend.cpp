@@ -182,6 +182,7 @@ private:
         !Options.OnlyHostContext &&
         (How.Sensitive || (How.HasOpenMP && !Regions.empty()));
     bool IsReadAgain = Result.DependsOnContext || How.For != Reading::Both;
+    Interface.HasNoObject = Options.SkipObject;
     Interface.HasUniqueKeys = IsReadAgain || !Regions.empty();
     if (Regions.empty() && IsReadAgain && Context.getLangOpts().CPlusPlus)
       numberLambdas(Context.getTranslationUnitDecl(), Interface.Lambdas);

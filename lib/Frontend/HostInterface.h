@@ -36,6 +36,8 @@ struct HostInterface {
   llvm::MapVector<const clang::Decl *, std::string> ForLibrary;
   /// Lambdas are numbered, without which declarationKeys may repeat.
   bool HasUniqueKeys = false;
+  /// No object is made, so device code cannot count on its data.
+  bool HasNoObject = false;
   /// Lowering a library has crashed.
   bool LostLibrary = false;
   /// The declarationKeys of the automatic variables around the host's regions.

@@ -20,16 +20,35 @@ static bool isMadeByPass(const Stmt &S) {
          });
 }
 
+/// Whether any jump but `continue` leaves or enters a map.
+static bool crossesMap(const Block &Body) {
+  DenseMap<StringRef, unsigned> Gotos;
+  forEachStmt(Body, [&](const Stmt &S) { Gotos[S.Text] += S.K == Stmt::Goto; });
+  return anyStmt(Body, [&](const Stmt &Map) {
+    if (Map.K != Stmt::Map)
+      return false;
+    DenseMap<StringRef, unsigned> Own;
+    forEachStmt(Map, [&](const Stmt &S) { Own[S.Text] += S.K == Stmt::Goto; });
+    return anyExit(Map, [](const Stmt &) { return true; }) ||
+           anyStmt(Map, [&](const Stmt &S) {
+             return S.K == Stmt::Label && Own[S.Text] != Gotos[S.Text];
+           });
+  });
+}
+
 bool isAsLowered(const Module &M) {
   DenseSet<const Function *> Roots(from_range, M.Roots);
-  return none_of(allFunctions(M), [&](const Function *F) {
-    return F->Role !=
-               (Roots.contains(F) ? Function::Entry : Function::Helper) ||
-           isMadeByPass(F->Result) ||
-           any_of(F->Parameters,
-                  [](const Variable *P) { return isMadeByPass(P->Ty); }) ||
-           anyStmt(F->Body, [](const Stmt &S) { return isMadeByPass(S); });
-  });
+  return Roots.size() == M.Roots.size() &&
+         none_of(allFunctions(M), [&](const Function *F) {
+           return F->Role != (Roots.contains(F) ? Function::Entry
+                                                : Function::Helper) ||
+                  isMadeByPass(F->Result) || crossesMap(F->Body) ||
+                  any_of(
+                      F->Parameters,
+                      [](const Variable *P) { return isMadeByPass(P->Ty); }) ||
+                  anyStmt(F->Body,
+                          [](const Stmt &S) { return isMadeByPass(S); });
+         });
 }
 
 } // namespace offloadcc

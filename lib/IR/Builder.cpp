@@ -1,6 +1,8 @@
 #include "offloadcc/IR/Builder.h"
 #include "offloadcc/IR/Diagnostics.h"
 #include "offloadcc/IR/Walk.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/Signals.h"
 
@@ -27,10 +29,13 @@ static size_t maxExprs() {
 static const Expr *add(Builder &B, Expr E) {
   static const size_t MaxExprs = maxExprs();
   if (B.M.exprCount() >= MaxExprs) {
-    // No pass can stop half way, so the process does.
-    DiagnosticPrinter().print({Diag::TooLarge, B.Loc, MaxExprs});
-    sys::RunInterruptHandlers();
-    std::_Exit(1);
+    // No pass can stop half way. This ends the process, or only the lowering
+    // of a library, which the host's object can do without.
+    if (!CrashRecoveryContext::GetCurrent()) {
+      DiagnosticPrinter().print({Diag::TooLarge, B.Loc, MaxExprs});
+      sys::RunInterruptHandlers();
+    }
+    sys::Process::Exit(1);
   }
   return B.M.addExpr(std::move(E));
 }

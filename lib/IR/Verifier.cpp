@@ -159,7 +159,7 @@ private:
     switch (S.K) {
     case Stmt::Declare:
     case Stmt::Fetch:
-      return !First || First == S.Var->Ty;
+      return First ? First == S.Var->Ty : !S.Var->Ty->isVoid();
     case Stmt::DeclareArray:
       return S.Var->Ty->isArray() && First->isInt();
     case Stmt::Assign:
@@ -187,7 +187,6 @@ private:
     case Stmt::Print:
       return fitsFormat(S);
     case Stmt::Launch:
-
       return Current->Role == Function::Host;
     case Stmt::Peek:
       return First == S.Var->Ty && S.operand(0)->isPlace() &&
@@ -230,7 +229,6 @@ private:
                      (S.K == Stmt::Launch) == (S.Callee != nullptr),
                  "'" + F.Name + "' is malformed"))
       return;
-
     if (S.Var)
       require(InScope.insert(S.Var).second,
               "'" + S.Var->Name + "' is declared twice");

@@ -133,8 +133,14 @@ private:
   void addScript(const std::string &Path) {
     ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFile(Path);
     SmallVector<StringRef> Tokens;
+    std::string Code;
+    for (StringRef Rest = Text ? (*Text)->getBuffer() : ""; !Rest.empty();) {
+      auto [Before, Comment] = Rest.split("/*");
+      Code += Before.str() + " ";
+      Rest = Comment.split("*/").second;
+    }
     bool InQuotes = true;
-    for (StringRef Part : split(Text ? (*Text)->getBuffer() : "", '"'))
+    for (StringRef Part : split(Code, '"'))
       if ((InQuotes = !InQuotes))
         Tokens.push_back(Part);
       else

@@ -54,7 +54,8 @@ bool writeOutput(StringRef Path, StringRef Bytes, DiagnosticPrinter &Printer) {
 }
 
 bool overwrites(StringRef Output, StringRef Input) {
-  return !isStream(Output) && sys::fs::equivalent(Output, Input);
+  return !isStream(Output) &&
+         sys::fs::equivalent(Output, Input == "-" ? "/dev/stdin" : Input);
 }
 
 void PendingFiles::add(StringRef Path) {

@@ -1,12 +1,12 @@
 // RUN: %check-targets %s
-// A static local may have a destructor that does nothing.
+// A static local may have a destructor whose work nobody can see.
 #include <cstdio>
 
 struct Base {
   virtual ~Base() = default;
 };
 struct Counter : Base {
-  ~Counter() override {}
+  ~Counter() override { count = 0; }
   int count = 0;
 };
 

@@ -8,12 +8,16 @@ static int next(void) { return ++calls + 2; }
 
 static void fill(const int *rows, int *columns, double table[*rows][*columns]) {
   int deep[2][next()][3];
+  typedef double Row[*columns];
   *columns = 1;
   long size = 0;
   __blockingoffload {
     VECTORIZE_OVER(i, *rows);
       table[i][2] = i + 1;
     END_VECTORIZE;
+    __auto_type same = table;
+    same[1][0] = 5;
+    ((Row *)table)[2][0] = 6;
     deep[1][1][1] = 7;
     size = sizeof deep + 1000 * sizeof *table;
   }

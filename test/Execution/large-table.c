@@ -1,10 +1,14 @@
-// A table of over 16 MiB is the host's data, whatever its initialiser.
-// RUN: %check-targets %s --targets cpu_serial,opencl
-// RUN: offloadcc --emit-source=cpu_serial %s -o - | not grep 4242
+// RUN: %check-targets %s -- -O0
+// A table that no target would keep a copy of is left to the host, unless there is no host.
+// RUN: offloadcc --save-temps --offload-targets=cpu_serial -c %s -o %t.o
+// RUN: not grep 123456 %t.cpu_serial.c
+// RUN: offloadcc --emit-source=cpu_serial %s | grep -c 123456
 #include <stdio.h>
 
-static const int table[4200000] = {1, [4199999] = 4242};
+static const long table[40000] = {1, [39999] = 123456};
 
-int main(int count, char **words) {
-  __blockingoffload { printf("%d\n", table[4199998 + count]); }
+int main(int count, char **arguments) {
+  long found = 0;
+  __blockingoffload { found = table[39998 + count] + table[0]; }
+  printf("%ld\n", found);
 }

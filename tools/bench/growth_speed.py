@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from growth_programs import PROGRAMS, kernel
-from growth_xsuite import intercept, repeated
+from growth_xsuite import Target, intercept, repeated
 from tables import print_table
 
-# The targets, and what the Python package calls their contexts.
-TARGETS: dict[str, str | int] = {"cpu_openmp": 2, "opencl": "opencl"}
+TARGETS: list[Target] = ["cpu_openmp", "opencl"]
 XSUITE = "Xsuite's kernel"
 
 
@@ -38,9 +37,9 @@ def measure(text: str, source: Path, flags: list[str], rounds: int) -> Cost:
     return min(costs, key=lambda cost: cost.seconds)
 
 
-def growth(name: str, target: str, folder: Path, rounds: int) -> list[str]:
+def growth(name: str, target: Target, folder: Path, rounds: int) -> list[str]:
     if name == XSUITE:
-        text, flags = intercept(TARGETS[target], folder)
+        text, flags = intercept(target, folder)
         texts, suffix = [repeated(text, flags, count) for count in (0, 1, 10)], ".cpp"
     else:
         write, size, suffix = PROGRAMS[name]
@@ -68,7 +67,7 @@ def main() -> None:
     options = parser.parse_args()
     folder = options.folder / "growth"
     folder.mkdir(parents=True, exist_ok=True)
-    rows = [["Program", "s", "s at 10×", "Growth", "MiB", "MiB at 10×", "Growth"]]
+    rows = [["Program", "s", "s at 10x", "Growth", "MiB", "MiB at 10x", "Growth"]]
     for name in options.only:
         print(f"Measuring: {name}", file=sys.stderr)
         rows += [growth(name, target, folder, options.rounds) for target in TARGETS]

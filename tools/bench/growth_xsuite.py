@@ -7,6 +7,7 @@ import re
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 from unittest import mock
 
 import offloadcc
@@ -14,29 +15,31 @@ from kernel_programs import HEADERS
 from offloadcc.compiler import Compiler
 from xsuite_ring import make_ring
 
+Target = Literal["cpu_openmp", "opencl"]
+
 ENTRY = "python_entry_track_line"
 PRELUDE = "#include <offloadcc_prelude.h>\n"
 
 
-class Intercepted(Exception):
+class InterceptedError(Exception):
     """Carries a source, and the flags with which the package would have compiled it."""
 
 
-def intercept(context: str | int, folder: Path) -> tuple[str, list[str]]:
+def intercept(context: Target, folder: Path) -> tuple[str, list[str]]:
     def run(arguments: Sequence[str], work: Path) -> None:
         text = (work / "kernels.c").read_text() if "-MD" in arguments else ""
         if ENTRY not in text:
             return really_run(arguments, work)
         start = arguments.index("-MD")
         end = arguments.index(str(work / "kernels.c")) + 1
-        raise Intercepted(text, [*arguments[:start], *arguments[end:]])
+        raise InterceptedError(text, [*arguments[:start], *arguments[end:]])
 
     really_run = Compiler._run
     ring = make_ring(thick=True)
     with mock.patch.object(Compiler, "_run", staticmethod(run)):
         try:
             ring.build_tracker(_context=offloadcc.Context(context, cache_dir=folder / "cache"))
-        except Intercepted as found:
+        except InterceptedError as found:
             return found.args[0], found.args[1]
     raise RuntimeError("the package compiled no tracking kernel")
 

@@ -165,7 +165,6 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
   const Target *For = Read->For;
   if (!Given.Plan.empty()) {
     if (For || !Given.Passes.empty() || !isAsLowered(M))
-
       return createStringError("--plan takes IR as the frontend leaves it");
     For = Registry.find(Given.Plan);
     if (!For)

@@ -44,17 +44,35 @@ void forEachHostArray(
     llvm::function_ref<void(const std::string &, const VariableArrayType *)>
         Visit) {
   ASTContext &Context = F->getASTContext();
-  forEachHostVariable(F, Body, [&](const VarDecl *D) {
+  auto VisitType = [&](const NamedDecl *D, QualType T) {
     std::string Key = declarationKey(D);
-    for (QualType T = D->getType();
-         D->getDeclContext() == F && !T.isNull() && T->isVariablyModifiedType();
+    for (; !T.isNull() && T->isVariablyModifiedType();
          T = T->isArrayType() ? Context.getAsArrayType(T)->getElementType()
                               : T->getPointeeType()) {
       Key += "[]";
       if (const VariableArrayType *Array = Context.getAsVariableArrayType(T))
         Visit(Key, Array);
     }
+  };
+  auto VisitOwn = [&](const Decl *D) {
+    const auto *V = dyn_cast<VarDecl>(D);
+    const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+    QualType T = V       ? V->getType()
+                 : Alias ? Alias->getUnderlyingType()
+                         : QualType();
+    if (!T.isNull() && T->isVariablyModifiedType() && D->getDeclContext() == F)
+      VisitType(cast<NamedDecl>(D), T);
+  };
+  llvm::for_each(F->parameters(), VisitOwn);
+  forEachNode(Body ? Body : F->getBody(), [&](const clang::Stmt *S) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      llvm::for_each(Declarations->decls(), VisitOwn);
   });
+}
+
+bool HostVariables::isInside(const clang::Expr *E) const {
+  return Function->getASTContext().getSourceManager().isPointWithin(
+      E->getBeginLoc(), Region.Whole->getBeginLoc(), Region.Whole->getEndLoc());
 }
 
 static bool isExpandedPack(const ValueDecl *D) {

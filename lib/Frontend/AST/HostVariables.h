@@ -15,7 +15,7 @@ void forEachHostVariable(
     const clang::FunctionDecl *F, const clang::Stmt *Body,
     llvm::function_ref<void(const clang::VarDecl *)> Visit);
 
-/// Visits each array of variable length in the types of F's own variables. Its
+/// Visits each array of variable length in F's own variables and typedefs. Its
 /// key is alike in every parse.
 void forEachHostArray(const clang::FunctionDecl *F, const clang::Stmt *Body,
                       llvm::function_ref<void(const std::string &Key,
@@ -36,6 +36,8 @@ public:
   ~HostVariables();
 
   bool isMap() const { return Region.isMap(); }
+  /// Whether it is written within the block or map.
+  bool isInside(const clang::Expr *E) const;
   /// It is a scalar that is only ever read or assigned by name.
   bool isIsolated(const clang::VarDecl *D) const;
   bool isWrittenInside(const clang::VarDecl *D) const {

@@ -239,8 +239,8 @@ private:
 
   // LowerVariableArrays.cpp
   void evaluateSizes(clang::QualType T);
-  /// How many of the IR's type for T make up one T.
   const Expr *sizeFromHost(const clang::Expr *Length);
+  /// How many of the IR's type for T make up one T.
   const Expr *extent(clang::QualType T);
   const Expr *sizeOf(const clang::UnaryExprOrTypeTraitExpr *E);
 

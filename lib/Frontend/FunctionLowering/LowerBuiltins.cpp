@@ -86,8 +86,9 @@ bool FunctionLowering::copyWhole(const clang::CallExpr *E, StringRef Name) {
   const clang::Expr *To = typedPointer(E->getArg(0)),
                     *From = typedPointer(E->getArg(1));
   const Type *Ty = WholeType(To);
-  // Assigning skips the padding, which may be compared or hashed later.
-  if (!Ty || hasPadding(Ty))
+  // Assigning skips the padding, which may be compared or hashed later. But
+  // pointers that go byte by byte would lose their spaces.
+  if (!Ty || (hasPadding(Ty) && !Ty->HasPointers))
     return false;
   if (Name == "memset") {
     const Expr *Byte = folded(E->getArg(1));

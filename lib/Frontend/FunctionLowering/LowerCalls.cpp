@@ -184,10 +184,20 @@ const Expr *FunctionLowering::memberCall(const clang::CallExpr *E,
     return callFunction(Method, arguments(E, Operands), Result, E->getExprLoc(),
                         {.Into = Into, .Written = E});
 
-  const Expr *Value = value(Operands[1]);
-  if (hasEffects(Value) || Operands[0]->HasSideEffects(Context))
+  // Both operands are only bound, and the copy comes after the effects of each.
+  auto Destination = [&](bool Held) {
+    return stable({B.deref(objectPointer(Operands[0]))}, Held).Place;
+  };
+  bool RightFirst = isa<clang::CXXOperatorCallExpr>(E);
+  const Expr *Place =
+      RightFirst ? nullptr : Destination(Operands[1]->HasSideEffects(Context));
+  const Expr *Value = nullptr;
+  if (RightFirst && Operands[0]->HasSideEffects(Context))
+    Value = stable(lvalue(Operands[1]), /*Always=*/true).Place;
+  else if (Value = value(Operands[1]); hasEffects(Value))
     Value = B.hold("operand", Value);
-  const Expr *Place = stable({B.deref(objectPointer(Operands[0]))}).Place;
+  if (RightFirst)
+    Place = Destination(/*Held=*/false);
   assignObject(Place, Value, Method->getParent());
   return B.addressOf(Place);
 }

@@ -144,6 +144,29 @@ const clang::Expr *FunctionLowering::select(const clang::Expr *Call) {
   return Best;
 }
 
+/// Whether a function is a template's, or has a type that `decltype` gave.
+static bool mayUseTraits(const clang::FunctionDecl *F,
+                         const clang::Stmt *Body) {
+  auto IsAsked = [](clang::QualType T) {
+    const clang::Type *Step = T.getNonReferenceType().getTypePtr(),
+                      *Last = nullptr;
+    while (Step != Last && !isa<clang::DecltypeType>(Step)) {
+      Last = Step;
+      Step = Step->getLocallyUnqualifiedSingleStepDesugaredType().getTypePtr();
+    }
+    return isa<clang::DecltypeType>(Step);
+  };
+  if (!F || !Body || F->isTemplateInstantiation() ||
+      IsAsked(F->getReturnType()))
+    return true;
+  bool Found = false;
+  forEachNode(Body, [&](const clang::Stmt *S) {
+    const auto *E = dyn_cast<clang::Expr>(S);
+    Found |= E && !E->getType().isNull() && IsAsked(E->getType());
+  });
+  return Found;
+}
+
 const clang::Expr *FunctionLowering::choose(const clang::Expr *E) {
   if (const clang::Expr *Known = Chosen.lookup(E))
     return Known;
@@ -158,7 +181,7 @@ const clang::Expr *FunctionLowering::choose(const clang::Expr *E) {
     return E;
   if (F && Call != E && !isProbing() &&
       !Context.hasSameUnqualifiedType(E->getType(), F->getCallResultType()) &&
-      Unit.Choices->isAskedByTrait(F))
+      Unit.Choices->isAskedByTrait(F) && mayUseTraits(Source, Parsed.Body))
     refuse(Call->getExprLoc(),
            message(Diag::TraitDisagrees, F->getNameAsString()));
   Written[E] = Call;

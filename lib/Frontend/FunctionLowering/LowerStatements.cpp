@@ -62,7 +62,18 @@ Block FunctionLowering::block(const clang::Stmt *S) {
   });
 }
 
-/// Whether destroying a T runs any of the user's own code.
+/// Whether a body does more than compute with members.
+static bool reachesOut(const clang::Stmt *Body) {
+  bool Found = !Body;
+  if (Body)
+    forEachNode(Body, [&](const clang::Stmt *S) {
+      Found |=
+          isa<clang::CallExpr, clang::CXXConstructExpr, clang::DeclRefExpr>(S);
+    });
+  return Found;
+}
+
+/// Whether destroying a T runs code of the user's own that others can see.
 static bool destructionShows(clang::QualType T) {
   const clang::CXXRecordDecl *Class =
       T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
@@ -70,7 +81,7 @@ static bool destructionShows(clang::QualType T) {
     return false;
   const clang::CXXDestructorDecl *Destructor = Class->getDestructor();
   bool Own = Destructor && Destructor->isUserProvided() &&
-             !Destructor->hasTrivialBody() &&
+             reachesOut(Destructor->getBody()) &&
              !Class->getASTContext().getSourceManager().isInSystemHeader(
                  Class->getLocation());
   auto Shows = [](const auto *Part) {

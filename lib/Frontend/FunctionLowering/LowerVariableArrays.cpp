@@ -8,17 +8,11 @@ using namespace llvm;
 namespace offloadcc {
 
 void FunctionLowering::evaluateSizes(clang::QualType T) {
-  // The lengths behind a name were computed where that was declared.
-  auto IsNamed = [&] {
-    const auto *Of = T->getAs<clang::TypeOfExprType>();
-    return T->getAs<clang::TypedefType>() ||
-           (Of &&
-            isa<clang::DeclRefExpr>(Of->getUnderlyingExpr()->IgnoreParens()));
-  };
-  while (T->isVariablyModifiedType() && !IsNamed()) {
+  while (T->isVariablyModifiedType()) {
     if (const auto *Array = Context.getAsVariableArrayType(T))
       if (const clang::Expr *Length = Array->getSizeExpr();
-          Length && !ArrayLengths.contains(Length)) {
+          Length && !ArrayLengths.contains(Length) &&
+          (!Around || Around->isInside(Length))) {
         const Expr *Held = B.hold("length", B.cast(value(Length), Types.i64()));
         ArrayLengths[Length] = Held;
       }

@@ -11,6 +11,8 @@ namespace offloadcc {
 
 /// A larger table is left to the host, since each element would cost a node.
 constexpr uint64_t LargestLoweredTable = 16ULL << 20;
+/// The same where the host surely has it, and no target would keep a copy.
+constexpr uint64_t LargestRepeatedTable = 256ULL << 10;
 
 std::string ModuleLowering::ownSymbol(StringRef Key) const {
   return formatv("offloadcc_{0}_{1:x-}", Host.UnitId, xxh3_64bits(Key));
@@ -61,9 +63,12 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
     G->Ty = M.Types.array(G->Ty, 0);
     return G;
   }
+  uint64_t Largest = How.For == Reading::Both && How.Context == HostContext &&
+                             !Host.HasNoObject
+                         ? LargestRepeatedTable
+                         : LargestLoweredTable;
   if (!Initialised || D->isWeak() ||
-      (Initialised->getInit() && G->Ty->Size > LargestLoweredTable &&
-       !D->isStaticLocal()))
+      (Initialised->getInit() && G->Ty->Size > Largest && !D->isStaticLocal()))
     return G;
   if (!Initialised->getInit())
     G->Init = zero(T);

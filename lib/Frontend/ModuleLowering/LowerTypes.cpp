@@ -11,7 +11,20 @@ static bool isUsualFloat(const clang::ASTContext &Context, clang::QualType T) {
                       Format);
 }
 
+/// Whether it has more levels of pointers and arrays than the IR's text takes.
+static bool isTooDeep(const clang::Type *T) {
+  constexpr unsigned MaxLevels = 4000;
+  unsigned Levels = 0;
+  for (; T->isPointerType() || T->isArrayType(); ++Levels)
+    T = T->isArrayType()
+            ? T->getAsArrayTypeUnsafe()->getElementType().getTypePtr()
+            : T->getPointeeType().getTypePtr();
+  return Levels > MaxLevels;
+}
+
 bool ModuleLowering::isSupported(clang::QualType T) {
+  if (isTooDeep(T.getNonReferenceType().getTypePtr()))
+    return false;
   T = Context.getBaseElementType(T.getNonReferenceType());
   if (const auto *Complex = T->getAs<clang::ComplexType>())
     return Complex->getElementType()->isRealFloatingType() &&
@@ -213,6 +226,9 @@ const Type *ModuleLowering::convert(clang::QualType T) {
   const Type *Result = nullptr;
   if (Key->isVoidType()) {
     Result = M.Types.voidType();
+  } else if (isTooDeep(Key)) {
+    Result = bytes("opaque", Context.getTypeSizeInChars(T).getQuantity(),
+                   Context.getTypeAlignInChars(T).getQuantity());
   } else if (Key->isPointerOrReferenceType()) {
     clang::QualType To = Key->getPointeeType();
     // C cannot spell a member that points to an array of its own record.

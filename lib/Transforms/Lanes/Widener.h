@@ -191,7 +191,6 @@ private:
     /// Any other access must be apart from the latter, or call `storeWaiting`
     /// first.
     std::vector<Neighbours::Cell> Cells, Waiting;
-
     std::vector<llvm::SmallVector<size_t, 4>> Runs;
   };
 

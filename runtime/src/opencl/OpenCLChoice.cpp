@@ -76,10 +76,6 @@ static std::string whyUnusable(cl_device_id Id) {
   // The device works on a copy of the host's bytes, with the host's layouts.
   if (!deviceInfo<cl_bool>(Id, CL_DEVICE_ENDIAN_LITTLE))
     return "is big-endian";
-  if (const auto Bits = deviceInfo<cl_uint>(Id, CL_DEVICE_ADDRESS_BITS);
-      Bits != 64)
-    return "has addresses of " + std::to_string(Bits) +
-           " bits, and 64 are needed";
   // Only the embedded profile may lack these.
   if (deviceText(Id, CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE" &&
       !hasExtension(Id, "cles_khr_int64"))

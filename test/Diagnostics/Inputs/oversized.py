@@ -15,6 +15,7 @@ CHAIN = "static void f{next}(double *x) {{ f{k}(x); }}"
 FORK = "static void f{next}(double *x) {{ f{k}(x); f{k}(x); }}"
 PROGRAMS = {
     "expression": block("*x = *x" + " + *x" * 20000 + ";"),
+    "pointers": block("double " + "*" * 20000 + "p = 0; *x = p == 0;"),
     "calls": "static void f0(double *x) {}\n" + each(10000, CHAIN) + block("f10000(x);"),
     "loops": block("while (*x)" * 257 + "--*x;"),
     "members": "union U0 { double *p; };\n"
