@@ -26,6 +26,8 @@ bool isWordCharacter(char C) {
          !isASCII(C);
 }
 
+bool isLineEnd(char C) { return clang::isVerticalWhitespace(C); }
+
 bool mentions(StringRef Code, StringRef Name) {
   while (!(Code = Code.drop_until(isWordCharacter)).empty()) {
     if (Code.take_while(isWordCharacter) == Name)
@@ -94,15 +96,25 @@ private:
     while (!Edits.empty() && offset(Edits.back().first) >= offset(Old))
       Edits.pop_back();
     // A comment that a backslash continues covers several lines.
-    size_t Lines = Original.substr(offset(Old), Old.size()).count('\n');
-    Edits.emplace_back(Old, New.str() + std::string(Lines, '\n'));
+    std::string Lines =
+        Original.substr(offset(Old), Old.size()).drop_until(isLineEnd).str();
+    std::ranges::replace_if(Lines, std::not_fn(isLineEnd), ' ');
+    Edits.emplace_back(Old, New.str() + Lines);
   }
 
   /// A continued line and a no-break space part words as a space does.
   StringRef withPlainSpaces(StringRef Comment) {
-    for (StringRef Gap : {"\\\n", "\\\r\n", "\xC2\xA0"})
-      for (size_t At = 0; (At = Comment.find(Gap, At)) != StringRef::npos;)
-        std::fill_n(&Plain[offset(Comment) + At], Gap.size(), ' ');
+    char *Text = &Plain[offset(Comment)];
+    for (size_t At = 0; At < Comment.size(); ++At) {
+      if (Comment.substr(At).starts_with("\xC2\xA0"))
+        std::fill_n(Text + At, 2, ' ');
+      // Spaces may stand between a backslash and the end of its line.
+      if (isLineEnd(Text[At])) {
+        size_t From = Comment.take_front(At).rtrim(" \t\f\v").size();
+        From -= Text[From - 1] == '\\';
+        std::fill(Text + From, Text + At + 1, ' ');
+      }
+    }
     return Comment;
   }
 
@@ -199,7 +211,7 @@ private:
         find(Diag::MalformedAnnotation, Comment, Guard + " CONTEXT...");
       } else if (clang::isWhitespace(Names.front())) {
         if (!listsContext(Names)) {
-          replaceLine(Comment, Comment.split('\n').first.rtrim("\\\r "));
+          replaceLine(Comment, Comment.rtrim("\\ \t\f\v"));
           return;
         }
         if (At == 0)
