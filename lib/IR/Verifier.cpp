@@ -152,6 +152,10 @@ public:
   std::string Failure;
 
 private:
+  void declare(const Variable *V) {
+    require(InScope.insert(V).second, "'" + V->Name + "' is declared twice");
+  }
+
   bool wellFormed(const Stmt &S, const Stmt *Parent) {
     const Type *First = S.Operands.empty() ? nullptr : S.operand(0)->Ty;
     if ((S.K == Stmt::Case) != (Parent && Parent->K == Stmt::Switch))
@@ -229,11 +233,13 @@ private:
                      (S.K == Stmt::Launch) == (S.Callee != nullptr),
                  "'" + F.Name + "' is malformed"))
       return;
-    if (S.Var)
-      require(InScope.insert(S.Var).second,
-              "'" + S.Var->Name + "' is declared twice");
+    // Only an initialiser may name the variable that its statement declares.
+    if (S.K == Stmt::Declare)
+      declare(S.Var);
     for (const Expr *Operand : S.Operands)
       expr(Operand);
+    if (S.Var && S.K != Stmt::Declare)
+      declare(S.Var);
     if (!Failure.empty() ||
         !require(wellFormed(S, Parent), "'" + F.Name + "' is malformed"))
       return;
