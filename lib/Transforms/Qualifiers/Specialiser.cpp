@@ -8,6 +8,8 @@ namespace offloadcc {
 constexpr unsigned MaxDuplicates = 256;
 /// Few functions need more passes than this.
 constexpr unsigned UsualPasses = 6;
+/// A record of up to this many fields is widened one field at a time.
+constexpr size_t FewFields = 64;
 
 const Type *Specialiser::join(const Type *A, const Type *Other) {
   if (!A->isAggregate())
@@ -36,6 +38,35 @@ void Specialiser::raiseAddress(const Expr *Place, const Type *Pointer) {
   raise(Place, Pointer->Element);
 }
 
+/// Each wider field makes a new type of the whole record, which would be
+/// quadratic for a large one. A pass that is repeated anyway collects them.
+Specialiser::PutOff *Specialiser::putOff(const Expr *Record, bool Create) {
+  if (Record->Ty->Fields.size() <= FewFields || !Current->Changed)
+    return nullptr;
+  const Expr *Root = Record->root();
+  while (Root->K == Op::Deref && Root->operand(0)->Ty->In == Space::Private)
+    Root = Root->operand(0)->root();
+  if (!Root->Var)
+    return nullptr;
+  std::vector<PutOff> &All = Current->Later[Root->Var];
+  for (PutOff &Each : reverse(All))
+    if (sameExpr(Each.Record, Record))
+      return &Each;
+  if (!Create)
+    return nullptr;
+  PutOff &New = All.emplace_back(Record);
+  for (const Field &F : Record->Ty->Fields)
+    New.Fields.push_back(F.Ty);
+  return &New;
+}
+
+void Specialiser::catchUp() {
+  while (!Current->Later.empty())
+    for (const auto &[Root, All] : Current->Later.takeVector())
+      for (const PutOff &Each : All)
+        raise(Each.Record, Types.variant(Each.Record->Ty, Each.Fields));
+}
+
 void Specialiser::raise(const Expr *E, const Type *T) {
   if (E->Ty == T)
     return;
@@ -46,7 +77,10 @@ void Specialiser::raise(const Expr *E, const Type *T) {
     break;
   case Op::Field:
   case Op::Index:
-    raise(First, Types.withMember(First->Ty, E->Member, T));
+    if (PutOff *Later = putOff(First, /*Create=*/true))
+      Later->Fields[E->Member] = join(Later->Fields[E->Member], T);
+    else
+      raise(First, Types.withMember(First->Ty, E->Member, T));
     break;
   case Op::Deref:
     if (First->Ty->In == Space::Private)
@@ -161,6 +195,8 @@ const Expr *Specialiser::expr(const Expr *E) {
     Operands.push_back(expr(Operand));
   switch (E->K) {
   case Op::Field:
+    if (const PutOff *Later = putOff(Operands[0], /*Create=*/false))
+      return B.remake(E, Later->Fields[E->Member], Operands);
     return B.field(Operands[0], E->Member);
   case Op::Aggregate:
     return aggregate(E, Operands);
@@ -243,6 +279,7 @@ void Specialiser::followAssignments() {
       Before.push_back(variable(V)->Ty);
     Current->Changed = false;
     B.collect([&] { Specialiser::stmt(*S); });
+    catchUp();
     for (auto [V, Old] : zip(Used.at(S), Before))
       if (variable(V)->Ty != Old)
         Work.insert_range(Users.at(V));
@@ -263,6 +300,7 @@ void Specialiser::solve(Instance &I) {
     Found.erase(I.Copy);
     Block Body = pass();
     I.Copy->Body = std::move(Body);
+    catchUp();
     // What was solved meanwhile may rest on this function's old types.
     if (I.Changed && I.SeenWhileSolving)
       ++Epoch;

@@ -11,6 +11,7 @@
 #define OFFLOADCC_LIB_TRANSFORMS_QUALIFIERS_SPECIALISER_H
 
 #include "offloadcc/Analysis/Report.h"
+#include "llvm/ADT/MapVector.h"
 #include <map>
 
 namespace offloadcc {
@@ -25,6 +26,12 @@ public:
 protected:
   explicit Specialiser(Module &M) : B(M), Types(M.Types) {}
 
+  /// The types that the fields of a record are yet to be raised to.
+  struct PutOff {
+    const Expr *Record;
+    std::vector<const Type *> Fields;
+  };
+
   struct Instance {
     Function *Source, *Copy;
     unsigned Context;
@@ -32,6 +39,8 @@ protected:
     /// For each call in the source, what its user needs of the result.
     llvm::DenseMap<const Expr *, const Type *> Wanted;
     llvm::DenseMap<const Expr *, const Expr *> SourceCalls;
+    /// By the variable through which a record is reached.
+    llvm::MapVector<const Variable *, std::vector<PutOff>> Later;
     bool Changed = false, Solving = false, SeenWhileSolving = false;
     unsigned Epoch = 0;
   };
@@ -86,6 +95,8 @@ protected:
 private:
   void solve(Instance &I);
   void followAssignments();
+  PutOff *putOff(const Expr *Record, bool Create);
+  void catchUp();
   const Expr *aggregate(const Expr *E, Builder::Exprs Members);
 
   using Key =
