@@ -121,6 +121,17 @@ private:
       Facts.Imprecise.insert(Current->Copy);
   }
 
+  void converting(const Expr *Value, const Type *To) override {
+    if (!To->HasPointers)
+      return;
+    Types.zipScalars(Value->Ty, To, [&](const Type *From, const Type *Into) {
+      if (From->isPointerTo(Space::Outer) && From->Lanes.isUniform() &&
+          !Into->Lanes.isUniform())
+        Facts.LosePointers.insert(Current->Copy);
+      return From;
+    });
+  }
+
   void spill(const Expr *Place) {
     const Expr *Root = Place->root();
     if (Root->K == Op::Deref) {

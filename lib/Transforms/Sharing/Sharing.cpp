@@ -129,12 +129,13 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   const Expr *Call =
       outlineIteration(B, In, Body, Index, addressedVariables(In.Body));
   Locations Sure, Likely;
-  bool Scatters = false, Directs = false;
+  bool Scatters = false, Directs = false, Loses = false;
   for (const Function *F :
        reachableFunctions(Shapes.analyse(Call->Callee, /*Aligned=*/true))) {
     if (Shapes.facts().Imprecise.contains(F))
       return {.Obstacle = "it calls a function in too many ways to follow"};
     Scatters |= scatters(*F, Shapes.facts());
+    Loses |= Shapes.facts().LosePointers.contains(F);
     Directs |= contains(F->Body, Stmt::Directive);
     for (const ShapeFacts::Event &Write : Shapes.facts().SharedWrites.lookup(F))
       Sure.insert(keyOf(Write.Loc));
@@ -150,11 +151,12 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
       // OpenMP has rules of its own for what threads share.
       if (Stores.empty() && (!Scatters || Directs))
         break;
-      Trace Run(B, In, Body, Index, Stores, Unroll);
-      if (Stores.empty() && !Run.FoundMore)
+      bool Brief = Stores.empty() && !Loses;
+      Trace Run(B, In, Body, Index, Stores, Unroll, Brief);
+      if (Stores.empty() && !Run.FoundMore && (Brief || !Run.gaveUp()))
         break;
       SurelyShared = Run.SurelyShared;
-      if ((Result = judge(B, Run)).isParallel())
+      if ((Result = judge(B, Run)).isParallel() || Run.gaveUp())
         break;
     }
     return Result;

@@ -77,10 +77,10 @@ inline Locations::key_type keyOf(Location Loc) {
 
 class Trace {
 public:
-  /// `Unroll` follows loops with constant bounds pass by pass. Without any
-  /// `Stores`, it gives up early unless it finds some itself.
+  /// `Unroll` follows loops with constant bounds pass by pass. A `Brief` trace
+  /// gives up early unless it finds stores beyond `Stores`.
   Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
-        const Locations &Stores, bool Unroll);
+        const Locations &Stores, bool Unroll, bool Brief);
 
   Activation Root;
   using CellKey = std::pair<unsigned, int64_t>;
@@ -97,6 +97,8 @@ public:
   bool SurelyShared = false;
   /// A store that is not among them hits a fixed object all the same.
   bool FoundMore = false;
+  /// It did not get to the end of the iteration.
+  bool gaveUp() const { return Steps > StepLimit; }
   /// What multiplies complex numbers, by the size of a part.
   llvm::DenseMap<uint64_t, Function *> Products;
 
@@ -170,7 +172,7 @@ private:
   const Function &In;
   Variable *Index;
   const Locations &Stores;
-  bool Unroll;
+  bool Unroll, Brief;
 
   Path Now;
   Activation *Current = nullptr;

@@ -12,8 +12,7 @@ using namespace llvm;
 namespace offloadcc {
 
 constexpr int MaxSteps = 400000;
-/// For an iteration in which nothing is known to be shared.
-constexpr int MaxSearchSteps = 4000;
+constexpr int MaxBriefSteps = 4000;
 /// Past these, a loop is summed up like one of unknown length.
 constexpr int MaxUnrolledSteps = 20000;
 constexpr unsigned MaxUnrolledTurns = 1024;
@@ -27,8 +26,9 @@ static void hoistCalls(Builder &B, Block &Body) {
 }
 
 Trace::Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
-             const Locations &Stores, bool Unroll)
-    : B(B), T(B), In(In), Index(Index), Stores(Stores), Unroll(Unroll) {
+             const Locations &Stores, bool Unroll, bool Brief)
+    : B(B), T(B), In(In), Index(Index), Stores(Stores), Unroll(Unroll),
+      Brief(Brief) {
   Root.Code = B.function(In.Name, B.Types.voidType(), {Index});
   Root.Code->Body = copyBlock(B, Body, Substitution());
   hoistCalls(B, Root.Code->Body);
@@ -53,7 +53,7 @@ void Trace::pass() {
   SaveAndRestore At(B.Loc);
   Again = false;
   Steps = 0;
-  StepLimit = Stores.empty() && !FoundMore ? MaxSearchSteps : MaxSteps;
+  StepLimit = Brief && !FoundMore ? MaxBriefSteps : MaxSteps;
   Doubt = "";
   Misused.clear();
   Accesses.clear();
