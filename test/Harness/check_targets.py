@@ -6,6 +6,7 @@ are more sources and flags for both compilers.
 """
 
 import argparse
+import faulthandler
 import os
 import shlex
 import shutil
@@ -159,7 +160,10 @@ def check_output(program, device, expected, any_order):
 
 
 def check_cuda(compiler, source):
+    # NVRTC runs in this process, and takes exponential time on some chains of arithmetic.
+    faulthandler.dump_traceback_later(TIME_LIMIT_SECONDS, exit=True)
     compiled, messages = COMPILERS[compiler](source)
+    faulthandler.cancel_dump_traceback_later()
     if not compiled:
         raise CheckError(f"{source} does not compile:\n{messages}")
 
