@@ -24,7 +24,6 @@ function(offloadcc_library name)
       set_source_files_properties("${source}" PROPERTIES UNITY_GROUP llvm)
     endif()
   endforeach()
-
 endfunction()
 
 offloadcc_library(IR LLVM)

@@ -1,10 +1,7 @@
 #include "offloadcc/Target/Target.h"
 #include "LinkedKernels.h"
-#include "offloadcc/Analysis/Limits.h"
-#include "offloadcc/IR/Verifier.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Dispatch.h"
-#include "offloadcc/Transforms/Settings.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -13,26 +10,6 @@
 using namespace llvm;
 
 namespace offloadcc {
-
-void runPasses(Module &M, ArrayRef<std::function<void()>> Passes) {
-  for (const std::function<void()> &Pass : Passes) {
-    Pass();
-    if (Error E = verify(M))
-      reportFatalUsageError("internal error: " + Twine(toString(std::move(E))));
-  }
-}
-
-void checkEntries(Module &M, Report &Out) {
-  runPasses(M, {
-                   [&] { devirtualise(M, Out); },
-                   [&] { reportRefusals(M, Out); },
-                   [&] { checkLimits(M, Out); },
-                   [&] { takeSettings(M, Out); },
-                   [&] { checkSpaces(M, Out); },
-                   [&] { serialiseInnerMaps(M); },
-                   [&] { checkMaps(M, Out); },
-               });
-}
 
 std::string supportCode(const TargetOptions &Options, StringRef File) {
   std::string Path = Options.Headers + "/offloadcc/" + File.str();

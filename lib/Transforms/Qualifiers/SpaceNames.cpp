@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace offloadcc {
 
-std::string describeSpaces(const Type *T) {
+/// As in "local" or "local to {x: outer}". Long records are cut short.
+static std::string describeSpaces(const Type *T) {
   if (T->isArray())
     return describeSpaces(T->Element);
   if (T->isPointer()) {

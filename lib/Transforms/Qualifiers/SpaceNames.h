@@ -5,9 +5,6 @@
 
 namespace offloadcc {
 
-/// As in "local" or "local to {x: outer}". Long records are cut short.
-std::string describeSpaces(const Type *T);
-
 /// Names and describes the copies that these roots reach after their spaces.
 void describeCopies(llvm::ArrayRef<Function *> Roots);
 
