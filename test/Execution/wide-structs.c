@@ -1,6 +1,7 @@
 // Each of a hundred fields keeps its own space and shape: in a variable, behind a pointer, in an
 // array, inside another wide struct, and along chains of assignments in both directions.
 // RUN: %check-targets %s
+// RUN: offloadcc --emit-source=cpu_openmp -march=x86-64-v3 %s | FileCheck %s
 #include <liboffload>
 #include <stdio.h>
 
@@ -29,6 +30,24 @@ static void fill(struct Wide *w, const int *p, const int *q) {
 static int total(const struct Wide *w) {
 #define ADD(N) +*w->N
   return FIFTY(ADD, p) + 3 * (FIFTY(ADD, q));
+}
+
+// A copy knows at once that its field follows the index.
+// CHECK-LABEL: void copied_iteration_x
+// CHECK-NOT: _first
+// CHECK: offloadcc_store(y + next
+GPUKERN void copied(int64_t n, double *y) {
+  VECTORIZE_OVER(i, n);
+    struct Longs {
+#define LONG(N) int64_t N;
+      FIFTY(LONG, m) FIFTY(LONG, n)
+    } first;
+    first.m01 = 0;
+    first.m02 = i;
+    struct Longs copy = first;
+    int64_t next = copy.m02 + 1;
+    y[next] = 2;
+  END_VECTORIZE;
 }
 
 int main(void) {

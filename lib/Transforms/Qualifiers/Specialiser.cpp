@@ -44,7 +44,8 @@ Specialiser::PutOff *Specialiser::putOff(const Expr *Record, bool Create) {
   if (Record->Ty->Fields.size() <= FewFields || !Current->Changed)
     return nullptr;
   const Expr *Root = Record->root();
-  while (Root->K == Op::Deref && Root->operand(0)->Ty->In == Space::Private)
+  while ((Root->K == Op::Deref || Root->K == Op::Offset) &&
+         Root->operand(0)->Ty->In == Space::Private)
     Root = Root->operand(0)->root();
   if (!Root->Var)
     return nullptr;
@@ -60,11 +61,18 @@ Specialiser::PutOff *Specialiser::putOff(const Expr *Record, bool Create) {
   return &New;
 }
 
+void Specialiser::catchUp(const Variable *Root) {
+  if (!Current->Later.contains(Root))
+    return;
+  while (!Current->Later[Root].empty())
+    for (const PutOff &Each : std::exchange(Current->Later[Root], {}))
+      raise(Each.Record, Types.variant(Each.Record->Ty, Each.Fields));
+}
+
 void Specialiser::catchUp() {
-  while (!Current->Later.empty())
-    for (const auto &[Root, All] : Current->Later.takeVector())
-      for (const PutOff &Each : All)
-        raise(Each.Record, Types.variant(Each.Record->Ty, Each.Fields));
+  for (const Variable *Root : to_vector(Current->Later.keys()))
+    catchUp(Root);
+  Current->Later.clear();
 }
 
 void Specialiser::raise(const Expr *E, const Type *T) {
@@ -188,8 +196,15 @@ const Expr *Specialiser::call(const Expr *E, Builder::Exprs Arguments,
 }
 
 const Expr *Specialiser::expr(const Expr *E) {
-  if (E->K == Op::Variable)
+  if (E->K == Op::Variable) {
+    if (!ForSmallField)
+      catchUp(variable(E->Var));
     return B.use(variable(E->Var));
+  }
+  SaveAndRestore Small(
+      ForSmallField,
+      !E->isCall() &&
+          (ForSmallField || (E->K == Op::Field && E->Ty->Size <= FewFields)));
   SmallVector<const Expr *> Operands;
   for (const Expr *Operand : E->Operands)
     Operands.push_back(expr(Operand));

@@ -96,6 +96,7 @@ private:
   void solve(Instance &I);
   void followAssignments();
   PutOff *putOff(const Expr *Record, bool Create);
+  void catchUp(const Variable *Root);
   void catchUp();
   const Expr *aggregate(const Expr *E, Builder::Exprs Members);
 
@@ -106,6 +107,8 @@ private:
   llvm::DenseMap<const Function *, unsigned> Counts;
   llvm::DenseMap<std::pair<const Type *, const Type *>, const Type *> Joins;
   unsigned Epoch = 1;
+  /// The expression at hand leads to a field too small to hold a large record.
+  bool ForSmallField = false;
 };
 
 } // namespace offloadcc
