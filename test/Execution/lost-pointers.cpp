@@ -1,12 +1,17 @@
 // A shared object is still found when its pointer is used late in a long iteration, after it has
 // been kept in an object that points into itself, behind a `void *`, or in a table, or was chosen.
 // RUN: %check-targets %s -- -DDEPTH=1
-// RUN: offloadcc++ --emit-source=opencl -DDEPTH=8 -Rpass=offload %s -o %t.cl 2>&1 | FileCheck %s
+// RUN: %check-targets %s --targets cpu_openmp -- -DDEPTH=1 -DRECURSIVE
+// RUN: offloadcc++ --emit-source=cpu_openmp -DDEPTH=8 -DRECURSIVE -Rpass=offload %s -o %t.c 2>&1 \
+// RUN:   | FileCheck %s
 // CHECK-DAG: 'a' is a reduction
 // CHECK-DAG: 'b' is a reduction
 // CHECK-DAG: 'c' is a reduction
 // CHECK-DAG: 'even' is a reduction
 // CHECK-DAG: 'odd' is a reduction
+// CHECK-DAG: 'count[0]' is a reduction
+// CHECK-DAG: 'count[1]' is a reduction
+// CHECK-DAG: in order{{.*}}a recursive function writes a shared object
 
 // RUN: offloadcc++ --emit-source=opencl -DDEPTH=1 -DTOO_LONG %s -o %t.cl 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LONG
@@ -35,6 +40,13 @@ struct Context {
 };
 static void add(void *context) {
   *static_cast<Context *>(context)->sum += static_cast<Context *>(context)->value;
+}
+
+void add_deep(int depth, unsigned *sum, unsigned value) {
+  if (depth == 0)
+    *sum += value;
+  else
+    add_deep(depth - 1, sum, value);
 }
 
 #ifdef TOO_LONG
@@ -70,4 +82,17 @@ int main() {
     *(x[i] % 2 ? &odd : &even) += x[i];
   END_VECTORIZE;
   std::printf("%u %u %u %u %u\n", a, b, c, even, odd);
+
+  unsigned count[2] = {}, deep = 0;
+  VECTORIZE_OVER(i, 8);
+    stir<DEPTH>(&x[i]);
+    count[x[i] % 3 > 0]++;
+  END_VECTORIZE;
+#ifdef RECURSIVE
+  VECTORIZE_OVER(i, 8);
+    Handle handle{&deep};
+    add_deep(3, handle.sum, x[i]);
+  END_VECTORIZE;
+#endif
+  std::printf("%u %u %u\n", count[0], count[1], deep);
 }

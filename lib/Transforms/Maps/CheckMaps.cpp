@@ -1,3 +1,4 @@
+#include "../Sharing/PlaceNames.h"
 #include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"

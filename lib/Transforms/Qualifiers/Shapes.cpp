@@ -122,7 +122,7 @@ private:
   }
 
   void converting(const Expr *Value, const Type *To) override {
-    if (!To->HasPointers)
+    if (Comparing || !To->HasPointers)
       return;
     Types.zipScalars(Value->Ty, To, [&](const Type *From, const Type *Into) {
       if (From->isPointerTo(Space::Outer) && From->Lanes.isUniform() &&
@@ -267,6 +267,7 @@ private:
       obstacle("it reinterprets a whole struct");
     if (!First->Ty->isPointer())
       return B.remake(E, shaped(E->Ty, operatorShape(E, Operands)), Operands);
+    SaveAndRestore NothingLost(Comparing, true);
     const Type *Both = join(First->Ty, Operands[1]->Ty);
     if (Both->In != Space::Private)
       Both = shaped(Both, mix(First->Ty->Lanes, Operands[1]->Ty->Lanes));
@@ -446,6 +447,7 @@ private:
     Facts.Obstacles.erase(Current->Copy);
     Facts.SharedWrites.erase(Current->Copy);
     Facts.ChosenWrites.erase(Current->Copy);
+    Facts.LosePointers.erase(Current->Copy);
     std::unique_ptr<Divergence> &Own = Controls[Current];
     if (!Own)
       Own = std::make_unique<Divergence>(*Current->Source);
@@ -468,7 +470,7 @@ private:
   const Variable *Index = nullptr;
   bool IndexAligned = false;
   Divergence *Control = nullptr;
-  bool InLoop = false, Alone = false, Synchronised = false;
+  bool InLoop = false, Alone = false, Synchronised = false, Comparing = false;
 };
 
 ShapeAnalysis::ShapeAnalysis(Module &M)

@@ -1,4 +1,5 @@
 #include "Partials.h"
+#include "PlaceNames.h"
 #include "Reads.h"
 #include "llvm/ADT/StringExtras.h"
 

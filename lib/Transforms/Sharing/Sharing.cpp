@@ -1,50 +1,12 @@
 #include "Sharing.h"
 #include "../Maps/Iterations.h"
 #include "Isolate.h"
+#include "PlaceNames.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace offloadcc {
-
-/// The name of what a pointer points to, where a member of it is named next.
-static std::string nameBehind(const Expr *Pointer) {
-  if (Pointer->K == Op::AddressOf)
-    return nameOf(Pointer->operand(0));
-  if (Pointer->K == Op::Offset) {
-    const Expr *Count = Pointer->operand(1);
-    return nameBehind(Pointer->operand(0)) + "[" +
-           (Count->asInt() ? std::to_string(*Count->asInt()) : nameOf(Count)) +
-           "]";
-  }
-  return nameOf(Pointer);
-}
-
-std::string nameOf(const Expr *Place) {
-  if (Place->Var || Place->Object)
-    return Place->Var ? Place->Var->Name : Place->Object->Name;
-  if (Place->K == Op::Cast)
-    return nameOf(Place->operand(0));
-  if (Place->K == Op::Deref || Place->K == Op::AddressOf)
-    return nameBehind(Place->K == Op::Deref ? Place->operand(0) : Place);
-  if (Place->K == Op::Index) {
-    const Expr *I = Place->operand(1);
-    return nameOf(Place->operand(0)) + "[" +
-           (I->asInt() ? std::to_string(*I->asInt()) : nameOf(I)) + "]";
-  }
-  if (Place->K != Op::Field)
-    return "...";
-  const Type *Record = Place->operand(0)->Ty;
-  std::string Whole = nameOf(Place->operand(0));
-  StringRef Member = Record->Fields[Place->Member].Name;
-  if (Whole == "this" || StringRef(Record->Name).starts_with("lambda"))
-    return Member.str();
-  // The members of library types would mean nothing to the author.
-  return Member.starts_with("_") ||
-                 StringRef(Record->Name).starts_with("complex")
-             ? Whole
-             : Whole + "." + Member.str();
-}
 
 static Diagnostic dependence(const Cell &C, Location UsedAt) {
   std::string Name = nameOf(C.Place);
@@ -129,14 +91,13 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   const Expr *Call =
       outlineIteration(B, In, Body, Index, addressedVariables(In.Body));
   Locations Sure, Likely;
-  bool Scatters = false, Directs = false, Loses = false;
+  bool Scatters = false, Loses = false;
   for (const Function *F :
        reachableFunctions(Shapes.analyse(Call->Callee, /*Aligned=*/true))) {
     if (Shapes.facts().Imprecise.contains(F))
       return {.Obstacle = "it calls a function in too many ways to follow"};
     Scatters |= scatters(*F, Shapes.facts());
     Loses |= Shapes.facts().LosePointers.contains(F);
-    Directs |= contains(F->Body, Stmt::Directive);
     for (const ShapeFacts::Event &Write : Shapes.facts().SharedWrites.lookup(F))
       Sure.insert(keyOf(Write.Loc));
     for (const ShapeFacts::Event &Write : Shapes.facts().ChosenWrites.lookup(F))
@@ -148,12 +109,11 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   auto Attempt = [&](const Locations &Stores) {
     Sharing Result;
     for (bool Unroll : {false, true}) {
-      // OpenMP has rules of its own for what threads share.
-      if (Stores.empty() && (!Scatters || Directs))
+      if (Stores.empty() && !Scatters)
         break;
-      bool Brief = Stores.empty() && !Loses;
-      Trace Run(B, In, Body, Index, Stores, Unroll, Brief);
-      if (Stores.empty() && !Run.FoundMore && (Brief || !Run.gaveUp()))
+      bool Thorough = Stores.empty() && (Loses || Unroll);
+      Trace Run(B, In, Body, Index, Stores, Unroll, Thorough);
+      if (Stores.empty() && !Run.FoundMore && !(Thorough && Run.gaveUp()))
         break;
       SurelyShared = Run.SurelyShared;
       if ((Result = judge(B, Run)).isParallel() || Run.gaveUp())

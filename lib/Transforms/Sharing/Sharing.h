@@ -51,9 +51,6 @@ struct Sharing {
 Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
                     const Block &Body, Variable *Index);
 
-/// What the author would call a place.
-std::string nameOf(const Expr *Place);
-
 } // namespace offloadcc
 
 #endif

@@ -27,7 +27,7 @@ static Expr node(Op K, const Type *Ty, uint64_t Member = 0) {
   return E;
 }
 
-static bool isOpenChoice(const Term *Pointer) {
+bool isOpenChoice(const Term *Pointer) {
   return Pointer->K == Op::Select && !Pointer->Outside &&
          Pointer->Choices <= MaxChoices;
 }

@@ -48,6 +48,9 @@ struct Term {
   llvm::SmallVector<const Term *, 1> Roots;
 };
 
+/// Whether a pointer is a choice that is worth following into each arm.
+bool isOpenChoice(const Term *Pointer);
+
 class Terms {
 public:
   using List = llvm::ArrayRef<const Term *>;

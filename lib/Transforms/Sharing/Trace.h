@@ -77,10 +77,10 @@ inline Locations::key_type keyOf(Location Loc) {
 
 class Trace {
 public:
-  /// `Unroll` follows loops with constant bounds pass by pass. A `Brief` trace
-  /// gives up early unless it finds stores beyond `Stores`.
+  /// `Unroll` follows loops with constant bounds pass by pass. Without any
+  /// `Stores` it searches for some, and gives up early unless it is `Thorough`.
   Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
-        const Locations &Stores, bool Unroll, bool Brief);
+        const Locations &Stores, bool Unroll, bool Thorough);
 
   Activation Root;
   using CellKey = std::pair<unsigned, int64_t>;
@@ -172,7 +172,7 @@ private:
   const Function &In;
   Variable *Index;
   const Locations &Stores;
-  bool Unroll, Brief;
+  bool Unroll, Thorough;
 
   Path Now;
   Activation *Current = nullptr;
@@ -190,6 +190,8 @@ private:
   bool Again = false;
   /// OpenMP has rules of its own for what threads share.
   bool InDirective = false;
+  /// A thorough search is following a recursive call.
+  bool Reentered = false;
 
   /// An access to memory outside the iteration.
   struct Access {

@@ -12,7 +12,8 @@ using namespace llvm;
 namespace offloadcc {
 
 constexpr int MaxSteps = 400000;
-constexpr int MaxBriefSteps = 4000;
+/// For an iteration that gives no sign of writing a shared object.
+constexpr int MaxSearchSteps = 40000;
 /// Past these, a loop is summed up like one of unknown length.
 constexpr int MaxUnrolledSteps = 20000;
 constexpr unsigned MaxUnrolledTurns = 1024;
@@ -26,9 +27,9 @@ static void hoistCalls(Builder &B, Block &Body) {
 }
 
 Trace::Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
-             const Locations &Stores, bool Unroll, bool Brief)
+             const Locations &Stores, bool Unroll, bool Thorough)
     : B(B), T(B), In(In), Index(Index), Stores(Stores), Unroll(Unroll),
-      Brief(Brief) {
+      Thorough(Thorough) {
   Root.Code = B.function(In.Name, B.Types.voidType(), {Index});
   Root.Code->Body = copyBlock(B, Body, Substitution());
   hoistCalls(B, Root.Code->Body);
@@ -53,7 +54,8 @@ void Trace::pass() {
   SaveAndRestore At(B.Loc);
   Again = false;
   Steps = 0;
-  StepLimit = Brief && !FoundMore ? MaxBriefSteps : MaxSteps;
+  StepLimit =
+      Stores.empty() && !Thorough && !FoundMore ? MaxSearchSteps : MaxSteps;
   Doubt = "";
   Misused.clear();
   Accesses.clear();
@@ -292,7 +294,7 @@ void Trace::loop(const Stmt &S) {
       General.insert(Head.Memory[Key]);
       Changed = true;
     }
-    return Changed && Steps < StepLimit;
+    return Changed && !gaveUp();
   };
   if (Now)
     Head.Guards = Now->Guards;
@@ -304,7 +306,7 @@ void Trace::loop(const Stmt &S) {
     ++Epoch;
     turn(S);
   }
-  if (Steps < StepLimit)
+  if (!gaveUp())
     Now.reset();
   mergeAll(Left);
 }
@@ -473,16 +475,25 @@ const Term *Trace::call(const Expr *E, Terms::List Arguments) {
       isSelfContained(E->Callee))
     return T.apply(E, Arguments);
 
-  for (const Activation *A = Current; A; A = A->Caller) {
-    if (A->Source != E->Callee)
-      continue;
-    SmallVector<const Term *> Reached(Arguments);
+  bool Recursive = false;
+  for (const Activation *A = Current; A; A = A->Caller)
+    Recursive |= A->Source == E->Callee;
+  SaveAndRestore Once(Reentered);
+  SmallVector<const Term *> Reached(Arguments);
+  if (Recursive && Thorough && !Reentered) {
+    // Constants may have hidden a store, so one more call stands for the rest.
+    Reentered = true;
+    for (const Term *&Argument : Reached)
+      if (!Argument->Ty->HasPointers)
+        Argument = T.unknown(Argument->Ty, Argument, /*Varies=*/true);
+  } else if (Recursive) {
     std::vector<Function *> Functions = reachableFunctions(E->Callee);
     for (Global *G : reachableGlobals(Functions))
       Reached.push_back(address(B.use(G)));
     if (any_of(Functions, [&](const Function *F) {
           return anyStmt(F->Body, [&](const Stmt &S) {
-            return S.K == Stmt::Assign && Stores.contains(keyOf(S.Loc));
+            return S.K == Stmt::Assign && (Stores.contains(keyOf(S.Loc)) ||
+                                           Understood.contains(keyOf(S.Loc)));
           });
         })) {
       doubt("a recursive function writes a shared object");
@@ -501,7 +512,7 @@ const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   }
   const Term *Slot = T.add({.Ty = B.Types.pointer(E->Ty), .IsLocal = true});
   SaveAndRestore Into(Result, Slot);
-  enter(*Own, Arguments);
+  enter(*Own, Reached);
   if (!Now || E->Ty->isVoid())
     return T.unknown(E->Ty);
   const Term *Value = load(Slot, nullptr);

@@ -22,10 +22,6 @@ static bool isExact(const Term *Pointer, bool Local) {
          (Local || Pointer->Outside);
 }
 
-static bool isChoice(const Term *Pointer) {
-  return Pointer->K == Op::Select && !Pointer->Outside && Pointer->Choices <= 8;
-}
-
 static bool mayBeOuter(const Term *Pointer) {
   return any_of(Pointer->Roots, [](const Term *R) { return !R->IsLocal; });
 }
@@ -44,7 +40,7 @@ static bool isNamed(const Term *Pointer) {
 
 static void collectOutcomes(const Term *Pointer,
                             SmallVectorImpl<const Term *> &All) {
-  if (isChoice(Pointer))
+  if (isOpenChoice(Pointer))
     for (const Term *Arm : drop_begin(Pointer->Operands))
       collectOutcomes(Arm, All);
   else if (!Pointer->IsZero)
@@ -54,7 +50,7 @@ static void collectOutcomes(const Term *Pointer,
 /// Whether iterations choose among objects that they share. Not so in
 /// `y[i + 1 < n ? i + 1 : 0]`, where the fixed element is one among many.
 static bool picksShared(const Term *Pointer) {
-  if (!isChoice(Pointer))
+  if (!isOpenChoice(Pointer))
     return false;
   SmallVector<const Term *> Outcomes;
   collectOutcomes(Pointer, Outcomes);
@@ -76,7 +72,7 @@ static bool mayBeAnyVariable(const Term *Pointer) {
 }
 
 static void record(Reaches &Known, const Expr *E, const Term *Pointer) {
-  if (isChoice(Pointer)) {
+  if (isOpenChoice(Pointer)) {
     for (const Term *Arm : drop_begin(Pointer->Operands))
       record(Known, E, Arm);
     return;
@@ -264,7 +260,7 @@ SmallVector<Cell *> Trace::privateArray(const Term *Pointer) {
 
 const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   const Type *Ty = Pointer->Ty->Element;
-  if (isChoice(Pointer)) {
+  if (isOpenChoice(Pointer)) {
     const Term *Then = load(Pointer->Operands[1], Place);
     return T.choice(Pointer->Operands[0], Then,
                     load(Pointer->Operands[2], Place));
@@ -317,7 +313,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   Picked |= !Listed && !InDirective && isExact(Pointer, /*Local=*/false) &&
             (!LoopGuards || isNamed(Pointer)) && !singlesOut();
   FoundMore |= Picked;
-  if (!Listed && !Picked && startsAlike(Pointer)) {
+  if (!Listed && !Picked && !InDirective && startsAlike(Pointer)) {
     FoundMore = true;
     doubt("it writes shared elements that are not known at compile time");
   }
@@ -360,7 +356,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   Accesses.push_back({Pointer, B.Loc, Writes.size()});
   if ((Listed || Picked) && !Pointer->Varies)
     doubt("it writes shared elements that are not known at compile time");
-  if (mayBeAnyVariable(Pointer)) {
+  if (!InDirective && mayBeAnyVariable(Pointer)) {
     FoundMore = true;
     doubt("it writes a shared object through a pointer that varies");
   }
@@ -372,10 +368,10 @@ void Trace::storeEach(const Term *Pointer, const Term *Value,
                       const Expr *Place) {
   if (!Now || Pointer->IsZero)
     return;
-  if (!Pointer->Varies && !isChoice(Pointer) &&
+  if (!Pointer->Varies && !isOpenChoice(Pointer) &&
       none_of(Pointer->Roots, [](const Term *R) { return R->IsLocal; }))
     return storeShared(Pointer, Value, Place, /*Picked=*/true);
-  if (!isChoice(Pointer))
+  if (!isOpenChoice(Pointer))
     return store(Pointer, Value, Place);
   const Term *Condition = Pointer->Operands[0];
   SmallVector<const Term *> Guards = Now->Guards;
@@ -396,9 +392,9 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
   }
   if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
     return storeLocal(Pointer, Value);
-  if (!Ty->isAggregate() && picksShared(Pointer))
+  if (!Ty->isAggregate() && !InDirective && picksShared(Pointer))
     return storeEach(Pointer, Value, Place);
-  if (isChoice(Pointer))
+  if (isOpenChoice(Pointer))
     for (const Term *Arm : drop_begin(Pointer->Operands))
       if (isExact(Arm, /*Local=*/false) && cell(Arm).Writer)
         doubt("it writes a shared object through a pointer that varies");

@@ -1,0 +1,46 @@
+#include "PlaceNames.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// The name of what a pointer points to, where a member of it is named next.
+static std::string nameBehind(const Expr *Pointer) {
+  if (Pointer->K == Op::AddressOf)
+    return nameOf(Pointer->operand(0));
+  if (Pointer->K == Op::Offset) {
+    const Expr *Count = Pointer->operand(1);
+    return nameBehind(Pointer->operand(0)) + "[" +
+           (Count->asInt() ? std::to_string(*Count->asInt()) : nameOf(Count)) +
+           "]";
+  }
+  return nameOf(Pointer);
+}
+
+std::string nameOf(const Expr *Place) {
+  if (Place->Var || Place->Object)
+    return Place->Var ? Place->Var->Name : Place->Object->Name;
+  if (Place->K == Op::Cast)
+    return nameOf(Place->operand(0));
+  if (Place->K == Op::Deref || Place->K == Op::AddressOf)
+    return nameBehind(Place->K == Op::Deref ? Place->operand(0) : Place);
+  if (Place->K == Op::Index) {
+    const Expr *I = Place->operand(1);
+    return nameOf(Place->operand(0)) + "[" +
+           (I->asInt() ? std::to_string(*I->asInt()) : nameOf(I)) + "]";
+  }
+  if (Place->K != Op::Field)
+    return "...";
+  const Type *Record = Place->operand(0)->Ty;
+  std::string Whole = nameOf(Place->operand(0));
+  StringRef Member = Record->Fields[Place->Member].Name;
+  if (Whole == "this" || StringRef(Record->Name).starts_with("lambda"))
+    return Member.str();
+  // The members of library types would mean nothing to the author.
+  return Member.starts_with("_") ||
+                 StringRef(Record->Name).starts_with("complex")
+             ? Whole
+             : Whole + "." + Member.str();
+}
+
+} // namespace offloadcc
