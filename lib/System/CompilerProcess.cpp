@@ -22,7 +22,7 @@ static void stopBy(int Signal) {
 int runAsCompiler(int Count, const char **Arguments, function_ref<int()> Main) {
   // LLVM would also handle those that are ignored, as under nohup.
   std::map<int, void (*)(int)> Handlers;
-  for (int Signal : {SIGHUP, SIGINT, SIGTERM}) {
+  for (int Signal : {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM}) {
     struct sigaction Inherited{};
     sigaction(Signal, nullptr, &Inherited);
     Handlers[Signal] = Inherited.sa_handler == SIG_IGN ? SIG_IGN : stopBy;
