@@ -155,7 +155,7 @@ void lowerMaps(Module &M, bool Standalone) {
       Sharing Shared;
       bool Lowered = !isSingle(Map) && !is_contained(Recursive, F);
       if (Lowered)
-        Shared = findSharing(B, Shapes, *F, Inner.Bodies[0], Inner.Var);
+        Shared = findSharing(B, Shapes, *F, Levels);
       if (!Shared.isParallel()) {
         serialise(B, Map.Bodies[0]);
         emitAsLoop(B, std::move(Map));

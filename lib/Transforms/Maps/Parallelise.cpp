@@ -106,8 +106,8 @@ private:
     LanePlan P;
     std::string Why = isSingle(Map)
                           ? ""
-                          : share(F, findSharing(B, Shapes, F, Body, Index),
-                                  Index, B.use(Last), P, Wanted);
+                          : share(F, findSharing(B, Shapes, F, Levels), Index,
+                                  B.use(Last), P, Wanted);
     if (!Why.empty()) {
       Remarks.emplace_back(Diag::NotVectorised, Map.Loc, "map", Why);
       serialise(B, Map.Bodies[0]);

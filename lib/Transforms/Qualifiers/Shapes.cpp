@@ -341,8 +341,12 @@ private:
     ShapeFacts::Events &Writes = Address == Invariant || !isChosen()
                                      ? Facts.SharedWrites
                                      : Facts.ChosenWrites;
-    if (!Synchronised && Address.isUniform() && (Named || !Alone))
+    if (Synchronised || !Address.isUniform())
+      return;
+    if (Named || !Alone)
       Writes[Current->Copy].push_back({B.Loc, ""});
+    else
+      Facts.WriteAlone.insert(Current->Copy);
   }
 
   void store(const Stmt &S) {
@@ -448,6 +452,7 @@ private:
     Facts.SharedWrites.erase(Current->Copy);
     Facts.ChosenWrites.erase(Current->Copy);
     Facts.LosePointers.erase(Current->Copy);
+    Facts.WriteAlone.erase(Current->Copy);
     std::unique_ptr<Divergence> &Own = Controls[Current];
     if (!Own)
       Own = std::make_unique<Divergence>(*Current->Source);

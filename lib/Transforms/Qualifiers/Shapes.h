@@ -36,6 +36,8 @@ struct ShapeFacts {
   /// The copies that have a callee's stores analysed for any arguments, so that
   /// shared ones may be missing above.
   FunctionSet Imprecise;
+  /// The copies with a store to a fixed object under a test like `i == 0`.
+  FunctionSet WriteAlone;
   /// The copies in which a pointer that all iterations share takes on a shape
   /// that varies, so that stores through it are missing above.
   FunctionSet LosePointers;

@@ -275,8 +275,7 @@ private:
           S.Written = follow(B.field(Own, R.Flags), Path);
         if (S.Is.By == Combiner::RealOfProduct)
           S.Multiply = Run.Products.lookup(C->Place->Ty->Size);
-        for (const Cell *Other : C->Rivals)
-          S.Rivals.push_back(Other->Place);
+        S.Clashes = C->Clashes;
         if (S.isReduced())
           B.assign(Copy, identityOf(B, S));
       }

@@ -1,6 +1,5 @@
 #include "Partials.h"
 #include "PlaceNames.h"
-#include "Reads.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -205,8 +204,10 @@ void Partials::endIteration(const Slots &Into, const Expr *Position,
   }
   if (!Stored.empty())
     B.emitIf(B.binary(Op::Eq, Position, Last), B.collect([&] {
-      for (const SharedScalar &S : Stored)
+      for (const SharedScalar &S : Stored) {
+        checkClashes(S);
         B.assign(S.Place, S.Own);
+      }
     }));
 }
 
@@ -227,31 +228,29 @@ const Expr *Partials::isChanged(const SharedScalar &S,
   return B.binary(Op::LogicalOr, Differs, B.binary(Op::Gt, Sign, B.zero(Ty)));
 }
 
-void Partials::checkRivals(const SharedScalar &S) const {
-  for (const Expr *Rival : S.Rivals) {
-    const Expr *Ours = B.addressOf(S.Place);
-    const Expr *Same =
-        B.binary(Op::LogicalAnd, B.binary(Op::Eq, Ours, B.addressOf(Rival)),
-                 B.binary(Op::Ne, Ours, B.zero(Ours->Ty)));
-    if (const Expr *Readable = whenReadable(B, Same->operand(0)))
-      Same = B.binary(Op::LogicalAnd, Readable, Same);
+void Partials::checkClashes(const SharedScalar &S) const {
+  for (const Expr *Same : S.Clashes) {
     B.emitIf(Same, B.collect([&] {
-      B.emitText(Stmt::Fail,
-                 S.Loc.str() + ": '" + nameOf(S.Place) +
-                     "' carries a value from one iteration of the map to "
-                     "another, since the map also reaches it by another way");
+      B.emitText(
+          Stmt::Fail,
+          S.Loc.str() + ": '" + nameOf(S.Place) +
+              (S.isReduced()
+                   ? "' carries a value from one iteration of the map to "
+                     "another"
+                   : "' cannot be private to each iteration of the map") +
+              ", since the map also reaches it by another way");
     }));
   }
 }
 
 void Partials::finish(const Slots &Total) const {
   for (const Part &P : Folded) {
-    checkRivals(P.S);
     Slots Objects(ArrayRef(Places).slice(P.First, P.Count));
     Slots New(ArrayRef(Total).slice(P.First, P.Count));
     B.emitIf(P.Stamped ? B.cast(Total[P.First + 1], B.Types.boolType())
                        : isChanged(P.S, New),
              B.collect([&] {
+               checkClashes(P.S);
                copy(Objects,
                     P.S.isReduced() ? combine(P.S, Objects, New) : New);
              }));

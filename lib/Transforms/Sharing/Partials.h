@@ -47,7 +47,7 @@ private:
                 Builder::Exprs New) const;
   const Expr *isChanged(const SharedScalar &S, Builder::Exprs Total) const;
 
-  void checkRivals(const SharedScalar &S) const;
+  void checkClashes(const SharedScalar &S) const;
 
   struct Part {
     SharedScalar S;

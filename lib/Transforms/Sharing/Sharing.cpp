@@ -91,12 +91,13 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   const Expr *Call =
       outlineIteration(B, In, Body, Index, addressedVariables(In.Body));
   Locations Sure, Likely;
-  bool Scatters = false, Loses = false;
+  bool Searches = false, Loses = false;
   for (const Function *F :
        reachableFunctions(Shapes.analyse(Call->Callee, /*Aligned=*/true))) {
     if (Shapes.facts().Imprecise.contains(F))
       return {.Obstacle = "it calls a function in too many ways to follow"};
-    Scatters |= scatters(*F, Shapes.facts());
+    Searches |=
+        scatters(*F, Shapes.facts()) || Shapes.facts().WriteAlone.contains(F);
     Loses |= Shapes.facts().LosePointers.contains(F);
     for (const ShapeFacts::Event &Write : Shapes.facts().SharedWrites.lookup(F))
       Sure.insert(keyOf(Write.Loc));
@@ -109,7 +110,7 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   auto Attempt = [&](const Locations &Stores) {
     Sharing Result;
     for (bool Unroll : {false, true}) {
-      if (Stores.empty() && !Scatters)
+      if (Stores.empty() && !Searches)
         break;
       bool Thorough = Stores.empty() && (Loses || Unroll);
       Trace Run(B, In, Body, Index, Stores, Unroll, Thorough);
@@ -127,6 +128,20 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
       (SurelyShared && Result.Errors.empty()))
     return Result;
   return Attempt(Sure);
+}
+
+Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
+                    ArrayRef<Stmt *> Levels) {
+  Sharing Result =
+      findSharing(B, Shapes, In, Levels.back()->Bodies[0], Levels.back()->Var);
+  // An address that depends on an index is the author's promise.
+  for (const Stmt *Level : Levels)
+    for (SharedScalar &S : Result.Scalars)
+      llvm::erase_if(S.Clashes, [&](const Expr *Test) {
+        return anyExpr(Test,
+                       [&](const Expr *E) { return E->Var == Level->Var; });
+      });
+  return Result;
 }
 
 } // namespace offloadcc

@@ -26,9 +26,8 @@ struct SharedScalar {
   /// Of a complex product: the function that multiplies. The imaginary part is
   /// the next scalar.
   Function *Multiply = nullptr;
-  /// Other places that the map uses, and that a reduction must not turn out to
-  /// be.
-  llvm::SmallVector<const Expr *, 0> Rivals;
+  /// Tests of whether the map also uses it by another name, which is an error.
+  llvm::SmallVector<const Expr *, 0> Clashes;
 
   bool isReduced() const { return Is.K == Form::Running; }
 };
@@ -50,6 +49,9 @@ struct Sharing {
 /// it.
 Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
                     const Block &Body, Variable *Index);
+/// The same for the innermost of nested maps that run as one.
+Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
+                    llvm::ArrayRef<Stmt *> Levels);
 
 } // namespace offloadcc
 

@@ -48,6 +48,16 @@ struct Term {
   llvm::SmallVector<const Term *, 1> Roots;
 };
 
+inline int64_t sizeAt(const Term *Pointer) {
+  return static_cast<int64_t>(Pointer->Ty->Element->Size);
+}
+
+/// Whether a pointer has one known target, in a local variable or outside.
+inline bool isExact(const Term *Pointer, bool Local) {
+  return Pointer->At.Offset && Pointer->At.Base->IsLocal == Local &&
+         (Local || Pointer->Outside);
+}
+
 /// Whether a pointer is a choice that is worth following into each arm.
 bool isOpenChoice(const Term *Pointer);
 

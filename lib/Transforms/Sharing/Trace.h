@@ -61,9 +61,8 @@ struct Cell {
   bool Picked = false;
   /// It is used as a member of two classes, of which the object has only one.
   bool InTwoClasses = false;
-  /// Of a reduction: the cells that may be another name for it, and are used in
-  /// another way.
-  llvm::SmallSetVector<const Cell *, 2> Rivals;
+  /// Tests of whether it is also used by another name, and in another way.
+  llvm::SmallVector<const Expr *, 0> Clashes;
   bool Read = false, StoresOld = false;
 
   int64_t end() const { return Offset + static_cast<int64_t>(Place->Ty->Size); }
@@ -155,7 +154,14 @@ private:
   llvm::SmallVector<Cell *> privateArray(const Term *Pointer);
   /// Code that is not followed may read and write through these.
   void escape(Terms::List Values);
+
+  // TraceAliases.cpp
+  struct Access;
+  void access(const Term *Pointer, const Cell &To);
+  const Expr *meets(const Access &A, const Cell &C,
+                    const VariableSet &Addressed);
   void checkAliases();
+  void findClashes(const VariableSet &Addressed);
 
   // TraceGuards.cpp
   llvm::SmallVector<const Term *> guardsInLoop() const;
@@ -164,8 +170,10 @@ private:
   /// Whether a loop starts its stores at one place in all iterations, as
   /// `strcpy` does, although each decides for itself when to stop.
   bool startsAlike(const Term *Pointer) const;
-  /// Whether a test like `i == 0` lies on the way here.
-  bool singlesOut() const;
+  /// A test like `i == 0` that lies on the way here, if there is one.
+  const Term *singlesOut() const;
+  /// Whether the same such test has led to every store to this address so far.
+  bool isOnlyWriter(const Term *Pointer);
 
   Builder &B;
   Terms T;
@@ -200,9 +208,14 @@ private:
     /// What had been written by then.
     size_t Writes;
     const Cell *To = nullptr;
+    /// The conditions on the way to it that all iterations agree on.
+    const Term *When = nullptr;
+    /// No condition lies on the way to it.
+    bool Always = false;
   };
   std::vector<Access> Accesses;
   llvm::SetVector<Cell *> Writes;
+  std::map<CellKey, const Term *> OnlyWriters;
   /// Stores that were met, and those of them that were found to be shared.
   Locations Met, Understood;
 };

@@ -60,6 +60,7 @@ void Trace::pass() {
   Misused.clear();
   Accesses.clear();
   Writes.clear();
+  OnlyWriters.clear();
   clearRecords(Root);
   Now.emplace();
   enter(Root, T.add({.Ty = Index->Ty, .Varies = true, .IsIndex = true}));

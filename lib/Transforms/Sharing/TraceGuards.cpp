@@ -29,12 +29,13 @@ struct IndexTests {
           add(Parts[InThen ? 1 : 2], Holds);
         }
     } else if (any_of(Parts, followsIndex)) {
-      Equal |= Condition->K == Op::Ne && !Holds;
+      if (!Equal && Condition->K == Op::Ne && !Holds)
+        Equal = Condition;
       Bounds += Condition->K >= Op::Lt && Condition->K <= Op::Ge;
     }
   }
 
-  bool Equal = false;
+  const Term *Equal = nullptr;
   int Bounds = 0;
 };
 
@@ -61,11 +62,17 @@ bool Trace::startsAlike(const Term *Pointer) const {
          !singlesOut();
 }
 
-bool Trace::singlesOut() const {
+const Term *Trace::singlesOut() const {
   IndexTests Tests;
   for (const Term *Guard : Now->Guards)
     Tests.add(Guard);
   return Tests.Equal;
+}
+
+bool Trace::isOnlyWriter(const Term *Pointer) {
+  const Term *Test = singlesOut();
+  CellKey Key = {Pointer->At.Base->Id, *Pointer->At.Offset};
+  return Test && OnlyWriters.try_emplace(Key, Test).first->second == Test;
 }
 
 } // namespace offloadcc

@@ -10,17 +10,6 @@ namespace offloadcc {
 
 /// The offset under which a variable keeps what was stored nobody knows where.
 constexpr int64_t Anywhere = INT64_MIN;
-/// An index may well come back to a reduced element of an array this small.
-constexpr int64_t SmallArrayBytes = 512;
-
-static int64_t sizeAt(const Term *Pointer) {
-  return static_cast<int64_t>(Pointer->Ty->Element->Size);
-}
-
-static bool isExact(const Term *Pointer, bool Local) {
-  return Pointer->At.Offset && Pointer->At.Base->IsLocal == Local &&
-         (Local || Pointer->Outside);
-}
 
 static bool mayBeOuter(const Term *Pointer) {
   return any_of(Pointer->Roots, [](const Term *R) { return !R->IsLocal; });
@@ -278,7 +267,7 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   } else if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
     Cell &C = cell(Pointer);
     C.Read = true;
-    Accesses.push_back({Pointer, B.Loc, Writes.size(), &C});
+    access(Pointer, C);
     if (C.Writer)
       Current->Touching.insert(Place);
     Value = held(*Now, {C.Base->Id, C.Offset}, Ty);
@@ -311,7 +300,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   bool Listed = Stores.contains(keyOf(B.Loc));
   // Shapes lose track of the pointers in an object that points into itself.
   Picked |= !Listed && !InDirective && isExact(Pointer, /*Local=*/false) &&
-            (!LoopGuards || isNamed(Pointer)) && !singlesOut();
+            (!LoopGuards || isNamed(Pointer)) && !isOnlyWriter(Pointer);
   FoundMore |= Picked;
   if (!Listed && !Picked && !InDirective && startsAlike(Pointer)) {
     FoundMore = true;
@@ -334,7 +323,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
         doubt("it writes a volatile object");
       Understood.insert(keyOf(B.Loc));
       Current->Touching.insert(Place);
-      Accesses.push_back({Pointer, B.Loc, Writes.size(), &C});
+      access(Pointer, C);
       Writes.insert(&C);
       C.StoresOld |= !Value->Is.isFree();
       Now->Memory[{C.Base->Id, C.Offset}] =
@@ -434,82 +423,6 @@ void Trace::escape(Terms::List Values) {
     for (const Term *Root : Value->Roots)
       if (Root->IsLocal)
         blur(Root, T.unknown(B.Types.boolType(), {}, /*Varies=*/true));
-}
-
-static bool isReduced(const Cell *C) {
-  return C && C->Writer && C->Final->Is.K == Form::Running;
-}
-
-/// Whether an access that is not to C by name may still hit it.
-static bool mayHit(const Term *Pointer, const Cell &C) {
-  const Address &At = Pointer->At;
-  const Type *Ty = Pointer->Ty->Element;
-  bool Reduced = isReduced(&C);
-  if (At.Base == C.Base && At.Offset)
-    return (Ty->isAggregate() || !Pointer->Outside) && *At.Offset < C.end() &&
-           C.Offset < *At.Offset + sizeAt(Pointer);
-  if (!Ty->isAggregate() && Ty->Size != 1 &&
-      (Ty->K != C.Place->Ty->K || Ty->Size != C.Place->Ty->Size))
-    return false;
-  if (At.Base == C.Base && At.isBounded())
-    return At.Begin <= C.Offset && C.Offset < At.End &&
-           (!Reduced || At.End - At.Begin <= SmallArrayBytes);
-  return !Reduced && any_of(Pointer->Roots, [&](const Term *Root) {
-    return is_contained(C.Base->Roots, Root);
-  });
-}
-
-/// Whether a base is a variable, or else was loaded from a closure.
-static std::pair<bool, bool> originOf(const Term *Base) {
-  const Expr *E = Base->Outside;
-  return {(E->K == Op::AddressOf && holderOf(E->operand(0))) ||
-              (E->Var && E->Var->Extent != 0),
-          E->K == Op::Field &&
-              StringRef(E->operand(0)->Ty->Name).starts_with("lambda")};
-}
-
-/// Whether one variable may go by two names here.
-static bool maySynonymise(const Term *Pointer, const Cell &C,
-                          const VariableSet &Addressed) {
-  if (!isExact(Pointer, /*Local=*/false) || Pointer->At.Base == C.Base ||
-      Pointer->Ty->Element != C.Place->Ty)
-    return false;
-  auto [Named, Captured] = originOf(Pointer->At.Base);
-  auto [CellNamed, CellCaptured] = originOf(C.Base);
-  const Expr *Variable = (Named ? Pointer->At.Base : C.Base)->Outside;
-  const Expr *Other = Named ? C.Place : Pointer->Outside;
-  bool IsMember = Named ? Other->K != Op::Deref : Other->K == Op::AddressOf;
-  if (Named != CellNamed)
-    return (Variable->Ty->Element->isAggregate() || !IsMember) &&
-           (Variable->Var ||
-            Addressed.contains(holderOf(Variable->operand(0))));
-  // One closure holds each variable once.
-  return Captured && CellCaptured &&
-         !sameExpr(Pointer->At.Base->Outside->operand(0),
-                   C.Base->Outside->operand(0));
-}
-
-void Trace::checkAliases() {
-  Location Before = B.Loc;
-  VariableSet Addressed = addressedVariables(In.Body);
-  DenseSet<std::pair<const Term *, size_t>> Seen;
-  for (const Access &A : Accesses) {
-    B.Loc = A.Loc;
-    if (Seen.insert({A.Pointer, A.Writes}).second)
-      for (auto [I, C] : enumerate(Writes))
-        if (mayHit(A.Pointer, *C) ||
-            (I < A.Writes && !isReduced(C) && !isReduced(A.To) &&
-             !C->Restored && maySynonymise(A.Pointer, *C, Addressed)))
-          doubt("it may reach a shared object by another way");
-  }
-  B.Loc = Before;
-  for (Cell *C : make_filter_range(Writes, isReduced))
-    for (const Access &A : Accesses)
-      if (A.To && !(isReduced(A.To) && A.To->Final->Is.By == C->Final->Is.By) &&
-          maySynonymise(A.Pointer, *C, Addressed))
-        C->Rivals.insert(A.To);
-  if (!std::ranges::includes(Understood, Met))
-    doubt("it writes shared elements that are not known at compile time");
 }
 
 } // namespace offloadcc
