@@ -99,7 +99,7 @@ int main(int argc, char **argv) {
   END_VECTORIZE;
   show(a, b);
 
-  // CHECK-NEXT: error: {{.*}} carries a value
+  // CHECK-NEXT: error: {{.*}} 'v[-1]' carries a value
   // CHECK-NEXT: status 1
   std::vector<long> v(chosen == 6 ? 4 : 5);
   VECTORIZE_OVER(i, N);

@@ -37,7 +37,7 @@ std::string nameOf(const Expr *Place) {
   if (Whole == "this" || StringRef(Record->Name).starts_with("lambda"))
     return Member.str();
   // The members of library types would mean nothing to the author.
-  return Member.starts_with("_") ||
+  return Member.starts_with("_") || Member.starts_with("base__") ||
                  StringRef(Record->Name).starts_with("complex")
              ? Whole
              : Whole + "." + Member.str();
