@@ -7,7 +7,6 @@ enable_testing()
 add_subdirectory(Fuzz)
 add_subdirectory(Runtime)
 
-
 # The OpenCL loader offers the platforms of one folder. With a folder for each,
 # a test runs on the platform that it names, whatever else is installed.
 find_library(OFFLOADCC_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
