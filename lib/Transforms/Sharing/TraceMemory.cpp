@@ -27,12 +27,19 @@ static bool isNamed(const Term *Pointer) {
   return E && E->Var && E->Var->ByAddress;
 }
 
+/// Whether a pointer is null or a step away from it, so that no store uses it.
+static bool leadsNowhere(const Term *Pointer) {
+  while (is_contained({Op::Offset, Op::AddressOf, Op::Cast}, Pointer->K))
+    Pointer = Pointer->Operands[0];
+  return Pointer->IsZero;
+}
+
 static void collectOutcomes(const Term *Pointer,
                             SmallVectorImpl<const Term *> &All) {
   if (isOpenChoice(Pointer))
     for (const Term *Arm : drop_begin(Pointer->Operands))
       collectOutcomes(Arm, All);
-  else if (!Pointer->IsZero)
+  else if (!leadsNowhere(Pointer))
     All.push_back(Pointer);
 }
 
@@ -355,7 +362,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
 /// Stores a scalar as if a branch led to each outcome of the pointer.
 void Trace::storeEach(const Term *Pointer, const Term *Value,
                       const Expr *Place) {
-  if (!Now || Pointer->IsZero)
+  if (!Now || leadsNowhere(Pointer))
     return;
   if (!Pointer->Varies && !isOpenChoice(Pointer) &&
       none_of(Pointer->Roots, [](const Term *R) { return R->IsLocal; }))
