@@ -1,6 +1,9 @@
 // _Float16 needs fp16 of an OpenCL device, which none of those here has.
 
 // RUN: %if !gpu %{ %check-targets --targets cpu_serial,cpu_openmp %s %}
+// Whether each operator rounds depends on the processor, and on a flag.
+// RUN: %if !gpu %{ %check-targets --targets cpu_serial %s -- -march=x86-64 %}
+// RUN: %if !gpu %{ %check-targets --targets cpu_serial %s -- -march=x86-64 -fexcess-precision=16 %}
 // RUN: offloadcc -O2 --offload-arch=spirv64,gfx90a %s -o %t 2>&1 | FileCheck %s --check-prefix=CUDA
 // CUDA: warning: {{.*}}'cuda'{{.*}}'_Float16'
 // RUN: %on-rusticl not %t 2>&1 | FileCheck %s
@@ -22,6 +25,7 @@ GPUKERN void mix(int n, _Float16 *x, _Float16 a) {
     _Float16 y = -(x[i] + a) / (_Float16)(x[i] * a) - 0.3f16;
     if (y < -1.9f16)
       y += x[i] / a;
+    y += +(x[i] / a) / a;
     y++;
     x[i] = y;
   END_VECTORIZE;

@@ -19,16 +19,21 @@ static Op operatorFor(clang::BinaryOperatorKind Kind) {
 
 static bool isHalf(const Type *T) { return T->isFloat() && T->Bits == 16; }
 
-/// Clang computes with `_Float16` as with float, and does not round what one
-/// arithmetic operator hands to the next.
-static const Expr *unrounded(const clang::Expr *Written, const Expr *Value) {
+/// Unless the processor or a flag says otherwise, Clang computes with
+/// `_Float16` as with float, and does not round what one operator hands to the
+/// next.
+static const Expr *unrounded(const clang::ASTContext &Context,
+                             const clang::Expr *Written, const Expr *Value) {
   Written = Written->IgnoreParens();
   const auto *Binary = dyn_cast<clang::BinaryOperator>(Written);
   const auto *Unary = dyn_cast<clang::UnaryOperator>(Written);
+  if (Unary && Unary->getOpcode() == clang::UO_Plus)
+    return unrounded(Context, Unary->getSubExpr(), Value);
   bool Computed = Binary
                       ? Binary->isAdditiveOp() || Binary->isMultiplicativeOp()
                       : Unary && Unary->getOpcode() == clang::UO_Minus;
-  return Computed && isHalf(Value->Ty) && Value->K == Op::Cast
+  return Computed && isHalf(Value->Ty) && Value->K == Op::Cast &&
+                 Written->getType().UseExcessPrecision(Context)
              ? Value->operand(0)
              : Value;
 }
@@ -93,7 +98,7 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
   // The right side comes first, as C++ demands.
   const Expr *New = Binary ? value(Binary->getRHS()) : nullptr;
   if (Compound)
-    New = unrounded(Compound->getRHS(), New);
+    New = unrounded(Context, Compound->getRHS(), New);
   LValue L{nullptr};
   Block Effects = B.collect([&] {
     L = lvalue(Object);
@@ -170,7 +175,8 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
                                : B.make(Op::Negate, V->Ty, V);
   };
   if (isHalf(Ty))
-    return B.cast(Negated(B.cast(unrounded(Sub, X), Types.floatType(32))), Ty);
+    return B.cast(
+        Negated(B.cast(unrounded(Context, Sub, X), Types.floatType(32))), Ty);
   if (!isComplex(Ty))
     return Minus ? Negated(X) : B.make(Op::Complement, Ty, X);
   X = B.share("z", X);
@@ -232,7 +238,8 @@ const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
     if (const Expr *Constant = folded(E))
       return Constant;
   if (!E->isComparisonOp())
-    Sides = {unrounded(Left, Sides[0]), unrounded(Right, Sides[1])};
+    Sides = {unrounded(Context, Left, Sides[0]),
+             unrounded(Context, Right, Sides[1])};
   clang::QualType Pointer =
       (Sides[0]->Ty->isPointer() ? Left : Right)->getType();
   return convert(arithmetic(E->getOpcode(), Sides[0], Sides[1], Pointer),
