@@ -3,7 +3,8 @@ find_path(OFFLOADCC_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 
 # Everything but the exported functions, so that unit tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-set(interface_sources "${CMAKE_CURRENT_SOURCE_DIR}/src/Api.cpp")
+set(interface_sources "${CMAKE_CURRENT_SOURCE_DIR}/src/Api.cpp"
+  "${CMAKE_CURRENT_SOURCE_DIR}/src/openmp/TeamsApi.cpp")
 file(GLOB hook_sources CONFIGURE_DEPENDS src/memory/*Hooks.cpp)
 list(REMOVE_ITEM sources ${interface_sources} ${hook_sources})
 add_library(offloadcc_runtime_core STATIC ${sources})

@@ -142,7 +142,8 @@ private:
     if (M.Wraps)
       Code.Flags.emplace_back("-fwrapv");
     if (Parallel)
-      Code.Flags.emplace_back("-fopenmp");
+      append_values(Code.Flags, "-fopenmp", "-include",
+                    Options.Headers + "/offloadcc/device/openmp.h");
     return Code;
   }
 

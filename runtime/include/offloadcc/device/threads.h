@@ -1,12 +1,9 @@
 /* Dividing a map among threads. */
 #ifdef _OPENMP
 int omp_get_max_threads(void);
-double omp_get_wtime(void);
 #define OFFLOADCC_THREADS omp_get_max_threads()
-#define OFFLOADCC_SECONDS omp_get_wtime()
 #else
 #define OFFLOADCC_THREADS 1
-#define OFFLOADCC_SECONDS 0.0
 #endif
 
 /* The iterations that a thread takes at a time. Several turns for each thread
@@ -49,6 +46,16 @@ static inline uint64_t offloadcc_size(uint64_t size, int64_t value) {
   return size * 67 + __builtin_clzll((value < 0 ? ~value : value) | 1);
 }
 
+int offloadcc_read_clock(int clock, void *time) __asm__("clock_gettime");
+
+/* Nanoseconds, cut to what a double holds exactly. Rounding would raise an
+ * exception that the program did not. */
+static inline int64_t offloadcc_now(void) {
+  long time[2];
+  offloadcc_read_clock(1 /* CLOCK_MONOTONIC */, time);
+  return (time[0] * 1000000000 + time[1]) & 0xfffffffffffff;
+}
+
 /* Whether to run on one thread. `*began` is set if the run is to be timed. */
 static inline bool offloadcc_begin(void *own, uint64_t size, double *began) {
   offloadcc_pace *pace = own;
@@ -59,14 +66,14 @@ static inline bool offloadcc_begin(void *own, uint64_t size, double *began) {
   else if (OFFLOADCC_THREADS == 1)
     return true;
   else
-    *began = OFFLOADCC_SECONDS;
+    *began = (double)offloadcc_now();
   return calls > 0;
 }
 
 static inline void offloadcc_end(void *own, uint64_t size, bool alone,
                                  double began) {
   offloadcc_pace *pace = own;
-  const int64_t ns = (int64_t)(1e9 * (OFFLOADCC_SECONDS - began));
+  const int64_t ns = (offloadcc_now() - (int64_t)began) & 0xfffffffffffff;
   if (alone) {
     /* The longer a try took, the longer until the next. */
     OFFLOADCC_SET(pace->calls,

@@ -1,0 +1,43 @@
+// The exported functions of offloadcc/teams.h.
+
+#include "Error.h"
+#include "openmp/OpenMPLibrary.h"
+#include "openmp/Team.h"
+
+using namespace offloadcc::runtime;
+
+/// The callers are C, and an error ends the program.
+template <typename Action> static auto orExit(Action Act) {
+  try {
+    return Act();
+  } catch (const std::exception &) {
+    exitWithCurrentError(nullptr);
+  }
+}
+
+void *offloadcc_openmp_function(const char *Name) {
+  return orExit([&] { return OpenMPLibrary::get().find(Name); });
+}
+
+void offloadcc_team_request(int32_t Threads) { requestThreads(Threads); }
+
+void offloadcc_team_run(void *Body, void *const *Arguments, int64_t Count) {
+  orExit([&] { runTeam(Body, Arguments, Count); });
+}
+
+void offloadcc_team_enter_alone() { orExit(enterTeamOfOne); }
+
+void offloadcc_team_leave_alone() { leaveTeamOfOne(); }
+
+offloadcc_iterations offloadcc_loop_static(int32_t Schedule, uint64_t Last,
+                                           int64_t Chunk) {
+  return orExit([&] { return staticShare(Schedule, Last, Chunk); });
+}
+
+void offloadcc_loop_begin(int32_t Schedule, uint64_t Last, int64_t Chunk) {
+  orExit([&] { currentLoop().begin(Schedule, Last, Chunk); });
+}
+
+int32_t offloadcc_loop_next(offloadcc_iterations *Share) {
+  return currentLoop().next(*Share);
+}
