@@ -45,4 +45,11 @@ offloadcc_library(Driver offloadccFrontend offloadccLink)
 target_link_libraries(offloadccDriver PRIVATE offloadcc_runtime_core)
 target_compile_definitions(offloadccDriver PRIVATE
   OFFLOADCC_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+  OFFLOADCC_LLD="${LLVM_TOOLS_BINARY_DIR}/ld.lld"
   OFFLOADCC_VERSION="${PROJECT_VERSION}")
+list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE llvm_includes)
+add_custom_command(OUTPUT Options.inc DEPENDS Driver/Options.td VERBATIM
+  COMMAND llvm-tblgen -gen-opt-parser-defs ${llvm_includes}
+          "${CMAKE_CURRENT_SOURCE_DIR}/Driver/Options.td" -o Options.inc)
+target_sources(offloadccDriver PRIVATE Options.inc)
+target_include_directories(offloadccDriver SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -32,7 +32,8 @@ public:
     if (!Wanted.SkipObject)
       Wanted.PrepareLinking = [&](TranslationUnit &Unit) {
         Open = openEntriesOf(Unit, Given.TargetsAreNamed, Printer);
-        ForLinking Stored = storeForLinking(Unit, Open, Input, folder(), Tools);
+        ForLinking Stored =
+            storeForLinking(Unit, Open, Input, folder(), Given, Tools);
         removeIncompleteEntries(Unit, Open);
         return Stored;
       };
@@ -93,16 +94,16 @@ private:
   bool emitText(TranslationUnit &Unit) {
     StringRef Output = Tools.Output.empty() ? "-" : StringRef(Tools.Output);
     if (!Unit.HostIR)
-      return write(Output, Given.Act == Options::EmitIR
+      return write(Output, Given.Action == OPT_emit_ir
                                ? textOf(Module())
                                : "/* This file has no device code. */\n");
     TargetOptions ForTargets = targetOptions(Given, Tools);
     std::vector<Image> Images = buildImages(Unit, Given, ForTargets, Printer);
     if (Printer.hadErrors())
       return false;
-    if (Given.Act == Options::EmitIR)
+    if (Given.Action == OPT_emit_ir)
       return write(Output, textOf(*Unit.HostIR));
-    return write(Output, Given.Act == Options::EmitSource
+    return write(Output, Given.Action == OPT_emit_source
                              ? Images.front().Code.Source
                              : printGlue(*Unit.HostIR, Images, Unit.HostSymbols,
                                          ForTargets));

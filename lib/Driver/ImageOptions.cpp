@@ -1,5 +1,4 @@
 #include "ImageOptions.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Host.h"
@@ -10,69 +9,30 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static std::optional<Architecture> architectureNamed(StringRef Name) {
-  if (Regex("^sm_[1-9][0-9]{1,2}[af]?$").match(Name))
-    return Architecture{Architecture::Nvidia, Name.str()};
+bool ImageOptions::addArchitecture(StringRef Name) {
+  Architecture Named{Architecture::Nvidia, Name.str()};
   if (Name.starts_with("gfx") &&
       AMDGPU::parseArchAMDGCN(Name) != AMDGPU::GK_NONE)
-    return Architecture{Architecture::Amd, Name.str()};
-  if (Name == "spirv64")
-    return Architecture{Architecture::Spirv, Name.str()};
-  if (Regex("^opencl(:[0-9]{1,4}){0,2}$").match(Name))
-    return Architecture{Architecture::OpenCLDevice, Name.str()};
-  return std::nullopt;
-}
-
-bool ImageOptions::parse(StringRef Name, StringRef Value,
-                         DiagnosticPrinter &Printer) {
-  auto Refuse = [&](StringRef What) {
-    Printer.print({Diag::BadOptionValue, {}, What, Name});
-  };
-  if (Name == "--offload-arch") {
-    for (StringRef Each : split(Value, ','))
-      if (std::optional<Architecture> Named = architectureNamed(Each); !Named)
-        Refuse(Each);
-      else if (!is_contained(Architectures, *Named))
-        Architectures.push_back(*Named);
-  } else if (Name == "--offload-split") {
-    if (auto Chosen = StringSwitch<std::optional<Splitting>>(Value)
-                          .Case("auto", Auto)
-                          .Case("per_kernel", PerKernel)
-                          .Case("per_source", PerSource)
-                          .Case("off", Off)
-                          .Default(std::nullopt))
-      Split = *Chosen;
-    else
-      Refuse(Value);
-  } else if (Name == "--offload-compile-options" ||
-             Name == "--offload-link-options") {
-    auto [Target, List] = Value.split('=');
-    SmallVector<StringRef> Words;
-    SplitString(List, Words);
-    if (Target.empty() || !Value.contains('='))
-      Refuse(Value);
-    else
-      append_range(
-          (Name.contains("link") ? LinkFlags : CompileFlags)[Target.str()],
-          map_range(Words, [](StringRef W) { return W.str(); }));
-  } else {
+    Named.K = Architecture::Amd;
+  else if (Name == "spirv64")
+    Named.K = Architecture::Spirv;
+  else if (Regex("^opencl(:[0-9]{1,4}){0,2}$").match(Name))
+    Named.K = Architecture::OpenCLDevice;
+  else if (!Regex("^sm_[1-9][0-9]{1,2}[af]?$").match(Name))
     return false;
-  }
+  if (!is_contained(Architectures, Named))
+    Architectures.push_back(Named);
   return true;
 }
 
-void ImageOptions::observe(StringRef Argument) {
-  static const Regex Level("^-O([0-9]*|s|z|g|fast)$");
-  static const Regex Symbols(
-      "^-g([0-3]|gdb[0-3]?|lldb|dwarf(-[2-5])?|line-tables-only|mlt|full)?$");
-  if (Level.match(Argument))
-    Unoptimised = Argument == "-O0";
-  else if (Symbols.match(Argument))
-    Debug = !Argument.ends_with("0");
-  else if (Argument.starts_with("-m") && Argument != "-mllvm")
-    MachineFlags.push_back(Argument.str());
-  else if (Argument.starts_with("--rocm-"))
-    RocmFlags.push_back(Argument.str());
+bool ImageOptions::setSplitting(StringRef Name) {
+  Split = StringSwitch<Splitting>(Name)
+              .Case("auto", Auto)
+              .Case("per_kernel", PerKernel)
+              .Case("per_source", PerSource)
+              .Case("off", Off)
+              .Default(Never);
+  return Split != Never;
 }
 
 void ImageOptions::check(ArrayRef<const Target *> Targets,

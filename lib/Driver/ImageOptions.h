@@ -23,8 +23,9 @@ struct ImageOptions {
   Splitting Split = Auto;
   /// To compile for ahead of time.
   std::vector<Architecture> Architectures;
-  /// The user's own, by the name of the target.
-  std::map<std::string, std::vector<std::string>> CompileFlags, LinkFlags;
+  using FlagsByTarget = std::map<std::string, std::vector<std::string>>;
+  /// The user's own.
+  FlagsByTarget CompileFlags, LinkFlags;
   /// The host has `-O0`, or `-g`.
   bool Unoptimised = false, Debug = false;
   /// The host's options that start with `-m`.
@@ -32,11 +33,9 @@ struct ImageOptions {
   /// Those that tell Clang where AMD's device libraries are.
   std::vector<std::string> RocmFlags;
 
-  /// Takes one of our own options. False if it is not about images.
-  bool parse(llvm::StringRef Name, llvm::StringRef Value,
-             DiagnosticPrinter &Printer);
-  /// Looks at one of Clang's.
-  void observe(llvm::StringRef Argument);
+  /// Each returns false for a name that it does not know.
+  bool addArchitecture(llvm::StringRef Name);
+  bool setSplitting(llvm::StringRef Name);
   void check(llvm::ArrayRef<const Target *> Targets,
              const TargetRegistry &Registry, DiagnosticPrinter &Printer) const;
 

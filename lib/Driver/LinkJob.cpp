@@ -6,7 +6,6 @@
 #include "BuildObject.h"
 #include "offloadcc/Link/Merge.h"
 #include "offloadcc/System/TemporaryFiles.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -98,11 +97,11 @@ private:
 
   void readOptions(Unfinished &Work) {
     auto IsPlugin = [](StringRef Flag) {
-      return Flag.starts_with(PluginOption);
+      return Flag.starts_with("--offload-plugin=");
     };
     // Plugins that the link names stand for those that have moved.
     SmallVector<const char *> Flags;
-    for (const std::string &Flag : Tools.OffloadFlags)
+    for (const std::string &Flag : Given.ForLink)
       if (IsPlugin(Flag))
         Flags.push_back(Flag.c_str());
     bool NamesPlugins = !Flags.empty();
@@ -111,14 +110,7 @@ private:
          concat<const std::string>(Stored.OffloadFlags, Stored.CodeFlags))
       if (!NamesPlugins || !IsPlugin(Flag))
         Flags.push_back(Flag.c_str());
-    Work.Registry.loadPlugins(Flags, Printer);
-    for (StringRef Flag : Flags)
-      if (Flag.consume_front("--offload-targets="))
-        for (StringRef Name : split(Flag, ','))
-          if (!Name.empty() && !Work.Registry.find(Name))
-            Printer.print({Diag::PluginAbsent, {}, Work.Unit->File, Name});
-    if (!Printer.hadErrors())
-      Work.Given = parseOptions(Flags, Work.Registry, Printer);
+    Work.Given = parseOptions(Flags, Work.Registry, Printer, Work.Unit->File);
     Work.Given.SaveTemps = Given.SaveTemps;
   }
 

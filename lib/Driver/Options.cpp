@@ -2,136 +2,204 @@
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace offloadcc {
+namespace {
+
+using opt::DefaultVis;
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#include "Options.inc"
+#undef OPTTABLE_STR_TABLE_CODE
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+
+constexpr opt::OptTable::Info OwnOptions[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+struct OptionTable : opt::GenericOptTable {
+  OptionTable()
+      : GenericOptTable(OptionStrTable, OptionPrefixesTable, OwnOptions) {}
+};
 
 constexpr StringLiteral DefaultTargets = "cpu_openmp,opencl,cuda";
 
+struct OptionReader {
+  TargetRegistry &Registry;
+  DiagnosticPrinter &Printer;
+  Options Result;
+  StringRef Targets = DefaultTargets, Emitted;
+
+  /// Returns false if the option does not take that value.
+  bool apply(OptionId Id, StringRef Name, StringRef Value) {
+    switch (Id) {
+    case OPT_emit_source:
+    case OPT_emit_host:
+    case OPT_emit_ir:
+    case OPT_list_images:
+    case OPT_print_libs:
+    case OPT_help:
+    case OPT_version:
+      Result.Action = Id;
+      Result.ActionOption = Name;
+      Emitted = Value;
+      return Value.empty() != (Id == OPT_emit_source) && !Value.contains(',');
+    case OPT_targets:
+      Targets = Value;
+      Result.TargetsAreNamed = true;
+      return !Value.trim(',').empty();
+    case OPT_arch:
+      for (StringRef Each : split(Value, ','))
+        if (!Result.Images.addArchitecture(Each))
+          Printer.print({Diag::BadOptionValue, {}, Each, Name});
+      return true;
+    case OPT_split:
+      return Result.Images.setSplitting(Value);
+    case OPT_compile_options:
+      return addFlags(Result.Images.CompileFlags, Value);
+    case OPT_link_options:
+      return addFlags(Result.Images.LinkFlags, Value);
+    case OPT_plugin:
+      if (!Value.empty())
+        Printer.print(Registry.loadPlugin(Value));
+      return !Value.empty();
+    case OPT_math:
+      Result.ExactMath = Value == "exact";
+      return Value == "exact" || Value == "vector";
+    case OPT_simd_macro:
+      Result.SimdMacros.push_back(Value.str());
+      return !Value.empty();
+    case OPT_context:
+      return Result.SerialContext = Value == "cpu_serial";
+    case OPT_constant_limit:
+      return !Value.getAsInteger(10, Result.ConstantLimit.emplace());
+    case OPT_save_temps:
+      return Result.SaveTemps = true;
+    case OPT_remarks:
+      return Printer.ShowRemarks = true;
+    case OPT_rocm_path:
+    case OPT_rocm_other:
+      Result.Images.RocmFlags.push_back((Name + "=" + Value).str());
+      return true;
+    default:
+      Printer.print({Diag::ReservedWord, {}, Name});
+      return true;
+    }
+  }
+
+  static bool addFlags(ImageOptions::FlagsByTarget &Flags, StringRef Value) {
+    auto [Target, List] = Value.split('=');
+    if (Target.empty() || !Value.contains('='))
+      return false;
+    SmallVector<StringRef> Words;
+    SplitString(List, Words);
+    std::vector<std::string> &Known = Flags[Target.str()];
+    Known.insert(Known.end(), Words.begin(), Words.end());
+    return true;
+  }
+
+  void readOurs(OptionId Id, StringRef Spelled) {
+    auto [Name, Value] = Spelled.split('=');
+    if (!apply(Id, Name, Value))
+      Printer.print({Diag::BadOptionValue, {}, Value, Name});
+    // The link may run in another folder.
+    if (SmallString<128> Path = Value;
+        (Id == OPT_plugin || Id == OPT_rocm_path) &&
+        !sys::fs::make_absolute(Path))
+      Result.ForLink.push_back((Name + "=" + Path).str());
+    else if (Id != OPT_save_temps)
+      Result.ForLink.push_back(Spelled.str());
+  }
+
+  /// Some of Clang's options apply to device code and to our messages too.
+  void observe(const opt::Arg &A, StringRef Spelled) {
+    namespace flags = clang::options;
+    const opt::Option &O = A.getOption();
+    if (O.matches(flags::OPT_O_Group))
+      Result.Images.Unoptimised = O.matches(flags::OPT_O0);
+    else if (O.matches(flags::OPT_g_Group))
+      Result.Images.Debug =
+          !O.matches(flags::OPT_g0) && !O.matches(flags::OPT_ggdb0);
+    else if (O.matches(flags::OPT_m_Group))
+      Result.Images.MachineFlags.push_back(Spelled.str());
+    else if (O.matches(flags::OPT_Rpass_EQ))
+      Printer.ShowRemarks |= Regex(A.getValue()).match("offload");
+    else if (O.matches(flags::OPT_w))
+      Printer.ShowWarnings = false;
+    else if (Spelled == "-Werror" || Spelled == "-Wno-error")
+      Printer.WarningsAreErrors = Spelled == "-Werror";
+  }
+
+  /// Each option is looked up in our table and then in Clang's. So the value in
+  /// `-MT --version` is passed over with its option.
+  void read(ArrayRef<const char *> Arguments) {
+    const opt::InputArgList List(Arguments.begin(), Arguments.end());
+    const OptionTable Table;
+    for (unsigned At = 0, End = 0; At < Arguments.size(); At = End) {
+      unsigned Id = Table.ParseOneArg(List, End)->getOption().getID();
+      if (Id != OPT_INPUT && Id != OPT_UNKNOWN) {
+        readOurs(static_cast<OptionId>(Id), Arguments[At]);
+        continue;
+      }
+      End = At;
+      std::unique_ptr<opt::Arg> A = clang::getDriverOptTable().ParseOneArg(
+          List, End, opt::Visibility(clang::options::ClangOption));
+      if (A && A->getOption().matches(clang::options::OPT__DASH_DASH)) {
+        // No tool that gets these files is to take one for an option.
+        for (StringRef File : A->getValues())
+          Result.ForClang.push_back(
+              ((File.starts_with("-") && File != "-" ? "./" : "") + File)
+                  .str());
+        return;
+      }
+      if (A)
+        observe(*A, Arguments[At]);
+      append_range(Result.ForClang, Arguments.take_front(End).drop_front(At));
+    }
+  }
+};
+
+} // namespace
+
 void printHelp(raw_ostream &Out, const TargetRegistry &Registry) {
+  std::string Text;
+  raw_string_ostream Table(Text);
+  OptionTable().printHelp(Table, "", "");
   Out << R"(usage: offloadcc [options] files...
 
 Compiles C and C++ as cc does, and builds kernels and offload blocks for several
 targets. Options that are not listed here go to Clang.
-
-  --offload-targets=A,B       build for these targets (default: )"
-      << DefaultTargets << R"()
-  --offload-arch=A,B          also compile ahead of time, for sm_90 and the like,
-                              gfx90a and the like, spirv64, or opencl[:DEVICE]
-  --offload-split=auto|per_kernel|per_source|off
-                              how kernels are grouped into images
-  --offload-compile-options=TARGET=OPTIONS
-  --offload-link-options=TARGET=OPTIONS
-                              pass these to the compiler of a target's code
-  --offload-plugin=FILE       load a target plugin
-  --offload-math=vector|exact allow FMA and vector math (default), or keep the
-                              bits of the scalar program on a CPU
-  --offload-simd-macro=NAME   loops that this macro writes are independent
-  --offload-context=cpu_serial
-                              every target reads the context guards as the
-                              host does
-  --offload-constant-limit=BYTES
-                              the constant tables that a GPU's source may hold
-  --emit-source=TARGET        write one target's source, and stop
-  --emit-host                 write the host glue, and stop
-  --emit-ir                   write the IR, and stop
-  --save-temps                keep every intermediate file, beside the output
-  --list-images FILE...       describe the device code in objects and programs
-  --print-libs                print the flags that link our objects
-  -Rpass=offload              remark on duplicates, tags and vectorisation
-
-Targets: )"
-      << Registry.names() << '\n';
+)" << StringRef(Text).split("OPTIONS:").second
+      << "\nTargets: " << Registry.names() << "\nDefault: " << DefaultTargets
+      << '\n';
 }
 
-/// One of Clang's options, with the arguments after it that are its values.
-static ArrayRef<const char *> firstClangOption(ArrayRef<const char *> Rest) {
-  // No option has more values.
-  Rest = Rest.take_front(5);
-  unsigned End = 0;
-  clang::getDriverOptTable().ParseOneArg(
-      opt::InputArgList(Rest.begin(), Rest.end()), End,
-      opt::Visibility(clang::options::ClangOption));
-  return Rest.take_front(End);
-}
-
-Options parseOptions(ArrayRef<const char *> Arguments,
-                     const TargetRegistry &Registry,
-                     DiagnosticPrinter &Printer) {
-  Options Result;
-  StringRef Targets = DefaultTargets, Emitted;
-  for (size_t At = 0; At < Arguments.size(); ++At) {
-    StringRef Raw = Arguments[At];
-    auto [Name, Value] = Raw.split('=');
-    Options::Action Act = StringSwitch<Options::Action>(Name)
-                              .Case("--emit-source", Options::EmitSource)
-                              .Case("--emit-host", Options::EmitHost)
-                              .Case("--emit-ir", Options::EmitIR)
-                              .Case("--list-images", Options::ListImages)
-                              .Case("--print-libs", Options::PrintLibs)
-                              .Case("--help", Options::Help)
-                              .Case("--version", Options::Version)
-                              .Default(Options::Build);
-    bool Valid = true;
-    if (Act != Options::Build) {
-      Result.Act = Act;
-      Result.ActionOption = Name;
-      Emitted = Value;
-      Valid =
-          Value.empty() != (Act == Options::EmitSource) && !Value.contains(',');
-    } else if (Name == "--offload-targets") {
-      Targets = Value;
-      Result.TargetsAreNamed = true;
-      Valid = !Value.trim(',').empty();
-    } else if (Result.Images.parse(Name, Value, Printer)) {
-      continue;
-    } else if (Name == "--offload-math") {
-      Result.ExactMath = Value == "exact";
-      Valid = Value == "exact" || Value == "vector";
-    } else if (Name == "--offload-simd-macro") {
-      Result.SimdMacros.push_back(Value.str());
-      Valid = !Value.empty();
-    } else if (Name == "--offload-context") {
-      Valid = Result.SerialContext = Value == "cpu_serial";
-    } else if (Name == "--offload-constant-limit") {
-      Valid = !Value.getAsInteger(10, Result.ConstantLimit.emplace());
-    } else if (Name == "--save-temps" || Name == "-save-temps") {
-      Result.SaveTemps = true;
-    } else if (Name.starts_with("--offload-")) {
-      // Clang has options of these names, which mean something else.
-      Printer.print({Diag::ReservedWord, {}, Name});
-    } else {
-      Printer.ShowRemarks |= Name == "-Rpass" && Regex(Value).match("offload");
-      Printer.ShowWarnings &= Name != "-w";
-      if (Raw == "-Werror" || Raw == "-Wno-error")
-        Printer.WarningsAreErrors = Name == "-Werror";
-      Result.Images.observe(Raw);
-      ArrayRef<const char *> Whole = firstClangOption(Arguments.slice(At));
-      At += Whole.size() - 1;
-      if (Raw != "-Rpass=offload" && !Name.starts_with("--rocm-"))
-        append_range(Result.ForClang, Whole);
-    }
-    if (!Valid)
-      Printer.print({Diag::BadOptionValue, {}, Value, Name});
-  }
-
-  if (Result.Act == Options::EmitSource) {
-    Targets = Emitted;
-    Result.TargetsAreNamed = true;
-  }
+Options parseOptions(ArrayRef<const char *> Arguments, TargetRegistry &Registry,
+                     DiagnosticPrinter &Printer, StringRef StoredIn) {
+  OptionReader Reader{Registry, Printer};
+  Reader.read(Arguments);
+  Options Result = std::move(Reader.Result);
+  bool EmitsSource = Result.Action == OPT_emit_source;
+  Result.TargetsAreNamed |= EmitsSource;
   SmallVector<StringRef> Names;
-  SplitString(Targets, Names, ",");
+  SplitString(EmitsSource ? Reader.Emitted : Reader.Targets, Names, ",");
   for (StringRef Name : Names) {
     const Target *T = Registry.find(Name);
-    if (!T)
+    if (!T && !StoredIn.empty())
+      Printer.print({Diag::PluginAbsent, {}, StoredIn, Name});
+    else if (!T)
       Printer.print({Diag::UnknownTarget, {}, Name, Registry.names()});
     else if (!is_contained(Result.Targets, T))
       Result.Targets.push_back(T);
   }
   // These two show what comes before any binary.
-  if (Result.Act == Options::EmitSource || Result.Act == Options::EmitIR) {
+  if (EmitsSource || Result.Action == OPT_emit_ir) {
     Result.Images.Architectures.clear();
     Result.Images.Split = ImageOptions::Never;
   }

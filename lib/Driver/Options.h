@@ -2,23 +2,22 @@
 #define OFFLOADCC_LIB_DRIVER_OPTIONS_H
 
 #include "ImageOptions.h"
+#include "llvm/Option/OptTable.h"
 
 namespace offloadcc {
 
+/// The options of Options.td.
+enum OptionId : uint8_t {
+  OPT_INVALID,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
 /// Our own options. Clang's driver reads all the others.
 struct Options {
-  enum Action : uint8_t {
-    Build,
-    EmitSource,
-    EmitHost,
-    EmitIR,
-    ListImages,
-    PrintLibs,
-    Help,
-    Version
-  };
-  Action Act = Build;
-  /// The option that chose the action.
+  /// The option that asks for something other than a build, and its name.
+  OptionId Action = OPT_INVALID;
   std::string ActionOption;
   std::vector<const Target *> Targets;
   /// Then a target that cannot take the code is an error, and is not dropped.
@@ -30,17 +29,21 @@ struct Options {
   bool SerialContext = false;
   std::optional<uint64_t> ConstantLimit;
   bool SaveTemps = false;
-  std::vector<const char *> ForClang;
+  std::vector<std::string> ForClang;
+  /// Our own options, as the link step is to read them again.
+  std::vector<std::string> ForLink;
 
   bool emitsText() const {
-    return Act == EmitSource || Act == EmitHost || Act == EmitIR;
+    return llvm::is_contained({OPT_emit_source, OPT_emit_host, OPT_emit_ir},
+                              Action);
   }
 };
 
-/// Also sets the printer up. Errors are left in it.
+/// Also loads plugins and sets the printer up. Errors are left in it.
+/// `StoredIn` names the object that the arguments come from, if one does.
 Options parseOptions(llvm::ArrayRef<const char *> Arguments,
-                     const TargetRegistry &Registry,
-                     DiagnosticPrinter &Printer);
+                     TargetRegistry &Registry, DiagnosticPrinter &Printer,
+                     llvm::StringRef StoredIn = "");
 
 void printHelp(llvm::raw_ostream &Out, const TargetRegistry &Registry);
 

@@ -1,16 +1,11 @@
 #include "PlanJobs.h"
 #include "RunJobs.h"
-#include "RuntimeChoice.h"
 #include "offloadcc/System/Installation.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
-#include "clang/Driver/Types.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Options/Options.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/TargetParser/Host.h"
@@ -25,10 +20,6 @@ std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
   opt::ArgStringList Found;
   for (const opt::Arg *A : Arguments) {
     const opt::Option &O = A->getOption();
-    // Its second file would lie beside a temporary one.
-    if (O.matches(flags::OPT_gsplit_dwarf) ||
-        O.matches(flags::OPT_gsplit_dwarf_EQ))
-      continue;
     if (any_of(
             std::initializer_list<unsigned>{
                 flags::OPT_O_Group, flags::OPT_m_Group, flags::OPT_g_Group,
@@ -56,51 +47,6 @@ std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
   return {Found.begin(), Found.end()};
 }
 
-/// Those of our own options that say how device code is built.
-std::vector<std::string> offloadFlags(ArrayRef<const char *> Arguments,
-                                      const Options &Given) {
-  DenseSet<const char *> ForClang(from_range, Given.ForClang);
-  std::vector<std::string> Flags;
-  for (const char *Raw : Arguments) {
-    StringRef Flag = Raw;
-    if (ForClang.contains(Raw) || Flag.ltrim('-').starts_with("save-temps"))
-      continue;
-    // The link may run in another folder.
-    if (Flag.starts_with(PluginOption) || Flag.starts_with("--rocm-path=")) {
-      auto [Option, Value] = Flag.split('=');
-      SmallString<128> Path = Value;
-      sys::fs::make_absolute(Path);
-      Flags.push_back((Option + "=" + Path).str());
-    } else {
-      Flags.push_back(Flag.str());
-    }
-  }
-  return Flags;
-}
-
-/// Libraries would make Clang link where it is only to precompile headers.
-bool hasInputToLink(const opt::ArgList &Arguments) {
-  namespace types = clang::driver::types;
-  if (any_of(Arguments, [](const opt::Arg *A) {
-        return A->getOption().hasFlag(flags::LinkerInput);
-      }))
-    return true;
-  types::ID Named = types::TY_Nothing;
-  for (const opt::Arg *A : Arguments.filtered(flags::OPT_x, flags::OPT_INPUT)) {
-    if (A->getOption().matches(flags::OPT_x)) {
-      Named = types::lookupTypeForTypeSpecifier(A->getValue());
-      continue;
-    }
-    types::ID Kind = Named != types::TY_Nothing
-                         ? Named
-                         : types::lookupTypeForExtension(
-                               sys::path::extension(A->getValue()).substr(1));
-    if (Kind == types::TY_INVALID || !types::onlyPrecompileType(Kind))
-      return true;
-  }
-  return false;
-}
-
 void useColours(bool Wanted) {
   errs().enable_colors(Wanted);
   if (Wanted)
@@ -109,16 +55,17 @@ void useColours(bool Wanted) {
 
 } // namespace
 
-bool planAndRunJobs(ArrayRef<const char *> AllArguments, const Options &Given,
-                    bool IsCxx, DiagnosticPrinter &Printer) {
+bool planAndRunJobs(const Options &Given, bool IsCxx,
+                    DiagnosticPrinter &Printer) {
+  auto ForClang = to_vector(map_range(
+      Given.ForClang, [](const std::string &Each) { return Each.c_str(); }));
   unsigned MissingIndex = 0, MissingCount = 0;
-  opt::InputArgList Users = clang::getDriverOptTable().ParseArgs(
-      Given.ForClang, MissingIndex, MissingCount,
-      opt::Visibility(flags::ClangOption));
+  opt::InputArgList Users =
+      clang::getDriverOptTable().ParseArgs(ForClang, MissingIndex, MissingCount,
+                                           opt::Visibility(flags::ClangOption));
   Toolchain Tools{.Clang = OFFLOADCC_CLANG,
                   .Headers = installedHeaders(),
                   .CodeFlags = codeFlags(Users),
-                  .OffloadFlags = offloadFlags(AllArguments, Given),
                   .Output = Users.getLastArgValue(flags::OPT_o).str()};
   if (Tools.Headers.find_first_of("\"\r\n") != std::string::npos) {
     Printer.print({Diag::FileFault,
@@ -129,36 +76,24 @@ bool planAndRunJobs(ArrayRef<const char *> AllArguments, const Options &Given,
     return false;
   }
 
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
   // Our headers stand in for Xsuite's own, wherever those are.
   std::vector<const char *> Arguments = {
       OFFLOADCC_CLANG,
       IsCxx ? "--driver-mode=g++" : "--driver-mode=gcc",
       "--start-no-unused-arguments",
-      Saver.save("-I" + Tools.Headers).data(),
+      Users.MakeArgString("-I" + Tools.Headers),
       "-Wno-duplicate-decl-specifier",
       "--end-no-unused-arguments"};
-  append_range(Arguments, Given.ForClang);
+  append_range(Arguments, ForClang);
   // A last option that lacks its value must not take one of ours.
   if (MissingCount == 0) {
-    // The link step reads an object's symbols, so it needs more than bitcode.
     append_values(Arguments, "--start-no-unused-arguments",
-                  "-ffat-lto-objects");
+                  Users.MakeArgString("-L" + installedPath("lib")));
+    // The link step reads an object's symbols, so it needs more than bitcode.
+    Arguments.push_back("-ffat-lto-objects");
     if (Given.emitsText())
       Arguments.push_back("-c");
   }
-  Tools.AddsRuntime =
-      MissingCount == 0 && hasInputToLink(Users) && !Users.hasArg(flags::OPT_r);
-  bool HasLibraries =
-      !Users.hasArg(flags::OPT_nostdlib, flags::OPT_nodefaultlibs);
-  if (Tools.AddsRuntime)
-    for (const std::string &Flag :
-         linkFlags(FullRuntime,
-                   {.Cxx = !IsCxx && HasLibraries,
-                    .Math = HasLibraries,
-                    .StaticCxx = Users.hasArg(flags::OPT_static_libstdcxx)}))
-      Arguments.push_back(Saver.save(Flag).data());
 
   std::unique_ptr<clang::DiagnosticOptions> Shown =
       clang::CreateAndPopulateDiagOpts(Arguments);

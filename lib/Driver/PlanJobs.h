@@ -5,10 +5,9 @@
 
 namespace offloadcc {
 
-/// Has Clang's driver turn the arguments into jobs, and runs those. `Given` was
-/// read from them. Returns false after an error.
-bool planAndRunJobs(llvm::ArrayRef<const char *> Arguments,
-                    const Options &Given, bool IsCxx,
+/// Has Clang's driver turn its share of the arguments into jobs, and runs
+/// those. Returns false after an error.
+bool planAndRunJobs(const Options &Given, bool IsCxx,
                     DiagnosticPrinter &Printer);
 
 } // namespace offloadcc

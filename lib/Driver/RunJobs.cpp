@@ -9,7 +9,9 @@
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Tool.h"
+#include "clang/Driver/ToolChain.h"
 #include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Options/Options.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -131,17 +133,44 @@ private:
     return Outputs;
   }
 
+  /// Any program may hold C++ or call libm, whichever name links it.
+  void addStandardLibraries(opt::ArgStringList &Arguments) const {
+    namespace flags = clang::options;
+    const opt::ArgList &Users = Plan.getArgs();
+    if (Users.hasArg(flags::OPT_nostdlib, flags::OPT_nodefaultlibs,
+                     flags::OPT_nolibc) &&
+        beforeCLibrary(Arguments) != Arguments.size())
+      // The user's own may stand before inputs, and ours must follow those.
+      Arguments.push_back("-lc");
+    if (Users.hasArg(flags::OPT_r, flags::OPT_nostdlib,
+                     flags::OPT_nodefaultlibs) ||
+        Plan.getDriver().CCCIsCXX())
+      return;
+    opt::ArgStringList More = {"--push-state", "--as-needed"};
+    if (Users.hasArg(flags::OPT_static_libstdcxx))
+      More.push_back("-l:libstdc++.a");
+    else
+      Plan.getDefaultToolChain().AddCXXStdlibLibArgs(Users, More);
+    append_values(More, "-lm", "--pop-state");
+    Arguments.insert(Arguments.begin() + beforeCLibrary(Arguments),
+                     More.begin(), More.end());
+  }
+
   bool prepareLink(clang::driver::Command &Link) {
     opt::ArgStringList Arguments = Link.getArguments();
+    addStandardLibraries(Arguments);
     std::optional<LinkerInputs> Inputs = linkDeviceCode(
         Arguments, Given, Tools, Link.getExecutable(), Saver, Printer);
     if (!Inputs)
       return false;
-    if (Tools.AddsRuntime)
-      chooseRuntime(Arguments, *Inputs, Given, Printer);
-    if (!Inputs->Relocatable)
-      for (const std::string &Library : targetLibraries(*Inputs))
-        Arguments.push_back(Saver.save(Library).data());
+    if (!Inputs->Relocatable) {
+      std::vector<std::string> Whole =
+          withRuntimes(Arguments, *Inputs, Given, Printer);
+      append_range(Whole, targetLibraries(*Inputs));
+      Arguments.clear();
+      for (const std::string &Argument : Whole)
+        Arguments.push_back(Saver.save(Argument).data());
+    }
     Link.replaceArguments(Arguments);
     return !Printer.hadErrors();
   }

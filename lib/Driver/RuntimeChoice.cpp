@@ -1,115 +1,198 @@
 #include "RuntimeChoice.h"
 #include "SharedDependencies.h"
 #include "offloadcc/System/Installation.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Object/IRObjectFile.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace offloadcc {
+namespace {
 
-bool namesOnlyCpus(const Options &Given) {
-  return all_of(Given.Targets, [](const Target *T) { return T->isNative(); });
+constexpr StringLiteral FullRuntime = "-loffloadcc",
+                        CpuRuntime = "-loffloadcc-cpu",
+                        LibOmp = "-l:libomp.so.5";
+
+/// What a file needs of the runtime. A program needs the most that one does.
+enum class Use : uint8_t {
+  None,
+  /// It has no kernel, but may load those of others.
+  LoadsCode,
+  /// It calls the C API, which both libraries have.
+  Interface,
+  OnCpu,
+  OnDevices
+};
+
+/// What the symbols of an input, or of a library behind one, say of it.
+struct FileSymbols {
+  std::string Path;
+  Use OfRuntime = Use::None;
+  /// Clang's OpenMP code calls `__kmpc_` functions, which libgomp lacks.
+  bool NeedsKmpc = false, HasKmpc = false;
+  /// GCC's, LLVM's and Intel's runtimes all define `GOMP_parallel`.
+  bool IsOpenMP = false;
+
+  explicit FileSymbols(StringRef File) : Path(File) {
+    forEachObject(Path, [&](MemoryBufferRef Object) { read(Object); });
+    // An OpenMP runtime loads only its own plugins.
+    if (IsOpenMP && OfRuntime == Use::LoadsCode)
+      OfRuntime = Use::None;
+    // The allocator's hooks work only if the program itself names the runtime.
+    if (sys::path::filename(Path) == "liboffloadcc.so.1")
+      OfRuntime = Use::OnDevices;
+    // A library that cannot be found could do anything.
+    if (Path.empty())
+      OfRuntime = Use::LoadsCode;
+  }
+
+private:
+  void note(StringRef Symbol, bool Undefined) {
+    (Undefined ? NeedsKmpc : HasKmpc) |= Symbol.starts_with("__kmpc_");
+    IsOpenMP |= !Undefined && Symbol == "GOMP_parallel";
+    if (Undefined)
+      OfRuntime =
+          std::max(OfRuntime, StringSwitch<Use>(Symbol)
+                                  .Case("offloadcc_upload", Use::OnDevices)
+                                  .Case("offloadcc_run", Use::OnCpu)
+                                  .StartsWith("offloadcc_call", Use::OnCpu)
+                                  .StartsWith("offloadcc_openmp_", Use::OnCpu)
+                                  .StartsWith("offloadcc_team_", Use::OnCpu)
+                                  .StartsWith("offloadcc_loop_", Use::OnCpu)
+                                  .StartsWith("offloadcc_", Use::Interface)
+                                  .StartsWith("offloadThread", Use::Interface)
+                                  .Case("dlopen", Use::LoadsCode)
+                                  .Default(Use::None));
+  }
+
+  void read(MemoryBufferRef Bytes) {
+    using namespace object;
+    if (identify_magic(Bytes.getBuffer()) == file_magic::bitcode) {
+      if (auto Table = expectedToOptional(readIRSymtab(Bytes)))
+        for (const irsymtab::Symbol &S : Table->TheReader.symbols())
+          note(S.getName(), S.isUndefined());
+      return;
+    }
+    auto Opened = expectedToOptional(createBinary(Bytes));
+    const auto *Object =
+        Opened ? dyn_cast<ELFObjectFileBase>(Opened->get()) : nullptr;
+    if (!Object)
+      return;
+    for (const ELFSymbolRef &S : Object->isRelocatableObject()
+                                     ? Object->symbols()
+                                     : Object->getDynamicSymbolIterators())
+      note(expectedToOptional(S.getName()).value_or(""),
+           expectedToOptional(S.getSection()) == Object->section_end());
+  }
+};
+
+/// The runtime for code whose own targets are not known.
+StringLiteral defaultRuntime(const Options &Given) {
+  return all_of(Given.Targets, [](const Target *T) { return T->isNative(); })
+             ? CpuRuntime
+             : FullRuntime;
 }
 
-constexpr StringLiteral OpenMPLibrary = "-l:libomp.so.5";
+/// The OpenMP runtime that is to serve the whole program: the user's libgomp if
+/// that is enough, or else another that the link has, or else libomp.
+StringRef chooseOpenMP(ArrayRef<FileSymbols> Files) {
+  bool NeedsKmpc = any_of(
+      Files, [](const FileSymbols &F) { return F.NeedsKmpc && !F.IsOpenMP; });
+  for (bool HasKmpc : {NeedsKmpc, true})
+    for (const FileSymbols &F : Files)
+      if (F.IsOpenMP && F.HasKmpc == HasKmpc)
+        return F.Path;
+  return LibOmp;
+}
 
-std::vector<std::string> linkFlags(StringRef Runtime, StandardLibraries With) {
-  std::string Libraries = installedPath("lib");
-  std::vector<std::string> Flags = {"-L" + Libraries};
-  if (StringRef(Libraries).contains(','))
-    append_values(Flags, "-Xlinker", "-rpath", "-Xlinker", Libraries);
+} // namespace
+
+std::vector<std::string> linkFlags(const Options &Given) {
+  std::string Folder = installedPath("lib");
+  std::vector<std::string> Flags = {"-L" + Folder};
+  if (StringRef(Folder).contains(','))
+    append_values(Flags, "-Xlinker", "-rpath", "-Xlinker", Folder);
   else
-    Flags.push_back("-Wl,-rpath," + Libraries);
-  // The runtime comes first, since it stands in for the C library's allocator.
-  append_values(Flags, "-Wl,--push-state,--as-needed", Runtime.str(),
-                OpenMPLibrary.str());
-  if (With.Cxx)
-    Flags.emplace_back(With.StaticCxx ? "-l:libstdc++.a" : "-lstdc++");
-  if (With.Math)
-    Flags.emplace_back("-lm");
-  Flags.emplace_back("-Wl,--pop-state");
+    Flags.push_back("-Wl,-rpath," + Folder);
+  append_values(Flags, "-Wl,--push-state,--as-needed",
+                defaultRuntime(Given).str(), LibOmp.str(), "-lstdc++", "-lm",
+                "-Wl,--pop-state");
+  for (const Target *T : Given.Targets)
+    if (Needs Asked = T->needs(); !Asked.Libraries.empty()) {
+      Flags.emplace_back("-Wl,--push-state,--no-as-needed");
+      append_range(Flags, Asked.Libraries);
+      Flags.emplace_back("-Wl,--pop-state");
+    }
   return Flags;
 }
 
-/// Whatever its format, a file that calls a function spells out its name.
-static bool namesRuntime(StringRef Bytes) {
-  constexpr StringLiteral Prefix = "offloadcc_";
-  constexpr size_t UnitIdLength = 12;
-  for (size_t At = Bytes.find(Prefix); At != StringRef::npos;
-       At = Bytes.find(Prefix, At + 1))
-    // Any object may have symbols of its own that start so.
-    if (!all_of(Bytes.substr(At + Prefix.size(), UnitIdLength), isHexDigit))
-      return true;
-  return Bytes.contains("offloadThread");
+size_t beforeCLibrary(ArrayRef<const char *> Arguments) {
+  auto Last = find(reverse(Arguments), StringRef("-lc"));
+  return Last == Arguments.rend() ? Arguments.size()
+                                  : Arguments.rend() - Last - 1;
 }
 
-namespace {
-enum class Use : uint8_t { None, Unknown, OnCpu, OnDevices };
-} // namespace
+std::vector<std::string> withRuntimes(ArrayRef<const char *> Arguments,
+                                      const LinkerInputs &Inputs,
+                                      const Options &Given,
+                                      DiagnosticPrinter &Printer) {
+  std::vector<FileSymbols> Files;
+  for (const LinkerInputs::File &Input : Inputs.Files)
+    Files.emplace_back(Input.Path);
+  for (const std::string &Path : findSharedDependencies(Inputs))
+    Files.emplace_back(Path);
+  auto Neediest = std::ranges::max_element(Files, {}, &FileSymbols::OfRuntime);
+  Use Found = Files.empty() ? Use::None : Neediest->OfRuntime;
+  if (Inputs.Static && Found > Use::LoadsCode)
+    Printer.print({Diag::FileFault,
+                   {},
+                   Neediest->Path,
+                   "it needs offloadcc's runtime, which is a shared library; "
+                   "link without -static or -static-pie, and follow "
+                   "-Wl,-Bstatic with -Wl,-Bdynamic"});
+  if (Inputs.Static)
+    return {Arguments.begin(), Arguments.end()};
 
-/// What the inputs before the argument `End` need of the runtime.
-static Use useOfRuntime(const LinkerInputs &Inputs, size_t End,
-                        const std::string &Libraries) {
-  // The allocator's hooks work only if the program itself names the runtime.
-  SharedDependencies Indirect = findSharedDependencies(Inputs, End);
-  if (Indirect.Names.contains("liboffloadcc.so.1"))
-    return Use::OnDevices;
-  Use Most = Indirect.MayLoadMore ? Use::Unknown : Use::None;
-  for (const LinkerInputs::File &Input : Inputs.Files) {
-    auto File = MemoryBuffer::getFile(Input.Path, /*IsText=*/false,
-                                      /*RequiresNullTerminator=*/false);
-    if (!File || Input.Argument >= End ||
-        StringRef(Input.Path).starts_with(Libraries + "/liboffloadcc"))
-      continue;
-    // A thin archive does not hold its members, so they could be anything.
-    StringRef Bytes = (*File)->getBuffer();
-    bool Names = namesRuntime(Bytes);
-    if ((Names && Bytes.contains("offloadcc_upload")) ||
-        (Bytes.starts_with("!<thin>") && !Inputs.Static))
-      return Use::OnDevices;
-    if (Names &&
-        (Bytes.contains("offloadcc_call") || Bytes.contains("offloadcc_run")))
-      Most = Use::OnCpu;
-    // A program with no kernel of its own may be there to load those of others.
-    else if (Names || (!Inputs.Static && Bytes.contains("dlopen")))
-      Most = std::max(Most, Use::Unknown);
-  }
-  return Most;
-}
+  // What is added before each argument, and after the last.
+  std::vector<std::vector<std::string>> Added(Arguments.size() + 1);
+  // Any other OpenMP runtime is left only what the chosen one lacks, and else
+  // is not loaded: under OMP_PROC_BIND, loading libgomp binds the process to
+  // one core.
+  std::string OpenMP = chooseOpenMP(Files).str();
+  for (auto [Input, Symbols] : zip_first(Inputs.Files, Files))
+    if (Symbols.IsOpenMP && Symbols.Path != OpenMP) {
+      append_values(Added[Input.Argument], "--push-state", "--no-as-needed",
+                    "-Bdynamic", OpenMP, "--pop-state", "--push-state",
+                    "--as-needed");
+      Added[Input.LastArgument + 1].emplace_back("--pop-state");
+    }
 
-void chooseRuntime(opt::ArgStringList &Arguments, const LinkerInputs &Inputs,
-                   const Options &Given, DiagnosticPrinter &Printer) {
-  // Ours come after the user's, who may have named the runtime too.
-  auto Last = find_if(reverse(Arguments),
-                      [](StringRef Each) { return Each == FullRuntime; });
-  if (Last == Arguments.rend())
-    return;
-  size_t Ours = Arguments.rend() - Last - 1;
-  auto *Runtime = Arguments.begin() + Ours;
-  std::string Libraries = installedPath("lib");
-  Use Found = useOfRuntime(Inputs, Ours, Libraries);
-  if (Found == Use::None) {
-    // Before the runtime stand its run path, and two flags that stay.
-    Arguments.erase(Runtime, Runtime + 2);
-    Arguments.erase(Runtime - 4, Runtime - 2);
-    return;
+  size_t Ours = beforeCLibrary(Arguments);
+  if (Found != Use::None) {
+    std::string Folder = installedPath("lib");
+    if (StringRef(Folder).contains(':')) {
+      Diagnostic Unnamed(Diag::FileFault, {}, Folder,
+                         "a run path cannot hold a colon, so the program will "
+                         "not find the runtime there");
+      Unnamed.Level = Severity::Warning;
+      Printer.print(Unnamed);
+    }
+    StringRef Runtime = Found == Use::OnDevices ? FullRuntime
+                        : Found == Use::OnCpu   ? CpuRuntime
+                                                : defaultRuntime(Given);
+    append_values(Added[Ours], "-rpath", Folder, "--push-state", "--as-needed",
+                  "-Bdynamic", Runtime.str(), OpenMP, "--pop-state");
   }
-  if (StringRef(Libraries).contains(':')) {
-    Diagnostic Unnamed(Diag::FileFault, {}, Libraries,
-                       "a run path cannot hold a colon, so the program will "
-                       "not find the runtime there");
-    Unnamed.Level = Severity::Warning;
-    Printer.print(Unnamed);
+  std::vector<std::string> Result;
+  for (auto [At, Argument] : enumerate(Arguments)) {
+    append_range(Result, Added[At]);
+    // The C library's allocator would win over the runtime's if it came first.
+    if (Found == Use::None || At >= Ours || StringRef(Argument) != "-lc")
+      Result.emplace_back(Argument);
   }
-  if (Found == Use::OnCpu || (Found == Use::Unknown && namesOnlyCpus(Given)))
-    std::ranges::replace_if(
-        Arguments, [](StringRef Each) { return Each == FullRuntime; },
-        CpuRuntime.data());
-  // The C library's allocator would win if it came first.
-  std::fill(std::remove_if(Arguments.begin(), Runtime + 1,
-                           [](StringRef Each) { return Each == "-lc"; }),
-            Runtime + 1, "-lc");
+  append_range(Result, Added.back());
+  return Result;
 }
 
 } // namespace offloadcc

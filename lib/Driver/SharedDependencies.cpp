@@ -27,12 +27,6 @@ static std::vector<StringRef> dynamicStrings(const object::ELF64LEFile &File,
   return Found;
 }
 
-static bool importsDlopen(const object::ELFObjectFileBase &Library) {
-  return any_of(Library.getDynamicSymbolIterators(), [](const auto &S) {
-    return expectedToOptional(S.getName()) == "dlopen" && S.getSize() == 0;
-  });
-}
-
 /// `Lists` are of folders, with colons between them. Empty if it is in none.
 static std::string locate(StringRef Name, ArrayRef<StringRef> Lists,
                           StringRef Origin) {
@@ -50,15 +44,15 @@ static std::string locate(StringRef Name, ArrayRef<StringRef> Lists,
   return "";
 }
 
-SharedDependencies findSharedDependencies(const LinkerInputs &Inputs,
-                                          size_t End) {
+std::vector<std::string> findSharedDependencies(const LinkerInputs &Inputs) {
   std::vector<std::string> Paths;
-  for (const LinkerInputs::File &Input : Inputs.Files)
-    if (Input.Argument < End)
-      Paths.push_back(Input.Path);
+  StringSet<> Seen;
+  for (const LinkerInputs::File &Input : Inputs.Files) {
+    Paths.push_back(Input.Path);
+    Seen.insert(sys::path::filename(Input.Path));
+  }
   std::string Environment =
       sys::Process::GetEnv("LD_LIBRARY_PATH").value_or("");
-  SharedDependencies Found;
   for (size_t I = 0; I < Paths.size(); ++I) {
     SmallString<128> Origin = sys::path::parent_path(Paths[I]);
     sys::fs::make_absolute(Origin);
@@ -68,20 +62,16 @@ SharedDependencies findSharedDependencies(const LinkerInputs &Inputs,
                : nullptr;
     if (!Library || Library->isRelocatableObject())
       continue;
-    Found.MayLoadMore |= importsDlopen(*Library);
     std::vector<StringRef> Lists =
         dynamicStrings(Library->getELFFile(), {ELF::DT_RUNPATH, ELF::DT_RPATH});
     Lists.emplace_back(Environment);
     append_range(Lists, Inputs.Folders);
     for (StringRef Name :
-         dynamicStrings(Library->getELFFile(), {ELF::DT_NEEDED})) {
-      if (!Found.Names.insert(Name).second)
-        continue;
-      Paths.push_back(locate(Name, Lists, Origin));
-      Found.MayLoadMore |= Paths.back().empty();
-    }
+         dynamicStrings(Library->getELFFile(), {ELF::DT_NEEDED}))
+      if (Seen.insert(Name).second)
+        Paths.push_back(locate(Name, Lists, Origin));
   }
-  return Found;
+  return ArrayRef(Paths).drop_front(Inputs.Files.size());
 }
 
 } // namespace offloadcc

@@ -5,17 +5,9 @@
 
 namespace offloadcc {
 
-/// What the shared libraries of a link bring with them, at any depth.
-struct SharedDependencies {
-  /// As `DT_NEEDED` spells them.
-  llvm::StringSet<> Names;
-  /// One of them calls `dlopen`, or cannot be found.
-  bool MayLoadMore = false;
-};
-
-/// Looks at the inputs before the argument `End`.
-SharedDependencies findSharedDependencies(const LinkerInputs &Inputs,
-                                          size_t End);
+/// The paths of what the shared libraries of a link bring with them, at any
+/// depth. That of a library which cannot be found is empty.
+std::vector<std::string> findSharedDependencies(const LinkerInputs &Inputs);
 
 } // namespace offloadcc
 

@@ -62,7 +62,7 @@ OpenEntries openEntriesOf(const TranslationUnit &Unit, bool TargetsAreNamed,
 
 ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
                            StringRef Source, StringRef Folder,
-                           const Toolchain &Tools) {
+                           const Options &Given, const Toolchain &Tools) {
   ForLinking Result{.Section = StoredUnitSection.str()};
   StoredUnit Stored{.Source = sys::path::filename(Source).str()};
   for (const Function *Entry : Unit.HostIR->Roots) {
@@ -74,7 +74,7 @@ ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
   }
   std::set<std::string> Families, Markers;
   if (!Stored.Entries.empty()) {
-    Stored.OffloadFlags = Tools.OffloadFlags;
+    Stored.OffloadFlags = Given.ForLink;
     Stored.CodeFlags = Tools.CodeFlags;
     // It has been applied, and holds the very path that is to be left out.
     erase_if(Stored.CodeFlags, [](StringRef Flag) {

@@ -1,6 +1,7 @@
 #ifndef OFFLOADCC_LIB_DRIVER_STOREFORLINKING_H
 #define OFFLOADCC_LIB_DRIVER_STOREFORLINKING_H
 
+#include "Options.h"
 #include "Toolchain.h"
 #include "offloadcc/Frontend/Frontend.h"
 #include "offloadcc/Link/OpenEntries.h"
@@ -16,7 +17,7 @@ OpenEntries openEntriesOf(const TranslationUnit &Unit, bool TargetsAreNamed,
 /// if debug information is wanted.
 ForLinking storeForLinking(const TranslationUnit &Unit, const OpenEntries &Open,
                            llvm::StringRef Source, llvm::StringRef Folder,
-                           const Toolchain &Tools);
+                           const Options &Given, const Toolchain &Tools);
 
 /// Leaves the unit with the entries and callees that can be built now.
 void removeIncompleteEntries(TranslationUnit &Unit, const OpenEntries &Open);

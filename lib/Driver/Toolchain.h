@@ -7,7 +7,6 @@
 
 namespace offloadcc {
 
-constexpr llvm::StringLiteral PluginOption = "--offload-plugin=";
 /// Code that is written for it needs it in whatever file it is duplicated into.
 constexpr llvm::StringLiteral AliasingOption = "-fno-strict-aliasing";
 
@@ -18,12 +17,8 @@ struct Toolchain {
   std::string Headers;
   /// Those of the user's flags that generated C is compiled with too.
   std::vector<std::string> CodeFlags;
-  /// Our own options, as the link step is to read them again.
-  std::vector<std::string> OffloadFlags;
   /// What the user gave to `-o`.
   std::string Output;
-  /// The linker's arguments end with those of `linkFlags`.
-  bool AddsRuntime = false;
 };
 
 } // namespace offloadcc

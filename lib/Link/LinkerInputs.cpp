@@ -1,6 +1,7 @@
 #include "offloadcc/Link/LinkerInputs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -122,8 +123,8 @@ private:
     if (!sys::fs::is_regular_file(Path) || identify_magic(Path, Kind))
       return false;
     if (Kind != file_magic::unknown)
-      Found.Files.push_back(
-          {Path, Start, Now.WholeArchive, Group.value_or(Option)});
+      Found.Files.push_back({Path, Start, Words[At].second, Now.WholeArchive,
+                             Group.value_or(Option)});
     else if (Scripts.insert(Path).second)
       addScript(Path);
     return true;
@@ -175,6 +176,23 @@ private:
 
 LinkerInputs findLinkerInputs(ArrayRef<const char *> Arguments) {
   return InputFinder(Arguments).find();
+}
+
+void forEachObject(StringRef Path, function_ref<void(MemoryBufferRef)> Visit) {
+  auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                    /*RequiresNullTerminator=*/false);
+  if (!File)
+    return;
+  auto Library = expectedToOptional(object::Archive::create(**File));
+  if (!Library) {
+    Visit(**File);
+    return;
+  }
+  Error Damage = Error::success();
+  for (const object::Archive::Child &Member : (*Library)->children(Damage))
+    if (auto Bytes = expectedToOptional(Member.getMemoryBufferRef()))
+      Visit(*Bytes);
+  consumeError(std::move(Damage));
 }
 
 } // namespace offloadcc

@@ -2,7 +2,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Object/Archive.h"
 #include "llvm/Object/OffloadBinary.h"
 
 using namespace llvm;
@@ -19,39 +18,15 @@ static void addForLinker(StringRef Flag, std::vector<std::string> &Arguments) {
     Arguments.push_back(Part.str());
 }
 
-static Error findImages(MemoryBufferRef File,
-                        SmallVectorImpl<object::OffloadFile> &Images) {
-  file_magic Kind = identify_magic(File.getBuffer());
-  if (Kind == file_magic::elf_relocatable &&
-      File.getBuffer().contains(".llvm.offloading"))
-    return object::extractOffloadBinaries(File, Images);
-  if (Kind != file_magic::archive)
-    return Error::success();
-  // The members of a thin archive are not among its bytes.
-  auto Library = object::Archive::create(File);
-  if (!Library)
-    return Library.takeError();
-  if (!(*Library)->isThin())
-    return File.getBuffer().contains(".llvm.offloading")
-               ? object::extractOffloadBinaries(File, Images)
-               : Error::success();
-  Error Damage = Error::success();
-  for (const object::Archive::Child &Member : (*Library)->children(Damage)) {
-    Expected<MemoryBufferRef> Bytes = Member.getMemoryBufferRef();
-    consumeError(Bytes ? findImages(*Bytes, Images) : Bytes.takeError());
-  }
-  return Damage;
-}
-
 std::vector<std::string> targetLibraries(const LinkerInputs &Inputs) {
   std::vector<std::string> Arguments;
   StringSet<> Seen;
   for (const LinkerInputs::File &Input : Inputs.Files) {
-    // The linker reports what is missing or damaged.
-    auto File = MemoryBuffer::getFile(Input.Path);
     SmallVector<object::OffloadFile> Images;
-    if (File)
-      consumeError(findImages(**File, Images));
+    forEachObject(Input.Path, [&](MemoryBufferRef Object) {
+      if (identify_magic(Object.getBuffer()) == file_magic::elf_relocatable)
+        consumeError(object::extractOffloadBinaries(Object, Images));
+    });
     for (const object::OffloadFile &Image : Images)
       if (StringRef List = Image.getBinary()->getString("libraries");
           !List.empty() && Seen.insert(List).second)

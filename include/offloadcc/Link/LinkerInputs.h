@@ -2,7 +2,9 @@
 #define OFFLOADCC_LINK_LINKERINPUTS_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/MemoryBufferRef.h"
 #include <string>
 #include <vector>
 
@@ -12,8 +14,8 @@ namespace offloadcc {
 struct LinkerInputs {
   struct File {
     std::string Path;
-    /// The argument that leads to it.
-    size_t Argument;
+    /// The arguments that lead to it. In `-l m` they are two.
+    size_t Argument, LastArgument;
     bool WholeArchive;
     /// The files of one `--start-group` or script share this number.
     size_t Group;
@@ -35,6 +37,11 @@ struct LinkerInputs {
 };
 
 LinkerInputs findLinkerInputs(llvm::ArrayRef<const char *> Arguments);
+
+/// Visits a file, or each member if it is an archive. What cannot be read is
+/// passed over, and left to the linker to report.
+void forEachObject(llvm::StringRef Path,
+                   llvm::function_ref<void(llvm::MemoryBufferRef)> Visit);
 
 } // namespace offloadcc
 
