@@ -29,8 +29,8 @@ install_packages() {
 # Installs what it takes to build offloadcc and to run its programs.
 install_toolchain() {
   install_packages ccache clang-22 cmake g++ libclang-22-dev libclang-cpp22-dev \
-    libomp-22-dev llvm-22-dev ninja-build ocl-icd-opencl-dev opencl-c-headers \
-    pocl-opencl-icd
+    libomp-22-dev lld-22 llvm-22-dev ninja-build ocl-icd-opencl-dev \
+    opencl-c-headers pocl-opencl-icd
 }
 
 # Makes $venv hold tools/requirements.txt.
@@ -60,7 +60,7 @@ install_test_tools() {
   install_toolchain
   install_packages binutils-aarch64-linux-gnu clang-format-22 clang-tidy-22 csmith dpkg-dev file \
     gdb libc6-dev-arm64-cross libclang-rt-22-dev libcsmith-dev libeigen3-dev \
-    libgcc-12-dev-arm64-cross libgmock-dev libgtest-dev libopenmpi-dev lld-22 llvm-22-tools make \
+    libgcc-12-dev-arm64-cross libgmock-dev libgtest-dev libopenmpi-dev llvm-22-tools make \
     mesa-opencl-icd oclgrind openmpi-bin pkgconf qemu-user shellcheck spirv-tools
   install_python_packages
   # Debian's PoCL takes no SPIR-V.

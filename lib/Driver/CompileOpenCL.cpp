@@ -4,6 +4,7 @@
 #include "offloadcc/System/TemporaryFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 
@@ -106,10 +107,17 @@ Expected<CompiledForm> compileToAmdhsa(const Image &I,
                                        const std::string &Architecture,
                                        ArrayRef<std::string> RocmFlags,
                                        const TargetOptions &ForTargets) {
+  // Left to itself, Clang would take any ld.lld, and an older one refuses the
+  // code.
+  if (!sys::fs::can_execute(OFFLOADCC_LLD))
+    return createStringError(
+        "LLVM 22's linker is missing, which should be '" OFFLOADCC_LLD
+        "'; on Debian, install lld-22");
   auto Compile = [&](StringRef Prelude, ArrayRef<std::string> More) {
-    std::vector<std::string> Flags = {"--target=amdgcn-amd-amdhsa",
-                                      "-mcpu=" + Architecture,
-                                      "-mcode-object-version=5", "-O3"};
+    std::vector<std::string> Flags = {
+        "--target=amdgcn-amd-amdhsa", "-mcpu=" + Architecture,
+        "-mcode-object-version=5", "-O3",
+        std::string("--ld-path=") + OFFLOADCC_LLD};
     append_range(Flags, More);
     return runClangOn(Prelude.str() + I.Code.Source, Flags, I);
   };

@@ -61,6 +61,6 @@ set(CPACK_DEBIAN_RUNTIME_PACKAGE_SUGGESTS opencl-icd)
 set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME offloadcc)
 set(CPACK_DEBIAN_COMPILER_DESCRIPTION "The compiler, its tools and headers, and its CMake package.")
 set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS
-  "liboffloadcc1 (= ${PROJECT_VERSION}), clang-22, libomp-22-dev")
-set(CPACK_DEBIAN_COMPILER_PACKAGE_SUGGESTS "cmake, libclang-rt-22-dev, lld-22, llvm-22-dev")
+  "liboffloadcc1 (= ${PROJECT_VERSION}), clang-22, libomp-22-dev, lld-22")
+set(CPACK_DEBIAN_COMPILER_PACKAGE_SUGGESTS "cmake, libclang-rt-22-dev, llvm-22-dev")
 include(CPack)
