@@ -66,6 +66,8 @@ install_test_tools() {
   # Debian's PoCL takes no SPIR-V.
   [[ -e $build/spirv-driver/etc/OpenCL/vendors/pocl.icd ]] ||
     install_from_conda_forge "$build/spirv-driver" pocl-cpu=7.1
+  # The language OFFLOAD is also tested with a newer CMake than Debian's.
+  [[ -x $build/cmake4/bin/cmake ]] || install_from_conda_forge "$build/cmake4" cmake=4.4
 }
 
 # Builds into $build. The arguments go to CMake.
