@@ -74,6 +74,8 @@ endforeach()
 foreach(place pocl cuda)
   add_runtime_test(ExtentThreads ${place}
     runtime-device-tests --gtest_filter=ExtentThreads.*)
+  add_runtime_test(RegionThreads ${place}
+    runtime-device-tests --gtest_filter=RegionThreads.*)
   add_runtime_test(AddressSanitizer ${place} runtime-asan-tests)
   add_runtime_test(StaticLifetime ${place} static-lifetime)
   add_runtime_test(LateLoad ${place} late-loader $<TARGET_FILE:late-module>)

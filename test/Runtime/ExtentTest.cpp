@@ -8,8 +8,8 @@
 #include <gtest/gtest.h>
 #include <malloc.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <thread>
+#include <unistd.h>
 
 using namespace offloadcc::test;
 using testing::ExitedWithCode;
@@ -34,11 +34,10 @@ static void expectFound(void *Memory, size_t Size) {
     expectFoundFrom(Values + Index, Values, Count);
 }
 
-/// Memory that the runtime does not see being mapped.
-static Node *mapUnseen() {
-  return reinterpret_cast<Node *>(syscall(SYS_mmap, 0L, 4096L,
-                                          PROT_READ | PROT_WRITE,
-                                          MAP_SHARED | MAP_ANONYMOUS, -1L, 0L));
+/// Memory in which a scan finds nothing by itself.
+static Node *takeFromBreak() {
+  auto *Start = static_cast<char *>(sbrk(8192));
+  return new (Start + (-reinterpret_cast<uintptr_t>(Start) % 4096)) Node;
 }
 
 TEST(Extent, HeapBlocksOfEverySize) {
@@ -71,11 +70,6 @@ TEST(Extent, StackAndStatic) {
   expectFound(Static, sizeof Static);
 }
 
-TEST(Extent, MappingThatTheRuntimeDidNotSee) {
-  auto *Values = reinterpret_cast<int *>(mapUnseen());
-  expectFoundFrom(Values + 500, Values, 1024);
-}
-
 TEST(Extent, CycleThroughEveryKindOfMemory) {
   constexpr size_t Page = 65536;
   auto *Pages =
@@ -86,7 +80,7 @@ TEST(Extent, CycleThroughEveryKindOfMemory) {
   static Node Static;
   Node OnStack;
   const auto OnHeap = std::make_unique<Node>();
-  Node *Registered = mapUnseen();
+  Node *Registered = takeFromBreak();
   offloadcc_register_memory(Registered, sizeof(Node));
 
   const std::array Cycle = {OnHeap.get(), &Static, &OnStack,
@@ -146,7 +140,7 @@ TEST(ExtentFailure, UnknownRoot) {
 }
 
 TEST(ExtentFailure, PointerToMemoryNoLongerRegistered) {
-  const auto First = std::make_unique<Node>(Node{mapUnseen() + 1, 0});
+  const auto First = std::make_unique<Node>(Node{takeFromBreak() + 1, 0});
   offloadcc_register_memory(First->Next, sizeof(Node));
   offloadcc_unregister_memory(First->Next);
   EXPECT_EXIT(incrementList(First.get(), 2), ExitedWithCode(1),

@@ -3,7 +3,10 @@
 #include "Glue.h"
 #include "offloadcc/runtime.h"
 
+#include <future>
 #include <gtest/gtest.h>
+#include <latch>
+#include <thread>
 
 using namespace offloadcc::test;
 using testing::ExitedWithCode;
@@ -119,6 +122,43 @@ static void expectExit(const Body &AfterUpload, const char *Message) {
     AfterUpload(Region);
   };
   EXPECT_EXIT(runRegion(Whole), ExitedWithCode(1), Message);
+}
+
+TEST(RegionThreads, UpdatesOfOneArrayAddUp) {
+  const auto Last = std::make_unique<Node>();
+  const auto First = std::make_unique<Node>(Node{Last.get(), 0});
+  std::future<void> Other;
+  runRegion([&](offloadcc_region *Region) {
+    offloadcc_share(Region, Last.get(), 0, Written, "last");
+    offloadcc_upload(Region, 0);
+    launch(Region, "bump_list", 1, offloadcc_offset(Region, Last.get()),
+           int64_t(1));
+    // It reaches the node through a pointer, and must wait for this call.
+    Other = std::async(std::launch::async, incrementList, First.get(), 2);
+    Other.wait_for(std::chrono::milliseconds(300));
+  });
+  Other.get();
+  EXPECT_EQ(Last->Value, 2);
+}
+
+TEST(RegionThreads, CallsOnSeparateDataOverlap) {
+  const int Common = 1;
+  int Values[2] = {};
+  std::latch BothUploaded(2);
+  const auto Call = [&](int *Own) {
+    runRegion([&](offloadcc_region *Region) {
+      offloadcc_share(Region, &Common, sizeof Common, 0, "common");
+      offloadcc_share(Region, Own, sizeof *Own, Written, "own");
+      offloadcc_upload(Region, 0);
+      BothUploaded.arrive_and_wait();
+      launch(Region, "copy_int", 1, offloadcc_offset(Region, Own),
+             offloadcc_offset(Region, &Common));
+    });
+  };
+  std::thread Other(Call, &Values[0]);
+  Call(&Values[1]);
+  Other.join();
+  EXPECT_EQ(Values[0] + Values[1], 2);
 }
 
 TEST(RegionFailure, ComesAfterTheOutput) {

@@ -2,7 +2,9 @@
 // the next allocator in the link order. One that comes earlier, such as a
 // sanitizer's, hides them all, and then no block is recorded.
 
+#include "capture/LoadedModule.h"
 #include "memory/HeapBlocks.h"
+#include "memory/MappedExtents.h"
 #include "memory/OwnAllocations.h"
 
 #include <algorithm>
@@ -48,7 +50,9 @@ static size_t padded(size_t Size) { return std::max(Size, HeapGranule); }
 
 static void *recorded(void *Block, size_t Size) {
   if (Block && !OwnAllocations::isActive())
-    recordBlock(Block, Size);
+    recordBlock(Block, Size, Owner::Program);
+  else if (Block && Size >= LargeBlockSize)
+    recordBlock(Block, Size, Owner::Runtime);
   return Block;
 }
 
@@ -57,6 +61,15 @@ static bool multiply(size_t Count, size_t Size, size_t &Product) {
     return true;
   errno = ENOMEM;
   return false;
+}
+
+/// The hooks are in force only if the library was loaded with the program.
+[[gnu::constructor(101)]] static void prepare() {
+  const int Before = errno;
+  const OwnAllocations Own;
+  if (!isOverridden("malloc"))
+    noteLoadersPages();
+  errno = Before;
 }
 
 extern "C" {
@@ -99,7 +112,7 @@ void *realloc(void *Block, size_t Size) noexcept {
     }
   }
   if (!Moved && Old != Forgotten::Unrecorded)
-    recordBlock(Block, malloc_usable_size(Block));
+    recorded(Block, malloc_usable_size(Block));
   return recorded(Moved, Size);
 }
 

@@ -1,21 +1,12 @@
 #include "memory/ExtentFinder.h"
 
 #include "calls/Caller.h"
-#include "memory/Mappings.h"
 #include "memory/Registrations.h"
 #include "memory/Sanitizer.h"
 #include "memory/Segments.h"
 #include "memory/Stacks.h"
 
 namespace offloadcc::runtime {
-
-template <typename Lister>
-static std::optional<Span> findIn(std::optional<std::vector<Span>> &List,
-                                  Lister MakeList, uint64_t Address) {
-  if (!List)
-    List = MakeList();
-  return findSpan(*List, Address);
-}
 
 ExtentFinder::ExtentFinder(const void *Home, Span Glue)
     : Home(Home), Glue(Glue), OwnStack(ownStack()),
@@ -30,7 +21,9 @@ std::optional<Span> ExtentFinder::findOnStack(uint64_t Address) {
   if (const Span Frames = caller().LauncherFrames; Frames.contains(Address))
     return Frames;
   // How much of another thread's stack is live cannot be known.
-  if (const auto Stack = findIn(Stacks, threadStacks, Address))
+  if (!Stacks)
+    Stacks = threadStacks();
+  if (const auto Stack = findSpan(*Stacks, Address))
     return Stack;
   constexpr uint64_t DeepestMainStack = 1 << 30;
   if (mainStackEnd() - Address < DeepestMainStack)
@@ -40,9 +33,14 @@ std::optional<Span> ExtentFinder::findOnStack(uint64_t Address) {
   return std::nullopt;
 }
 
+const std::vector<Span> &ExtentFinder::segments() {
+  if (!Segments)
+    Segments = loadedSegments(Home);
+  return *Segments;
+}
+
 std::optional<Span> ExtentFinder::findStatic(uint64_t Address) {
-  auto Segment =
-      findIn(Segments, [&] { return loadedSegments(Home); }, Address);
+  auto Segment = findSpan(segments(), Address);
   if (!Segment || !hasSanitizer() || Segment->has(Span::ReadOnly))
     return Segment;
   if (const auto Variable = findSanitizedGlobal(Address, *Segment))
@@ -61,16 +59,11 @@ std::optional<Span> ExtentFinder::findKnown(uint64_t Address) {
     return Found;
   if (const auto Found = findStatic(Address))
     return Found;
-  if (const auto Found = findIn(Mapped, recordedMappings, Address))
-    return Found;
   // The sanitizer is slow, and aborts when it is asked about a dead frame.
-  if (hasSanitizer() && !OwnStack.contains(Address) && findMapping(Address))
+  if (hasSanitizer() && !OwnStack.contains(Address) && isAccessible(Address) &&
+      isSanitizersOwn(Address))
     return findSanitizedObject(Address);
-  return std::nullopt;
-}
-
-std::optional<Span> ExtentFinder::findMapping(uint64_t Address) {
-  return findIn(Process, processMappings, Address);
+  return Mapped.findOwnedByProgram(Address, segments());
 }
 
 } // namespace offloadcc::runtime

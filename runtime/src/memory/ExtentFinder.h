@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_MEMORY_EXTENTFINDER_H
 #define OFFLOADCC_RUNTIME_MEMORY_EXTENTFINDER_H
 
-#include "memory/HeapBlocks.h"
+#include "memory/MappedExtents.h"
 
 #include <memory>
 
@@ -15,7 +15,8 @@ public:
   /// part of the stack between the runtime and the program's own frames.
   ExtentFinder(const void *Home, Span Glue);
 
-  /// An allocation that the program is known to have made.
+  /// An allocation that the program has made, or memory that it may have
+  /// mapped.
   std::optional<Span> findKnown(uint64_t Address);
 
   std::optional<Span> findBlock(uint64_t Address) const {
@@ -23,9 +24,16 @@ public:
   }
 
   /// The mapping around the address, whatever else is in it.
-  std::optional<Span> findMapping(uint64_t Address);
+  std::optional<Span> findMapping(uint64_t Address) {
+    return Mapped.findAny(Address);
+  }
+
+  /// Whether the process has the right to read there. A read may still fail, as
+  /// it does past the end of a file.
+  bool isAccessible(uint64_t Address) { return Mapped.isAccessible(Address); }
 
 private:
+  const std::vector<Span> &segments();
   std::optional<Span> findOnStack(uint64_t Address);
   std::optional<Span> findStatic(uint64_t Address);
 
@@ -33,9 +41,10 @@ private:
   Span Glue;
   Span OwnStack;
   HeapSearch Heap;
+  MappedExtents Mapped{Heap};
   std::shared_ptr<const std::vector<Span>> Registered;
   // Each is listed when it is first needed.
-  std::optional<std::vector<Span>> Segments, Stacks, Mapped, Process;
+  std::optional<std::vector<Span>> Segments, Stacks;
 };
 
 } // namespace offloadcc::runtime

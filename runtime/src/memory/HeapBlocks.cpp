@@ -15,20 +15,21 @@ namespace offloadcc::runtime {
 
 static constexpr uint64_t AddressLimit = uint64_t(1) << 48;
 static constexpr uint64_t LeafCoverage = 1 << 30;
-static constexpr uint64_t StripeCoverage = 1 << 15;
+static constexpr uint64_t StripeCoverage = LargeBlockSize;
 
 namespace {
 
 /// The records of one gigabyte of addresses. Untouched pages cost nothing.
 struct Leaf {
-  /// For each granule, whether a live block starts there. Bits would be
+  /// For each granule, the owner of the block that starts there. Bits would be
   /// smaller, but only a locked instruction could set one.
-  std::atomic<uint8_t> Starts[LeafCoverage / HeapGranule];
+  std::atomic<Owner> Starts[LeafCoverage / HeapGranule];
   /// The last block that reached into each stripe from below. It bounds the
   /// search for a start. It is never cleared, so it is only a candidate.
   std::atomic<uint64_t> Entering[LeafCoverage / StripeCoverage];
+  Leaf *Older;
 
-  std::atomic<uint8_t> &starts(uint64_t Address) {
+  std::atomic<Owner> &starts(uint64_t Address) {
     return Starts[Address % LeafCoverage / HeapGranule];
   }
   std::atomic<uint64_t> &entering(uint64_t Address) {
@@ -39,6 +40,7 @@ struct Leaf {
 } // namespace
 
 static std::atomic<Leaf *> Leaves[AddressLimit / LeafCoverage];
+static std::atomic<Leaf *> NewestLeaf;
 static std::atomic<unsigned> SearchCount;
 static std::mutex SearchLock;
 /// Freed blocks, linked through their first word.
@@ -58,11 +60,21 @@ static Leaf *findLeaf(uint64_t Address) {
   if (Pages == -1)
     return nullptr;
   Leaf *Existing = nullptr;
-  if (Leaves[Address / LeafCoverage].compare_exchange_strong(
-          Existing, toPointer<Leaf>(Pages)))
-    return toPointer<Leaf>(Pages);
-  syscall(SYS_munmap, Pages, sizeof(Leaf));
-  return Existing;
+  Leaf *New = toPointer<Leaf>(Pages);
+  if (!Leaves[Address / LeafCoverage].compare_exchange_strong(Existing, New)) {
+    syscall(SYS_munmap, Pages, sizeof(Leaf));
+    return Existing;
+  }
+  while (!NewestLeaf.compare_exchange_weak(New->Older, New)) {
+  }
+  return New;
+}
+
+std::vector<Span> blockRecordPages() {
+  std::vector<Span> Pages;
+  for (const Leaf *Each = NewestLeaf; Each; Each = Each->Older)
+    Pages.push_back({toAddress(Each), toAddress(Each + 1)});
+  return Pages;
 }
 
 static Leaf *leafFor(uint64_t Address) {
@@ -70,32 +82,33 @@ static Leaf *leafFor(uint64_t Address) {
   return Found ? Found : createLeaf(Address);
 }
 
-void recordBlock(const void *Block, size_t Size) {
+void recordBlock(const void *Block, size_t Size, Owner Whose) {
   const uint64_t Start = toAddress(Block);
   for (uint64_t Stripe = (Start | (StripeCoverage - 1)) + 1;
        Stripe <= Start + Size; Stripe += StripeCoverage)
     if (Leaf *Records = leafFor(Stripe))
       Records->entering(Stripe).store(Start, std::memory_order_relaxed);
   if (Leaf *Records = leafFor(Start))
-    Records->starts(Start).store(1, std::memory_order_release);
+    Records->starts(Start).store(Whose, std::memory_order_release);
 }
 
-static bool isRecorded(uint64_t Start) {
+static Owner ownerOf(uint64_t Start) {
   Leaf *Records = findLeaf(Start);
-  return Records && Records->starts(Start).load() != 0;
+  return Records ? Records->starts(Start).load() : Owner::Nobody;
 }
 
 Forgotten forgetBlock(const void *Block) {
   const uint64_t Start = toAddress(Block);
   Leaf *Records = findLeaf(Start);
-  if (!Records || !Records->starts(Start).load(std::memory_order_relaxed))
+  if (!Records ||
+      Records->starts(Start).load(std::memory_order_relaxed) == Owner::Nobody)
     return Forgotten::Unrecorded;
   // A search counts itself and then reads the records, and this does the
   // reverse, so at least one of the two sees the other.
   if (__libc_single_threaded)
-    Records->starts(Start).store(0, std::memory_order_relaxed);
+    Records->starts(Start).store(Owner::Nobody, std::memory_order_relaxed);
   else
-    Records->starts(Start).store(0);
+    Records->starts(Start).store(Owner::Nobody);
   return SearchCount.load() ? Forgotten::MaybeInUse : Forgotten::Idle;
 }
 
@@ -125,16 +138,17 @@ HeapSearch::~HeapSearch() {
 /// The nearest start at or below `Address` that could reach it, or zero.
 static uint64_t candidateStart(Leaf &Records, uint64_t Address) {
   const uint64_t Base = Address - (Address % StripeCoverage);
-  const std::atomic<uint8_t> *First = &Records.starts(Base);
+  const std::atomic<Owner> *First = &Records.starts(Base);
   // Other threads may be changing these bytes, so a hit is read again.
   size_t Count = ((Address - Base) / HeapGranule) + 1;
-  while (const void *Hit = memrchr(First, 1, Count)) {
-    Count = static_cast<const std::atomic<uint8_t> *>(Hit) - First;
-    if (First[Count].load())
+  while (const void *Hit =
+             memrchr(First, static_cast<int>(Owner::Program), Count)) {
+    Count = static_cast<const std::atomic<Owner> *>(Hit) - First;
+    if (First[Count].load() == Owner::Program)
       return Base + (Count * HeapGranule);
   }
   const uint64_t Start = Records.entering(Base).load(std::memory_order_relaxed);
-  return isRecorded(Start) ? Start : 0;
+  return ownerOf(Start) == Owner::Program ? Start : 0;
 }
 
 std::optional<Span> HeapSearch::find(uint64_t Address) const {
@@ -146,6 +160,25 @@ std::optional<Span> HeapSearch::find(uint64_t Address) const {
   if (Address > End)
     return std::nullopt;
   return Span{Start, End, Span::HeapBlock};
+}
+
+std::vector<Span> HeapSearch::largeBlocksIn(Span Pages) const {
+  std::vector<Span> Blocks;
+  // A block that starts in the last stripe shows in the next.
+  const uint64_t Last = Pages.End + StripeCoverage;
+  for (uint64_t At = Pages.Begin; At < Last;) {
+    Leaf *Records = findLeaf(At);
+    const uint64_t Start =
+        Records ? Records->entering(At).load(std::memory_order_relaxed) : 0;
+    if (Start && ownerOf(Start) != Owner::Nobody) {
+      const Span Block{Start, Start + malloc_usable_size(toPointer(Start))};
+      if (Block.overlaps(Pages))
+        Blocks.push_back(Block);
+      At = std::max(At, Block.End);
+    }
+    At = (At | ((Records ? StripeCoverage : LeafCoverage) - 1)) + 1;
+  }
+  return Blocks;
 }
 
 } // namespace offloadcc::runtime

@@ -10,8 +10,18 @@ namespace offloadcc::runtime {
 /// Blocks start at multiples of this.
 inline constexpr size_t HeapGranule = 16;
 
+/// A block of this size may be a mapping of its own.
+inline constexpr size_t LargeBlockSize = 1 << 15;
+
+/// No search finds a block of the runtime or a driver. Only its large ones need
+/// a record, so that they are not taken for what the program has mapped.
+enum class Owner : uint8_t { Nobody, Program, Runtime };
+
 /// Records a new block. Takes no lock, and does not call the allocator.
-void recordBlock(const void *Block, size_t Size);
+void recordBlock(const void *Block, size_t Size, Owner Whose);
+
+/// The memory that the records take.
+std::vector<Span> blockRecordPages();
 
 enum class Forgotten : uint8_t {
   Unrecorded,
@@ -37,6 +47,9 @@ public:
 
   /// The block that contains `Address` or ends there, in constant time.
   std::optional<Span> find(uint64_t Address) const;
+
+  /// The large blocks of any owner that reach into a mapping.
+  std::vector<Span> largeBlocksIn(Span Pages) const;
 };
 
 } // namespace offloadcc::runtime

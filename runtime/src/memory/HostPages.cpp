@@ -2,13 +2,32 @@
 
 #include "Error.h"
 
+#include <mutex>
 #include <sys/mman.h>
 
 namespace offloadcc::runtime {
 
+static std::mutex PagesLock;
+
+static std::vector<Span> &pages() {
+  static auto *const Instance = new std::vector<Span>;
+  return *Instance;
+}
+
+std::vector<Span> HostPages::all() {
+  const std::scoped_lock Guard(PagesLock);
+  return pages();
+}
+
 void HostPages::resize(uint64_t Size) {
+  if (Bytes.empty() && !Size)
+    return;
+  const std::scoped_lock Guard(PagesLock);
   if (!Bytes.empty())
     munmap(Bytes.data(), Bytes.size());
+  std::erase_if(pages(), [&](const Span &Each) {
+    return Each.Begin == toAddress(Bytes.data());
+  });
   Bytes = {};
   if (!Size)
     return;
@@ -20,6 +39,8 @@ void HostPages::resize(uint64_t Size) {
   // Mappings that differ in this advice are not merged.
   madvise(Start, Size, MADV_DONTDUMP);
   Bytes = {static_cast<std::byte *>(Start), Size};
+  pages().push_back({toAddress(Start), toAddress(Start) + Size});
+  sortSpans(pages());
 }
 
 } // namespace offloadcc::runtime

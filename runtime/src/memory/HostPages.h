@@ -1,6 +1,8 @@
 #ifndef OFFLOADCC_RUNTIME_MEMORY_HOSTPAGES_H
 #define OFFLOADCC_RUNTIME_MEMORY_HOSTPAGES_H
 
+#include "memory/Span.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -8,8 +10,7 @@
 
 namespace offloadcc::runtime {
 
-/// Host pages that the kernel lists as a mapping of their own, so that they are
-/// never taken for a part of the program's memory.
+/// Host pages that are never taken for a part of the program's memory.
 class HostPages {
 public:
   HostPages() = default;
@@ -21,6 +22,9 @@ public:
   void resize(uint64_t Size);
   void swap(HostPages &Other) noexcept { std::swap(Bytes, Other.Bytes); }
   std::span<std::byte> bytes() const { return Bytes; }
+
+  /// Those of every instance, sorted.
+  static std::vector<Span> all();
 
 private:
   std::span<std::byte> Bytes;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fcntl.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -32,32 +34,65 @@ readDirectly(const char *From, uint64_t Size, char *Into) {
   }
 }
 
-static void readThroughKernel(Span From, char *Into) {
+/// The kernel reads the data for a pipe as the CPU would, but reports a fault
+/// where the CPU would raise a signal.
+static std::vector<Span> readThroughPipe(Span From, char *Into) {
+  const auto Refuse = [&](int Fault) {
+    throw Error("cannot read the memory at " + formatAddress(From.Begin) +
+                ": " + std::strerror(Fault) +
+                "; give its extent to offloadcc_register_memory");
+  };
+  int Ends[2];
+  if (pipe2(Ends, O_CLOEXEC | O_NONBLOCK) != 0)
+    Refuse(errno);
   const uint64_t Page = getpagesize();
-  while (From.size()) {
-    const iovec Local{Into, From.size()};
-    const iovec Remote{toPointer(From.Begin), From.size()};
-    const ssize_t Count = process_vm_readv(getpid(), &Local, 1, &Remote, 1, 0);
-    uint64_t Done = Count;
-    if (Count <= 0) {
-      if (errno != EFAULT)
-        throw Error("cannot read the memory at " + formatAddress(From.Begin) +
-                    ": " + std::strerror(errno) +
-                    "; give its extent to offloadcc_register_memory");
-      Done = std::min(From.size(), Page - (From.Begin % Page));
-      std::memset(Into, 0, Done);
+  std::vector<Span> Unreadable;
+  int Fault = 0;
+  while (From.size() && !Fault) {
+    // A fault spoils a whole page of the pipe, so its pages must match ours.
+    const uint64_t InPage = std::min(From.size(), Page - (From.Begin % Page));
+    long Done = syscall(SYS_write, Ends[1], From.Begin,
+                        InPage == Page ? From.size() : InPage);
+    if (Done < 0 && errno == EFAULT) {
+      Done = static_cast<long>(InPage);
+      std::memset(Into, 0, InPage);
+      Unreadable.push_back({From.Begin, From.Begin + InPage});
+    } else if (Done < 0 || read(Ends[0], Into, Done) != Done) {
+      Fault = errno;
+      Done = 0;
     }
     From.Begin += Done;
     Into += Done;
   }
+  close(Ends[0]);
+  close(Ends[1]);
+  if (Fault)
+    Refuse(Fault);
+  coalesce(Unreadable);
+  return Unreadable;
 }
 
-void readHost(Span From, void *Into) {
+static std::vector<Span> readThroughKernel(Span From, char *Into) {
+  while (From.size()) {
+    const iovec Local{Into, From.size()};
+    const iovec Remote{toPointer(From.Begin), From.size()};
+    const ssize_t Done = process_vm_readv(getpid(), &Local, 1, &Remote, 1, 0);
+    // It copies once where a pipe copies twice, but needs pages that it can
+    // pin, and a sandbox may deny it.
+    if (Done <= 0)
+      return readThroughPipe(From, Into);
+    From.Begin += Done;
+    Into += Done;
+  }
+  return {};
+}
+
+std::vector<Span> readHost(Span From, void *Into) {
   if (From.has(Span::MayFault))
-    readThroughKernel(From, static_cast<char *>(Into));
-  else
-    readDirectly(toPointer<char>(From.Begin), From.size(),
-                 static_cast<char *>(Into));
+    return readThroughKernel(From, static_cast<char *>(Into));
+  readDirectly(toPointer<char>(From.Begin), From.size(),
+               static_cast<char *>(Into));
+  return {};
 }
 
 } // namespace offloadcc::runtime

@@ -5,8 +5,8 @@
 
 namespace offloadcc::runtime {
 
-/// While one exists, what this thread allocates or maps belongs to the runtime
-/// or to a driver. It is not recorded, so a stale pointer in the program's data
+/// While one exists, what this thread allocates belongs to the runtime
+/// or to a driver. No search finds it, so a stale pointer in the program's data
 /// cannot lead a scan into a driver's heap.
 class OwnAllocations {
 public:

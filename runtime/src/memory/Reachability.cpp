@@ -26,7 +26,7 @@ public:
   /// Scans all that has been added, and all that this adds.
   void close();
 
-  std::vector<Span> Found, TooLarge;
+  std::vector<Span> Found, TooLarge, Unreadable;
 
 private:
   void scan(Span Extent);
@@ -99,6 +99,12 @@ void refusePointer(const char *Name, uint64_t Pointer) {
               "valid, give its extent to offloadcc_register_memory");
 }
 
+void refuseUnreadable(const char *Name, uint64_t Address) {
+  throw Error("cannot read '" + std::string(Name) + "' at " +
+              formatAddress(Address) +
+              ", though it is mapped; is that past the end of a file?");
+}
+
 bool Search::isNew(Span Extent) {
   if (Extent.has(Span::HeapBlock)) {
     const uint64_t Granule = Extent.Begin / HeapGranule;
@@ -148,7 +154,8 @@ void Search::scan(Span Extent) {
   for (uint64_t At = (Extent.Begin + 7) & ~uint64_t(7); At + 8 <= Extent.End;
        At += sizeof Words) {
     const size_t Count = std::min(std::size(Words), (Extent.End - At) / 8);
-    readHost({At, At + (Count * 8), Extent.Flags}, Words);
+    std::ranges::copy(readHost({At, At + (Count * 8), Extent.Flags}, Words),
+                      std::back_inserter(Unreadable));
     for (const uint64_t Word : std::span(Words, Count))
       if (Word >= Lowest && Word < Highest)
         follow(Word, Inherited);
@@ -173,7 +180,16 @@ Reachable findReachable(const std::vector<Root> &Roots, ExtentFinder &Finder,
         State.add(Shared.Where, 0);
     State.close();
   }
-  return {std::move(State.Found), std::move(State.TooLarge)};
+  Reachable Result{std::move(State.Found), std::move(State.TooLarge), {}};
+  unite(Result.Unreadable, State.Unreadable);
+  // A device that follows a pointer there must miss, and not find zeros.
+  if (!Result.Unreadable.empty())
+    for (const Span &Each : std::exchange(Result.Spans, {}))
+      std::ranges::copy(Each.has(Span::Follow)
+                            ? subtract({Each}, Result.Unreadable)
+                            : std::vector{Each},
+                        std::back_inserter(Result.Spans));
+  return Result;
 }
 
 } // namespace offloadcc::runtime

@@ -20,11 +20,16 @@ std::vector<Span> extentsAround(uint64_t Pointer, ExtentFinder &Finder,
 /// Says that the pointer of this name is in no extent.
 [[noreturn]] void refusePointer(const char *Name, uint64_t Pointer);
 
+/// Says that the data of this name is mapped, but that reading it faults.
+[[noreturn]] void refuseUnreadable(const char *Name, uint64_t Address);
+
 struct Reachable {
   /// In no order, and with overlaps.
   std::vector<Span> Spans;
   /// Allocations that were pointed to, and left out for their size.
   std::vector<Span> TooLarge;
+  /// Pages that could not be scanned, and are left out. Sorted and disjoint.
+  std::vector<Span> Unreadable;
 };
 
 /// The memory of the roots, and all that can be reached from those marked

@@ -38,6 +38,10 @@ static Located locate(uint64_t Address) {
 
 bool hasSanitizer() { return __asan_locate_address != nullptr; }
 
+bool isSanitizersOwn(uint64_t Address) {
+  return locate(Address).Kind != "heap-invalid";
+}
+
 std::optional<Span> findSanitizedObject(uint64_t Address) {
   const Located Near = locate(Address);
   if ((Near.Kind != "heap" && Near.Kind != "stack") || !Near.reaches(Address))

@@ -9,6 +9,9 @@ namespace offloadcc::runtime {
 /// other functions need it.
 bool hasSanitizer();
 
+/// Whether the address is in its shadow, its heap or a stack.
+bool isSanitizersOwn(uint64_t Address);
+
 /// The heap block or stack variable that contains `Address` or ends there. It
 /// may have been freed.
 std::optional<Span> findSanitizedObject(uint64_t Address);

@@ -3,6 +3,7 @@
 
 #include "region/Requests.h"
 #include "region/Residency.h"
+#include "region/WriteClaim.h"
 
 namespace offloadcc::runtime {
 
@@ -15,6 +16,11 @@ public:
          Device &Where, const void *CallerFrame)
       : Entry(Entry), Variant(Variant), Where(Where), CallerFrame(CallerFrame) {
   }
+  Region(const Region &) = delete;
+  Region &operator=(const Region &) = delete;
+  /// After an error that came before the first launch, the host's data is as it
+  /// was, and so is resident data.
+  ~Region();
 
   const offloadcc_entry &entry() const { return Entry; }
   Requests &requests() { return Asked; }
@@ -53,6 +59,7 @@ private:
   void layOut(std::vector<Span> &Shared, Span Dead);
   [[noreturn]] void refuseSize() const;
   void copyIn();
+  void leaveWorkspace();
   void checkPeeked(const Placed &Piece, const std::byte *Bytes) const;
   [[noreturn]] void refuseAddress(const offloadcc_arena &Head) const;
   /// Prints the output, and then throws the device's failure if it has one.
@@ -78,6 +85,8 @@ private:
   /// Held if the call uses resident data.
   Residency::Turn Resident;
   std::optional<Layout> Arena;
+  std::optional<WriteClaim> Claim;
+  /// Until the workspace is given back.
   std::optional<Channel> Link;
 };
 

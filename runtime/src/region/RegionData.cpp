@@ -33,7 +33,9 @@ void Region::peek(Span Host, void *Into, const char *Name,
     Host.Flags = Span::MayFault;
   uint64_t Value = 0;
   if (Host.Begin < Host.End)
-    readHost(Host, &Value);
+    for (const Span &Hole : readHost(Host, &Value))
+      if (Finder->isAccessible(Hole.Begin))
+        refuseUnreadable(Name, Hole.Begin);
   std::memcpy(Into, &Value, Host.size());
   Peeks.push_back({Host, Value, Name});
 }
@@ -61,7 +63,9 @@ uint64_t Region::offset(uint64_t Address) const {
 std::vector<Span> Region::findData(const void *GlueFrame) {
   Roots = Asked.resolve(finder(GlueFrame));
   const auto Find = [&] {
-    return findReachable(Roots, *Finder, Where.largestBuffer());
+    Reachable Found = findReachable(Roots, *Finder, Where.largestBuffer());
+    Asked.requireNone(Found.Unreadable, *Finder);
+    return Found;
   };
   Reachable Found = Find();
   if (!Residency::holdsAny(Found.Spans)) {
@@ -125,7 +129,7 @@ void Region::copyIn() {
   std::vector<Placed> Pieces = runtime::place(
       Plan.Ranges, Resident ? Resident->stale(Plan.CopiedIn) : Plan.CopiedIn);
   for (const Placed &Piece : Pieces)
-    readHost(Piece.Host, Snapshot + Piece.Offset);
+    Asked.requireNone(readHost(Piece.Host, Snapshot + Piece.Offset), *Finder);
   if (UsesHead) {
     std::memcpy(Snapshot, &Plan.Head, sizeof Plan.Head);
     auto *Slot = reinterpret_cast<uint64_t *>(Snapshot + sizeof Plan.Head);
@@ -172,7 +176,13 @@ void Region::upload(uint32_t Flags, const void *GlueFrame) {
       });
   if (Queue &Work = Link->space().queue(); Work.tracksVariables())
     announceOccupants(Work, layout().Ranges, Roots, std::move(Shared));
+  // Where every byte is overwritten, no update can be lost.
+  if (auto Updated = subtract(Arena->Written, Arena->Overwritten);
+      !Updated.empty())
+    Claim.emplace(std::move(Updated));
   copyIn();
+  if (Resident)
+    Resident->noteCopiedIn(Arena->CopiedIn);
   Finder.reset();
 }
 
@@ -218,10 +228,29 @@ void Region::finish() {
   Link->traced(
       "free", "arena", nullptr,
       [&](TraceEvent &Event) { Event.add("bytes", arenaSize()); }, [] {});
+  Claim.reset();
+  leaveWorkspace();
+}
+
+void Region::leaveWorkspace() {
+  Workspace &Space = Link->space();
+  Link.reset();
   if (Resident)
     Resident->vacateOthers();
   else
-    Link->space().giveBack();
+    Space.giveBack();
+}
+
+Region::~Region() {
+  if (!Link)
+    return;
+  try {
+    Link->space().queue().wait();
+    leaveWorkspace();
+  } catch (const std::exception &) {
+    // A queue that fails is not lent again.
+    return;
+  }
 }
 
 } // namespace offloadcc::runtime

@@ -102,6 +102,22 @@ std::vector<Root> Requests::resolve(ExtentFinder &Finder) {
   return Roots;
 }
 
+void Requests::requireNone(const std::vector<Span> &Unreadable,
+                           ExtentFinder &Finder) const {
+  if (Unreadable.empty())
+    return;
+  for (const auto &[Number, Part, Flags] : Copies) {
+    const Allocation &Of = Allocations[Number];
+    // Without bounds, all that is known to be needed is what it points to.
+    const Bounds Needed = Part.isKnown() || Of.Extent ? Part : Bounds{0, 1};
+    for (const Span &Room : Of.Spans)
+      for (const Span &Hole :
+           intersect({cut(Room, Of.Pointer, Needed)}, Unreadable))
+        if (Finder.isAccessible(Hole.Begin))
+          refuseUnreadable(Of.Name, Hole.Begin);
+  }
+}
+
 uint64_t Requests::offset(uint32_t Number, const Layout &Arena) const {
   check(Number);
   const Allocation &Of = Allocations[Number];

@@ -28,6 +28,11 @@ public:
   /// Throws if memory is needed whose extent cannot be known.
   std::vector<Root> resolve(ExtentFinder &Finder);
 
+  /// Throws if the call needs some of these sorted pages, after `resolve`.
+  /// Bounds may be generous, so guard pages within them are no fault.
+  void requireNone(const std::vector<Span> &Unreadable,
+                   ExtentFinder &Finder) const;
+
   /// The offset of an allocation's pointer, after `resolve`.
   uint64_t offset(uint32_t Number, const Layout &Arena) const;
   /// Whether a pointer that is not null has the offset that stands for null.

@@ -210,10 +210,15 @@ std::vector<Span> Residency::stale(const std::vector<Span> &Needed) {
   Stale.insert(Stale.end(), Changed.begin(), Changed.end());
   sortSpans(Stale);
   coalesce(Stale);
+  // The snapshot is about to change, and the copy may yet fail.
+  Present = subtract(Present, Changed);
+  return Stale;
+}
+
+void Residency::noteCopiedIn(const std::vector<Span> &Needed) {
   unite(Present, intersect(Needed, Resident));
   unite(Trusted, intersect(Needed, Lent));
   Kept = top();
-  return Stale;
 }
 
 std::vector<Span> Residency::due(const std::vector<Span> &Written,

@@ -56,6 +56,8 @@ public:
   /// Of the spans that a call needs, those that the device lacks or that the
   /// host has changed. The call must copy them in.
   std::vector<Span> stale(const std::vector<Span> &Needed);
+  /// Says that the call has done so.
+  void noteCopiedIn(const std::vector<Span> &Needed);
   /// Of the spans that a call has written, those that it must copy out.
   std::vector<Span> due(const std::vector<Span> &Written,
                         const std::vector<Span> &Overwritten);

@@ -41,17 +41,20 @@ static uint64_t withHeadroom(uint64_t Size) {
 void Workspace::grow(HostPages &Pages, uint64_t Size, uint64_t Kept) {
   if (Size <= Pages.bytes().size())
     return;
+  // The old pages stay if there are no new ones to be had.
+  HostPages Larger;
+  Larger.resize(withHeadroom(Size));
+  if (Kept)
+    std::memcpy(Larger.bytes().data(), Pages.bytes().data(), Kept);
   Work->dropStaging(Pages.bytes());
-  HostPages Old;
-  if (Kept)
-    Old.swap(Pages);
-  Pages.resize(withHeadroom(Size));
-  if (Kept)
-    std::memcpy(Pages.bytes().data(), Old.bytes().data(), Kept);
+  Pages.swap(Larger);
+  Larger.resize(0);
   Work->adoptStaging(Pages.bytes());
 }
 
 void Workspace::replaceBuffer(uint64_t Size, uint64_t Kept) {
+  // All that is left if this fails.
+  Capacity = Kept;
   if (Kept)
     Work->grow(Size, Kept);
   else
