@@ -2,7 +2,7 @@
 
 // RUN: offloadcc --offload-targets=cpu_openmp -O2 -c %s -o %t.o
 // RUN: llvm-nm -u %t.o | FileCheck %s --check-prefix=SYMBOLS --implicit-check-not=__kmpc --implicit-check-not=' omp_'
-// SYMBOLS: offloadcc_team_run
+// SYMBOLS: offloadcc_openmp_team_run
 // RUN: offloadcc %t.o -o %t.alone
 // RUN: offloadcc %t.o -Wl,--no-as-needed -l:libomp.so.5 -o %t.llvm
 // RUN: env OMP_NUM_THREADS=3 OMP_SCHEDULE=static,5 %t.alone | FileCheck %s

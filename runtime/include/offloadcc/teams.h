@@ -13,16 +13,17 @@ extern "C" {
 void *offloadcc_openmp_function(const char *name);
 
 /* Sets the size of the next team that this thread starts. */
-void offloadcc_team_request(int32_t threads);
+void offloadcc_openmp_team_request(int32_t threads);
 
 /* Calls `body(arguments[0], ..., arguments[count - 1])` on each thread of a new
  * team. The array holds at least OFFLOADCC_TEAM_ARGUMENTS items. */
 enum { OFFLOADCC_TEAM_ARGUMENTS = 8 };
-void offloadcc_team_run(void *body, void *const *arguments, int64_t count);
+void offloadcc_openmp_team_run(void *body, void *const *arguments,
+                               int64_t count);
 
 /* Between these two, the calling thread is a team of one. */
-void offloadcc_team_enter_alone(void);
-void offloadcc_team_leave_alone(void);
+void offloadcc_openmp_team_enter_alone(void);
+void offloadcc_openmp_team_leave_alone(void);
 
 /* Iterations of a shared loop, from `first` up to and including `last`. */
 typedef struct offloadcc_iterations {
@@ -42,13 +43,14 @@ enum {
 
 /* This thread's first share of the iterations from 0 to `last`, in a static
  * schedule. If it has none, `first` is `last + 1`. */
-offloadcc_iterations offloadcc_loop_static(int32_t schedule, uint64_t last,
-                                           int64_t chunk);
+offloadcc_iterations offloadcc_openmp_loop_static(int32_t schedule,
+                                                  uint64_t last, int64_t chunk);
 
 /* Any other schedule: each thread begins, and then takes shares until it is
  * given zero. */
-void offloadcc_loop_begin(int32_t schedule, uint64_t last, int64_t chunk);
-int32_t offloadcc_loop_next(offloadcc_iterations *share);
+void offloadcc_openmp_loop_begin(int32_t schedule, uint64_t last,
+                                 int64_t chunk);
+int32_t offloadcc_openmp_loop_next(offloadcc_iterations *share);
 
 #ifdef __cplusplus
 }

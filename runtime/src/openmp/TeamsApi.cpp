@@ -19,25 +19,27 @@ void *offloadcc_openmp_function(const char *Name) {
   return orExit([&] { return OpenMPLibrary::get().find(Name); });
 }
 
-void offloadcc_team_request(int32_t Threads) { requestThreads(Threads); }
+void offloadcc_openmp_team_request(int32_t Threads) { requestThreads(Threads); }
 
-void offloadcc_team_run(void *Body, void *const *Arguments, int64_t Count) {
+void offloadcc_openmp_team_run(void *Body, void *const *Arguments,
+                               int64_t Count) {
   orExit([&] { runTeam(Body, Arguments, Count); });
 }
 
-void offloadcc_team_enter_alone() { orExit(enterTeamOfOne); }
+void offloadcc_openmp_team_enter_alone() { orExit(enterTeamOfOne); }
 
-void offloadcc_team_leave_alone() { leaveTeamOfOne(); }
+void offloadcc_openmp_team_leave_alone() { leaveTeamOfOne(); }
 
-offloadcc_iterations offloadcc_loop_static(int32_t Schedule, uint64_t Last,
-                                           int64_t Chunk) {
+offloadcc_iterations
+offloadcc_openmp_loop_static(int32_t Schedule, uint64_t Last, int64_t Chunk) {
   return orExit([&] { return staticShare(Schedule, Last, Chunk); });
 }
 
-void offloadcc_loop_begin(int32_t Schedule, uint64_t Last, int64_t Chunk) {
+void offloadcc_openmp_loop_begin(int32_t Schedule, uint64_t Last,
+                                 int64_t Chunk) {
   orExit([&] { currentLoop().begin(Schedule, Last, Chunk); });
 }
 
-int32_t offloadcc_loop_next(offloadcc_iterations *Share) {
+int32_t offloadcc_openmp_loop_next(offloadcc_iterations *Share) {
   return currentLoop().next(*Share);
 }

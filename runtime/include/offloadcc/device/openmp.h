@@ -5,6 +5,16 @@
  * the same program still calls LLVM's. */
 #include "../teams.h"
 
+#include <stdbool.h>
+
+/* The Python package builds host code with this too, which may be C++. There a
+ * static function's name is mangled. */
+#ifdef __cplusplus
+#define OFFLOADCC_LOCAL extern "C" inline __attribute__((visibility("hidden")))
+#else
+#define OFFLOADCC_LOCAL static inline
+#endif
+
 #define OFFLOADCC_OPENMP(Result, name, parameters)                             \
   ((Result(*) parameters)({                                                    \
     static void *known_;                                                       \
@@ -20,7 +30,7 @@
 #define OFFLOADCC_PRAGMA(text) _Pragma(#text)
 #define OFFLOADCC_FORWARD_TO(target, Result, name, parameters, arguments)      \
   OFFLOADCC_PRAGMA(redefine_extname omp_##name offloadcc_omp_##name)           \
-  static inline Result offloadcc_omp_##name parameters {                       \
+  OFFLOADCC_LOCAL Result offloadcc_omp_##name parameters {                     \
     return OFFLOADCC_OPENMP(Result, target, parameters) arguments;             \
   }
 #define OFFLOADCC_FORWARD(Result, name, parameters, arguments)                 \
@@ -84,16 +94,16 @@ OFFLOADCC_FORWARD_LOCK(nest_lock)
  * following. Neither is needed. */
 #define OFFLOADCC_CALLER void *location, int32_t thread
 
-static inline int32_t __kmpc_global_thread_num(void *location) { return 0; }
+OFFLOADCC_LOCAL int32_t __kmpc_global_thread_num(void *location) { return 0; }
 
-static inline void __kmpc_push_num_threads(OFFLOADCC_CALLER, int32_t count) {
-  offloadcc_team_request(count);
+OFFLOADCC_LOCAL void __kmpc_push_num_threads(OFFLOADCC_CALLER, int32_t count) {
+  offloadcc_openmp_team_request(count);
 }
 
 /* The body takes two pointers to thread numbers, and then one word for each
  * variable that it captures. */
-static inline void __kmpc_fork_call(void *location, int32_t count, void *body,
-                                    ...) {
+OFFLOADCC_LOCAL void __kmpc_fork_call(void *location, int32_t count, void *body,
+                                      ...) {
   static int32_t thread;
   void *arguments[count + OFFLOADCC_TEAM_ARGUMENTS];
   arguments[0] = arguments[1] = &thread;
@@ -102,51 +112,51 @@ static inline void __kmpc_fork_call(void *location, int32_t count, void *body,
   for (int32_t i = 0; i < count; i++)
     arguments[i + 2] = __builtin_va_arg(captured, void *);
   __builtin_va_end(captured);
-  offloadcc_team_run(body, arguments, count + 2);
+  offloadcc_openmp_team_run(body, arguments, count + 2);
 }
 
-static inline void __kmpc_serialized_parallel(OFFLOADCC_CALLER) {
-  offloadcc_team_enter_alone();
+OFFLOADCC_LOCAL void __kmpc_serialized_parallel(OFFLOADCC_CALLER) {
+  offloadcc_openmp_team_enter_alone();
 }
 
-static inline void __kmpc_end_serialized_parallel(OFFLOADCC_CALLER) {
-  offloadcc_team_leave_alone();
+OFFLOADCC_LOCAL void __kmpc_end_serialized_parallel(OFFLOADCC_CALLER) {
+  offloadcc_openmp_team_leave_alone();
 }
 
-static inline void __kmpc_barrier(OFFLOADCC_CALLER) {
+OFFLOADCC_LOCAL void __kmpc_barrier(OFFLOADCC_CALLER) {
   OFFLOADCC_OPENMP(void, GOMP_barrier, (void))();
 }
 
-static inline int32_t __kmpc_single(OFFLOADCC_CALLER) {
-  return OFFLOADCC_OPENMP(_Bool, GOMP_single_start, (void))();
+OFFLOADCC_LOCAL int32_t __kmpc_single(OFFLOADCC_CALLER) {
+  return OFFLOADCC_OPENMP(bool, GOMP_single_start, (void))();
 }
 
-static inline void __kmpc_end_single(OFFLOADCC_CALLER) {}
+OFFLOADCC_LOCAL void __kmpc_end_single(OFFLOADCC_CALLER) {}
 
-static inline int32_t __kmpc_master(OFFLOADCC_CALLER) {
+OFFLOADCC_LOCAL int32_t __kmpc_master(OFFLOADCC_CALLER) {
   return offloadcc_omp_get_thread_num() == 0;
 }
 
-static inline void __kmpc_end_master(OFFLOADCC_CALLER) {}
+OFFLOADCC_LOCAL void __kmpc_end_master(OFFLOADCC_CALLER) {}
 
-static inline void __kmpc_critical(OFFLOADCC_CALLER, void *name) {
+OFFLOADCC_LOCAL void __kmpc_critical(OFFLOADCC_CALLER, void *name) {
   OFFLOADCC_OPENMP(void, GOMP_critical_name_start, (void *))(name);
 }
 
-static inline void __kmpc_end_critical(OFFLOADCC_CALLER, void *name) {
+OFFLOADCC_LOCAL void __kmpc_end_critical(OFFLOADCC_CALLER, void *name) {
   OFFLOADCC_OPENMP(void, GOMP_critical_name_end, (void *))(name);
 }
 
 /* The result 1 has each thread add its part to the total, which it does here
  * under a lock. Clang adds the barrier of a loop without `nowait`. */
 #define OFFLOADCC_REDUCTION(reduce)                                            \
-  static inline int32_t __kmpc_##reduce(OFFLOADCC_CALLER, int32_t count,       \
-                                        uint64_t size, void *parts,            \
-                                        void *combine, void *name) {           \
+  OFFLOADCC_LOCAL int32_t __kmpc_##reduce(OFFLOADCC_CALLER, int32_t count,     \
+                                          uint64_t size, void *parts,          \
+                                          void *combine, void *name) {         \
     __kmpc_critical(location, thread, name);                                   \
     return 1;                                                                  \
   }                                                                            \
-  static inline void __kmpc_end_##reduce(OFFLOADCC_CALLER, void *name) {       \
+  OFFLOADCC_LOCAL void __kmpc_end_##reduce(OFFLOADCC_CALLER, void *name) {     \
     __kmpc_end_critical(location, thread, name);                               \
   }
 OFFLOADCC_REDUCTION(reduce)
@@ -155,26 +165,26 @@ OFFLOADCC_REDUCTION(reduce_nowait)
 /* Clang makes every loop count from 0 in steps of 1. The high bits of a
  * schedule are modifiers, which device code does not keep. */
 #define OFFLOADCC_LOOPS(suffix, Index, Step)                                   \
-  static inline void __kmpc_for_static_init_##suffix(                          \
+  OFFLOADCC_LOCAL void __kmpc_for_static_init_##suffix(                        \
       OFFLOADCC_CALLER, int32_t schedule, int32_t *ends_loop, Index *first,    \
       Index *last, Step *stride, Step step, Step chunk) {                      \
     const offloadcc_iterations share =                                         \
-        offloadcc_loop_static(schedule & 0xff, *last, chunk);                  \
+        offloadcc_openmp_loop_static(schedule & 0xff, *last, chunk);           \
     *ends_loop = share.ends_loop;                                              \
     *first = (Index)share.first;                                               \
     *last = (Index)share.last;                                                 \
     *stride = (Step)share.stride;                                              \
   }                                                                            \
-  static inline void __kmpc_dispatch_init_##suffix(                            \
+  OFFLOADCC_LOCAL void __kmpc_dispatch_init_##suffix(                          \
       OFFLOADCC_CALLER, int32_t schedule, Index first, Index last, Step step,  \
       Step chunk) {                                                            \
-    offloadcc_loop_begin(schedule & 0xff, last, chunk);                        \
+    offloadcc_openmp_loop_begin(schedule & 0xff, last, chunk);                 \
   }                                                                            \
-  static inline int32_t __kmpc_dispatch_next_##suffix(                         \
+  OFFLOADCC_LOCAL int32_t __kmpc_dispatch_next_##suffix(                       \
       OFFLOADCC_CALLER, int32_t *ends_loop, Index *first, Index *last,         \
       Step *stride) {                                                          \
     offloadcc_iterations share = {0};                                          \
-    if (!offloadcc_loop_next(&share))                                          \
+    if (!offloadcc_openmp_loop_next(&share))                                   \
       return 0;                                                                \
     *ends_loop = share.ends_loop;                                              \
     *first = (Index)share.first;                                               \
@@ -186,31 +196,24 @@ OFFLOADCC_LOOPS(4u, uint32_t, int32_t)
 OFFLOADCC_LOOPS(8, int64_t, int64_t)
 OFFLOADCC_LOOPS(8u, uint64_t, int64_t)
 
-static inline void __kmpc_for_static_fini(OFFLOADCC_CALLER) {}
+OFFLOADCC_LOCAL void __kmpc_for_static_fini(OFFLOADCC_CALLER) {}
 
-static inline void __kmpc_dispatch_deinit(OFFLOADCC_CALLER) {}
+OFFLOADCC_LOCAL void __kmpc_dispatch_deinit(OFFLOADCC_CALLER) {}
 
 /* Clang emits a static function only if the source names it, and the calls that
  * it makes up do not count. The optimiser then drops those that are unused. */
-#define OFFLOADCC_EACH_INDEX(name) name##_4, name##_4u, name##_8, name##_8u
+#define OFFLOADCC_NAME_EACH_INDEX(name)                                        \
+  (void)name##_4, (void)name##_4u, (void)name##_8, (void)name##_8u
 __attribute__((used)) static void offloadcc_name_openmp_functions(void) {
-  void *const named[] = {__kmpc_global_thread_num,
-                         __kmpc_push_num_threads,
-                         __kmpc_fork_call,
-                         __kmpc_serialized_parallel,
-                         __kmpc_end_serialized_parallel,
-                         __kmpc_barrier,
-                         __kmpc_single,
-                         __kmpc_end_single,
-                         __kmpc_master,
-                         __kmpc_end_master,
-                         __kmpc_reduce,
-                         __kmpc_end_reduce,
-                         __kmpc_reduce_nowait,
-                         __kmpc_end_reduce_nowait,
-                         __kmpc_for_static_fini,
-                         __kmpc_dispatch_deinit,
-                         OFFLOADCC_EACH_INDEX(__kmpc_for_static_init),
-                         OFFLOADCC_EACH_INDEX(__kmpc_dispatch_init),
-                         OFFLOADCC_EACH_INDEX(__kmpc_dispatch_next)};
+  (void)__kmpc_global_thread_num, (void)__kmpc_push_num_threads;
+  (void)__kmpc_fork_call, (void)__kmpc_barrier;
+  (void)__kmpc_serialized_parallel, (void)__kmpc_end_serialized_parallel;
+  (void)__kmpc_single, (void)__kmpc_end_single;
+  (void)__kmpc_master, (void)__kmpc_end_master;
+  (void)__kmpc_reduce, (void)__kmpc_end_reduce;
+  (void)__kmpc_reduce_nowait, (void)__kmpc_end_reduce_nowait;
+  (void)__kmpc_for_static_fini, (void)__kmpc_dispatch_deinit;
+  OFFLOADCC_NAME_EACH_INDEX(__kmpc_for_static_init);
+  OFFLOADCC_NAME_EACH_INDEX(__kmpc_dispatch_init);
+  OFFLOADCC_NAME_EACH_INDEX(__kmpc_dispatch_next);
 }
