@@ -61,10 +61,12 @@ def with_stock(scenario):
     return scenario(stock_context())
 
 
-def compare(scenario, kind, tolerance=TOLERANCE):
+def compare(scenario, kind, tolerance=TOLERANCE, **changes):
     """Runs a function from a context to named arrays. Exact math must give stock's bits."""
     exact = SETTINGS[kind].get("math") == "exact"
-    require_agreement(scenario(make(kind)), with_stock(scenario), 0 if exact else tolerance)
+    require_agreement(
+        scenario(make(kind), **changes), with_stock(scenario), 0 if exact else tolerance
+    )
 
 
 def fetch(context, array):

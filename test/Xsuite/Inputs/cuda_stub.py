@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from ctypes import byref
 from types import SimpleNamespace
 
 import numpy as np
@@ -27,24 +28,57 @@ class Array:
         self.data = Pointer(SimpleNamespace(ptr=start), offset)
 
 
-class Module:
-    def __init__(self, code, options):
+class Nvrtc:
+    """CuPy's binding of NVRTC."""
+
+    NVRTCError = RuntimeError
+
+    def __init__(self):
         ctypes.CDLL(toolkit_file("nvidia-cuda-nvrtc", "lib/libnvrtc-builtins.so.13.0"))
-        nvrtc = ctypes.CDLL(toolkit_file("nvidia-cuda-nvrtc", "lib/libnvrtc.so.13"))
-        program, size = ctypes.c_void_p(), ctypes.c_size_t()
-        nvrtc.nvrtcCreateProgram(ctypes.byref(program), code.encode(), None, 0, None, None)
+        self.library = ctypes.CDLL(toolkit_file("nvidia-cuda-nvrtc", "lib/libnvrtc.so.13"))
+        self.getVersion = lambda: (13, 0)
+        self.getSupportedArchs = lambda: (75, 90)
+        self.createProgram, self.compileProgram = self.create, self.compile
+        self.destroyProgram = lambda program: self.library.nvrtcDestroyProgram(byref(program))
+        self.getPTX = lambda program: self.read(program, "PTX")
+        self.getCUBIN = lambda program: self.read(program, "CUBIN")
+        self.getProgramLog = lambda program: self.read(program, "ProgramLog").decode()
+
+    def create(self, source, name, headers, names):
+        program = ctypes.c_void_p()
+        self.library.nvrtcCreateProgram(byref(program), source.encode(), None, 0, None, None)
+        return program
+
+    def compile(self, program, options):
         flags = (ctypes.c_char_p * len(options))(*(option.encode() for option in options))
-        failed = nvrtc.nvrtcCompileProgram(program, len(flags), flags)
-        wanted = "ProgramLog" if failed else "PTX"
-        getattr(nvrtc, f"nvrtcGet{wanted}Size")(program, ctypes.byref(size))
+        if self.library.nvrtcCompileProgram(program, len(flags), flags):
+            raise self.NVRTCError(self.getProgramLog(program))
+
+    def read(self, program, wanted):
+        size = ctypes.c_size_t()
+        getattr(self.library, f"nvrtcGet{wanted}Size")(program, byref(size))
         text = ctypes.create_string_buffer(size.value)
-        getattr(nvrtc, f"nvrtcGet{wanted}")(program, text)
-        nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
-        assert not failed, text.value.decode()
-        self.ptx = text.value.decode()
+        getattr(self.library, f"nvrtcGet{wanted}")(program, text)
+        return text.raw[:-1]
+
+
+def raw_module(code, options):
+    nvrtc, module = Nvrtc(), Module()
+    program = nvrtc.createProgram(code, "", (), ())
+    nvrtc.compileProgram(program, (*options, "-ftz=true"))
+    module.load(nvrtc.getPTX(program))
+    return module
+
+
+class Module:
+    def load(self, code):
+        self.is_cubin = code.startswith(b"\x7fELF")
+        self.ptx = "" if self.is_cubin else code.decode()
         modules.append(self)
 
     def get_function(self, name):
+        if self.is_cubin:
+            return None
         parameters = re.search(rf"\.entry {name}\((.*?)\)", self.ptx, re.DOTALL)[1]
         bits = [int(count) for count in re.findall(r"\.[usfb](\d+) ", parameters)]
 
@@ -55,10 +89,16 @@ class Module:
         return launch
 
 
-def install(monkeypatch):
-    cuda = SimpleNamespace(MemoryPointer=Pointer, runtime=SimpleNamespace(is_hip=False))
-    cupy = SimpleNamespace(RawModule=Module, ndarray=Array, cuda=cuda)
+def install(monkeypatch, capability="100"):
+    """By default the device is newer than NVRTC knows, and so is given PTX."""
+    cuda = SimpleNamespace(
+        Device=lambda: SimpleNamespace(compute_capability=capability),
+        MemoryPointer=Pointer,
+        Module=Module,
+        get_cuda_path=lambda: None,
+        runtime=SimpleNamespace(is_hip=False),
+    )
+    cupy = SimpleNamespace(RawModule=raw_module, ndarray=Array, cuda=cuda)
     monkeypatch.setattr(context_cupy, "cupy", cupy)
-    nvrtc = SimpleNamespace(getVersion=lambda: (13, 0))
-    monkeypatch.setattr(context_cupy, "nvrtc", nvrtc, raising=False)
+    monkeypatch.setattr(context_cupy, "nvrtc", Nvrtc())
     monkeypatch.setattr(xo.context, "available", [*xo.context.available, xo.ContextCupy])

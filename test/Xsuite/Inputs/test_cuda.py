@@ -4,6 +4,7 @@ cuda_stub.py stands in for CuPy.
 """
 
 import re
+from pathlib import Path
 
 import cuda_stub
 import numpy as np
@@ -12,6 +13,7 @@ import xobjects as xo
 import xtrack as xt
 
 import offloadcc
+from cuda_compilers import toolkit_file
 from kernels import build, mapping
 
 
@@ -39,11 +41,48 @@ def test_pow_of_an_int_and_hexadecimal_floats(context):
     assert f"0d{np.float64(0.75).view(np.uint64):016X}" in cuda_stub.modules[-1].ptx
 
 
-@pytest.mark.parametrize(("math", "fused"), [("vector", True), ("exact", False)])
+@pytest.mark.parametrize(("math", "fused"), [("exact", False)])
 def test_exact_math_does_not_fuse(context, math, fused):
     with xo.settings.override(cuda_fast_compile=False):
         build(offloadcc.Context("cuda", math=math), mapping("x[i] = x[i] * x[i] + 3;"))
     assert ("fma.rn.f64" in cuda_stub.modules[-1].ptx) == fused
+
+
+# A product that another statement adds, and floats that may be subnormal.
+UNFUSED = mapping("float p = (float)x[i] * (float)x[i + n]; x[i] = p + (float)n;")
+
+
+def require_unchanged_arithmetic(ptx):
+    # Without `.rn`, the driver would still be free to fuse the two.
+    assert "mul.rn.f32" in ptx and "add.rn.f32" in ptx and ".ftz" not in ptx
+
+
+@pytest.mark.parametrize("options", [{}, {"math": "exact"}, {"cuda_compute_capability": 75}])
+def test_nvrtc_neither_flushes_nor_fuses(context, options):
+    with xo.settings.override(cuda_fast_compile=False):
+        build(offloadcc.Context("cuda", **options), UNFUSED)
+    require_unchanged_arithmetic(ptx := cuda_stub.modules[-1].ptx)
+    assert f".target sm_{options.get('cuda_compute_capability', 90)}" in ptx
+
+
+def test_clang_neither_flushes_nor_fuses(context):
+    # NVIDIA's Python packages lack two of the files that Clang wants of a toolkit.
+    toolkit = Path(toolkit_file("nvidia-cuda-nvcc", "bin/nvcc")).parents[1]
+    for header in ["curand_mtgp32_kernel.h", "nv/target"]:
+        Path(header).parent.mkdir(exist_ok=True)
+        Path(header).touch()
+    clang = Path("clang").absolute()
+    clang.write_text(f'#!/bin/sh\nexec clang++-22 --cuda-path="{toolkit}" -I. "$@"\n')
+    clang.chmod(0o755)
+    with xo.settings.override(cuda_compiler=str(clang)):
+        build(offloadcc.Context("cuda", backend="clang"), UNFUSED)
+    require_unchanged_arithmetic(cuda_stub.modules[-1].ptx)
+
+
+def test_a_device_that_nvrtc_knows_gets_machine_code(monkeypatch):
+    cuda_stub.install(monkeypatch, capability="90")
+    build(offloadcc.Context("cuda"), UNFUSED)
+    assert cuda_stub.modules[-1].is_cubin
 
 
 def test_a_mistake_under_a_cuda_guard(context):

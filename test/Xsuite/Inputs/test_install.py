@@ -6,13 +6,35 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+import xobjects as xo
+
 import offloadcc
+from offloadcc import releases
 
 USE = """
 import offloadcc
 from kernels import mapping, run
 print(offloadcc.__file__, run(offloadcc.Context(2), mapping("x[i] *= 2;"), [4]) == [8])
 """
+
+
+def test_the_range_of_xobjects_is_the_tested_one():
+    project = (Path(offloadcc.__file__).parents[1] / "pyproject.toml").read_text()
+    assert f'"xobjects>={releases.OLDEST_TESTED}"' in project
+    assert xo.__version__ in (releases.OLDEST_TESTED, releases.NEWEST_TESTED)
+
+
+def test_a_release_of_xobjects_that_lacks_what_we_use():
+    code = "import xobjects.context_cpu as c; del c._preload_shared_libraries; import offloadcc"
+    said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert f"xobjects {xo.__version__}: it lacks xobjects.context_cpu._preload_shared" in said
+
+
+def test_a_release_of_xobjects_with_a_new_parameter(monkeypatch):
+    monkeypatch.setattr(xo.ContextCpu, "build_kernels", lambda self, sources, novel: None)
+    with pytest.raises(ImportError, match="build_kernels has the new parameter novel"):
+        offloadcc.Context()
 
 
 def test_a_wheel_from_a_git_url(tmp_path):

@@ -96,6 +96,37 @@ def test_what_device_code_may_not_do_runs_as_host_code(kind):
         assert run(make(kind), source, [1, 2]) == [2, 4]
 
 
+@pytest.mark.parametrize("language", ["c", "c++"])
+@pytest.mark.parametrize("directive", ["master", "single\n#pragma omp task"])
+def test_host_code_has_the_contexts_threads(language, directive):
+    source = f"""
+GPUKERN __attribute__((noinline)) void count(double *x) {{
+#pragma omp parallel
+#pragma omp {directive}
+  *x = omp_get_num_threads();
+}}
+GPUKERN void k(int n, double *x) {{ if (!getenv("")) count(x); }}"""
+    descriptions, x = {"k": xo.Kernel([COUNT, doubles("x")])}, np.zeros(1)
+    with pytest.warns(offloadcc.SlowKernelWarning):
+        kernels = offloadcc.Context(5).build_kernels(
+            descriptions, sources=[source], compiler_language=language
+        )
+    kernels["k"](n=1, x=x)
+    assert x[0] == 5
+
+
+def test_kernels_that_return_a_pointer_or_void():
+    source, x = "GPUKERN void *k(int n, GPUGLMEM double *x) { return x + n; }", np.zeros(3)
+    pointer = xo.Arg(xo.scalar.Void, pointer=True)
+    kernel = build(make("default"), source, ret=pointer)
+    assert int(kernel.ffi_interface.cast("size_t", kernel(n=2, x=x))) == x[2:].ctypes.data
+    kernel = build(make("default"), mapping("x[i] = 1;"), ret=xo.Arg(xo.scalar.Void))
+    assert kernel(n=2, x=x) is None and list(x) == [1, 1, 0]
+    context = make("opencl")
+    with pytest.raises(TypeError, match="k returns a pointer"):
+        build(context, source, ret=pointer)(n=2, x=context.zeros(3, dtype=np.float64))
+
+
 def test_other_files_and_libraries(tmp_path):
     (tmp_path / "twice.c").write_text("double twice(double v) { return 2 * v; }")
     subprocess.run(["gcc", "-shared", "-fPIC", "twice.c", "-o", "libtwice.so"], check=True)

@@ -46,6 +46,13 @@ def test_a_users_element(kind):
     compare(kicked, kind)
 
 
+@on("exact", "exact_threads", without=["opencl"])
+def test_a_line_that_falls_back_to_host_code(kind):
+    source = KICK.replace("KickData_get_strength(el)", 'getenv("") ? 0 : KickData_get_strength(el)')
+    with pytest.warns(offloadcc.SlowKernelWarning, match="track_line.*host code"):
+        compare(kicked, kind, source=source)
+
+
 def test_annotations_in_an_included_header(tmp_path):
     (tmp_path / "kick.h").write_text(KICK)
     context, particles = make("default"), xt.Particles(x=[1e-3, 2e-3, 3e-3])

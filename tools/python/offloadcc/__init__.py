@@ -3,6 +3,7 @@
 Use `offloadcc.Context()` wherever Xsuite takes an xobjects context.
 """
 
+from . import releases  # noqa: F401 - first, since it explains why the others might fail
 from .context import Context
 from .cpu import ContextCpu
 from .cuda import ContextCupy

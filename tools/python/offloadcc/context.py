@@ -9,6 +9,7 @@ from xobjects.context import XContext
 
 from .cache import Cache, default_root
 from .compiler import Compiler
+from .releases import require_same_parameters
 
 Target = Literal["cpu_serial", "cpu_openmp", "opencl", "cuda"]
 Math = Literal["vector", "exact"]
@@ -65,6 +66,7 @@ class Context(XContext, metaclass=_EqualToStock):  # type: ignore[misc]
             raise ValueError(f"{type(self).__name__} has no target {target!r}")
         if math not in ("vector", "exact"):
             raise ValueError(f"math must be 'vector' or 'exact', not {math!r}")
+        require_same_parameters(type(self), "build_kernels")
         self.target: str = target
         self.math = math
         self.cache_dir = None if cache_dir is None else Path(cache_dir).absolute()

@@ -12,7 +12,8 @@ from xobjects.context_cpu import _preload_shared_libraries
 
 from .context import Context, Math, Target
 from .cpu_kernel import Kernel, LineKernel
-from .library import Library, OpenMP, Recipe
+from .library import Library, Recipe
+from .openmp import OpenMP
 from .source import Descriptions, Program, is_tracker, write_source
 
 Threads = int | Literal["auto"]
@@ -67,7 +68,7 @@ class ContextCpu(Context, xo.ContextCpu, targets=("cpu_serial", "cpu_openmp")): 
 
     def omp_get_max_threads(self) -> int:
         if self.omp_num_threads == "auto":
-            return self._openmp.default_threads
+            return self._openmp.get_threads()
         return max(1, int(self.omp_num_threads))
 
     def omp_set_num_threads(self, count: int) -> None:
@@ -140,7 +141,7 @@ class ContextCpu(Context, xo.ContextCpu, targets=("cpu_serial", "cpu_openmp")): 
         elif kernels:
             descriptions = list(kernel_descriptions.values())
             file, emitted = recipe.build(descriptions)
-            library = Library(file, descriptions)
+            library = Library(file, descriptions, recipe)
             for kernel in kernels.values():
                 kernel.bind(library, emitted)
             if module_name:
@@ -163,7 +164,7 @@ class ContextCpu(Context, xo.ContextCpu, targets=("cpu_serial", "cpu_openmp")): 
             description.c_name = description.c_name or name
         _preload_shared_libraries(preload_libraries)
         file = _saved_library(module_name, containing_dir)
-        library = Library(file, list(kernel_descriptions.values()))
+        library = Library(file, list(kernel_descriptions.values()), None)
         kernels = {name: Kernel(self, each, None) for name, each in kernel_descriptions.items()}
         for kernel in kernels.values():
             kernel.bind(library, None)

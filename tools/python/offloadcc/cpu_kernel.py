@@ -10,6 +10,7 @@ from typing import Any
 import xobjects as xo
 from xobjects.context_cpu import KernelCpu
 
+from . import float_environment
 from .blocks import MOST_PARTICLES, BlockTracker, driver_macros
 from .library import Library, Recipe
 from .source import takes_each_particle
@@ -31,6 +32,7 @@ class Kernel(KernelCpu):  # type: ignore[misc]
         self.description = description
         self.function: Callable[..., Any] | None = None
         self.ffi_interface: Any = None
+        self.library: Library | None = None
         self.recipe = recipe
         self.emitted: Path | None = None
         self.compiles = True
@@ -49,6 +51,7 @@ class Kernel(KernelCpu):  # type: ignore[misc]
         return self.emitted.read_text() if self.emitted else None
 
     def bind(self, library: Library, emitted: Path | None) -> None:
+        self.library = library
         self.function = library.function(self.description)
         self.ffi_interface = library.ffi
         self.emitted = emitted
@@ -56,7 +59,7 @@ class Kernel(KernelCpu):  # type: ignore[misc]
     def build(self) -> Path:
         assert self.recipe
         file, emitted = self.recipe.build([self.description])
-        self.bind(Library(file, [self.description]), emitted)
+        self.bind(Library(file, [self.description], self.recipe), emitted)
         return file
 
     def to_function_arg(self, arg: xo.Arg, value: Any) -> Any:
@@ -64,22 +67,41 @@ class Kernel(KernelCpu):  # type: ignore[misc]
             value = value.to_nplike()
         return super().to_function_arg(arg, value)
 
+    @functools.cached_property
+    def _strict(self) -> "Kernel":
+        assert self.library
+        kernel = Kernel(self.context, self.description, None)
+        kernel.bind(self.library.strict, None)
+        return kernel
+
     def __call__(self, **arguments: Any) -> Any:
         if not self.function:
             if not self.compiles:
                 raise ValueError(f"Kernel {self.description.pyname} is not compiled yet.")
             self.build()
         assert len(arguments) == self.num_args, f"{self.description.pyname} takes other arguments"
-        values = [self.to_function_arg(a, arguments[a.name]) for a in self.description.args]
-        return self._launch(arguments, values)
+        return (self if float_environment.is_default() else self._strict)._call(arguments)
 
-    def _launch(self, arguments: dict[str, Any], values: list[Any]) -> Any:
+    def _call(self, arguments: dict[str, Any]) -> Any:
         assert self.function
-        if self.context.omp_num_threads:
-            threads = self.context.omp_get_max_threads()
-            if threads > 1 and takes_each_particle(self.description):
-                threads = min(threads, _active(arguments["particles"]) // _SHARED_PARTICLES)
-            self.context._openmp.set_threads(max(threads, 1))
+        values = [self.to_function_arg(a, arguments[a.name]) for a in self.description.args]
+        if not self.context.omp_num_threads:
+            return self.function(*values)
+        openmp = self.context._openmp
+        before = openmp.get_threads()
+        try:
+            return self._launch_on_threads(arguments, values)
+        finally:
+            openmp.set_threads(before)
+
+    def _launch_on_threads(self, arguments: dict[str, Any], values: list[Any]) -> Any:
+        assert self.function and self.library
+        threads = self.context.omp_get_max_threads()
+        if threads > 1 and takes_each_particle(self.description):
+            threads = max(1, min(threads, _active(arguments["particles"]) // _SHARED_PARTICLES))
+        self.context._openmp.set_threads(threads)
+        if self.library.set_own_threads:
+            self.library.set_own_threads(threads)
         return self.function(*values)
 
 
@@ -101,7 +123,7 @@ class LineKernel(Kernel):
         threaded = self.recipe.form == "cpu_openmp"
         macros = driver_macros(self.recipe.program, self.description) if threaded else None
         file, emitted = self.recipe.build([self.description], macros)
-        library = Library(file, [self.description])
+        library = Library(file, [self.description], self.recipe)
         self.bind(library, emitted)
         if macros and emitted:
             self._blocks = BlockTracker(library, self.description)
@@ -125,7 +147,7 @@ class LineKernel(Kernel):
             return self._in_order(**arguments)
         return super().__call__(**arguments)
 
-    def _launch(self, arguments: dict[str, Any], values: list[Any]) -> Any:
+    def _launch_on_threads(self, arguments: dict[str, Any], values: list[Any]) -> Any:
         elements = int(arguments["num_turns"]) * int(arguments["num_ele_track"])
         if self._blocks and elements >= _BLOCK_ELEMENTS:
             active = _active(arguments["particles"])
@@ -133,4 +155,4 @@ class LineKernel(Kernel):
             threads = max(1, min(self.context.omp_get_max_threads(), useful))
             if threads > 1 or active > 4 * MOST_PARTICLES:
                 return self._blocks(_data(arguments["particles"]), threads, values)
-        return super()._launch(arguments, values)
+        return super()._launch_on_threads(arguments, values)

@@ -1,6 +1,5 @@
 """The context for the target cuda, through CuPy."""
 
-import functools
 import os
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -10,8 +9,9 @@ import numpy.typing as npt
 import xobjects as xo
 from xobjects import context_cupy
 
+from . import cuda_compilers
 from .context import Math
-from .device import DeviceContext, DeviceKernel, Launch
+from .device import DeviceContext, DeviceKernel
 from .entries import is_pointer
 
 
@@ -45,26 +45,20 @@ class ContextCupy(DeviceContext, xo.ContextCupy, targets=("cuda",)):  # type: ig
         shared = self.default_shared_mem_size_bytes
         return Kernel(None, description, self.default_block_size, self, shared)
 
-    def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Launch]:
+    def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Any]:
         if not names:
             return []
-        options = ["--std=c++17", "-w", *flags]
-        options += ["--fmad=false"] if self.math == "exact" else []
-        options += ["--device-int128"] if "__int128" in source else []
-        # The stock context knows the backends and their settings. It is given our source in the
-        # place of its own, and outside the `extern "C"` that it adds.
-        stock = xo.ContextCupy.build_kernels(
-            self,
-            sources=[],
-            kernel_descriptions={name: xo.Kernel(args=[]) for name in names},
-            specialize=False,
-            apply_to_source=[lambda _: f'}}\n{source}\nextern "C" {{'],
-            extra_compile_args=tuple(options),
-        )
-        return [functools.partial(self._launch, stock[name].function) for name in names]
+        # xobjects 0.7.0 has no such setting.
+        capability = getattr(self, "cuda_compute_capability", None)
+        if self.backend == "clang":
+            code = cuda_compilers.with_clang(self._find_clang(), source, capability)
+        else:
+            code = cuda_compilers.with_nvrtc(self._compiler.cache, source, flags, capability)
+        module = context_cupy.cupy.cuda.Module()
+        module.load(code)
+        return [module.get_function(name) for name in names]
 
-    @staticmethod
-    def _launch(function: Any, kernel: Any, count: int, values: list[Any]) -> None:
+    def _launch(self, function: Any, kernel: Any, count: int, values: list[Any]) -> None:
         grid, block = (-(-count // kernel.block_size),), (kernel.block_size,)
         function(grid, block, tuple(values), shared_mem=kernel.shared_bytes(values))
 

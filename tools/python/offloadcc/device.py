@@ -1,5 +1,6 @@
 """What the OpenCL and CUDA contexts share: building kernels, and passing arguments to them."""
 
+import functools
 import re
 import warnings
 from abc import abstractmethod
@@ -8,46 +9,34 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 import xobjects as xo
 
-from .context import Context
+from . import float_environment
+from .device_memory import DeviceMemory
 from .driven import DrivenLibrary
-from .entries import entry_name, is_pointer, only_in_context
+from .entries import entry_name, has_result, is_pointer, only_in_context
 from .errors import CompileError, SlowKernelWarning
 from .source import Descriptions, Program, is_tracker, write_source
 
 # The driver decides whether it has room for the tables.
 _ALL_TABLES = f"--offload-constant-limit={2**40}"
 
-Launch = Callable[["DeviceKernel", int, list[Any]], Any]
+# Takes the number of threads, and the values of the entry's arguments.
+Launch = Callable[[int, list[Any]], Any]
 
 
-class DeviceContext(Context):
-    """A pointer on a device is an allocation and an offset into it."""
-
+class DeviceContext(DeviceMemory):
     _suffix: str
 
     @abstractmethod
-    def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Launch]:
-        """Has the driver compile emitted source, and returns the kernels of these names."""
+    def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Any]:
+        """Has the driver compile emitted source, and returns the functions of these names."""
+
+    @abstractmethod
+    def _launch(self, function: Any, kernel: Any, count: int, values: list[Any]) -> Any: ...
 
     @abstractmethod
     def _new_kernel(self, description: xo.Kernel) -> "DeviceKernel": ...
-
-    @abstractmethod
-    def _locate(self, array: Any) -> tuple[Any, int]:
-        """Returns the allocation and the offset of an array or a native buffer, or of None."""
-
-    @abstractmethod
-    def _download(self, allocation: Any) -> npt.NDArray[np.uint8]: ...
-
-    @abstractmethod
-    def _upload(self, allocation: Any, data: npt.NDArray[np.uint8]) -> None: ...
-
-    @abstractmethod
-    def _address(self, allocation: Any) -> int:
-        """Tells allocations apart, and is 0 for none."""
 
     def build_kernels(
         self,
@@ -129,13 +118,14 @@ class DeviceContext(Context):
         direct = [k for k in kernels if re.search(rf"\bvoid {names[k]}\(", source)]
         reason = "it needs several launches, or a global variable"
         try:
-            launches = self._load(source, kernels[0].driver_flags, [names[k] for k in direct])
+            with float_environment.default_environment():
+                functions = self._load(source, kernels[0].driver_flags, [names[k] for k in direct])
         except CompileError:
             if not self._may_lack_room(source):
                 raise
-            direct, launches, reason = [], [], "its tables exceed the device's constant memory"
-        for kernel, launch in zip(direct, launches, strict=True):
-            kernel.function = launch
+            direct, functions, reason = [], [], "its tables exceed the device's constant memory"
+        for kernel, function in zip(direct, functions, strict=True):
+            kernel.function = functools.partial(self._launch, function, kernel)
         for kernel in kernels:
             kernel.generated_source = source
 
@@ -143,7 +133,7 @@ class DeviceContext(Context):
             descriptions = [kernel.description for kernel in driven]
             library = DrivenLibrary(self, kernels[0].program, descriptions)
             for kernel in driven:
-                kernel.function = library.launch
+                kernel.function = functools.partial(library.launch, kernel.description)
                 warnings.warn(
                     f"each call of {kernel.description.c_name} copies its buffers through the "
                     f"host, because {reason}",
@@ -196,6 +186,18 @@ class DeviceKernel:
         return allocation, start + value._offset + (value._data_offset if argument.pointer else 0)
 
     def __call__(self, **arguments: Any) -> Any:
+        if float_environment.is_default():
+            return self._call(arguments)
+        if not float_environment.rounds_to_nearest():
+            raise FloatingPointError(
+                f"kernel {self.description.pyname}: the target {self.context.target} can only "
+                "round to nearest, and the caller has set another mode; use a CPU context"
+            )
+        # A device has no traps.
+        with float_environment.default_environment():
+            return self._call(arguments)
+
+    def _call(self, arguments: dict[str, Any]) -> Any:
         description = self.description
         if not self.function:
             if not self.compiles:
@@ -212,12 +214,16 @@ class DeviceKernel:
                 values += [allocation, np.int64(offset)]
             else:
                 values.append(argument.atype(arguments[argument.name]))
-        if description.ret:
+        if returns := has_result(description):
+            if is_pointer(description.ret):
+                raise TypeError(
+                    f"{description.pyname} returns a pointer, which only a CPU context can do"
+                )
             result = self.context.zeros(1, dtype=description.ret.atype._dtype)
             allocation, offset = self.context._locate(result)
             values += [allocation, np.int64(offset)]
 
         count = description.n_threads
         count = int(arguments[count] if isinstance(count, str) else count)
-        event = self.function(self, count, values) if count > 0 else None
-        return result.get()[0].item() if description.ret else event
+        event = self.function(count, values) if count > 0 else None
+        return result.get()[0].item() if returns else event

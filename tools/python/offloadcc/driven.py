@@ -5,19 +5,17 @@ The runtime shares none of PyOpenCL's or CuPy's memory, so the buffers pass thro
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import cffi
 import numpy as np
 import xobjects as xo
 
 from .compiler import LIBRARY_FLAGS
+from .device_memory import DeviceMemory
 from .entries import entry_name, entry_parameters, write_entries
 from .library import load_anew
 from .source import Program
-
-if TYPE_CHECKING:
-    from .device import DeviceContext, DeviceKernel
 
 _RUNTIME = """
 void offloadcc_set_threads(int64_t count);
@@ -28,7 +26,7 @@ void offloadcc_unregister_memory(const void *start);
 
 class DrivenLibrary:
     def __init__(
-        self, context: "DeviceContext", program: Program, descriptions: Sequence[xo.Kernel]
+        self, context: DeviceMemory, program: Program, descriptions: Sequence[xo.Kernel]
     ) -> None:
         named = os.environ.get("OFFLOADCC_TARGET", "").partition(":")[0]
         if named not in ("", context.target):
@@ -46,7 +44,7 @@ class DrivenLibrary:
         # The runtime keeps pointers into the library.
         self._symbols = load_anew(self._ffi, file, os.RTLD_NOW | os.RTLD_NODELETE)
 
-    def launch(self, kernel: "DeviceKernel", count: int, values: list[Any]) -> None:
+    def launch(self, description: xo.Kernel, count: int, values: list[Any]) -> None:
         context, symbols = self._context, self._symbols
         allocations = {context._address(v): v for v in values if not isinstance(v, np.generic)}
         copies = {key: context._download(each) for key, each in allocations.items() if key}
@@ -59,7 +57,7 @@ class DrivenLibrary:
             symbols.offloadcc_register_memory(pointer, len(pointer))
         try:
             symbols.offloadcc_set_threads(count)
-            getattr(symbols, entry_name(kernel.description))(*arguments)
+            getattr(symbols, entry_name(description))(*arguments)
         finally:
             for pointer in pointers.values():
                 symbols.offloadcc_unregister_memory(pointer)

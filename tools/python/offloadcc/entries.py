@@ -26,9 +26,13 @@ def is_pointer(argument: xo.Arg) -> bool:
     return bool(argument.pointer) or not hasattr(argument.atype, "_dtype")
 
 
+def has_result(description: xo.Kernel) -> bool:
+    return bool(description.ret) and description.ret.get_c_type() != "void"
+
+
 def entry_arguments(description: xo.Kernel) -> list[xo.Arg]:
     """An entry returns nothing, and takes a place for the result last."""
-    result = [xo.Arg(xo.Int8, pointer=True)] if description.ret else []
+    result = [xo.Arg(xo.Int8, pointer=True)] if has_result(description) else []
     return [*description.args, *result]
 
 
@@ -51,7 +55,7 @@ def _body(description: xo.Kernel, with_offsets: bool) -> str:
         for i, argument in enumerate(description.args)
     ]
     call = f"{description.c_name}({', '.join(values)})"
-    if not description.ret:
+    if not has_result(description):
         return f"{call};"
     result = description.ret.get_c_type()
     return f"*({result} *){pointer.format(len(values))} = ({result}){call};"

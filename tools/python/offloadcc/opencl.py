@@ -1,6 +1,5 @@
 """The context for the target opencl, through PyOpenCL."""
 
-import functools
 import importlib.util
 import os
 from collections.abc import Sequence
@@ -11,14 +10,16 @@ import numpy.typing as npt
 import xobjects as xo
 from xobjects.context_pyopencl import KernelPyopencl, cl, cla
 
+from . import float_environment
 from .context import Math
-from .device import DeviceContext, DeviceKernel, Launch
+from .device import DeviceContext, DeviceKernel
 from .errors import CompileError
 from .source import takes_each_particle
 
 # One size for every number of particles. Otherwise a prime number gets groups of one, and PoCL
 # compiles the kernel again for each size.
 _GROUP = 64
+_INEXACT_DIVISION = "-DOFFLOADCC_INEXACT_DIVISION"
 
 
 class Kernel(DeviceKernel, KernelPyopencl):  # type: ignore[misc]
@@ -55,7 +56,8 @@ class ContextPyopencl(DeviceContext, xo.ContextPyopencl, targets=("opencl",)):  
     ) -> None:
         if xo.ContextPyopencl not in xo.context.available:
             raise ImportError("the target opencl needs PyOpenCL: pip install pyopencl mako")
-        super().__init__(target, math=math, cache_dir=cache_dir, **options)
+        with float_environment.default_environment():
+            super().__init__(target, math=math, cache_dir=cache_dir, **options)
 
     def plan_FFT(self, data: Any, axes: Sequence[int], wait_on_call: bool = True) -> Any:  # noqa: N802
         if importlib.util.find_spec("gpyfft"):
@@ -65,15 +67,18 @@ class ContextPyopencl(DeviceContext, xo.ContextPyopencl, targets=("opencl",)):  
     def _new_kernel(self, description: xo.Kernel) -> Kernel:
         return Kernel(function=None, description=description, context=self)
 
-    def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Launch]:
+    def _load(self, source: str, flags: Sequence[str], names: Sequence[str]) -> list[Any]:
         if not names:
             return []
-        options = ["-cl-std=CL1.2", "-w", *flags]
+        # With the macro, the source corrects the division of a device that cannot round it.
+        rounds = self.device.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
+        division = "-cl-fp32-correctly-rounded-divide-sqrt" if rounds else _INEXACT_DIVISION
+        options = ["-cl-std=CL1.2", "-w", division, *flags]
         try:
             program = cl.Program(self.context, source).build(options=options)
         except cl.Error as error:
             raise CompileError(f"the OpenCL driver refused the generated source: {error}") from None
-        return [functools.partial(self._launch, cl.Kernel(program, name)) for name in names]
+        return [cl.Kernel(program, name) for name in names]
 
     def _may_lack_room(self, source: str) -> bool:
         # A number in a table takes more characters than bytes.

@@ -40,9 +40,14 @@
 #endif
 
 /* A line's source has dozens of kernels, of which one is called. They become
- * helpers of the entries that follow the source. */
+ * helpers of the entries that follow the source. In C's host code, an inline
+ * function would have no definition for a call that is not inlined. */
 #undef _GPUKERN_
+#if defined(OFFLOADCC_HOST_CODE) && !defined(__cplusplus)
+#define _GPUKERN_
+#else
 #define _GPUKERN_ OFFLOADCC_LINKAGE __inline__
+#endif
 
 #ifdef OFFLOADCC_HOST_CODE
 #define OFFLOADCC_ENTRY OFFLOADCC_LINKAGE

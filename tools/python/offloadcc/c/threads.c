@@ -1,4 +1,4 @@
-/* Gives Python the OpenMP runtime that the kernels use, and keeps it loaded. */
+/* Gives Python the OpenMP library that the kernels use. */
 int omp_get_max_threads(void);
 void omp_set_num_threads(int count);
 
