@@ -4,6 +4,7 @@
 #include "Error.h"
 #include "calls/AsynchronousBlocks.h"
 #include "calls/Caller.h"
+#include "calls/DeviceRun.h"
 #include "calls/HeldOutput.h"
 #include "capture/Capture.h"
 #include "capture/Replay.h"
@@ -11,11 +12,14 @@
 #include "device/DeviceTurns.h"
 #include "device/Features.h"
 #include "device/TargetChoice.h"
+#include "device/TargetRequest.h"
 #include "memory/OwnAllocations.h"
 #include "memory/Registrations.h"
 #include "offloadcc/abi.h"
 #include "offloadcc/runtime.h"
-#include "region/Region.h"
+#include "process/CallerState.h"
+#include "process/DriverExit.h"
+#include "process/OwnThread.h"
 #include "trace/Trace.h"
 
 #include <atomic>
@@ -24,13 +28,14 @@
 
 using namespace offloadcc::runtime;
 
-struct offloadcc_region : Region {
-  using Region::Region;
-};
+static DeviceRun &runOf(offloadcc_region *Run) {
+  return *reinterpret_cast<DeviceRun *>(Run);
+}
 
 template <typename Action>
 static auto guarded(const offloadcc_entry *Entry, Action Act) {
   try {
+    const KeptErrno Errno;
     const OwnAllocations Own;
     return Act();
   } catch (const std::exception &) {
@@ -38,16 +43,40 @@ static auto guarded(const offloadcc_entry *Entry, Action Act) {
   }
 }
 
-[[gnu::noinline]] static void runOnDevice(const offloadcc_entry &Entry,
-                                          Choice Chosen, void **Arguments) {
-  const auto Alone = takeTurnAt(*Chosen.Where);
-  offloadcc_region Run(Entry, *Chosen.Variant, *Chosen.Where,
-                       __builtin_frame_address(0));
-  Chosen.Variant->run(&Run, Arguments);
-  guarded(&Entry, [&] { Run.finish(); });
+/// For what may bring resident data back from a device.
+template <typename Action> static void withResidentData(Action Act) {
+  guarded(nullptr, [&] {
+    const auto InTurn = [&] {
+      const auto Alone = takeTurn();
+      Act(Residency::take());
+    };
+    if (!hasUsedDevices())
+      return InTurn();
+    const WithoutTraps Arithmetic;
+    withRoomOnStack(InTurn);
+  });
 }
 
-void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
+/// Returns what has run it.
+static Choice runCall(const offloadcc_entry &Entry, void **Arguments) {
+  PassedOver Others(Entry);
+  for (;;) {
+    const Choice Chosen = chooseTarget(Entry, &Others);
+    if (Chosen.Where) {
+      if (runOnDevice(Entry, Chosen, Arguments, Others))
+        return Chosen;
+      continue;
+    }
+    if (const char *Features = caller().UncheckedCpuFeatures)
+      requireCpuFeatures(Features, Chosen.Variant->target);
+    if (Residency::isInUse() && hasUsedDevices())
+      offloadcc_synchronise();
+    runOnHost(Entry, *Chosen.Variant, Arguments);
+    return Chosen;
+  }
+}
+
+static Choice run(const offloadcc_entry *Entry, void **Arguments) {
   // Nothing else in an entry of another version can be read.
   if (Entry->abi_version != OFFLOADCC_ABI_VERSION)
     guarded(nullptr, [&] {
@@ -56,35 +85,44 @@ void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
                   " of the runtime's interface, and this runtime has version " +
                   std::to_string(OFFLOADCC_ABI_VERSION));
     });
-  static constinit thread_local bool Running = false;
+  const KeptErrno Errno;
+  Caller &Self = caller();
+  const auto Leave = [&] {
+    Self.IsInCall = false;
+    Self.UncheckedCpuFeatures = nullptr;
+  };
   try {
-    if (std::exchange(Running, true))
+    if (std::exchange(Self.IsInCall, true))
       throw Error(
           "it is called by a library while the runtime is running it; "
           "does the kernel have the name of a function of the C library?");
-    const Choice Chosen = chooseTarget(*Entry);
-    if (Chosen.Where) {
-      runOnDevice(*Entry, Chosen, Arguments);
-    } else {
-      if (Residency::isInUse())
-        offloadcc_synchronise();
-      runOnHost(*Entry, *Chosen.Variant, Arguments);
-    }
-    Running = false;
+    const Choice Chosen = runCall(*Entry, Arguments);
+    Leave();
+    return Chosen;
   } catch (const MissingFeature &Lack) {
-    Running = false;
+    Leave();
     Lack.throwToProgram(*Entry);
-  } catch (const Error &) {
+  } catch (const std::exception &) {
     exitWithCurrentError(Entry);
   }
 }
 
+void offloadcc_run(const offloadcc_entry *Entry, void **Arguments) {
+  run(Entry, Arguments);
+}
+
 void offloadcc_require_cpu(const offloadcc_entry *Entry, const char *Features,
                            int *Checked) {
+  const KeptErrno Errno;
   try {
     const bool NamesTargets = std::strchr(Features, ':') != nullptr;
-    requireCpuFeatures(
-        Features, NamesTargets ? chooseTarget(*Entry).Variant->target : "");
+    if (NamesTargets && request().Target.empty() && lacksCpuFeature(Features)) {
+      // Whether it matters is known only when the call has found its target.
+      requireCpuFeatures(Features, "");
+      caller().UncheckedCpuFeatures = Features;
+      return;
+    }
+    requireCpuFeatures(Features, request().Target);
   } catch (const MissingFeature &Lack) {
     Lack.throwToProgram(*Entry);
   } catch (const Error &) {
@@ -110,6 +148,7 @@ int offloadcc_target_has(const char *Target, const char *Feature) {
 }
 
 void offloadcc_call(const offloadcc_signature *Signature, void **Arguments) {
+  const KeptErrno Errno;
   if (!isCapturing() || !isCallToCapture(*Signature->entry)) {
     offloadcc_run(Signature->entry, Arguments);
     return;
@@ -126,14 +165,14 @@ static void barShortcuts() { std::atomic_ref(ShortcutsBarred).store(1); }
 
 void offloadcc_call_or_shorten(const offloadcc_signature *Signature,
                                void **Arguments, offloadcc_shortcut *Shortcut) {
-  offloadcc_call(Signature, Arguments);
-  if (isCapturing() || isTracing() || std::atomic_ref(Shortcut->barred).load())
+  const KeptErrno Errno;
+  if (isCapturing())
+    return offloadcc_call(Signature, Arguments);
+  const Choice Chosen = run(Signature->entry, Arguments);
+  if (!Chosen.IsLasting || std::atomic_ref(Shortcut->run).load() || isTracing())
     return;
-  const Choice Chosen = guarded(
-      Signature->entry, [&] { return chooseTarget(*Signature->entry); });
   std::atomic_ref(Shortcut->barred).store(&ShortcutsBarred);
-  if (!Chosen.Where)
-    std::atomic_ref(Shortcut->run).store(Chosen.Variant->run);
+  std::atomic_ref(Shortcut->run).store(Chosen.Variant->run);
 }
 
 /// A replay takes the place of the program, before its constructors run.
@@ -144,35 +183,35 @@ void offloadcc_call_or_shorten(const offloadcc_signature *Signature,
 
 void offloadcc_share(offloadcc_region *Run, const void *Address, uint64_t Size,
                      uint32_t Flags, const char *Name) {
-  guarded(&Run->entry(), [&] {
-    Run->share(toAddress(Address), Size,
-               Flags & (Span::Written | Span::Follow | Span::Scratch),
-               Name ? Name : "a pointer");
+  runOf(Run).step([&](Region &Steps) {
+    Steps.share(toAddress(Address), Size,
+                Flags & (Span::Written | Span::Follow | Span::Scratch),
+                Name ? Name : "a pointer");
   });
 }
 
 void offloadcc_peek(offloadcc_region *Run, const void *Address, uint64_t Size,
                     void *Into, const char *Name) {
   const void *Frame = __builtin_frame_address(0);
-  guarded(&Run->entry(), [&] {
-    Run->peek({toAddress(Address), toAddress(Address) + Size}, Into, Name,
-              Frame);
+  runOf(Run).step([&](Region &Steps) {
+    Steps.peek({toAddress(Address), toAddress(Address) + Size}, Into, Name,
+               Frame);
   });
 }
 
 void offloadcc_allocate(offloadcc_region *Run, const void *Pointer,
                         uint64_t Extent, int64_t Begin, int64_t End,
                         uint32_t Flags, const char *Name) {
-  guarded(&Run->entry(), [&] {
-    Run->requests().allocate(toAddress(Pointer), Extent, {Begin, End}, Flags,
-                             Name);
+  runOf(Run).step([&](Region &Steps) {
+    Steps.requests().allocate(toAddress(Pointer), Extent, {Begin, End}, Flags,
+                              Name);
   });
 }
 
 void offloadcc_copy_in(offloadcc_region *Run, uint32_t Allocation,
                        int64_t Begin, int64_t End, uint32_t Flags) {
-  guarded(&Run->entry(), [&] {
-    Run->requests().copy(
+  runOf(Run).step([&](Region &Steps) {
+    Steps.requests().copy(
         Allocation, {Begin, End},
         (Flags & OFFLOADCC_COPY_FOLLOW ? Span::Follow : 0) |
             (Flags & OFFLOADCC_COPY_FOLLOW_WRITTEN ? Span::WrittenBeyond : 0));
@@ -181,8 +220,8 @@ void offloadcc_copy_in(offloadcc_region *Run, uint32_t Allocation,
 
 void offloadcc_copy_out(offloadcc_region *Run, uint32_t Allocation,
                         int64_t Begin, int64_t End, uint32_t Flags) {
-  guarded(&Run->entry(), [&] {
-    Run->requests().copy(
+  runOf(Run).step([&](Region &Steps) {
+    Steps.requests().copy(
         Allocation, {Begin, End},
         Span::Written | Span::Unread |
             (Flags & OFFLOADCC_COPY_OVERWRITTEN ? Span::Overwritten : 0));
@@ -190,58 +229,57 @@ void offloadcc_copy_out(offloadcc_region *Run, uint32_t Allocation,
 }
 
 uint64_t offloadcc_place(offloadcc_region *Run, uint32_t Allocation) {
-  return guarded(&Run->entry(), [&] { return Run->place(Allocation); });
+  return runOf(Run).step(
+      [&](Region &Steps) { return Steps.place(Allocation); });
 }
 
 void offloadcc_locate(offloadcc_region *Run, const char *Location) {
-  Run->locate(Location);
+  runOf(Run).step([&](Region &Steps) { Steps.locate(Location); });
 }
 
 void offloadcc_bind_data(offloadcc_region *Run, uint32_t Slot,
                          const void *Address) {
-  guarded(&Run->entry(), [&] { Run->bind(Slot, toAddress(Address), true); });
+  runOf(Run).step(
+      [&](Region &Steps) { Steps.bind(Slot, toAddress(Address), true); });
 }
 
 void offloadcc_bind_value(offloadcc_region *Run, uint32_t Slot,
                           uint64_t Value) {
-  guarded(&Run->entry(), [&] { Run->bind(Slot, Value, false); });
+  runOf(Run).step([&](Region &Steps) { Steps.bind(Slot, Value, false); });
 }
 
 void offloadcc_upload(offloadcc_region *Run, uint32_t Flags) {
-  const void *Frame = __builtin_frame_address(0);
-  guarded(&Run->entry(), [&] { Run->upload(Flags, Frame); });
+  runOf(Run).upload(Flags, __builtin_frame_address(0));
 }
 
 uint64_t offloadcc_offset(offloadcc_region *Run, const void *Address) {
-  return guarded(&Run->entry(),
-                 [&] { return Run->offset(toAddress(Address)); });
+  return runOf(Run).step(
+      [&](Region &Steps) { return Steps.offset(toAddress(Address)); });
 }
 
 void offloadcc_launch(offloadcc_region *Run, const char *Kernel, int64_t Count,
                       uint32_t ArgumentCount,
                       const offloadcc_argument *Arguments) {
   if (Count > 0)
-    guarded(&Run->entry(), [&] {
-      Run->launch(Kernel, Count, false, {Arguments, ArgumentCount});
-    });
+    runOf(Run).launch(Kernel, Count, false, {Arguments, ArgumentCount});
 }
 
 void offloadcc_launch_threads(offloadcc_region *Run, const char *Kernel,
                               uint32_t ArgumentCount,
                               const offloadcc_argument *Arguments) {
-  guarded(&Run->entry(), [&] {
-    const std::optional<int64_t> ThreadCount = caller().ThreadCount;
-    if (!ThreadCount)
+  const int64_t Count = runOf(Run).step([](Region &) {
+    if (!caller().ThreadCount)
       throw Error("the kernel indexes its threads itself; give their number to "
                   "offloadcc_set_threads before calling it");
-    if (*ThreadCount > 0)
-      Run->launch(Kernel, *ThreadCount, true, {Arguments, ArgumentCount});
+    return *caller().ThreadCount;
   });
+  if (Count > 0)
+    runOf(Run).launch(Kernel, Count, true, {Arguments, ArgumentCount});
 }
 
 void offloadcc_fetch(offloadcc_region *Run, uint64_t Offset, uint64_t Size,
                      void *Into) {
-  guarded(&Run->entry(), [&] { Run->fetch(Offset, Size, Into); });
+  runOf(Run).fetch(Offset, Size, Into);
 }
 
 void offloadcc_set_threads(int64_t Count) { caller().ThreadCount = Count; }
@@ -292,15 +330,16 @@ void offloadcc_begin_residence(const void *Start, size_t Size,
 }
 
 void offloadcc_end_residence(const void *Start) {
-  guarded(nullptr, [&] {
-    const auto Alone = takeTurn();
-    Residency::take()->end(toAddress(Start));
-  });
+  withResidentData(
+      [&](const Residency::Turn &Data) { Data->end(toAddress(Start)); });
 }
 
 void offloadcc_synchronise() {
-  guarded(nullptr, [] {
-    const auto Alone = takeTurn();
-    Residency::take()->synchronise();
-  });
+  withResidentData([](const Residency::Turn &Data) { Data->synchronise(); });
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int __cxa_atexit(void (*Function)(void *), void *Argument,
+                            void *Module) noexcept {
+  return registerExitHandler(Function, Argument, Module);
 }

@@ -20,6 +20,12 @@ public:
   using Error::Error;
 };
 
+/// A kernel faulted or was stopped. The device may be of no more use.
+class KernelFailure : public Error {
+public:
+  using Error::Error;
+};
+
 /// An error of the program itself, whose text already has its location.
 class LocatedError : public Error {
 public:

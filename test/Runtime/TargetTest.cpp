@@ -2,9 +2,11 @@
 // default it sees PoCL, and the stand-in for CUDA.
 
 #include "../../runtime/src/cuda/CudaApi.h"
+#include "Container.h"
 #include "Glue.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <fstream>
 #include <gtest/gtest.h>
 #include <map>
@@ -118,23 +120,62 @@ TEST(Target, NoneUsableGivesEveryReason) {
              "no target is available.*CUDA driver.*no OpenCL platform");
 }
 
+/// For an image that has these properties for the entry.
+static std::function<void()> inEnvironment(int Rounding, int Traps,
+                                           const Names &Properties) {
+  return [=] {
+    Variables Keys = {
+        {"version", "1"}, {"target", "cuda"}, {"format", "cuda-c"}};
+    for (const std::string &Name : Properties)
+      Keys["property." + Name + "@a.c:1:2"] = "u32:1";
+    const std::string Bytes = makeContainer({Keys.begin(), Keys.end()}, "");
+    offloadcc_image Image = {
+        reinterpret_cast<const unsigned char *>(Bytes.data()), nullptr, 0,
+        nullptr};
+    const offloadcc_variant Variants[] = {{"cpu_serial", nullptr, announce<0>},
+                                          {"cuda", &Image, announce<3>}};
+    const offloadcc_entry Entry = {OFFLOADCC_ABI_VERSION, 2, Variants, "f",
+                                   "a.c:1:2"};
+    std::fesetround(Rounding);
+    feenableexcept(Traps);
+    offloadcc_run(&Entry, nullptr);
+  };
+}
+
+TEST(Target, FollowsTheEnvironmentThatAnEntryCaresFor) {
+  const auto Expect = [](int Rounding, int Traps, const Names &Properties,
+                         const std::string &Target) {
+    expectExit({}, inEnvironment(Rounding, Traps, Properties), 0,
+               "^ran on " + Target + "$");
+  };
+  Expect(FE_TONEAREST, 0, {}, "cuda");
+  Expect(FE_DOWNWARD, 0, {"indifferent.traps"}, "cpu_serial");
+  Expect(FE_DOWNWARD, 0, {"indifferent.rounding"}, "cuda");
+  Expect(FE_TONEAREST, FE_INVALID, {"indifferent.rounding"}, "cpu_serial");
+  Expect(FE_TONEAREST, FE_INVALID, {"indifferent.traps"}, "cuda");
+  Expect(FE_TONEAREST, 0, {"observes.exceptions"}, "cpu_serial");
+  Expect(FE_TONEAREST, 0, {"observes.exceptions", "indifferent.traps"}, "cuda");
+  expectExit({target("cuda")},
+             inEnvironment(FE_UPWARD, 0, {"indifferent.rounding"}), 0,
+             "^ran on cuda$");
+}
+
 TEST(Cuda, ReportsEachFailure) {
-  expectExit({fault("out-of-memory")}, incrementSome, 1,
+  expectExit({target("cuda"), fault("out-of-memory")}, incrementSome, 1,
              "out of device memory: .* [0-9]+ bytes");
-  expectExit({fault("kernel-fault")}, incrementSome, 1,
+  expectExit({target("cuda"), fault("kernel-fault")}, incrementSome, 1,
              "a kernel failed: an illegal memory access");
   expectExit({target("cuda"), capability("30")}, incrementSome, 1,
              "sm_30, which is too old");
-  expectExit({fault("failed-jit")}, incrementSome, 1,
+  expectExit({target("cuda"), fault("failed-jit")}, incrementSome, 1,
              "JIT compilation failed .error 218.\nptxas fatal: injected");
 }
 
 TEST(Cuda, ChecksEveryCall) {
   // A refusal to pin is no error, and this program makes none of the others.
-  const Names Elsewhere = {"cuGetErrorString",  "cuMemHostRegister_v2",
-                           "cuCtxGetLimit",     "cuCtxSetLimit",
-                           "cuMemGetInfo_v2",   "cuMemcpyDtoDAsync_v2",
-                           "cuFuncGetAttribute"};
+  const Names Elsewhere = {"cuGetErrorString", "cuMemHostRegister_v2",
+                           "cuCtxGetLimit",    "cuCtxSetLimit",
+                           "cuMemGetInfo_v2",  "cuMemcpyDtoDAsync_v2"};
 #define OFFLOADCC_NAME(Name, ...) #Name,
   for (const char *Call : {OFFLOADCC_CUDA_FUNCTIONS(OFFLOADCC_NAME)}) {
     if (std::ranges::count(Elsewhere, Call))
@@ -205,10 +246,11 @@ TEST(Cuda, StridesOverCountsPast32Bits) {
 #ifdef REAL_NVRTC
 // The stand-in driver tells what it was given as it refuses it.
 TEST(Cuda, RealNvrtcMakesACubinOrForANewerDevicePtx) {
-  expectExit({{"OFFLOADCC_NVRTC", REAL_NVRTC}}, incrementSome, 1,
-             "cannot run a cubin");
-  expectExit({{"OFFLOADCC_NVRTC", REAL_NVRTC}, capability("990")},
-             incrementSome, 1, "cannot run PTX");
+  expectExit({target("cuda"), {"OFFLOADCC_NVRTC", REAL_NVRTC}}, incrementSome,
+             1, "cannot run a cubin");
+  expectExit(
+      {target("cuda"), {"OFFLOADCC_NVRTC", REAL_NVRTC}, capability("990")},
+      incrementSome, 1, "cannot run PTX");
 }
 #endif
 

@@ -4,6 +4,8 @@
 #include "calls/Caller.h"
 #include "calls/HeldOutput.h"
 #include "memory/Stacks.h"
+#include "process/CallerState.h"
+#include "process/OwnThread.h"
 
 #include <algorithm>
 #include <atomic>
@@ -14,7 +16,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <optional>
 #include <unistd.h>
 
 namespace offloadcc::runtime {
@@ -29,7 +31,11 @@ struct Block {
   std::vector<void *> Arguments;
   Caller Inherited;
   HeldOutput Output;
-  std::thread Worker;
+  /// That of the launch.
+  std::fenv_t Arithmetic;
+  /// The floating-point flags that go to the thread that joins it.
+  int Raised = 0;
+  std::optional<OwnThread> Worker;
 };
 
 struct Registry {
@@ -96,7 +102,7 @@ ExitWatch::~ExitWatch() {
       if (Each->Process == getpid())
         Report += (Report.empty() ? "" : "\noffloadcc: error: ") +
                   Each->Location + ": this block was never " +
-                  (Each->Worker.joinable() ? "" : "started or ") +
+                  (Each->Worker ? "" : "started or ") +
                   "joined; give its handle to offloadThreadJoin";
   }
   try {
@@ -141,6 +147,7 @@ uint64_t createBlock(void (*Glue)(void **), void **Arguments,
   auto New = std::make_unique<Block>();
   New->Glue = Glue;
   New->Location = Location;
+  std::fegetenv(&New->Arithmetic);
   copyArguments(*New, Arguments, Sizes);
   New->Inherited = {caller().ThreadCount, New->Output.stream(), {}};
   // The thread may end before the block, if the block uses none of its stack.
@@ -157,20 +164,21 @@ void startBlock(uint64_t Number) {
   Registry &All = registry();
   const std::scoped_lock Guard(All.Lock);
   Block &Waiting = All.find(Number, "offloadThreadStart");
-  if (Waiting.Worker.joinable())
+  if (Waiting.Worker)
     return;
   try {
-    Waiting.Worker = std::thread([&Waiting, &All] {
+    Waiting.Worker.emplace([&Waiting, &All] {
       caller() = Waiting.Inherited;
+      std::fesetenv(&Waiting.Arithmetic);
+      std::feclearexcept(FE_ALL_EXCEPT);
       Waiting.Glue(Waiting.Arguments.data());
+      Waiting.Raised = std::fetestexcept(FE_ALL_EXCEPT);
       const std::scoped_lock Last(All.Lock);
       --All.Running;
       All.Finished.notify_all();
     });
-  } catch (const std::system_error &Failure) {
-    throw LocatedError(
-        Waiting.Location +
-        ": cannot start a thread for this block: " + Failure.what());
+  } catch (const Error &Failure) {
+    throw LocatedError(Waiting.Location + ": " + Failure.what());
   }
   ++All.Running;
 }
@@ -181,14 +189,15 @@ void joinBlock(uint64_t Number) {
     Registry &All = registry();
     const std::scoped_lock Guard(All.Lock);
     const Block &Found = All.find(Number, "offloadThreadJoin");
-    if (!Found.Worker.joinable())
+    if (!Found.Worker)
       throw LocatedError(
           Found.Location +
           ": this suspended block is joined before it is "
           "started; give its handle to offloadThreadStart first");
     Joined = std::move(All.Blocks.extract(Number).mapped());
   }
-  Joined->Worker.join();
+  Joined->Worker.reset();
+  setExceptionFlags(Joined->Raised);
   Joined->Output.print();
 }
 

@@ -16,6 +16,10 @@ struct Caller {
   std::FILE *Output = nullptr;
   /// For an asynchronous block: the stack that was live at its launch.
   Span LauncherFrames;
+  /// Whether the runtime is running a kernel or block for it.
+  bool IsInCall = false;
+  /// What `offloadcc_require_cpu` has left to the call that follows it.
+  const char *UncheckedCpuFeatures = nullptr;
 };
 
 inline Caller &caller() {

@@ -1,6 +1,7 @@
 #include "cuda/CudaApi.h"
 
 #include "Error.h"
+#include "device/Features.h"
 #include "process/Fork.h"
 #include "process/SharedLibrary.h"
 
@@ -42,8 +43,13 @@ void check(Status Result, const char *Call) {
   const char *Text = nullptr;
   if (driver().cuGetErrorString(Result, &Text) != Success)
     Text = "unknown error";
-  throw Error("CUDA: " + std::string(IsFault ? "a kernel" : Call) +
-              " failed: " + Text + " (error " + std::to_string(Result) + ")");
+  const std::string Message =
+      "CUDA: " + std::string(IsFault ? "a kernel" : Call) + " failed: " + Text +
+      " (error " + std::to_string(Result) + ")";
+  if (IsFault)
+    throw KernelFailure(Message +
+                        (Result == LaunchTimeout ? WatchdogAdvice : ""));
+  throw Error(Message);
 }
 
 } // namespace offloadcc::runtime::cuda

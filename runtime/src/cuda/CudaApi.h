@@ -31,6 +31,7 @@ enum Status : int {
   Success = 0,
   InvalidValue = 1,
   OutOfMemory = 2,
+  DeviceUnavailable = 46,
   NoDevice = 100,
   InvalidImage = 200,
   InvalidContext = 201,
@@ -47,11 +48,12 @@ enum Status : int {
 
 enum Attribute : int {
   Multiprocessors = 16,
+  HasWatchdog = 17,
   ThreadsPerMultiprocessor = 39,
   CapabilityMajor = 75,
   CapabilityMinor = 76
 };
-enum FunctionAttribute : int { MostThreadsPerBlock = 0 };
+enum FunctionAttribute : int { MostThreadsPerBlock = 0, LocalBytes = 3 };
 enum Limit : int { StackSize = 0 };
 enum JitOption : int { JitErrorLog = 5, JitErrorLogSize = 6 };
 enum CompilerStatus : int { Compiled = 0, CompileFailed = 6 };

@@ -7,13 +7,15 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
+#include <mutex>
 #include <optional>
 #include <utility>
 
 namespace offloadcc::runtime::cuda {
 namespace {
 
-/// The outcome of the one attempt to load NVRTC.
+/// The outcome of the one attempt to load NVRTC for a kind of card.
 struct CompilerSearch {
   std::optional<Compiler> Found;
   std::string WhyNot;
@@ -21,16 +23,19 @@ struct CompilerSearch {
 
 } // namespace
 
-static const CompilerSearch &searchForCompiler() {
-  static const CompilerSearch &Search = *[] {
-    try {
-      // The driver cannot load the output of a later major version.
-      return new CompilerSearch{Compiler(driverVersion() / 1000), ""};
-    } catch (const Error &Failure) {
-      return new CompilerSearch{std::nullopt, Failure.what()};
-    }
-  }();
-  return Search;
+static const CompilerSearch &searchForCompiler(int Capability) {
+  static std::mutex Lock;
+  static auto &Searches = *new std::map<int, CompilerSearch>;
+  const std::scoped_lock Guard(Lock);
+  const auto [Search, IsNew] = Searches.try_emplace(Capability);
+  try {
+    // The driver cannot load the output of a later major version.
+    if (IsNew)
+      Search->second.Found.emplace(driverVersion() / 1000, Capability);
+  } catch (const Error &Failure) {
+    Search->second.WhyNot = Failure.what();
+  }
+  return Search->second;
 }
 
 /// The first number in a text such as "sm_90a", or zero.
@@ -69,13 +74,6 @@ static std::vector<const Image *> embeddedFor(const Image &Code,
   return Forms;
 }
 
-/// The newest capability that NVRTC knows and the device can run, or zero.
-static int bestKnown(const Compiler &Nvrtc, int Capability) {
-  const std::vector<int> &Known = Nvrtc.capabilities();
-  const auto After = std::ranges::upper_bound(Known, Capability);
-  return After == Known.begin() ? 0 : *std::prev(After);
-}
-
 static std::string describeMisfit(const Image &Code, int Capability) {
   if (Code.compiled().empty())
     return "";
@@ -92,14 +90,8 @@ static std::string describeMisfit(const Image &Code, int Capability) {
 static std::string whySourceIsUseless(const Image &Code, int Capability) {
   if (!mayUse(Code))
     return whySourceIsBarred(Code);
-  const CompilerSearch &Search = searchForCompiler();
-  if (!Search.Found)
-    return describeMisfit(Code, Capability) + Search.WhyNot;
-  if (!bestKnown(*Search.Found, Capability))
-    return "the device is sm_" + std::to_string(Capability) +
-           ", which is too old for this NVRTC; name an earlier one in "
-           "OFFLOADCC_NVRTC";
-  return "";
+  const CompilerSearch &Search = searchForCompiler(Capability);
+  return Search.Found ? "" : describeMisfit(Code, Capability) + Search.WhyNot;
 }
 
 std::string whyNoCodeFor(const Image &Code, int Capability) {
@@ -128,8 +120,8 @@ static void loadSource(CudaProgram &Result, int Capability) {
   if (const std::string Reason = whySourceIsUseless(Code, Capability);
       !Reason.empty())
     throw Error(Reason);
-  const std::optional<Compiler> &Nvrtc = searchForCompiler().Found;
-  const int Known = bestKnown(*Nvrtc, Capability);
+  const std::optional<Compiler> &Nvrtc = searchForCompiler(Capability).Found;
+  const int Known = Nvrtc->bestFor(Capability);
   // The driver finishes the work for a device that is newer than NVRTC.
   const bool IsNative = Known == Capability;
   const std::string Architecture =

@@ -1,7 +1,6 @@
 #include "cuda/CudaCompiler.h"
 
 #include "Error.h"
-#include "process/SharedLibrary.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -19,31 +18,57 @@ static void checkCompiler(CompilerStatus Result, const char *Call) {
                 std::to_string(Result));
 }
 
-static SharedLibrary findCompiler(int NewestMajor) {
-  if (const char *Named = pathInVariable("OFFLOADCC_NVRTC"))
-    return {Named, "NVRTC"};
+/// The newest comes first.
+static std::vector<std::string> possibleFiles(int NewestMajor) {
   // The toolkit's installer does not always tell the dynamic loader.
   std::vector<std::string> Folders = {""};
   for (const char *Toolkit : {pathInVariable("CUDA_HOME"),
                               pathInVariable("CUDA_PATH"), "/usr/local/cuda"})
     if (Toolkit)
       Folders.push_back(std::string(Toolkit) + "/lib64/");
+  std::vector<std::string> Files;
   for (int Major = NewestMajor; Major >= 11; --Major) {
     // Every release from 11.2 to 11.8 has the one name.
     const std::string Name =
         "libnvrtc.so." + (Major == 11 ? "11.2" : std::to_string(Major));
     for (const std::string &Folder : Folders)
-      if (auto Found = SharedLibrary::tryToLoad(Folder + Name, "NVRTC"))
-        return *Found;
+      Files.push_back(Folder + Name);
   }
-  throw Error("cannot load NVRTC: found no libnvrtc.so of a version from 11.2 "
-              "to " +
-              std::to_string(NewestMajor) +
-              "; install it, or name it in OFFLOADCC_NVRTC");
+  return Files;
 }
 
-Compiler::Compiler(int NewestMajor) {
-  const SharedLibrary Library = findCompiler(NewestMajor);
+Compiler::Compiler(int NewestMajor, int Capability) {
+  const auto Refusal = [&] {
+    return "the device is sm_" + std::to_string(Capability) +
+           ", which is too old for NVRTC " + versionText(Version) +
+           "; install an earlier one, or name it in OFFLOADCC_NVRTC";
+  };
+  if (const char *Named = pathInVariable("OFFLOADCC_NVRTC")) {
+    load({Named, "NVRTC"});
+    if (!bestFor(Capability))
+      throw Error(Refusal());
+    return;
+  }
+  std::string Reason =
+      "cannot load NVRTC: found no libnvrtc.so of a version from 11.2 to " +
+      std::to_string(NewestMajor) +
+      "; install it, or name it in OFFLOADCC_NVRTC";
+  for (const std::string &File : possibleFiles(NewestMajor))
+    if (const auto Library = SharedLibrary::tryToLoad(File, "NVRTC")) {
+      load(*Library);
+      if (bestFor(Capability))
+        return;
+      Reason = Refusal();
+    }
+  throw Error(Reason);
+}
+
+int Compiler::bestFor(int Capability) const {
+  const auto After = std::ranges::upper_bound(Capabilities, Capability);
+  return After == Capabilities.begin() ? 0 : *std::prev(After);
+}
+
+void Compiler::load(const SharedLibrary &Library) {
 #define OFFLOADCC_BIND(Name, ...) Library.bind(Api.Name, #Name);
   OFFLOADCC_NVRTC_FUNCTIONS(OFFLOADCC_BIND)
 #undef OFFLOADCC_BIND

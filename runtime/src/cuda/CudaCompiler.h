@@ -2,7 +2,9 @@
 #define OFFLOADCC_RUNTIME_CUDA_CUDACOMPILER_H
 
 #include "cuda/CudaApi.h"
+#include "process/SharedLibrary.h"
 
+#include <climits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,8 +15,9 @@ namespace offloadcc::runtime::cuda {
 /// failure is thrown.
 class Compiler {
 public:
-  /// Loads OFFLOADCC_NVRTC, or else the newest release up to this major one.
-  explicit Compiler(int NewestMajor = 15);
+  /// Loads OFFLOADCC_NVRTC, or else the newest release up to this major one
+  /// that can compile for a card of this compute capability.
+  explicit Compiler(int NewestMajor = 15, int Capability = INT_MAX);
 
   /// Counted as `driverVersion` is.
   int version() const { return Version; }
@@ -22,6 +25,8 @@ public:
   const std::string &identity() const { return Identity; }
   /// The compute capabilities that it knows, such as 90, in rising order.
   const std::vector<int> &capabilities() const { return Capabilities; }
+  /// The newest of them that such a card can run, or zero.
+  int bestFor(int Capability) const;
 
   struct Output {
     std::string Cubin;
@@ -34,6 +39,8 @@ public:
                  const std::string &Architecture) const;
 
 private:
+  void load(const SharedLibrary &Library);
+
   CompilerApi Api{};
   int Version = 0;
   std::string Identity;

@@ -3,12 +3,15 @@
 #include "Error.h"
 #include "cuda/CudaCode.h"
 #include "cuda/CudaQueue.h"
+#include "device/Features.h"
+#include "process/DriverCall.h"
 #include "process/Rank.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 
 namespace offloadcc::runtime::cuda {
 namespace {
@@ -19,18 +22,25 @@ public:
     OFFLOADCC_CUDA_CALL(cuDeviceGet, &Id, Ordinal);
     OFFLOADCC_CUDA_CALL(cuDeviceTotalMem_v2, &Memory, Id);
     OFFLOADCC_CUDA_CALL(cuDeviceGetName, Name, sizeof Name, Id);
-    OFFLOADCC_CUDA_CALL(cuDevicePrimaryCtxRetain, &Primary, Id);
     Capability = (10 * attribute(CapabilityMajor)) + attribute(CapabilityMinor);
+    IsWatched = attribute(HasWatchdog) != 0;
   }
 
   std::string name() const override { return Name; }
   bool isGpu() const override { return true; }
   uint64_t largestBuffer() const override { return Memory; }
-  Program *compile(const Image &Code) override;
-  std::unique_ptr<Queue> createQueue() override {
-    return createStreamQueue(Primary, Name);
+  uint64_t mostPrivateBytes() const override { return NvidiaPrivateBytes; }
+  void claim() override;
+  std::string whyCannotRun(const Image &Code) const override {
+    return askDriver([&] { return whyNoCodeFor(Code, Capability); });
   }
-  int capability() const { return Capability; }
+  Program *compile(const Image &Code) override {
+    return askDriver([&] { return load(Code); });
+  }
+  std::unique_ptr<Queue> createQueue() override {
+    return askDriver([&] { return createStreamQueue(*this, Primary); });
+  }
+  bool hasWatchdog() const { return IsWatched; }
 
 private:
   int attribute(Attribute Key) const {
@@ -40,15 +50,34 @@ private:
   }
 
   size_t stackForRecursion() const;
+  Program *load(const Image &Code);
 
   int Id = 0;
   char Name[256] = "";
   int Capability = 0;
   size_t Memory = 0;
+  bool IsWatched = false;
+  std::mutex Lock;
+  /// Set by `claim`, since a context takes memory on the device.
   Context Primary = nullptr;
 };
 
 } // namespace
+
+void CudaDevice::claim() {
+  const DriverApi &Api = driver();
+  const std::scoped_lock Guard(Lock);
+  if (Primary)
+    return;
+  callDriver([&] {
+    const Status Result = Api.cuDevicePrimaryCtxRetain(&Primary, Id);
+    if (Result == DeviceUnavailable)
+      throw Error("the CUDA device '" + name() +
+                  "' is busy: another process has it in exclusive mode, or "
+                  "its compute mode is prohibited");
+    check(Result, "cuDevicePrimaryCtxRetain");
+  });
+}
 
 /// The driver reserves a stack for every thread that the device can hold.
 size_t CudaDevice::stackForRecursion() const {
@@ -76,7 +105,7 @@ static void raiseStack(size_t Wanted) {
               .c_str());
 }
 
-Program *CudaDevice::compile(const Image &Code) {
+Program *CudaDevice::load(const Image &Code) {
   const CurrentContext Scope(Primary);
   CudaProgram Loaded = loadProgram(Code, Capability);
   // The driver sizes the stack itself unless calls form a cycle.
@@ -85,7 +114,7 @@ Program *CudaDevice::compile(const Image &Code) {
   return new CudaProgram(std::move(Loaded));
 }
 
-Device *openDevice(std::optional<unsigned> Index) {
+static int countDevices() {
   const int Version = driverVersion();
   if (Version < 11020)
     throw Error("the CUDA driver is too old: it has version " +
@@ -97,15 +126,36 @@ Device *openDevice(std::optional<unsigned> Index) {
   }
   if (Count == 0)
     throw Error("the CUDA driver finds no device");
-  if (Index.value_or(0) >= static_cast<unsigned>(Count))
-    throw Error("there is no CUDA device " + std::to_string(Index.value_or(0)) +
-                "; the last one is " + std::to_string(Count - 1));
-  return new CudaDevice(static_cast<int>(Index.value_or(localRank() % Count)));
+  return Count;
 }
 
-std::string whyCannotRun(const Device &Opened, const Image &Code) {
-  return whyNoCodeFor(Code,
-                      static_cast<const CudaDevice &>(Opened).capability());
+/// One broken device does not hide the others.
+static std::vector<Device *> inOrderOfPreference(int Count) {
+  std::vector<Device *> Found, Watched;
+  for (int Ordinal = 0; Ordinal < Count; ++Ordinal) {
+    try {
+      auto *New = new CudaDevice(Ordinal);
+      (New->hasWatchdog() ? Watched : Found).push_back(New);
+    } catch (const Error &) {
+      if (Found.empty() && Watched.empty() && Ordinal == Count - 1)
+        throw;
+    }
+  }
+  Found.insert(Found.end(), Watched.begin(), Watched.end());
+  rotateByRank(Found);
+  return Found;
+}
+
+std::vector<Device *> findDevices(std::optional<unsigned> Index) {
+  return askDriver([&]() -> std::vector<Device *> {
+    const int Count = countDevices();
+    if (!Index)
+      return inOrderOfPreference(Count);
+    if (*Index >= static_cast<unsigned>(Count))
+      throw Error("there is no CUDA device " + std::to_string(*Index) +
+                  "; the last one is " + std::to_string(Count - 1));
+    return {new CudaDevice(static_cast<int>(*Index))};
+  });
 }
 
 } // namespace offloadcc::runtime::cuda

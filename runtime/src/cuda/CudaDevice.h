@@ -7,12 +7,9 @@
 
 namespace offloadcc::runtime::cuda {
 
-/// Opens the device with this ordinal, or the first one, in its primary
-/// context. Throws the reason if it cannot.
-Device *openDevice(std::optional<unsigned> Index);
-
-/// Why a device from `openDevice` cannot run an image, or the empty string.
-std::string whyCannotRun(const Device &Opened, const Image &Code);
+/// The device with this ordinal, or else all, the best first. Each works in its
+/// primary context. Throws the reason if there is none.
+std::vector<Device *> findDevices(std::optional<unsigned> Index);
 
 } // namespace offloadcc::runtime::cuda
 

@@ -2,7 +2,9 @@
 
 #include "Error.h"
 #include "cuda/CudaCode.h"
+#include "device/Features.h"
 #include "image/Schedule.h"
+#include "process/DriverCall.h"
 
 #include <algorithm>
 #include <bit>
@@ -35,8 +37,8 @@ struct Grid {
 
 class StreamQueue final : public Queue {
 public:
-  StreamQueue(Context Primary, std::string DeviceName)
-      : Primary(Primary), DeviceName(std::move(DeviceName)) {
+  StreamQueue(const Device &Owner, Context Primary)
+      : Owner(Owner), Primary(Primary) {
     const CurrentContext Scope(Primary);
     OFFLOADCC_CUDA_CALL(cuStreamCreate, &Commands, NonBlockingStream);
   }
@@ -63,11 +65,12 @@ public:
 
 private:
   Pointer newBuffer(uint64_t Size) const;
+  void enqueue(const Kernel &Named, const Launch &Work);
   const Kernel &findKernel(const Program &Code, const char *Name,
                            int Scheduled = 0);
 
+  const Device &Owner;
   Context Primary;
-  std::string DeviceName;
   Stream Commands = nullptr;
   Pointer Buffer = 0;
   std::map<const Program *, std::map<std::string, Kernel, std::less<>>> Kernels;
@@ -80,7 +83,10 @@ private:
 
 Pointer StreamQueue::newBuffer(uint64_t Size) const {
   Pointer Start = 0;
-  if (const Status Result = driver().cuMemAlloc_v2(&Start, Size);
+  if (const Status Result = askDriver([&] {
+        const CurrentContext Scope(Primary);
+        return driver().cuMemAlloc_v2(&Start, Size);
+      });
       Result != OutOfMemory) {
     check(Result, "cuMemAlloc_v2");
     return Start;
@@ -89,7 +95,7 @@ Pointer StreamQueue::newBuffer(uint64_t Size) const {
   size_t Total = 0;
   OFFLOADCC_CUDA_CALL(cuMemGetInfo_v2, &Free, &Total);
   throw OutOfDeviceMemory("out of device memory: cannot allocate " +
-                          std::to_string(Size) + " bytes on '" + DeviceName +
+                          std::to_string(Size) + " bytes on '" + Owner.name() +
                           "', which has " + std::to_string(Free) + " of " +
                           std::to_string(Total) + " free");
 }
@@ -143,6 +149,9 @@ const Kernel &StreamQueue::findKernel(const Program &Code, const char *Name,
   if (Result == NotFound)
     throw Error("the device image has no kernel '" + std::string(Name) + "'");
   check(Result, "cuModuleGetFunction");
+  int Private = 0;
+  OFFLOADCC_CUDA_CALL(cuFuncGetAttribute, &Private, LocalBytes, New.Handle);
+  requirePrivateMemory(Owner, Name, Private);
   // A twin is given the schedule of the kernel that strides.
   if (!Scheduled)
     Scheduled =
@@ -199,8 +208,19 @@ static Grid exactGrid(const Kernel &Code, uint64_t Threads) {
 }
 
 void StreamQueue::launch(const Launch &Work) {
-  const CurrentContext Scope(Primary);
-  const Kernel &Named = findKernel(Work.Code, Work.Kernel);
+  const auto Enqueue = [&](const Kernel *Known) {
+    const CurrentContext Scope(Primary);
+    enqueue(Known ? *Known : findKernel(Work.Code, Work.Kernel), Work);
+  };
+  const auto &OfProgram = Kernels[&Work.Code];
+  // The driver finishes loading a kernel when that is first used.
+  if (const auto Found = OfProgram.find(Work.Kernel); Found != OfProgram.end())
+    Enqueue(&Found->second);
+  else
+    callDriver([&] { Enqueue(nullptr); });
+}
+
+void StreamQueue::enqueue(const Kernel &Named, const Launch &Work) {
   const bool IsOnce = Named.Once && hasThreadsFor(*Named.Once, Work.Count);
   const Kernel &Code = IsOnce ? *Named.Once : Named;
   const Grid Shape = Work.IsThreadCount ? exactGrid(Code, Work.Count)
@@ -223,9 +243,8 @@ void StreamQueue::launch(const Launch &Work) {
                       nullptr);
 }
 
-std::unique_ptr<Queue> createStreamQueue(Context Primary,
-                                         std::string DeviceName) {
-  return std::make_unique<StreamQueue>(Primary, std::move(DeviceName));
+std::unique_ptr<Queue> createStreamQueue(const Device &Owner, Context Primary) {
+  return std::make_unique<StreamQueue>(Owner, Primary);
 }
 
 } // namespace offloadcc::runtime::cuda

@@ -7,8 +7,7 @@
 namespace offloadcc::runtime::cuda {
 
 /// A queue on a stream of its own, which does not wait for the default stream.
-std::unique_ptr<Queue> createStreamQueue(Context Primary,
-                                         std::string DeviceName);
+std::unique_ptr<Queue> createStreamQueue(const Device &Owner, Context Primary);
 
 } // namespace offloadcc::runtime::cuda
 

@@ -74,11 +74,22 @@ public:
 
   virtual std::string name() const = 0;
   virtual bool isGpu() const = 0;
+  /// Otherwise its code is part of the program, and runs on the caller's stack.
+  virtual bool hasDriver() const { return true; }
+  /// Makes it ready for `compile` and `createQueue`. Throws if this process
+  /// cannot use it. It is cheap when repeated.
+  virtual void claim() {}
   /// Whether only one thread may use the device and its queues at a time.
   virtual bool needsTurns() const { return false; }
   /// Whether it has a feature that images require, such as "fp64".
   virtual bool hasFeature(std::string_view Name) const { return true; }
+  /// Whether the image's kernels take the rounding mode of the calling thread.
+  virtual bool roundsAsCaller(const Image &Code) const { return false; }
   virtual uint64_t largestBuffer() const = 0;
+  /// For the variables of one thread.
+  virtual uint64_t mostPrivateBytes() const { return UINT64_MAX; }
+  /// The empty string if it can.
+  virtual std::string whyCannotRun(const Image &Code) const { return ""; }
   /// The result is never freed.
   virtual Program *compile(const Image &Source) = 0;
   virtual std::unique_ptr<Queue> createQueue() = 0;

@@ -91,6 +91,16 @@ void requireFeatures(const Device &Opened, const offloadcc_variant &Variant) {
                          Variant.image->container);
 }
 
+void requirePrivateMemory(const Device &Where, std::string_view Kernel,
+                          uint64_t Bytes) {
+  if (Bytes > Where.mostPrivateBytes())
+    throw Error("kernel '" + std::string(Kernel) + "' needs " +
+                std::to_string(Bytes) +
+                " bytes of private memory for each thread, and " +
+                nameInMessages(Where) + " has " +
+                std::to_string(Where.mostPrivateBytes()));
+}
+
 static std::map<std::string_view, bool> surveyCpu() {
   std::map<std::string_view, bool> Has;
 #ifdef __x86_64__
@@ -102,15 +112,29 @@ static std::map<std::string_view, bool> surveyCpu() {
   return Has;
 }
 
-void requireCpuFeatures(std::string_view Names, std::string_view Target) {
+/// With no target, those of every target count.
+static std::string firstLackingOnCpu(std::string_view Names,
+                                     std::optional<std::string_view> Target) {
   const std::map<std::string_view, bool> Has = surveyCpu();
   std::istringstream Words{std::string(Names)};
   for (std::string Name; Words >> Name;) {
-    if (Name.starts_with(std::string(Target) + ":"))
-      Name.erase(0, Target.size() + 1);
+    if (const size_t Colon = Name.find(':');
+        Colon != std::string::npos &&
+        (!Target || Name.substr(0, Colon) == *Target))
+      Name.erase(0, Colon + 1);
     if (const auto Known = Has.find(Name); Known != Has.end() && !Known->second)
-      throw MissingFeature(Name, "this CPU", nullptr);
+      return Name;
   }
+  return "";
+}
+
+void requireCpuFeatures(std::string_view Names, std::string_view Target) {
+  if (const std::string Name = firstLackingOnCpu(Names, Target); !Name.empty())
+    throw MissingFeature(Name, "this CPU", nullptr);
+}
+
+bool lacksCpuFeature(std::string_view Names) {
+  return !firstLackingOnCpu(Names, std::nullopt).empty();
 }
 
 std::string cpuFeatures() {

@@ -2,132 +2,42 @@
 
 #include "Error.h"
 #include "cpu/HostRun.h"
-#include "cuda/CudaDevice.h"
 #include "device/Features.h"
-#include "memory/OwnAllocations.h"
-#include "opencl/OpenCLDevice.h"
-#include "plugin/PluginDevice.h"
+#include "device/TargetRequest.h"
 #include "process/Notes.h"
+#include "region/Residency.h"
+#include "trace/Trace.h"
 
 #include <algorithm>
-#include <atomic>
-#include <charconv>
-#include <cstdlib>
 #include <cstring>
-#include <map>
-#include <mutex>
-#include <optional>
-#include <utility>
 
 namespace offloadcc::runtime {
-namespace {
 
-/// The parts of OFFLOADCC_TARGET. The name is empty if it is not set.
-struct Request {
-  std::string Target;
-  std::optional<unsigned> Index;
-  std::optional<unsigned> Platform;
-};
-
-/// A kind of device, opened at most once.
-struct DeviceKind {
-  const char *Target;
-  Device *(*Open)(const char *Target, const Request &Wanted);
-  std::string (*WhyCannotRun)(const Device &Opened, const Image &Code);
-  std::mutex Lock = {};
-  std::atomic<bool> Tried = false;
-  Device *Opened = nullptr;
-  const std::string *WhyNot = nullptr;
-};
-
-} // namespace
-
-/// In order of preference.
-static constinit DeviceKind DeviceKinds[] = {
-    {"cuda",
-     [](const char *, const Request &Wanted) {
-       return cuda::openDevice(Wanted.Index);
-     },
-     cuda::whyCannotRun},
-    {"opencl",
-     [](const char *, const Request &Wanted) {
-       return openOpenCLDevice(Wanted.Platform, Wanted.Index);
-     },
-     whyOpenCLCannotRun}};
-
-/// Any target but those above is a plugin's.
-static DeviceKind &kindOf(std::string_view Target) {
-  for (DeviceKind &Kind : DeviceKinds)
-    if (Target == Kind.Target)
-      return Kind;
-  static std::mutex Lock;
-  const std::scoped_lock Guard(Lock);
-  const OwnAllocations Own;
-  static auto &Plugins = *new std::map<std::string, DeviceKind *, std::less<>>;
-  auto &[Name, Kind] = *Plugins.emplace(Target, nullptr).first;
-  if (!Kind)
-    Kind = new DeviceKind{
-        Name.c_str(),
-        [](const char *Target, const Request &Wanted) {
-          return openPluginDevice(Target, Wanted.Index);
-        },
-        [](const Device &, const Image &) { return std::string(); }};
-  return *Kind;
+void PassedOver::note(const char *Target, const Candidate &Which,
+                      std::string_view Why) {
+  if (!isTracing() || std::ranges::count(Noted, &Which))
+    return;
+  Noted.push_back(&Which);
+  TraceEvent Event("skip", "pass over", {Target, Entry.name, Entry.location});
+  Event.add("device", Which.Where.name());
+  Event.add("reason", Why);
+  Event.finish();
 }
 
-static Request parseRequest() {
-  const char *Value = std::getenv("OFFLOADCC_TARGET");
-  const std::string Text = Value ? Value : "";
-  Request Result{Text.substr(0, Text.find(':')), {}, {}};
-  const char *End = Text.data() + Text.size();
-  for (const char *Colon = Text.data() + Result.Target.size(); Colon != End;) {
-    unsigned Number = 0;
-    const auto Parsed = std::from_chars(Colon + 1, End, Number);
-    const bool HasRoom =
-        !Result.Index || (Result.Target == "opencl" && !Result.Platform);
-    if (Result.Target.empty() || *Colon != ':' || Parsed.ec != std::errc() ||
-        !HasRoom)
-      throw Error("OFFLOADCC_TARGET is '" + Text +
-                  "', which is not NAME or NAME:NUMBER, nor "
-                  "opencl:PLATFORM:DEVICE");
-    Result.Platform = std::exchange(Result.Index, Number);
-    Colon = Parsed.ptr;
-  }
-  return Result;
+void PassedOver::noteFailure(const Placement &Where, std::string_view Why) {
+  Failed.push_back(&Where.candidate());
+  if (!FirstFailure)
+    FirstFailure = std::current_exception();
+  note(Where.variant().target, Where.candidate(), Why);
 }
 
-static const Request &request() {
-  static const Request *const Parsed = new Request(parseRequest());
-  return *Parsed;
+bool PassedOver::hasFailed(const Candidate &Which) const {
+  return std::ranges::count(Failed, &Which) != 0;
 }
 
-static Device *open(DeviceKind &Kind) {
-  if (Kind.Tried.load(std::memory_order_acquire))
-    return Kind.Opened;
-  const std::scoped_lock Guard(Kind.Lock);
-  if (!Kind.Tried) {
-    const OwnAllocations Own;
-    try {
-      Kind.Opened = Kind.Open(Kind.Target, request());
-    } catch (const Error &Failure) {
-      Kind.WhyNot = new std::string(Failure.what());
-    }
-    Kind.Tried = true;
-  }
-  return Kind.Opened;
-}
-
-/// Why this kind of device cannot run a variant, or the empty string.
-static std::string whyUnusable(DeviceKind &Kind,
-                               const offloadcc_variant &Variant) {
-  if (!open(Kind))
-    return *Kind.WhyNot;
-  const bool IsLoaded = std::atomic_ref(Variant.image->state).load();
-  if (IsLoaded)
-    return "";
-  const OwnAllocations Own;
-  return Kind.WhyCannotRun(*Kind.Opened,
-                           Image::embeddedAt(Variant.image->container));
+void PassedOver::rethrowFirstFailure() const {
+  if (FirstFailure)
+    std::rethrow_exception(FirstFailure);
 }
 
 static std::span<const offloadcc_variant>
@@ -161,8 +71,8 @@ static std::string describeBuild(const offloadcc_entry &Entry) {
   };
   for (const char *Name : HostTargets)
     Note(Name);
-  for (const DeviceKind &Kind : DeviceKinds)
-    Note(Kind.Target);
+  for (const DeviceKind &Kind : DeviceKind::builtIn())
+    Note(Kind.target());
   Note("printf");
   if (IsKnown)
     throw Error("target '" + Target +
@@ -172,60 +82,162 @@ static std::string describeBuild(const offloadcc_entry &Entry) {
               " and those of plugins, and " + describeBuild(Entry));
 }
 
-static Choice chooseNamed(const offloadcc_entry &Entry, const Request &Wanted) {
+static void requireRounding(const Placement &Where) {
+  if (const std::string Reason = Where.whyRoundingDiffers(); !Reason.empty())
+    throw Error(Reason);
+}
+
+static Choice chooseNamed(const offloadcc_entry &Entry,
+                          const TargetRequest &Wanted) {
   const offloadcc_variant *Variant = findVariant(Entry, Wanted.Target.c_str());
   if (!Variant)
     refuseMissing(Entry, Wanted.Target);
   if (!Variant->image) {
     if (Wanted.Index.value_or(0) != 0)
       throw Error("target '" + Wanted.Target + "' has only device 0");
-    return {Variant, nullptr};
+    return {.Variant = Variant, .IsLasting = true};
   }
-  DeviceKind &Kind = kindOf(Wanted.Target);
-  const std::string Reason = whyUnusable(Kind, *Variant);
-  if (!Reason.empty() && Kind.Opened)
-    requireFeatures(*Kind.Opened, *Variant);
-  if (!Reason.empty())
-    throw Error("target '" + Wanted.Target + "' is not available: " + Reason);
-  return {Variant, Kind.Opened};
+  Candidate &On = DeviceKind::of(Wanted.Target).first();
+  Placement &Where = Placement::of(Entry, *Variant, On);
+  if (!Where.whyUnfit().empty()) {
+    requireFeatures(On.Where, *Variant);
+    throw Error("target '" + Wanted.Target +
+                "' is not available: " + Where.whyUnfit());
+  }
+  requireRounding(Where);
+  return {Variant, &Where};
 }
 
-static Choice chooseBest(const offloadcc_entry &Entry) {
-  for (DeviceKind &Kind : DeviceKinds) {
-    const bool KnownToLackGpu = Kind.Tried.load(std::memory_order_acquire) &&
-                                !(Kind.Opened && Kind.Opened->isGpu());
-    if (KnownToLackGpu)
-      continue;
-    if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target))
-      if (Device *Where = open(Kind);
-          Where && Where->isGpu() && whyUnusable(Kind, *Variant).empty())
-        return {Variant, Where};
-  }
-  for (const char *Target : HostTargets)
-    if (const offloadcc_variant *Variant = findVariant(Entry, Target))
-      return {Variant, nullptr};
+namespace {
 
-  // A plugin's target comes last, in the order of the build.
-  std::vector<const offloadcc_variant *> Others;
-  for (const DeviceKind &Kind : DeviceKinds)
-    if (const offloadcc_variant *Variant = findVariant(Entry, Kind.Target))
-      Others.push_back(Variant);
-  for (const offloadcc_variant &Variant : variants(Entry))
-    if (Variant.run && std::ranges::find(Others, &Variant) == Others.end())
-      Others.push_back(&Variant);
-  std::string Reasons;
-  for (const offloadcc_variant *Variant : Others) {
-    if (!Variant->image)
-      return {Variant, nullptr};
-    DeviceKind &Kind = kindOf(Variant->target);
-    const std::string Reason = whyUnusable(Kind, *Variant);
-    if (Reason.empty())
-      return {Variant, Kind.Opened};
-    Reasons += "; " + std::string(Kind.Target) + ": " + Reason;
+/// Goes through the devices for a call that names no target.
+class Search {
+public:
+  Search(const offloadcc_entry &Entry, PassedOver *Others)
+      : Entry(Entry), Others(Others) {}
+
+  Choice best();
+
+private:
+  /// What a device must be, from the most that is asked to the least.
+  enum Demand { ExactGpu, Exact, Able };
+
+  Placement *findDevice(const offloadcc_variant &Variant, Demand Wanted);
+  Placement *consider(const offloadcc_variant &Variant, Candidate &On,
+                      Demand Wanted);
+  std::string whyNotNow(const Placement &Where, Demand Wanted) const;
+  Choice bestWithoutHost();
+  [[noreturn]] void refuse(std::span<const offloadcc_variant *const> Tried);
+
+  const offloadcc_entry &Entry;
+  PassedOver *Others;
+  /// Whether a device was passed over that another call may get.
+  bool MayChange = false;
+};
+
+} // namespace
+
+std::string Search::whyNotNow(const Placement &Where, Demand Wanted) const {
+  if (Wanted != Able && Where.wouldMissTraps())
+    return "the caller has enabled floating-point traps";
+  // A call that has changed resident data could not start again elsewhere.
+  if (Wanted != Able && Residency::isInUse() && Where.mayLackPrivateMemory())
+    return "a kernel of the image needs more private memory than it has";
+  return Where.whyRoundingDiffers();
+}
+
+Placement *Search::consider(const offloadcc_variant &Variant, Candidate &On,
+                            Demand Wanted) {
+  const auto PassOver = [&](std::string_view Why) {
+    if (Others)
+      Others->note(Variant.target, On, Why);
+    return nullptr;
+  };
+  if (On.Lost.get())
+    return PassOver(*On.Lost.get());
+  Placement *Where = nullptr;
+  try {
+    Where = &Placement::of(Entry, Variant, On);
+  } catch (const Error &Failure) {
+    return PassOver(Failure.what());
   }
-  for (const offloadcc_variant *Variant : Others)
-    if (const Device *Opened = kindOf(Variant->target).Opened)
-      requireFeatures(*Opened, *Variant);
+  if (!Where->whyUnfit().empty())
+    return PassOver(Where->whyUnfit());
+  if (Wanted != Able && Where->earlierFailure())
+    return PassOver(*Where->earlierFailure());
+  if (Wanted != Able && Where->whyInexact())
+    return PassOver(Where->whyInexact());
+  if (const std::string Why = whyNotNow(*Where, Wanted);
+      !Why.empty() || (Others && Others->hasFailed(On))) {
+    MayChange = true;
+    return PassOver(Why);
+  }
+  // Last, since it takes time and the device's memory.
+  return On.claim() ? Where : PassOver(*On.Lost.get());
+}
+
+Placement *Search::findDevice(const offloadcc_variant &Variant, Demand Wanted) {
+  for (Candidate &On : DeviceKind::of(Variant.target).candidates())
+    if (Wanted != ExactGpu || On.Where.isGpu())
+      if (Placement *Where = consider(Variant, On, Wanted))
+        return Where;
+  return nullptr;
+}
+
+Choice Search::best() {
+  const offloadcc_variant *OnHost = nullptr;
+  for (const char *Target : HostTargets)
+    if (!OnHost)
+      OnHost = findVariant(Entry, Target);
+  for (const DeviceKind &Kind : DeviceKind::builtIn())
+    if (!Kind.isKnownToLackGpu())
+      if (const offloadcc_variant *Variant = findVariant(Entry, Kind.target()))
+        if (Placement *Where = findDevice(*Variant, ExactGpu))
+          return {Variant, Where, OnHost != nullptr};
+  if (OnHost)
+    return {.Variant = OnHost, .IsLasting = !MayChange};
+  return bestWithoutHost();
+}
+
+Choice Search::bestWithoutHost() {
+  // A plugin's target comes last, in the order of the build.
+  std::vector<const offloadcc_variant *> Built;
+  for (const DeviceKind &Kind : DeviceKind::builtIn())
+    if (const offloadcc_variant *Variant = findVariant(Entry, Kind.target()))
+      Built.push_back(Variant);
+  for (const offloadcc_variant &Variant : variants(Entry))
+    if (Variant.run && std::ranges::find(Built, &Variant) == Built.end())
+      Built.push_back(&Variant);
+  for (const Demand Wanted : {Exact, Able})
+    for (const offloadcc_variant *Variant : Built) {
+      if (!Variant->image)
+        return {.Variant = Variant, .IsLasting = !MayChange};
+      if (Placement *Where = findDevice(*Variant, Wanted))
+        return {Variant, Where};
+    }
+  refuse(Built);
+}
+
+void Search::refuse(std::span<const offloadcc_variant *const> Tried) {
+  if (Others)
+    Others->rethrowFirstFailure();
+  std::string Reasons;
+  for (const offloadcc_variant *Variant : Tried) {
+    DeviceKind &Kind = DeviceKind::of(Variant->target);
+    const std::string Start = "; " + std::string(Kind.target()) + ": ";
+    if (Kind.candidates().empty())
+      Reasons += Start + Kind.whyNone();
+    for (Candidate &On : Kind.candidates()) {
+      if (On.Lost.get()) {
+        Reasons += Start + *On.Lost.get();
+        continue;
+      }
+      const Placement &Where = Placement::of(Entry, *Variant, On);
+      requireFeatures(On.Where, *Variant);
+      Reasons += Start + (Where.whyUnfit().empty() ? Where.whyRoundingDiffers()
+                                                   : Where.whyUnfit());
+    }
+  }
   throw Error("no target is available: " + describeBuild(Entry) + Reasons);
 }
 
@@ -233,20 +245,25 @@ static bool isHostTarget(std::string_view Name) {
   return std::ranges::find(HostTargets, Name) != std::end(HostTargets);
 }
 
-/// What `chooseBest` gives an entry that needs no feature.
+/// What `Search` gives an entry that asks nothing of a device.
 static Device *bestDevice() {
   const std::vector<std::string> Built = notedTargets();
-  for (DeviceKind &Kind : DeviceKinds)
-    if (Built.empty() || std::ranges::count(Built, Kind.Target))
-      if (Device *Where = open(Kind); Where && Where->isGpu())
-        return Where;
-  if (Built.empty() || std::ranges::any_of(Built, isHostTarget))
+  const auto FirstOf = [](DeviceKind &Kind, bool MustBeGpu) -> Device * {
+    for (Candidate &On : Kind.candidates())
+      if ((!MustBeGpu || On.Where.isGpu()) && On.claim())
+        return &On.Where;
     return nullptr;
-  for (DeviceKind &Kind : DeviceKinds)
-    if (Kind.Tried && Kind.Opened && std::ranges::count(Built, Kind.Target))
-      return Kind.Opened;
+  };
+  for (const bool MustBeGpu : {true, false}) {
+    for (DeviceKind &Kind : DeviceKind::builtIn())
+      if (Built.empty() || std::ranges::count(Built, Kind.target()))
+        if (Device *Where = FirstOf(Kind, MustBeGpu))
+          return Where;
+    if (Built.empty() || std::ranges::any_of(Built, isHostTarget))
+      return nullptr;
+  }
   for (const std::string &Target : Built)
-    if (Device *Where = open(kindOf(Target)))
+    if (Device *Where = FirstOf(DeviceKind::of(Target), false))
       return Where;
   return nullptr;
 }
@@ -255,17 +272,13 @@ Device *deviceOfTarget(const char *Target) {
   const std::string Name = Target ? Target : request().Target;
   if (Name.empty())
     return bestDevice();
-  if (isHostTarget(Name))
-    return nullptr;
-  DeviceKind &Kind = kindOf(Name);
-  if (!open(Kind))
-    throw Error("target '" + Name + "' is not available: " + *Kind.WhyNot);
-  return Kind.Opened;
+  return isHostTarget(Name) ? nullptr : &DeviceKind::of(Name).first().Where;
 }
 
-Choice chooseTarget(const offloadcc_entry &Entry) {
-  const Request &Wanted = request();
-  return Wanted.Target.empty() ? chooseBest(Entry) : chooseNamed(Entry, Wanted);
+Choice chooseTarget(const offloadcc_entry &Entry, PassedOver *Others) {
+  const TargetRequest &Wanted = request();
+  return Wanted.Target.empty() ? Search(Entry, Others).best()
+                               : chooseNamed(Entry, Wanted);
 }
 
 } // namespace offloadcc::runtime

@@ -1,25 +1,49 @@
 #ifndef OFFLOADCC_RUNTIME_DEVICE_TARGETCHOICE_H
 #define OFFLOADCC_RUNTIME_DEVICE_TARGETCHOICE_H
 
-#include "device/Device.h"
+#include "device/Placement.h"
+
+#include <exception>
 
 namespace offloadcc::runtime {
 
 struct Choice {
   const offloadcc_variant *Variant;
   /// Null for a variant that runs on the host.
-  Device *Where;
+  Placement *Where = nullptr;
+  /// Whether a failure on the device leaves the CPU to run the call.
+  bool HasHostBehind = false;
+  /// For the host: whether no later call can go to a device either.
+  bool IsLasting = false;
 };
 
-/// Obeys OFFLOADCC_TARGET, or else takes the best target that is usable and
-/// that the entry was built for. Throws the reason if there is none. A driver
-/// is loaded only when a variant could use it.
-Choice chooseTarget(const offloadcc_entry &Entry);
+/// The devices that one call has not run on. The trace is told of each.
+class PassedOver {
+public:
+  explicit PassedOver(const offloadcc_entry &Entry) : Entry(Entry) {}
 
-/// The opened device of a target, or null for one that runs on the host. Throws
-/// if it is unknown or not available. With no target given it obeys
-/// OFFLOADCC_TARGET, or else takes the best target that the program was built
-/// for.
+  void note(const char *Target, const Candidate &Which, std::string_view Why);
+  /// For the exception being handled. That device is not chosen again.
+  void noteFailure(const Placement &Where, std::string_view Why);
+
+  bool hasFailed(const Candidate &Which) const;
+  /// Does nothing if there was none.
+  void rethrowFirstFailure() const;
+
+private:
+  const offloadcc_entry &Entry;
+  std::vector<const Candidate *> Noted, Failed;
+  std::exception_ptr FirstFailure;
+};
+
+/// Obeys OFFLOADCC_TARGET, or else takes the best target and device for a call
+/// that this thread makes now. Throws the reason if there is none. A driver is
+/// loaded only when a variant could use it.
+Choice chooseTarget(const offloadcc_entry &Entry, PassedOver *Others = nullptr);
+
+/// The device of a target, or null for one that runs on the host. Throws if it
+/// is unknown or not available. With no target given it obeys OFFLOADCC_TARGET,
+/// or else takes the best target that the program was built for.
 Device *deviceOfTarget(const char *Target);
 
 } // namespace offloadcc::runtime

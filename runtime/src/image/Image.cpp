@@ -4,6 +4,7 @@
 #include "image/Checksum.h"
 #include "memory/Segments.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <cstdio>
@@ -170,6 +171,23 @@ std::optional<std::string> Image::bytes(std::string_view Set,
   for (size_t At = 0; At < Digits->size(); At += 2)
     Bytes += static_cast<char>(readDigits<uint8_t>(slice(*Digits, At, 2), 16));
   return Bytes;
+}
+
+static constexpr std::string_view PrivateKey = "private.";
+
+uint64_t Image::privateBytes(std::string_view Kernel) const {
+  const std::string_view Text = get(std::string(PrivateKey).append(Kernel));
+  uint64_t Bytes = 0;
+  std::from_chars(Text.data(), Text.data() + Text.size(), Bytes);
+  return Bytes;
+}
+
+uint64_t Image::mostPrivateBytes() const {
+  uint64_t Most = 0;
+  for (const auto &[Key, Value] : Strings)
+    if (Key.starts_with(PrivateKey))
+      Most = std::max(Most, privateBytes(Key.substr(PrivateKey.size())));
+  return Most;
 }
 
 void Image::verify() const {

@@ -33,6 +33,11 @@ public:
   std::optional<std::string> bytes(std::string_view Set,
                                    std::string_view Name) const;
 
+  /// What a thread of this kernel needs for its variables, or zero if little.
+  uint64_t privateBytes(std::string_view Kernel) const;
+  /// The same for the kernel that needs the most.
+  uint64_t mostPrivateBytes() const;
+
   /// Reads every byte, also of the compiled forms, and throws if a checksum is
   /// wrong.
   void verify() const;

@@ -4,6 +4,8 @@
 #include "process/Fork.h"
 #include "process/SharedLibrary.h"
 
+#include <CL/cl_ext.h>
+
 namespace offloadcc::runtime {
 
 const OpenCLApi &openCL() {
@@ -76,6 +78,21 @@ bool hasExtension(cl_device_id Id, std::string_view Name) {
 bool hasFloatAbility(cl_device_id Id, cl_device_fp_config Flags) {
   return (deviceInfo<cl_device_fp_config>(Id, CL_DEVICE_SINGLE_FP_CONFIG) &
           Flags) == Flags;
+}
+
+std::string amdArchitecture(cl_device_id Id) {
+  // AMD's name for a device is like "gfx90a:sramecc+:xnack-".
+  const std::string Name = deviceText(Id, CL_DEVICE_NAME);
+  return Name.starts_with("gfx") ? Name.substr(0, Name.find(':')) : "";
+}
+
+bool isNvidias(cl_device_id Id) {
+  return hasExtension(Id, "cl_nv_device_attribute_query");
+}
+
+bool hasWatchdog(cl_device_id Id) {
+  return isNvidias(Id) &&
+         deviceInfo<cl_bool>(Id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV);
 }
 
 bool isOclgrind(cl_device_id Id) {

@@ -69,10 +69,15 @@ template <typename Type> Type deviceInfo(cl_device_id Id, cl_device_info Key) {
   return Value;
 }
 std::string deviceText(cl_device_id Id, cl_device_info Key);
+/// Such as "gfx90a", or the empty string for a device of another maker.
+std::string amdArchitecture(cl_device_id Id);
 bool isGpuDevice(cl_device_id Id);
 bool hasExtension(cl_device_id Id, std::string_view Name);
 /// Whether its arithmetic on floats has all of these `CL_FP_` flags.
 bool hasFloatAbility(cl_device_id Id, cl_device_fp_config Flags);
+/// Whether it stops a long launch. Only NVIDIA's driver tells.
+bool hasWatchdog(cl_device_id Id);
+bool isNvidias(cl_device_id Id);
 bool isOclgrind(cl_device_id Id);
 /// Such as "SPIR-V_1.0 SPIR-V_1.2", or the empty string.
 std::string intermediateLanguages(cl_device_id Id);

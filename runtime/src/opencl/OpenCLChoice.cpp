@@ -4,19 +4,20 @@
 #include "process/Rank.h"
 
 #include <CL/cl_ext.h>
+#include <map>
 #include <vector>
 
 namespace offloadcc::runtime {
 namespace {
 
-struct Candidate {
+struct Numbered {
   cl_device_id Id;
   unsigned Platform;
   unsigned InPlatform;
 };
 
 struct Listing {
-  std::vector<Candidate> Devices;
+  std::vector<Numbered> Devices;
   /// What went wrong with the platforms that could not be listed.
   std::string Failures;
 };
@@ -85,29 +86,37 @@ static std::string whyUnusable(cl_device_id Id) {
   return "";
 }
 
-/// The ranks of an MPI job take turns among the devices that are equally good.
-static cl_device_id preferred(const Listing &Found) {
-  std::vector<Candidate> Gpus, Others;
-  for (const Candidate &Each : Found.Devices) {
+static bool mayBeChosen(cl_device_id Id) {
+  try {
     // One with no compiler can run only binaries, so it has to be named.
-    if (!whyUnusable(Each.Id).empty() ||
-        !deviceInfo<cl_bool>(Each.Id, CL_DEVICE_COMPILER_AVAILABLE))
-      continue;
-    // Another platform may have a weaker device, or the same one again.
-    std::vector<Candidate> &Alike = isGpuDevice(Each.Id) ? Gpus : Others;
-    if (Alike.empty() || Alike.front().Platform == Each.Platform)
-      Alike.push_back(Each);
+    return whyUnusable(Id).empty() &&
+           deviceInfo<cl_bool>(Id, CL_DEVICE_COMPILER_AVAILABLE);
+  } catch (const Error &) {
+    return false;
   }
-  const std::vector<Candidate> &Best = Gpus.empty() ? Others : Gpus;
-  return Best.empty() ? Found.Devices.front().Id
-                      : Best[localRank() % Best.size()].Id;
+}
+
+/// The ranks of an MPI job take turns among the devices of one platform.
+/// Another platform may have a weaker device, or the same one again.
+static std::vector<cl_device_id> inOrderOfPreference(const Listing &Found) {
+  std::map<std::pair<bool, unsigned>, std::vector<cl_device_id>> Groups;
+  for (const bool IsWatched : {false, true})
+    for (const Numbered &Each : Found.Devices)
+      if (mayBeChosen(Each.Id) && hasWatchdog(Each.Id) == IsWatched)
+        Groups[{!isGpuDevice(Each.Id), Each.Platform}].push_back(Each.Id);
+  std::vector<cl_device_id> All;
+  for (auto &[Key, Alike] : Groups) {
+    rotateByRank(Alike);
+    All.insert(All.end(), Alike.begin(), Alike.end());
+  }
+  return All;
 }
 
 static cl_device_id numbered(const Listing &Found,
                              std::optional<unsigned> Platform, unsigned Index) {
   std::string List;
   for (size_t I = 0; I < Found.Devices.size(); ++I) {
-    const Candidate &Each = Found.Devices[I];
+    const Numbered &Each = Found.Devices[I];
     if (Platform ? Each.Platform == *Platform && Each.InPlatform == Index
                  : I == Index)
       return Each.Id;
@@ -122,15 +131,19 @@ static cl_device_id numbered(const Listing &Found,
               Found.Failures);
 }
 
-cl_device_id chooseOpenCLDevice(std::optional<unsigned> Platform,
-                                std::optional<unsigned> Index) {
+std::vector<cl_device_id> listOpenCLDevices(std::optional<unsigned> Platform,
+                                            std::optional<unsigned> Index) {
   const Listing Found = listDevices();
+  if (!Index)
+    if (std::vector<cl_device_id> All = inOrderOfPreference(Found);
+        !All.empty())
+      return All;
   cl_device_id Id =
-      Index ? numbered(Found, Platform, *Index) : preferred(Found);
+      Index ? numbered(Found, Platform, *Index) : Found.Devices.front().Id;
   if (const std::string Reason = whyUnusable(Id); !Reason.empty())
     throw Error("the OpenCL device '" + deviceText(Id, CL_DEVICE_NAME) + "' " +
                 Reason);
-  return Id;
+  return {Id};
 }
 
 } // namespace offloadcc::runtime

@@ -4,14 +4,15 @@
 #include "opencl/OpenCLApi.h"
 
 #include <optional>
+#include <vector>
 
 namespace offloadcc::runtime {
 
-/// `Index` counts the devices of `Platform`, or else of all platforms. Without
-/// it, this takes the first usable GPU, or else the first usable device. Throws
-/// the reason if there is none.
-cl_device_id chooseOpenCLDevice(std::optional<unsigned> Platform,
-                                std::optional<unsigned> Index);
+/// The usable devices, GPUs first. With an `Index`, which counts the devices of
+/// `Platform` or else of all platforms, only that one. Throws the reason if
+/// there is none.
+std::vector<cl_device_id> listOpenCLDevices(std::optional<unsigned> Platform,
+                                            std::optional<unsigned> Index);
 
 } // namespace offloadcc::runtime
 

@@ -17,11 +17,8 @@ static bool suits(const Image &Form, const Image &Code, cl_device_id Id) {
   const std::string_view Format = Form.get("format");
   if (Format == "opencl-binary")
     return Form.get("driver") == driverOf(Id);
-  if (Format == "amdhsa") {
-    // AMD's name for a device is like "gfx90a:sramecc+:xnack-".
-    const std::string Name = deviceText(Id, CL_DEVICE_NAME);
-    return Form.get("architecture") == Name.substr(0, Name.find(':'));
-  }
+  if (Format == "amdhsa")
+    return Form.get("architecture") == amdArchitecture(Id);
   // Only the source can do without the device's own division.
   return Format == "spirv" && hasCompiler(Id) &&
          (Code.get("divides").empty() ||

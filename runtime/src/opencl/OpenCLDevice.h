@@ -7,12 +7,9 @@
 
 namespace offloadcc::runtime {
 
-/// Opens what `chooseOpenCLDevice` gives. Throws the reason if it cannot.
-Device *openOpenCLDevice(std::optional<unsigned> Platform,
-                         std::optional<unsigned> Index);
-
-/// Why such a device cannot run an image, or the empty string.
-std::string whyOpenCLCannotRun(const Device &Opened, const Image &Code);
+/// Those of `listOpenCLDevices`. Throws the reason if there is none.
+std::vector<Device *> findOpenCLDevices(std::optional<unsigned> Platform,
+                                        std::optional<unsigned> Index);
 
 } // namespace offloadcc::runtime
 

@@ -1,16 +1,18 @@
 #include "opencl/OpenCLQueue.h"
 
 #include "Error.h"
+#include "device/Features.h"
 #include "image/Schedule.h"
 #include "memory/HostPages.h"
 #include "opencl/OpenCLFaults.h"
+#include "process/DriverCall.h"
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <sys/mman.h>
 #include <utility>
 #include <vector>
@@ -27,19 +29,23 @@ struct Kernel {
   const Kernel *Once = nullptr;
   /// What the map's schedule asks for, or zero.
   size_t Group = 0;
+  /// The shapes of its launches so far; see `isNewShape`.
+  mutable std::set<std::pair<size_t, size_t>> Shapes = {};
 };
 
 class OpenCLQueue final : public Queue {
 public:
-  OpenCLQueue(cl_context Context, cl_device_id Id, bool IsGpu)
-      : Context(Context), Id(Id), IsGpu(IsGpu) {
+  OpenCLQueue(const Device &Owner, cl_context Context, cl_device_id Id)
+      : Owner(Owner), Context(Context), Id(Id) {
     cl_int Status = CL_SUCCESS;
     Commands = openCL().clCreateCommandQueue(Context, Id, 0, &Status);
     checkOpenCL(Status, "clCreateCommandQueue");
   }
 
-  void allocate(uint64_t Size) override;
-  void grow(uint64_t Size, uint64_t Kept) override;
+  void allocate(uint64_t Size) override { grow(Size, 0); }
+  void grow(uint64_t Size, uint64_t Kept) override {
+    callDriver([&] { replaceBuffer(Size, Kept); });
+  }
   void write(uint64_t Offset, uint64_t Size, const void *From) override {
     check(openCL().clEnqueueWriteBuffer(Commands, Buffer, CL_FALSE, Offset,
                                         Size, From, 0, nullptr, nullptr),
@@ -51,18 +57,27 @@ public:
           "clEnqueueReadBuffer");
   }
   void launch(const Launch &Work) override;
-  void wait() override;
+  void wait() override { endWait(openCL().clFinish(Commands)); }
 
 private:
   /// For the calls at which a driver may first allocate the buffer.
   void check(cl_int Status, const char *Function) const;
+  void replaceBuffer(uint64_t Size, uint64_t Kept);
   const Kernel &findKernel(const Program &Code, const char *Name);
+  Kernel createKernel(const Program &Code, const char *Name);
+  /// A group of zero leaves its size to the driver.
+  void enqueue(const Kernel &Code, size_t Items, size_t Group);
+  void endWait(cl_int Status);
+  [[noreturn]] void reportFault(cl_int Status) const;
   /// Forgets the launches that have ended, and throws if one has failed.
   void retireLaunches();
 
+  const Device &Owner;
   cl_context Context;
   cl_device_id Id;
-  bool IsGpu;
+  bool IsGpu = Owner.isGpu();
+  bool IsOclgrind = isOclgrind(Id);
+  bool HasWatchdog = hasWatchdog(Id);
   cl_command_queue Commands;
   /// Those that are not known to have ended, the oldest first.
   std::deque<cl_event> Launches;
@@ -92,10 +107,8 @@ void OpenCLQueue::check(cl_int Status, const char *Function) const {
   checkOpenCL(Status, Function);
 }
 
-void OpenCLQueue::allocate(uint64_t Size) { grow(Size, 0); }
-
 /// If memory runs out, the old buffer stays.
-void OpenCLQueue::grow(uint64_t Size, uint64_t Kept) {
+void OpenCLQueue::replaceBuffer(uint64_t Size, uint64_t Kept) {
   if (Buffer && !Kept)
     OFFLOADCC_OPENCL_CALL(clReleaseMemObject, std::exchange(Buffer, nullptr));
   BufferSize = Size;
@@ -132,11 +145,8 @@ static size_t longestRow(cl_device_id Id) {
 
 /// A CPU driver keeps the variables of a whole group on the stack of one
 /// thread.
-static size_t mostItemsOnStack(const Image &Code, const char *Kernel) {
+static size_t mostItemsOnStack(size_t Bytes) {
   constexpr size_t StackBytes = 1 << 20;
-  const std::string_view Text = Code.get("private." + std::string(Kernel));
-  size_t Bytes = 0;
-  std::from_chars(Text.data(), Text.data() + Text.size(), Bytes);
   return Bytes ? std::bit_floor(std::max<size_t>(StackBytes / Bytes, 1))
                : SIZE_MAX;
 }
@@ -145,6 +155,13 @@ const Kernel &OpenCLQueue::findKernel(const Program &Code, const char *Name) {
   auto &OfProgram = Kernels[&Code];
   if (const auto Found = OfProgram.find(Name); Found != OfProgram.end())
     return Found->second;
+  return OfProgram[Name] = askDriver([&] { return createKernel(Code, Name); });
+}
+
+Kernel OpenCLQueue::createKernel(const Program &Code, const char *Name) {
+  const Image &Keys = Code.Description;
+  const uint64_t Private = Keys.privateBytes(Name);
+  requirePrivateMemory(Owner, Name, Private);
   cl_int Status = CL_SUCCESS;
   const auto &Built = static_cast<const OpenCLProgram &>(Code);
   cl_kernel Handle = openCL().clCreateKernel(Built.Handle, Name, &Status);
@@ -155,13 +172,18 @@ const Kernel &OpenCLQueue::findKernel(const Program &Code, const char *Name) {
   OFFLOADCC_OPENCL_CALL(clGetKernelWorkGroupInfo, Handle, Id,
                         CL_KERNEL_WORK_GROUP_SIZE, sizeof Most, &Most, nullptr);
   Most = std::min(Most, longestRow(Id));
-  const Image &Keys = Code.Description;
-  const size_t OnStack = IsGpu ? SIZE_MAX : mostItemsOnStack(Keys, Name);
+  const size_t OnStack = IsGpu ? SIZE_MAX : mostItemsOnStack(Private);
   const std::string Twin(Keys.get("once." + std::string(Name)));
   const Kernel *Once = Twin.empty() ? nullptr : &findKernel(Code, Twin.c_str());
-  return OfProgram[Name] = {
-             Handle, std::min(Most, OnStack), OnStack < Most, Once,
-             static_cast<size_t>(scheduled(Keys, Name, "group_size"))};
+  return {Handle, std::min(Most, OnStack), OnStack < Most, Once,
+          static_cast<size_t>(scheduled(Keys, Name, "group_size"))};
+}
+
+/// A driver may compile for each shape of launch. PoCL does so for each size of
+/// group, and again for 65,535 work-items or more.
+static bool isNewShape(const Kernel &Code, size_t Items, size_t Group) {
+  return Code.Shapes.insert({Group, Group ? std::bit_width(Items + 1) : Items})
+      .second;
 }
 
 void OpenCLQueue::launch(const Launch &Work) {
@@ -192,18 +214,40 @@ void OpenCLQueue::launch(const Launch &Work) {
   retireLaunches();
   if (!IsGpu && !Running)
     Running.emplace();
+  if (Items % Group != 0)
+    Group = 0;
+  const auto Enqueue = [&] { enqueue(Code, Items, Group); };
+  // Oclgrind starts threads for each launch, when that is waited for.
+  if (!IsOclgrind && !isNewShape(Code, Items, Group))
+    return Enqueue();
+  cl_int Status = CL_SUCCESS;
+  const auto Finish = [&] { Status = openCL().clFinish(Commands); };
+  if (IsOclgrind)
+    callDriver([&] {
+      Enqueue();
+      Finish();
+    });
+  else
+    callDriver(Enqueue, Finish);
+  endWait(Status);
+}
+
+void OpenCLQueue::enqueue(const Kernel &Code, size_t Items, size_t Group) {
   cl_event Event = nullptr;
   const cl_int Status = openCL().clEnqueueNDRangeKernel(
-      Commands, Code.Handle, 1, nullptr, &Items,
-      Items % Group ? nullptr : &Group, 0, nullptr, &Event);
+      Commands, Code.Handle, 1, nullptr, &Items, Group ? &Group : nullptr, 0,
+      nullptr, &Event);
   // From here on, a lack of resources is the kernel's and not the buffer's.
   HasLaunched = true;
   check(Status, "clEnqueueNDRangeKernel");
   Launches.push_back(Event);
 }
 
-[[noreturn]] static void reportFault(cl_int Status) {
-  throw Error("OpenCL: a kernel failed with " + describeOpenCLStatus(Status));
+void OpenCLQueue::reportFault(cl_int Status) const {
+  // The status does not tell a launch that was stopped from one that faulted.
+  throw KernelFailure("OpenCL: a kernel failed with " +
+                      describeOpenCLStatus(Status) +
+                      (HasWatchdog ? WatchdogAdvice : ""));
 }
 
 void OpenCLQueue::retireLaunches() {
@@ -222,8 +266,7 @@ void OpenCLQueue::retireLaunches() {
 
 /// The specification reports a kernel's fault through its own event alone,
 /// while some drivers fail the wait instead.
-void OpenCLQueue::wait() {
-  const cl_int Status = openCL().clFinish(Commands);
+void OpenCLQueue::endWait(cl_int Status) {
   Running.reset();
   if (Status < 0 && HasLaunched && Status != CL_MEM_OBJECT_ALLOCATION_FAILURE &&
       Status != CL_OUT_OF_HOST_MEMORY)
@@ -233,9 +276,9 @@ void OpenCLQueue::wait() {
   HasLaunched = false;
 }
 
-std::unique_ptr<Queue> createOpenCLQueue(cl_context Context, cl_device_id Id,
-                                         bool IsGpu) {
-  return std::make_unique<OpenCLQueue>(Context, Id, IsGpu);
+std::unique_ptr<Queue> createOpenCLQueue(const Device &Owner,
+                                         cl_context Context, cl_device_id Id) {
+  return std::make_unique<OpenCLQueue>(Owner, Context, Id);
 }
 
 } // namespace offloadcc::runtime

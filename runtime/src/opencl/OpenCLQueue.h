@@ -6,8 +6,8 @@
 
 namespace offloadcc::runtime {
 
-std::unique_ptr<Queue> createOpenCLQueue(cl_context Context, cl_device_id Id,
-                                         bool IsGpu);
+std::unique_ptr<Queue> createOpenCLQueue(const Device &Owner,
+                                         cl_context Context, cl_device_id Id);
 
 } // namespace offloadcc::runtime
 

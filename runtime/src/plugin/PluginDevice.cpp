@@ -3,6 +3,7 @@
 #include "Error.h"
 #include "image/ImageChoice.h"
 #include "plugin/PluginQueue.h"
+#include "process/CallerState.h"
 #include "process/Notes.h"
 #include "process/Rank.h"
 
@@ -15,6 +16,11 @@ public:
 
   std::string name() const override { return Table.target; }
   bool isGpu() const override { return false; }
+  bool hasDriver() const override { return false; }
+  bool roundsAsCaller(const Image &Code) const override {
+    return Code.get("format") == "linked-c" &&
+           !(Table.defers & OFFLOADCC_DEFERS_LAUNCH);
+  }
   uint64_t largestBuffer() const override {
     return Table.largest_arena ? Table.largest_arena : uint64_t(1) << 47;
   }
@@ -45,6 +51,7 @@ Program *PluginDevice::compile(const Image &Source) {
     Result->Linked = linkedKernels(Source.get("linked"));
   else if (!Table.compile)
     Source.requireFormat("linked-c");
+  const BlockedSignals InItsThreads;
   if (Table.compile)
     checkPlugin(Table,
                 Table.compile(Source.payload().data(), Source.payload().size(),
@@ -74,6 +81,8 @@ static const offloadcc_device &findPluginDevice(std::string_view Target) {
 Device *openPluginDevice(std::string_view Target,
                          std::optional<unsigned> Index) {
   const offloadcc_device &Table = findPluginDevice(Target);
+  const BlockedSignals InItsThreads;
+  const WithoutTraps Arithmetic;
   const unsigned Count = Table.count ? Table.count() : 1;
   if (Count == 0)
     throw Error("it finds no device");

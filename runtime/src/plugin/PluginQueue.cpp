@@ -2,6 +2,7 @@
 
 #include "Error.h"
 #include "image/Schedule.h"
+#include "process/CallerState.h"
 
 #include <algorithm>
 #include <map>
@@ -84,6 +85,7 @@ void checkPlugin(const offloadcc_device &Table, const char *Failure) {
 void PluginQueue::grow(uint64_t Size, uint64_t Kept) {
   if (Arena && !Kept)
     Table.destroy_arena(std::exchange(Arena, nullptr));
+  const BlockedSignals InItsThreads;
   void *New = Table.create_arena(Size);
   if (!New)
     throw OutOfDeviceMemory("out of device memory: cannot allocate " +
@@ -155,6 +157,9 @@ void PluginQueue::launch(const Launch &Work) {
       .arguments = Arguments.data(),
       .argument_sizes = Sizes.data(),
       .properties = Properties.empty() ? nullptr : Properties.data()};
+  std::optional<BlockedSignals> InItsThreads;
+  if (Table.defers & OFFLOADCC_DEFERS_LAUNCH)
+    InItsThreads.emplace();
   start(OFFLOADCC_DEFERS_LAUNCH, Table.launch(Arena, &Described));
 }
 

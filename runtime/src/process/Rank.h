@@ -4,6 +4,7 @@
 #ifndef OFFLOADCC_RUNTIME_PROCESS_RANK_H
 #define OFFLOADCC_RUNTIME_PROCESS_RANK_H
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,13 @@ namespace offloadcc::runtime {
 
 /// Among the processes on this machine. Zero without a launcher.
 unsigned localRank();
+
+/// Turns a list of equally good devices so that this rank's comes first.
+template <typename List> void rotateByRank(List &Devices) {
+  if (!Devices.empty())
+    std::ranges::rotate(Devices,
+                        Devices.begin() + (localRank() % Devices.size()));
+}
 
 /// The file of this rank, where all ranks are given one path: `trace.json`
 /// becomes `trace.rank3.json`. The path itself if there is only one process.

@@ -22,7 +22,7 @@ struct _nvrtcProgram {
 
 namespace offloadcc::runtime::cuda {
 
-static constexpr int Known[] = {75, 80, 90};
+static constexpr int Known[] = {70, 75, 80, 90};
 
 /// Each name that stands between `__global__` and a parameter list.
 static std::set<std::string> kernelNames(const std::string &Text) {

@@ -3,7 +3,6 @@
 #include "StandIn.h"
 
 #include <cstdio>
-#include <string>
 
 struct CUctx_st {
   int Device;
@@ -13,7 +12,6 @@ struct CUctx_st {
 
 namespace offloadcc::runtime::cuda {
 
-static constexpr int DeviceCount = 2;
 static CUctx_st Primaries[DeviceCount] = {{0}, {1}};
 static thread_local Context Current[8];
 static thread_local size_t Depth;
@@ -22,13 +20,11 @@ bool hasContext() { return Depth != 0; }
 
 int currentDevice() { return Current[Depth - 1]->Device; }
 
-int capability() {
-  const char *Given = std::getenv("STAND_IN_CUDA_CAPABILITY");
-  return Given ? std::stoi(Given) : 90;
-}
+int capability() { return setting("STAND_IN_CUDA_CAPABILITY", 90); }
 
 size_t memoryOf(int Device) {
-  return Device == 0 ? size_t(16) << 30 : size_t(1) << 20;
+  return Device == setting("STAND_IN_CUDA_SMALL", 1) ? size_t(1) << 20
+                                                     : size_t(16) << 30;
 }
 
 Status cuInit(unsigned) {
@@ -46,6 +42,7 @@ Status cuDriverGetVersion(int *Version) {
 
 Status cuGetErrorString(Status Code, const char **Text) {
   *Text = Code == IllegalAddress   ? "an illegal memory access was encountered"
+          : Code == LaunchTimeout  ? "the launch timed out and was terminated"
           : Code == InvalidImage   ? "device kernel image is invalid"
           : Code == InvalidPtx     ? "a PTX JIT compilation failed"
           : Code == InvalidContext ? "invalid device context"
@@ -71,10 +68,11 @@ Status cuDeviceGetName(char *Name, int Size, int Id) {
   return Success;
 }
 
-Status cuDeviceGetAttribute(int *Value, Attribute Key, int) {
+Status cuDeviceGetAttribute(int *Value, Attribute Key, int Id) {
   STAND_IN_MAY_FAIL;
   *Value = Key == CapabilityMajor   ? capability() / 10
            : Key == CapabilityMinor ? capability() % 10
+           : Key == HasWatchdog     ? Id == setting("STAND_IN_CUDA_DISPLAY", -1)
            : Key == Multiprocessors ? 1
                                     : 2048;
   return Success;
@@ -88,6 +86,8 @@ Status cuDeviceTotalMem_v2(size_t *Size, int Id) {
 
 Status cuDevicePrimaryCtxRetain(Context *Primary, int Id) {
   STAND_IN_MAY_FAIL;
+  if (Id == setting("STAND_IN_CUDA_BUSY", -1))
+    return DeviceUnavailable;
   *Primary = &Primaries[Id];
   Primaries[Id].IsActive = true;
   return Success;

@@ -89,9 +89,9 @@ Status cuModuleGetFunction(Function *Found, Module Code, const char *Name) {
   return Success;
 }
 
-Status cuFuncGetAttribute(int *Value, FunctionAttribute, Function) {
+Status cuFuncGetAttribute(int *Value, FunctionAttribute Key, Function) {
   STAND_IN_MAY_FAIL;
-  *Value = 1024;
+  *Value = Key == LocalBytes ? setting("STAND_IN_CUDA_PRIVATE", 0) : 1024;
   return hasContext() ? Success : InvalidContext;
 }
 

@@ -36,6 +36,8 @@ struct BinaryHeader {
   bool HasBarriers;
 };
 
+inline constexpr int DeviceCount = 2;
+
 /// Whether the calling thread has a current context.
 bool hasContext();
 
@@ -49,6 +51,12 @@ int currentDevice();
 inline bool injects(std::string_view Fault) {
   const char *Wanted = std::getenv("STAND_IN_CUDA_FAULT");
   return Wanted && Fault == Wanted;
+}
+
+/// The number in a variable.
+inline int setting(const char *Variable, int Otherwise) {
+  const char *Given = std::getenv(Variable);
+  return Given ? std::atoi(Given) : Otherwise;
 }
 
 /// Starts each function of the driver, so that a test can make any one fail.

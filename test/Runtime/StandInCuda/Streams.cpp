@@ -24,7 +24,7 @@ static std::mutex Lock;
 /// Never destroyed, for programs that launch from static destructors.
 static auto &Allocations = *new std::map<Pointer, size_t>;
 static auto &Pinned = *new std::map<Pointer, size_t>;
-static size_t BytesInUse;
+static size_t BytesInUse[DeviceCount];
 static Status Fault = Success;
 
 static char *bytesAt(Pointer Address) {
@@ -58,7 +58,7 @@ Status cuMemAlloc_v2(Pointer *Start, size_t Size) {
   STAND_IN_MAY_FAIL;
   return onDevice([&] {
     if (injects("out-of-memory") ||
-        BytesInUse + Size > memoryOf(currentDevice()))
+        BytesInUse[currentDevice()] + Size > memoryOf(currentDevice()))
       return OutOfMemory;
     void *Pages = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -67,7 +67,7 @@ Status cuMemAlloc_v2(Pointer *Start, size_t Size) {
     // Real memory does not start as zeros. The start of it is enough to show.
     std::memset(Pages, 0xa5, std::min<size_t>(Size, 1 << 20));
     mprotect(Pages, Size, PROT_NONE);
-    BytesInUse += Size;
+    BytesInUse[currentDevice()] += Size;
     *Start = reinterpret_cast<Pointer>(Pages);
     Allocations[*Start] = Size;
     return Success;
@@ -80,7 +80,7 @@ Status cuMemFree_v2(Pointer Start) {
     const auto Freed = Allocations.extract(Start);
     if (!Freed)
       return InvalidValue;
-    BytesInUse -= Freed.mapped();
+    BytesInUse[currentDevice()] -= Freed.mapped();
     munmap(bytesAt(Start), Freed.mapped());
     return Success;
   });
@@ -90,7 +90,7 @@ Status cuMemGetInfo_v2(size_t *Free, size_t *Total) {
   STAND_IN_MAY_FAIL;
   return onDevice([&] {
     *Total = memoryOf(currentDevice());
-    *Free = *Total - BytesInUse;
+    *Free = *Total - BytesInUse[currentDevice()];
     return Success;
   });
 }
@@ -198,6 +198,8 @@ Status cuLaunchKernel(Function Kernel, unsigned GridX, unsigned GridY,
       // As on hardware, the launch succeeds and every later call fails.
       if (injects("kernel-fault"))
         Fault = IllegalAddress;
+      else if (injects("timeout"))
+        Fault = LaunchTimeout;
       else
         runGrid(Kernel->Run, Addresses.data(), *Kernel->View, GridX, BlockX,
                 Kernel->HasBarriers);

@@ -1,0 +1,62 @@
+// Scopes that leave the calling thread as they found it.
+
+#ifndef OFFLOADCC_RUNTIME_PROCESS_CALLERSTATE_H
+#define OFFLOADCC_RUNTIME_PROCESS_CALLERSTATE_H
+
+#include <cerrno>
+#include <cfenv>
+#include <csignal>
+
+namespace offloadcc::runtime {
+
+class KeptErrno {
+public:
+  KeptErrno() = default;
+  KeptErrno(const KeptErrno &) = delete;
+  KeptErrno &operator=(const KeptErrno &) = delete;
+  ~KeptErrno() { errno = Before; }
+
+private:
+  int Before = errno;
+};
+
+/// While one exists, nothing traps, and the flags that are raised are dropped.
+class WithoutTraps {
+public:
+  /// Unless it `KeepsModes`, it also rounds to nearest and keeps subnormals.
+  explicit WithoutTraps(bool KeepsModes = false);
+  WithoutTraps(const WithoutTraps &) = delete;
+  WithoutTraps &operator=(const WithoutTraps &) = delete;
+  ~WithoutTraps() { std::fesetenv(&Before); }
+
+private:
+  std::fenv_t Before;
+};
+
+/// How the calling thread rounds floats and doubles, such as "upwards". Null
+/// if it rounds to nearest.
+const char *directedRounding();
+bool hasTrapsEnabled();
+/// Adds these `FE_` flags to the calling thread's, and does not trap.
+void setExceptionFlags(int Flags);
+
+/// Whether any thread may get it, unlike the signal of a fault or of `abort`.
+bool isAsynchronous(int Signal);
+
+/// Blocks the asynchronous signals, also in the threads that start meanwhile.
+class BlockedSignals {
+public:
+  BlockedSignals();
+  BlockedSignals(const BlockedSignals &) = delete;
+  BlockedSignals &operator=(const BlockedSignals &) = delete;
+  ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &Before, nullptr); }
+
+  const sigset_t &maskBefore() const { return Before; }
+
+private:
+  sigset_t Before;
+};
+
+} // namespace offloadcc::runtime
+
+#endif
