@@ -4,7 +4,7 @@
 #include "calls/Caller.h"
 #include "calls/HeldOutput.h"
 #include "capture/CaptureFile.h"
-#include "capture/LoadedModule.h"
+#include "capture/Footprint.h"
 #include "device/TargetChoice.h"
 #include "memory/HostRead.h"
 #include "memory/Mappings.h"
@@ -89,46 +89,15 @@ static void synchronise() {
     Residency::take()->synchronise();
 }
 
-static std::vector<Root> findRoots(const offloadcc_signature &Signature,
-                                   void **Arguments, ExtentFinder &Finder,
-                                   CapturedCall &Call) {
-  std::vector<Root> Roots;
-  const auto Add = [&](const char *Name, uint64_t Address, uint64_t Size) {
-    if (!Address)
-      return;
-    for (Span Extent : Size ? std::vector<Span>{{Address, Address + Size}}
-                            : extentsAround(Address, Finder)) {
-      Extent.Flags |= Span::Follow;
-      Roots.push_back({Extent, Name});
-      Call.Names.push_back({Name, Address, Extent.End});
-    }
-  };
-  for (const offloadcc_parameter &P :
-       std::span(Signature.parameters, Signature.parameter_count)) {
-    Call.Arguments.resize(
-        std::max<size_t>(Call.Arguments.size(), P.argument + size_t(1)));
-    Call.Arguments[P.argument] = toAddress(Arguments[P.argument]);
-    if (!P.is_pointer) {
-      Add(P.name, Call.Arguments[P.argument], P.size);
-      continue;
-    }
-    Roots.push_back(
-        {{Call.Arguments[P.argument], Call.Arguments[P.argument] + P.size},
-         P.name});
-    Add(P.name, *static_cast<const uint64_t *>(Arguments[P.argument]), 0);
-  }
-  return Roots;
-}
-
 static std::string readBytes(uint64_t Address, uint64_t Size) {
   std::string Bytes(Size, '\0');
   readHost({Address, Address + Size, Span::MayFault}, Bytes.data());
   return Bytes;
 }
 
-static void captureMemory(const offloadcc_signature &Signature,
-                          void **Arguments, const void *CallerFrame,
-                          CapturedCall &Call) {
+static Footprint captureMemory(const offloadcc_signature &Signature,
+                               void **Arguments, const void *CallerFrame,
+                               CapturedCall &Call) {
   const std::vector<LoadedModule> Modules = loadedModules();
   const auto Own = std::ranges::find_if(Modules, [&](const LoadedModule &Each) {
     return Each.Image.contains(Call.EntryAddress);
@@ -139,26 +108,38 @@ static void captureMemory(const offloadcc_signature &Signature,
   Call.ModuleBase = Own->Image.Begin;
   Call.Mapped = processMappings();
 
-  const uint64_t Frame = toAddress(CallerFrame);
-  ExtentFinder Finder(Signature.entry, {Frame, Frame});
-  std::vector<Root> Roots = findRoots(Signature, Arguments, Finder, Call);
-  if (Signature.uses_globals)
-    for (const Span &Each : Own->Writable)
-      Roots.push_back({{Each.Begin, Each.End, Span::Follow}, "globals"});
-  std::vector<Span> Found = findReachable(Roots, Finder, UINT64_MAX).Spans;
-  // The replay has the module's constants, and its own C library.
-  std::erase_if(Found, [&](const Span &Each) {
-    return Each.has(Span::OtherLibrary) &&
-           std::ranges::none_of(
-               Roots, [&](const Root &R) { return R.Where.overlaps(Each); });
-  });
-  sortSpans(Found);
-  coalesce(Found);
-  std::vector<Span> Kept = subtract(Found, {Own->Image});
-  std::ranges::copy(intersect(Found, Own->Writable), std::back_inserter(Kept));
-  sortSpans(Kept);
-  for (const Span &Each : Kept)
+  for (const offloadcc_parameter &P :
+       std::span(Signature.parameters, Signature.parameter_count)) {
+    Call.Arguments.resize(
+        std::max<size_t>(Call.Arguments.size(), P.argument + size_t(1)));
+    Call.Arguments[P.argument] = toAddress(Arguments[P.argument]);
+  }
+  Footprint Used = findFootprint(Signature, Arguments, *Own, CallerFrame);
+  Call.Names = Used.Names;
+  for (const Span &Each : Used.Room)
     Call.Data.push_back({Each.Begin, readBytes(Each.Begin, Each.size()), {}});
+  return Used;
+}
+
+/// Code that only a CPU's context has may write more than the footprint says,
+/// so after a run there the words that have changed can stay. Beside an
+/// asynchronous block they are more likely the host's.
+static void clearUnused(CapturedCall::Memory &Piece, const Footprint &Used,
+                        bool KeepsChanges) {
+  auto &[Address, Before, After] = Piece;
+  const std::vector<Span> Unread =
+      subtract({{Address, Address + Before.size()}}, Used.Read);
+  for (const Span &Each : intersect(Unread, Used.Overwritten))
+    std::fill_n(&Before[Each.Begin - Address], Each.size(), 0);
+  for (const Span &Each : subtract(Unread, Used.Overwritten))
+    for (uint64_t At = Each.Begin; At < Each.End; At = (At | 7) + 1) {
+      const size_t First = At - Address;
+      const size_t Size = std::min(Each.End, (At | 7) + 1) - At;
+      if (KeepsChanges && Before.compare(First, Size, After, First, Size) != 0)
+        continue;
+      std::fill_n(&Before[First], Size, 0);
+      std::fill_n(&After[First], Size, 0);
+    }
 }
 
 /// An earlier run's capture must not pass for that of a call that fails. A link
@@ -186,19 +167,22 @@ void captureCall(const offloadcc_signature &Signature, void **Arguments,
   CapturedCall Call;
   Call.Entry = Entry.name;
   Call.Location = Entry.location;
-  Call.Target = chooseTarget(Entry).Variant->target;
+  const offloadcc_variant &Variant = *chooseTarget(Entry).Variant;
+  Call.Target = Variant.target;
   Call.EntryAddress = toAddress(&Entry);
   Call.ThreadCount = caller().ThreadCount;
   synchronise();
-  captureMemory(Signature, Arguments, CallerFrame, Call);
+  const Footprint Used = captureMemory(Signature, Arguments, CallerFrame, Call);
 
   const HeldOutput Held;
   std::FILE *Output = std::exchange(caller().Output, Held.stream());
   Run(&Entry, Arguments);
   caller().Output = Output;
   synchronise();
-  for (CapturedCall::Memory &Each : Call.Data)
+  for (CapturedCall::Memory &Each : Call.Data) {
     Each.After = readBytes(Each.Address, Each.Before.size());
+    clearUnused(Each, Used, !Variant.image && !caller().LauncherFrames.size());
+  }
   Call.Output = Held.text();
   writeCapture(Call, Path);
   std::fwrite(Call.Output.data(), 1, Call.Output.size(),

@@ -1,7 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_CAPTURE_CAPTURE_H
 #define OFFLOADCC_RUNTIME_CAPTURE_CAPTURE_H
 
-// A capture is of a whole call, with the host memory that it can reach, since
+// A capture is of a whole call, with the host memory that it can use, since
 // that alone means the same on every target.
 
 #include "offloadcc/abi.h"

@@ -37,7 +37,7 @@ struct CapturedCall {
 
 uint64_t hashBytes(std::string_view Bytes);
 
-/// The file appears whole, or not at all.
+/// The file appears whole, or not at all, and only its owner can read it.
 void writeCapture(const CapturedCall &Call, const std::string &Path);
 
 /// Throws if the file is not a capture, is of another version, or is damaged.

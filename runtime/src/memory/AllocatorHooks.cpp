@@ -48,11 +48,32 @@ static const Allocator &next() {
 /// Some allocators pack smaller blocks closer than the records can tell apart.
 static size_t padded(size_t Size) { return std::max(Size, HeapGranule); }
 
-static void *recorded(void *Block, size_t Size) {
-  if (Block && !OwnAllocations::isActive())
+/// A capture must not hold what a block's last owner left in it.
+static bool ClearsBlocks;
+
+/// Stores only where it must, so that untouched pages still cost no memory.
+[[gnu::noinline]] static void clearFrom(void *Block, size_t Kept) {
+  constexpr size_t Step = 4096;
+  static constexpr char Zeros[Step] = {};
+  const size_t Size = malloc_usable_size(Block);
+  for (size_t At = Kept; At < Size; At += Step) {
+    char *Part = static_cast<char *>(Block) + At;
+    if (std::memcmp(Part, Zeros, std::min(Step, Size - At)) != 0)
+      std::memset(Part, 0, std::min(Step, Size - At));
+  }
+}
+
+/// The first `Kept` bytes hold data already.
+static void *recorded(void *Block, size_t Size, size_t Kept = 0) {
+  if (!Block)
+    return nullptr;
+  if (!OwnAllocations::isActive()) {
+    if (ClearsBlocks) [[unlikely]]
+      clearFrom(Block, Kept);
     recordBlock(Block, Size, Owner::Program);
-  else if (Block && Size >= LargeBlockSize)
+  } else if (Size >= LargeBlockSize) {
     recordBlock(Block, Size, Owner::Runtime);
+  }
   return Block;
 }
 
@@ -69,6 +90,8 @@ static bool multiply(size_t Count, size_t Size, size_t &Product) {
   const OwnAllocations Own;
   if (!isOverridden("malloc"))
     noteLoadersPages();
+  const char *Capture = std::getenv("OFFLOADCC_CAPTURE");
+  ClearsBlocks = Capture && *Capture;
   errno = Before;
 }
 
@@ -80,7 +103,7 @@ void *malloc(size_t Size) noexcept {
 
 void *calloc(size_t Count, size_t Size) noexcept {
   return multiply(Count, Size, Size)
-             ? recorded(next().calloc(1, padded(Size)), Size)
+             ? recorded(next().calloc(1, padded(Size)), Size, Size)
              : nullptr;
 }
 
@@ -100,6 +123,7 @@ void *realloc(void *Block, size_t Size) noexcept {
     free(Block);
     return nullptr;
   }
+  const size_t OldSize = malloc_usable_size(Block);
   const Forgotten Old = forgetBlock(Block);
   void *Moved = nullptr;
   if (Old != Forgotten::MaybeInUse) {
@@ -107,13 +131,13 @@ void *realloc(void *Block, size_t Size) noexcept {
   } else {
     Moved = next().malloc(padded(Size));
     if (Moved) {
-      std::memcpy(Moved, Block, std::min(Size, malloc_usable_size(Block)));
+      std::memcpy(Moved, Block, std::min(Size, OldSize));
       freeAfterSearches(Block);
     }
   }
   if (!Moved && Old != Forgotten::Unrecorded)
-    recorded(Block, malloc_usable_size(Block));
-  return recorded(Moved, Size);
+    recorded(Block, OldSize, OldSize);
+  return recorded(Moved, Size, std::min(Size, OldSize));
 }
 
 void *reallocarray(void *Block, size_t Count, size_t Size) noexcept {

@@ -8,8 +8,8 @@
 
 namespace offloadcc::runtime {
 
-ExtentFinder::ExtentFinder(const void *Home, Span Glue)
-    : Home(Home), Glue(Glue), OwnStack(ownStack()),
+ExtentFinder::ExtentFinder(const void *Home, Span Glue, Narrower Narrow)
+    : Home(Home), Glue(Glue), Narrow(std::move(Narrow)), OwnStack(ownStack()),
       Registered(registeredMemory()) {}
 
 std::optional<Span> ExtentFinder::findOnStack(uint64_t Address) {
@@ -56,9 +56,9 @@ std::optional<Span> ExtentFinder::findKnown(uint64_t Address) {
   if (const auto Found = Heap.find(Address))
     return Found;
   if (const auto Found = findOnStack(Address))
-    return Found;
+    return Narrow ? Narrow(*Found, Address) : Found;
   if (const auto Found = findStatic(Address))
-    return Found;
+    return Narrow && Found->has(Span::Static) ? Narrow(*Found, Address) : Found;
   // The sanitizer is slow, and aborts when it is asked about a dead frame.
   if (hasSanitizer() && !OwnStack.contains(Address) && isAccessible(Address) &&
       isSanitizersOwn(Address))

@@ -3,6 +3,7 @@
 
 #include "memory/MappedExtents.h"
 
+#include <functional>
 #include <memory>
 
 namespace offloadcc::runtime {
@@ -11,9 +12,12 @@ namespace offloadcc::runtime {
 /// has found stay readable for as long as it exists.
 class ExtentFinder {
 public:
+  /// Gives the part of a stack or a segment that holds an address.
+  using Narrower = std::function<Span(Span Extent, uint64_t Address)>;
+
   /// `Home` is an address in the object whose code is running. `Glue` is the
   /// part of the stack between the runtime and the program's own frames.
-  ExtentFinder(const void *Home, Span Glue);
+  ExtentFinder(const void *Home, Span Glue, Narrower Narrow = {});
 
   /// An allocation that the program has made, or memory that it may have
   /// mapped.
@@ -39,6 +43,7 @@ private:
 
   const void *Home;
   Span Glue;
+  Narrower Narrow;
   Span OwnStack;
   HeapSearch Heap;
   MappedExtents Mapped{Heap};

@@ -81,10 +81,11 @@ static std::optional<Span> findEndingAt(uint64_t Address,
 }
 
 std::vector<Span> extentsAround(uint64_t Pointer, ExtentFinder &Finder,
-                                bool LooksBack) {
+                                std::optional<bool> LooksBack) {
   std::vector<Span> Extents;
   const auto Known = Finder.findKnown(Pointer);
-  if (!Known || (LooksBack && Known->Begin == Pointer))
+  if (!Known || (Known->Begin == Pointer &&
+                 LooksBack.value_or(!Known->has(Span::Narrowed))))
     if (const auto Before = findEndingAt(Pointer, Known, Finder))
       Extents.push_back(*Before);
   if (const auto Around = Known ? Known : Finder.findMapping(Pointer))
@@ -118,7 +119,7 @@ bool Search::isNew(Span Extent) {
 
 void Search::addPointee(Span Extent, uint32_t Flags) {
   const bool IsOther = Extent.has(Span::OtherLibrary);
-  if (Extent.has(Span::Code) ||
+  if (Extent.has(Span::Code | Span::Environment) ||
       (IsOther && Extent.size() > LargestOtherLibrary))
     return;
   if (!isNew(Extent))
@@ -138,7 +139,7 @@ void Search::follow(uint64_t Address, uint32_t Flags) {
     for (const Root &Each : Roots)
       if (Each.Where.has(Span::Unread) && Each.Where.contains(Address))
         addPointee({Each.Where.Begin, Each.Where.End, Span::MayFault}, Flags);
-  if (!Around || Around->Begin == Address)
+  if (!Around || (Around->Begin == Address && !Around->has(Span::Narrowed)))
     if (const auto Before = findEndingAt(Address, Around, Finder))
       addPointee(*Before, Flags);
 }

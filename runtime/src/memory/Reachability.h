@@ -12,10 +12,11 @@ struct Root {
 };
 
 /// The allocation around a pointer. One on an edge may as well be past the end
-/// of what lies before, which is then included if `LooksBack`. Memory that is
-/// only known to be mapped gives its whole mapping.
+/// of what lies before, which is then included if `LooksBack`, or if that is
+/// unknown and the allocation is not `Narrowed`. Memory that is only known to
+/// be mapped gives its whole mapping.
 std::vector<Span> extentsAround(uint64_t Pointer, ExtentFinder &Finder,
-                                bool LooksBack = true);
+                                std::optional<bool> LooksBack = {});
 
 /// Says that the pointer of this name is in no extent.
 [[noreturn]] void refusePointer(const char *Name, uint64_t Pointer);

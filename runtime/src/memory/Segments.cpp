@@ -41,7 +41,7 @@ static int addObject(dl_phdr_info *Object, size_t, void *Context) {
       continue;
     Span Segment = SpanOf(Header);
     Segment.Flags =
-        (IsOwn ? 0 : Span::OtherLibrary) |
+        Span::Static | (IsOwn ? 0 : Span::OtherLibrary) |
         ((Header.p_flags & PF_W) ? 0 : Span::ReadOnly) |
         ((Header.p_flags & PF_X) && KeepsCodeApart ? Span::Code : 0);
     // Set apart, a pointer to a vtable does not bring in every global.

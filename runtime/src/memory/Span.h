@@ -28,6 +28,13 @@ struct Span {
   static constexpr uint32_t Code = 1 << 11;
   /// Static data of a library other than the one that holds the entry.
   static constexpr uint32_t OtherLibrary = 1 << 12;
+  /// A loaded segment, or a part of one.
+  static constexpr uint32_t Static = 1 << 13;
+  /// One variable or frame. A pointer to its start is not taken for the end of
+  /// the one before.
+  static constexpr uint32_t Narrowed = 1 << 14;
+  /// The program's arguments or environment, which no scan is to enter.
+  static constexpr uint32_t Environment = 1 << 15;
 
   uint64_t Begin = 0;
   uint64_t End = 0;

@@ -49,6 +49,7 @@ private:
     Span Host;
     uint64_t Value;
     const char *Name;
+    bool IsReadable;
   };
 
   const Layout &layout() const;

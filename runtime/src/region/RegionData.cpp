@@ -3,6 +3,7 @@
 #include "Error.h"
 #include "calls/AsynchronousBlocks.h"
 #include "calls/Caller.h"
+#include "capture/Survey.h"
 #include "memory/HostRead.h"
 #include "memory/Stacks.h"
 #include "region/Occupants.h"
@@ -32,12 +33,13 @@ void Region::peek(Span Host, void *Into, const char *Name,
   if (!Known || Known->has(Span::MayFault) || Host.End > Known->End)
     Host.Flags = Span::MayFault;
   uint64_t Value = 0;
-  if (Host.Begin < Host.End)
-    for (const Span &Hole : readHost(Host, &Value))
-      if (Finder->isAccessible(Hole.Begin))
-        refuseUnreadable(Name, Hole.Begin);
+  const std::vector<Span> Holes =
+      Host.Begin < Host.End ? readHost(Host, &Value) : std::vector{Host};
+  for (const Span &Hole : Holes)
+    if (Hole.Begin < Hole.End && Finder->isAccessible(Hole.Begin))
+      refuseUnreadable(Name, Hole.Begin);
   std::memcpy(Into, &Value, Host.size());
-  Peeks.push_back({Host, Value, Name});
+  Peeks.push_back({Host, Value, Name, Holes.empty()});
 }
 
 void Region::share(uint64_t Address, uint64_t Size, uint32_t Flags,
@@ -153,6 +155,14 @@ void Region::copyIn() {
 void Region::upload(uint32_t Flags, const void *GlueFrame) {
   if (Arena)
     throw Error("the glue calls offloadcc_upload twice");
+  if (isSurveying()) {
+    for (const Peeked &Each : Peeks)
+      if (Each.IsReadable)
+        Asked.copy(
+            Asked.allocate(Each.Host.Begin, Each.Host.size(), {}, 0, Each.Name),
+            {}, 0);
+    endSurvey(Asked, GlueFrame);
+  }
   UsesHead = !(Flags & OFFLOADCC_UPLOAD_NO_HEAD);
   std::vector<Span> Shared = findData(GlueFrame);
   // The glue has returned by the time of the write-back.

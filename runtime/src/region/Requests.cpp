@@ -66,8 +66,9 @@ void Requests::findSpans(Allocation &Each, ExtentFinder &Finder) {
     Take({{Each.Pointer, Each.Pointer + Each.Extent}});
     return;
   }
-  const std::vector<Span> Extents =
-      extentsAround(Each.Pointer, Finder, !Room.isKnown() || Room.Begin < 0);
+  const std::vector<Span> Extents = extentsAround(
+      Each.Pointer, Finder,
+      Room.isKnown() ? std::optional(Room.Begin < 0) : std::nullopt);
   Take(Extents);
   // A pointer for indices that start at one lies before its array.
   if (Each.Spans.empty() && Room.isKnown() && Room.Begin > 0)
@@ -100,6 +101,19 @@ std::vector<Root> Requests::resolve(ExtentFinder &Finder) {
       }
   }
   return Roots;
+}
+
+std::vector<Span> Requests::reaches() const {
+  std::vector<Span> Reaches;
+  for (const Allocation &Each : Allocations) {
+    if (!Each.Pointer || Each.Pointer >= FrameAddress)
+      continue;
+    Reaches.push_back({Each.Pointer, Each.Pointer + 1, Span::Scratch});
+    for (const Span &Room : Each.Spans)
+      Reaches.back() = {std::min(Reaches.back().Begin, Room.Begin),
+                        std::max(Reaches.back().End, Room.End), Room.Flags};
+  }
+  return Reaches;
 }
 
 void Requests::requireNone(const std::vector<Span> &Unreadable,

@@ -33,6 +33,11 @@ public:
   void requireNone(const std::vector<Span> &Unreadable,
                    ExtentFinder &Finder) const;
 
+  /// For each allocation in host memory, from its pointer to the far end of its
+  /// room, after `resolve`. One whose pointer may be invalid is marked
+  /// `Scratch`.
+  std::vector<Span> reaches() const;
+
   /// The offset of an allocation's pointer, after `resolve`.
   uint64_t offset(uint32_t Number, const Layout &Arena) const;
   /// Whether a pointer that is not null has the offset that stands for null.
