@@ -3,11 +3,11 @@
 // RUN: offloadcc --offload-targets=cpu_openmp -O2 -c %s -o %t.o
 // RUN: llvm-nm -u %t.o | FileCheck %s --check-prefix=SYMBOLS --implicit-check-not=__kmpc --implicit-check-not=' omp_'
 // SYMBOLS: offloadcc_openmp_team_run
-// RUN: offloadcc %t.o -o %t.alone
+// RUN: offloadcc %t.o -Wl,--no-as-needed -l:libgomp.so.1 -o %t.gnu
 // RUN: offloadcc %t.o -Wl,--no-as-needed -l:libomp.so.5 -o %t.llvm
-// RUN: env OMP_NUM_THREADS=3 OMP_SCHEDULE=static,5 %t.alone | FileCheck %s
+// RUN: env OMP_NUM_THREADS=3 OMP_SCHEDULE=static,5 %t.gnu | FileCheck %s
 // RUN: env OMP_NUM_THREADS=3 OMP_SCHEDULE=dynamic,2 %t.llvm | FileCheck %s
-// RUN: env OMP_NUM_THREADS=11 OMP_SCHEDULE=guided %t.alone | FileCheck %s
+// RUN: env OMP_NUM_THREADS=11 OMP_SCHEDULE=guided %t.gnu | FileCheck %s
 // RUN: env OMP_NUM_THREADS=1 %t.llvm | FileCheck %s
 
 // RUN: offloadcc --offload-targets=cpu_openmp -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all %s -o %t.checked

@@ -1,6 +1,7 @@
 #include "openmp/OpenMPLibrary.h"
 
 #include "Error.h"
+#include "openmp/LibraryChoice.h"
 
 #include <atomic>
 #include <cerrno>
@@ -9,85 +10,15 @@
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
-#include <link.h>
 #include <memory>
 #include <pthread.h>
 #include <string>
-#include <sys/resource.h>
 #include <unistd.h>
-#include <vector>
 
 namespace offloadcc::runtime {
 
 /// Whether the library may have had threads before a `fork` made this process.
 static std::atomic<bool> Forked;
-
-/// Pins the library that defines `GOMP_parallel` for `Scope`, if one does.
-static void *libraryIn(void *Scope) {
-  Dl_info Found;
-  void *Function = dlsym(Scope, "GOMP_parallel");
-  if (!Function || !dladdr(Function, &Found))
-    return nullptr;
-  return dlopen(Found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-}
-
-/// Python's modules are outside the global scope, and its wheels bring copies
-/// with names such as libgomp-a34b3233.so.1.
-static void *loadedLibrary() {
-  if (void *Global = libraryIn(RTLD_DEFAULT))
-    return Global;
-  std::vector<std::string> Files;
-  dl_iterate_phdr(
-      [](dl_phdr_info *Info, size_t, void *Into) {
-        if (std::strstr(basename(Info->dlpi_name), "omp"))
-          static_cast<decltype(Files) *>(Into)->emplace_back(Info->dlpi_name);
-        return 0;
-      },
-      &Files);
-  for (const std::string &File : Files)
-    if (void *Candidate = dlopen(File.c_str(), RTLD_LAZY | RTLD_NOLOAD)) {
-      void *Library = libraryIn(Candidate);
-      dlclose(Candidate);
-      if (Library)
-        return Library;
-    }
-  return nullptr;
-}
-
-/// With no limit on the stack, as is usual on clusters, libgomp's threads would
-/// get only 2 MiB. It reads its variables once, when it is loaded.
-static void *loadGnuLibrary() {
-  char **const Original = environ;
-  rlimit Stack{};
-  getrlimit(RLIMIT_STACK, &Stack);
-  if (Stack.rlim_cur == RLIM_INFINITY && Original) {
-    // Never freed, since another thread may be reading it. The user's own
-    // OMP_STACKSIZE or GOMP_STACKSIZE wins.
-    auto &Extended = *new std::vector<char *>;
-    for (char **Variable = Original; *Variable; ++Variable)
-      Extended.push_back(*Variable);
-    if (!std::getenv("GOMP_STACKSIZE"))
-      Extended.push_back(const_cast<char *>("GOMP_STACKSIZE=64M"));
-    Extended.push_back(nullptr);
-    environ = Extended.data();
-    void *Library = dlopen("libgomp.so.1", RTLD_NOW | RTLD_LOCAL);
-    environ = Original;
-    return Library;
-  }
-  return dlopen("libgomp.so.1", RTLD_NOW | RTLD_LOCAL);
-}
-
-/// GCC's comes first, because Intel's aborts if it is loaded after LLVM's, and
-/// MKL loads it as late as its first call.
-static void *loadLibrary() {
-  if (void *Library = loadGnuLibrary())
-    return Library;
-  if (void *Library = dlopen("libomp.so.5", RTLD_NOW | RTLD_LOCAL))
-    return Library;
-  throw Error("cpu_openmp needs an OpenMP library, and neither libgomp.so.1 "
-              "nor libomp.so.5 can be loaded; install one, or set "
-              "OFFLOADCC_TARGET=cpu_serial");
-}
 
 /// The kernel's PF_FORKNOEXEC, which also tells of a `fork` that came before
 /// this runtime was loaded.
@@ -104,9 +35,9 @@ static bool isChildWithoutExec() {
   return Field && (std::strtoul(Field, nullptr, 10) & 0x40) != 0;
 }
 
-OpenMPLibrary::OpenMPLibrary() : Handle(loadedLibrary()) {
+OpenMPLibrary::OpenMPLibrary() : Handle(findLoadedOpenMP()) {
   if (!Handle)
-    Handle = loadLibrary();
+    Handle = loadOpenMP();
   else if (isChildWithoutExec())
     Forked = true;
   pthread_atfork(nullptr, nullptr, [] { Forked = true; });
