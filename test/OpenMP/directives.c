@@ -12,6 +12,8 @@
 
 // RUN: offloadcc --offload-targets=cpu_openmp -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all %s -o %t.checked
 // RUN: env OMP_NUM_THREADS=3 OMP_SCHEDULE=static %t.checked | FileCheck %s
+// RUN: offloadcc --offload-targets=cpu_openmp -O0 -fsanitize=memory %s -o %t.memory
+// RUN: env OMP_NUM_THREADS=2 %t.memory | FileCheck %s
 // RUN: offloadcc --offload-targets=cpu_openmp -O1 -S %s -o %t.s && offloadcc %t.s -o %t.assembled
 // RUN: env OMP_NUM_THREADS=2 %t.assembled | FileCheck %s
 

@@ -1,12 +1,14 @@
 // Device code shares the host's OpenMP library, whichever that is, and leaves its threads as they were.
 
-// RUN: offloadcc --offload-targets=cpu_openmp -O2 -frounding-math -c %s -o %t.o
+// RUN: offloadcc --offload-targets=cpu_openmp -O2 -D_GNU_SOURCE -frounding-math -c %s -o %t.o
 // RUN: gcc -fopenmp -c %S/Inputs/host_team.c -o %t.gnu.o
 // RUN: offloadcc %t.o %t.gnu.o -l:libgomp.so.1 -lm -o %t.gnu
 // RUN: offloadcc -fopenmp %t.o %S/Inputs/host_team.c -lm -o %t.llvm
 // RUN: env OMP_NUM_THREADS=2 timeout 100 %t.gnu | FileCheck %s
 // RUN: env OMP_NUM_THREADS=2 timeout 100 %t.llvm | FileCheck %s
 // RUN: env OMP_NUM_THREADS=2 OMP_PROC_BIND=true timeout 100 %t.gnu | FileCheck %s
+// RUN: offloadcc --offload-targets=cpu_openmp -O1 -fopenmp -D_GNU_SOURCE -frounding-math -S -emit-llvm -include %S/Inputs/host_team.c %s -o %t.ll
+// RUN: offloadcc -fopenmp %t.ll -lm -o %t.joined && env OMP_NUM_THREADS=2 timeout 100 %t.joined | FileCheck %s
 // RUN: llvm-readelf -d %t.gnu | not grep libomp
 
 // CHECK:      threads: 2, then 3
@@ -14,12 +16,12 @@
 // CHECK-NEXT: inside the host's region: 3 maps on 1 thread each, loop covered 1
 // CHECK-NEXT: upward on 3 threads, and then on 0 of the host's
 // CHECK-NEXT: flagged: 1, then 0, and in 0 of the host's threads
+// CHECK-NEXT: flushed: 0, then 1
 // CHECK-NEXT: errno kept: 1
 // CHECK-NEXT: child: 3 threads, upward on 3
 // CHECK-NEXT: grandchild: 3 threads, upward on 3
 // CHECK-NEXT: trapped: 1
 
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fenv.h>
 #include <liboffload>
@@ -28,6 +30,7 @@
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <xmmintrin.h>
 
 int sum_over_host_team(int (*each)(void));
 int threads_in_process(void);
@@ -78,6 +81,14 @@ static int flags_after(double divisor_of_a_worker) {
   return has_divided_by_zero();
 }
 
+static int worker_flushes(unsigned mode) {
+  double q[3];
+  _MM_SET_FLUSH_ZERO_MODE(mode);
+  divide((double[]){1, 1, 0x1.8p1023}, q);
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+  return q[2] == 0;
+}
+
 static int in_child(void) {
   if (fork() == 0) return omp_set_num_threads(3), 1;
   wait(NULL);
@@ -103,6 +114,7 @@ int main(void) {
   const int raised = flags_after(0), stale = flags_after(1);
   printf("flagged: %d, then %d, and in %d of the host's threads\n", raised, stale,
          sum_over_host_team(has_divided_by_zero));
+  printf("flushed: %d, then %d\n", worker_flushes(_MM_FLUSH_ZERO_OFF), worker_flushes(_MM_FLUSH_ZERO_ON));
   errno = EXDEV;
   size();
   printf("errno kept: %d\n", errno == EXDEV);

@@ -41,10 +41,10 @@ enum {
   OFFLOADCC_SCHEDULE_RUNTIME = 37
 };
 
-/* This thread's first share of the iterations from 0 to `last`, in a static
- * schedule. If it has none, `first` is `last + 1`. */
-offloadcc_iterations offloadcc_openmp_loop_static(int32_t schedule,
-                                                  uint64_t last, int64_t chunk);
+/* Gives this thread's first share of the iterations from 0 to `last`, in a
+ * static schedule. If it has none, `first` is `last + 1`. */
+void offloadcc_openmp_loop_static(int32_t schedule, uint64_t last,
+                                  int64_t chunk, offloadcc_iterations *share);
 
 /* Any other schedule: each thread begins, and then takes shares until it is
  * given zero. */

@@ -15,6 +15,12 @@
 #include <string>
 #include <unistd.h>
 
+// MemorySanitizer takes the strings that the runtime makes for uninitialised.
+[[gnu::weak]] void
+suspendStringChecks() __asm__("__msan_scoped_disable_interceptor_checks");
+[[gnu::weak]] void
+resumeStringChecks() __asm__("__msan_scoped_enable_interceptor_checks");
+
 namespace offloadcc::runtime {
 
 /// Whether the library may have had threads before a `fork` made this process.
@@ -68,7 +74,11 @@ const OpenMPLibrary &OpenMPLibrary::get() {
   const int Errno = errno;
   std::fenv_t Environment;
   std::feholdexcept(&Environment);
+  if (suspendStringChecks)
+    suspendStringChecks();
   std::unique_ptr<const OpenMPLibrary> Made(new OpenMPLibrary);
+  if (resumeStringChecks)
+    resumeStringChecks();
   if (Chosen.compare_exchange_strong(Known, Made.get()))
     Known = Made.release();
   std::fesetenv(&Environment);

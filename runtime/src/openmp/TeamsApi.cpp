@@ -30,9 +30,9 @@ void offloadcc_openmp_team_enter_alone() { orExit(enterTeamOfOne); }
 
 void offloadcc_openmp_team_leave_alone() { leaveTeamOfOne(); }
 
-offloadcc_iterations
-offloadcc_openmp_loop_static(int32_t Schedule, uint64_t Last, int64_t Chunk) {
-  return orExit([&] { return staticShare(Schedule, Last, Chunk); });
+void offloadcc_openmp_loop_static(int32_t Schedule, uint64_t Last,
+                                  int64_t Chunk, offloadcc_iterations *Share) {
+  orExit([&] { *Share = staticShare(Schedule, Last, Chunk); });
 }
 
 void offloadcc_openmp_loop_begin(int32_t Schedule, uint64_t Last,

@@ -168,8 +168,8 @@ OFFLOADCC_REDUCTION(reduce_nowait)
   OFFLOADCC_LOCAL void __kmpc_for_static_init_##suffix(                        \
       OFFLOADCC_CALLER, int32_t schedule, int32_t *ends_loop, Index *first,    \
       Index *last, Step *stride, Step step, Step chunk) {                      \
-    const offloadcc_iterations share =                                         \
-        offloadcc_openmp_loop_static(schedule & 0xff, *last, chunk);           \
+    offloadcc_iterations share = {0};                                          \
+    offloadcc_openmp_loop_static(schedule & 0xff, *last, chunk, &share);       \
     *ends_loop = share.ends_loop;                                              \
     *first = (Index)share.first;                                               \
     *last = (Index)share.last;                                                 \
