@@ -1,22 +1,13 @@
 #include "openmp/Deputy.h"
 
+#include "process/OwnThread.h"
+
+#include <optional>
 #include <semaphore.h>
-#include <thread>
 #include <unistd.h>
 
 namespace offloadcc::runtime {
 namespace {
-
-struct Deputy {
-  const pid_t Process = getpid();
-  const std::function<void()> *Work = nullptr;
-  sem_t Given, Done;
-
-  Deputy() {
-    sem_init(&Given, 0, 0);
-    sem_init(&Done, 0, 0);
-  }
-};
 
 void await(sem_t &Semaphore) {
   // A signal's handler interrupts the wait.
@@ -24,21 +15,32 @@ void await(sem_t &Semaphore) {
   }
 }
 
+struct Deputy {
+  const pid_t Process = getpid();
+  const std::function<void()> *Work = nullptr;
+  sem_t Given, Done;
+  std::optional<OwnThread> Thread;
+
+  Deputy() {
+    sem_init(&Given, 0, 0);
+    sem_init(&Done, 0, 0);
+    Thread.emplace([this] {
+      for (;;) {
+        await(Given);
+        (*Work)();
+        sem_post(&Done);
+      }
+    });
+  }
+};
+
 } // namespace
 
 void runOnDeputy(const std::function<void()> &Work) {
   // A further `fork` leaves the deputy behind too.
   static Deputy *Current;
-  if (!Current || Current->Process != getpid()) {
+  if (!Current || Current->Process != getpid())
     Current = new Deputy;
-    std::thread([Self = Current] {
-      for (;;) {
-        await(Self->Given);
-        (*Self->Work)();
-        sem_post(&Self->Done);
-      }
-    }).detach();
-  }
   Current->Work = &Work;
   sem_post(&Current->Given);
   await(Current->Done);

@@ -2,10 +2,9 @@
 
 #include "Error.h"
 #include "openmp/LibraryChoice.h"
+#include "process/CallerState.h"
 
 #include <atomic>
-#include <cerrno>
-#include <cfenv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -71,9 +70,8 @@ const OpenMPLibrary &OpenMPLibrary::get() {
   const OpenMPLibrary *Known = Chosen.load(std::memory_order_acquire);
   if (Known)
     return *Known;
-  const int Errno = errno;
-  std::fenv_t Environment;
-  std::feholdexcept(&Environment);
+  const KeptErrno Errno;
+  const WithoutTraps Arithmetic;
   if (suspendStringChecks)
     suspendStringChecks();
   std::unique_ptr<const OpenMPLibrary> Made(new OpenMPLibrary);
@@ -81,8 +79,6 @@ const OpenMPLibrary &OpenMPLibrary::get() {
     resumeStringChecks();
   if (Chosen.compare_exchange_strong(Known, Made.get()))
     Known = Made.release();
-  std::fesetenv(&Environment);
-  errno = Errno;
   return *Known;
 }
 

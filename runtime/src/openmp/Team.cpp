@@ -3,9 +3,9 @@
 #include "openmp/CallWithArguments.h"
 #include "openmp/Deputy.h"
 #include "openmp/OpenMPLibrary.h"
+#include "process/CallerState.h"
 
 #include <array>
-#include <cerrno>
 #include <cfenv>
 #include <memory>
 #include <pthread.h>
@@ -79,7 +79,7 @@ static void runMember(void *Data) {
 void requestThreads(int Count) { ThisThread.Requested = Count > 0 ? Count : 0; }
 
 void runTeam(void *Body, void *const *Arguments, long Count) {
-  const int Errno = errno;
+  const KeptErrno Errno;
   const OpenMPLibrary &OpenMP = OpenMPLibrary::get();
   const unsigned Requested = std::exchange(ThisThread.Requested, 0);
   const unsigned Most = Requested ? Requested : OpenMP.MaxThreads();
@@ -93,16 +93,14 @@ void runTeam(void *Body, void *const *Arguments, long Count) {
   else
     OpenMP.Parallel(runMember, &T, Requested, 0);
   changeFlags(0, T.Raised.load(std::memory_order_relaxed));
-  errno = Errno;
 }
 
 void enterTeamOfOne() {
-  const int Errno = errno;
+  const KeptErrno Errno;
   ThisThread.Requested = 0;
   ThisThread.Innermost = new Member{SharedLoop(), ThisThread.Innermost};
   // The task is for the other threads, of which there are none.
   OpenMPLibrary::get().ParallelStart([](void *) {}, nullptr, 1);
-  errno = Errno;
 }
 
 void leaveTeamOfOne() {
