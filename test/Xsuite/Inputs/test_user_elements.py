@@ -53,6 +53,15 @@ def test_a_line_that_falls_back_to_host_code(kind):
         compare(kicked, kind, source=source)
 
 
+def test_tracking_in_blocks_leaves_the_count_of_threads():
+    offered = offloadcc.Context("auto").omp_get_max_threads
+    before, context = offered(), make("threads")
+    line = xt.Line(elements=[xt.Drift(length=1)])
+    line.build_tracker(_context=context)
+    line.track(make_particles(context, 5000), num_turns=12)
+    assert offered() == before
+
+
 def test_annotations_in_an_included_header(tmp_path):
     (tmp_path / "kick.h").write_text(KICK)
     context, particles = make("default"), xt.Particles(x=[1e-3, 2e-3, 3e-3])

@@ -80,29 +80,27 @@ class Kernel(KernelCpu):  # type: ignore[misc]
                 raise ValueError(f"Kernel {self.description.pyname} is not compiled yet.")
             self.build()
         assert len(arguments) == self.num_args, f"{self.description.pyname} takes other arguments"
-        return (self if float_environment.is_default() else self._strict)._call(arguments)
-
-    def _call(self, arguments: dict[str, Any]) -> Any:
-        assert self.function
-        values = [self.to_function_arg(a, arguments[a.name]) for a in self.description.args]
-        if not self.context.omp_num_threads:
-            return self.function(*values)
-        openmp = self.context._openmp
-        before = openmp.get_threads()
-        try:
-            return self._launch_on_threads(arguments, values)
-        finally:
-            openmp.set_threads(before)
+        kernel = self if float_environment.is_default() else self._strict
+        assert kernel.function
+        values = [kernel.to_function_arg(a, arguments[a.name]) for a in self.description.args]
+        if self.context.omp_num_threads:
+            return kernel._launch_on_threads(arguments, values)
+        return kernel.function(*values)
 
     def _launch_on_threads(self, arguments: dict[str, Any], values: list[Any]) -> Any:
         assert self.function and self.library
         threads = self.context.omp_get_max_threads()
         if threads > 1 and takes_each_particle(self.description):
             threads = max(1, min(threads, _active(arguments["particles"]) // _SHARED_PARTICLES))
-        self.context._openmp.set_threads(threads)
-        if self.library.set_own_threads:
-            self.library.set_own_threads(threads)
-        return self.function(*values)
+        swap_threads = self.context._openmp.swap_threads
+        before = swap_threads(threads)
+        try:
+            if self.library.set_own_threads:
+                self.library.set_own_threads(threads)
+            return self.function(*values)
+        finally:
+            if before != threads:
+                swap_threads(before)
 
 
 def _data(particles: Any) -> Any:

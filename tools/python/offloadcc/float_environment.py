@@ -8,14 +8,17 @@ _libm = ctypes.PyDLL("libm.so.6")
 # In glibc, on x86-64 and on AArch64.
 _TO_NEAREST = 0
 _FENV_BYTES = 32
+_TINY = 2.0**-60
+_enabled_traps = _libm.fegetexcept
 
 
 def rounds_to_nearest() -> bool:
-    return bool(_libm.fegetround() == _TO_NEAREST)
+    """Each launch asks, and this is quicker than a call into C."""
+    return 1.0 + _TINY == 1.0 - _TINY
 
 
 def is_default() -> bool:
-    return rounds_to_nearest() and not _libm.fegetexcept()
+    return rounds_to_nearest() and not _enabled_traps()
 
 
 @contextlib.contextmanager

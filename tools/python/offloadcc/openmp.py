@@ -19,9 +19,10 @@ class OpenMP:
     _instance: "OpenMP | None" = None
 
     def __init__(self, compiler: Compiler) -> None:
-        library = ctypes.CDLL(str(compiler.link([C_FOLDER / "threads.c"], OPENMP_FLAGS)))
+        library = ctypes.PyDLL(str(compiler.link([C_FOLDER / "threads.c"], OPENMP_FLAGS)))
         self.get_threads: Callable[[], int] = library.get_threads
-        self.set_threads: Callable[[int], object] = library.set_threads
+        # Sets the count, and returns the old one.
+        self.swap_threads: Callable[[int], int] = library.swap_threads
 
     @classmethod
     def get(cls, compiler: Callable[[], Compiler]) -> "OpenMP":

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+int omp_get_max_threads(void);
 void omp_set_num_threads(int count);
 void ENTRY(PARAMETERS);
 
@@ -53,8 +54,10 @@ static void copy_out(const layout *l, const char *block, char *whole,
 /* With no turns, the kernel only moves lost particles to the end and counts. */
 static void reorganise(PARAMETERS) {
   TURNS = 0;
+  const int before = omp_get_max_threads();
   omp_set_num_threads(1);
   ENTRY(ARGUMENTS);
+  omp_set_num_threads(before);
 }
 
 /* Returns zero if memory ran out, before anything was tracked. */

@@ -4,4 +4,8 @@ void omp_set_num_threads(int count);
 
 int get_threads(void) { return omp_get_max_threads(); }
 
-void set_threads(int count) { omp_set_num_threads(count); }
+int swap_threads(int count) {
+  const int before = omp_get_max_threads();
+  omp_set_num_threads(count);
+  return before;
+}
