@@ -154,7 +154,7 @@ AccessWalker::Value AccessWalker::cast(const Expr *E, Value Operand) {
     // What the glue passes for a pointer has no type until it is cast.
     if (!startsWith(From->Element, To->Element) &&
         !startsWith(To->Element, From->Element) &&
-        E->operand(0)->Name != "offloadcc_at") {
+        E->operand(0)->Is != Intrinsic::At) {
       Found.CastTo.insert(To->Element);
       if (From->Element->HasPointers || To->Element->HasPointers)
         Changed |= !std::exchange(Found.Punned, true);
@@ -233,7 +233,7 @@ Symbolic AccessWalker::choice(const Expr *Select, const Symbolic &Then,
 }
 
 AccessWalker::Value AccessWalker::native(const Expr *E) {
-  if (E->Name == "offloadcc_at")
+  if (E->Is == Intrinsic::At)
     return expr(E->Operands.back());
   Origins Given;
   for (const Expr *Operand : E->Operands)

@@ -147,8 +147,8 @@ AccessWalker::Counter AccessWalker::counterOf(const Stmt &Loop,
     return {};
 
   // Between them, the threads of a launch take every index of its map.
-  bool IsLaunch = Start->Name == "offloadcc_thread" &&
-                  Next->operand(1)->Name == "offloadcc_threads()";
+  bool IsLaunch = Start->Is == Intrinsic::Thread &&
+                  Next->operand(1)->Is == Intrinsic::Threads;
   // What a second look at an expression writes has not been written here.
   auto NumberOf = [&](const Expr *E) {
     SaveAndRestore Unchanged(Written);

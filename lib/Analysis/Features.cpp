@@ -13,8 +13,7 @@ static void noteFeatures(const Expr *Whole, Location Loc, FeatureUses &Uses) {
     if (E->Ty->isFloat() && E->Ty->Bits == 16)
       Note("fp16");
     if (E->Ty->Bits == 64 &&
-        (E->K == Op::AtomicAdd ||
-         (E->K == Op::Native && E->Name.starts_with("offloadcc_atomic_"))))
+        (E->K == Op::AtomicAdd || E->Is == Intrinsic::AtomicAdd))
       Note("atomic64");
   });
 }

@@ -21,7 +21,7 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
         What = "'_Float16'";
       else if (E->Ty->Bits == 128 && !Can.Int128)
         What = "'__int128'";
-      else if (E->Name == "__builtin_alloca" && !Can.VariableArrays)
+      else if (E->Is == Intrinsic::Alloca && !Can.VariableArrays)
         What = "'alloca'";
       else if (E->K == Op::Math && !Can.BesselFunctions &&
                (mathFlags(E->Name).value_or(0) & NotInOpenCL))

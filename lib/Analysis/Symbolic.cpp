@@ -102,20 +102,20 @@ Symbolic Symbols::index(const Symbolic &Low, const Symbolic &High) {
   return Symbolic::symbol(All.size() - 1).provided(Low).provided(High);
 }
 
-Symbolic Symbols::derived(StringRef Name, const Symbolic &A,
+Symbolic Symbols::derived(Intrinsic Id, const Symbolic &A,
                           const Symbolic &Other) {
   if (!A || !Other || innermost(A) || innermost(Other))
     return {};
-  Symbolic &Result = Derived[{Name, A.Terms, Other.Terms}];
+  Symbolic &Result = Derived[{Id, A.Terms, Other.Terms}];
   if (!Result) {
     // Each use of a symbol is spelled out in full, so nesting multiplies.
     constexpr size_t LongestText = 300;
-    std::string Text = Name.str() + "(" + describe(A.Terms) + ", " +
-                       describe(Other.Terms) + ")";
+    std::string Text = infoOf(Id).Spelling.split('_').second.str() + "(" +
+                       describe(A.Terms) + ", " + describe(Other.Terms) + ")";
     if (Text.size() > LongestText)
       return {};
     Result = Symbolic::symbol(All.size());
-    All.push_back({call(Name, emit(A.Terms), emit(Other.Terms)), Text});
+    All.push_back({call(Id, emit(A.Terms), emit(Other.Terms)), Text});
   }
   return Result.provided(A).provided(Other);
 }
@@ -137,7 +137,8 @@ Symbolic Symbols::extreme(bool Greatest, const Symbolic &A,
     };
     return index(Bound(false), Bound(true));
   }
-  return derived(Greatest ? "max" : "min", A, Other);
+  return derived(Greatest ? Intrinsic::BoundMax : Intrinsic::BoundMin, A,
+                 Other);
 }
 
 Symbolic Symbols::quotient(const Symbolic &Dividend, const Symbolic &Divisor) {
@@ -150,7 +151,7 @@ Symbolic Symbols::quotient(const Symbolic &Dividend, const Symbolic &Divisor) {
   if (Bottom == 1)
     return Valid + Dividend;
   if (!innermost(Dividend))
-    return Valid + derived("quotient", Dividend, Divisor);
+    return Valid + derived(Intrinsic::BoundQuotient, Dividend, Divisor);
   return Valid + divide(Dividend, Divisor).Quotient;
 }
 
@@ -230,9 +231,9 @@ Symbolic Symbols::fitted(const Symbolic &Value, const Type *Ty) const {
          notNegative(Symbolic(Most) - Value);
 }
 
-const Expr *Symbols::call(StringRef Name, const Expr *A,
+const Expr *Symbols::call(Intrinsic Id, const Expr *A,
                           const Expr *Other) const {
-  return B.named(Op::Native, "offloadcc_" + Name, B.Types.i64(), {A, Other});
+  return B.intrinsic(Id, B.Types.i64(), {A, Other});
 }
 
 const Expr *Symbols::emit(const Polynomial &Terms) const {
@@ -241,19 +242,19 @@ const Expr *Symbols::emit(const Polynomial &Terms) const {
     const Expr *Term =
         Coefficient == 1 && !Product.empty() ? nullptr : B.i64(Coefficient);
     for (unsigned Number : Product)
-      Term =
-          Term ? call("product", Term, All[Number].Value) : All[Number].Value;
-    Sum = Sum ? call("sum", Sum, Term) : Term;
+      Term = Term ? call(Intrinsic::BoundProduct, Term, All[Number].Value)
+                  : All[Number].Value;
+    Sum = Sum ? call(Intrinsic::BoundSum, Sum, Term) : Term;
   }
   return Sum ? Sum : B.i64(0);
 }
 
 const Expr *Symbols::emit(const Symbolic &Value) const {
   if (!Value)
-    return B.named(Op::NativeValue, "OFFLOADCC_UNBOUNDED", B.Types.i64());
+    return B.intrinsicValue(Intrinsic::Unbounded, B.Types.i64());
   const Expr *Result = emit(Value.Terms);
   for (const Polynomial &Guard : Value.Guards)
-    Result = call("guarded", Result, emit(Guard));
+    Result = call(Intrinsic::BoundGuarded, Result, emit(Guard));
   return Result;
 }
 

@@ -20,6 +20,8 @@ VectorOptions vectorsOf(const clang::TargetInfo *Info, const Toolchain &Tools) {
   return {.Bytes = Info->hasFeature("avx512f") ? 64U
                    : Info->hasFeature("avx")   ? 32U
                                                : 16U,
+          .Fuses = !Info->getTriple().isX86() || Info->hasFeature("fma") ||
+                   Info->hasFeature("fma4"),
           .AnyCpu = none_of(Tools.CodeFlags,
                             [](StringRef Flag) {
                               return Flag.starts_with("-march") ||
@@ -57,7 +59,7 @@ public:
     compile(".glue.c",
             MoreGlue.str() +
                 printGlue(*Unit.HostIR, Images, Unit.HostSymbols, ForTargets),
-            {"-O1", "-fwrapv", "-ffp-contract=off"});
+            {"-O1", "-fwrapv"});
     for (const sys::ProcessInfo &Process : Running)
       await(Process);
     return !Printer.hadErrors() && join(Output);
@@ -97,6 +99,8 @@ private:
     std::vector<std::string> Arguments = {"-c", "-w", "-std=gnu11",
                                           "-fbracket-depth=100000", "-O2"};
     append_range(Arguments, Tools.CodeFlags);
+    // The IR has said what may be fused or relaxed, even under -Ofast.
+    append_values(Arguments, "-fno-fast-math", "-ffp-contract=off");
     append_range(Arguments, Flags);
     if (Wanted != OutputForm::Object)
       Arguments.emplace_back("-emit-llvm");

@@ -1,5 +1,6 @@
 #include "SplitImages.h"
 #include "offloadcc/Analysis/Features.h"
+#include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/IR/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -32,6 +33,27 @@ Location blameFor(ArrayRef<Location> Written, ArrayRef<Location> Compiled) {
   const auto *Found =
       find_if(Written, [&](Location Loc) { return Left.contains(Loc.str()); });
   return Found != Written.end() ? *Found : Compiled.front();
+}
+
+/// Tells the runtime which entries a device can run in an unusual
+/// floating-point environment. The instances of a template share a location,
+/// and a property.
+void describeReals(Image &I, ArrayRef<Function *> Written) {
+  StringMap<EntryGroup> ByLocation;
+  for (const Function *Host : I.Entries)
+    for (Function *Entry : Written)
+      if (Entry->Symbol == Host->Symbol)
+        ByLocation[Host->Loc.str()].push_back(Entry);
+  for (const auto &[At, Entries] : ByLocation) {
+    FloatRules Rules = floatRulesOf(Entries, /*Exact=*/false);
+    if (!computesWithReals(Entries))
+      for (StringRef What : {"rounding@", "traps@"})
+        I.Sets["indifferent"][(What + At).str()] = 1U;
+    if (Rules.Approximate || !computesWithReals(Entries, 32))
+      I.Sets["indifferent"][("subnormals@" + At).str()] = 1U;
+    if (Rules.SeesExceptions)
+      I.Sets["observes"][("exceptions@" + At).str()] = 1U;
+  }
 }
 
 class ImageSplitter {
@@ -68,6 +90,7 @@ public:
     }
     for (Function *Entry : Taken)
       addEntry(I, Entry, Needed[Entry->Symbol]);
+    describeReals(I, Taken);
     I.Number = Images.size() + 1;
     if (!Taken.empty())
       Images.push_back(std::move(I));
@@ -106,11 +129,13 @@ std::vector<Image> splitIntoImages(std::unique_ptr<Module> M,
                                    const TargetOptions &ForTargets,
                                    Report &Out) {
   if (!T.splits() || Given.Split == ImageOptions::Never) {
-    Image I{.For = &T, .IR = std::move(M)};
+    Image I{.For = &T, .IR = T.isNative() ? std::move(M) : copyModule(*M)};
     I.Code = T.build(*I.IR, ForTargets, Out);
     for (const Function *Entry : HostEntries)
       if (!Out.Errors.contains(Entry->Symbol))
         I.Entries.push_back(Entry);
+    if (M)
+      describeReals(I, M->Roots);
     std::vector<Image> One;
     if (!I.Entries.empty())
       One.push_back(std::move(I));

@@ -15,7 +15,9 @@ static bool isMadeByPass(const Stmt &S) {
          (S.Var && isMadeByPass(S.Var->Ty)) ||
          any_of(S.Operands, [](const Expr *Operand) {
            return anyExpr(Operand, [](const Expr *E) {
-             return E->K >= Op::Macro || isMadeByPass(E->Ty);
+             return E->K == Op::TypeName || isMadeByPass(E->Ty) ||
+                    (E->Is != Intrinsic::None &&
+                     !E->has(IntrinsicInfo::InSource));
            });
          });
 }

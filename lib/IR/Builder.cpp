@@ -227,7 +227,21 @@ const Expr *Builder::named(Op K, const Twine &Name, const Type *Ty,
   Expr E = node(K, Ty, Arguments);
   E.Name = M.save(Name.str());
   E.Loc = Loc;
+  if (K == Op::Native || K == Op::NativeValue)
+    E.Is = intrinsicSpelled(E.Name);
   return add(*this, std::move(E));
+}
+
+const Expr *Builder::intrinsic(Intrinsic Id, const Type *Ty, Exprs Arguments,
+                               const Twine &Member) {
+  const Expr *Call =
+      named(Op::Native, infoOf(Id).Spelling.rtrim('*') + Member, Ty, Arguments);
+  assert(Call->Is == Id && "only a family has members");
+  return Call;
+}
+
+const Expr *Builder::intrinsicValue(Intrinsic Id, const Type *Ty) {
+  return named(Op::NativeValue, infoOf(Id).Spelling, Ty);
 }
 
 Variable *Builder::variable(const Twine &Name, const Type *Ty) {

@@ -265,6 +265,8 @@ private:
         E.Callee = lookup(Functions, Item);
       else
         E.Operands.push_back(expr(Item));
+    if (E.K == Op::Native || E.K == Op::NativeValue)
+      E.Is = intrinsicSpelled(E.Name);
     return M.addExpr(std::move(E));
   }
 
@@ -387,6 +389,8 @@ private:
     F.NeverInline = T.attribute("never-inline");
     F.InLibrary = T.attribute("in-library");
     F.External = T.attribute("external");
+#define FLOAT_RULE(Rule, Word) F.Floats.Rule = T.attribute(Word);
+#include "offloadcc/IR/FloatRules.def"
     if (T.attribute("domain")) {
       std::string Names = string(T, "domain");
       F.Domain.emplace();

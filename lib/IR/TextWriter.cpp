@@ -263,6 +263,8 @@ private:
     flag(F.NeverInline, "never-inline");
     flag(F.InLibrary, "in-library");
     flag(F.External, "external");
+#define FLOAT_RULE(Rule, Word) flag(F.Floats.Rule, Word);
+#include "offloadcc/IR/FloatRules.def"
     if (F.Domain) {
       Out << " :domain=";
       string(join(*F.Domain, " "));

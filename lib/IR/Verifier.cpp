@@ -67,6 +67,9 @@ bool wellTyped(const Expr *E) {
     return First->Size == Ty->Size;
   case Op::Select:
     return First->isBool() && alike(E->operand(1)->Ty, Ty) && alike(Last, Ty);
+  case Op::MulAdd:
+    return (Ty->isVector() ? Ty->Element : Ty)->isFloat() &&
+           all_of(E->Operands, [&](const Expr *X) { return alike(X->Ty, Ty); });
   case Op::Not:
   case Op::LogicalAnd:
   case Op::LogicalOr:
@@ -83,7 +86,6 @@ bool wellTyped(const Expr *E) {
   case Op::Zero:
   case Op::Native:
   case Op::NativeValue:
-  case Op::Macro:
   case Op::TypeName:
     return true;
   default:

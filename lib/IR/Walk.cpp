@@ -66,8 +66,7 @@ bool contains(Statements Body, Stmt::Kind K) {
 bool hasEffects(const Expr *E) {
   return anyExpr(E, [](const Expr *Node) {
     return Node->isCall() || Node->K == Op::AtomicAdd ||
-           Node->K == Op::Native ||
-           (Node->K == Op::Macro && Node->Ty->isVoid());
+           (Node->K == Op::Native && Node->has(IntrinsicInfo::Acts));
   });
 }
 

@@ -155,14 +155,13 @@ std::string printGlue(Module &Host, ArrayRef<Image> Images,
         Printer.print(*I.IR, *G, Defines);
   }
 
-  std::string Text = supportCode(Options, "abi.h") +
-                     supportCode(Options, "device/bounds.h") +
-                     supportCode(Options, "device/cpu.h");
+  std::string Text =
+      supportCode(Options, "abi.h") + supportCode(Options, "device/cpu.h");
   raw_string_ostream Out(Text);
   for (const Function *Entry : Host.Roots)
     Out << "__attribute__((visibility(\"hidden\"))) void " << Entry->Symbol
         << "(void **arguments);\n";
-  Out << Printer.finish();
+  Out << Printer.finish(Options);
   for (const Image &I : Images)
     printImage(Out, I);
   bool UsesGlobals = usesGlobals(Images);

@@ -44,6 +44,10 @@ void legaliseForGpu(Module &M, const Target &T, const Abilities &Can,
   runPasses(
       M,
       {
+          [&] {
+            contract(M, !Options.Vectors.Exact &&
+                            (Can.FusedMultiplyAdd || Options.Vectors.Fuses));
+          },
           [&] { dispatchMaps(M, T, Code); },
           [&] {
             Needs.Print = functionsReaching(M.Roots, Stmt::Print);
@@ -78,28 +82,7 @@ std::string printKernels(Module &M, const Dialect &D,
            [](const Function *F) { return F->Role != Function::Host; });
   SourcePrinter Printer(D);
   Printer.print(M, Kernels, [](const Global &) { return false; });
-
-  std::vector<Function *> Functions = reachableFunctions(Kernels);
-  auto Calls = [&](ExprPredicate Matches) {
-    return any_of(Functions, [&](const Function *F) {
-      return anyExpr(F->Body, [&](const Expr *E) {
-        return E->K == Op::Native && Matches(E);
-      });
-    });
-  };
-  std::string Source;
-  if (Calls([](const Expr *E) {
-        return E->Name.starts_with("offloadcc_atomic_");
-      }))
-    Source += supportCode(Options, "device/atomics.h");
-  if (Calls([](const Expr *E) {
-        return E->Name.starts_with("offloadcc_") &&
-               !E->Name.starts_with("offloadcc_at") &&
-               !E->Name.starts_with("offloadcc_thread");
-      }))
-    Source +=
-        supportCode(Options, "arena.h") + supportCode(Options, "device/gpu.h");
-  return Source + Printer.finish();
+  return Printer.finish(Options);
 }
 
 } // namespace offloadcc

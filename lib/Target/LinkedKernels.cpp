@@ -51,7 +51,7 @@ TargetCode compileLinkedKernels(Module &M, const Target &T,
                 "static const offloadcc_kernel offloadcc_kernel_list[] = {\n" +
                 List + "    {0, 0}};\n";
   // The arena is bytes that kernels read as any type.
-  Code.Flags = {"-fno-math-errno", "-fno-strict-aliasing", "-ffp-contract=off"};
+  Code.Flags = {"-fno-math-errno", "-fno-strict-aliasing"};
   if (M.Wraps)
     Code.Flags.emplace_back("-fwrapv");
   return Code;

@@ -35,8 +35,7 @@ void passOutput(Module &M) {
       SmallVector<const Expr *> Arguments = {
           Output, B.named(Op::Text, S.Text, M.Types.pointer(M.Types.byte()))};
       append_range(Arguments, S.Operands);
-      B.evaluate(B.named(Op::Native, "offloadcc_printf", M.Types.voidType(),
-                         Arguments));
+      B.evaluate(B.intrinsic(Intrinsic::Printf, M.Types.voidType(), Arguments));
     });
   }
 }

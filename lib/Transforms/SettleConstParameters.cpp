@@ -20,7 +20,7 @@ static void settle(const Expr *E, bool Allowed, bool &Changed) {
     bool Accepts = E->isComparison() || E->K == Op::Cast ||
                    E->K == Op::Difference ||
                    (E->Callee && E->Callee->Parameters[I]->ReadOnly) ||
-                   (E->K == Op::Macro && E->Name.contains("load"));
+                   E->has(IntrinsicInfo::Loads);
     if (E->K == Op::AddressOf && Operand->Var)
       settle(Operand, false, Changed);
     else if (Passes && I == 0 &&

@@ -14,6 +14,8 @@ struct Abilities {
   bool OpenMP = true;
   bool BesselFunctions = true;
   bool Float16 = true;
+  /// Otherwise it fuses a product and a sum only if the host's CPU does.
+  bool FusedMultiplyAdd = false;
 };
 
 /// Rules out the entries that need what a target lacks.

@@ -93,17 +93,14 @@ private:
 
   Division divide(const Symbolic &Dividend, const Symbolic &Divisor);
   const Expr *emit(const Polynomial &Terms) const;
-  const Expr *call(llvm::StringRef Name, const Expr *A,
-                   const Expr *Other) const;
-  Symbolic derived(llvm::StringRef Name, const Symbolic &A,
-                   const Symbolic &Other);
+  const Expr *call(Intrinsic Id, const Expr *A, const Expr *Other) const;
+  Symbolic derived(Intrinsic Id, const Symbolic &A, const Symbolic &Other);
 
   Builder &B;
   std::vector<Symbol> All;
   std::vector<Division> Divisions;
   llvm::DenseMap<const Variable *, unsigned> Arguments;
-  std::map<std::tuple<llvm::StringRef, Polynomial, Polynomial>, Symbolic>
-      Derived;
+  std::map<std::tuple<Intrinsic, Polynomial, Polynomial>, Symbolic> Derived;
 };
 
 } // namespace offloadcc

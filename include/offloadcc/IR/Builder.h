@@ -44,6 +44,10 @@ public:
   /// One of the kinds that have a name.
   const Expr *named(Op K, const llvm::Twine &Name, const Type *Ty,
                     Exprs Arguments = {});
+  /// A call of an intrinsic. `Member` says which one of a family.
+  const Expr *intrinsic(Intrinsic Id, const Type *Ty, Exprs Arguments = {},
+                        const llvm::Twine &Member = "");
+  const Expr *intrinsicValue(Intrinsic Id, const Type *Ty);
 
   Variable *variable(const llvm::Twine &Name, const Type *Ty);
   Function *function(const llvm::Twine &Name, const Type *Result,

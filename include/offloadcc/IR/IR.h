@@ -3,6 +3,8 @@
 #ifndef OFFLOADCC_IR_IR_H
 #define OFFLOADCC_IR_IR_H
 
+#include "offloadcc/IR/FloatRules.h"
+#include "offloadcc/IR/Intrinsics.h"
 #include "offloadcc/IR/Location.h"
 #include "offloadcc/IR/Type.h"
 #include "llvm/ADT/APFloat.h"
@@ -62,7 +64,8 @@ enum class Op : uint8_t {
 /// Expressions never change, and may be shared within one function.
 struct Expr {
   Op K = Op::Zero;
-  bool Volatile = false; ///< Of a Deref.
+  bool Volatile = false;          ///< Of a Deref.
+  Intrinsic Is = Intrinsic::None; ///< Of a Native or a NativeValue.
   const Type *Ty = nullptr;
   llvm::SmallVector<const Expr *, 2> Operands;
   Variable *Var = nullptr;
@@ -79,6 +82,7 @@ struct Expr {
   bool isCall() const { return K == Op::Call || K == Op::CallIndirect; }
   bool isLiteral() const { return K <= Op::Zero; }
   bool isPlace() const;
+  bool has(IntrinsicInfo::Trait T) const { return infoOf(Is).Traits & T; }
   /// What is left of a place when its fields and indices are taken off.
   const Expr *root() const;
   std::optional<int64_t> asInt() const;
@@ -137,6 +141,9 @@ struct Function {
   bool InLibrary = false;
   /// Its body is in another file. Until it is linked, it holds a refusal.
   bool External = false;
+  /// As it was written. Passes move code between functions, so a target reads
+  /// these before it runs any.
+  FloatRules Floats;
   const Type *Result = nullptr;
   std::vector<Variable *> Parameters;
   Block Body;

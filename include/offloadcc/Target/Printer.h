@@ -10,6 +10,8 @@
 
 namespace offloadcc {
 
+struct TargetOptions;
+
 struct Dialect {
   /// Names that are taken, besides those of C and C++.
   bool (*IsReserved)(llvm::StringRef) = nullptr;
@@ -50,8 +52,9 @@ public:
              DefinesGlobal Defines);
   /// Declares a global, or defines it weakly, and the same for those it names.
   void print(Module &M, const Global &G, DefinesGlobal Defines);
-  /// All that was printed, after the types and prototypes that it needs.
-  std::string finish();
+  /// All that was printed, after the support code, types and prototypes that it
+  /// needs.
+  std::string finish(const TargetOptions &Options);
 
 private:
   class Impl;

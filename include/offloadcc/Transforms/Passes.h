@@ -29,6 +29,10 @@ void serialiseInnerMaps(Module &M);
 /// collapsed. Needs serialiseInnerMaps.
 void checkMaps(Module &M, Report &Out);
 
+/// Turns each MulAdd into `fma`, or else into a product and a sum. Nothing
+/// after this fuses, so scalar, vector and device code round alike.
+void contract(Module &M, bool Fuse);
+
 //--- For CPUs
 
 /// Turns all maps into loops.
@@ -39,6 +43,10 @@ struct VectorOptions {
   unsigned Bytes = 16;
   /// Every lane must get the bits that the scalar program would.
   bool Exact = false;
+  /// The CPU has instructions that fuse a product and a sum.
+  bool Fuses = false;
+  /// No iteration may compute what the program would not, so no map gets lanes.
+  bool Strict = false;
   /// The user chose no CPU, so code for newer ones may be added.
   bool AnyCpu = false;
   llvm::Triple::ArchType Architecture = llvm::Triple::x86_64;

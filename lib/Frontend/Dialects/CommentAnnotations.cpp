@@ -1,6 +1,7 @@
 // `//only_for_context` removes whole lines, unbalanced braces and directives
 // included, so comment annotations act on the text, before the preprocessor.
 
+#include "AnnotatedLoop.h"
 #include "Contexts.h"
 #include "Dialects.h"
 #include "clang/Basic/CharInfo.h"
@@ -28,15 +29,6 @@ bool isWordCharacter(char C) {
 
 bool isLineEnd(char C) { return clang::isVerticalWhitespace(C); }
 
-bool mentions(StringRef Code, StringRef Name) {
-  while (!(Code = Code.drop_until(isWordCharacter)).empty()) {
-    if (Code.take_while(isWordCharacter) == Name)
-      return true;
-    Code = Code.drop_while(isWordCharacter);
-  }
-  return false;
-}
-
 class Rewriter {
 public:
   Rewriter(StringRef Source, StringRef Context)
@@ -62,6 +54,9 @@ public:
     AfterHash = InDirective && Tok.isAtStartOfLine();
     if (InDirective || DisabledFrom)
       return;
+    if (Tok.isAtStartOfLine())
+      Line.clear();
+    Line.push_back(Spelling);
     if (Spelling == "VECTORIZE_OVER")
       Open.emplace_back();
     else if (Spelling == "END_VECTORIZE" && !Open.empty())
@@ -69,9 +64,9 @@ public:
   }
 
   AnnotatedText finish() {
-    for (StringRef Start : Open)
-      if (!Start.empty())
-        find(Diag::UnpairedMapStart, Start);
+    for (const OpenMap &Map : Open)
+      if (!Map.Comment.empty())
+        find(Diag::UnpairedMapStart, Map.Comment);
     size_t Copied = 0;
     for (auto &[Old, New] : Edits) {
       Result.Text += Original.slice(Copied, offset(Old));
@@ -159,7 +154,7 @@ private:
 
   void startMap(StringRef Comment, StringRef Rest) {
     auto [Index, Count] = getToken(Rest.split("//").first);
-    Open.push_back(Comment);
+    Open.push_back({Comment});
     if (!clang::isValidAsciiIdentifier(Index, /*AllowDollar=*/true) &&
         isASCII(Index))
       Count = "";
@@ -169,12 +164,35 @@ private:
     }
     std::string Code =
         (" _VECTORIZE_OVER(" + Index + "," + Count.trim() + ")").str();
-    // A loop or declaration of the index on this line is what a plain compiler
-    // is meant to see in the map's stead.
-    if (mentions(codeBefore(Comment), Index))
-      replaceLine(Comment, Code);
-    else
-      replace(Comment, Code);
+    ArrayRef<StringRef> Tokens = ArrayRef(Line).drop_while([&](StringRef Word) {
+      return offset(Word) < offset(codeBefore(Comment));
+    });
+    Open.back().OpenedBrace = !Tokens.empty() && Tokens.back() == "{";
+    if (!is_contained(Tokens, Index))
+      return replace(Comment, Code);
+    // `int i = 0;` is what a plain compiler is meant to see in the map's stead.
+    if (Tokens.back() == ";" && !is_contained(Tokens, "for"))
+      return replaceLine(Comment, Code);
+    startLoop(Tokens.drop_until([](StringRef Word) { return Word == "for"; }),
+              Comment, Index);
+  }
+
+  /// The loop says what the map does, since that is what a plain compiler runs.
+  void startLoop(ArrayRef<StringRef> Tokens, StringRef Comment,
+                 StringRef Index) {
+    std::optional<AnnotatedLoop> Loop = readAnnotatedLoop(Tokens, Index);
+    if (!Loop) {
+      find(Diag::IrregularLoop, Tokens.empty() ? Comment : Tokens.front(),
+           Index);
+      return replaceLine(Comment, " _VECTORIZE_OVER(" + Index + ",0)");
+    }
+    StringRef Between =
+        Source.slice(offset(Loop->Head) + Loop->Head.size(), offset(Comment));
+    replace({Loop->Head.data(),
+             Loop->Head.size() + Between.size() + Comment.size()},
+            Loop->Start + Between);
+    Open.back().OpenedBrace = Loop->Head.ends_with("{");
+    Open.back().End = Loop->End;
   }
 
   void endMap(StringRef Comment) {
@@ -182,14 +200,12 @@ private:
       find(Diag::UnpairedMapEnd, Comment);
       return;
     }
-    StringRef Start = Open.pop_back_val();
-    bool OpenedBrace =
-        !Start.empty() && codeBefore(Start).rtrim().ends_with("{");
+    OpenMap Map = Open.pop_back_val();
     StringRef Code = codeBefore(Comment).rtrim();
-    if (OpenedBrace && Code.ends_with("}"))
+    if (Map.OpenedBrace && Code.ends_with("}"))
       Comment = Source.slice(offset(Code.take_back()),
                              offset(Comment) + Comment.size());
-    replace(Comment, "__offloadcc_end_map");
+    replace(Comment, "__offloadcc_end_map " + Map.End);
   }
 
   void includeFile(StringRef Comment, StringRef Rest) {
@@ -261,9 +277,16 @@ private:
   StringRef Source, Context;
   AnnotatedText Result;
   std::vector<std::pair<StringRef, std::string>> Edits;
-  /// The comment that began each open map; empty if the macro did.
-  SmallVector<StringRef> Open;
-  std::vector<SmallVector<StringRef>> OpenAtIf;
+  struct OpenMap {
+    /// What began it; empty if the macro did.
+    StringRef Comment;
+    bool OpenedBrace = false;
+    std::string End;
+  };
+  SmallVector<OpenMap, 2> Open;
+  std::vector<SmallVector<OpenMap, 2>> OpenAtIf;
+  /// The tokens of the latest line that has any.
+  SmallVector<StringRef> Line;
   /// How deep the `#if 0` lies that the text is inside of.
   std::optional<size_t> DisabledFrom;
   bool InDirective = false, AfterHash = false;

@@ -231,6 +231,24 @@ private:
   LValue modify(const clang::Expr *E, const Expr **Result);
   static bool modifies(const clang::Expr *E);
 
+  // LowerReals.cpp
+  void startFloatRules();
+  /// The options that hold at E. The function's rules take them in.
+  clang::FPOptions floatOptions(const clang::Expr *E);
+  /// The literal for an operation on constant reals, if it may be computed now.
+  const Expr *evaluated(const Expr *Value);
+  /// The value of a call into <cmath> whose arguments are constants, or null.
+  const Expr *constantMath(const clang::CallExpr *E);
+  /// Removes the real constants whose uses have all been folded, since their
+  /// type may be one that the target lacks.
+  void dropFoldedReals();
+  /// Holds an operand in variables, so that a product can still be fused.
+  const Expr *heldOperand(const Expr *Value);
+  /// The result of an operator, fused or folded as far as is allowed there.
+  const Expr *contracted(const clang::Expr *Written, const Expr *Sum);
+  /// A cast between numbers, or between them and pointers.
+  const Expr *conversion(const clang::CastExpr *E);
+
   // LowerComplex.cpp
   static bool isComplex(const Type *T);
   /// A cast of which either side may be complex.

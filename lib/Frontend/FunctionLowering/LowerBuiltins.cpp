@@ -86,9 +86,8 @@ bool FunctionLowering::copyWhole(const clang::CallExpr *E, StringRef Name) {
   const clang::Expr *To = typedPointer(E->getArg(0)),
                     *From = typedPointer(E->getArg(1));
   const Type *Ty = WholeType(To);
-  // Assigning skips the padding, which may be compared or hashed later. But
-  // pointers that go byte by byte would lose their spaces.
-  if (!Ty || (hasPadding(Ty) && !Ty->HasPointers))
+  // Assigning skips the padding, which may be compared or hashed later.
+  if (!Ty || hasPadding(Ty))
     return false;
   if (Name == "memset") {
     const Expr *Byte = folded(E->getArg(1));
@@ -147,18 +146,23 @@ const Expr *FunctionLowering::classify(const clang::CallExpr *E,
                              B.select(Large, Arguments[2],
                                       B.select(B.cast(X, Types.boolType()),
                                                Arguments[3], Arguments[4]))));
+  // An ordered comparison raises an exception on a NaN, which these must not.
+  const Expr *Unordered = B.binary(Op::LogicalOr, IsNaN(First), IsNaN(X));
+  auto UnlessNaN = [&](const Expr *Test) {
+    return B.binary(Op::LogicalAnd,
+                    B.negation(First == X ? IsNaN(X) : Unordered), Test);
+  };
+  const Expr *Finite = UnlessNaN(Size(Op::Ne, Infinity));
   const Expr *Holds =
-      Name == "isnan"      ? IsNaN(X)
-      : Name == "isinf"    ? Size(Op::Eq, Infinity)
-      : Name == "isfinite" ? Size(Op::Lt, Infinity)
-      : Name == "isnormal"
-          ? B.binary(Op::LogicalAnd, Large, Size(Op::Lt, Infinity))
-      : Name == "isunordered" ? B.binary(Op::LogicalOr, IsNaN(First), IsNaN(X))
-      : Name == "islessgreater"
-          ? B.binary(Op::LogicalOr, B.binary(Op::Lt, First, X),
-                     B.binary(Op::Gt, First, X))
-      : Comparisons.contains(Name) ? B.binary(Comparisons.at(Name), First, X)
-                                   : Negative;
+      Name == "isnan"           ? IsNaN(X)
+      : Name == "isinf"         ? Size(Op::Eq, Infinity)
+      : Name == "isfinite"      ? Finite
+      : Name == "isnormal"      ? B.binary(Op::LogicalAnd, Finite, Large)
+      : Name == "isunordered"   ? Unordered
+      : Name == "islessgreater" ? UnlessNaN(B.binary(Op::Ne, First, X))
+      : Comparisons.contains(Name)
+          ? UnlessNaN(B.binary(Comparisons.at(Name), First, X))
+          : Negative;
   return B.cast(Holds, type(E));
 }
 
@@ -210,9 +214,9 @@ const Expr *FunctionLowering::libraryCall(StringRef Name, Values Arguments,
   for (StringRef Stem : {Name, Name.drop_back()})
     if (mathFlags(Stem) &&
         (Stem == Name || Name.back() == 'f' || Name.back() == 'l'))
-      return B.named(Op::Math, Stem, Result, Arguments);
+      return evaluated(B.named(Op::Math, Stem, Result, Arguments));
   if (Name == "alloca")
-    return B.named(Op::Native, "__builtin_alloca", Result, Arguments);
+    return B.intrinsic(Intrinsic::Alloca, Result, Arguments);
   if (const clang::FunctionDecl *StandIn = Unit.libraryFunction(Name))
     return callFunction(StandIn, std::move(Arguments), Result, Loc);
   StringRef What =
@@ -250,6 +254,8 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
     fail("an exception is thrown");
     return nullptr;
   }
+  if (const Expr *Constant = constantMath(E))
+    return Constant;
 
   if (is_contained({"printf", "__printf_chk", "puts", "putchar"}, Name)) {
     if (Discarded != E)

@@ -265,7 +265,7 @@ void FunctionLowering::emitProbes() {
         Operands.push_back(Operands.empty() && hasThis(F)
                                ? objectPointer(Operand)
                                : operand(Operand));
-      numbered(B.named(Op::Native, ProbeName, Types.voidType(), Operands),
+      numbered(B.intrinsic(Intrinsic::Probe, Types.voidType(), Operands),
                P.Where);
     }));
   }

@@ -46,6 +46,7 @@ void FunctionLowering::finish(clang::SourceRange Range,
                               const clang::Stmt *Whole,
                               function_ref<void()> Body) {
   B.Loc = Target.Loc;
+  startFloatRules();
   const ParseError *Error = Parsed.errorIn(Range);
   if (Error && !(isProbing() && Parsed.Body))
     refuse(Error->Loc, Error->Text);
@@ -65,6 +66,7 @@ void FunctionLowering::finish(clang::SourceRange Range,
   // unless the cause may be a type that a later round puts right.
   if (!Refusals.empty() && !(isProbing() && !Target.Body.empty()))
     Target.Body = std::move(Refusals);
+  dropFoldedReals();
 }
 
 void FunctionLowering::bindParameters(ArrayRef<Variable *> Parameters) {

@@ -109,15 +109,16 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
   if (New)
     New = (hasEffects(New) && ReadsFirst) ||
                   (hasEffects(L.Place) && !New->isLiteral())
-              ? B.hold("operand", New)
+              ? heldOperand(New)
               : before(New, Effects);
   B.emit(std::move(Effects));
 
   if (Compound) {
     const Type *Computed = type(Compound->getComputationLHSType());
-    New = arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(
-                         Compound->getOpcode()),
-                     convert(load(L), Computed), New, T);
+    New = contracted(
+        E, arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(
+                          Compound->getOpcode()),
+                      convert(load(L), Computed), New, T));
   } else if (Unary) {
     const Expr *Old = load(L);
     if (Result && Unary->isPostfix())
@@ -242,8 +243,9 @@ const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
              unrounded(Context, Right, Sides[1])};
   clang::QualType Pointer =
       (Sides[0]->Ty->isPointer() ? Left : Right)->getType();
-  return convert(arithmetic(E->getOpcode(), Sides[0], Sides[1], Pointer),
-                 type(E));
+  return convert(
+      contracted(E, arithmetic(E->getOpcode(), Sides[0], Sides[1], Pointer)),
+      type(E));
 }
 
 } // namespace offloadcc

@@ -134,8 +134,14 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
     refuse(D->getLocation(), message(Diag::Unsupported,
                                      "an array of objects of variable length"));
   if (T->isArrayType() && !T->isConstantSizeType()) {
-    V->Ty = Types.array(V->Ty, 0);
-    B.emit(Stmt::DeclareArray, extent(T)).Var = V;
+    // In C, a `const int` makes a length variable, though it is known.
+    const Expr *Length = extent(T);
+    V->Ty =
+        Types.array(V->Ty, std::max<int64_t>(Length->asInt().value_or(0), 0));
+    if (V->Ty->Count != 0)
+      B.declare(V);
+    else
+      B.emit(Stmt::DeclareArray, Length).Var = V;
     Places[D] = B.member(B.use(V), 0);
     return;
   }
@@ -189,9 +195,7 @@ void FunctionLowering::ifStatement(const clang::IfStmt *S) {
   }
   statement(S->getInit());
   declaration(S->getConditionVariable());
-  const Expr *Condition = folded(S->getCond());
-  if (!Condition || !Condition->Ty->isBool())
-    Condition = B.fullValue([&] { return condition(S->getCond()); });
+  const Expr *Condition = B.fullValue([&] { return condition(S->getCond()); });
   if (Condition->K == Op::Int && !holdsLabel(S)) {
     B.emitScope(block(Condition->asInt() == 0 ? S->getElse() : S->getThen()));
     return;

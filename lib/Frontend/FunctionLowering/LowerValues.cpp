@@ -46,6 +46,10 @@ const Expr *FunctionLowering::folded(const clang::Expr *E) {
 }
 
 const Expr *FunctionLowering::condition(const clang::Expr *E) {
+  // A dead branch must not be reached, since a target may lack what it uses.
+  if (const Expr *Constant = E->isPRValue() ? folded(E) : nullptr;
+      Constant && Constant->K == Op::Int)
+    return B.cast(Constant, Types.boolType());
   return convert(value(E), Types.boolType());
 }
 
@@ -116,7 +120,7 @@ const Expr *FunctionLowering::before(const Expr *Value, Statements Later) {
   bool Harmless = !hasEffects(Value) && all_of(Later, [](const Stmt &S) {
     return S.K == Stmt::Declare && none_of(S.Operands, hasEffects);
   });
-  return Later.empty() || Fixed || Harmless ? Value : B.hold("operand", Value);
+  return Later.empty() || Fixed || Harmless ? Value : heldOperand(Value);
 }
 
 FunctionLowering::Values
@@ -283,11 +287,7 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
   case clang::CK_Dynamic:
     return dynamicCast(E);
   default:
-    // A constant may be computed in a type that the target lacks.
-    if (type(Sub)->Bits > 64 && Ty->Bits <= 64)
-      if (const Expr *Constant = folded(E))
-        return Constant;
-    return convert(value(Sub), Ty);
+    return conversion(E);
   }
 }
 
@@ -314,6 +314,7 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
                : message(Diag::UnsupportedType, E->getType().getAsString()));
     return B.zero(type(E));
   }
+  floatOptions(E);
   if (const auto *Text = dyn_cast<clang::StringLiteral>(E))
     return Unit.characters(Text, type(E));
   if (const auto *Opaque = dyn_cast<clang::OpaqueValueExpr>(E);

@@ -2,6 +2,7 @@
 // element, and arithmetic on pointers to it is scaled by hand.
 
 #include "FunctionLowering.h"
+#include "offloadcc/IR/Constants.h"
 
 using namespace llvm;
 
@@ -11,7 +12,7 @@ void FunctionLowering::evaluateSizes(clang::QualType T) {
   while (T->isVariablyModifiedType()) {
     if (const auto *Array = Context.getAsVariableArrayType(T))
       if (const clang::Expr *Length = Array->getSizeExpr();
-          Length && !ArrayLengths.contains(Length) &&
+          Length && !ArrayLengths.contains(Length) && !folded(Length) &&
           (!Around || Around->isInside(Length))) {
         const Expr *Held = B.hold("length", B.cast(value(Length), Types.i64()));
         ArrayLengths[Length] = Held;
@@ -62,14 +63,16 @@ const Expr *FunctionLowering::extent(clang::QualType T) {
   if (!Array || T->isIncompleteType() || T->isConstantSizeType())
     return B.i64(1);
   auto Times = [&](const Expr *Length) {
-    return B.binary(Op::Mul, B.cast(Length, Types.i64()),
-                    extent(Array->getElementType()));
+    return foldConstant(B, B.binary(Op::Mul, B.cast(Length, Types.i64()),
+                                    extent(Array->getElementType())));
   };
   if (const auto *Fixed = dyn_cast<clang::ConstantArrayType>(Array))
     return Times(B.i64(Fixed->getSExtSize()));
   const clang::Expr *E =
       llvm::cast<clang::VariableArrayType>(Array)->getSizeExpr();
   if (const Expr *Length = ArrayLengths.lookup(E))
+    return Times(Length);
+  if (const Expr *Length = folded(E))
     return Times(Length);
   if (Around && isUnchanged(E, *Around, Context))
     return Times(value(E));

@@ -40,12 +40,13 @@ void Overloads::learn(Module &M) {
   devirtualise(M, Unwanted);
   std::vector<Function *> Copies = inferSpaces(M);
   FunctionSet Choosing = functionsReaching(Copies, [](const Function &F) {
-    return anyExpr(F.Body, [](const Expr *E) { return E->Name == ProbeName; });
+    return anyExpr(F.Body,
+                   [](const Expr *E) { return E->Is == Intrinsic::Probe; });
   });
   std::map<Place, ArgumentSpaces> Found;
   for (const Function *F : reachableFunctions(Copies))
     forEachExpr(F->Body, [&](const Expr *E) {
-      if (E->Name != ProbeName &&
+      if (E->Is != Intrinsic::Probe &&
           (E->Member == 0 || !E->Callee || !Choosing.contains(E->Callee)))
         return;
       ArgumentSpaces Given;

@@ -68,9 +68,6 @@ private:
   clang::SourceLocation LastChange;
 };
 
-/// The function whose arguments' spaces a round is asked for.
-constexpr llvm::StringLiteral ProbeName = "spaces of";
-
 } // namespace offloadcc
 
 #endif

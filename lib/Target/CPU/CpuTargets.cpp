@@ -1,6 +1,7 @@
 #include "../BuiltinTargets.h"
 #include "../Printer/Contents.h"
 #include "ExactComplex.h"
+#include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Output.h"
@@ -22,20 +23,32 @@ bool usesVectors(const Module &M) {
                    [](const Type *T) { return T->isVector(); });
 }
 
-bool dividesAmongThreads(const Expr *E) {
-  return E->K == Op::Native &&
-         (E->Name == "offloadcc_chunk" || E->Name == "offloadcc_begin");
-}
+/// One form of the code for a CPU.
+struct Version {
+  /// Ends the symbols and the file's name of any but the first.
+  StringRef Suffix;
+  /// When the first hands its calls on to this one.
+  Intrinsic When = Intrinsic::None;
+  TargetOptions Options;
+  FloatRules Floats;
+  std::unique_ptr<Module> IR = nullptr;
+};
 
-/// Each variant of the baseline first offers its call to its twin for AVX2.
-void handCallsOn(Module &Baseline, Module &ForAvx2) {
-  Builder B(Baseline);
-  for (auto [Variant, Twin] : zip_equal(Baseline.Roots, ForAvx2.Roots)) {
-    Twin->Symbol += "_avx2";
-    const Expr *Ran =
-        B.named(Op::Native, "offloadcc_hand_on", B.Types.boolType(),
-                {B.named(Op::NativeValue, Twin->Symbol, B.Types.voidType()),
-                 B.use(Variant->Parameters[0]), B.use(Variant->Parameters[1])});
+/// Each variant of the first version offers its call to its twin in another.
+void handCallsOn(Module &First, const Version &Other) {
+  Builder B(First);
+  StringMap<Function *> Variants;
+  for (Function *Variant : First.Roots)
+    Variants[Variant->Symbol] = Variant;
+  for (Function *Twin : Other.IR->Roots) {
+    Function *Variant = Variants.at(Twin->Symbol);
+    Twin->Symbol += ("_" + Other.Suffix).str();
+    const Type *Bool = B.Types.boolType();
+    const Expr *Ran = B.intrinsic(
+        Intrinsic::HandOn, Bool,
+        {B.named(Op::NativeValue, Twin->Symbol, B.Types.voidType()),
+         B.intrinsic(Other.When, Bool), B.use(Variant->Parameters[0]),
+         B.use(Variant->Parameters[1])});
     Variant->Body =
         B.collect([&] { B.emitIf(B.negation(Ran), std::move(Variant->Body)); });
   }
@@ -61,36 +74,74 @@ public:
 
   TargetCode compile(Module &M, const TargetOptions &Options,
                      Report &Out) const override {
-    bool MayChoose = Parallel && !Options.Standalone &&
-                     Options.Vectors.AnyCpu &&
-                     Options.Vectors.Architecture == Triple::x86_64;
-    std::unique_ptr<Module> ForAvx2 =
-        MayChoose && hasParallelCode(M) ? copyModule(M) : nullptr;
-    lower(M, Options, Out);
-    if (!ForAvx2 || !usesVectors(M))
-      return print(M, Options);
+    Version First{.Options = Options,
+                  .Floats = floatRulesOf(M.Roots, Options.Vectors.Exact)};
+    // Source that stands alone has no second version to turn to.
+    First.Options.Vectors.Strict =
+        First.Floats.SeesExceptions ||
+        (Options.Standalone && First.Floats.ChangesRounding);
+    std::vector<Version> Others;
+    if (!Options.Standalone && !First.Options.Vectors.Strict)
+      Others = otherVersions(M, First);
+    lower(M, First.Options, Out);
 
-    TargetOptions Wider = Options;
-    Wider.Vectors.Bytes = 32;
-    Report Repeated;
-    lower(*ForAvx2, Wider, Repeated);
-    runPasses(M, {[&] { handCallsOn(M, *ForAvx2); }});
-    TargetCode Code = print(M, Options), Newer = print(*ForAvx2, Wider);
-    append_values(Newer.Flags, "-mavx2", "-mfma");
-    Code.Companions.push_back({".avx2" + extension(), std::move(Newer.Source),
-                               std::move(Newer.Flags)});
+    std::vector<CompanionSource> Companions;
+    for (Version &Other : Others) {
+      if (Other.When == Intrinsic::HasAvx2 && !usesVectors(M))
+        continue;
+      Report Repeated;
+      lower(*Other.IR, Other.Options, Repeated);
+      runPasses(M, {[&] { handCallsOn(M, Other); }});
+      TargetCode Code = print(*Other.IR, Other);
+      if (Other.When == Intrinsic::HasAvx2)
+        append_values(Code.Flags, "-mavx2", "-mfma");
+      Companions.push_back({("." + Other.Suffix + extension()).str(),
+                            std::move(Code.Source), std::move(Code.Flags)});
+    }
+    TargetCode Code = print(M, First);
+    Code.Companions = std::move(Companions);
     return Code;
   }
 
 private:
+  /// The last one is asked first.
+  std::vector<Version> otherVersions(const Module &M,
+                                     const Version &First) const {
+    std::vector<Version> Others;
+    const VectorOptions &Vectors = First.Options.Vectors;
+    if (Parallel && Vectors.AnyCpu && Vectors.Architecture == Triple::x86_64 &&
+        hasParallelCode(M)) {
+      Version &Wider =
+          Others.emplace_back("avx2", Intrinsic::HasAvx2, First.Options,
+                              First.Floats, copyModule(M));
+      Wider.Options.Vectors.Bytes = 32;
+      Wider.Options.Vectors.Fuses = true;
+    }
+    // Lanes, and Clang itself, compute what the program would not, and the
+    // vector math library counts on rounding to nearest.
+    if (computesWithReals(M.Roots)) {
+      Version &Strict =
+          Others.emplace_back("strict", Intrinsic::HasUnusualFloats,
+                              First.Options, FloatRules(), copyModule(M));
+      Strict.Options.Vectors.Strict = true;
+      erase_if(Strict.IR->Roots,
+               [](Function *Entry) { return !computesWithReals(Entry); });
+    }
+    return Others;
+  }
+
   void lower(Module &M, const TargetOptions &Options, Report &Out) const {
     runPasses(M, {
                      [&] {
-                       if (Options.Vectors.Exact)
+                       contract(M, Options.Vectors.Fuses &&
+                                       !Options.Vectors.Exact);
+                     },
+                     [&] {
+                       if (Options.Vectors.Exact || Options.Vectors.Strict)
                          useHostsComplexMath(M);
                      },
                      [&] {
-                       if (Parallel)
+                       if (Parallel && !Options.Vectors.Strict)
                          removeAbstractions(M);
                      },
                      [&] {
@@ -103,7 +154,8 @@ private:
                  });
   }
 
-  TargetCode print(Module &M, const TargetOptions &Options) const {
+  TargetCode print(Module &M, const Version &V) const {
+    const TargetOptions &Options = V.Options;
     // The glue has an exported kernel's name too, and is the one to be called
     // if both are linked.
     SourcePrinter Printer(
@@ -118,27 +170,21 @@ private:
 
     TargetCode Code;
     Code.Source = supportCode(Options, "device/cpu.h");
-    std::vector<Function *> Functions = reachableFunctions(M.Roots);
-    if (anyExprIn(Functions, dividesAmongThreads))
-      Code.Source += supportCode(Options, "device/threads.h");
-    if (usesVectors(M))
-      Code.Source += supportCode(Options, "device/vector.h");
-    if (anyExprIn(Functions, isHostsComplexMath))
-      Code.Source += supportCode(Options, "device/exact_complex.h");
-    if (Options.Vectors.Exact)
-      Code.Source += "#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#else\n"
-                     "#pragma GCC optimize(\"fp-contract=off\")\n#endif\n\n";
-    // With this Clang also fuses a product that is used twice.
-    else if (Parallel)
-      Code.Source +=
-          "#ifdef __clang__\n#pragma STDC FP_CONTRACT ON\n#endif\n\n";
+    Code.Flags = {"-fno-math-errno"};
+    if (Options.Vectors.Strict || !V.Floats.FuseAnywhere)
+      Code.Source += supportCode(Options, "device/unfused.h");
+    if (Options.Vectors.Strict) {
+      Code.Source += supportCode(Options, "device/strict.h");
+    } else {
+#define PERMISSION(Rule, Word, Option)                                         \
+  if (V.Floats.Rule)                                                           \
+    Code.Flags.emplace_back(Option);
+#include "offloadcc/IR/FloatRules.def"
+    }
     if (M.Wraps)
       Code.Source +=
           "#ifndef __clang__\n#pragma GCC optimize(\"wrapv\")\n#endif\n\n";
-    Code.Source += Printer.finish();
-    Code.Flags = {"-fno-math-errno", Options.Vectors.Exact ? "-ffp-contract=off"
-                                     : Parallel ? "-ffp-contract=fast"
-                                                : "-ffp-contract=on"};
+    Code.Source += Printer.finish(Options);
     if (M.Wraps)
       Code.Flags.emplace_back("-fwrapv");
     if (Parallel)

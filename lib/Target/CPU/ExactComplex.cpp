@@ -5,8 +5,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static constexpr StringLiteral HostsPrefix = "offloadcc_exact_";
-
 /// Our library's functions are the only ones with no location.
 static StringRef complexFunctionOf(const Function &F) {
   StringRef Name = F.Name;
@@ -34,15 +32,11 @@ void useHostsComplexMath(Module &M) {
       B.declare(Result);
       for (unsigned Part : {0, 1})
         Parts.push_back(B.addressOf(B.field(B.use(Result), Part)));
-      B.evaluate(
-          B.named(Op::Native, HostsPrefix + Name, B.Types.voidType(), Parts));
+      B.evaluate(B.intrinsic(Intrinsic::HostsComplexMath, B.Types.voidType(),
+                             Parts, Name));
       B.emit(Stmt::Return, B.use(Result));
     });
   }
-}
-
-bool isHostsComplexMath(const Expr *E) {
-  return E->K == Op::Native && E->Name.starts_with(HostsPrefix);
 }
 
 } // namespace offloadcc

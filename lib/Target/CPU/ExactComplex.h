@@ -9,9 +9,6 @@ namespace offloadcc {
 /// host's own, whose last bits may differ.
 void useHostsComplexMath(Module &M);
 
-/// Whether this is such a call, which needs device/exact_complex.h.
-bool isHostsComplexMath(const Expr *E);
-
 } // namespace offloadcc
 
 #endif

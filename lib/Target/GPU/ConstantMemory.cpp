@@ -27,10 +27,7 @@ public:
   bool differs(const Expr *Value) const {
     return anyExpr(Value, [&](const Expr *E) {
       return Variables.contains(E->Var) || Results.contains(E->Callee) ||
-             E->K == Op::NativeValue ||
-             (E->K == Op::Native && E->Name != "offloadcc_at" &&
-              E->Name != "offloadcc_slot" &&
-              E->Name != "offloadcc_to_device") ||
+             E->has(IntrinsicInfo::OfThread) || E->has(IntrinsicInfo::Acts) ||
              (E->K == Op::Deref && E->operand(0)->Ty->isLocalPointer());
     });
   }

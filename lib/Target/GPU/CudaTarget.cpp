@@ -4,6 +4,7 @@
 #include "KernelArguments.h"
 #include "Restrict.h"
 #include "StridedLoops.h"
+#include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/Support/Regex.h"
 
@@ -92,14 +93,15 @@ public:
                      Report &Out) const override {
     TargetCode Code;
     Code.Flags = {"--std=c++17", "-w"};
-    if (Options.Vectors.Exact)
+    if (!floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere)
       Code.Flags.emplace_back("--fmad=false");
     leaveOddConstantsToHost(M);
     legaliseForGpu(M, *this,
                    {.LongDouble = false,
                     .VariableArrays = false,
                     .OpenMP = false,
-                    .Float16 = false},
+                    .Float16 = false,
+                    .FusedMultiplyAdd = true},
                    Options, Code, Out);
     runPasses(M, {
                      [&] { dropUntraceableRestricts(M); },

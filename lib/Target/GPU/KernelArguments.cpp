@@ -16,7 +16,7 @@ public:
   void run() {
     // The host function starts by binding the slots of its globals.
     forEachExpr(Host.Body, [&](const Expr *E) {
-      if (E->K == Op::Native && E->Name.starts_with("offloadcc_bind_"))
+      if (E->Is == Intrinsic::Bind)
         FirstSlot = std::max(FirstSlot, E->operand(1)->asInt().value_or(0) + 1);
     });
     expand(B, Host.Body, [&](Stmt S) {
@@ -26,10 +26,10 @@ public:
     });
     if (SlotCount != 0)
       Host.Body = B.collect([&] {
-        B.evaluate(B.named(Op::Native, "offloadcc_bind_value",
-                           B.Types.voidType(),
-                           {B.use(Host.Parameters[0]),
-                            B.i64(FirstSlot + SlotCount - 1), B.i64(0)}));
+        B.evaluate(B.intrinsic(Intrinsic::Bind, B.Types.voidType(),
+                               {B.use(Host.Parameters[0]),
+                                B.i64(FirstSlot + SlotCount - 1), B.i64(0)},
+                               "value"));
         B.emit(std::move(Host.Body));
       });
   }
@@ -37,8 +37,9 @@ public:
 private:
   const Expr *slot(const Function &Kernel, int64_t Number, const Type *Ty) {
     Variable *Arena = Kernel.Parameters[0];
-    const Expr *Address = B.named(Op::Native, "offloadcc_spare_slot", Arena->Ty,
-                                  {B.use(Arena), B.i64(FirstSlot + Number)});
+    const Expr *Address =
+        B.intrinsic(Intrinsic::SpareSlot, Arena->Ty,
+                    {B.use(Arena), B.i64(FirstSlot + Number)});
     return B.deref(B.cast(Address, B.Types.pointer(Ty, Space::Outer)));
   }
 

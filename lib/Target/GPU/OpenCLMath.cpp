@@ -15,29 +15,22 @@ static bool mayBeInexact(const Expr *E) {
          !Divisor->asFloat().getExactInverse(nullptr);
 }
 
-std::string settleOpenCLMath(Module &M, const TargetOptions &Options,
-                             TargetCode &Code) {
+void settleOpenCLMath(Module &M, const TargetOptions &Options,
+                      TargetCode &Code) {
   Builder B(M);
-  bool Divides = false, TakesExponent = false;
   for (Function *F : kernelCode(M))
     rewrite(B, F->Body, [&](const Expr *E) {
       if (!Options.Standalone && mayBeInexact(E)) {
-        Divides = true;
-        return B.named(Op::Macro,
-                       E->K == Op::Div ? "offloadcc_divide" : "offloadcc_sqrt",
-                       E->Ty, E->Operands);
+        Code.Properties["divides"] = "1";
+        return B.intrinsic(E->K == Op::Div ? Intrinsic::Divide
+                                           : Intrinsic::Sqrt,
+                           E->Ty, E->Operands);
       }
       if (E->K != Op::Math || E->Name != "ilogb")
         return E;
-      TakesExponent = true;
-      return B.named(Op::Macro,
-                     "offloadcc_ilogb" + Twine(E->operand(0)->Ty->Bits), E->Ty,
-                     E->Operands);
+      return B.intrinsic(Intrinsic::Ilogb, E->Ty, E->Operands,
+                         Twine(E->operand(0)->Ty->Bits));
     });
-  if (Divides)
-    Code.Properties["divides"] = "1";
-  return (Divides ? supportCode(Options, "device/float_division.cl") : "") +
-         (TakesExponent ? supportCode(Options, "device/ilogb.cl") : "");
 }
 
 } // namespace offloadcc

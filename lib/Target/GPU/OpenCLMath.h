@@ -6,10 +6,10 @@
 namespace offloadcc {
 
 /// Replaces the operations for which OpenCL allows other results than C has on
-/// the host, and returns the support code that takes their place. Source that
+/// the host. Source that
 /// users build by themselves keeps its `/` and `sqrt`.
-std::string settleOpenCLMath(Module &M, const TargetOptions &Options,
-                             TargetCode &Code);
+void settleOpenCLMath(Module &M, const TargetOptions &Options,
+                      TargetCode &Code);
 
 } // namespace offloadcc
 

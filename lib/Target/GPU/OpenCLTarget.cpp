@@ -7,6 +7,7 @@
 #include "StridedLoops.h"
 #include "WidenedFloats.h"
 #include "offloadcc/Analysis/Features.h"
+#include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -165,12 +166,12 @@ void guardWholeGroups(Module &M) {
       const Stmt &Index = S.Bodies[0][0];
       Stmt &Guard = S.Bodies[0][1];
       if (Index.K == Stmt::Declare && !Index.Operands.empty() &&
-          Index.operand(0)->Name == "offloadcc_thread" && Guard.K == Stmt::If &&
+          Index.operand(0)->Is == Intrinsic::Thread && Guard.K == Stmt::If &&
           Guard.operand(0)->K == Op::Lt &&
           Guard.operand(0)->operand(0)->Var == Index.Var)
-        Guard.Operands = {B.named(Op::Native, "offloadcc_thread_is_below",
-                                  B.Types.boolType(),
-                                  Guard.operand(0)->Operands)};
+        Guard.Operands = {B.intrinsic(Intrinsic::ThreadIsBelow,
+                                      B.Types.boolType(),
+                                      Guard.operand(0)->Operands)};
     });
   }
 }
@@ -199,15 +200,17 @@ public:
                      Report &Out) const override {
     TargetCode Code;
     Code.Flags = {"-cl-std=CL1.2", "-w"};
+    bool FusesFreely =
+        floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere;
     legaliseForGpu(M, *this,
                    {.Recursion = false,
                     .LongDouble = false,
                     .Int128 = false,
                     .VariableArrays = false,
                     .OpenMP = false,
-                    .BesselFunctions = false},
+                    .BesselFunctions = false,
+                    .FusedMultiplyAdd = true},
                    Options, Code, Out);
-    std::string Math;
     runPasses(M, {
                      [&] { widenFloatsWithoutDoubles(M); },
                      [&] { dropUntraceableRestricts(M); },
@@ -220,18 +223,15 @@ public:
                        if (!Options.Standalone)
                          joinConstantTables(M);
                      },
-                     [&] { Math = settleOpenCLMath(M, Options, Code); },
+                     [&] { settleOpenCLMath(M, Options, Code); },
                  });
     recordPrivateMemory(M, Code);
-    Code.Source = supportCode(Options, "device/opencl.cl") + Math;
-    if (anyExprIn(kernelCode(M),
-                  [](const Expr *E) { return E->Name == WideBitsFunction; }))
-      Code.Source += supportCode(Options, "device/wide_bits.cl");
+    Code.Source = supportCode(Options, "device/opencl.cl");
     if (!Options.Standalone)
       Code.Source += standInsForUnusedTypes(M);
     if (Options.AnyTypeAliases || hidesUnions(M))
       Code.Source += supportCode(Options, "device/any_alias.cl");
-    if (Options.Vectors.Exact)
+    if (!FusesFreely)
       Code.Source += "#pragma OPENCL FP_CONTRACT OFF\n\n";
     // PoCL 3.1 drops the calls of a static function that reaches printf, unless
     // it is inlined. Only emitted source has a real printf.

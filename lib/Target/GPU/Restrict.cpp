@@ -6,9 +6,8 @@ namespace offloadcc {
 
 void dropUntraceableRestricts(Module &M) {
   FunctionSet Losing = functionsReaching(M.Roots, [](const Function &F) {
-    return anyExpr(F.Body, [](const Expr *E) {
-      return E->K == Op::Native && E->Name == "offloadcc_to_host";
-    });
+    return anyExpr(F.Body,
+                   [](const Expr *E) { return E->Is == Intrinsic::ToHost; });
   });
   for (Function *Root : M.Roots) {
     if (Root->Role != Function::Host || !Losing.contains(Root))
@@ -27,9 +26,7 @@ static Variable *offsetBehind(const Stmt &S) {
   const Expr *Value = S.operand(0);
   while (Value->K == Op::Cast && Value->Ty->isPointerTo(Space::Outer))
     Value = Value->operand(0);
-  return Value->K == Op::Native && Value->Name == "offloadcc_at"
-             ? Value->operand(1)->Var
-             : nullptr;
+  return Value->Is == Intrinsic::At ? Value->operand(1)->Var : nullptr;
 }
 
 void passPointersDirectly(Module &M, TargetCode &Code) {

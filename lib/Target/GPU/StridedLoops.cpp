@@ -7,9 +7,8 @@ namespace offloadcc {
 static bool isStridedLoop(const Stmt &S) {
   return S.K == Stmt::Scope && S.Bodies[0].size() == 2 &&
          S.Bodies[0][1].K == Stmt::Loop &&
-         anyExpr(S.Bodies[0][1].Bodies[1], [](const Expr *E) {
-           return E->Name == "offloadcc_threads()";
-         });
+         anyExpr(S.Bodies[0][1].Bodies[1],
+                 [](const Expr *E) { return E->Is == Intrinsic::Threads; });
 }
 
 void addKernelsWithoutStride(Module &M, TargetCode &Code) {

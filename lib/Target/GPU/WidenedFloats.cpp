@@ -22,8 +22,8 @@ static const Expr *bitsWithoutDoubles(Builder &B, const Expr *E) {
   if (E->K != Op::Cast || !E->operand(0)->Ty->isFloat() ||
       E->operand(0)->Ty->Bits > 32)
     return nullptr;
-  return B.named(Op::Native, WideBitsFunction, B.Types.u64(),
-                 B.cast(E->operand(0), B.Types.floatType(32)));
+  return B.intrinsic(Intrinsic::WideBits, B.Types.u64(),
+                     B.cast(E->operand(0), B.Types.floatType(32)));
 }
 
 void widenFloatsWithoutDoubles(Module &M) {

@@ -5,9 +5,6 @@
 
 namespace offloadcc {
 
-/// Of device/wide_bits.cl.
-constexpr llvm::StringLiteral WideBitsFunction = "offloadcc_as_wide_bits";
-
 /// printf widens a float, and the device only records the bits of that double.
 /// Afterwards integer code makes those bits, so printing needs no fp64.
 void widenFloatsWithoutDoubles(Module &M);

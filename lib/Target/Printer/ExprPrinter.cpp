@@ -27,14 +27,30 @@ std::string quoted(StringRef Text) {
 }
 
 std::pair<StringRef, ExprPrinter::Precedence> ExprPrinter::operatorOf(Op K) {
-  static constexpr std::pair<StringLiteral, Precedence> Table[] = {
-      {"+", Additive},       {"-", Additive},       {"*", Multiplicative},
-      {"/", Multiplicative}, {"%", Multiplicative}, {"<<", Shift},
-      {">>", Shift},         {"&", BitAnd},         {"|", BitOr},
-      {"^", BitXor},         {"==", Equality},      {"!=", Equality},
-      {"<", Relational},     {"<=", Relational},    {">", Relational},
-      {">=", Relational},    {"&&", LogicalAnd},    {"||", LogicalOr}};
-  return Table[static_cast<unsigned>(K) - static_cast<unsigned>(Op::Add)];
+  static const std::map<Op, std::pair<StringRef, Precedence>> Table = {
+      {Op::Add, {"+", Additive}},
+      {Op::Sub, {"-", Additive}},
+      {Op::Mul, {"*", Multiplicative}},
+      {Op::Div, {"/", Multiplicative}},
+      {Op::Rem, {"%", Multiplicative}},
+      {Op::Shl, {"<<", Shift}},
+      {Op::Shr, {">>", Shift}},
+      {Op::And, {"&", BitAnd}},
+      {Op::Or, {"|", BitOr}},
+      {Op::Xor, {"^", BitXor}},
+      {Op::Eq, {"==", Equality}},
+      {Op::Ne, {"!=", Equality}},
+      {Op::Lt, {"<", Relational}},
+      {Op::Le, {"<=", Relational}},
+      {Op::Gt, {">", Relational}},
+      {Op::Ge, {">=", Relational}},
+      {Op::LogicalAnd, {"&&", LogicalAnd}},
+      {Op::LogicalOr, {"||", LogicalOr}}};
+  auto Found = Table.find(K);
+  if (Found == Table.end())
+    reportFatalInternalError(
+        "an expression reached the printer that C does not have");
+  return Found->second;
 }
 
 bool ExprPrinter::wraps(const Expr *E) const {
@@ -321,7 +337,9 @@ ExprPrinter::Printed ExprPrinter::print(const Expr *E) {
   case Op::AtomicAdd:
     return libraryCall(E, "offloadcc_atomic_add");
   case Op::Native:
-  case Op::Macro:
+    for (StringRef Header : split(infoOf(E->Is).Support, ' '))
+      if (!Header.empty())
+        Types.Support.insert(Header);
     return libraryCall(E, E->Name);
   case Op::NativeValue:
     return {E->Name.str(), Postfix};

@@ -1,5 +1,6 @@
 #include "StmtPrinter.h"
 #include "offloadcc/Analysis/CallGraph.h"
+#include "offloadcc/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -108,8 +109,11 @@ public:
            (G.Init ? Exprs.initialiser(G.Init) : "{0}") + ";\n";
   }
 
-  std::string finish() {
-    std::string Head = Types.definitions();
+  std::string finish(const TargetOptions &Options) {
+    std::string Head;
+    for (StringRef Header : Types.Support)
+      Head += supportCode(Options, Header);
+    Head += Types.definitions();
     for (const auto &[Name, Prototype] : Exprs.Prototypes)
       Head += Prototype + ";\n";
     return Head + Out + "\n";
@@ -185,6 +189,8 @@ void SourcePrinter::print(Module &M, const Global &G, DefinesGlobal Defines) {
   Self->global(G, Defines);
 }
 
-std::string SourcePrinter::finish() { return Self->finish(); }
+std::string SourcePrinter::finish(const TargetOptions &Options) {
+  return Self->finish(Options);
+}
 
 } // namespace offloadcc

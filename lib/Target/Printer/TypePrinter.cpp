@@ -70,6 +70,7 @@ std::string TypePrinter::name(const Type *T) {
                                : Lane->Signed  ? 'i'
                                                : 'u',
                                Lane->Bits, T->Count);
+    Support.insert(infoOf(Intrinsic::Splat).Support);
     if (Vectors.insert(Name).second)
       Declarations += formatv("typedef OFFLOADCC_VECTOR({0}, {1}) {2};\n",
                               name(Lane), T->Count, Name);
@@ -142,11 +143,15 @@ void TypePrinter::define(const Type *T) {
         D.Cxx && Scope.isTaken(Scope.legal(F.Name)) ? F.Name + "_member"
                                                     : F.Name));
   }
+  // A struct with pointers is converted by a function. Its padding survives the
+  // call only as members.
+  bool SpellsPadding = Packed || (T->HasPointers && T != T->Plain);
   bool AfterShort = false;
   for (auto [F, Name] : zip(T->Fields, L.Fields)) {
     bool Gap =
         Exact && !T->Union &&
-        F.Offset != (Packed ? End : alignTo(End, promisedAlignment(F.Ty)));
+        F.Offset !=
+            (SpellsPadding ? End : alignTo(End, promisedAlignment(F.Ty)));
     L.Padding.push_back(Gap);
     if (Gap)
       Pad(F.Offset - End);
@@ -159,7 +164,7 @@ void TypePrinter::define(const Type *T) {
         (MayBeShort || Realigned ? " __attribute__((aligned(8)));\n" : ";\n");
     End = std::max(End, F.Offset + F.Ty->Size);
   }
-  if (Exact && alignTo(End, Wanted) != T->Size)
+  if (Exact && (SpellsPadding ? End : alignTo(End, Wanted)) != T->Size)
     Pad(T->Union ? T->Size : T->Size - End);
   Packed &= Exact;
   // OpenCL C has only the attribute for packing, and NVRTC only the pragma.

@@ -3,6 +3,7 @@
 
 #include "Names.h"
 #include <map>
+#include <set>
 
 namespace offloadcc {
 
@@ -30,6 +31,10 @@ public:
   /// Whether padding of ours stands before field I.
   bool padsBefore(const Type *Record, uint64_t I);
   std::string definitions() const;
+
+  /// The headers that all that has been printed needs. They sort in the order
+  /// in which they must stand.
+  std::set<llvm::StringRef> Support;
 
 private:
   struct Layout {

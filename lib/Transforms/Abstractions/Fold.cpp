@@ -1,4 +1,5 @@
 #include "Fold.h"
+#include "offloadcc/IR/Constants.h"
 
 using namespace llvm;
 
@@ -60,47 +61,6 @@ static const Expr *partAt(Builder &B, const Expr *Whole, int64_t Offset,
   return nullptr;
 }
 
-static const Expr *compare(Builder &B, Op K, const APSInt &X, const APSInt &Y) {
-  return B.boolean(K == Op::Eq   ? X == Y
-                   : K == Op::Ne ? X != Y
-                   : K == Op::Lt ? X < Y
-                   : K == Op::Le ? X <= Y
-                   : K == Op::Gt ? X > Y
-                                 : X >= Y);
-}
-
-static const Expr *foldIntegers(Builder &B, const Expr *E) {
-  auto Value = [](const Expr *X) { return APSInt(X->Bits, !X->Ty->Signed); };
-  APSInt X = Value(E->operand(0)), Y = Value(E->Operands.back());
-  if (E->isComparison())
-    return compare(B, E->K, X, Y);
-  bool Divides = Y.isStrictlyPositive(), Shifts = Y.ult(X.getBitWidth());
-  switch (E->K) {
-  case Op::Add:
-    return B.integer(E->Ty, X + Y);
-  case Op::Sub:
-    return B.integer(E->Ty, X - Y);
-  case Op::Mul:
-    return B.integer(E->Ty, X * Y);
-  case Op::Div:
-    return Divides ? B.integer(E->Ty, X / Y) : E;
-  case Op::Rem:
-    return Divides ? B.integer(E->Ty, X % Y) : E;
-  case Op::Shl:
-    return Shifts ? B.integer(E->Ty, X << Y.getZExtValue()) : E;
-  case Op::Shr:
-    return Shifts ? B.integer(E->Ty, X >> Y.getZExtValue()) : E;
-  case Op::And:
-    return B.integer(E->Ty, X & Y);
-  case Op::Or:
-    return B.integer(E->Ty, X | Y);
-  case Op::Negate:
-    return B.integer(E->Ty, -X);
-  default:
-    return E;
-  }
-}
-
 static const Expr *foldPointers(Builder &B, const Expr *E) {
   std::optional<Position> X = targetOf(E->operand(0)),
                           Y = targetOf(E->operand(1));
@@ -109,7 +69,7 @@ static const Expr *foldPointers(Builder &B, const Expr *E) {
   if (!X || !Y || X->In != Y->In)
     return E;
   if (E->isComparison())
-    return compare(B, E->K, APSInt::get(X->Offset), APSInt::get(Y->Offset));
+    return foldConstant(B, B.binary(E->K, B.i64(X->Offset), B.i64(Y->Offset)));
   auto Size = static_cast<int64_t>(E->operand(0)->Ty->Element->Size);
   return Size == 0 ? E : B.integer(E->Ty, (X->Offset - Y->Offset) / Size);
 }
@@ -147,9 +107,8 @@ const Expr *fold(Builder &B, const Expr *E) {
   }
   if ((E->isComparison() || E->K == Op::Difference) && First->Ty->isPointer())
     return foldPointers(B, E);
-  return all_of(E->Operands, [](const Expr *X) { return X->K == Op::Int; })
-             ? foldIntegers(B, E)
-             : E;
+  // The frontend has folded those reals that the rounding mode allows.
+  return First->Ty->isFloat() ? E : foldConstant(B, E);
 }
 
 } // namespace offloadcc

@@ -25,7 +25,7 @@ const Expr *LanePlan::call(Builder &B, Function *Callee, const Expr *Next,
 
 void LanePlan::emitGroups(Builder &B, const Expr *Next, const Expr *End,
                           bool Inclusive, const Expr *Streams) const {
-  B.evaluate(B.named(Op::Macro, "offloadcc_align_stack", B.Types.voidType()));
+  B.evaluate(B.intrinsic(Intrinsic::AlignStack, B.Types.voidType()));
   auto Fits = [&](const Widener::Group &G) {
     const Type *Distance = B.Types.u64();
     const Expr *From = B.cast(Next, End->Ty);

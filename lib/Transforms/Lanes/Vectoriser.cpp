@@ -83,6 +83,9 @@ Function *Vectoriser::tuned(Function *Iteration) {
 std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
   if (Wanted == 1)
     return "its schedule asks for one lane";
+  if (Options.Strict)
+    return "the program looks at floating-point exceptions, which idle lanes "
+           "could raise";
   Function *Shaped = nullptr;
   std::vector<Function *> Copies;
   auto Try = [&](Function *Iteration) {

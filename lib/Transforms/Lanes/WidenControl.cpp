@@ -58,7 +58,7 @@ bool Widener::mayLeaveNone(Statements Body) const {
 const Expr *Widener::mask() { return Now->Frames.back().Mask; }
 
 const Expr *Widener::any(const Expr *Mask) {
-  return macro("any", Types.boolType(), Mask);
+  return B.intrinsic(Intrinsic::Any, Types.boolType(), Mask);
 }
 
 const Expr *Widener::newMask(StringRef Name, const Expr *Value) {
@@ -197,10 +197,10 @@ void Widener::maskedBranch(const Stmt &S) {
     }
     const Expr *Test = any(Mask);
     if (Body.back().K == Stmt::Break)
-      Test = macro("unlikely", Test->Ty, Test);
+      Test = B.intrinsic(Intrinsic::Unlikely, Test->Ty, Test);
     Some = B.collect([&] { B.emitIf(Test, std::move(Some)); });
     if (!mask() && !Now->Rare && deservesUnmaskedCopy(Facts, Body))
-      B.emitIf(macro("all", Types.boolType(), Mask), block(Body),
+      B.emitIf(B.intrinsic(Intrinsic::All, Types.boolType(), Mask), block(Body),
                std::move(Some));
     else
       B.emit(std::move(Some));
@@ -299,7 +299,8 @@ void Widener::selection(const Stmt &S) {
         const Expr *Equal = compare(Op::Eq, Selector, lanes(Listed));
         Found = Found ? B.binary(Op::Or, Found, Equal) : Equal;
       }
-    return Found ? macro("mask", MaskType, Found) : B.zero(MaskType);
+    return Found ? B.intrinsic(Intrinsic::Mask, MaskType, Found)
+                 : B.zero(MaskType);
   };
   const Expr *Inside = newMask("inside", B.zero(MaskType));
   for (const Stmt &Case : Cases) {

@@ -34,7 +34,7 @@ bool Widener::isShort(const Stmt &Loop) {
 const Expr *Widener::requireRegular(const Progression &P) {
   if (!P.Holds)
     return B.boolean(true);
-  const Expr *Holds = macro("likely", Types.boolType(), P.Holds);
+  const Expr *Holds = B.intrinsic(Intrinsic::Likely, Types.boolType(), P.Holds);
   if (!Now->MayDecline)
     return Holds;
   Now->Declines = true;

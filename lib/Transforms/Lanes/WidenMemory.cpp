@@ -95,9 +95,9 @@ const Expr *Widener::load(Access A, const Expr *Place) {
     A.Kind += "_masked";
     A.Operands.push_back(mask());
   }
-  return typedMacro("load" + A.Kind,
-                    vectorOf(Place->Ty->isBool() ? Types.byte() : Place->Ty),
-                    A.Operands);
+  return typed(Intrinsic::Load,
+               vectorOf(Place->Ty->isBool() ? Types.byte() : Place->Ty),
+               A.Operands, A.Kind);
 }
 
 const Expr *Widener::load(const Expr *Place) {
@@ -134,7 +134,8 @@ void Widener::store(Access A, const Expr *Vector) {
     A.Operands.push_back(mask());
   }
   A.Operands.push_back(Vector);
-  B.emit(Stmt::Evaluate, macro("store" + A.Kind, Types.voidType(), A.Operands));
+  B.evaluate(
+      B.intrinsic(Intrinsic::Store, Types.voidType(), A.Operands, A.Kind));
 }
 
 void Widener::storeScalar(const Expr *Place, const Expr *Value) {
@@ -149,9 +150,9 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
   if (storeLater(Place, Vector))
     return;
   if (is_contained(Now->Streamed, Place) && !mask()) {
-    B.emit(Stmt::Evaluate,
-           macro("stream", Types.voidType(),
-                 {B.addressOf(place(Place)), B.use(Now->Streams), Vector}));
+    B.emit(Stmt::Evaluate, B.intrinsic(Intrinsic::Stream, Types.voidType(),
+                                       {B.addressOf(place(Place)),
+                                        B.use(Now->Streams), Vector}));
     return;
   }
   if (!hasEvenAccess(Place))

@@ -63,8 +63,8 @@ const Expr *Widener::loadNeighbour(const Expr *Place) {
       SmallVector<const Expr *> Operands =
           asSubscripts(Now->Cells[Run.front()].Place);
       Operands.push_back(B.i64(Found - Run.begin()));
-      return typedMacro("load_one_of_" + std::to_string(Run.size()),
-                        vectorOf(Place->Ty), Operands);
+      return typed(Intrinsic::Load, vectorOf(Place->Ty), Operands,
+                   "_one_of_" + Twine(Run.size()));
     }
   return nullptr;
 }
@@ -90,9 +90,9 @@ void Widener::storeWaiting() {
         B.addressOf(place(First)), B.i64(Facts.addressShape(First).Stride)};
     for (size_t I : Run)
       Operands.push_back(Now->Waiting[I].Stored);
-    B.evaluate(macro(Run.size() == 1 ? "store_strided"
-                                     : "store_" + std::to_string(Run.size()),
-                     Types.voidType(), Operands));
+    B.evaluate(B.intrinsic(Intrinsic::Store, Types.voidType(), Operands,
+                           Run.size() == 1 ? "_strided"
+                                           : "_" + std::to_string(Run.size())));
   }
   Now->Waiting.clear();
 }

@@ -41,23 +41,18 @@ const Type *Widener::type(const Type *Shaped) {
                      : Shaped->Plain;
 }
 
-const Expr *Widener::macro(StringRef Name, const Type *Result,
-                           Builder::Exprs Operands) {
-  return B.named(Op::Macro, "offloadcc_" + Name, Result, Operands);
-}
-
-const Expr *Widener::typedMacro(StringRef Name, const Type *Result,
-                                Builder::Exprs Operands) {
+const Expr *Widener::typed(Intrinsic Id, const Type *Result,
+                           Builder::Exprs Operands, const Twine &Member) {
   SmallVector<const Expr *> All = {B.make(Op::TypeName, Result)};
   append_range(All, Operands);
-  return macro(Name, Result, All);
+  return B.intrinsic(Id, Result, All, Member);
 }
 
 const Expr *Widener::splat(const Expr *Scalar, const Type *Vector) {
   const Expr *Lane = B.cast(Scalar, Vector->Element);
   if (Scalar->Ty->isBool())
     Lane = B.make(Op::Negate, Lane->Ty, Lane);
-  return typedMacro("splat", Vector, Lane);
+  return typed(Intrinsic::Splat, Vector, Lane);
 }
 
 const Expr *Widener::constant(const Type *Vector, int64_t Value) {
@@ -66,7 +61,8 @@ const Expr *Widener::constant(const Type *Vector, int64_t Value) {
 
 const Expr *Widener::blend(const Expr *Where, const Expr *New,
                            const Expr *Old) {
-  return Where ? macro("blend", New->Ty, {Where, New, Old}) : New;
+  return Where ? B.intrinsic(Intrinsic::Blend, New->Ty, {Where, New, Old})
+               : New;
 }
 
 const Expr *Widener::compare(Op K, const Expr *Left, const Expr *Right) {
@@ -78,8 +74,8 @@ const Expr *Widener::ramp(const Expr *First, int64_t Stride) {
   const Type *Vector = vectorOf(First->Ty);
   if (Stride == 0)
     return splat(First, Vector);
-  return typedMacro("ramp", Vector,
-                    {B.cast(First, Vector->Element), B.i64(Stride)});
+  return typed(Intrinsic::Ramp, Vector,
+               {B.cast(First, Vector->Element), B.i64(Stride)});
 }
 
 const Expr *Widener::lanes(const Expr *E) {
@@ -89,7 +85,7 @@ const Expr *Widener::lanes(const Expr *E) {
 const Expr *Widener::condition(const Expr *E) {
   // One that is regular is seldom needed, and must stay free to move.
   return (E->isComparison() || (E->Var && varies(E->Ty))) && !strideOf(E)
-             ? macro("mask", MaskType, lanes(E))
+             ? B.intrinsic(Intrinsic::Mask, MaskType, lanes(E))
              : lanes(E);
 }
 
@@ -157,9 +153,9 @@ const Expr *Widener::division(const Expr *E) {
     Dividend = blend(mask(), Dividend, B.zero(Vector));
   if (!Right->Ty->Lanes.isUniform())
     Divisor = blend(mask(), Divisor, constant(Vector, 1));
-  const Expr *Each =
-      macro(E->K == Op::Div ? "quotient" : "remainder", Vector,
-            {Dividend, Divisor, B.boolean(Right->Ty->Lanes.isUniform())});
+  const Expr *Each = B.intrinsic(
+      E->K == Op::Div ? Intrinsic::Quotient : Intrinsic::Remainder, Vector,
+      {Dividend, Divisor, B.boolean(Right->Ty->Lanes.isUniform())});
   if (Now->Rare || !strideOf(E))
     return Each;
   Progression P = progression(E);
@@ -172,9 +168,9 @@ const Expr *Widener::conversion(const Expr *E) {
   if (From->isBool())
     return B.cast(B.make(Op::Negate, MaskType, Value), To);
   if (From->isFloat() && E->Ty->isInt() && E->Ty->Bits == 64)
-    return typedMacro("to_wide_integer", To, Value);
+    return typed(Intrinsic::ToWideInteger, To, Value);
   if (From->isInt() && From->Bits == 64 && E->Ty->isFloat())
-    return typedMacro("from_wide_integer", To, Value);
+    return typed(Intrinsic::FromWideInteger, To, Value);
   return B.cast(Value, To);
 }
 
@@ -201,10 +197,9 @@ const Expr *Widener::math(const Expr *E) {
                     {B.named(Op::NativeValue, mathNameInC(E->Name, E->Ty),
                              Types.voidType()),
                      B.named(Op::NativeValue, Second, Types.voidType())});
-    return macro(
-        (Twine(Library ? "library" : "elementwise") + Twine(E->Operands.size()))
-            .str(),
-        Vector, Operands);
+    return B.intrinsic(Library ? Intrinsic::VectorLibrary
+                               : Intrinsic::Elementwise,
+                       Vector, Operands, Twine(E->Operands.size()));
   }
   for (const Expr *&Operand : Operands)
     Operand = B.share("argument", Operand);

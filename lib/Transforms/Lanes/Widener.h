@@ -44,11 +44,9 @@ private:
   // WidenValues.cpp
   const Type *type(const Type *Shaped);
   const Type *vectorOf(const Type *Scalar);
-  const Expr *macro(llvm::StringRef Name, const Type *Result,
-                    Builder::Exprs Operands);
-  /// A macro whose first argument is its result's type.
-  const Expr *typedMacro(llvm::StringRef Name, const Type *Result,
-                         Builder::Exprs Operands);
+  /// An intrinsic whose first argument is its result's type.
+  const Expr *typed(Intrinsic Id, const Type *Result, Builder::Exprs Operands,
+                    const llvm::Twine &Member = "");
   const Expr *splat(const Expr *Scalar, const Type *Vector);
   const Expr *constant(const Type *Vector, int64_t Value);
   const Expr *blend(const Expr *Where, const Expr *New, const Expr *Old);

@@ -1,6 +1,6 @@
 #include "offloadcc/Transforms/Dispatch.h"
 #include "../Maps/Iterations.h"
-#include "Kernels.h"
+#include "offloadcc/IR/Reachable.h"
 
 using namespace llvm;
 
@@ -32,9 +32,8 @@ void emitStridedLoop(Builder &B, StringRef Index, const Expr *Count,
                      bool Shared, function_ref<void(const Expr *)> Body) {
   Variable *I = B.variable(Index, B.Types.i64());
   B.emitCountedLoop(
-      I, Shared ? thread(B) : B.i64(0), Count,
-      Shared ? B.named(Op::NativeValue, "offloadcc_threads()", B.Types.i64())
-             : B.i64(1),
+      I, Shared ? B.intrinsic(Intrinsic::Thread, B.Types.i64()) : B.i64(0),
+      Count, Shared ? B.intrinsic(Intrinsic::Threads, B.Types.i64()) : B.i64(1),
       B.collect([&] { Body(B.use(I)); }));
 }
 

@@ -78,7 +78,9 @@ Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads) {
     if (IndexesThreads)
       B.emit(Entry.Body);
     else if (!contains(Entry.Body, Stmt::Map))
-      B.emitIf(B.binary(Op::Eq, thread(B), B.i64(0)), Entry.Body);
+      B.emitIf(B.binary(Op::Eq, B.intrinsic(Intrinsic::Thread, B.Types.i64()),
+                        B.i64(0)),
+               Entry.Body);
     else
       Done = emitAsOneLaunch(B, Entry, Entry.Body);
   });

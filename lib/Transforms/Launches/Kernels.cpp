@@ -5,25 +5,15 @@ using namespace llvm;
 namespace offloadcc {
 
 const Expr *arena(Builder &B) {
-  return B.named(Op::NativeValue, ArenaName,
-                 B.Types.pointer(B.Types.byte(), Space::Outer));
+  return B.intrinsicValue(Intrinsic::Arena,
+                          B.Types.pointer(B.Types.byte(), Space::Outer));
 }
 
-const Expr *arenaCall(Builder &B, StringRef Name, const Type *Result,
+const Expr *arenaCall(Builder &B, Intrinsic Id, const Type *Result,
                       Builder::Exprs Arguments) {
   SmallVector<const Expr *> All = {arena(B)};
   append_range(All, Arguments);
-  return B.named(Op::Native, "offloadcc_" + Name, Result, All);
-}
-
-bool isThreadWord(const Expr *E) {
-  return E->K == Op::NativeValue ||
-         (E->K == Op::Native && !E->Name.starts_with("atomic") &&
-          !E->Name.contains("fence"));
-}
-
-const Expr *thread(Builder &B) {
-  return B.named(Op::Native, "offloadcc_thread", B.Types.i64());
+  return B.intrinsic(Id, Result, All);
 }
 
 void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count) {
@@ -57,8 +47,8 @@ Function *makeKernel(Builder &B, const Function &Entry, const Block &Body,
         P = B.variable(V->Name + "_offset", B.Types.u64());
         Own->ReadOnly = false;
         B.declare(Own,
-                  B.cast(arenaCall(B, "at", B.Types.pointer(B.Types.byte()),
-                                   B.use(P)),
+                  B.cast(arenaCall(B, Intrinsic::At,
+                                   B.Types.pointer(B.Types.byte()), B.use(P)),
                          V->Ty));
       }
       Kernel->Parameters.push_back(P);

@@ -8,17 +8,10 @@
 namespace offloadcc {
 
 /// Stands for the arena until passArena makes it a parameter.
-constexpr llvm::StringLiteral ArenaName = "offloadcc_the_arena";
 const Expr *arena(Builder &B);
 /// A function of gpu.h that takes the arena first.
-const Expr *arenaCall(Builder &B, llvm::StringRef Name, const Type *Result,
+const Expr *arenaCall(Builder &B, Intrinsic Id, const Type *Result,
                       Builder::Exprs Arguments = {});
-
-/// The number of this thread within its launch.
-const Expr *thread(Builder &B);
-
-/// Whether E asks which thread it is on, or waits for the others.
-bool isThreadWord(const Expr *E);
 
 /// Emits a map as a kernel holds it: with this count, and an index of 64 bits.
 void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count);

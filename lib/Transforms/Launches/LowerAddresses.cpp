@@ -14,6 +14,15 @@ uint64_t tagOf(Space S) {
   return uint64_t{S == Space::Private ? 1U : 2U} << TagShift;
 }
 
+/// The function whose address a pointer is, however it was cast.
+Global *functionAt(const Expr *Pointer) {
+  while (Pointer->K == Op::Cast)
+    Pointer = Pointer->operand(0);
+  Global *G =
+      Pointer->K == Op::AddressOf ? Pointer->operand(0)->Object : nullptr;
+  return G && G->isFunction() ? G : nullptr;
+}
+
 class AddressLowering {
 public:
   AddressLowering(Module &M, bool UsesShared)
@@ -72,7 +81,7 @@ private:
 
   const Expr *slot(Global *G) {
     unsigned Slot = Globals.try_emplace(G, Globals.size()).first->second;
-    return arenaCall(B, "slot", Word, B.integer(Types.i32(), Slot));
+    return arenaCall(B, Intrinsic::Slot, Word, B.integer(Types.i32(), Slot));
   }
 
   const Expr *bytes(const Expr *Count, const Type *Element) {
@@ -94,7 +103,9 @@ private:
   const Expr *pointerTo(const Type *Element, Space In, const Expr *Address) {
     const Type *Ty = Types.pointer(Element, In);
     return In == Space::Outer
-               ? B.cast(arenaCall(B, "to_device", arena(B)->Ty, Address), Ty)
+               ? B.cast(
+                     arenaCall(B, Intrinsic::ToDevice, arena(B)->Ty, Address),
+                     Ty)
                : B.cast(B.binary(Op::Xor, Address, word(tagOf(In))), Ty);
   }
 
@@ -165,14 +176,13 @@ private:
                     });
     const Type *Raw = Ty->isFloat() ? Ty : Types.intType(Ty->Bits, false);
     Pointer = real(Pointer);
-    return B.cast(B.named(Op::Native,
-                          Twine("offloadcc_atomic_add_") +
-                              (Ty->isFloat() ? "f" : "u") + Twine(Ty->Bits) +
-                              (In == Space::Shared ? "_shared" : ""),
-                          Raw,
-                          {B.cast(Pointer, Types.pointer(Raw, Pointer->Ty->In)),
-                           B.cast(Amount, Raw)}),
-                  Ty);
+    return B.cast(
+        B.intrinsic(Intrinsic::AtomicAdd, Raw,
+                    {B.cast(Pointer, Types.pointer(Raw, Pointer->Ty->In)),
+                     B.cast(Amount, Raw)},
+                    (Ty->isFloat() ? "f" : "u") + Twine(Ty->Bits) +
+                        (In == Space::Shared ? "_shared" : "")),
+        Ty);
   }
 
   const Expr *real(const Expr *Value) {
@@ -205,8 +215,9 @@ private:
     if (Value->Ty->isLocalPointer())
       return B.cast(tagged(Value), To);
     if (From == Space::Outer)
-      return B.cast(arenaCall(B, "to_host", Word, B.cast(Value, arena(B)->Ty)),
-                    To);
+      return B.cast(
+          arenaCall(B, Intrinsic::ToHost, Word, B.cast(Value, arena(B)->Ty)),
+          To);
     if (From != Space::Tagged)
       return B.cast(Value, To);
     return B.cast(
@@ -235,8 +246,27 @@ private:
         copyMembers(B.index(To, I), B.index(From, I));
       });
     else
-      for (size_t I = 0; I < Ty->Fields.size(); ++I)
-        copyMembers(B.field(To, I), B.field(From, I));
+      copyFields(To, From);
+  }
+
+  /// The padding too, since programs compare and hash the bytes of a struct.
+  void copyFields(const Expr *To, const Expr *From) {
+    auto Byte = [&](const Expr *Record, uint64_t Offset) {
+      const Expr *Bytes = B.cast(B.addressOf(Record),
+                                 Types.pointer(Types.byte(), Space::Private));
+      return B.deref(B.offset(Bytes, word(Offset)));
+    };
+    uint64_t Copied = 0;
+    auto CopyPadding = [&](uint64_t End) {
+      for (; Copied < End; ++Copied)
+        B.assign(Byte(To, Copied), Byte(From, Copied));
+    };
+    for (auto [I, F] : enumerate(To->Ty->Fields)) {
+      CopyPadding(F.Offset);
+      copyMembers(B.field(To, I), B.field(From, I));
+      Copied += F.Ty->Size;
+    }
+    CopyPadding(To->Ty->Size);
   }
 
   const Expr *convert(const Expr *Value, const Type *To) {
@@ -268,12 +298,12 @@ private:
       return B.cast(B.binary(Op::Add, B.cast(expr(First), Word),
                              bytes(E->operand(1), E->Ty->Element)),
                     E->Ty);
-    if (E->K == Op::Convert && First->K == Op::AddressOf &&
-        First->operand(0)->Object && First->operand(0)->Object->isFunction())
-      return B.cast(slot(First->operand(0)->Object), E->Ty);
+    if (Global *Code = E->K == Op::Convert ? functionAt(First) : nullptr)
+      return B.cast(slot(Code), E->Ty);
     if (E->Object && !E->Object->Constant)
-      return B.deref(B.cast(arenaCall(B, "at", arena(B)->Ty, slot(E->Object)),
-                            Types.pointer(E->Ty, Space::Outer)));
+      return B.deref(
+          B.cast(arenaCall(B, Intrinsic::At, arena(B)->Ty, slot(E->Object)),
+                 Types.pointer(E->Ty, Space::Outer)));
 
     SmallVector<const Expr *> Operands;
     for (const Expr *Operand : E->Operands)
@@ -319,9 +349,7 @@ private:
 
 } // namespace
 
-static bool isLookUp(const Expr *E) {
-  return E->K == Op::Native && E->Name == "offloadcc_to_device";
-}
+static bool isLookUp(const Expr *E) { return E->Is == Intrinsic::ToDevice; }
 
 /// A loop that has missed a pointer goes on with the sink for its data, and
 /// might never end. The host can report the pointer only once it does.
@@ -339,10 +367,12 @@ static void leaveLoopsAfterMiss(Module &M) {
         return;
       B.Loc = S.Loc;
       S.Bodies[0] = B.collect([&] {
-        B.emitIf(arenaCall(B, "has_missed", M.Types.boolType()), B.collect([&] {
-          B.emit(Stmt::Return,
-                 F->Result->isVoid() ? Builder::Exprs() : B.zero(F->Result));
-        }));
+        B.emitIf(arenaCall(B, Intrinsic::HasMissed, M.Types.boolType()),
+                 B.collect([&] {
+                   B.emit(Stmt::Return, F->Result->isVoid()
+                                            ? Builder::Exprs()
+                                            : B.zero(F->Result));
+                 }));
         B.emit(std::move(S.Bodies[0]));
       });
     });

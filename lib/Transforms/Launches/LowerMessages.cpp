@@ -47,11 +47,11 @@ static Function *textRecorder(Builder &B) {
                           B.binary(Op::Add, Length, B.integer(Word, 1)));
                }));
     const Expr *Record =
-        B.hold("record", arenaCall(B, "reserve_text", Word, Length));
+        B.hold("record", arenaCall(B, Intrinsic::ReserveText, Word, Length));
     Variable *K = B.variable("k", Word);
     B.emitCountedLoop(
         K, B.zero(Word), Length, B.integer(Word, 1), B.collect([&] {
-          B.evaluate(arenaCall(B, "put_text", B.Types.voidType(),
+          B.evaluate(arenaCall(B, Intrinsic::PutText, B.Types.voidType(),
                                {Record, B.use(K), At(B.use(Text), B.use(K))}));
         }));
     B.emit(Stmt::Return, Record);
@@ -93,7 +93,7 @@ void lowerPrints(Module &M, bool Standalone,
         }
         const Expr *Record =
             B.hold("record",
-                   arenaCall(B, "reserve", M.Types.pointer(Word),
+                   arenaCall(B, Intrinsic::Reserve, M.Types.pointer(Word),
                              {numberOf(B, S.Text, Messages),
                               B.integer(M.Types.intType(32, false),
                                         static_cast<int64_t>(Words.size()))}));
@@ -125,7 +125,7 @@ void lowerFailures(Module &M, bool Standalone,
         for (char C : S.Text)
           Format.append(C == '%' ? 2 : 1, C);
         emitEither(B, Standalone, B.collect([&] {
-          B.evaluate(arenaCall(B, "fail", M.Types.voidType(),
+          B.evaluate(arenaCall(B, Intrinsic::Fail, M.Types.voidType(),
                                numberOf(B, S.Text, Messages)));
         }),
                    B.collect([&] { B.emitText(Stmt::Print, Format + "\n"); }));
@@ -135,7 +135,7 @@ void lowerFailures(Module &M, bool Standalone,
       bool Calls = !S.Operands.empty() && MayFail(S.operand(0));
       B.emit(std::move(S));
       if (Calls)
-        B.emitIf(arenaCall(B, "has_failed", M.Types.boolType()),
+        B.emitIf(arenaCall(B, Intrinsic::HasFailed, M.Types.boolType()),
                  B.collect(Leave));
     });
   }

@@ -7,7 +7,7 @@ namespace offloadcc {
 
 void passArena(Module &M) {
   Builder B(M);
-  auto IsArena = [](const Expr *E) { return E->Name == ArenaName; };
+  auto IsArena = [](const Expr *E) { return E->Is == Intrinsic::Arena; };
   FunctionSet Users = functionsReaching(
       M.Roots, [&](const Function &F) { return anyExpr(F.Body, IsArena); });
   const Type *Ty = arena(B)->Ty;

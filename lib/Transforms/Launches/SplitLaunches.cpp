@@ -212,10 +212,12 @@ void splitLaunches(Module &M, bool Standalone, Report &Out) {
   Builder B(M);
   serialiseRecursiveMaps(B, Out);
   FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
-  FunctionSet Indexing = functionsReaching(
-      M.Roots, [](const Function &F) { return anyExpr(F.Body, isThreadWord); });
+  FunctionSet Indexing = functionsReaching(M.Roots, [](const Function &F) {
+    return anyExpr(
+        F.Body, [](const Expr *E) { return E->has(IntrinsicInfo::OfThread); });
+  });
   auto Indexes = [&](const Expr *E) {
-    return isThreadWord(E) || Indexing.contains(E->Callee);
+    return E->has(IntrinsicInfo::OfThread) || Indexing.contains(E->Callee);
   };
 
   Findings Found;

@@ -8,9 +8,7 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static bool isSetting(const Expr *E) {
-  return E->K == Op::Native && E->Name == "__offloadcc_schedule";
-}
+static bool isSetting(const Expr *E) { return E->Is == Intrinsic::Setting; }
 
 /// The string literal that E points to, without its spaces.
 static std::string settingName(const Expr *E) {

@@ -41,10 +41,10 @@ public:
                               B.binary(Op::Sub, Stride, Nest.Length)));
     }
     if (P.Wide.StreamedBytes != 0)
-      Streams = B.hold(
-          "streams",
-          support("streams", B.Types.boolType(),
-                  {Count, B.i64(static_cast<int64_t>(P.Wide.StreamedBytes))}));
+      Streams =
+          B.hold("streams", B.intrinsic(Intrinsic::Streams, B.Types.boolType(),
+                                        {Count, B.i64(static_cast<int64_t>(
+                                                    P.Wide.StreamedBytes))}));
     if (P.Sums)
       B.declare(Last, B.binary(Op::Sub, Count, B.i64(1)));
     if (P.Sums && !P.Sums->Parts.empty())
@@ -54,11 +54,6 @@ public:
   }
 
 private:
-  const Expr *support(StringRef Name, const Type *Result,
-                      Builder::Exprs Arguments = {}) {
-    return B.named(Op::Native, "offloadcc_" + Name, Result, Arguments);
-  }
-
   void advance(const Expr *Counter, const Expr *By) {
     B.assign(Counter, B.binary(Op::Add, Counter, By));
   }
@@ -112,7 +107,8 @@ private:
         P.Sums->declare(P.Wide.Lanes);
       rows(B.use(Next), B.use(End));
       if (Streams)
-        B.evaluate(support("end_streams", B.Types.voidType(), Streams));
+        B.evaluate(
+            B.intrinsic(Intrinsic::EndStreams, B.Types.voidType(), Streams));
       if (!Result->isVoid())
         B.emit(Stmt::Return, B.aggregate(Result, P.Sums->total(P.Wide.Lanes)));
     });
@@ -168,8 +164,9 @@ private:
     const Expr *Small = B.binary(Op::Le, Count, B.i64(Few));
     // It may ask which thread runs it.
     if (any_of(reachableFunctions(Iteration), [](const Function *F) {
-          return anyExpr(F->Body,
-                         [](const Expr *E) { return E->K == Op::Native; });
+          return anyExpr(F->Body, [](const Expr *E) {
+            return E->has(IntrinsicInfo::OfThread);
+          });
         }))
       return B.emitIf(Small, Alone, std::move(Together));
     if (size_t Cost = costOf(Iteration); Cost <= MaxCheapSize)
@@ -177,20 +174,24 @@ private:
                        B.i64(std::max(Few, static_cast<int64_t>(MaxBriefCost /
                                                                 (Cost + 1)))));
     B.emitIf(Small, Alone, B.collect([&] {
-      const Expr *Size = support("size", Word, {B.zero(Word), Count});
+      const Expr *Size =
+          B.intrinsic(Intrinsic::Size, Word, {B.zero(Word), Count});
       for (const Expr *Argument : Captured)
         if (Argument->Ty->isInt())
-          Size = support("size", Word, {Size, B.cast(Argument, Count->Ty)});
+          Size = B.intrinsic(Intrinsic::Size, Word,
+                             {Size, B.cast(Argument, Count->Ty)});
       Size = B.hold("size", Size);
-      const Expr *Pace = B.hold(
-          "pace", support("own_pace", B.Types.pointer(B.Types.voidType())));
+      const Expr *Pace =
+          B.hold("pace", B.intrinsic(Intrinsic::OwnPace,
+                                     B.Types.pointer(B.Types.voidType())));
       const Expr *Began = B.hold("began", B.zero(Real));
-      const Expr *Brief = B.hold(
-          "brief", support("begin", Bool, {Pace, Size, B.addressOf(Began)}));
+      const Expr *Brief =
+          B.hold("brief", B.intrinsic(Intrinsic::BeginTiming, Bool,
+                                      {Pace, Size, B.addressOf(Began)}));
       B.emitIf(Brief, copyBlock(B, Alone, Substitution()), std::move(Together));
       B.emitIf(B.cast(Began, Bool), B.collect([&] {
-        B.evaluate(
-            support("end", B.Types.voidType(), {Pace, Size, Brief, Began}));
+        B.evaluate(B.intrinsic(Intrinsic::EndTiming, B.Types.voidType(),
+                               {Pace, Size, Brief, Began}));
       }));
     }));
   }
@@ -203,7 +204,8 @@ private:
           B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
           B.collect([&] {
             const Expr *Chunk =
-                B.hold("chunk", support("chunk", Count->Ty, {Count, Lanes}));
+                B.hold("chunk", B.intrinsic(Intrinsic::Chunk, Count->Ty,
+                                            {Count, Lanes}));
             Variable *First = B.variable("first", Count->Ty);
             emitParallel(B.collect([&] {
               B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {

@@ -22,7 +22,7 @@ bool isHarmless(const Expr *E) {
   case Op::Native:
     return false;
   case Op::Math:
-    return E->Name == "fabs";
+    return E->Name == "fabs" || E->Name == "fma";
   default:
     return true;
   }

@@ -135,6 +135,10 @@ Form operatorForm(const Expr &E, ArrayRef<const Term *> Operands) {
       return F;
     return F.Ty->isBool() && isZeroOrOne(Other) ? combined(F, Combiner::Xor)
                                                 : F.spoilt();
+  case Op::MulAdd:
+    return Bound == &Operands.back()
+               ? arithmeticForm(F, Combiner::Add, E.Ty, Other)
+               : F.spoilt();
   case Op::Math:
     if (E.Name == "fma" && Bound == &Operands.back())
       return arithmeticForm(F, Combiner::Add, E.Ty, Other);

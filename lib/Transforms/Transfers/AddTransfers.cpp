@@ -33,8 +33,7 @@ static void addTransfers(Builder &B, Function &F) {
     if (!G->isFunction())
       Roots.push_back({B.addressOf(B.use(G)), G->Name});
 
-  const Expr *All =
-      B.named(Op::NativeValue, "OFFLOADCC_UNBOUNDED", B.Types.i64());
+  const Expr *All = B.intrinsicValue(Intrinsic::Unbounded, B.Types.i64());
   auto IsFrame = [](const Root &R) {
     return R.Pointer->Var && R.Pointer->Var->Frame;
   };

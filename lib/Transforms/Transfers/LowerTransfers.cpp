@@ -139,11 +139,7 @@ private:
 
   static bool usesHead(const Function &Device) {
     return anyExpr(Device.Body, [](const Expr *E) {
-      return E->K == Op::Native && E->Name.starts_with("offloadcc_") &&
-             E->Name != "offloadcc_at" &&
-             any_of(E->Operands, [](const Expr *Operand) {
-               return Operand->Var && Operand->Var->Name == "arena";
-             });
+      return E->has(IntrinsicInfo::UsesHead);
     });
   }
 

@@ -53,6 +53,23 @@ template <class __T> __T __offloadcc_typed() { __builtin_trap(); }
 /* What `//vectorize_over` becomes. It is no longer, so columns stay. */
 #define _VECTORIZE_OVER(index, count) __offloadcc_map(int, index, count)
 
+/* What it becomes on the line of a loop that starts or steps otherwise. */
+/* clang-format off */
+#define __offloadcc_stepped_map(Type, index, from, bound, step, sign, inclusive) \
+  {                                                                            \
+    const Type __offloadcc_first = from;                                       \
+    const __INT64_TYPE__ __offloadcc_step = sign * (__INT64_TYPE__)step,       \
+        __offloadcc_count =                                                    \
+            ((__INT64_TYPE__)bound - (__INT64_TYPE__)__offloadcc_first +       \
+             __offloadcc_step - sign * !inclusive) / __offloadcc_step;         \
+    __offloadcc_map(__INT64_TYPE__, __offloadcc_turn, __offloadcc_count)       \
+      const Type index __attribute__((unused)) = (__typeof__(__offloadcc_first))( \
+          __offloadcc_first + __offloadcc_turn * __offloadcc_step);
+#define __offloadcc_step_past(index)                                           \
+  index = (__typeof__(index))(__offloadcc_first +                              \
+      (__offloadcc_count > 0 ? __offloadcc_count * __offloadcc_step : 0));
+/* clang-format on */
+
 /* The keywords stay in the output of -E, so that it can be compiled. */
 #ifdef __OFFLOADCC_PREPROCESS_ONLY__
 #define __blockingoffload __blockingoffload

@@ -36,17 +36,32 @@ void offloadcc_release_output(void) __attribute__((weak));
        .to)
 
 /* A call may come before the constructor that looks at the CPU. */
-#define OFFLOADCC_HAS_AVX2                                                     \
+#define offloadcc_has_avx2()                                                   \
   (__builtin_cpu_supports("sse2") ? (void)0 : __builtin_cpu_init(),            \
    __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
 
-/* Returns whether the version for AVX2 has run. It is weak, so that this source
- * can be built without it. */
-#define offloadcc_hand_on(variant, region, arguments)                          \
+/* Whether the caller has enabled a trap, or does not round to nearest. */
+#if defined(__x86_64__)
+#define offloadcc_has_unusual_floats()                                         \
+  __builtin_expect((__builtin_ia32_stmxcsr() & 0x7f80) != 0x1f80, 0)
+#elif defined(__aarch64__)
+#define offloadcc_has_unusual_floats()                                         \
+  ({                                                                           \
+    uint64_t control_;                                                         \
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control_));                         \
+    __builtin_expect((control_ & 0xc09f00) != 0, 0);                           \
+  })
+#else
+#define offloadcc_has_unusual_floats() true
+#endif
+
+/* Runs another version of an entry if the condition holds, and returns whether
+ * it did. That version is weak, so that this source can be built without it. */
+#define offloadcc_hand_on(variant, condition, region, arguments)               \
   ({                                                                           \
     __attribute__((weak, visibility("hidden"))) void variant(                  \
         offloadcc_region *, void **);                                          \
-    variant && OFFLOADCC_HAS_AVX2 && (variant(region, arguments), true);       \
+    variant && (condition) && (variant(region, arguments), true);              \
   })
 
 /* Whoever builds emitted source may promise that one thread runs it. */

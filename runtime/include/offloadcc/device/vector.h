@@ -142,7 +142,7 @@
 
 /* Below 2^48, rounding cannot carry `(a + 0.5) / d` past a whole number, in any
  * mode, even if it is done with a reciprocal. */
-#define offloadcc_quotient(dividend, divisor, shared)                          \
+#define offloadcc_lane_quotient(dividend, divisor, shared)                     \
   ({                                                                           \
     _Pragma("clang fp reassociate(off)") const __auto_type a_ = (dividend);    \
     const __typeof__(a_) d_ = (divisor);                                       \
@@ -169,14 +169,15 @@
   })
 
 #else
-#define offloadcc_quotient(dividend, divisor, shared) ((dividend) / (divisor))
+#define offloadcc_lane_quotient(dividend, divisor, shared)                     \
+  ((dividend) / (divisor))
 #endif
 
-#define offloadcc_remainder(dividend, divisor, shared)                         \
+#define offloadcc_lane_remainder(dividend, divisor, shared)                    \
   ({                                                                           \
     __auto_type of_ = (dividend);                                              \
     __auto_type by_ = (divisor);                                               \
-    of_ - offloadcc_quotient(of_, by_, shared) * by_;                          \
+    of_ - offloadcc_lane_quotient(of_, by_, shared) * by_;                     \
   })
 
 #if defined(__x86_64__) && !defined(__AVX512DQ__)

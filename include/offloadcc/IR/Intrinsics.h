@@ -1,0 +1,41 @@
+// What the compiler knows of native functions and values.
+
+#ifndef OFFLOADCC_IR_INTRINSICS_H
+#define OFFLOADCC_IR_INTRINSICS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace offloadcc {
+
+enum class Intrinsic : uint8_t {
+  None,    ///< The expression is not native.
+  Foreign, ///< A context's word or a plugin's function, which may do anything.
+#define INTRINSIC(Id, Spelling, Traits, Support) Id,
+#include "offloadcc/IR/Intrinsics.def"
+};
+
+struct IntrinsicInfo {
+  enum Trait : uint8_t {
+    /// A call must be neither dropped nor repeated.
+    Acts = 1,
+    /// It reads through its pointers, and does not write.
+    Loads = 2,
+    /// It asks which thread it is on, or waits for the others.
+    OfThread = 4,
+    /// It uses the head of the arena, which the runtime must then fill in.
+    UsesHead = 8,
+    /// The frontend may emit it.
+    InSource = 16,
+  };
+  llvm::StringRef Spelling;
+  unsigned Traits;
+  /// The headers that define it, separated by spaces.
+  llvm::StringRef Support;
+};
+
+const IntrinsicInfo &infoOf(Intrinsic Id);
+Intrinsic intrinsicSpelled(llvm::StringRef Name);
+
+} // namespace offloadcc
+
+#endif
