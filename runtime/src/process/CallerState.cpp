@@ -1,14 +1,35 @@
 #include "process/CallerState.h"
 
 #include <algorithm>
+#include <cfenv>
+#include <fpu_control.h>
 #include <xmmintrin.h>
 
 namespace offloadcc::runtime {
 
-WithoutTraps::WithoutTraps(bool KeepsModes) {
-  std::feholdexcept(&Before);
-  if (!KeepsModes)
-    std::fesetenv(FE_DFL_ENV);
+static uint16_t x87Flags() {
+  uint16_t Status = 0;
+  asm volatile("fnstsw %0" : "=a"(Status));
+  return Status & FE_ALL_EXCEPT;
+}
+
+WithoutTraps::WithoutTraps(bool KeepsModes)
+    : Sse(_mm_getcsr()), X87Flags(x87Flags()) {
+  _FPU_GETCW(X87Control);
+  const fpu_control_t Masked =
+      KeepsModes ? X87Control | FE_ALL_EXCEPT : _FPU_DEFAULT;
+  _FPU_SETCW(Masked);
+  _mm_setcsr((KeepsModes ? Sse : Sse & _MM_EXCEPT_MASK) | _MM_MASK_MASK);
+}
+
+WithoutTraps::~WithoutTraps() {
+  // A flag counts in either unit, and only SSE's can be set without a trap.
+  if (x87Flags() != X87Flags) {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    Sse |= X87Flags;
+  }
+  _FPU_SETCW(X87Control);
+  _mm_setcsr(Sse);
 }
 
 // fegetround and fegetexcept read the x87's control word, which a program that

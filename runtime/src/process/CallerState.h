@@ -4,8 +4,8 @@
 #define OFFLOADCC_RUNTIME_PROCESS_CALLERSTATE_H
 
 #include <cerrno>
-#include <cfenv>
 #include <csignal>
+#include <cstdint>
 
 namespace offloadcc::runtime {
 
@@ -27,10 +27,12 @@ public:
   explicit WithoutTraps(bool KeepsModes = false);
   WithoutTraps(const WithoutTraps &) = delete;
   WithoutTraps &operator=(const WithoutTraps &) = delete;
-  ~WithoutTraps() { std::fesetenv(&Before); }
+  ~WithoutTraps();
 
 private:
-  std::fenv_t Before;
+  // fegetenv and fesetenv would add a third of a microsecond to each call.
+  unsigned Sse;
+  uint16_t X87Control, X87Flags;
 };
 
 /// How the calling thread rounds floats and doubles, such as "upwards". Null
