@@ -53,7 +53,9 @@ enum { OFFLOADCC_NOTE_TARGET = 3 };
           ".popsection")
 
 /* Picks a target and calls its variant. When that returns, what the device
- * wrote and printed is brought back. Any failure ends the program. */
+ * wrote and printed is brought back. Any failure ends the program, unless
+ * another variant can start the call again. So the functions that take a region
+ * may not return, and a variant must hold nothing that needs releasing. */
 void offloadcc_run(const offloadcc_entry *entry, void **arguments);
 
 /* Fails as a launch does if the CPU lacks one of these features, which are

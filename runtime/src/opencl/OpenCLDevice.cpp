@@ -51,9 +51,7 @@ public:
   }
   std::string whyCannotRun(const Image &Code) const override {
     const std::string Lack = whyFeaturesLack(*this, Code);
-    return Lack.empty()
-               ? askDriver([&] { return whyNoOpenCLCodeFor(Code, Id); })
-               : Lack;
+    return Lack.empty() ? whyNoOpenCLCodeFor(Code, Id) : Lack;
   }
   Program *compile(const Image &Source) override {
     return askDriver([&] {

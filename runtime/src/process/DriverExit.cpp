@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <memory>
 #include <new>
+#include <utility>
 
 namespace offloadcc::runtime {
 namespace {
@@ -51,8 +52,11 @@ int registerExitHandler(void (*Function)(void *), void *Argument,
   if (!Found)
     Found = reinterpret_cast<Registrar>(dlsym(RTLD_NEXT, "__cxa_atexit"));
   const Registrar Register = Found;
-  if (!isInDriverLibrary(Module))
+  // LLVM registers thousands in a row.
+  static constinit std::atomic<void *> LastDriver;
+  if (!Module || (Module != LastDriver && !isInDriverLibrary(Module)))
     return Register(Function, Argument, Module);
+  LastDriver = Module;
 
   const OwnAllocations Own;
   auto *New = new (std::nothrow) Handler{Function, Argument};
