@@ -49,8 +49,10 @@ int registerExitHandler(void (*Function)(void *), void *Argument,
   using Registrar = decltype(&registerExitHandler);
   // A guarded static could wait for a thread that waits for the loader's lock.
   static constinit std::atomic<Registrar> Found;
-  if (!Found)
-    Found = reinterpret_cast<Registrar>(dlsym(RTLD_NEXT, "__cxa_atexit"));
+  // As another library's dependency, the runtime may come after the C library.
+  for (void *Scope : {RTLD_NEXT, static_cast<void *>(RTLD_DEFAULT)})
+    if (!Found)
+      Found = reinterpret_cast<Registrar>(dlsym(Scope, "__cxa_atexit"));
   const Registrar Register = Found;
   // LLVM registers thousands in a row.
   static constinit std::atomic<void *> LastDriver;
