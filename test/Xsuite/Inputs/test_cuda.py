@@ -41,7 +41,7 @@ def test_pow_of_an_int_and_hexadecimal_floats(context):
     assert f"0d{np.float64(0.75).view(np.uint64):016X}" in cuda_stub.modules[-1].ptx
 
 
-@pytest.mark.parametrize(("math", "fused"), [("exact", False)])
+@pytest.mark.parametrize(("math", "fused"), [("vector", True), ("exact", False)])
 def test_exact_math_does_not_fuse(context, math, fused):
     with xo.settings.override(cuda_fast_compile=False):
         build(offloadcc.Context("cuda", math=math), mapping("x[i] = x[i] * x[i] + 3;"))

@@ -47,7 +47,7 @@ def test_a_cpu_follows_the_rounding_mode(kind):
     assert set(before) == set(after) == {1 / 3}
 
 
-@pytest.mark.parametrize("kind", ["opencl"])
+@on("default", "threads", "opencl")
 def test_a_division_that_is_not_reached_does_not_trap(kind):
     context = make(kind)
     with trapping():
