@@ -18,32 +18,18 @@ namespace {
 
 std::vector<std::string> codeFlags(const opt::ArgList &Arguments) {
   opt::ArgStringList Found;
-  for (const opt::Arg *A : Arguments) {
-    const opt::Option &O = A->getOption();
-    if (any_of(
-            std::initializer_list<unsigned>{
-                flags::OPT_O_Group, flags::OPT_m_Group, flags::OPT_g_Group,
-                flags::OPT_target, flags::OPT__sysroot_EQ, flags::OPT_fPIC,
-                flags::OPT_fpic, flags::OPT_fPIE, flags::OPT_fpie,
-                flags::OPT_fno_pic, flags::OPT_fno_pie, flags::OPT_fsanitize_EQ,
-                flags::OPT_fno_sanitize_EQ, flags::OPT_fno_strict_aliasing,
-                flags::OPT_fno_omit_frame_pointer,
-                flags::OPT_fsanitize_recover_EQ,
-                flags::OPT_fno_sanitize_recover_EQ,
-                flags::OPT_ffile_prefix_map_EQ, flags::OPT_fdebug_prefix_map_EQ,
-                flags::OPT_fdebug_compilation_dir_EQ,
-                flags::OPT_fcf_protection_EQ, flags::OPT_ffast_math,
-                // These take back all or a part of it.
-                flags::OPT_fno_fast_math, flags::OPT_fno_finite_math_only,
-                flags::OPT_fhonor_nans, flags::OPT_fhonor_infinities,
-                flags::OPT_fno_unsafe_math_optimizations,
-                flags::OPT_fno_associative_math, flags::OPT_fno_reciprocal_math,
-                flags::OPT_fsigned_zeros, flags::OPT_fno_approx_func},
-            [&](unsigned Id) { return O.matches(Id); }) ||
-        (O.matches(flags::OPT_ffp_model_EQ) &&
-         (A->containsValue("precise") || A->containsValue("strict"))))
-      A->render(Arguments, Found);
-  }
+  // The IR holds what the floating-point options say, so they are not here.
+  for (const opt::Arg *A : Arguments.filtered(
+           flags::OPT_O_Group, flags::OPT_m_Group, flags::OPT_g_Group,
+           flags::OPT_target, flags::OPT__sysroot_EQ, flags::OPT_fPIC,
+           flags::OPT_fpic, flags::OPT_fPIE, flags::OPT_fpie,
+           flags::OPT_fno_pic, flags::OPT_fno_pie, flags::OPT_fsanitize_EQ,
+           flags::OPT_fno_sanitize_EQ, flags::OPT_fno_strict_aliasing,
+           flags::OPT_fno_omit_frame_pointer, flags::OPT_fsanitize_recover_EQ,
+           flags::OPT_fno_sanitize_recover_EQ, flags::OPT_ffile_prefix_map_EQ,
+           flags::OPT_fdebug_prefix_map_EQ,
+           flags::OPT_fdebug_compilation_dir_EQ, flags::OPT_fcf_protection_EQ))
+    A->render(Arguments, Found);
   return {Found.begin(), Found.end()};
 }
 

@@ -58,8 +58,6 @@ private:
                                   .Case("offloadcc_run", Use::OnCpu)
                                   .StartsWith("offloadcc_call", Use::OnCpu)
                                   .StartsWith("offloadcc_openmp_", Use::OnCpu)
-                                  .StartsWith("offloadcc_team_", Use::OnCpu)
-                                  .StartsWith("offloadcc_loop_", Use::OnCpu)
                                   .StartsWith("offloadcc_", Use::Interface)
                                   .StartsWith("offloadThread", Use::Interface)
                                   .Case("dlopen", Use::LoadsCode)
