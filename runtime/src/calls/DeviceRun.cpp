@@ -28,14 +28,11 @@ DeviceRun::DeviceRun(const offloadcc_entry &Entry, const Choice &Chosen,
 bool DeviceRun::canStartAgain(const std::exception &Failure) const {
   if (!request().Target.empty())
     return false;
-  const bool IsFault = dynamic_cast<const KernelFailure *>(&Failure);
-  if (Reached < Stage::Launched && !IsFault)
+  if (Reached != Stage::Launched &&
+      !dynamic_cast<const KernelFailure *>(&Failure))
     return true;
-  if (!Chosen.HasHostBehind || HasPrinted || MayUseResidentData)
-    return false;
-  // These two are found before the first byte is written back.
-  return Reached != Stage::WritingBack || IsFault ||
-         dynamic_cast<const LocatedError *>(&Failure);
+  return Chosen.HasHostBehind && !HasPrinted && !MayUseResidentData &&
+         !Steps.hasWrittenBack();
 }
 
 void DeviceRun::giveUp(const std::exception &Failure) {
@@ -104,7 +101,7 @@ bool DeviceRun::run(void **Arguments) {
   if (setjmp(Start) != 0)
     return false;
   Chosen.Variant->run(reinterpret_cast<offloadcc_region *>(this), Arguments);
-  Reached = Stage::WritingBack;
+  Reached = Stage::Launched;
   stepThatPrints([&](Region &) { Steps.finish(); });
   return true;
 }

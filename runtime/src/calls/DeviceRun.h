@@ -44,7 +44,7 @@ public:
   void fetch(uint64_t Offset, uint64_t Size, void *Into);
 
 private:
-  enum class Stage { Preparing, Uploaded, Launched, WritingBack };
+  enum class Stage { Preparing, Uploaded, Launched };
 
   template <typename Action> void stepThatPrints(Action Act);
   bool canStartAgain(const std::exception &Failure) const;

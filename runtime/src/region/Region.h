@@ -39,6 +39,8 @@ public:
   void fetch(uint64_t Offset, uint64_t Size, void *Into);
   /// Brings back what the device wrote and printed.
   void finish();
+  /// Whether `finish` has begun to change the host's data.
+  bool hasWrittenBack() const { return HasWrittenBack; }
 
 private:
   struct Binding {
@@ -78,6 +80,7 @@ private:
   std::optional<ExtentFinder> Finder;
   /// Device code from before there was resident data cannot address it.
   bool UsesShare = false;
+  bool HasWrittenBack = false;
 
   // Set by `upload`.
   bool UsesHead = true;

@@ -233,6 +233,7 @@ void Region::finish() {
         Launcher.contains(mainStackEnd() - 1))
       return;
     checkPeeked(Piece, Bytes);
+    HasWrittenBack = true;
     Link->store(Piece, Bytes);
   });
   Link->traced(
