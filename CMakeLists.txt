@@ -11,6 +11,12 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 
 option(OFFLOADCC_BUILD_COMPILER "Build the compiler, which needs LLVM 22" ON)
 
+# A broken invariant would otherwise be a wrong result, so releases keep them too.
+option(OFFLOADCC_ASSERTIONS "Check assertions, whatever the build type" ON)
+if(OFFLOADCC_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
+endif()
+
 option(OFFLOADCC_SANITIZE "Build with ASan and UBSan, and build the fuzzers" OFF)
 if(OFFLOADCC_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

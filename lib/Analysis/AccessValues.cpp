@@ -1,4 +1,5 @@
 #include "AccessWalker.h"
+#include "offloadcc/Analysis/Address.h"
 
 using namespace llvm;
 
@@ -140,11 +141,9 @@ AccessWalker::Value AccessWalker::address(const Expr *Place) {
     Changed |= !std::exchange(Found.Punned, true);
   if (Whole->Union)
     Found.CastTo.insert(Place->Ty);
-  At.Number = At.Number +
-              (Place->K == Op::Field
-                   ? static_cast<int64_t>(Whole->Fields[Place->Member].Offset)
-                   : expr(Place->operand(1)).Number *
-                         static_cast<int64_t>(Place->Ty->Size));
+  Step S = *stepTo(Place);
+  At.Number = At.Number + ((S.Count ? expr(S.Count).Number : 1) *
+                           static_cast<int64_t>(S.Bytes));
   return At;
 }
 
@@ -210,8 +209,9 @@ Symbolic AccessWalker::arithmetic(const Expr *E, const Symbolic &Left,
 Symbolic AccessWalker::choice(const Expr *Select, const Symbolic &Then,
                               const Symbolic &Else) {
   const Expr *Test = Select->operand(0);
-  if (!IsLastRound || !Select->Ty->isInt() || Test->K < Op::Lt ||
-      Test->K > Op::Ge || !Test->operand(0)->Ty->isInt() || hasEffects(Select))
+  if (!IsLastRound || !Select->Ty->isInt() ||
+      !hasTrait(Test->K, NodeInfo::Orders) || !Test->operand(0)->Ty->isInt() ||
+      hasEffects(Select))
     return {};
   auto Picks = [&](unsigned First, unsigned Second) {
     return sameExpr(Test->operand(First), Select->operand(1)) &&
@@ -229,7 +229,9 @@ Symbolic AccessWalker::choice(const Expr *Select, const Symbolic &Then,
   Symbolic Valid = Select->Ty->Signed
                        ? 0
                        : Terms.notNegative(Then) + Terms.notNegative(Else);
-  return Terms.extreme((Test->K >= Op::Gt) == Picks(0, 1), Then, Else) + Valid;
+  return Terms.extreme((Test->K == Op::Gt || Test->K == Op::Ge) == Picks(0, 1),
+                       Then, Else) +
+         Valid;
 }
 
 AccessWalker::Value AccessWalker::native(const Expr *E) {

@@ -1,4 +1,5 @@
 #include "AccessWalker.h"
+#include "offloadcc/Analysis/CountedLoop.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -103,13 +104,6 @@ void AccessWalker::leave(Covers *To) {
   Written = Covers::unreachable();
 }
 
-static const Expr *withoutWidening(const Expr *E) {
-  while (E->K == Op::Cast && E->Ty->isInt() && E->operand(0)->Ty->isInt() &&
-         E->Ty->Bits >= E->operand(0)->Ty->Bits)
-    E = E->operand(0);
-  return E;
-}
-
 /// The value that the statements just before a loop give its index.
 static const Expr *startOf(Variable *Index, Statements Before) {
   for (const Stmt &S : reverse(Before)) {
@@ -125,25 +119,14 @@ static const Expr *startOf(Variable *Index, Statements Before) {
 
 AccessWalker::Counter AccessWalker::counterOf(const Stmt &Loop,
                                               Statements Before) {
-  const Block &Body = Loop.Bodies[0], &Step = Loop.Bodies[1];
-  if (!IsLastRound || Step.size() != 1 || Step[0].K != Stmt::Assign)
+  std::optional<CountedLoop> Counted =
+      IsLastRound ? asCountedLoop(Loop) : std::nullopt;
+  if (!Counted)
     return {};
-  Variable *Index = Step[0].operand(0)->Var;
-  const Expr *Next = Step[0].operand(1), *Test = Loop.operand(0);
-  if (Next->K == Op::Cast)
-    Next = Next->operand(0);
-  bool IsOnlyTest = Test->K != Op::LogicalAnd;
-  while (Test->K == Op::LogicalAnd)
-    Test = Test->operand(0);
-  const Expr *Start = Index ? startOf(Index, Before) : nullptr;
-  if (!Start || !Index->Ty->isInt() || Index->Volatile || Index->Shared ||
-      Current->Known.Addressed.contains(Index) ||
-      (Next->K != Op::Add && Next->K != Op::Sub) ||
-      withoutWidening(Next->operand(0))->Var != Index ||
-      !Test->isComparison() ||
-      withoutWidening(Test->operand(0))->Var != Index ||
-      assignedVariables(Body).contains(Index) ||
-      (Current->Known.HasLabels && contains(Body, Stmt::Label)))
+  auto [Index, Test, Next, IsOnlyTest] = *Counted;
+  const Expr *Start = startOf(Index, Before);
+  if (!Start || Current->Known.Addressed.contains(Index) ||
+      (Current->Known.HasLabels && contains(Loop.Bodies[0], Stmt::Label)))
     return {};
 
   // Between them, the threads of a launch take every index of its map.

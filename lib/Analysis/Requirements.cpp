@@ -23,8 +23,7 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
         What = "'__int128'";
       else if (E->Is == Intrinsic::Alloca && !Can.VariableArrays)
         What = "'alloca'";
-      else if (E->K == Op::Math && !Can.BesselFunctions &&
-               (mathFlags(E->Name).value_or(0) & NotInOpenCL))
+      else if (!Can.BesselFunctions && (flagsOf(E->Math) & NotInOpenCL))
         What = ("'" + E->Name + "'").str();
     });
   return What;

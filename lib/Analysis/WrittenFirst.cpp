@@ -1,4 +1,6 @@
 #include "offloadcc/Analysis/WrittenFirst.h"
+#include "offloadcc/Analysis/Address.h"
+#include "offloadcc/IR/Constants.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -10,12 +12,9 @@ namespace {
 constexpr uint64_t MaxBytes = 1 << 14;
 constexpr int MaxSteps = 100000;
 
-/// An integer, or an offset into the variable. Either may be unknown.
-struct Value {
-  bool Inside = false;
-  std::optional<int64_t> Number;
-  bool operator==(const Value &) const = default;
-};
+/// An address in the watched variable if the base is true, and otherwise an
+/// integer.
+using Value = Address<bool>;
 
 struct State {
   BitVector Written;
@@ -34,7 +33,7 @@ void merge(Path &Into, const Path &Other) {
     Into->Values.try_emplace(Each.first);
   for (auto &[V, Known] : Into->Values)
     if (Value Theirs = Other->Values.lookup(V); Theirs != Known)
-      Known = {Known.Inside || Theirs.Inside, std::nullopt};
+      Known = {Known.Base || Theirs.Base, std::nullopt};
 }
 
 /// Runs the code on what little it knows.
@@ -55,34 +54,28 @@ public:
 private:
   void giveUp() { Steps = 0; }
 
-  static Value advance(Value Base, std::optional<int64_t> Count,
-                       uint64_t Size) {
-    if (!Base.Inside || !Base.Number || !Count ||
-        std::abs(*Count) > int64_t{MaxBytes})
-      return {Base.Inside, std::nullopt};
-    return {true, *Base.Number + *Count * static_cast<int64_t>(Size)};
+  static Value advance(Value From, std::optional<int64_t> Count,
+                       uint64_t Bytes) {
+    return From.Base ? From.advanced(Count, Bytes) : Value();
   }
 
   Value address(const Expr *Place) {
     if (Place->K == Op::Deref)
       return value(Place->operand(0));
-    if (Place->Operands.empty())
+    std::optional<Step> S = stepTo(Place);
+    if (!S)
       return Place->Var == Watched ? Value{true, 0} : Value();
-    const Expr *Whole = Place->operand(0);
-    Value Base = address(Whole);
-    return Place->K == Op::Field
-               ? advance(Base, 1, Whole->Ty->Fields[Place->Member].Offset)
-               : advance(Base, value(Place->operand(1)).Number,
-                         Place->Ty->Size);
+    Value Whole = address(S->From);
+    return advance(Whole, S->Count ? value(S->Count).Offset : 1, S->Bytes);
   }
 
   /// The bytes of a place inside the variable, if it is known which they are.
   std::optional<std::pair<unsigned, unsigned>> bytes(Value At,
                                                      const Type *Ty) const {
-    if (!At.Number || *At.Number < 0 ||
-        *At.Number + Ty->Size > Watched->Ty->Size)
+    if (!At.Offset || *At.Offset < 0 ||
+        *At.Offset + Ty->Size > Watched->Ty->Size)
       return std::nullopt;
-    return std::pair<unsigned, unsigned>(*At.Number, *At.Number + Ty->Size);
+    return std::pair<unsigned, unsigned>(*At.Offset, *At.Offset + Ty->Size);
   }
 
   bool isWritten(const Type *Ty, uint64_t Offset) const {
@@ -94,7 +87,7 @@ private:
   }
 
   Value call(const Expr *E, ArrayRef<Value> Arguments) {
-    if (none_of(Arguments, [](Value A) { return A.Inside; }))
+    if (none_of(Arguments, [](Value A) { return A.Base; }))
       return {};
     if (Depth > 64)
       giveUp();
@@ -116,7 +109,7 @@ private:
     if (E->isPlace()) {
       Value At = address(E);
       auto Range = bytes(At, E->Ty);
-      if (At.Inside &&
+      if (At.Base &&
           !(Range ? isWritten(E->Ty, Range->first) : isWritten(Watched->Ty, 0)))
         giveUp();
       return Now->Values.lookup(E->Var);
@@ -136,8 +129,8 @@ private:
     if (E->K == Op::Call)
       return call(E, Operands);
     if (E->K == Op::Offset)
-      return advance(Operands[0], Operands[1].Number, E->Ty->Element->Size);
-    if (any_of(Operands, [](Value A) { return A.Inside; })) {
+      return advance(Operands[0], Operands[1].Offset, E->Ty->Element->Size);
+    if (any_of(Operands, [](Value A) { return A.Base; })) {
       if (E->K == Op::Cast && E->Ty->isPointer())
         return Operands[0];
       if (E->K != Op::Select && E->K != Op::Difference && !E->isComparison())
@@ -147,44 +140,29 @@ private:
     return {false, E->K == Op::Int ? E->asInt() : number(E, Operands)};
   }
 
-  /// Only small numbers are computed, which mean the same in any type.
   static std::optional<int64_t> number(const Expr *E,
                                        ArrayRef<Value> Operands) {
-    if (Operands.empty() || (E->Ty->Size < 4 && !E->isComparison()) ||
-        E->Ty->isFloat() || any_of(Operands, [](Value A) {
-          return !A.Number || std::abs(*A.Number) > 1 << 15;
-        }))
-      return std::nullopt;
-    int64_t A = *Operands.front().Number, B = *Operands.back().Number;
-    std::optional<int64_t> Result = E->K == Op::Cast  ? std::optional(A)
-                                    : E->K == Op::Add ? A + B
-                                    : E->K == Op::Sub ? A - B
-                                    : E->K == Op::Mul ? A * B
-                                    : E->K == Op::Lt  ? A < B
-                                    : E->K == Op::Le  ? A <= B
-                                    : E->K == Op::Gt  ? A > B
-                                    : E->K == Op::Ge  ? A >= B
-                                    : E->K == Op::Ne
-                                        ? std::optional<int64_t>(A != B)
-                                        : std::nullopt;
-    return Result < 0 && !E->Ty->Signed ? std::nullopt : Result;
+    SmallVector<KnownNumber, 2> Numbers;
+    for (auto [Operand, Known] : zip_equal(E->Operands, Operands))
+      Numbers.push_back({Known.Offset, Operand->Ty});
+    return foldNumbers(E, Numbers);
   }
 
   void set(const Variable *V, Value New) {
     // A pointer might read or change it unseen.
-    if (Addressed.contains(V) && New.Inside)
+    if (Addressed.contains(V) && New.Base)
       giveUp();
     Now->Values[V] = Addressed.contains(V) ? Value() : New;
   }
 
   void assign(const Expr *Place, Value New) {
     Value At = address(Place);
-    Writes |= At.Inside;
-    if (auto Range = At.Inside ? bytes(At, Place->Ty) : std::nullopt)
+    Writes |= At.Base;
+    if (auto Range = At.Base ? bytes(At, Place->Ty) : std::nullopt)
       Now->Written.set(Range->first, Range->second);
-    if (Place->Var && !At.Inside)
+    if (Place->Var && !At.Base)
       set(Place->Var, New);
-    else if (New.Inside)
+    else if (New.Base)
       giveUp();
   }
 
@@ -192,7 +170,7 @@ private:
     Path Left;
     SaveAndRestore To(Breaks, &Left);
     while (Now && Steps > 0) {
-      std::optional<int64_t> Again = value(S.operand(0)).Number;
+      std::optional<int64_t> Again = value(S.operand(0)).Offset;
       if (Again != 1)
         merge(Left, Now);
       if (Again == 0)
@@ -221,7 +199,7 @@ private:
     Value Last;
     bool Points = false;
     for (const Expr *Operand : drop_begin(S.Operands, S.K == Stmt::Assign))
-      Points |= (Last = value(Operand)).Inside;
+      Points |= (Last = value(Operand)).Base;
     if (S.K == Stmt::Assign) {
       assign(S.operand(0), Last);
     } else if (S.K == Stmt::Declare) {

@@ -31,7 +31,7 @@ std::shared_ptr<Module> admitCallees(std::shared_ptr<Module> M, size_t First,
       return !Entries.contains(Entry->Symbol);
     });
     Report Out;
-    checkEntries(*Copy, Out);
+    checkEntries(*Copy, T, Out);
     T.build(*Copy, Options, Out);
     return std::move(Out.Errors);
   };

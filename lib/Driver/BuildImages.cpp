@@ -25,7 +25,7 @@ static std::vector<Image> imagesFor(const TranslationUnit &Unit,
   if (!Code.IR)
     return {};
   std::unique_ptr<Module> M = copyModule(*Code.IR);
-  checkEntries(*M, Out);
+  checkEntries(*M, T, Out);
   if (Code.IR != Unit.HostIR)
     checkLayouts(*M, *Unit.HostIR, T.context(), Out);
   return splitIntoImages(std::move(M), Unit.HostIR->Roots, T, Given.Images,

@@ -98,6 +98,7 @@ private:
     std::string Source = keep(Extension, Text);
     std::vector<std::string> Arguments = {"-c", "-w", "-std=gnu11",
                                           "-fbracket-depth=100000", "-O2"};
+    Arguments.push_back("-idirafter" + Tools.Headers);
     append_range(Arguments, Tools.CodeFlags);
     // The IR has said what may be fused or relaxed, even under -Ofast.
     append_values(Arguments, "-fno-fast-math", "-ffp-contract=off");
@@ -205,6 +206,7 @@ TargetOptions targetOptions(const Options &Given, const Toolchain &Tools) {
                          codegenoptions::NoDebugInfo;
   }
   Result.AnyTypeAliases = is_contained(Tools.CodeFlags, AliasingOption);
+  Result.Unoptimised = Given.Images.Unoptimised;
   Result.Vectors.Exact = Given.ExactMath;
   Result.ConstantLimit = Given.ConstantLimit.value_or(Result.ConstantLimit);
   return Result;

@@ -129,13 +129,15 @@ std::vector<Image> splitIntoImages(std::unique_ptr<Module> M,
                                    const TargetOptions &ForTargets,
                                    Report &Out) {
   if (!T.splits() || Given.Split == ImageOptions::Never) {
-    Image I{.For = &T, .IR = T.isNative() ? std::move(M) : copyModule(*M)};
+    Image I{.For = &T, .IR = std::move(M)};
+    std::unique_ptr<Module> Written =
+        T.isNative() ? nullptr : copyModule(*I.IR);
     I.Code = T.build(*I.IR, ForTargets, Out);
     for (const Function *Entry : HostEntries)
       if (!Out.Errors.contains(Entry->Symbol))
         I.Entries.push_back(Entry);
-    if (M)
-      describeReals(I, M->Roots);
+    if (Written)
+      describeReals(I, Written->Roots);
     std::vector<Image> One;
     if (!I.Entries.empty())
       One.push_back(std::move(I));

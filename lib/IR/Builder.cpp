@@ -42,7 +42,7 @@ static const Expr *add(Builder &B, Expr E) {
 
 const Expr *Builder::make(Op K, const Type *Ty, Exprs Operands) {
   Expr E = node(K, Ty, Operands);
-  if (K >= Op::Call)
+  if (hasTrait(K, NodeInfo::Invokes))
     E.Loc = Loc;
   return add(*this, std::move(E));
 }
@@ -193,7 +193,7 @@ const Expr *Builder::binary(Op K, const Expr *Left, const Expr *Right) {
     return Left;
   if (Right->asInt() == 1 && K == Op::Mul)
     return Left;
-  bool Compares = K >= Op::Eq && K <= Op::Ge && !Left->Ty->isVector();
+  bool Compares = hasTrait(K, NodeInfo::Compares) && !Left->Ty->isVector();
   return make(K, Compares ? Types.boolType() : Left->Ty, {Left, Right});
 }
 
@@ -225,10 +225,8 @@ const Expr *Builder::call(Function *Callee, Exprs Arguments) {
 const Expr *Builder::named(Op K, const Twine &Name, const Type *Ty,
                            Exprs Arguments) {
   Expr E = node(K, Ty, Arguments);
-  E.Name = M.save(Name.str());
+  E.setName(M.save(Name.str()));
   E.Loc = Loc;
-  if (K == Op::Native || K == Op::NativeValue)
-    E.Is = intrinsicSpelled(E.Name);
   return add(*this, std::move(E));
 }
 
@@ -323,7 +321,9 @@ void Builder::evaluate(const Expr *Value) {
 }
 
 void Builder::emitScope(Block Body) {
-  if (any_of(Body, [](const Stmt &S) { return S.K <= Stmt::DeclareArray; }))
+  if (any_of(Body, [](const Stmt &S) {
+        return S.K == Stmt::Declare || S.K == Stmt::DeclareArray;
+      }))
     emit(Stmt::Scope).Bodies.push_back(std::move(Body));
   else
     emit(std::move(Body));

@@ -26,11 +26,11 @@ static std::optional<bool> compare(Op K, const Number &X, const Number &Y) {
   }
 }
 
-std::optional<APInt> foldIntegers(Op K, const Type *Result,
-                                  ArrayRef<APSInt> Operands) {
+static std::optional<APInt> foldIntegers(Op K, const Type *Result,
+                                         ArrayRef<APSInt> Operands) {
   const APSInt &X = Operands.front(), &Y = Operands.back();
-  if (std::optional<bool> Holds = compare(K, X, Y))
-    return APInt(Result->Bits, *Holds);
+  if (hasTrait(K, NodeInfo::Compares))
+    return APInt(Result->Bits, *compare(K, APSInt::compareValues(X, Y), 0));
   auto If = [](bool Defined, auto Compute) -> std::optional<APInt> {
     return Defined ? std::optional<APInt>(Compute()) : std::nullopt;
   };
@@ -70,6 +70,27 @@ std::optional<APInt> foldIntegers(Op K, const Type *Result,
   }
 }
 
+std::optional<int64_t> foldNumbers(const Expr *E,
+                                   ArrayRef<KnownNumber> Operands) {
+  SmallVector<APSInt, 2> Numbers;
+  for (auto [Value, Ty] : Operands) {
+    if (!Value || Ty->Bits > 64)
+      return std::nullopt;
+    Numbers.emplace_back(APInt(64, *Value, true).trunc(Ty->Bits),
+                         !Ty->Signed && !Ty->isPointer());
+  }
+  if (Numbers.empty() || !(E->Ty->isInt() || E->Ty->isBool()) ||
+      E->Ty->Bits > 64)
+    return std::nullopt;
+  if (E->K == Op::Difference)
+    return (*Operands[0].Value - *Operands[1].Value) /
+           std::max<int64_t>(1, Operands[0].Ty->Element->Size);
+  std::optional<APInt> Value = foldIntegers(E->K, E->Ty, Numbers);
+  if (!Value)
+    return std::nullopt;
+  return E->Ty->Signed ? Value->getSExtValue() : Value->getZExtValue();
+}
+
 template <typename Real> static Real hostValue(const APFloat &X) {
   if constexpr (std::is_same_v<Real, float>)
     return X.convertToFloat();
@@ -94,7 +115,7 @@ static std::optional<APFloat> callHost(Result (*Function)(Parameters...),
 static std::optional<APFloat> foldMath(const Expr *E,
                                        ArrayRef<APFloat> Arguments) {
 #define MATH(Function, Flags)                                                  \
-  if (E->Name == #Function)                                                    \
+  if (E->Math == MathFunction::Function)                                       \
     return E->Ty->Bits == 32 ? callHost<float>(::Function##f, Arguments)       \
                              : callHost<double>(::Function, Arguments);
 #include "offloadcc/IR/Math.def"

@@ -16,6 +16,14 @@ bool Expr::isPlace() const {
   return Root == Op::Variable || Root == Op::Global || Root == Op::Deref;
 }
 
+void Expr::setName(StringRef Saved) {
+  Name = Saved;
+  if (K == Op::Native || K == Op::NativeValue)
+    Is = intrinsicSpelled(Name);
+  else if (K == Op::Math)
+    Math = mathFunctionNamed(Name);
+}
+
 std::optional<int64_t> Expr::asInt() const {
   if (K != Op::Int || Ty->Bits > 64)
     return std::nullopt;

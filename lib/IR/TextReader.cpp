@@ -1,4 +1,5 @@
 #include "Tree.h"
+#include "Upgrade.h"
 #include "offloadcc/IR/Builder.h"
 #include "offloadcc/IR/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,7 +19,8 @@ public:
     if (head(item(Top, 0)) != "offloadcc-ir")
       return errorAt(File, Top.Text, "this is not offloadcc's IR");
     const Tree &Header = Top.Items.front();
-    if (number(item(Header, 1)) != IRVersion)
+    Version = number(item(Header, 1));
+    if (Version < 1 || Version > IRVersion)
       fail(Header, "this version of the IR is not known to this release");
     M.Wraps = Header.attribute("wraps");
     M.Cxx = Header.attribute("c++");
@@ -31,8 +33,12 @@ public:
         record(item(T, 1));
     for (const Tree &T : Items)
       define(T);
-    return Failure.empty() ? Error::success()
-                           : errorAt(File, FailedAt, Failure);
+    if (!Failure.empty())
+      return errorAt(File, FailedAt, Failure);
+    if (Version < IRVersion)
+      upgradeVersion1(to_vector(make_second_range(Records)),
+                      to_vector(make_second_range(Functions)));
+    return Error::success();
   }
 
 private:
@@ -206,10 +212,13 @@ private:
         fail(F, "expected the name of a field");
       Fields.push_back(
           {item(F, 0).Text.str(), type(item(F, 2)), number(item(F, 1))});
+#define FIELD_FLAG(Member, Word) Fields.back().Member = F.attribute(Word);
+#include "offloadcc/IR/Flags.def"
     }
 
     InTheMaking.erase(Id.Text);
-    Record->Union = T->attribute("union");
+#define RECORD_FLAG(Member, Word) Record->Member = T->attribute(Word);
+#include "offloadcc/IR/Flags.def"
     TypeTable::defineRecord(Record, std::move(Fields), number(item(*T, 2)),
                             std::max<uint64_t>(1, number(item(*T, 3))));
     return Record;
@@ -238,8 +247,9 @@ private:
       Variable *V = lookup(Variables, T);
       return V ? B.use(V) : B.i64(0);
     }
-    std::optional<Op> K = StringSwitch<std::optional<Op>>(head(T))
-#define EXPR(Kind, Name, Operands) .Case(Name, Op::Kind)
+    std::optional<Op> K = StringSwitch<std::optional<Op>>(
+                              Version == 1 ? upgradedKind(head(T)) : head(T))
+#define EXPR(Kind, Name, Operands, Traits) .Case(Name, Op::Kind)
 #include "offloadcc/IR/Nodes.def"
                               .Default(std::nullopt);
     if (!K || T.Items.size() < 2) {
@@ -256,17 +266,17 @@ private:
       E.Bits = literal(item(T, 2), E.Ty);
       return M.addExpr(std::move(E));
     }
+    StringRef Name;
     for (const Tree &Item : drop_begin(T.Items, 2))
       if (Item.K == Tree::String)
-        E.Name = M.save(Item.unescaped());
+        Name = M.save(Item.unescaped());
       else if (hasSigil(Item, '&'))
         E.Object = lookup(Globals, Item);
       else if (hasSigil(Item, '@'))
         E.Callee = lookup(Functions, Item);
       else
         E.Operands.push_back(expr(Item));
-    if (E.K == Op::Native || E.K == Op::NativeValue)
-      E.Is = intrinsicSpelled(E.Name);
+    E.setName(Name);
     return M.addExpr(std::move(E));
   }
 
@@ -274,13 +284,8 @@ private:
     const Tree &Id = item(T, 0);
     Variable *V = B.variable(name(Id, '%'), type(item(T, 1)));
     V->Loc = location(T, Implied);
-    V->Restrict = T.attribute("restrict");
-    V->Volatile = T.attribute("volatile");
-    V->ReadOnly = T.attribute("read-only");
-    V->Shared = T.attribute("shared");
-    V->ByAddress = T.attribute("by-address");
-    V->Unobserved = T.attribute("unobserved");
-    V->Frame = T.attribute("frame");
+#define VARIABLE_FLAG(Member, Word) V->Member = T.attribute(Word);
+#include "offloadcc/IR/Flags.def"
     V->Align = number(T, "align");
     V->Argument = number(T, "argument");
     V->Extent = number(T, "extent");
@@ -290,7 +295,7 @@ private:
   Stmt stmt(const Tree &T) {
     std::optional<Stmt::Kind> K =
         StringSwitch<std::optional<Stmt::Kind>>(head(T))
-#define STMT(Kind, Name, MinOperands, MaxOperands, Bodies)                     \
+#define STMT(Kind, Name, MinOperands, MaxOperands, Bodies, Traits)             \
   .Case(Name, Stmt::Kind)
 #include "offloadcc/IR/Nodes.def"
             .Default(std::nullopt);
@@ -300,8 +305,18 @@ private:
       return S;
     }
     S.K = *K;
-    S.Simd = T.attribute("simd");
-    S.Masked = T.attribute("masked");
+#define STMT_FLAG(Member, Word) S.Member = T.attribute(Word);
+#include "offloadcc/IR/Flags.def"
+    S.Runs = T.attribute("parallel")   ? Verdict::Parallel
+             : T.attribute("in-order") ? Verdict::InOrder
+                                       : Verdict::None;
+    if (T.attribute("why"))
+      S.Why = M.save(string(T, "why"));
+    if (S.K == Stmt::Reduce)
+      S.Reduces.By = StringSwitch<Combiner>(string(T, "by"))
+#define COMBINER(Id, Word, Spelling) .Case(Word, Combiner::Id)
+#include "offloadcc/IR/Combiners.def"
+                         .Default(Combiner::None);
     S.Loc = location(T);
     for (const Tree &Item : drop_begin(T.Items))
       if (Item.K == Tree::String)
@@ -384,13 +399,8 @@ private:
     F.Description = string(T, "description");
     F.Variant = string(T, "variant");
     F.Symbol = string(T, "symbol");
-    F.Exported = T.attribute("exported");
-    F.AlwaysInline = T.attribute("always-inline");
-    F.NeverInline = T.attribute("never-inline");
-    F.InLibrary = T.attribute("in-library");
-    F.External = T.attribute("external");
-#define FLOAT_RULE(Rule, Word) F.Floats.Rule = T.attribute(Word);
-#include "offloadcc/IR/FloatRules.def"
+#define FUNCTION_FLAG(Member, Word) F.Member = T.attribute(Word);
+#include "offloadcc/IR/Flags.def"
     if (T.attribute("domain")) {
       std::string Names = string(T, "domain");
       F.Domain.emplace();
@@ -426,6 +436,7 @@ private:
   Module &M;
   Builder B;
   MemoryBufferRef File;
+  uint64_t Version = 0;
   std::string Failure;
   StringRef FailedAt, CurrentFile;
   const Tree Missing;

@@ -130,25 +130,24 @@ private:
   void record(const Type &T) {
     Out << "(record $" << RecordNames(&T, T.Name) << ' ' << T.Size << ' '
         << T.Align;
-    flag(T.Union, "union");
+#define RECORD_FLAG(Member, Word) flag(T.Member, Word);
+#include "offloadcc/IR/Flags.def"
     for (const Field &F : T.Fields) {
       Out << "\n  (" << F.Name << ' ' << F.Offset;
       type(F.Ty);
+#define FIELD_FLAG(Member, Word) flag(F.Member, Word);
+#include "offloadcc/IR/Flags.def"
       Out << ')';
     }
     Out << ")\n";
   }
 
   void expr(const Expr *E) {
-    static constexpr StringLiteral Names[] = {
-#define EXPR(Kind, Name, Operands) Name,
-#include "offloadcc/IR/Nodes.def"
-    };
     if (E->Var) {
       Out << " %" << VariableNames(E->Var, E->Var->Name);
       return;
     }
-    Out << " (" << Names[static_cast<unsigned>(E->K)];
+    Out << " (" << infoOf(E->K).Name;
     type(E->Ty);
     if (E->K == Op::Int)
       Out << ' ' << toString(E->Bits, 10, E->Ty->Signed);
@@ -180,13 +179,8 @@ private:
   void variable(const Variable &V, Location Implied) {
     Out << "(%" << VariableNames(&V, V.Name);
     type(V.Ty);
-    flag(V.Restrict, "restrict");
-    flag(V.Volatile, "volatile");
-    flag(V.ReadOnly, "read-only");
-    flag(V.Shared, "shared");
-    flag(V.ByAddress, "by-address");
-    flag(V.Unobserved, "unobserved");
-    flag(V.Frame, "frame");
+#define VARIABLE_FLAG(Member, Word) flag(V.Member, Word);
+#include "offloadcc/IR/Flags.def"
     attribute("align", V.Align);
     attribute("argument", V.Argument);
     attribute("extent", V.Extent);
@@ -196,13 +190,9 @@ private:
   }
 
   void block(const Block &Body, unsigned Depth) {
-    static constexpr StringLiteral Names[] = {
-#define STMT(Kind, Name, MinOperands, MaxOperands, Bodies) Name,
-#include "offloadcc/IR/Nodes.def"
-    };
     Out << " {";
     for (const Stmt &S : Body) {
-      (Out << '\n').indent(2 * Depth) << '(' << Names[S.K];
+      (Out << '\n').indent(2 * Depth) << '(' << infoOf(S.K).Name;
       if (S.Var) {
         Out << ' ';
         variable(*S.Var, S.Loc);
@@ -213,8 +203,15 @@ private:
         string(S.Text);
       for (const Expr *Operand : S.Operands)
         expr(Operand);
-      flag(S.Simd, "simd");
-      flag(S.Masked, "masked");
+      flag(S.Runs == Verdict::Parallel, "parallel");
+      flag(S.Runs == Verdict::InOrder, "in-order");
+      attribute("why", S.Why);
+#define COMBINER(Id, Word, Spelling)                                           \
+  if (S.Reduces.By == Combiner::Id)                                            \
+    attribute("by", Word);
+#include "offloadcc/IR/Combiners.def"
+#define STMT_FLAG(Member, Word) flag(S.Member, Word);
+#include "offloadcc/IR/Flags.def"
       location(S.Loc);
       for (const Block &Inner : S.Bodies)
         block(Inner, Depth + 1);
@@ -258,13 +255,8 @@ private:
     attribute("description", F.Description);
     attribute("variant", F.Variant);
     attribute("symbol", F.Symbol);
-    flag(F.Exported, "exported");
-    flag(F.AlwaysInline, "always-inline");
-    flag(F.NeverInline, "never-inline");
-    flag(F.InLibrary, "in-library");
-    flag(F.External, "external");
-#define FLOAT_RULE(Rule, Word) flag(F.Floats.Rule, Word);
-#include "offloadcc/IR/FloatRules.def"
+#define FUNCTION_FLAG(Member, Word) flag(F.Member, Word);
+#include "offloadcc/IR/Flags.def"
     if (F.Domain) {
       Out << " :domain=";
       string(join(*F.Domain, " "));

@@ -106,8 +106,7 @@ void TypeTable::defineRecord(Type *Record, std::vector<Field> Fields,
   Record->Align = Align;
 }
 
-const Type *TypeTable::naturalRecord(StringRef Name,
-                                     std::vector<Field> Fields) {
+Type *TypeTable::naturalRecord(StringRef Name, std::vector<Field> Fields) {
   uint64_t Size = 0, Align = 1;
   for (Field &F : Fields) {
     F.Offset = alignTo(Size, F.Ty->Align);

@@ -1,5 +1,4 @@
 #include "offloadcc/IR/Verifier.h"
-#include "offloadcc/IR/Math.h"
 #include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Reachable.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -79,7 +78,7 @@ bool wellTyped(const Expr *E) {
   case Op::CallIndirect:
     return First && First->isInt();
   case Op::Math:
-    return First && mathFlags(E->Name);
+    return First && E->Math != MathFunction::None;
   case Op::AtomicAdd:
     return First->isPointer() && alike(First->Element, Ty) && alike(Last, Ty);
   case Op::Text:
@@ -103,10 +102,75 @@ bool fitsFormat(const Stmt &Print) {
          });
 }
 
-bool declares(const Stmt &S) {
-  return is_contained(
-      {Stmt::Declare, Stmt::DeclareArray, Stmt::Map, Stmt::Fetch, Stmt::Peek},
-      S.K);
+bool fitsClause(const Stmt &S) {
+  const Type *Ty = S.operand(0)->Ty;
+  Combiner By = S.Reduces.By;
+  bool IsProduct =
+      By == Combiner::RealOfProduct || By == Combiner::ImaginaryOfProduct;
+  bool IsBitwise =
+      is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, By);
+  return S.operand(0)->isPlace() && Ty == S.operand(1)->Ty &&
+         !Ty->isAggregate() &&
+         (S.Operands.size() == 2 || S.operand(2)->Ty->isBool()) &&
+         (By == Combiner::None) == (S.K == Stmt::LastValue) &&
+         (By == Combiner::None || !Ty->isPointer()) &&
+         (Ty->isFloat() ? !IsBitwise : !IsProduct) &&
+         (!S.Callee || S.Callee->MultipliesComplex);
+}
+
+/// Clauses are the last statements of a parallel map. The parts of a complex
+/// product follow each other.
+bool endsIteration(const Stmt &Clause, const Stmt *Map) {
+  if (!Map || Map->Runs != Verdict::Parallel)
+    return false;
+  Statements Body = Map->Bodies[0];
+  auto Count = [&](Combiner By) {
+    return count_if(make_range(Body.begin(), &Clause + 1),
+                    [&](const Stmt &S) { return S.Reduces.By == By; });
+  };
+  bool IsLast = &Clause == &Body.back();
+  if (IsLast || Clause.Reduces.By == Combiner::ImaginaryOfProduct)
+    if (Count(Combiner::RealOfProduct) != Count(Combiner::ImaginaryOfProduct))
+      return false;
+  return IsLast || (&Clause + 1)->has(NodeInfo::Clause);
+}
+
+uint32_t constructsIn(const Type *T) {
+  bool HasSpace =
+      T->isPointer() && T->In != Space::Unknown && T->In != Space::Outer;
+  return HasSpace || T->isVector() || T->Lanes.K != Shape::Unknown
+             ? Constructs::Lowered
+             : 0;
+}
+
+uint32_t constructsIn(const Expr *E) {
+  if (E->Is == Intrinsic::Setting)
+    return Constructs::Setting;
+  if (E->Is == Intrinsic::Arena)
+    return Constructs::Arena | Constructs::SupportCode;
+  if (E->K == Op::TypeName ||
+      (E->Is != Intrinsic::None && !E->has(IntrinsicInfo::InSource)))
+    return Constructs::SupportCode;
+  return constructsIn(E->Ty) |
+         (E->K == Op::CallIndirect ? Constructs::IndirectCall
+          : E->K == Op::MulAdd     ? Constructs::MulAdd
+          : E->K == Op::Convert    ? Constructs::Conversion
+                                   : 0);
+}
+
+uint32_t constructsIn(const Stmt &S) {
+  if (S.K == Stmt::Map)
+    return Constructs::Map |
+           (S.Runs == Verdict::None ? Constructs::UnjudgedMap : 0) |
+           (S.Why.empty() ? 0 : Constructs::SerialMap);
+  return S.has(NodeInfo::Clause)      ? Constructs::Clause
+         : S.has(NodeInfo::Transfers) ? Constructs::Transfer
+         : S.K == Stmt::Refuse        ? Constructs::Refusal
+         : S.K == Stmt::Print         ? Constructs::Print
+         : S.K == Stmt::Fail          ? Constructs::Fail
+         : S.Simd                     ? Constructs::SimdLoop
+         : S.Masked                   ? Constructs::Lowered
+                                      : 0;
 }
 
 class Verifier {
@@ -114,21 +178,22 @@ public:
   void function(const Function &F) {
     Current = &F;
     At = F.Loc;
-    InScope = {F.Parameters.begin(), F.Parameters.end()};
+    Found |= constructsIn(F.Result) |
+             (F.Role == Function::Entry    ? Constructs::Entry
+              : F.Role == Function::Helper ? 0
+                                           : Constructs::Launch);
+    InScope.clear();
+    for (const Variable *P : F.Parameters)
+      declare(P);
     Labels.clear();
-    forEachStmt(F.Body, [&](const Stmt &S) {
-      if (S.K == Stmt::Label)
-        require(Labels.insert(S.Text).second, "a label stands twice");
-    });
+    findLabels(F.Body, nullptr);
     block(F.Body, nullptr);
   }
 
   void expr(const Expr *E) {
-    static constexpr std::pair<StringLiteral, int> Kinds[] = {
-#define EXPR(Kind, Name, Operands) {Name, Operands},
-#include "offloadcc/IR/Nodes.def"
-    };
-    auto [Name, Count] = Kinds[static_cast<unsigned>(E->K)];
+    StringRef Name = infoOf(E->K).Name;
+    int Count = infoOf(E->K).MaxOperands;
+    Found |= constructsIn(E);
     for (const Expr *Operand : E->Operands)
       expr(Operand);
     if (require(Count < 0 || std::cmp_equal(Count, E->Operands.size()),
@@ -152,9 +217,20 @@ public:
   }
 
   std::string Failure;
+  uint32_t Found = 0;
 
 private:
+  void findLabels(const Block &Body, const Stmt *Map) {
+    for (const Stmt &S : Body) {
+      if (S.K == Stmt::Label)
+        require(Labels.try_emplace(S.Text, Map).second, "a label stands twice");
+      for (const Block &Inner : S.Bodies)
+        findLabels(Inner, S.K == Stmt::Map ? &S : Map);
+    }
+  }
+
   void declare(const Variable *V) {
+    Found |= constructsIn(V->Ty);
     require(InScope.insert(V).second, "'" + V->Name + "' is declared twice");
   }
 
@@ -183,20 +259,25 @@ private:
     case Stmt::Continue:
       return CanContinue;
     case Stmt::Return:
-      return First ? First == Current->Result : Current->Result->isVoid();
+      return !InMap &&
+             (First ? First == Current->Result : Current->Result->isVoid());
     case Stmt::Goto:
-      return Labels.contains(S.Text);
+      return Labels.contains(S.Text) && Labels.lookup(S.Text) == InMap;
     case Stmt::Map:
-      return S.Var->Ty->isInt() && First->isInt();
+      return S.Var->Ty->isInt() && First->isInt() &&
+             (S.Why.empty() || S.Runs == Verdict::InOrder);
+    case Stmt::Reduce:
+    case Stmt::LastValue:
+      return fitsClause(S) && endsIteration(S, Parent);
+    case Stmt::Guard:
+      return First->isBool() && endsIteration(S, Parent) &&
+             &S != Parent->Bodies[0].data() && (&S - 1)->has(NodeInfo::Clause);
     case Stmt::Directive:
       return StringRef(S.Text).count('%') == S.Operands.size();
     case Stmt::Print:
       return fitsFormat(S);
-    case Stmt::Launch:
-      return Current->Role == Function::Host;
     case Stmt::Peek:
-      return First == S.Var->Ty && S.operand(0)->isPlace() &&
-             Current->Role == Function::Host;
+      return First == S.Var->Ty && S.operand(0)->isPlace();
     case Stmt::CopyIn:
     case Stmt::CopyOut:
       if (!S.Text.empty() &&
@@ -207,7 +288,7 @@ private:
       [[fallthrough]];
     case Stmt::Allocate:
     case Stmt::Free:
-      return Current->Role == Function::Host && First->isPointer() &&
+      return First->isPointer() &&
              all_of(drop_begin(S.Operands), [](const Expr *Bound) {
                return Bound->Ty->isInt() && Bound->Ty->Bits == 64;
              });
@@ -217,23 +298,21 @@ private:
   }
 
   void stmt(const Stmt &S, const Stmt *Parent) {
-    struct Form {
-      StringLiteral Name;
-      int Min, Max;
-      size_t Bodies;
-    };
-    static constexpr Form Forms[] = {
-#define STMT(Kind, Name, Min, Max, Bodies) {Name, Min, Max, Bodies},
-#include "offloadcc/IR/Nodes.def"
-    };
-    const Form &F = Forms[S.K];
+    const NodeInfo &F = infoOf(S.K);
+    Found |= constructsIn(S);
     At = S.Loc;
     int Count = static_cast<int>(S.Operands.size());
-    if (!require(Count >= F.Min && (F.Max < 0 || Count <= F.Max) &&
-                     S.Bodies.size() == F.Bodies &&
-                     declares(S) == (S.Var != nullptr) &&
-                     (S.K == Stmt::Launch) == (S.Callee != nullptr),
-                 "'" + F.Name + "' is malformed"))
+    if (!require(
+            Count >= F.MinOperands &&
+                (F.MaxOperands < 0 || Count <= F.MaxOperands) &&
+                S.Bodies.size() == F.Bodies &&
+                S.has(NodeInfo::Declares) == (S.Var != nullptr) &&
+                (S.K == Stmt::Launch ||
+                 S.Reduces.By == Combiner::RealOfProduct) ==
+                    (S.Callee != nullptr) &&
+                (S.K == Stmt::Map || S.Runs == Verdict::None) &&
+                (Current->Role == Function::Host || !S.has(NodeInfo::OnHost)),
+            "'" + F.Name + "' is malformed"))
       return;
     // Only an initialiser may name the variable that its statement declares.
     if (S.K == Stmt::Declare)
@@ -249,6 +328,7 @@ private:
                                         (CanBreak && S.K != Stmt::Map));
     SaveAndRestore Continues(CanContinue, CanContinue || S.K == Stmt::Loop ||
                                               S.K == Stmt::Map);
+    SaveAndRestore Iterating(InMap, S.K == Stmt::Map ? &S : InMap);
     for (const Block &Inner : S.Bodies)
       block(Inner, &S);
     if (S.K == Stmt::Map)
@@ -265,13 +345,23 @@ private:
   const Function *Current = nullptr;
   Location At;
   SmallPtrSet<const Variable *, 32> InScope;
-  StringSet<> Labels;
+  /// The innermost map around each label, and around the present statement.
+  StringMap<const Stmt *> Labels;
+  const Stmt *InMap = nullptr;
   bool CanBreak = false, CanContinue = false;
 };
 
 } // namespace
 
-Error verify(const Module &M) {
+StringRef Constructs::describeAny(uint32_t Wanted) const {
+#define CONSTRUCT(Id, Description)                                             \
+  if (Bits & Wanted & Id)                                                      \
+    return Description;
+#include "offloadcc/IR/Constructs.def"
+  return "";
+}
+
+Error verify(const Module &M, Constructs *Found) {
   Verifier V;
   std::vector<Function *> Functions = allFunctions(M);
   for (const IndirectCallee &Callee : M.Callees) {
@@ -289,9 +379,30 @@ Error verify(const Module &M) {
         G->Init)
       V.expr(G->Init);
   }
-  for (const Function *F : Functions)
+  // An indirect callee counts only once a call has been made direct to it.
+  DenseSet<const Function *> Reached(
+      from_range, M.Callees.empty() ? Functions : reachableFunctions(M.Roots));
+  for (const Function *F : Functions) {
+    V.Found = 0;
     V.function(*F);
+    if (Found && Reached.contains(F))
+      Found->Bits |= V.Found;
+  }
   return V.Failure.empty() ? Error::success() : createStringError(V.Failure);
+}
+
+bool isAsLowered(const Module &M) {
+  DenseSet<const Function *> Roots(from_range, M.Roots);
+  Verifier V;
+  for (const Function *F : allFunctions(M)) {
+    V.function(*F);
+    V.require(Roots.contains(F) == (F->Role == Function::Entry),
+              "its role does not fit");
+  }
+  return V.Failure.empty() && Roots.size() == M.Roots.size() &&
+         !(V.Found &
+           (Constructs::SerialMap | Constructs::Clause | Constructs::Launch |
+            Constructs::Lowered | Constructs::SupportCode));
 }
 
 } // namespace offloadcc

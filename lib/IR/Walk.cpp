@@ -63,13 +63,6 @@ bool contains(Statements Body, Stmt::Kind K) {
   return anyStmt(Body, [&](const Stmt &S) { return S.K == K; });
 }
 
-bool hasEffects(const Expr *E) {
-  return anyExpr(E, [](const Expr *Node) {
-    return Node->isCall() || Node->K == Op::AtomicAdd ||
-           (Node->K == Op::Native && Node->has(IntrinsicInfo::Acts));
-  });
-}
-
 bool sameExpr(const Expr *A, const Expr *B) {
   return A->K == B->K && A->Ty == B->Ty && A->Var == B->Var &&
          A->Object == B->Object && A->Callee == B->Callee &&
@@ -106,7 +99,7 @@ VariableSet freeVariables(Statements Body) {
 VariableSet assignedVariables(Statements Body) {
   VariableSet Found;
   forEachStmt(Body, [&](const Stmt &S) {
-    if (Variable *V = S.K == Stmt::Assign ? holderOf(S.operand(0)) : nullptr)
+    if (Variable *V = S.target() ? holderOf(S.target()) : nullptr)
       Found.insert(V);
   });
   return Found;

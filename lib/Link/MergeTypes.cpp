@@ -42,9 +42,7 @@ private:
   };
 
   const Type *completed(const Type *Record) const {
-    // These two are the frontend's names for what has none.
-    return Record->Size != 0 || !Record->Fields.empty() ||
-                   Record->Name == "opaque" || Record->Name == "unnamed"
+    return Record->Size != 0 || !Record->Fields.empty() || Record->Nameless
                ? Record
                : Defined.lookup_or(Record->Name, Record);
   }
@@ -91,7 +89,8 @@ private:
     std::vector<Field> Fields = T->Fields;
     for (Field &F : Fields)
       F.Ty = merged(F.Ty);
-    Class.Record->Union = T->Union;
+#define RECORD_FLAG(Member, Word) Class.Record->Member = T->Member;
+#include "offloadcc/IR/Flags.def"
     TypeTable::defineRecord(Class.Record, std::move(Fields), T->Size, T->Align);
     return Class.Record;
   }

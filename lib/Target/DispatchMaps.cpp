@@ -1,5 +1,4 @@
-#include "offloadcc/IR/Walk.h"
-#include "offloadcc/Target/GpuPipeline.h"
+#include "TargetPasses.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>

@@ -1,13 +1,11 @@
 #include "offloadcc/Target/GpuPipeline.h"
-#include "offloadcc/IR/Walk.h"
-#include "offloadcc/Transforms/Transfers.h"
+#include "TargetPasses.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-/// The largest tables stay with the host's data, until the rest fit.
-static void limitConstants(Module &M, uint64_t Limit) {
+void limitConstants(Module &M, uint64_t Limit) {
   SmallVector<Global *, 0> Tables =
       reachableGlobals(reachableFunctions(M.Roots)).takeVector();
   sort(Tables, [](const Global *A, const Global *B) {
@@ -18,59 +16,16 @@ static void limitConstants(Module &M, uint64_t Limit) {
     G->Constant = G->Constant && (Total += alignTo(G->Ty->Size, 16)) <= Limit;
 }
 
-void planLaunches(Module &M, const Target &T, const TargetOptions &Options,
-                  Report &Out) {
-  runPasses(M, {
-                   [&] { limitConstants(M, Options.ConstantLimit); },
-                   [&] {
-                     if (!T.runsInOrder())
-                       lowerMaps(M, Options.Standalone);
-                   },
-                   [&] { splitLaunches(M, Options.Standalone, Out); },
-                   [&] { addTransfers(M); },
-                   [&] { pruneTransfers(M, T.redundancy(), Out); },
-               });
-}
-
 void legaliseForGpu(Module &M, const Target &T, const Abilities &Can,
-                    const TargetOptions &Options, TargetCode &Code,
-                    Report &Out) {
-  checkRequirements(M, T.name(), Can, Out);
+                    const TargetOptions &Options, TargetCode &Code, Report &Out,
+                    StringRef Pipeline) {
+  PassRun Run{M, T, Options, Out, Can, std::move(Code)};
+  runPasses("check-requirements", Run);
   if (none_of(M.Roots,
               [](const Function *F) { return F->Role == Function::Host; }))
-    planLaunches(M, T, Options, Out);
-  std::vector<std::string> &Messages = Code.Messages;
-  ArenaNeeds Needs;
-  runPasses(
-      M,
-      {
-          [&] {
-            contract(M, !Options.Vectors.Exact &&
-                            (Can.FusedMultiplyAdd || Options.Vectors.Fuses));
-          },
-          [&] { dispatchMaps(M, T, Code); },
-          [&] {
-            Needs.Print = functionsReaching(M.Roots, Stmt::Print);
-            lowerPrints(M, Options.Standalone, Messages);
-          },
-          [&] { duplicateBySpace(M, Out); },
-          [&] {
-            Needs.Addresses = functionsReaching(M.Roots, [](const Function &F) {
-              return anyExpr(F.Body,
-                             [](const Expr *E) { return E->Ty->isAddress(); });
-            });
-            Needs.Globals = lowerAddresses(M);
-          },
-          [&] { lowerFailures(M, Options.Standalone, Messages); },
-          [&] { passArena(M); },
-          [&] {
-            lowerTransfers(M, Needs,
-                           [&](Builder &B, const Stmt &S, const Expr *Request) {
-                             T.emitTransfer(B, S, Request);
-                           });
-          },
-          [&] { settleConstParameters(M); },
-      });
+    runPasses("plan-launches", Run);
+  runPasses(Pipeline, Run);
+  Code = std::move(Run.Code);
 }
 
 std::string printKernels(Module &M, const Dialect &D,

@@ -1,5 +1,5 @@
 #include "LinkedKernels.h"
-#include "offloadcc/IR/Builder.h"
+#include "TargetPasses.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -8,8 +8,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// A device calls every kernel alike: with the arena, and the addresses of the
-/// other arguments.
 static void takeArgumentsByAddress(Builder &B, Function &Kernel) {
   const Type *Address = B.Types.pointer(B.Types.voidType(), Space::Private);
   Variable *List =
@@ -26,18 +24,29 @@ static void takeArgumentsByAddress(Builder &B, Function &Kernel) {
   Kernel.Parameters = {Kernel.Parameters.front(), List};
 }
 
+static std::vector<Function *> launchedKernels(const Module &M) {
+  std::vector<Function *> Kernels = reachableFunctions(M.Roots);
+  erase_if(Kernels, [](const Function *F) {
+    return F->Role != Function::Kernel || F->Exported;
+  });
+  return Kernels;
+}
+
+void takeArgumentsByAddress(Module &M) {
+  Builder B(M);
+  for (Function *Kernel : launchedKernels(M))
+    takeArgumentsByAddress(B, *Kernel);
+}
+
 TargetCode compileLinkedKernels(Module &M, const Target &T,
                                 const TargetOptions &Options, Report &Out) {
   TargetCode Code;
-  legaliseForGpu(M, T, {}, Options, Code, Out);
-  Builder B(M);
+  legaliseForGpu(M, T, {}, Options, Code, Out, "linked-c");
   std::string Starters, List;
-  for (Function *F : reachableFunctions(M.Roots))
-    if (F->Role == Function::Kernel && !F->Exported) {
-      takeArgumentsByAddress(B, *F);
-      Starters += "OFFLOADCC_STARTER(" + F->Symbol + ")\n";
-      List += "    OFFLOADCC_KERNEL(" + F->Symbol + "),\n";
-    }
+  for (const Function *F : launchedKernels(M)) {
+    Starters += "OFFLOADCC_STARTER(" + F->Symbol + ")\n";
+    List += "    OFFLOADCC_KERNEL(" + F->Symbol + "),\n";
+  }
   Code.Source = supportCode(Options, "device.h") +
                 supportCode(Options, "device/linked.h") +
                 printKernels(M,

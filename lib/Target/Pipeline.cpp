@@ -1,32 +1,86 @@
-// The passes that every target starts with, and how a list of passes is run.
+// Each target's passes in order, and how they are run.
 
-#include "offloadcc/Analysis/Limits.h"
+#include "offloadcc/Target/Pipeline.h"
+#include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
-#include "offloadcc/Target/Target.h"
-#include "offloadcc/Transforms/Settings.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-void runPasses(Module &M, ArrayRef<std::function<void()>> Passes) {
-  for (const std::function<void()> &Pass : Passes) {
-    Pass();
-    if (Error E = verify(M))
-      reportFatalUsageError("internal error: " + Twine(toString(std::move(E))));
-  }
+ArrayRef<Pipeline> allPipelines() {
+  // clang-format off
+  static const Pipeline All[] = {
+      // The errors of the language, which are the same for every target.
+      {"check-entries", {"devirtualise", "report-refusals", "check-limits", "take-settings",
+                         "check-spaces", "serialise-inner-maps", "privatise"}},
+      // What each target's own list is preceded by.
+      {"schedule", {"check-maps", "serialise-in-order-maps", "apply-schedule"}},
+      {"check", {"check-entries", "check-maps", "serialise-in-order-maps"}},
+
+      {"cpu_serial", {"contract", "use-hosts-complex-math", "serialise-maps",
+                      "add-variants", "pass-output", "settle-const"}},
+      {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "parallelise",
+                      "add-variants", "pass-output", "settle-const"}},
+
+      // Any device that has its own memory. IR is saved between these two.
+      {"plan-launches", {"limit-constants", "lower-maps", "split-launches", "add-transfers",
+                         "prune-transfers"}},
+      {"lower-launches", {"contract", "dispatch-maps", "lower-prints", "duplicate",
+                          "lower-addresses", "lower-failures", "pass-arena", "lower-transfers",
+                          "settle-const"}},
+
+      // These follow plan-launches.
+      {"opencl", {"keep-access-order", "lower-launches", "widen-floats", "drop-restricts",
+                  "spill-arguments", "disguise-bools", "add-kernels-without-stride",
+                  "guard-whole-groups", "join-tables", "settle-opencl-math"}},
+      {"cuda", {"lower-launches", "drop-restricts", "spill-arguments",
+                "add-kernels-without-stride", "pass-pointers-directly", "keep-strides-rolled",
+                "separate-initialisers"}},
+      {"linked-c", {"lower-launches", "take-arguments-by-address"}},
+  };
+  // clang-format on
+  return All;
 }
 
-void checkEntries(Module &M, Report &Out) {
-  runPasses(M, {
-                   [&] { devirtualise(M, Out); },
-                   [&] { reportRefusals(M, Out); },
-                   [&] { checkLimits(M, Out); },
-                   [&] { takeSettings(M, Out); },
-                   [&] { checkSpaces(M, Out); },
-                   [&] { serialiseInnerMaps(M); },
-                   [&] { checkMaps(M, Out); },
-               });
+/// `Present` describes the module before, and then after.
+static Error run(StringRef Name, PassRun &Run, Constructs &Present) {
+  auto IsIt = [&](const auto &Each) { return Each.Name == Name; };
+  if (const auto *List = find_if(allPipelines(), IsIt);
+      List != allPipelines().end()) {
+    for (StringRef Step : List->Steps)
+      if (Error E = run(Step, Run, Present))
+        return E;
+    return Error::success();
+  }
+  const Pass *P = find_if(allPasses(), IsIt);
+  if (P == allPasses().end())
+    return createStringError("unknown pass '" + Name +
+                             "'; --list-passes shows them all");
+  if (StringRef What = Present.describeAny(P->Refuses); !What.empty())
+    return createStringError("the pass '" + Name +
+                             "' cannot take IR that holds " + What);
+  P->Run(Run);
+  if (Error E = verify(Run.M, &(Present = {})))
+    return createStringError("after the pass '" + Name +
+                             "': " + toString(std::move(E)));
+  if (StringRef What = Present.describeAny(P->Removes); !What.empty())
+    return createStringError("the pass '" + Name + "' has left " + What);
+  if (raw_ostream *Out = Run.Options.PrintAfterEachPass)
+    writeModule(Run.M, *Out << "; after " << Name << '\n');
+  return Error::success();
+}
+
+Error tryPasses(StringRef Name, PassRun &Run) {
+  Constructs Present;
+  if (Error E = verify(Run.M, &Present))
+    return E;
+  return run(Name, Run, Present);
+}
+
+void runPasses(StringRef Name, PassRun &Run) {
+  if (Error E = tryPasses(Name, Run))
+    reportFatalUsageError("internal error: " + Twine(toString(std::move(E))));
 }
 
 } // namespace offloadcc

@@ -68,9 +68,7 @@ static const void *transferredRoot(const Stmt &S) {
 
 /// What the passes after planLaunches rely on in a host function.
 static std::string faultInHost(const Function &F) {
-  auto IsTransfer = [](const Stmt &S) {
-    return S.K >= Stmt::Allocate && S.K <= Stmt::Free;
-  };
+  auto IsTransfer = [](const Stmt &S) { return S.has(NodeInfo::Transfers); };
   DenseSet<const void *> Live;
   for (const Stmt &S : F.Body) {
     if (IsTransfer(S)) {

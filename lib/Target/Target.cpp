@@ -1,5 +1,6 @@
 #include "offloadcc/Target/Target.h"
 #include "LinkedKernels.h"
+#include "offloadcc/Target/Pipeline.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,6 +18,12 @@ std::string supportCode(const TargetOptions &Options, StringRef File) {
   if (!Text)
     reportFatalUsageError(createFileError(Path, Text.getError()));
   return (*Text)->getBuffer().str() + "\n";
+}
+
+void checkEntries(Module &M, const Target &T, Report &Out) {
+  TargetOptions None;
+  PassRun Run{M, T, None, Out};
+  runPasses("check-entries", Run);
 }
 
 void Target::emitTransfer(Builder &B, const Stmt &Transfer,
@@ -56,7 +63,8 @@ StringRef Target::folder() const { return sys::path::parent_path(Plugin); }
 
 TargetCode Target::build(Module &M, const TargetOptions &Options,
                          Report &Out) const {
-  applySchedule(M, *this, Out);
+  PassRun Run{M, *this, Options, Out};
+  runPasses("schedule", Run);
   TargetCode Code = compile(M, Options, Out);
 
   auto PathOf = [&](StringRef File) {

@@ -122,21 +122,6 @@ Diagnostics TargetRegistry::loadPlugin(StringRef File) {
   return std::exchange(Self->Faults, {});
 }
 
-void TargetRegistry::loadPlugins(SmallVectorImpl<const char *> &Arguments,
-                                 DiagnosticPrinter &Printer) {
-  constexpr StringLiteral Option = "--offload-plugin";
-  erase_if(Arguments, [&](StringRef Argument) {
-    auto [Name, File] = Argument.split('=');
-    if (Name != Option)
-      return false;
-    if (File.empty())
-      Printer.print({Diag::BadOptionValue, {}, File, Option});
-    else
-      Printer.print(loadPlugin(File));
-    return true;
-  });
-}
-
 /// The files of lib/offloadcc/plugins, by the name of their target.
 static std::map<std::string, std::string> shippedPlugins() {
   std::map<std::string, std::string> Files;

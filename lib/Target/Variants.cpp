@@ -1,4 +1,4 @@
-#include "offloadcc/Target/Target.h"
+#include "TargetPasses.h"
 
 using namespace llvm;
 
@@ -39,6 +39,21 @@ Function *makeExported(Builder &B, const Function &Entry) {
   for (const Variable *P : Entry.Parameters)
     F->Parameters.push_back(B.M.addVariable(*P));
   return F;
+}
+
+void addVariants(Module &M, StringRef TargetName, bool Standalone) {
+  Builder B(M);
+  for (Function *Entry : std::exchange(M.Roots, {})) {
+    if (Standalone && Entry->Exported) {
+      Function *Named = M.Roots.emplace_back(makeExported(B, *Entry));
+      SmallVector<const Expr *> Arguments;
+      for (Variable *P : Named->Parameters)
+        Arguments.push_back(B.use(P));
+      Named->Body = B.collect([&] { B.evaluate(B.call(Entry, Arguments)); });
+    }
+    M.Roots.push_back(makeVariant(M, *Entry, TargetName));
+    Entry->Name += "_on_cpu";
+  }
 }
 
 } // namespace offloadcc

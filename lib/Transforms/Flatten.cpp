@@ -69,7 +69,8 @@ struct Flattener {
     } else if (S.K == Stmt::Assign) {
       SmallVector<const Expr *> Sides = inOrder({S.operand(1), S.operand(0)});
       S.Operands = {Sides[1], Sides[0]};
-    } else {
+    } else if (!S.has(NodeInfo::Clause)) {
+      // A clause names what is evaluated after its map, so it stays whole.
       Block Before = B.collect([&] {
         for (const Expr *&Operand : S.Operands)
           Operand =

@@ -1,6 +1,5 @@
 // The forms of the IR: text, JSON, and what an object stores.
 
-#include "offloadcc/IR/AsLowered.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/Link/StoredUnit.h"
@@ -38,7 +37,7 @@ static void use(Module &M, const Target *PlannedFor = nullptr) {
   if (!isAsLowered(M))
     return;
   Report Out;
-  checkEntries(M, Out);
+  checkEntries(M, *Registry.find("cpu_serial"), Out);
   for (StringRef Name : {"cpu_openmp", "opencl"})
     build(*copyModule(M), *Registry.find(Name));
 }

@@ -1,15 +1,14 @@
 // Reads IR, runs the named passes in order, and writes IR.
 
-#include "offloadcc/IR/AsLowered.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/System/CompilerProcess.h"
 #include "offloadcc/System/Installation.h"
 #include "offloadcc/System/OutputFiles.h"
-#include "offloadcc/Target/GpuPipeline.h"
+#include "offloadcc/Target/Pipeline.h"
 #include "offloadcc/Target/SavedIR.h"
-#include "offloadcc/Transforms/Dispatch.h"
-#include "offloadcc/Transforms/Transfers.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -18,22 +17,6 @@ using namespace llvm;
 using namespace offloadcc;
 
 namespace {
-
-enum Pass : uint8_t {
-  Check,
-  Devirtualise,
-  CheckSpaces,
-  SerialiseInnerMaps,
-  CheckMaps,
-  SerialiseMaps,
-  Parallelise,
-  LowerMaps,
-  SplitLaunches,
-  AddTransfers,
-  PruneTransfers,
-  Duplicate,
-  LowerAddresses,
-};
 
 struct CommandLine {
   cl::OptionCategory Ours{"Options"};
@@ -55,66 +38,50 @@ struct CommandLine {
   cl::opt<bool> EmitSource{"emit-source",
                            cl::desc("Write the source of the planned target"),
                            cl::cat(Ours)};
-  cl::list<Pass> Passes{
-      cl::desc("Passes"), cl::cat(Ours),
-      cl::values(
-          clEnumValN(Check, "check", "All that every target starts with"),
-          clEnumValN(Devirtualise, "devirtualise",
-                     "Make indirect calls direct"),
-          clEnumValN(CheckSpaces, "check-spaces",
-                     "Find local addresses that escape"),
-          clEnumValN(SerialiseInnerMaps, "serialise-inner-maps",
-                     "Turn maps in maps into loops"),
-          clEnumValN(CheckMaps, "check-maps",
-                     "Privatise variables and find shared writes"),
-          clEnumValN(SerialiseMaps, "serialise-maps",
-                     "Turn all maps into loops"),
-          clEnumValN(Parallelise, "parallelise",
-                     "Spread maps over threads and lanes"),
-          clEnumValN(LowerMaps, "lower-maps",
-                     "Collapse nests and spell out reductions, for GPUs"),
-          clEnumValN(SplitLaunches, "split-launches",
-                     "Split entries into host code and kernels"),
-          clEnumValN(AddTransfers, "add-transfers",
-                     "Copy all that a host function reaches"),
-          clEnumValN(PruneTransfers, "prune-transfers",
-                     "Remove and narrow transfers"),
-          clEnumValN(Duplicate, "duplicate",
-                     "Copy functions by the spaces of their arguments"),
-          clEnumValN(LowerAddresses, "lower-addresses",
-                     "Spell out host addresses and tags"))};
+  cl::opt<bool> List{"list-passes", cl::desc("List the passes"), cl::cat(Ours)};
+  cl::opt<bool> ListPipelines{"list-pipelines",
+                              cl::desc("List the names for several passes"),
+                              cl::cat(Ours)};
+  cl::list<std::string> Passes{
+      "passes", cl::desc("Run these passes or pipelines, in order"),
+      cl::value_desc("a,b"), cl::CommaSeparated, cl::cat(Ours)};
+  cl::opt<std::string> For{
+      "target", cl::desc("The target that --passes runs for"),
+      cl::value_desc("name"), cl::init("opencl"), cl::cat(Ours)};
+  cl::opt<bool> Exact{"exact-math", cl::desc("As --offload-math=exact"),
+                      cl::cat(Ours)};
+  cl::opt<bool> Fuses{"fma", cl::desc("The CPU has fused multiply-add"),
+                      cl::cat(Ours)};
+  cl::opt<bool> PrintAfterEach{
+      "print-after-each",
+      cl::desc("Print the IR on standard error after each pass"),
+      cl::cat(Ours)};
 };
 
-void runPass(Pass P, Module &M, const CommandLine &Given, Report &Out) {
-  switch (P) {
-  case Check:
-    return checkEntries(M, Out);
-  case Devirtualise:
-    return devirtualise(M, Out);
-  case CheckSpaces:
-    return checkSpaces(M, Out);
-  case SerialiseInnerMaps:
-    return serialiseInnerMaps(M);
-  case CheckMaps:
-    return checkMaps(M, Out);
-  case SerialiseMaps:
-    return serialiseMaps(M);
-  case Parallelise:
-    return parallelise(M, {.Bytes = Given.VectorBytes}, Out);
-  case LowerMaps:
-    return lowerMaps(M, /*Standalone=*/false);
-  case SplitLaunches:
-    splitLaunches(M, /*Standalone=*/false, Out);
-    return strideOverMaps(M);
-  case AddTransfers:
-    return addTransfers(M);
-  case PruneTransfers:
-    return pruneTransfers(M, {}, Out);
-  case Duplicate:
-    return duplicateBySpace(M, Out);
-  case LowerAddresses:
-    lowerAddresses(M);
+/// `--NAME` is short for `--passes=NAME`.
+std::vector<std::string>
+withPassesSpelledOut(ArrayRef<const char *> Arguments) {
+  std::vector<std::string> Result;
+  for (StringRef Argument : Arguments) {
+    auto IsIt = [&](const auto &Each) {
+      return Argument.starts_with("-") && Argument.ltrim('-') == Each.Name;
+    };
+    Result.push_back(any_of(allPasses(), IsIt) || any_of(allPipelines(), IsIt)
+                         ? ("--passes=" + Argument.ltrim('-')).str()
+                         : Argument.str());
   }
+  return Result;
+}
+
+std::string listing(const CommandLine &Given) {
+  std::string Text;
+  if (Given.List)
+    for (const Pass &P : allPasses())
+      Text += formatv("{0,-28}{1}\n", P.Name, P.Summary);
+  if (Given.ListPipelines)
+    for (const Pipeline &P : allPipelines())
+      Text += formatv("{0,-16}{1}\n", P.Name, join(P.Steps, ","));
+  return Text;
 }
 
 Expected<SavedIR> read(StringRef Path, const TargetRegistry &Registry) {
@@ -139,10 +106,17 @@ Expected<SavedIR> read(StringRef Path, const TargetRegistry &Registry) {
 
 TargetOptions targetOptions(const CommandLine &Given) {
   return {.Headers = installedHeaders(),
-          .Vectors = {.Bytes = Given.VectorBytes}};
+          .Vectors = {.Bytes = Given.VectorBytes,
+                      .Exact = Given.Exact,
+                      .Fuses = Given.Fuses},
+          .PrintAfterEachPass = Given.PrintAfterEach ? &errs() : nullptr};
 }
 
 Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
+  if (Given.List || Given.ListPipelines) {
+    writeOutput(Given.Output, listing(Given), Printer);
+    return Error::success();
+  }
   TargetRegistry Registry;
   for (StringRef File : Given.Plugins)
     Printer.print(Registry.loadPlugin(File));
@@ -152,44 +126,43 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
   if (!Read)
     return Read.takeError();
   Module &M = *Read->IR;
-  auto Step = [&](function_ref<void(Report &)> Act) {
-    Report Out;
-    runPasses(M, {[&] { Act(Out); }});
-    Printer.print(Out.Others);
-    for (const auto &Each : Out.Errors)
-      Printer.print(Each.second);
-  };
-  for (Pass P : Given.Passes)
-    Step([&](Report &Out) { runPass(P, M, Given, Out); });
-
-  const Target *For = Read->For;
+  const Target *Planned = Read->For;
+  std::vector<std::string> Passes(Given.Passes.begin(), Given.Passes.end());
+  std::string Name = Planned ? Planned->name().str() : Given.For.getValue();
   if (!Given.Plan.empty()) {
-    if (For || !Given.Passes.empty() || !isAsLowered(M))
+    if (Planned || !Passes.empty() || !isAsLowered(M))
       return createStringError("--plan takes IR as the frontend leaves it");
-    For = Registry.find(Given.Plan);
-    if (!For)
-      return createStringError(message(
-          Diag::UnknownTarget, Given.Plan.getValue(), Registry.names()));
-    Step([&](Report &Out) {
-      checkEntries(M, Out);
-      applySchedule(M, *For, Out);
-      if (!For->isNative())
-        planLaunches(M, *For, targetOptions(Given), Out);
-    });
+    Name = Given.Plan;
   }
-  std::string Result;
-  if (Given.EmitSource) {
-    if (!For || !Given.Passes.empty())
-      return createStringError("--emit-source takes IR as --plan leaves it");
-    Step([&](Report &Out) {
-      Result = For->build(M, targetOptions(Given), Out).Source;
-    });
+  const Target *For = Registry.find(Name);
+  if (!For)
+    return createStringError(
+        message(Diag::UnknownTarget, Name, Registry.names()));
+  if (!Given.Plan.empty()) {
+    Planned = For;
+    Passes = {"check-entries", "schedule"};
+    if (!For->isNative())
+      Passes.emplace_back("plan-launches");
   }
+  if (Given.EmitSource && (!Planned || !Given.Passes.empty()))
+    return createStringError("--emit-source takes IR as --plan leaves it");
+
+  Report Found;
+  TargetOptions Options = targetOptions(Given);
+  PassRun Run{M, *For, Options, Found};
+  for (StringRef Each : Passes)
+    if (Error E = tryPasses(Each, Run))
+      return E;
+  std::string Result =
+      Given.EmitSource ? For->build(M, Options, Found).Source : "";
+  Printer.print(Found.Others);
+  for (const auto &Each : Found.Errors)
+    Printer.print(Each.second);
   if (Printer.hadErrors())
     return Error::success();
   raw_string_ostream Out(Result);
   if (!Given.EmitSource)
-    Given.Json ? saveIR(M, For, Out) : writeModule(M, Out);
+    Given.Json ? saveIR(M, Planned, Out) : writeModule(M, Out);
   writeOutput(Given.Output, Result, Printer);
   return Error::success();
 }
@@ -199,7 +172,11 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
 int main(int Count, const char **Arguments) {
   CommandLine Given;
   cl::HideUnrelatedOptions(Given.Ours);
-  cl::ParseCommandLineOptions(Count, Arguments,
+  std::vector<std::string> Words =
+      withPassesSpelledOut({Arguments, Arguments + Count});
+  auto Spelled = map_to_vector(
+      Words, [](const std::string &Word) { return Word.c_str(); });
+  cl::ParseCommandLineOptions(Count, Spelled.data(),
                               "Runs passes on offloadcc's IR\n");
   DiagnosticPrinter Printer;
   Printer.ShowRemarks = Given.Remarks;

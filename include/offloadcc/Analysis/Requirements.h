@@ -14,6 +14,7 @@ struct Abilities {
   bool OpenMP = true;
   bool BesselFunctions = true;
   bool Float16 = true;
+  size_t MostArguments = 128;
   /// Otherwise it fuses a product and a sum only if the host's CPU does.
   bool FusedMultiplyAdd = false;
 };

@@ -7,10 +7,16 @@
 
 namespace offloadcc {
 
-/// What an operator gives for these integers, as bits of `Result`. Nothing
-/// where C does not define it, or if K is no operator on integers.
-std::optional<llvm::APInt> foldIntegers(Op K, const Type *Result,
-                                        llvm::ArrayRef<llvm::APSInt> Operands);
+/// An integer, or for a pointer the bytes from a base, if that is known.
+struct KnownNumber {
+  std::optional<int64_t> Value;
+  const Type *Ty;
+};
+
+/// What E's operator gives for these operands. Nothing if one is not known, or
+/// if C does not define the result.
+std::optional<int64_t> foldNumbers(const Expr *E,
+                                   llvm::ArrayRef<KnownNumber> Operands);
 
 /// The literal for an operator or a math function whose operands are literals,
 /// and otherwise E. Reals are rounded to nearest, and only if they stay finite.

@@ -6,6 +6,7 @@
 #include "offloadcc/IR/FloatRules.h"
 #include "offloadcc/IR/Intrinsics.h"
 #include "offloadcc/IR/Location.h"
+#include "offloadcc/IR/Math.h"
 #include "offloadcc/IR/Type.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APSInt.h"
@@ -57,15 +58,38 @@ struct Global {
 };
 
 enum class Op : uint8_t {
-#define EXPR(Kind, Name, Operands) Kind,
+#define EXPR(Kind, Name, Operands, Traits) Kind,
 #include "offloadcc/IR/Nodes.def"
 };
+
+/// What Nodes.def says of a kind of expression or statement.
+struct NodeInfo {
+  enum Trait : uint16_t {
+    Literal = 1 << 0,
+    Updates = 1 << 1, ///< C has an assignment for it, such as `+=`.
+    Compares = 1 << 2,
+    Orders = 1 << 3,        ///< It compares, but not for equality.
+    ShortCircuits = 1 << 4, ///< Only its first operand is sure to be evaluated.
+    Invokes = 1 << 5,       ///< It needs a function, or support code.
+    Declares = 1 << 6,
+    Jumps = 1 << 7,
+    Transfers = 1 << 8,
+    OnHost = 1 << 9, ///< Only a host function may hold it.
+    Clause = 1 << 10,
+  };
+  llvm::StringRef Name;
+  int MinOperands, MaxOperands;
+  unsigned Bodies, Traits;
+};
+
+inline bool hasTrait(Op K, NodeInfo::Trait T);
 
 /// Expressions never change, and may be shared within one function.
 struct Expr {
   Op K = Op::Zero;
-  bool Volatile = false;          ///< Of a Deref.
-  Intrinsic Is = Intrinsic::None; ///< Of a Native or a NativeValue.
+  bool Volatile = false;                  ///< Of a Deref.
+  Intrinsic Is = Intrinsic::None;         ///< Of a Native or a NativeValue.
+  MathFunction Math = MathFunction::None; ///< Of a Math.
   const Type *Ty = nullptr;
   llvm::SmallVector<const Expr *, 2> Operands;
   Variable *Var = nullptr;
@@ -77,11 +101,13 @@ struct Expr {
   Location Loc;         ///< Of the kinds that call.
 
   const Expr *operand(unsigned I) const { return Operands[I]; }
-  bool isComparison() const { return K >= Op::Eq && K <= Op::Ge; }
-  bool isShortCircuit() const { return K >= Op::LogicalAnd && K <= Op::Select; }
+  bool isComparison() const { return hasTrait(K, NodeInfo::Compares); }
+  bool isShortCircuit() const { return hasTrait(K, NodeInfo::ShortCircuits); }
   bool isCall() const { return K == Op::Call || K == Op::CallIndirect; }
-  bool isLiteral() const { return K <= Op::Zero; }
+  bool isLiteral() const { return hasTrait(K, NodeInfo::Literal); }
   bool isPlace() const;
+  /// Sets `Name`, and what the tables of intrinsics and of math say of it.
+  void setName(llvm::StringRef Saved);
   bool has(IntrinsicInfo::Trait T) const { return infoOf(Is).Traits & T; }
   /// What is left of a place when its fields and indices are taken off.
   const Expr *root() const;
@@ -90,12 +116,36 @@ struct Expr {
 };
 const llvm::fltSemantics &semanticsOf(const Type *Float);
 
+/// How a reduction combines two values.
+struct Combining {
+  enum Operator : uint8_t {
+    None,
+#define COMBINER(Id, Word, Spelling) Id,
+#include "offloadcc/IR/Combiners.def"
+  };
+  Operator By = None;
+  /// Of a minimum or maximum: an old value of NaN stays.
+  bool KeepsNaN = false;
+  /// Of a minimum or maximum: a new value of NaN replaces the old one.
+  bool TakesNaN = false;
+
+  bool operator==(const Combining &) const = default;
+};
+using Combiner = Combining::Operator;
+
+/// What has been decided of a map.
+enum class Verdict : uint8_t {
+  None,
+  Parallel, ///< Its iterations share nothing but what its clauses name.
+  InOrder,
+};
+
 struct Stmt;
 using Block = std::vector<Stmt>;
 
 struct Stmt {
   enum Kind : uint8_t {
-#define STMT(Kind, Name, MinOperands, MaxOperands, Bodies) Kind,
+#define STMT(Kind, Name, MinOperands, MaxOperands, Bodies, Traits) Kind,
 #include "offloadcc/IR/Nodes.def"
   };
   Kind K = Scope;
@@ -104,16 +154,48 @@ struct Stmt {
   /// Between the vectoriser's two steps: not all lanes agree on this branch or
   /// jump, or this assignment must keep what inactive lanes hold.
   bool Masked = false;
+  Verdict Runs = Verdict::None; ///< Of a map.
+  Combining Reduces;            ///< Of a Reduce.
   Location Loc;
   Variable *Var = nullptr;
   Function *Callee = nullptr;
   llvm::SmallVector<const Expr *, 2> Operands;
   std::vector<Block> Bodies;
   std::string Text;
+  /// Why a map runs in order. Empty if only because its target does.
+  llvm::StringRef Why;
 
   const Expr *operand(unsigned I) const { return Operands[I]; }
-  bool isJump() const { return K >= Break && K <= Goto; }
+  bool has(NodeInfo::Trait T) const;
+  bool isJump() const { return has(NodeInfo::Jumps); }
+  /// The place that it writes, if it is an assignment or a clause that does.
+  const Expr *target() const {
+    return K == Assign || K == Reduce || K == LastValue ? operand(0) : nullptr;
+  }
 };
+
+inline const NodeInfo &infoOf(Op K) {
+  using enum NodeInfo::Trait;
+  static constexpr NodeInfo All[] = {
+#define EXPR(Kind, Name, Operands, Traits)                                     \
+  {Name, Operands < 0 ? 0 : Operands, Operands, 0, Traits},
+#include "offloadcc/IR/Nodes.def"
+  };
+  return All[llvm::to_underlying(K)];
+}
+
+inline const NodeInfo &infoOf(Stmt::Kind K) {
+  using enum NodeInfo::Trait;
+  static constexpr NodeInfo All[] = {
+#define STMT(Kind, Name, Min, Max, Bodies, Traits)                             \
+  {Name, Min, Max, Bodies, Traits},
+#include "offloadcc/IR/Nodes.def"
+  };
+  return All[K];
+}
+
+inline bool hasTrait(Op K, NodeInfo::Trait T) { return infoOf(K).Traits & T; }
+inline bool Stmt::has(NodeInfo::Trait T) const { return infoOf(K).Traits & T; }
 
 struct Function {
   enum Kind : uint8_t {
@@ -144,6 +226,11 @@ struct Function {
   /// As it was written. Passes move code between functions, so a target reads
   /// these before it runs any.
   FloatRules Floats;
+  /// It is the device library's product of complex numbers.
+  bool MultipliesComplex = false;
+  /// It is another of that library's complex functions, which rounds otherwise
+  /// than the host's function of the same name.
+  bool ApproximatesComplex = false;
   const Type *Result = nullptr;
   std::vector<Variable *> Parameters;
   Block Body;

@@ -3,7 +3,6 @@
 
 #include "offloadcc/IR/Type.h"
 #include "llvm/ADT/StringSwitch.h"
-#include <optional>
 
 namespace offloadcc {
 
@@ -11,14 +10,34 @@ enum MathFlags : uint8_t {
   Elementwise = 1, ///< Exact, and a few vector instructions.
   InLibmvec = 2,
   NotInOpenCL = 4,
+  Cheap = 8, ///< It costs no more than a product.
 };
 
-/// The flags of a math function, given the name of its double form.
-inline std::optional<unsigned> mathFlags(llvm::StringRef Name) {
-  return llvm::StringSwitch<std::optional<unsigned>>(Name)
-#define MATH(Function, Flags) .Case(#Function, Flags)
+enum class MathFunction : uint8_t {
+  None,
+#define MATH(Function, Flags) Function,
 #include "offloadcc/IR/Math.def"
-      .Default(std::nullopt);
+};
+
+/// By the name of its double form.
+inline MathFunction mathFunctionNamed(llvm::StringRef Name) {
+  return llvm::StringSwitch<MathFunction>(Name)
+#define MATH(Function, Flags) .Case(#Function, MathFunction::Function)
+#include "offloadcc/IR/Math.def"
+      .Default(MathFunction::None);
+}
+
+inline bool isMathFunction(llvm::StringRef Name) {
+  return mathFunctionNamed(Name) != MathFunction::None;
+}
+
+inline unsigned flagsOf(MathFunction F) {
+  static constexpr unsigned All[] = {
+      0,
+#define MATH(Function, Flags) Flags,
+#include "offloadcc/IR/Math.def"
+  };
+  return All[static_cast<unsigned>(F)];
 }
 
 /// The name in C of the form that takes `Argument` last.

@@ -10,7 +10,7 @@
 
 namespace offloadcc {
 
-constexpr unsigned IRVersion = 1;
+constexpr unsigned IRVersion = 2;
 
 void writeModule(const Module &M, llvm::raw_ostream &Out);
 /// The result is not yet verified.

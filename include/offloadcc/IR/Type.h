@@ -38,7 +38,7 @@ struct Shape {
   Kind K = Unknown;
   int64_t Stride = 0;
 
-  bool isUniform() const { return K <= Uniform; }
+  bool isUniform() const { return K != Linear && K != Varying; }
   auto operator<=>(const Shape &) const = default;
 };
 llvm::StringRef shapeName(Shape::Kind K);
@@ -48,6 +48,11 @@ struct Field {
   std::string Name;
   const Type *Ty;
   uint64_t Offset;
+  /// Its bytes hold bit-fields.
+  bool BitFields = false;
+  /// The author does not name it, so messages leave it out. It is a base, a
+  /// part of a complex number, or a library's own.
+  bool Implicit = false;
 };
 
 /// Types are interned, so equal types are the same object. Spaces and shapes
@@ -76,6 +81,9 @@ struct Type {
   std::string Name;
   std::vector<Field> Fields;
   bool Union = false;
+  bool Closure = false; ///< Its fields are what a lambda captures.
+  bool Complex = false;
+  bool Nameless = false; ///< The frontend has made up its name.
   bool HasPointers = false;
   const Type *Plain = nullptr; ///< The same type with no qualifier anywhere.
 
@@ -124,7 +132,7 @@ public:
   static void defineRecord(Type *Record, std::vector<Field> Fields,
                            uint64_t Size, uint64_t Align);
   /// A record laid out as C would do it. The fields' offsets are ignored.
-  const Type *naturalRecord(llvm::StringRef Name, std::vector<Field> Fields);
+  Type *naturalRecord(llvm::StringRef Name, std::vector<Field> Fields);
   const Type *variant(const Type *Record, llvm::ArrayRef<const Type *> Fields);
   /// An aggregate with the type of one field, or of all elements, replaced.
   const Type *withMember(const Type *Aggregate, uint64_t I, const Type *Member);

@@ -4,6 +4,7 @@
 #define OFFLOADCC_IR_WALK_H
 
 #include "offloadcc/IR/Builder.h"
+#include "offloadcc/IR/Effects.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -28,9 +29,6 @@ bool contains(Statements Body, Stmt::Kind K);
 /// The number of expression nodes.
 size_t sizeOf(Statements Body);
 
-/// Whether E holds a call or anything else that must not be dropped or
-/// repeated.
-bool hasEffects(const Expr *E);
 bool sameExpr(const Expr *A, const Expr *B);
 /// The variable that holds a place, if no pointer leads to it.
 Variable *holderOf(const Expr *Place);

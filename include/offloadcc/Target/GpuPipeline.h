@@ -9,21 +9,12 @@
 
 namespace offloadcc {
 
-/// Splits scheduled entries into host functions, which hold the least transfers
-/// that the target's rules allow, and kernels, which still hold their maps.
-/// This is the form in which IR is saved.
-void planLaunches(Module &M, const Target &T, const TargetOptions &Options,
-                  Report &Out);
-
-/// Has the target emit each map of planned IR. A launched kernel's schedule
-/// becomes the key "schedule.KERNEL" of the image.
-void dispatchMaps(Module &M, const Target &T, TargetCode &Code);
-
-/// Those two, of which planned IR skips the first, and all that is left to do
-/// before printing.
+/// Rules out the entries that need what the target lacks, splits the rest into
+/// host functions and kernels unless saved IR has them so, and runs the
+/// pipeline of that name, after which kernels can be printed.
 void legaliseForGpu(Module &M, const Target &T, const Abilities &Can,
-                    const TargetOptions &Options, TargetCode &Code,
-                    Report &Out);
+                    const TargetOptions &Options, TargetCode &Code, Report &Out,
+                    llvm::StringRef Pipeline = "lower-launches");
 
 /// Prints the kernels after the support code that they use, and leaves only the
 /// host functions as roots. Macros such as those of device/linked.h must come

@@ -33,6 +33,9 @@ struct TargetOptions {
   bool SourceLines = false;
   /// An object may be used as any type, as under -fno-strict-aliasing.
   bool AnyTypeAliases = false;
+  /// As under -O0, the source keeps every call that the author wrote.
+  bool Unoptimised = false;
+  llvm::raw_ostream *PrintAfterEachPass = nullptr;
 };
 
 /// C that is built into the object beside a target's source, with flags of its
@@ -142,7 +145,7 @@ public:
   /// For --save-temps, with its dot.
   virtual std::string extension() const { return "." + name().str() + ".c"; }
   bool isNative() const { return format() == "native"; }
-  /// Takes entries that have passed `checkEntries` and `applySchedule`, and
+  /// Takes entries whose maps have their verdicts and schedules, and
   /// rules out those that it cannot express. Afterwards the roots are, for a
   /// native target, the functions that its variants call, and otherwise host
   /// functions.
@@ -174,7 +177,7 @@ public:
   /// the device compiles each one when it is first launched.
   virtual bool splits() const { return false; }
 
-  /// `applySchedule`, `compile`, and then what `needs` asks for.
+  /// The pipeline "schedule", `compile`, and then what `needs` asks for.
   TargetCode build(Module &M, const TargetOptions &Options, Report &Out) const;
 
   /// Where its plugin lies. Empty for a target that is built in.
@@ -196,9 +199,6 @@ public:
   /// What a plugin calls. A fault is reported when the plugin has returned.
   void add(std::unique_ptr<Target> T);
 
-  /// Loads each --offload-plugin=FILE, and takes those out of the arguments.
-  void loadPlugins(llvm::SmallVectorImpl<const char *> &Arguments,
-                   DiagnosticPrinter &Printer);
   Diagnostics loadPlugin(llvm::StringRef File);
 
   /// A name that nothing has registered is looked for among the plugins that
@@ -222,11 +222,9 @@ void applySchedule(Module &M, const Target &T, Report &Out);
 std::optional<Diagnostic> checkProperty(const Target &T, llvm::StringRef Name,
                                         int64_t Value, Location Loc);
 
-/// Runs passes, and the verifier after each.
-void runPasses(Module &M, llvm::ArrayRef<std::function<void()>> Passes);
-
-/// What every target starts with. It finds the errors of the language.
-void checkEntries(Module &M, Report &Out);
+/// What every target starts with. It finds the errors of the language, apart
+/// from those of maps.
+void checkEntries(Module &M, const Target &T, Report &Out);
 
 /// The text of one of the runtime's headers, for generated source to hold.
 std::string supportCode(const TargetOptions &Options, llvm::StringRef File);

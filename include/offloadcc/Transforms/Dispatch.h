@@ -21,9 +21,6 @@ void emitIteration(Builder &B, const Stmt &Map, const Expr *Index);
 void emitStridedLoop(Builder &B, llvm::StringRef Index, const Expr *Count,
                      bool Shared, llvm::function_ref<void(const Expr *)> Body);
 
-/// Replaces each map by such a loop.
-void strideOverMaps(Module &M);
-
 } // namespace offloadcc
 
 #endif

@@ -1,4 +1,5 @@
-// The passes. Each says what it needs and what it leaves.
+// The passes that serve more than one target. lib/Target/PassTable.cpp names
+// them, and says what the verifier checks before and after each.
 
 #ifndef OFFLOADCC_TRANSFORMS_PASSES_H
 #define OFFLOADCC_TRANSFORMS_PASSES_H
@@ -23,11 +24,28 @@ void checkSpaces(Module &M, Report &Out);
 /// inside and outside a map is copied.
 void serialiseInnerMaps(Module &M);
 
-/// Moves scratch variables into the maps that use them, and rules out the
-/// entries in which a value is carried between iterations. Leaves maps whose
-/// shared objects are all reductions or last values, and nests that may be
-/// collapsed. Needs serialiseInnerMaps.
-void checkMaps(Module &M, Report &Out);
+/// Moves into each map and independent loop the variables that every iteration
+/// writes before it reads them, and that nothing reads later.
+void privatise(Module &M);
+
+/// What the verdict on a map needs to know of the target.
+struct MapRules {
+  /// It runs all maps in order, as they were written.
+  bool InOrder = false;
+  /// It launches each map from the host.
+  bool Launches = false;
+  /// A reduction of reals must round as the sequential one does.
+  bool KeepsRounding = false;
+};
+
+/// Gives each map that has none its verdict, and rules out the entries in which
+/// a value is carried between iterations. A parallel map gets a copy of each
+/// shared object, and a clause for it. An inner map that cannot be collapsed
+/// becomes a loop. Needs serialiseInnerMaps.
+void checkMaps(Module &M, const MapRules &Rules, Report &Out);
+
+/// Turns into loops the maps whose verdict gives a reason to run in order.
+void serialiseInOrderMaps(Module &M);
 
 /// Turns each MulAdd into `fma`, or else into a product and a sum. Nothing
 /// after this fuses, so scalar, vector and device code round alike.
@@ -67,11 +85,22 @@ void parallelise(Module &M, const VectorOptions &Options, Report &Out);
 /// If `Standalone`, a nest stays one launch even if it is then not collapsed.
 void lowerMaps(Module &M, bool Standalone);
 
+struct LaunchOptions {
+  /// An exported entry that is a single launch is also kept as a kernel with
+  /// its own parameters.
+  bool Standalone = false;
+  /// The author's functions stay as they were written.
+  bool KeepsCalls = false;
+};
+
 /// Replaces each entry by a host function that launches kernels. Variables
 /// that outlive a launch move to the host, or else to a frame in outer memory.
-/// If `Standalone`, an exported entry that is a single launch is also kept as a
-/// kernel with its own parameters. Needs checked maps, and leaves none.
-void splitLaunches(Module &M, bool Standalone, Report &Out);
+/// Leaves each map as a kernel's whole body.
+void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
+
+/// Starts with offloadcc_keep_order each iteration, and each kernel that
+/// indexes its threads, in which PoCL 3.1 might swap two accesses.
+void keepAccessOrder(Module &M);
 
 /// Makes Print write a record for the host to format, and adds the format to
 /// `Messages`. If `Standalone`, a kernel without an arena prints by itself.
@@ -82,11 +111,18 @@ void lowerPrints(Module &M, bool Standalone,
 /// every pointer has a space, and a Convert stands wherever one changes.
 void duplicateBySpace(Module &M, Report &Out);
 
-/// Spells out addresses and tags. Leaves no Convert, no access through a Host
-/// or Tagged pointer, and only constant globals. The others are returned, in
-/// the order of their slots in the arena, for each root. Needs spaces.
 using Slots = llvm::MapVector<Global *, unsigned>;
-llvm::DenseMap<const Function *, Slots> lowerAddresses(Module &M);
+/// What each host function must have the runtime put in its arena.
+struct ArenaNeeds {
+  /// The globals that are not constant, and their slots.
+  llvm::DenseMap<const Function *, Slots> Globals;
+  /// The host functions whose kernels hold host addresses, or print.
+  FunctionSet Addresses, Print;
+};
+
+/// Spells out addresses and tags. Leaves kernels with no Convert, no access
+/// through a Host or Tagged pointer, and only constant globals. Needs spaces.
+void lowerAddresses(Module &M, ArenaNeeds &Needs);
 
 /// Makes Fail record its message in the arena and return from every function
 /// up to the kernel, since a device cannot stop a thread in any other way.

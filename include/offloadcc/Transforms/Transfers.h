@@ -38,13 +38,6 @@ struct Redundancy {
 /// those that are left. Needs them as addTransfers leaves them.
 void pruneTransfers(Module &M, Redundancy Rules, Report &Out);
 
-struct ArenaNeeds {
-  /// From lowerAddresses.
-  llvm::DenseMap<const Function *, Slots> Globals;
-  /// The host functions whose kernels hold host addresses, or print.
-  FunctionSet Addresses, Print;
-};
-
 /// Emits a transfer, given the call of the runtime that asks for it.
 using TransferEmitter =
     llvm::function_ref<void(Builder &, const Stmt &, const Expr *)>;

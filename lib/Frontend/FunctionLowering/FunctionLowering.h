@@ -250,7 +250,6 @@ private:
   const Expr *conversion(const clang::CastExpr *E);
 
   // LowerComplex.cpp
-  static bool isComplex(const Type *T);
   /// A cast of which either side may be complex.
   const Expr *convert(const Expr *Value, const Type *To);
   const Expr *complexArithmetic(Op K, const Expr *Left, const Expr *Right);

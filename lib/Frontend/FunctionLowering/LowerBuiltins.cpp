@@ -212,7 +212,7 @@ const Expr *FunctionLowering::libraryCall(StringRef Name, Values Arguments,
   if (Name.empty())
     return nullptr;
   for (StringRef Stem : {Name, Name.drop_back()})
-    if (mathFlags(Stem) &&
+    if (isMathFunction(Stem) &&
         (Stem == Name || Name.back() == 'f' || Name.back() == 'l'))
       return evaluated(B.named(Op::Math, Stem, Result, Arguments));
   if (Name == "alloca")

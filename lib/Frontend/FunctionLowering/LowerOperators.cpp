@@ -42,7 +42,7 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
                                          const Expr *Left, const Expr *Right,
                                          clang::QualType Pointer) {
   Op K = operatorFor(Kind);
-  if (isComplex(Left->Ty) || isComplex(Right->Ty))
+  if (Left->Ty->Complex || Right->Ty->Complex)
     return complexArithmetic(K, Left, Right);
   if (Left->Ty->Fields.size() == 2)
     return K == Op::Eq ? sameMethod(Left, Right)
@@ -158,7 +158,7 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
   case clang::UO_Real:
     return convert(value(Sub), Ty);
   case clang::UO_Imag:
-    if (isComplex(type(Sub)))
+    if (type(Sub)->Complex)
       return B.member(B.share("z", value(Sub)), 1);
     discard(Sub);
     return B.zero(Ty);
@@ -178,7 +178,7 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
   if (isHalf(Ty))
     return B.cast(
         Negated(B.cast(unrounded(Context, Sub, X), Types.floatType(32))), Ty);
-  if (!isComplex(Ty))
+  if (!Ty->Complex)
     return Minus ? Negated(X) : B.make(Op::Complement, Ty, X);
   X = B.share("z", X);
   return B.aggregate(Ty, {Minus ? Negated(B.member(X, 0)) : B.member(X, 0),

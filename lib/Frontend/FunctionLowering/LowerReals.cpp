@@ -57,7 +57,7 @@ const Expr *FunctionLowering::constantMath(const clang::CallExpr *E) {
   const clang::FunctionDecl *Callee = E->getDirectCallee();
   const Type *Ty = type(E);
   if (!Callee->isInStdNamespace() || !Callee->getIdentifier() ||
-      !Ty->isFloat() || !mathFlags(Callee->getName()))
+      !Ty->isFloat() || !isMathFunction(Callee->getName()))
     return nullptr;
   Values Arguments;
   for (const clang::Expr *Argument : E->arguments()) {

@@ -39,6 +39,7 @@ bool ModuleLowering::isSupported(clang::QualType T) {
 const Type *ModuleLowering::bytes(const Twine &Name, uint64_t Size,
                                   uint64_t Align) {
   Type *Record = M.Types.declareRecord(Name.str());
+  Record->Nameless = true;
   std::vector<Field> Fields;
   if (Size != 0)
     Fields.push_back({"bytes", M.Types.array(M.Types.byte(), Size), 0});
@@ -81,6 +82,8 @@ Type *ModuleLowering::declared(const clang::RecordDecl *D) {
     Record = M.Types.declareRecord(identifier(
         Typedef ? Typedef : D, D->isLambda() ? "lambda" : "unnamed"));
     Record->Union = D->isUnion();
+    Record->Closure = D->isLambda();
+    Record->Nameless = !Typedef && !D->getIdentifier();
   }
   if (Choices)
     RecordsByForm[Form] = Record;
@@ -94,6 +97,7 @@ struct Member {
   std::string Name;
   const Type *Ty; ///< Null for a bit-field.
   uint64_t FirstBit, Bits;
+  bool Implicit = true;
 };
 } // namespace
 
@@ -110,7 +114,8 @@ layOut(TypeTable &Types, ArrayRef<Member> Members, bool Union, uint64_t Size,
     ModuleLowering::Slot Slot{std::nullopt, Offset};
     if (Each.Bits != 0 && !Each.Ty) {
       if (Union || !InBitFields)
-        Fields.push_back({Each.Name + "_bits", nullptr, Offset});
+        Fields.push_back(
+            {Each.Name + "_bits", nullptr, Offset, /*BitFields=*/true});
       Field &Storage = Fields.back();
       Storage.Ty = Types.array(Types.byte(), End - Storage.Offset);
       Slot.Field = Fields.size() - 1;
@@ -122,7 +127,8 @@ layOut(TypeTable &Types, ArrayRef<Member> Members, bool Union, uint64_t Size,
           Union || Next == Members.end() ? Size : Next->FirstBit / 8;
       if (End <= Limit) {
         Slot.Field = Fields.size();
-        Fields.push_back({Each.Name, Each.Ty, Offset});
+        Fields.push_back(
+            {Each.Name, Each.Ty, Offset, /*BitFields=*/false, Each.Implicit});
       } else if (Limit > Offset) {
         Fields.push_back(
             {Each.Name, Types.array(Types.byte(), Limit - Offset), Offset});
@@ -176,6 +182,9 @@ const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
   for (const clang::FieldDecl *F : D->fields()) {
     Member New{F, fieldName(F), nullptr,
                Layout.getFieldOffset(F->getFieldIndex()), 0};
+    New.Implicit =
+        !D->isLambda() && F->isReserved(Context.getLangOpts()) !=
+                              clang::ReservedIdentifierStatus::NotReserved;
     if (F->isBitField()) {
       New.Bits = F->isUnnamedBitField() ? 0 : F->getBitWidthValue();
     } else {
@@ -271,8 +280,12 @@ const Type *ModuleLowering::convert(clang::QualType T) {
     Result = Shared;
   } else if (const auto *Complex = dyn_cast<clang::ComplexType>(Key)) {
     const Type *Part = convert(Complex->getElementType());
-    Result = M.Types.naturalRecord("complex" + std::to_string(Part->Bits),
-                                   {{"re", Part, 0}, {"im", Part, 0}});
+    Type *Record =
+        M.Types.naturalRecord("complex" + std::to_string(Part->Bits),
+                              {{.Name = "re", .Ty = Part, .Implicit = true},
+                               {.Name = "im", .Ty = Part, .Implicit = true}});
+    Record->Complex = true;
+    Result = Record;
   } else if (Key->isRealFloatingType()) {
     Result = M.Types.floatType(
         APFloat::getSizeInBits(Context.getFloatTypeSemantics(T)));

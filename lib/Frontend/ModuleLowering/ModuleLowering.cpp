@@ -107,6 +107,8 @@ Function *ModuleLowering::declare(const Duplicate &D, const Twine &Prefix) {
   New->Description = describe(F);
   New->InLibrary =
       Context.getSourceManager().isInSystemHeader(F->getLocation());
+  New->MultipliesComplex = isAnnotated(F, "offloadcc.multiplies_complex");
+  New->ApproximatesComplex = isAnnotated(F, "offloadcc.approximates_complex");
   if (hasThis(F))
     New->Parameters.push_back(
         B.variable("this", type(cast<clang::CXXMethodDecl>(F)->getThisType())));

@@ -1,10 +1,9 @@
 #include "../BuiltinTargets.h"
 #include "../Printer/Contents.h"
-#include "ExactComplex.h"
+#include "../TargetPasses.h"
 #include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Target/Printer.h"
-#include "offloadcc/Transforms/Output.h"
 
 using namespace llvm;
 
@@ -66,6 +65,7 @@ public:
   StringRef format() const override { return "native"; }
   std::string extension() const override { return "." + name().str() + ".c"; }
 
+  bool runsInOrder() const override { return !Parallel; }
   std::vector<Property> properties() const override {
     if (!Parallel)
       return {};
@@ -91,7 +91,7 @@ public:
         continue;
       Report Repeated;
       lower(*Other.IR, Other.Options, Repeated);
-      runPasses(M, {[&] { handCallsOn(M, Other); }});
+      handCallsOn(M, Other);
       TargetCode Code = print(*Other.IR, Other);
       if (Other.When == Intrinsic::HasAvx2)
         append_values(Code.Flags, "-mavx2", "-mfma");
@@ -131,27 +131,8 @@ private:
   }
 
   void lower(Module &M, const TargetOptions &Options, Report &Out) const {
-    runPasses(M, {
-                     [&] {
-                       contract(M, Options.Vectors.Fuses &&
-                                       !Options.Vectors.Exact);
-                     },
-                     [&] {
-                       if (Options.Vectors.Exact || Options.Vectors.Strict)
-                         useHostsComplexMath(M);
-                     },
-                     [&] {
-                       if (Parallel && !Options.Vectors.Strict)
-                         removeAbstractions(M);
-                     },
-                     [&] {
-                       Parallel ? parallelise(M, Options.Vectors, Out)
-                                : serialiseMaps(M);
-                     },
-                     [&] { addRoots(M, Options.Standalone); },
-                     [&] { passOutput(M); },
-                     [&] { settleConstParameters(M); },
-                 });
+    PassRun Run{M, *this, Options, Out};
+    runPasses(name(), Run);
   }
 
   TargetCode print(Module &M, const Version &V) const {
@@ -189,23 +170,8 @@ private:
       Code.Flags.emplace_back("-fwrapv");
     if (Parallel)
       append_values(Code.Flags, "-fopenmp", "-include",
-                    Options.Headers + "/offloadcc/device/openmp.h");
+                    "offloadcc/device/openmp.h");
     return Code;
-  }
-
-  void addRoots(Module &M, bool Standalone) const {
-    Builder B(M);
-    for (Function *Entry : std::exchange(M.Roots, {})) {
-      if (Standalone && Entry->Exported) {
-        Function *Named = M.Roots.emplace_back(makeExported(B, *Entry));
-        SmallVector<const Expr *> Arguments;
-        for (Variable *P : Named->Parameters)
-          Arguments.push_back(B.use(P));
-        Named->Body = B.collect([&] { B.evaluate(B.call(Entry, Arguments)); });
-      }
-      M.Roots.push_back(makeVariant(M, *Entry, name()));
-      Entry->Name += "_on_cpu";
-    }
   }
 
   bool Parallel;

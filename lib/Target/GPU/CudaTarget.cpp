@@ -1,9 +1,7 @@
 #include "../BuiltinTargets.h"
 #include "../Printer/Contents.h"
+#include "../TargetPasses.h"
 #include "ConstantMemory.h"
-#include "KernelArguments.h"
-#include "Restrict.h"
-#include "StridedLoops.h"
 #include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/Support/Regex.h"
@@ -43,32 +41,6 @@ bool isTakenInCuda(StringRef Name) {
   return Taken.match(Name);
 }
 
-/// CUDA has no constant for an infinity, a `_Float16` or a later member of a
-/// union, so such a table stays with the host's data.
-void leaveOddConstantsToHost(Module &M) {
-  for (Global *G : reachableGlobals(reachableFunctions(M.Roots)))
-    G->Constant = G->Constant && !anyExpr(G->Init, [](const Expr *E) {
-                    return E->K == Op::Float
-                               ? !E->asFloat().isFinite() || E->Ty->Bits == 16
-                               : E->Member != 0;
-                  });
-}
-
-/// C++ lets no jump pass an initialiser.
-void separateInitialisers(Module &M) {
-  Builder B(M);
-  for (Function *F : reachableFunctions(M.Roots))
-    if (contains(F->Body, Stmt::Label))
-      expand(B, F->Body, [&](Stmt S) {
-        if (S.K != Stmt::Declare || S.Operands.empty()) {
-          B.emit(std::move(S));
-          return;
-        }
-        B.declare(S.Var);
-        B.assign(B.use(S.Var), S.operand(0));
-      });
-}
-
 class CudaTarget : public Target {
 public:
   StringRef name() const override { return "cuda"; }
@@ -95,23 +67,17 @@ public:
     Code.Flags = {"--std=c++17", "-w"};
     if (!floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere)
       Code.Flags.emplace_back("--fmad=false");
-    leaveOddConstantsToHost(M);
+    PassRun Run{M, *this, Options, Out};
+    runPasses("leave-odd-constants", Run);
     legaliseForGpu(M, *this,
                    {.LongDouble = false,
                     .VariableArrays = false,
                     .OpenMP = false,
                     .Float16 = false,
+                    // Before CUDA 12.1, arguments can take only 4,096 bytes.
+                    .MostArguments = 256,
                     .FusedMultiplyAdd = true},
-                   Options, Code, Out);
-    runPasses(M, {
-                     [&] { dropUntraceableRestricts(M); },
-                     // Before CUDA 12.1, arguments can take only 4,096 bytes.
-                     [&] { spillArguments(M, 256); },
-                     [&] { addKernelsWithoutStride(M, Code); },
-                     [&] { passPointersDirectly(M, Code); },
-                     [&] { keepStridesRolled(M); },
-                     [&] { separateInitialisers(M); },
-                 });
+                   Options, Code, Out, name());
     if (!recursiveFunctions(M.Roots).empty())
       Code.Properties["recursive"] = "1";
     std::vector<Function *> Functions = kernelCode(M);
@@ -155,6 +121,29 @@ public:
 };
 
 } // namespace
+
+void leaveOddConstantsToHost(Module &M) {
+  for (Global *G : reachableGlobals(reachableFunctions(M.Roots)))
+    G->Constant = G->Constant && !anyExpr(G->Init, [](const Expr *E) {
+                    return E->K == Op::Float
+                               ? !E->asFloat().isFinite() || E->Ty->Bits == 16
+                               : E->Member != 0;
+                  });
+}
+
+void separateInitialisers(Module &M) {
+  Builder B(M);
+  for (Function *F : reachableFunctions(M.Roots))
+    if (contains(F->Body, Stmt::Label))
+      expand(B, F->Body, [&](Stmt S) {
+        if (S.K != Stmt::Declare || S.Operands.empty()) {
+          B.emit(std::move(S));
+          return;
+        }
+        B.declare(S.Var);
+        B.assign(B.use(S.Var), S.operand(0));
+      });
+}
 
 void addCudaTarget(TargetRegistry &Registry) {
   Registry.add(std::make_unique<CudaTarget>());

@@ -1,4 +1,4 @@
-#include "KernelArguments.h"
+#include "../TargetPasses.h"
 #include "offloadcc/IR/Walk.h"
 
 using namespace llvm;

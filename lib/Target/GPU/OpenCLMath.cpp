@@ -1,5 +1,5 @@
-#include "OpenCLMath.h"
 #include "../Printer/Contents.h"
+#include "../TargetPasses.h"
 
 using namespace llvm;
 
@@ -9,7 +9,7 @@ static bool mayBeInexact(const Expr *E) {
   if (!E->Ty->isFloat() || E->Ty->Bits != 32)
     return false;
   if (E->K != Op::Div)
-    return E->K == Op::Math && E->Name == "sqrt";
+    return E->Math == MathFunction::sqrt;
   const Expr *Divisor = E->operand(1);
   return Divisor->K != Op::Float ||
          !Divisor->asFloat().getExactInverse(nullptr);
@@ -26,7 +26,7 @@ void settleOpenCLMath(Module &M, const TargetOptions &Options,
                                            : Intrinsic::Sqrt,
                            E->Ty, E->Operands);
       }
-      if (E->K != Op::Math || E->Name != "ilogb")
+      if (E->Math != MathFunction::ilogb)
         return E;
       return B.intrinsic(Intrinsic::Ilogb, E->Ty, E->Operands,
                          Twine(E->operand(0)->Ty->Bits));

@@ -1,5 +1,5 @@
-#include "OpenCLMemory.h"
 #include "../Printer/Contents.h"
+#include "../TargetPasses.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;

@@ -1,11 +1,6 @@
 #include "../BuiltinTargets.h"
 #include "../Printer/Contents.h"
-#include "KernelArguments.h"
-#include "OpenCLMath.h"
-#include "OpenCLMemory.h"
-#include "Restrict.h"
-#include "StridedLoops.h"
-#include "WidenedFloats.h"
+#include "../TargetPasses.h"
 #include "offloadcc/Analysis/Features.h"
 #include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/Target/GpuPipeline.h"
@@ -153,29 +148,6 @@ StringRef kernelSpecifiers(const Module &M) {
                      : "__kernel ";
 }
 
-/// See `offloadcc_thread_is_below`. It takes the place of the test that starts
-/// a kernel with a thread for each iteration.
-void guardWholeGroups(Module &M) {
-  Builder B(M);
-  for (Function *Twin : M.Roots) {
-    if (Twin->Role != Function::Kernel || Twin->Exported)
-      continue;
-    updateEachStmt(Twin->Body, [&](Stmt &S) {
-      if (S.K != Stmt::Scope || S.Bodies[0].size() != 2)
-        return;
-      const Stmt &Index = S.Bodies[0][0];
-      Stmt &Guard = S.Bodies[0][1];
-      if (Index.K == Stmt::Declare && !Index.Operands.empty() &&
-          Index.operand(0)->Is == Intrinsic::Thread && Guard.K == Stmt::If &&
-          Guard.operand(0)->K == Op::Lt &&
-          Guard.operand(0)->operand(0)->Var == Index.Var)
-        Guard.Operands = {B.intrinsic(Intrinsic::ThreadIsBelow,
-                                      B.Types.boolType(),
-                                      Guard.operand(0)->Operands)};
-    });
-  }
-}
-
 class OpenCLTarget : public Target {
 public:
   StringRef name() const override { return "opencl"; }
@@ -209,22 +181,10 @@ public:
                     .VariableArrays = false,
                     .OpenMP = false,
                     .BesselFunctions = false,
+                    // A device need take only 1,024 bytes of arguments.
+                    .MostArguments = 128,
                     .FusedMultiplyAdd = true},
-                   Options, Code, Out);
-    runPasses(M, {
-                     [&] { widenFloatsWithoutDoubles(M); },
-                     [&] { dropUntraceableRestricts(M); },
-                     // A device need take only 1,024 bytes of arguments.
-                     [&] { spillArguments(M, 128); },
-                     [&] { disguiseBoolFields(M); },
-                     [&] { addKernelsWithoutStride(M, Code); },
-                     [&] { guardWholeGroups(M); },
-                     [&] {
-                       if (!Options.Standalone)
-                         joinConstantTables(M);
-                     },
-                     [&] { settleOpenCLMath(M, Options, Code); },
-                 });
+                   Options, Code, Out, name());
     recordPrivateMemory(M, Code);
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (!Options.Standalone)

@@ -1,4 +1,4 @@
-#include "Restrict.h"
+#include "../TargetPasses.h"
 
 using namespace llvm;
 

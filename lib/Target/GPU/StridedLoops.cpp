@@ -1,14 +1,15 @@
-#include "StridedLoops.h"
+#include "../TargetPasses.h"
+#include "offloadcc/Analysis/CountedLoop.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
 static bool isStridedLoop(const Stmt &S) {
-  return S.K == Stmt::Scope && S.Bodies[0].size() == 2 &&
-         S.Bodies[0][1].K == Stmt::Loop &&
-         anyExpr(S.Bodies[0][1].Bodies[1],
-                 [](const Expr *E) { return E->Is == Intrinsic::Threads; });
+  if (S.K != Stmt::Scope || S.Bodies[0].size() != 2)
+    return false;
+  std::optional<CountedLoop> Counted = asCountedLoop(S.Bodies[0][1]);
+  return Counted && Counted->stride()->Is == Intrinsic::Threads;
 }
 
 void addKernelsWithoutStride(Module &M, TargetCode &Code) {
@@ -26,6 +27,27 @@ void addKernelsWithoutStride(Module &M, TargetCode &Code) {
     Loop.Bodies[1].clear();
     M.Roots.push_back(Twin);
     Code.Properties["once." + F->Symbol] = Twin->Symbol;
+  }
+}
+
+void guardWholeGroups(Module &M) {
+  Builder B(M);
+  for (Function *Twin : M.Roots) {
+    if (Twin->Role != Function::Kernel || Twin->Exported)
+      continue;
+    updateEachStmt(Twin->Body, [&](Stmt &S) {
+      if (S.K != Stmt::Scope || S.Bodies[0].size() != 2)
+        return;
+      const Stmt &Index = S.Bodies[0][0];
+      Stmt &Guard = S.Bodies[0][1];
+      if (Index.K == Stmt::Declare && !Index.Operands.empty() &&
+          Index.operand(0)->Is == Intrinsic::Thread && Guard.K == Stmt::If &&
+          Guard.operand(0)->K == Op::Lt &&
+          Guard.operand(0)->operand(0)->Var == Index.Var)
+        Guard.Operands = {B.intrinsic(Intrinsic::ThreadIsBelow,
+                                      B.Types.boolType(),
+                                      Guard.operand(0)->Operands)};
+    });
   }
 }
 

@@ -1,4 +1,4 @@
-#include "WidenedFloats.h"
+#include "../TargetPasses.h"
 #include "offloadcc/IR/Reachable.h"
 
 using namespace llvm;

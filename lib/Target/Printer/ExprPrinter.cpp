@@ -390,10 +390,9 @@ std::string ExprPrinter::initialiser(const Expr *E) {
 
 std::string ExprPrinter::assignment(const Expr *Place, const Expr *Value) {
   std::string Left = value(Place);
-  bool Updates = ((Value->K >= Op::Add && Value->K <= Op::Xor) ||
-                  Value->K == Op::Offset) &&
-                 !wraps(Value) && sameExpr(Value->operand(0), Place) &&
-                 !hasEffects(Value);
+  bool Updates =
+      (hasTrait(Value->K, NodeInfo::Updates) || Value->K == Op::Offset) &&
+      !wraps(Value) && sameExpr(Value->operand(0), Place) && !hasEffects(Value);
   if (!Updates)
     return Left + " = " + converted(Value);
   std::string Symbol =

@@ -43,9 +43,9 @@ static bool isReservedEverywhere(StringRef Name) {
   // Capitals are for macros, and so is a last underscore in our own.
   bool LikeMacro = Name.size() > 2 && Name.upper() == Name;
   return Words.contains(Name) || LikeMacro || Name.ends_with("_") ||
-         mathFlags(Name) ||
+         isMathFunction(Name) ||
          ((Name.ends_with("f") || Name.ends_with("l")) &&
-          mathFlags(Name.drop_back())) ||
+          isMathFunction(Name.drop_back())) ||
          isLikeOurType(Name) || Name.starts_with("omp_");
 }
 

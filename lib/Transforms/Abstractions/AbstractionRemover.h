@@ -13,9 +13,10 @@ public:
 
   /// F's callees must have had their turn.
   void simplify(Function &F);
-  /// A simplified copy, with `else` in place of `return`. It calls only copies.
-  /// Null if it is recursive.
-  Function *simplifiedCopy(Function *Iteration);
+  /// A simplified copy, which calls only copies. Null if it is recursive.
+  Function *simplifiedCopy(Function *Whole);
+  /// Such a copy of an iteration, with `else` in place of `return`.
+  Function *withoutReturns(Function *Copy);
 
 private:
   void simplify(Function &F, const FunctionSet &Inlined);

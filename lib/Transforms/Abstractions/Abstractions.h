@@ -8,6 +8,10 @@
 
 namespace offloadcc {
 
+/// What a call returns, in terms of its arguments, if its callee is one
+/// `return`. The arguments have no effects, but may be repeated.
+const Expr *returnedBy(Builder &B, const Expr *Call);
+
 /// Replaces the calls of `Callees` in F by their bodies, with no `goto`.
 void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees);
 

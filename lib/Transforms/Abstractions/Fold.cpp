@@ -5,41 +5,21 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static std::optional<Position> advanced(std::optional<Position> From,
-                                        std::optional<int64_t> Count,
-                                        uint64_t Size) {
-  if (!From || !Count || *Count > INT32_MAX || *Count < INT32_MIN)
-    return std::nullopt;
-  return Position{From->In, From->Offset + *Count * static_cast<int64_t>(Size)};
+Position positionOf(const Expr *Place) {
+  if (std::optional<Step> S = Place->isPlace() ? stepTo(Place) : std::nullopt)
+    return positionOf(S->From).advanced(S->times(), S->Bytes);
+  return {Place->Var, 0};
 }
 
-std::optional<Position> positionOf(const Expr *Place) {
-  if (Place->Var)
-    return Position{Place->Var, 0};
-  if (Place->K != Op::Field && Place->K != Op::Index)
-    return std::nullopt;
-  const Expr *Whole = Place->operand(0);
-  return Place->K == Op::Field
-             ? advanced(positionOf(Whole), 1,
-                        Whole->Ty->Fields[Place->Member].Offset)
-             : advanced(positionOf(Whole), Place->operand(1)->asInt(),
-                        Place->Ty->Size);
-}
-
-std::optional<Position> targetOf(const Expr *Pointer) {
-  if (!Pointer->Ty->isPointer())
-    return std::nullopt;
-  switch (Pointer->K) {
-  case Op::AddressOf:
+Position targetOf(const Expr *Pointer) {
+  if (Pointer->K == Op::AddressOf)
     return positionOf(Pointer->operand(0));
-  case Op::Cast:
+  if (Pointer->K == Op::Cast && Pointer->Ty->isPointer())
     return targetOf(Pointer->operand(0));
-  case Op::Offset:
-    return advanced(targetOf(Pointer->operand(0)), Pointer->operand(1)->asInt(),
-                    Pointer->Ty->Element->Size);
-  default:
-    return std::nullopt;
-  }
+  if (Pointer->K != Op::Offset)
+    return {};
+  Step S = *stepTo(Pointer);
+  return targetOf(S.From).advanced(S.times(), S.Bytes);
 }
 
 /// The part of `Whole` that has this type and offset, if there is one.
@@ -62,16 +42,14 @@ static const Expr *partAt(Builder &B, const Expr *Whole, int64_t Offset,
 }
 
 static const Expr *foldPointers(Builder &B, const Expr *E) {
-  std::optional<Position> X = targetOf(E->operand(0)),
-                          Y = targetOf(E->operand(1));
-  if (X && E->operand(1)->K == Op::Zero && (E->K == Op::Eq || E->K == Op::Ne))
+  Position X = targetOf(E->operand(0)), Y = targetOf(E->operand(1));
+  if (X.isExact() && E->operand(1)->K == Op::Zero &&
+      (E->K == Op::Eq || E->K == Op::Ne))
     return B.boolean(E->K == Op::Ne);
-  if (!X || !Y || X->In != Y->In)
+  if (!X.isExact() || !Y.isExact() || X.Base != Y.Base)
     return E;
-  if (E->isComparison())
-    return foldConstant(B, B.binary(E->K, B.i64(X->Offset), B.i64(Y->Offset)));
-  auto Size = static_cast<int64_t>(E->operand(0)->Ty->Element->Size);
-  return Size == 0 ? E : B.integer(E->Ty, (X->Offset - Y->Offset) / Size);
+  const Type *Ty = E->operand(0)->Ty;
+  return B.integer(E->Ty, *foldNumbers(E, {{X.Offset, Ty}, {Y.Offset, Ty}}));
 }
 
 const Expr *fold(Builder &B, const Expr *E) {
@@ -79,9 +57,9 @@ const Expr *fold(Builder &B, const Expr *E) {
     return E;
   const Expr *First = E->operand(0);
   if (E->K == Op::Cast || E->K == Op::Offset)
-    if (std::optional<Position> At = targetOf(E))
+    if (Position At = targetOf(E); At.isExact())
       if (const Expr *Part =
-              partAt(B, B.use(At->In), At->Offset, E->Ty->Element))
+              partAt(B, B.use(At.Base), *At.Offset, E->Ty->Element))
         return B.addressOf(Part);
   switch (E->K) {
   case Op::Deref:

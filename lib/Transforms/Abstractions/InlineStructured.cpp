@@ -81,28 +81,20 @@ struct ReturnRemover {
 /// A call as an expression, if the callee is one and that changes nothing.
 const Expr *asExpression(Builder &B, const Expr *Call) {
   const Function &F = *Call->Callee;
-  if (F.Body.size() != 1 || F.Body[0].K != Stmt::Return ||
-      F.Body[0].Operands.empty() || hasEffects(F.Body[0].operand(0)) ||
-      any_of(Call->Operands, hasEffects))
+  const Expr *Result = returnedBy(B, Call);
+  if (!Result || hasEffects(Result))
     return nullptr;
-  VariableSet Addressed = addressedVariables(F.Body);
-  Substitution With;
   for (auto [P, Argument] : zip(F.Parameters, Call->Operands)) {
     unsigned Uses = 0;
     forEachExpr(F.Body, [&](const Expr *E) { Uses += E->Var == P; });
-    bool Cheap = !anyExpr(Argument, [](const Expr *E) {
-      return !E->isLiteral() &&
-             !is_contained({Op::Variable, Op::Field, Op::AddressOf, Op::Cast},
-                           E->K);
-    });
-    if (Addressed.contains(P) || P->Volatile || (Uses > 1 && !Cheap) ||
-        (P->Ty->isAggregate() && !Argument->isPlace()))
+    if (Uses > 1 && anyExpr(Argument, [](const Expr *E) {
+          return !E->isLiteral() &&
+                 !is_contained(
+                     {Op::Variable, Op::Field, Op::AddressOf, Op::Cast}, E->K);
+        }))
       return nullptr;
-    With[P] = Argument;
   }
-  Block Copy = F.Body;
-  substitute(B, Copy, With);
-  return Copy[0].operand(0);
+  return Result;
 }
 
 void emitInlined(Builder &B, const Expr *Call, Variable *Result) {
@@ -130,6 +122,24 @@ void emitInlined(Builder &B, const Expr *Call, Variable *Result) {
 
 } // namespace
 
+const Expr *returnedBy(Builder &B, const Expr *Call) {
+  const Function &F = *Call->Callee;
+  if (F.Body.size() != 1 || F.Body[0].K != Stmt::Return ||
+      F.Body[0].Operands.empty() || any_of(Call->Operands, hasEffects))
+    return nullptr;
+  VariableSet Addressed = addressedVariables(F.Body);
+  Substitution With;
+  for (auto [P, Argument] : zip(F.Parameters, Call->Operands)) {
+    if (Addressed.contains(P) || P->Volatile ||
+        (P->Ty->isAggregate() && !Argument->isPlace()))
+      return nullptr;
+    With[P] = Argument;
+  }
+  Block Copy = F.Body;
+  substitute(B, Copy, With);
+  return Copy[0].operand(0);
+}
+
 void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees) {
   auto IsWanted = [&](const Expr *E) { return Callees.contains(E->Callee); };
   rewrite(B, F.Body, [&](const Expr *E) {
@@ -139,8 +149,7 @@ void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees) {
   // The calls that stay must keep their order among those that go.
   if (!anyExpr(F.Body, IsWanted))
     return;
-  flatten(B, F.Body,
-          [](const Expr *E) { return E->isCall() || E->K == Op::AtomicAdd; });
+  flatten(B, F.Body, needsSequence);
   expand(B, F.Body, [&](Stmt S) {
     if (S.Operands.empty() || !IsWanted(S.operand(0)) ||
         (S.Var && usedVariables(S).contains(S.Var)))

@@ -57,7 +57,7 @@ private:
   void set(Variable *V, const Expr *Value) {
     Known.erase(V);
     if (Value && isTracked(V) && !V->Restrict &&
-        (Value->isLiteral() || targetOf(Value) ||
+        (Value->isLiteral() || targetOf(Value).isExact() ||
          (Value->Var && isTracked(Value->Var) &&
           !Assigned.contains(Value->Var))))
       Known[V] = Value;
@@ -94,7 +94,8 @@ private:
   bool unroll(const Stmt &S) {
     auto Steps = [&](const Expr *E) {
       const Expr *Value = E->Var ? Known.lookup(E->Var) : nullptr;
-      return (Value && targetOf(Value)) || (E->K == Op::Index && holderOf(E));
+      return (Value && targetOf(Value).isExact()) ||
+             (E->K == Op::Index && holderOf(E));
     };
     if (S.Simd || contains(S, Stmt::Map) || !anyExpr(S, Steps))
       return false;

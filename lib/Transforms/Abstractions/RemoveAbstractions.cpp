@@ -63,8 +63,8 @@ void AbstractionRemover::simplify(Function &F) {
     Inlinable[&F] = {Size, Depth};
 }
 
-Function *AbstractionRemover::simplifiedCopy(Function *Iteration) {
-  std::vector<Function *> Functions = reachableFunctions(Iteration);
+Function *AbstractionRemover::simplifiedCopy(Function *Whole) {
+  std::vector<Function *> Functions = reachableFunctions(Whole);
   if (any_of(Functions, [&](Function *F) { return Recursive.contains(F); }))
     return nullptr;
   for (const Function *F : Functions) {
@@ -79,7 +79,10 @@ Function *AbstractionRemover::simplifiedCopy(Function *Iteration) {
     Calls[Copy] = Calls.lookup(F);
     simplify(*Copy);
   }
-  Function *Copy = Copies.at(Iteration);
+  return Copies.at(Whole);
+}
+
+Function *AbstractionRemover::withoutReturns(Function *Copy) {
   if (!isPlain(*Copy) || !contains(Copy->Body, Stmt::Return))
     return Copy;
   Function *Outer = copyFunction(B, *Copy);

@@ -12,12 +12,7 @@ void removeDeadVariables(Builder &B, Function &F) {
     Variable *V = S.K == Stmt::Assign    ? holderOf(S.operand(0))
                   : S.K == Stmt::Declare ? S.Var
                                          : nullptr;
-    bool Kept = any_of(S.Operands, [](const Expr *E) {
-      return hasEffects(E) || anyExpr(E, [](const Expr *X) {
-               return X->Volatile || (X->Var && X->Var->Volatile);
-             });
-    });
-    return Kept ? nullptr : V;
+    return any_of(S.Operands, hasEffects) ? nullptr : V;
   };
   forEachStmt(F.Body, [&](const Stmt &S) {
     Variable *To = Stored(S);

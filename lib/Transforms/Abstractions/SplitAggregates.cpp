@@ -73,8 +73,9 @@ public:
 
 private:
   static std::pair<Variable *, int64_t> key(const Expr *Place) {
-    Position At = positionOf(Place).value_or(Position());
-    return {At.In, At.Offset};
+    Position At = positionOf(Place);
+    return At.isExact() ? std::pair(At.Base, *At.Offset)
+                        : std::pair<Variable *, int64_t>();
   }
 
   void declare(const Expr *Place, const Expr *Value, const std::string &Name) {

@@ -106,9 +106,9 @@ private:
 
   bool maySpeculate(const Expr *E) const {
     return isReached(E, /*Stored=*/false) ||
-           (isHarmless(E) && !(E->Var && E->Var->Volatile) &&
-            all_of(E->Operands,
-                   [&](const Expr *X) { return maySpeculate(X); }));
+           (isHarmless(E) && all_of(E->Operands, [&](const Expr *X) {
+              return maySpeculate(X);
+            }));
   }
 
   /// What the iteration has written, it may write again.

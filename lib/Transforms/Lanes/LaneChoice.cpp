@@ -22,7 +22,7 @@ constexpr double BusyLanes = 0.6;
 unsigned latencyOf(const Expr *E) {
   if (E->K == Op::Deref)
     return 5;
-  if ((E->K == Op::Math && !isHarmless(E)) || E->isCall())
+  if ((E->K == Op::Math && !(flagsOf(E->Math) & Cheap)) || E->isCall())
     return 40;
   if (E->isPlace() || E->K == Op::Convert || E->K == Op::Offset)
     return 0;

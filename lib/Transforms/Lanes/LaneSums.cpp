@@ -4,19 +4,16 @@ using namespace llvm;
 
 namespace offloadcc {
 
-LaneSums::LaneSums(Builder &B, const Function &In, Sharing Shared,
+LaneSums::LaneSums(Builder &B, const Function &In, Block Isolated,
                    Variable *Index, const Expr *Last, unsigned MaxLanes)
-    : Parts(B, std::move(Shared.Scalars), Last != nullptr),
+    : Body(std::move(Isolated)), Parts(B, Body, Last != nullptr),
       Start(B.variable("start", B.Types.i64())), B(B), Index(Index),
       Sums(B.variable("lanes", Parts.type(In.Name + "_lanes", MaxLanes))),
       First(B.variable("first", B.Types.i64())) {
   const Expr *Wide = B.cast(B.use(Index), B.Types.i64());
-  Body = B.collect([&] {
-    B.emit(std::move(Shared.Isolated));
-    Parts.endIteration(
-        Parts.slots(B.use(Sums), B.binary(Op::Sub, Wide, B.use(First))),
-        B.binary(Op::Add, B.use(Start), Wide), Last);
-  });
+  Parts.lowerClauses(
+      Body, Parts.slots(B.use(Sums), B.binary(Op::Sub, Wide, B.use(First))),
+      B.binary(Op::Add, B.use(Start), Wide), Last);
 }
 
 void LaneSums::declare(unsigned Lanes) const {

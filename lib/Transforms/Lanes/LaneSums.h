@@ -12,7 +12,7 @@ namespace offloadcc {
 class LaneSums {
 public:
   /// `Last` is the position of the last iteration, or null if it is not known.
-  LaneSums(Builder &B, const Function &In, Sharing Shared, Variable *Index,
+  LaneSums(Builder &B, const Function &In, Block Isolated, Variable *Index,
            const Expr *Last, unsigned MaxLanes);
 
   /// The isolated iteration, which ends by adding to its lane.

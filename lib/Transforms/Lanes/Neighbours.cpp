@@ -1,5 +1,6 @@
 #include "Neighbours.h"
 #include "../Members.h"
+#include "offloadcc/Analysis/Address.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -35,18 +36,15 @@ std::optional<Neighbours::Cell> Neighbours::locate(const Expr *Place) const {
                               std::cmp_equal(Address.Stride, Place->Ty->Size)))
     return std::nullopt;
   Cell C{Place, nullptr, nullptr, 0};
-  auto Skip = [&](const Expr *Count, uint64_t Size) {
-    std::optional<int64_t> Known = Count->asInt();
-    bool Small = Known && isInt<16>(*Known) && isUInt<16>(Size);
-    C.Offset += Small ? *Known * static_cast<int64_t>(Size) : 0;
-    return Small;
+  auto Skip = [&](const Step &S) {
+    auto Further =
+        offloadcc::Address<bool>{true, C.Offset}.advanced(S.times(), S.Bytes);
+    C.Offset = Further.Offset.value_or(C.Offset);
+    return Further.isExact();
   };
   const Expr *Part = Place;
   for (; Part->K != Op::Deref; Part = Part->operand(0))
-    if (Part->K == Op::Field)
-      C.Offset += static_cast<int64_t>(
-          Part->operand(0)->Ty->Fields[Part->Member].Offset);
-    else if (!Skip(Part->operand(1), Part->Ty->Size))
+    if (!Skip(*stepTo(Part)))
       return std::nullopt;
   C.Pointer = Part->operand(0);
   if (C.Pointer->K == Op::Offset) {
@@ -57,9 +55,10 @@ std::optional<Neighbours::Cell> Neighbours::locate(const Expr *Place) const {
     if (Narrow && Narrow->Ty->isInt() && Narrow->Ty->Signed &&
         Narrow->Ty->Bits == 32 && Subscript->Ty->Bits == 64 && !B.M.Wraps)
       Subscript = Narrow;
-    if (Subscript->K == Op::Add && Skip(Subscript->operand(1), Part->Ty->Size))
+    if (Subscript->K == Op::Add &&
+        Skip({Part, Subscript->operand(1), Part->Ty->Size}))
       C.Subscript = Subscript->operand(0);
-    else if (!Skip(Subscript, Part->Ty->Size))
+    else if (!Skip({Part, Subscript, Part->Ty->Size}))
       C.Subscript = Subscript;
   }
   auto Changes = [&](const Expr *E) {
@@ -164,25 +163,23 @@ const Variable *Neighbours::originOf(const Expr *E) const {
 }
 
 bool Neighbours::mayOverlap(const Stmt &S, const Cell &C) const {
-  const Variable *Own = originOf(C.Pointer);
+  auto Through = [&](const Expr *Place) {
+    const Expr *Root = Place->root();
+    const Variable *Origin =
+        Root->K == Op::Deref ? originOf(Root->operand(0)) : nullptr;
+    return Access{.Ty = Place->Ty,
+                  .At = {Origin},
+                  .IsRestrict = Origin && Origin->Restrict};
+  };
   bool Found = S.Var && Facts.Spilled.contains(S.Var);
   for (const Expr *Operand : S.Operands)
     forEachAccess(Operand, [&](const Expr *Place) {
-      if (std::optional<Cell> Other = locate(Place);
-          Other && Other->isNear(C)) {
-        bool Apart =
-            std::cmp_greater_equal(Other->Offset - C.Offset,
-                                   C.Place->Ty->Size) ||
-            std::cmp_greater_equal(C.Offset - Other->Offset, Place->Ty->Size);
-        Found |=
-            !Apart && (Other->Offset != C.Offset || Place->Ty != C.Place->Ty);
-        return;
-      }
-      const Expr *Root = Place->root();
-      const Variable *Origin =
-          Root->K == Op::Deref ? originOf(Root->operand(0)) : nullptr;
-      Found |= !Own || !Origin || Own == Origin ||
-               !(Own->Restrict || Origin->Restrict);
+      std::optional<Cell> Other = locate(Place);
+      if (!Other || !Other->isNear(C))
+        Found |= mayAlias(Through(Place), Through(C.Place), /*ByTypes=*/false);
+      else if (Other->Offset != C.Offset || Place->Ty != C.Place->Ty)
+        Found |= mayAlias({Place->Ty, {&C, Other->Offset}},
+                          {C.Place->Ty, {&C, C.Offset}}, /*ByTypes=*/false);
     });
   return Found;
 }

@@ -2,6 +2,7 @@
 #include "../CodeSize.h"
 #include "LaneChoice.h"
 #include "LaneRewrites.h"
+#include "offloadcc/Analysis/Address.h"
 
 using namespace llvm;
 
@@ -62,7 +63,9 @@ std::string Vectoriser::scatteredUpdate(ArrayRef<Function *> Copies) {
         });
     });
   for (const Stmt *S : Scatters)
-    if (Gathered.contains(S->operand(0)->Ty->Plain))
+    if (any_of(Gathered, [&](const Type *Ty) {
+          return typesMayAlias(Ty, S->operand(0)->Ty);
+        }))
       return "it may update an element that its data chooses" + at(S->Loc);
   return "";
 }
@@ -71,6 +74,7 @@ Function *Vectoriser::tuned(Function *Iteration) {
   Function *Copy = Remover.simplifiedCopy(Iteration);
   if (!Copy)
     return nullptr;
+  Copy = Remover.withoutReturns(Copy);
   for (Function *F : reachableFunctions(Copy))
     if (Rewritten.insert(F).second && !contains(F->Body, Stmt::Label)) {
       convertBranches(B, *F);

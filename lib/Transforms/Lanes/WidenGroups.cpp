@@ -2,6 +2,7 @@
 // write past the caches.
 
 #include "Widener.h"
+#include "offloadcc/Analysis/CountedLoop.h"
 
 using namespace llvm;
 
@@ -19,15 +20,13 @@ bool Widener::leavesTrace(Statements Body) const {
                    return S.K == Stmt::Assign && !holderOf(S.operand(0)) &&
                           !Facts.isByField(S.operand(0));
                  }) ||
-         anyExpr(Body, [](const Expr *E) {
-           return E->isCall() || E->K == Op::AtomicAdd;
-         });
+         anyExpr(Body, needsSequence);
 }
 
 bool Widener::isShort(const Stmt &Loop) {
-  const Expr *Test = Loop.operand(0);
+  std::optional<CountedLoop> Counted = asCountedLoop(Loop);
   std::optional<int64_t> End =
-      Test->isComparison() ? Test->operand(1)->asInt() : std::nullopt;
+      Counted ? Counted->bound()->asInt() : std::nullopt;
   return End && *End <= MaxNeighbourDistance && *End >= -MaxNeighbourDistance;
 }
 

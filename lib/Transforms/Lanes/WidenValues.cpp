@@ -176,7 +176,7 @@ const Expr *Widener::conversion(const Expr *E) {
 
 const Expr *Widener::math(const Expr *E) {
   const Type *Vector = vectorOf(E->Ty);
-  unsigned Flags = mathFlags(E->Name).value_or(0);
+  unsigned Flags = flagsOf(E->Math);
   bool Library = (Flags & InLibmvec) && !Exact;
   SmallVector<const Expr *> Operands;
   for (const Expr *Operand : E->Operands)

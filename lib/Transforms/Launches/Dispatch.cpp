@@ -37,12 +37,4 @@ void emitStridedLoop(Builder &B, StringRef Index, const Expr *Count,
       B.collect([&] { Body(B.use(I)); }));
 }
 
-void strideOverMaps(Module &M) {
-  replaceKernelMaps(M, [](Builder &B, const Function &In, const Stmt &Map) {
-    emitStridedLoop(B, Map.Var->Name, B.share("count", Map.operand(0)),
-                    In.Role == Function::Kernel,
-                    [&](const Expr *Index) { emitIteration(B, Map, Index); });
-  });
-}
-
 } // namespace offloadcc

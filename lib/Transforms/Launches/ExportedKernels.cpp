@@ -7,25 +7,21 @@ namespace offloadcc {
 
 /// Whether every thread may run these statements, while others are in the map.
 static bool isRepeatable(Statements Body) {
-  auto Touches = [](const Expr *E) {
+  auto MayBeWritten = [](const Expr *E) {
     if (E->K != Op::Deref)
-      return E->K == Op::AtomicAdd || E->K == Op::Native;
+      return false;
     // Nothing writes what a restrict pointer to const points to.
     while (E->K == Op::Deref || E->K == Op::Offset || E->K == Op::Cast)
       E = E->operand(0);
     return !(E->Var && E->Var->Restrict && E->Var->ReadOnly);
   };
-  auto Acts = [&](Statements Code) {
-    return anyExpr(Code, Touches) || anyStmt(Code, [](const Stmt &S) {
-             return S.K == Stmt::Print || S.K == Stmt::Map || S.K == Stmt::Goto;
-           });
-  };
-  std::vector<Function *> Callees;
-  forEachCall(Body,
-              [&](Function *Callee, Location) { Callees.push_back(Callee); });
-  return !Acts(Body) &&
-         none_of(reachableFunctions(Callees),
-                 [&](const Function *F) { return Acts(F->Body); });
+  Function Whole{.Body = Body.vec()};
+  return !effectsWithCallees(Body).any((Effects::Lasting & ~Effects::Stops) |
+                                       Effects::OfThread) &&
+         none_of(reachableFunctions(&Whole), [&](const Function *F) {
+           return anyExpr(F->Body, MayBeWritten) ||
+                  contains(F->Body, Stmt::Goto);
+         });
 }
 
 /// Emits Body if it is one map, after statements that any thread may repeat.

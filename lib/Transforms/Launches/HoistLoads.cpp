@@ -1,5 +1,7 @@
 #include "HoistLoads.h"
+#include "../Abstractions/Abstractions.h"
 #include "offloadcc/Analysis/Accesses.h"
+#include "offloadcc/Analysis/Address.h"
 #include "offloadcc/IR/Walk.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -12,16 +14,14 @@ namespace {
 constexpr size_t MaxHoisted = 48;
 constexpr unsigned MaxDepth = 24, MaxVisits = 100000;
 
-/// A fixed place in outer memory. A null root stands for any other.
-struct Path {
-  OuterRoot Root;
-  int64_t Offset = 0;
+/// A place in outer memory. Only an exact one can be hoisted.
+struct Path : Address<OuterRoot> {
   /// As the source would spell it, without the library's own members.
   std::string Name;
 
-  explicit operator bool() const { return !Root.isNull(); }
+  explicit operator bool() const { return isExact(); }
   bool operator<(const Path &Other) const {
-    return std::tie(Root, Offset) < std::tie(Other.Root, Other.Offset);
+    return std::tie(Base, Offset) < std::tie(Other.Base, Other.Offset);
   }
 };
 
@@ -31,44 +31,36 @@ bool isWholeObject(OuterRoot Root) {
   return V ? V->Extent != 0 : !Root.isNull();
 }
 
-bool holdsLike(const Type *Stored, const Type *Loaded) {
-  if (Stored->isArray())
-    return holdsLike(Stored->Element, Loaded);
-  if (Stored->isRecord())
-    return any_of(Stored->Fields,
-                  [&](const Field &F) { return holdsLike(F.Ty, Loaded); });
-  return Stored->K == Loaded->K && Stored->Size == Loaded->Size;
-}
-
 /// By C's rules for which types may alias. The runtime checks the outcome.
 bool mayChange(const Accesses &Found, const OuterStore &Store, const Path &At,
                const Expr *Load) {
-  if (Store.Root != At.Root && isWholeObject(Store.Root) &&
-      isWholeObject(At.Root))
-    return false;
+  auto Through = [](OuterRoot Root, const Type *Ty) {
+    return Access{Ty, {Root.getOpaqueValue()}, isWholeObject(Root)};
+  };
   bool IsPointer = Load->Ty->isPointer();
-  if (Store.Ty->isVoid() || (IsPointer && Found.Punned))
-    return true;
+  bool IsRetyped = IsPointer ? Found.Punned
+                             : Found.CastTo.contains(Store.Ty) ||
+                                   Found.CastTo.contains(Store.Record);
   const Type *Record = Load->K == Op::Field ? Load->operand(0)->Ty : nullptr;
-  if (Store.Record && Record && !Store.Ty->isAggregate() &&
-      Found.CastTo.empty())
-    return Store.Record == Record && Store.Member == Load->Member;
-  if (Store.Ty->isInt() && Store.Ty->Size == 1)
-    return true;
-  return holdsLike(Store.Ty, Load->Ty) ||
-         (!IsPointer && (Found.CastTo.contains(Store.Ty) ||
-                         Found.CastTo.contains(Store.Record)));
+  // Two members of structs meet only if they are the same member.
+  bool AreMembers = Store.Record && Record && !Store.Ty->isAggregate() &&
+                    Found.CastTo.empty() && !IsRetyped;
+  return (!AreMembers ||
+          (Store.Record == Record && Store.Member == Load->Member)) &&
+         mayAlias(Through(Store.Root, Store.Ty), Through(At.Base, Load->Ty),
+                  /*ByTypes=*/!IsRetyped);
 }
 
 class Hoister {
 public:
-  Hoister(Builder &B, Function &Entry) : B(B), Entry(Entry) {}
+  Hoister(Builder &B, Function &Entry, bool KeepsCalls)
+      : B(B), Entry(Entry), KeepsCalls(KeepsCalls) {}
 
   Block run() {
     Scope Top(Entry);
     for (Variable *P : Entry.Parameters)
       if (P->Ty->isPointer())
-        Top.Paths[P] = {P, 0, P->Name};
+        Top.Paths[P] = {{P, 0}, P->Name};
     Current = &Top;
     // The analysis may yet have to see the entry as it was.
     Block Body = Entry.Body;
@@ -100,44 +92,35 @@ private:
     std::vector<Variable *> Hoisted;
   };
 
-  static Path advanced(Path From, std::optional<int64_t> Count, uint64_t Size) {
-    if (!From || !Count || !isInt<24>(*Count) || !isUInt<32>(Size))
-      return {};
-    From.Offset += *Count * static_cast<int64_t>(Size);
-    if (*Count != 0)
-      From.Name += "[" + std::to_string(*Count) + "]";
-    return From;
+  static Path after(const Step &S, Path From) {
+    if (S.times().value_or(0) != 0 && S.Count)
+      From.Name += "[" + std::to_string(*S.times()) + "]";
+    return {From.advanced(S.times(), S.Bytes), From.Name};
   }
 
   Path pointee(const Expr *E) const {
     if (E->K == Op::AddressOf)
       return place(E->operand(0));
     if (E->K == Op::Offset)
-      return advanced(pointee(E->operand(0)), E->operand(1)->asInt(),
-                      E->Ty->Element->Size);
+      return after(*stepTo(E), pointee(E->operand(0)));
     if (E->K != Op::Variable || !E->Ty->isPointer())
       return {};
     if (auto Found = Sources.find(E->Var); Found != Sources.end())
-      return {E->Var, 0, Found->second.Name};
+      return {{E->Var, 0}, Found->second.Name};
     return Current->Paths.lookup(E->Var);
   }
 
   Path place(const Expr *E) const {
     if (E->K == Op::Global && !E->Object->Constant && !E->Object->isFunction())
-      return {E->Object, 0, E->Object->Name};
+      return {{E->Object, 0}, E->Object->Name};
     if (E->K == Op::Deref && !E->Volatile)
       return pointee(E->operand(0));
-    if (E->K == Op::Index)
-      return advanced(place(E->operand(0)), E->operand(1)->asInt(),
-                      E->Ty->Size);
-    if (E->K != Op::Field || E->operand(0)->Ty->Union)
+    std::optional<Step> S = E->isPlace() ? stepTo(E) : std::nullopt;
+    if (!S || S->From->Ty->Union)
       return {};
-    Path Inside = place(E->operand(0));
-    const Field &F = E->operand(0)->Ty->Fields[E->Member];
-    Inside.Offset += static_cast<int64_t>(F.Offset);
-    if (!StringRef(F.Name).starts_with("_") &&
-        !StringRef(F.Name).starts_with("base_"))
-      Inside.Name += "." + F.Name;
+    Path Inside = after(*S, place(S->From));
+    if (E->K == Op::Field && !S->From->Ty->Fields[E->Member].Implicit)
+      Inside.Name += "." + S->From->Ty->Fields[E->Member].Name;
     return Inside;
   }
 
@@ -149,13 +132,13 @@ private:
         Name, [](char C) { return StringRef(".[]-").contains(C); }, '_');
     Variable *V = Hoisted[{At, Ty}] = B.variable(Name + Suffix, Ty);
     Sources[V] = At;
-    const auto *G = dyn_cast<const Global *>(At.Root);
+    const auto *G = dyn_cast<const Global *>(At.Base);
     const Expr *Root =
         G ? B.addressOf(B.use(const_cast<Global *>(G)))
-          : B.use(const_cast<Variable *>(cast<const Variable *>(At.Root)));
+          : B.use(const_cast<Variable *>(cast<const Variable *>(At.Base)));
     append_range(Peeks, B.collect([&] {
       Stmt &S = B.emit(Stmt::Peek,
-                       B.deref(B.offsetBytes(Root, B.i64(At.Offset), Ty)));
+                       B.deref(B.offsetBytes(Root, B.i64(*At.Offset), Ty)));
       S.Var = V;
       S.Text = At.Name;
     }));
@@ -190,7 +173,8 @@ private:
                               E->operand(0)->Ty->HasPointers);
     if (Ty->isAggregate() || Ty->Size > 8 ||
         !(Ty->isPointer() || Describes ||
-          (isWholeObject(At.Root) && E->K != Op::Index)))
+          (isWholeObject(At.Base) && E->K != Op::Index &&
+           (!KeepsCalls || Depth == 0))))
       return nullptr;
     if (!Found) {
       Symbols Terms(B);
@@ -211,22 +195,23 @@ private:
   }
 
   /// The value of a call of an accessor, if that is hoisted or a fixed place.
-  const Expr *inlined(const Function &Callee, Builder::Exprs Arguments) {
-    if (Callee.Body.size() != 1 || Callee.Body[0].K != Stmt::Return ||
-        Callee.Body[0].Operands.empty() || any_of(Arguments, hasEffects) ||
-        !addressedVariables(Callee.Body).empty() ||
-        any_of(Arguments, [](const Expr *E) { return E->Ty->isAggregate(); }))
-      return nullptr;
+  /// Any other function of the author's keeps its call, and so its duplicates.
+  const Expr *inlined(const Expr *Call) {
     constexpr size_t LargestAccessor = 24, LargestResult = 200;
-    if (sizeOf(Callee.Body) > LargestAccessor)
+    auto IsFixed = [&](const Expr *E) {
+      return !E->Ty->HasPointers || pointee(E);
+    };
+    const Function &Callee = *Call->Callee;
+    if ((!Callee.InLibrary &&
+         (KeepsCalls || !all_of(Call->Operands, IsFixed))) ||
+        sizeOf(Callee.Body) > LargestAccessor)
       return nullptr;
-    Substitution With;
-    for (auto [P, Argument] : zip(Callee.Parameters, Arguments))
-      With[P] = Argument;
-    Block Body = Callee.Body;
-    substitute(B, Body, With);
-    const Expr *Result = Body[0].Operands[0] = value(Body[0].operand(0));
-    return !hasEffects(Result) && sizeOf(Body) <= LargestResult &&
+    const Expr *Result = returnedBy(B, Call);
+    if (!Result)
+      return nullptr;
+    Result = value(Result);
+    return !hasEffects(Result) &&
+                   sizeOf(Stmt{.Operands = {Result}}) <= LargestResult &&
                    (usesHoisted(Result) || pointee(Result))
                ? Result
                : nullptr;
@@ -256,7 +241,7 @@ private:
 
   const Expr *call(const Expr *E, SmallVector<const Expr *> Arguments) {
     SaveAndRestore Deeper(Depth, Depth + 1);
-    if (const Expr *Result = inlined(*E->Callee, Arguments))
+    if (const Expr *Result = inlined(B.remake(E, E->Ty, Arguments)))
       return Result;
     std::vector<Path> Paths;
     for (const Expr *Argument : Arguments)
@@ -333,6 +318,7 @@ private:
 
   Builder &B;
   Function &Entry;
+  bool KeepsCalls;
   /// Worked out for the first load that could be hoisted.
   std::optional<Accesses> Found;
   Block Peeks;
@@ -345,9 +331,9 @@ private:
 
 } // namespace
 
-Block hoistLoads(Builder &B, Function &Entry) {
+Block hoistLoads(Builder &B, Function &Entry, bool KeepsCalls) {
   SaveAndRestore At(B.Loc);
-  return Hoister(B, Entry).run();
+  return Hoister(B, Entry, KeepsCalls).run();
 }
 
 } // namespace offloadcc

@@ -12,7 +12,7 @@ namespace offloadcc {
 ///
 /// Returns the Peek statements that define them, which must come before the
 /// entry's body. Needs parameters that are scalars and are never assigned.
-Block hoistLoads(Builder &B, Function &Entry);
+Block hoistLoads(Builder &B, Function &Entry, bool KeepsCalls);
 
 } // namespace offloadcc
 

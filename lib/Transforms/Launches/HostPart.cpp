@@ -74,7 +74,7 @@ bool HostPart::canCompute(const Expr *E) const {
   if (E->K == Op::AddressOf)
     return canLocate(E->operand(0));
   if (E->K == Op::Global || E->K == Op::Deref || E->K == Op::Bitcast ||
-      E->K >= Op::Call ||
+      hasTrait(E->K, NodeInfo::Invokes) ||
       (E->K == Op::Cast &&
        E->Ty->isPointer() != E->operand(0)->Ty->isPointer()))
     return false;

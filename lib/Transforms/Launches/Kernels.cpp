@@ -22,6 +22,7 @@ void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count) {
       copyBlock(B, Map.Bodies[0],
                 Substitution{{Map.Var, B.cast(B.use(Index), Map.Var->Ty)}});
   B.emit({.K = Stmt::Map,
+          .Runs = Map.Runs,
           .Loc = Map.Loc,
           .Var = Index,
           .Operands = {Count},

@@ -379,8 +379,11 @@ static void leaveLoopsAfterMiss(Module &M) {
   }
 }
 
-DenseMap<const Function *, Slots> lowerAddresses(Module &M) {
-  DenseMap<const Function *, Slots> Used;
+void lowerAddresses(Module &M, ArenaNeeds &Needs) {
+  Needs.Addresses = functionsReaching(M.Roots, [](const Function &F) {
+    return anyExpr(F.Body, [](const Expr *E) { return E->Ty->isAddress(); });
+  });
+  DenseMap<const Function *, Slots> &Used = Needs.Globals;
   for (Function *Root : M.Roots)
     for (const Function *F : reachableFunctions(Root))
       forEachExpr(F->Body, [&](const Expr *E) {
@@ -404,7 +407,6 @@ DenseMap<const Function *, Slots> lowerAddresses(Module &M) {
   for (auto &Each : Used)
     for (auto &[G, Slot] : Each.second)
       Slot = Lowering.Globals.lookup(G);
-  return Used;
 }
 
 } // namespace offloadcc

@@ -191,30 +191,13 @@ private:
   Block Waiting;
 };
 
-/// A recursive function cannot be inlined into the host's control flow.
-void serialiseRecursiveMaps(Builder &B, Report &Out) {
-  Findings Found;
-  for (Function *F : reachableFunctions(recursiveFunctions(B.M.Roots)))
-    expand(B, F->Body, [&](Stmt S) {
-      if (S.K != Stmt::Map) {
-        B.emit(std::move(S));
-        return;
-      }
-      Found[F].emplace_back(Diag::SerialMap, S.Loc);
-      emitAsLoop(B, std::move(S));
-    });
-  Out.file(B.M, Found);
-}
-
 } // namespace
 
-void splitLaunches(Module &M, bool Standalone, Report &Out) {
+void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
   Builder B(M);
-  serialiseRecursiveMaps(B, Out);
   FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
   FunctionSet Indexing = functionsReaching(M.Roots, [](const Function &F) {
-    return anyExpr(
-        F.Body, [](const Expr *E) { return E->has(IntrinsicInfo::OfThread); });
+    return effectsOf(F.Body).any(Effects::OfThread);
   });
   auto Indexes = [&](const Expr *E) {
     return E->has(IntrinsicInfo::OfThread) || Indexing.contains(E->Callee);
@@ -241,11 +224,11 @@ void splitLaunches(Module &M, bool Standalone, Report &Out) {
       Found[Entry].emplace_back(Diag::ThreadsAndMap, Entry->Loc);
       continue;
     }
-    if (Standalone && Entry->Exported)
+    if (Options.Standalone && Entry->Exported)
       if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
         Exported.push_back(Kernel);
     passStructsByAddress(B, *Entry);
-    Block Peeks = hoistLoads(B, *Entry);
+    Block Peeks = hoistLoads(B, *Entry, Options.KeepsCalls);
     Splitter S(B, *Entry, KernelCount);
     Block Body = HasMaps ? S.split() : S.whole(IndexesThreads);
     Entry->Body = std::move(Peeks);

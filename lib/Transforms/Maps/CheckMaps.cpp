@@ -1,99 +1,155 @@
+// The one verdict on each map. All that follows only reads it.
+
+#include "../Abstractions/AbstractionRemover.h"
 #include "../Sharing/PlaceNames.h"
 #include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"
 #include "offloadcc/Transforms/Passes.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
 namespace offloadcc {
-
-static StringRef spelling(Combiner By) {
-  static constexpr StringLiteral Names[] = {"",    "'+'", "'*'",  "'&'",
-                                            "'|'", "'^'", "'&&'", "'||'",
-                                            "min", "max", "'*'",  "'*'"};
-  return Names[static_cast<unsigned>(By)];
-}
-
 namespace {
 
-struct MapChecker {
-  Sharing sharingOf(const Stmt &Map) {
-    Block Body = Map.Bodies[0];
+Diagnostic remarkOn(const Stmt &Clause, Location Map) {
+  Location Loc = Clause.Loc.File == Map.File ? Clause.Loc : Map;
+#define COMBINER(Id, Word, Spelling)                                           \
+  if (Clause.Reduces.By == Combiner::Id)                                       \
+    return {Diag::Reduction, Loc, nameOf(Clause.target()), Spelling};
+#include "offloadcc/IR/Combiners.def"
+  return {Diag::LastValue, Loc, nameOf(Clause.target())};
+}
+
+/// Judges the maps of one function.
+class Judge {
+public:
+  Judge(Builder &B, ShapeAnalysis &Shapes, Function &F, const MapRules &Rules,
+        bool IsRecursive)
+      : B(B), Shapes(Shapes), F(F), Rules(Rules), IsRecursive(IsRecursive) {
+    replaceMaps(B, F, [&](Stmt Map) {
+      if (Map.Runs == Verdict::None)
+        judge(Map);
+      B.emit(std::move(Map));
+    });
+  }
+
+  Diagnostics Found;
+  /// The maps that run in order for want of a proof.
+  unsigned Obstructed = 0;
+
+private:
+  /// Of the innermost level, whose own inner maps count as loops.
+  Sharing sharingOf(ArrayRef<Stmt *> Levels) {
+    Block Body = Levels.back()->Bodies[0];
     serialise(B, Body);
-    B.Loc = Map.Loc;
-    return findSharing(B, Shapes, F, Body, Map.Var);
+    B.Loc = Levels.back()->Loc;
+    return findSharing(
+        B, Shapes, F, Body, Levels.back()->Var,
+        map_to_vector(Levels.drop_back(), [](Stmt *S) { return S->Var; }));
   }
 
-  /// An inner map joins the nest if its iterations share just what the outer
-  /// ones do. `sum[row] += a[row][column]` keeps it a loop.
-  bool mayJoin(const Stmt &Inner, const Sharing &Outer) {
-    Sharing Own = sharingOf(Inner);
-    return Own.isParallel() && Own.Scalars.size() == Outer.Scalars.size() &&
-           all_of(Own.Scalars, [&](const SharedScalar &S) {
-             return any_of(Outer.Scalars, [&](const SharedScalar &Other) {
-               return sameExpr(S.Place, Other.Place);
-             });
-           });
-  }
-
-  /// Returns whether the map may run in parallel.
-  bool check(Stmt &Map) {
-    if (isSingle(Map)) {
-      serialise(B, Map.Bodies[0]);
-      return true;
-    }
-    Sharing Shared = sharingOf(Map);
-    for (Diagnostic &D : Shared.Errors)
-      Found.push_back(D.note(Diag::MapHere, Map.Loc));
-    if (Shared.Errors.empty() && !Shared.Obstacle.empty())
-      Found.emplace_back(Diag::MapInOrder, Map.Loc, Shared.Obstacle);
-    for (const SharedScalar &S : Shared.Scalars) {
-      Location Loc = S.Loc.File == Map.Loc.File ? S.Loc : Map.Loc;
-      Found.push_back(S.isReduced()
-                          ? Diagnostic(Diag::Reduction, Loc, nameOf(S.Place),
-                                       spelling(S.Is.By))
-                          : Diagnostic(Diag::LastValue, Loc, nameOf(S.Place)));
-    }
-
-    SmallVector<Stmt *> Levels = nestOf(Map);
+  /// Leaves the levels that run as one map, and the sharing of the innermost.
+  /// An inner map joins them if its iterations share just what the outer ones
+  /// do. `sum[row] += a[row][column]` keeps it a loop.
+  void join(SmallVectorImpl<Stmt *> &Levels, Sharing &Shared) {
     size_t Depth = 1;
-    while (Depth < Levels.size() && Shared.isParallel() &&
-           mayJoin(*Levels[Depth], Shared))
-      ++Depth;
-    serialise(B, Levels[Depth - 1]->Bodies[0]);
+    for (; Depth < Levels.size() && Shared.isParallel(); ++Depth) {
+      Sharing Inner = sharingOf(ArrayRef(Levels).take_front(Depth + 1));
+      if (!Inner.isParallel() || !std::ranges::is_permutation(
+                                     Inner.places(), Shared.places(), sameExpr))
+        break;
+      Shared = std::move(Inner);
+    }
+    Levels.truncate(Depth);
     if (Depth > 1)
-      Found.emplace_back(Diag::Collapsed, Map.Loc, Depth);
-    return Shared.isParallel();
+      Found.emplace_back(Diag::Collapsed, Levels.front()->Loc, Depth);
+  }
+
+  /// Tells the user why the map must run in order, if it must.
+  StringRef obstacle(const Stmt &Map, const Sharing &Shared) {
+    for (Diagnostic D : Shared.Errors)
+      Found.push_back(D.note(Diag::MapHere, Map.Loc));
+    if (!Shared.Errors.empty())
+      return "it has a dependence";
+    if (!Shared.Obstacle.empty()) {
+      ++Obstructed;
+      Found.emplace_back(Diag::MapInOrder, Map.Loc, Shared.Obstacle);
+      return B.M.save(Shared.Obstacle);
+    }
+    // It cannot be inlined into the host's control flow.
+    if (IsRecursive && Rules.Launches) {
+      Found.emplace_back(Diag::SerialMap, Map.Loc);
+      return "its function is recursive";
+    }
+    if (!Rules.KeepsRounding || !Shared.reducesReals())
+      return "";
+    Found.emplace_back(Diag::NotVectorised, Map.Loc, "map", ExactReductions);
+    return ExactReductions;
+  }
+
+  void judge(Stmt &Map) {
+    SmallVector<Stmt *> Levels = {&Map};
+    Sharing Shared;
+    if (!isSingle(Map)) {
+      Shared = sharingOf(Levels);
+      for (const Stmt &Clause : Shared.clauses())
+        Found.push_back(remarkOn(Clause, Map.Loc));
+      join(Levels = nestOf(Map), Shared);
+    }
+    Map.Why = obstacle(Map, Shared);
+    if (!Map.Why.empty())
+      Levels.truncate(1);
+    for (Stmt *Level : Levels)
+      Level->Runs = Rules.InOrder || !Map.Why.empty() ? Verdict::InOrder
+                                                      : Verdict::Parallel;
+    Block &Body = Levels.back()->Bodies[0];
+    if (Map.Runs == Verdict::Parallel && !Shared.Isolated.empty())
+      Body = std::move(Shared.Isolated);
+    else
+      serialise(B, Body);
   }
 
   Builder &B;
   ShapeAnalysis &Shapes;
-  const Function &F;
-  Diagnostics &Found;
+  Function &F;
+  const MapRules &Rules;
+  bool IsRecursive;
 };
 
 } // namespace
 
-void checkMaps(Module &M, Report &Out) {
+void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
   Builder B(M);
   ShapeAnalysis Shapes(M);
+  std::optional<AbstractionRemover> Remover;
+  FunctionSet Recursive(from_range,
+                        reachableFunctions(recursiveFunctions(M.Roots)));
   Findings Found;
-  FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
   for (Function *F : reachableFunctions(M.Roots)) {
-    splitChosenStores(B, F->Body);
-    privatise(B, *F);
-    if (Mapping.contains(F) ||
-        anyStmt(F->Body, [](const Stmt &S) { return S.Simd; }))
-      dropCopiedRestricts(*F);
+    if (!contains(F->Body, Stmt::Map))
+      continue;
+    Function Written = *F;
+    Judge First(B, Shapes, *F, Rules, Recursive.contains(F));
+    Found[F] = std::move(First.Found);
+    if (First.Obstructed == 0)
+      continue;
+    // The author's code is kept unless only its simplified form can be proved.
+    Function *Simpler = (Remover ? *Remover : Remover.emplace(M))
+                            .simplifiedCopy(M.addFunction(std::move(Written)));
+    if (!Simpler)
+      continue;
+    Judge Second(B, Shapes, *Simpler, Rules, Recursive.contains(F));
+    auto IsError = [](const Diagnostic &D) {
+      return D.Level == Severity::Error;
+    };
+    if (Second.Obstructed < First.Obstructed &&
+        none_of(concat<Diagnostic>(Found[F], Second.Found), IsError)) {
+      *F = std::move(*Simpler);
+      Found[F] = std::move(Second.Found);
+    }
   }
-  for (Function *F : reachableFunctions(M.Roots))
-    replaceMaps(B, *F, [&](Stmt Map) {
-      if (MapChecker{B, Shapes, *F, Found[F]}.check(Map))
-        B.emit(std::move(Map));
-      else
-        emitAsLoop(B, std::move(Map));
-    });
   Out.file(M, Found);
 }
 

@@ -15,20 +15,16 @@ inline bool isSingle(const Stmt &Map) {
   return Map.operand(0)->asInt().value_or(2) < 2;
 }
 
+inline bool hasClauses(Statements Body) {
+  return anyStmt(Body, [](const Stmt &S) { return S.has(NodeInfo::Clause); });
+}
+
 /// Replaces each outermost map of F by what `Emit` emits. F stays whole
 /// meanwhile.
 void replaceMaps(Builder &B, Function &F, llvm::function_ref<void(Stmt)> Emit);
 
-/// Moves into the body of each map and independent loop of F the variables that
-/// every iteration writes before it reads them, and that nothing reads later.
-void privatise(Builder &B, Function &F);
-
 /// Turns `(c ? a : b) += x` into a branch, where each object shows by its name.
 void splitChosenStores(Builder &B, Block &Body);
-
-/// An iteration gets each pointer as a parameter of its own, so a copy made
-/// before it would no longer count as based on a `restrict` one.
-void dropCopiedRestricts(Function &F);
 
 /// A call of a new function that does what Body does. The index is its first
 /// argument. The others are Body's variables, or their addresses. Body must not

@@ -22,11 +22,9 @@ constexpr int64_t FanIn = 64;
 
 class MapLowering {
 public:
-  MapLowering(Builder &B, const Function &In, ArrayRef<Stmt *> Levels,
-              Sharing Shared)
+  MapLowering(Builder &B, const Function &In, ArrayRef<Stmt *> Levels)
       : B(B), In(In), Inner(*Levels.back()), Nest(B, Levels),
-        Body(Shared.Scalars.empty() ? Inner.Bodies[0] : Shared.Isolated),
-        Parts(B, std::move(Shared.Scalars), /*LastIsKnown=*/true),
+        Body(Inner.Bodies[0]), Parts(B, Body, /*LastIsKnown=*/true),
         Total(Nest.isNested()
                   ? B.hold("total", B.binary(Op::Mul, Nest.Count, Nest.Length))
                   : Nest.Length) {}
@@ -35,7 +33,7 @@ public:
     if (Parts.empty())
       return emitMap("position", Total,
                      [&](const Expr *Position) { iteration(Position, {}); });
-    const Type *One = Parts.type(In.Name + "_partial");
+    One = Parts.type(In.Name + "_partial");
     auto Room = static_cast<int64_t>(std::min<uint64_t>(
         MaxPartials, bit_floor(MaxPartialBytes / One->Size)));
     if (int64_t Known = Total->asInt().value_or(Room); Known < Room)
@@ -43,7 +41,6 @@ public:
     All =
         B.use(B.variable("partials", Parts.type(In.Name + "_partials", Room)));
     B.declare(All->Var);
-    Sum = B.variable("partial", One);
 
     // Without a fixed count, the steps of the tree are launched for the most
     // that there can be, so that the host need not ask the device.
@@ -73,6 +70,7 @@ private:
     Stmt &Map = B.emit(Stmt::Map, Count);
     Map.Var = Index;
     Map.Text = Inner.Text;
+    Map.Runs = Verdict::Parallel;
     Map.Bodies.push_back(std::move(Each));
   }
 
@@ -84,20 +82,13 @@ private:
       Column = B.binary(Op::Rem, Position, Length);
     }
     B.declare(Inner.Var, B.cast(Column, Inner.Var->Ty));
+    Parts.lowerClauses(Body, Into, Position,
+                       B.binary(Op::Sub, Total, B.i64(1)));
     B.emit(std::move(Body));
-    Parts.endIteration(Into, Position, B.binary(Op::Sub, Total, B.i64(1)));
-  }
-
-  Partials::Slots emptyPartial() {
-    Variable *V = B.M.addVariable(*Sum);
-    B.declare(V);
-    Partials::Slots Slots = Parts.slots(B.use(V));
-    Parts.reset(Slots);
-    return Slots;
   }
 
   void stretch(const Expr *Thread, int64_t Room) {
-    Partials::Slots Own = emptyPartial();
+    Partials::Slots Own = Parts.declare(One);
     const Expr *Length =
         B.hold("stretch",
                B.binary(Op::Mul, divideUp(B, Total, B.i64(Room)), B.i64(Warp)));
@@ -115,7 +106,7 @@ private:
   }
 
   Partials::Slots gather(const Expr *First, const Expr *End, int64_t Step) {
-    Partials::Slots Own = emptyPartial();
+    Partials::Slots Own = Parts.declare(One);
     Variable *K = B.variable("k", B.Types.i64());
     B.emitCountedLoop(K, First, End, B.i64(Step), B.collect([&] {
       Parts.merge(Own, Parts.slots(All, B.use(K)));
@@ -130,19 +121,17 @@ private:
   Block Body;
   Partials Parts;
   const Expr *Total, *All = nullptr;
-  Variable *Sum = nullptr;
+  const Type *One = nullptr;
 };
 
 } // namespace
 
 void lowerMaps(Module &M, bool Standalone) {
   Builder B(M);
-  ShapeAnalysis Shapes(M);
-  // Their maps become loops.
-  std::vector<Function *> Recursive =
-      reachableFunctions(recursiveFunctions(M.Roots));
   for (Function *F : reachableFunctions(M.Roots))
     replaceMaps(B, *F, [&](Stmt Map) {
+      if (Map.Runs == Verdict::InOrder)
+        return (void)B.emit(std::move(Map));
       SmallVector<Stmt *> Levels = nestOf(Map);
       // Every thread of an exported kernel repeats what precedes its map.
       while (Standalone && Levels.size() > 1 &&
@@ -150,21 +139,11 @@ void lowerMaps(Module &M, bool Standalone) {
                return E->K == Op::Deref || E->Callee;
              }))
         Levels.pop_back();
-      Stmt &Inner = *Levels.back();
-      serialise(B, Inner.Bodies[0]);
-      Sharing Shared;
-      bool Lowered = !isSingle(Map) && !is_contained(Recursive, F);
-      if (Lowered)
-        Shared = findSharing(B, Shapes, *F, Levels);
-      if (!Shared.isParallel()) {
-        serialise(B, Map.Bodies[0]);
-        emitAsLoop(B, std::move(Map));
-      } else if (!Lowered || (Levels.size() == 1 && Shared.Scalars.empty())) {
+      serialise(B, Levels.back()->Bodies[0]);
+      if (Levels.size() == 1 && !hasClauses(Map))
         B.emit(std::move(Map));
-      } else {
-        B.emitScope(B.collect(
-            [&] { MapLowering(B, *F, Levels, std::move(Shared)).emit(); }));
-      }
+      else
+        B.emitScope(B.collect([&] { MapLowering(B, *F, Levels).emit(); }));
     });
 }
 

@@ -2,6 +2,7 @@
 #include "../Lanes/Vectoriser.h"
 #include "Iterations.h"
 #include "ThreadedMap.h"
+#include "offloadcc/Analysis/CountedLoop.h"
 #include "offloadcc/IR/Schedule.h"
 #include "offloadcc/Transforms/Passes.h"
 
@@ -16,24 +17,15 @@ constexpr int64_t MinRowLength = 16;
 
 /// The variable that `for (...; i < end; i++)` counts, where `end` is fixed.
 Variable *counterOf(const Stmt &Loop, const Function &In) {
-  const Expr *Test = Loop.operand(0);
-  const Block &Step = Loop.Bodies[1];
-  if ((Test->K != Op::Lt && Test->K != Op::Le) || Step.size() != 1 ||
-      Step[0].K != Stmt::Assign)
-    return nullptr;
-  Variable *Counter = Step[0].operand(0)->Var;
-  const Expr *Next = Step[0].operand(1), *Tested = Test->operand(0);
-  if (Tested->K == Op::Cast && Tested->Ty->isInt() && Tested->Ty->Bits == 64)
-    Tested = Tested->operand(0);
-  VariableSet Changed = assignedVariables(Loop.Bodies[0]);
-  Changed.set_union(addressedVariables(In.Body));
-  bool Counts = Counter && Counter->Ty->isInt() && Tested->Var == Counter &&
-                Next->K == Op::Add && Next->operand(0)->Var == Counter &&
-                Next->operand(1)->asInt() == 1 && !Changed.contains(Counter) &&
-                !hasEffects(Test) &&
-                !anyExpr(Test->operand(1),
-                         [&](const Expr *E) { return E->Var == Counter; });
-  return Counts ? Counter : nullptr;
+  std::optional<CountedLoop> L = asCountedLoop(Loop);
+  return L && L->IsOnlyTest && is_contained({Op::Lt, Op::Le}, L->Test->K) &&
+                 L->Next->K == Op::Add && L->Next->Ty == L->Index->Ty &&
+                 L->stride()->asInt() == 1 && !hasEffects(L->Test) &&
+                 !addressedVariables(In.Body).contains(L->Index) &&
+                 !anyExpr(L->bound(),
+                          [&](const Expr *E) { return E->Var == L->Index; })
+             ? L->Index
+             : nullptr;
 }
 
 class Paralleliser {
@@ -74,24 +66,23 @@ private:
     LanePlan Lanes;
   };
 
-  /// Returns why iterations cannot be given copies of what they share.
-  std::string share(const Function &F, Sharing Shared, Variable *Index,
-                    const Expr *Last, LanePlan &P, unsigned Wanted = 0) {
-    if (!Shared.Errors.empty())
-      return Shared.Errors.front().Text;
-    if (!Shared.Obstacle.empty() || Shared.Scalars.empty())
-      return Shared.Obstacle;
-    P.Sums.emplace(B, F, std::move(Shared), Index, Last,
-                   std::max(Wanted, MaxRegistersPerValue * Options.Bytes / 4));
-    if (Options.Exact && P.Sums->Parts.rounds())
-      return "exact math keeps the order of its reductions";
-    return P.Sums->Parts.size() > MaxFoldedScalars
-               ? "it shares too many objects"
-               : "";
+  /// Outlines an iteration, whose clauses go into a partial result for each
+  /// lane.
+  void outline(const Function &F, Block Body, Variable *Index, const Expr *Last,
+               LanePlan &P, unsigned Wanted = 0) {
+    if (hasClauses(Body)) {
+      P.Sums.emplace(
+          B, F, std::move(Body), Index, Last,
+          std::max(Wanted, MaxRegistersPerValue * Options.Bytes / 4));
+      Body = P.Sums->Body;
+    }
+    P.Scalar = outlineIteration(B, F, Body, Index, addressedVariables(F.Body));
   }
 
   /// Leaves a map of the innermost index, whose body is one call.
   void outline(const Function &F, Stmt Map) {
+    assert(Map.Runs == Verdict::Parallel &&
+           "only a verdict makes a map a loop");
     SmallVector<Stmt *> Levels = nestOf(Map);
     while (Levels.size() > 1 && Levels.back()->operand(0)->asInt().value_or(
                                     MinRowLength) < MinRowLength)
@@ -104,17 +95,7 @@ private:
       Wanted = std::max<unsigned>(Wanted, scheduled(*Level, "lanes"));
     serialise(B, Body);
     LanePlan P;
-    std::string Why = isSingle(Map)
-                          ? ""
-                          : share(F, findSharing(B, Shapes, F, Levels), Index,
-                                  B.use(Last), P, Wanted);
-    if (!Why.empty()) {
-      Remarks.emplace_back(Diag::NotVectorised, Map.Loc, "map", Why);
-      serialise(B, Map.Bodies[0]);
-      return emitAsLoop(B, std::move(Map));
-    }
-    P.Scalar = outlineIteration(B, F, P.Sums ? P.Sums->Body : Body, Index,
-                                addressedVariables(F.Body));
+    outline(F, Body, Index, B.use(Last), P, Wanted);
     B.emitScope(B.collect([&] {
       Rows Nest(B, Levels);
       Block Call = B.collect([&] { B.evaluate(P.Scalar); });
@@ -160,16 +141,21 @@ private:
       return "it holds other parallel code";
     Sharing Shared = findSharing(B, Shapes, F, Body, Counter);
     // The end must not be one of the objects that the body writes.
-    if (!Shared.Scalars.empty() &&
+    if (!Shared.Isolated.empty() &&
         !findSharing(B, Shapes, F,
                      B.collect([&] { B.emitIf(S.operand(0), Body); }), Counter)
              .isParallel())
       return "it does not count up by one to a fixed end";
-    std::string Why = share(F, std::move(Shared), Counter, nullptr, P);
-    if (Why.empty())
-      P.Scalar = outlineIteration(B, F, P.Sums ? P.Sums->Body : Body, Counter,
-                                  addressedVariables(F.Body));
-    return Why;
+    if (!Shared.isParallel())
+      return Shared.Errors.empty() ? Shared.Obstacle
+                                   : Shared.Errors.front().Text;
+    if (Options.Exact && Shared.reducesReals())
+      return ExactReductions.str();
+    if (Shared.places().size() > MaxFoldedScalars)
+      return "it shares too many objects";
+    outline(F, Shared.Isolated.empty() ? Body : Shared.Isolated, Counter,
+            nullptr, P);
+    return "";
   }
 
   /// The loop itself runs the iterations that are left after the groups.

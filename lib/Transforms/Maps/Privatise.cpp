@@ -1,6 +1,7 @@
 #include "Iterations.h"
 #include "offloadcc/Analysis/Liveness.h"
 #include "offloadcc/Analysis/WrittenFirst.h"
+#include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
 
@@ -73,7 +74,9 @@ static void dropRestrict(const Expr *E, bool Copied) {
                        (Copied || (E->K != Op::Offset && E->K != Op::Cast)));
 }
 
-void dropCopiedRestricts(Function &F) {
+/// An iteration gets each pointer as a parameter of its own, so a copy made
+/// before it would no longer count as based on a `restrict` one.
+static void dropCopiedRestricts(Function &F) {
   auto Drop = [](const Stmt &S) {
     for (const Expr *Operand : S.Operands)
       dropRestrict(Operand, /*Copied=*/true);
@@ -92,7 +95,7 @@ void dropCopiedRestricts(Function &F) {
   });
 }
 
-void privatise(Builder &B, Function &F) {
+static void privatise(Builder &B, Function &F) {
   if (!anyStmt(F.Body, isParallel))
     return;
   adoptScratch(B, F);
@@ -126,6 +129,17 @@ void privatise(Builder &B, Function &F) {
                           B.collect([&] { B.declare(Own); }).front());
     }
     substitute(B, S->Bodies[0], With);
+  }
+}
+
+void privatise(Module &M) {
+  Builder B(M);
+  FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
+  for (Function *F : reachableFunctions(M.Roots)) {
+    splitChosenStores(B, F->Body);
+    privatise(B, *F);
+    if (Mapping.contains(F) || anyStmt(F->Body, isParallel))
+      dropCopiedRestricts(*F);
   }
 }
 

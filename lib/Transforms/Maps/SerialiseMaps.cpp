@@ -1,3 +1,4 @@
+#include "../Sharing/Partials.h"
 #include "Iterations.h"
 #include "Nests.h"
 #include "offloadcc/Transforms/Passes.h"
@@ -52,7 +53,29 @@ void replaceMaps(Builder &B, Function &F, function_ref<void(Stmt)> Emit) {
 void serialiseMaps(Module &M) {
   Builder B(M);
   for (Function *F : reachableFunctions(M.Roots))
-    serialise(B, F->Body);
+    replaceMaps(B, *F, [&](Stmt Map) {
+      Block Loops = {std::move(Map)};
+      serialise(B, Loops);
+      Partials Parts(B, Loops, /*LastIsKnown=*/false);
+      if (Parts.empty())
+        return B.emit(std::move(Loops));
+      // With one partial result, positions need only say that it is assigned.
+      Partials::Slots Total = Parts.declare(Parts.type(F->Name + "_partial"));
+      Parts.lowerClauses(Loops, Total, B.i64(0), nullptr);
+      B.emit(std::move(Loops));
+      Parts.finish(Total);
+    });
+}
+
+void serialiseInOrderMaps(Module &M) {
+  Builder B(M);
+  for (Function *F : reachableFunctions(M.Roots))
+    replaceMaps(B, *F, [&](Stmt Map) {
+      if (Map.Why.empty())
+        B.emit(std::move(Map));
+      else
+        emitAsLoop(B, std::move(Map));
+    });
 }
 
 void serialiseInnerMaps(Module &M) {

@@ -162,12 +162,7 @@ private:
                *Real = B.Types.floatType(64);
     Function *Iteration = P.Scalar->Callee;
     const Expr *Small = B.binary(Op::Le, Count, B.i64(Few));
-    // It may ask which thread runs it.
-    if (any_of(reachableFunctions(Iteration), [](const Function *F) {
-          return anyExpr(F->Body, [](const Expr *E) {
-            return E->has(IntrinsicInfo::OfThread);
-          });
-        }))
+    if (effectsWithCallees(Iteration->Body).any(Effects::OfThread))
       return B.emitIf(Small, Alone, std::move(Together));
     if (size_t Cost = costOf(Iteration); Cost <= MaxCheapSize)
       Small = B.binary(Op::Le, Count,

@@ -9,23 +9,8 @@ using namespace llvm;
 namespace offloadcc {
 
 bool isHarmless(const Expr *E) {
-  switch (E->K) {
-  case Op::Div:
-  case Op::Rem:
-    return E->Ty->isFloat() || E->operand(1)->asInt().value_or(0) > 0;
-  case Op::Index:
-    return E->operand(1)->K == Op::Int;
-  case Op::Deref:
-  case Op::Global:
-  case Op::Call:
-  case Op::AtomicAdd:
-  case Op::Native:
-    return false;
-  case Op::Math:
-    return E->Name == "fabs" || E->Name == "fma";
-  default:
-    return true;
-  }
+  return ownEffects(E).Bits == 0 &&
+         (E->K != Op::Math || (flagsOf(E->Math) & Cheap));
 }
 
 /// `int n = 0; n += i;` becomes two variables, where both stand in one block.
@@ -106,14 +91,9 @@ static void skipOverwrittenFields(Builder &B, Block &Body) {
 
 Function *prepareForLanes(Builder &B, const Function &F) {
   Function *Copy = copyFunction(B, F);
-  flatten(
-      B, Copy->Body,
-      [](const Expr *E) {
-        return E->isCall() || E->K == Op::AtomicAdd || E->K == Op::Native;
-      },
-      [](const Expr *E) {
-        return !isHarmless(E) || (E->Ty->isAggregate() && !E->isPlace());
-      });
+  flatten(B, Copy->Body, needsSequence, [](const Expr *E) {
+    return !isHarmless(E) || (E->Ty->isAggregate() && !E->isPlace());
+  });
   if (contains(Copy->Body, Stmt::Goto))
     return Copy;
   forwardAddresses(B, Copy->Body);

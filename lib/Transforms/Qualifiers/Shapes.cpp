@@ -20,14 +20,9 @@ public:
 
   Function *analyse(Function *Iteration, bool Aligned) {
     Impure.insert_range(functionsReaching(Iteration, [](const Function &F) {
-      return anyStmt(F.Body,
-                     [](const Stmt &S) {
-                       return S.K == Stmt::Print || S.K == Stmt::Directive ||
-                              (S.K == Stmt::Assign && !holderOf(S.operand(0)));
-                     }) ||
-             anyExpr(F.Body, [](const Expr *E) {
-               return E->K == Op::AtomicAdd || E->K == Op::Native;
-             });
+      return effectsOf(F.Body).any(Effects::Writes | Effects::Volatile |
+                                   Effects::Acts | Effects::OfThread |
+                                   Effects::Prints);
     }));
     std::vector<const Type *> Arguments;
     for (const Variable *P : Iteration->Parameters)

@@ -231,9 +231,11 @@ const Expr *Specialiser::expr(const Expr *E) {
 void Specialiser::stmt(const Stmt &S) {
   Stmt New{.K = S.K,
            .Simd = S.Simd,
+           .Runs = S.Runs,
            .Loc = S.Loc,
            .Callee = S.Callee,
-           .Text = S.Text};
+           .Text = S.Text,
+           .Why = S.Why};
   if (S.Var)
     New.Var = variable(S.Var);
   for (const Expr *Operand : S.Operands)

@@ -39,7 +39,7 @@ Form eitherForm(const Form &A, const Form &B) {
   if (A.isFree() || B.isFree()) {
     const Form &Other = A.isFree() ? B : A;
     return Other.isOld() || Other.K == Form::Partial
-               ? Form{Form::Partial, Other.Of, Other.Ty}
+               ? Form{{}, Form::Partial, Other.Of, Other.Ty}
                : Other.spoilt();
   }
   if (A.Of != B.Of)
@@ -136,14 +136,12 @@ Form operatorForm(const Expr &E, ArrayRef<const Term *> Operands) {
     return F.Ty->isBool() && isZeroOrOne(Other) ? combined(F, Combiner::Xor)
                                                 : F.spoilt();
   case Op::MulAdd:
-    return Bound == &Operands.back()
-               ? arithmeticForm(F, Combiner::Add, E.Ty, Other)
-               : F.spoilt();
   case Op::Math:
-    if (E.Name == "fma" && Bound == &Operands.back())
+    if ((E.K == Op::MulAdd || E.Math == MathFunction::fma) &&
+        Bound == &Operands.back())
       return arithmeticForm(F, Combiner::Add, E.Ty, Other);
-    if (E.Name == "fmax" || E.Name == "fmin")
-      return extremeForm(F, E.Name == "fmax", Other);
+    if (E.Math == MathFunction::fmax || E.Math == MathFunction::fmin)
+      return extremeForm(F, E.Math == MathFunction::fmax, Other);
     return F.spoilt();
   default:
     return F.spoilt();
@@ -187,7 +185,7 @@ Form choiceForm(const Term *Condition, const Term *Then, const Term *Else) {
   const Form &F = Condition->Is;
   if (F.isFree())
     return eitherForm(Then->Is, Else->Is);
-  if (Condition->K >= Op::Lt && Condition->K <= Op::Ge)
+  if (hasTrait(Condition->K, NodeInfo::Orders))
     return comparedChoiceForm(Condition, Then, Else);
   if (Then->Ty->isBool()) {
     if (Then->Is.isFree() && (Else == Condition || Else->Number == 0))

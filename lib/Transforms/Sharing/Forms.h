@@ -10,22 +10,7 @@ namespace offloadcc {
 struct Cell;
 struct Term;
 
-enum class Combiner : uint8_t {
-  None,
-  Add,
-  Mul,
-  And,
-  Or,
-  Xor,
-  All,
-  Any,
-  Min,
-  Max,
-  RealOfProduct,
-  ImaginaryOfProduct,
-};
-
-struct Form {
+struct Form : Combining {
   enum Kind : uint8_t {
     Free,    ///< Not at all.
     Running, ///< It is the old value, combined with free ones.
@@ -36,11 +21,6 @@ struct Form {
   Cell *Of = nullptr;
   /// The type of that scalar.
   const Type *Ty = nullptr;
-  Combiner By = Combiner::None;
-  /// Of a minimum or maximum: an old value of NaN stays.
-  bool KeepsNaN = false;
-  /// Of a minimum or maximum: a new value of NaN replaces the old one.
-  bool TakesNaN = false;
   /// A conversion has changed how values compare.
   bool Reordered = false;
   /// Conversions make the result depend on the order of iterations.
@@ -48,7 +28,7 @@ struct Form {
 
   bool isFree() const { return K == Free; }
   bool isOld() const { return K == Running && By == Combiner::None; }
-  Form spoilt() const { return isFree() ? *this : Form{Spoilt, Of, Ty}; }
+  Form spoilt() const { return isFree() ? *this : Form{{}, Spoilt, Of, Ty}; }
   bool operator==(const Form &) const = default;
 };
 

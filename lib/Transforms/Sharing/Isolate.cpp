@@ -1,5 +1,6 @@
 #include "Isolate.h"
 #include "Partials.h"
+#include "PlaceNames.h"
 #include "Reads.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -83,13 +84,15 @@ public:
     redirect(Run.Root, B.use(Own));
     Result.Isolated = B.collect([&] {
       B.declare(Own, B.zero(OwnType));
+      Block Clauses;
       for (const Region &R : Regions)
-        start(R, B.use(Own), Result.Scalars);
+        start(R, B.use(Own), Clauses);
       if (anyExit(Body, [](const Stmt &) { return true; }))
         B.emitLoop(B.boolean(true), std::move(Body),
                    B.collect([&] { B.emit(Stmt::Break); }));
       else
         B.emitScope(std::move(Body));
+      B.emit(std::move(Clauses));
     });
   }
 
@@ -128,7 +131,7 @@ private:
     SmallVector<Anchor> Found;
     if (!A.Touching.contains(Place) ||
         any_of(At.Arrays,
-               [&](const Address &Array) {
+               [&](const Pointee &Array) {
                  return isWritten(Array.Base, Array.Begin, Array.End);
                }) ||
         (At.Base && (!Compares || At.First == At.Last)))
@@ -256,8 +259,31 @@ private:
       B.emit(std::move(Assign));
   }
 
-  void start(const Region &R, const Expr *Own,
-             std::vector<SharedScalar> &Scalars) {
+  Stmt clauseFor(const Cell &C, const Expr *Copy) const {
+    const Form &Is = C.Final->Is;
+    return {.K = Is.K == Form::Running ? Stmt::Reduce : Stmt::LastValue,
+            .Reduces = Is,
+            .Loc = C.WrittenAt,
+            .Callee = Is.By == Combiner::RealOfProduct
+                          ? Run.Products.lookup(C.Place->Ty->Size)
+                          : nullptr,
+            .Operands = {C.Place, Copy}};
+  }
+
+  static Stmt guardOf(const Stmt &Clause, const Expr *Clash) {
+    return {
+        .K = Stmt::Guard,
+        .Loc = Clause.Loc,
+        .Operands = {Clash},
+        .Text =
+            Clause.Loc.str() + ": '" + nameOf(Clause.target()) +
+            (Clause.K == Stmt::Reduce
+                 ? "' carries a value from one iteration of the map to another"
+                 : "' cannot be private to each iteration of the map") +
+            ", since the map also reaches it by another way"};
+  }
+
+  void start(const Region &R, const Expr *Own, Block &Clauses) {
     if (const Cell *First = cellsOf(R).front(); R.Origin)
       assignIfReadable(B.field(Own, R.Origin),
                        B.offsetBytes(B.addressOf(First->Place),
@@ -269,15 +295,14 @@ private:
         if (C->Read)
           assignIfReadable(Copy, C->Place);
       } else if (!C->Final->Is.isOld()) {
-        SharedScalar &S =
-            Scalars.emplace_back(C->Place, C->WrittenAt, C->Final->Is, Copy);
+        Stmt Clause = clauseFor(*C, Copy);
         if (needsFlag(*C))
-          S.Written = follow(B.field(Own, R.Flags), Path);
-        if (S.Is.By == Combiner::RealOfProduct)
-          S.Multiply = Run.Products.lookup(C->Place->Ty->Size);
-        S.Clashes = C->Clashes;
-        if (S.isReduced())
-          B.assign(Copy, identityOf(B, S));
+          Clause.Operands.push_back(follow(B.field(Own, R.Flags), Path));
+        if (Clause.K == Stmt::Reduce)
+          B.assign(Copy, identityOf(B, Clause));
+        Clauses.push_back(Clause);
+        for (const Expr *Clash : C->Clashes)
+          Clauses.push_back(guardOf(Clause, Clash));
       }
     }
   }

@@ -1,15 +1,17 @@
 #include "Partials.h"
 #include "PlaceNames.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-const Expr *identityOf(Builder &B, const SharedScalar &S) {
-  const Type *Ty = S.Place->Ty;
-  bool Largest = S.Is.By == Combiner::Min;
-  switch (S.Is.By) {
+const Expr *identityOf(Builder &B, const Stmt &Clause) {
+  const Type *Ty = Clause.target()->Ty;
+  const Combining &Is = Clause.Reduces;
+  bool Largest = Is.By == Combiner::Min;
+  switch (Is.By) {
   case Combiner::Add:
     // Adding +0.0 would turn -0.0 into +0.0.
     return Ty->isFloat() ? B.real(Ty, APFloat(-0.0)) : B.zero(Ty);
@@ -22,7 +24,7 @@ const Expr *identityOf(Builder &B, const SharedScalar &S) {
   case Combiner::Min:
   case Combiner::Max:
     if (Ty->isFloat())
-      return B.real(Ty, S.Is.KeepsNaN || S.Is.TakesNaN
+      return B.real(Ty, Is.KeepsNaN || Is.TakesNaN
                             ? APFloat::getInf(semanticsOf(Ty), !Largest)
                             : APFloat::getQNaN(semanticsOf(Ty)));
     return B.integer(Ty, Largest ? APSInt::getMaxValue(Ty->Bits, !Ty->Signed)
@@ -47,36 +49,35 @@ std::string fieldName(const Expr *Place, ArrayRef<Field> Fields) {
              : Name;
 }
 
-Partials::Partials(Builder &B, std::vector<SharedScalar> Scalars,
-                   bool LastIsKnown)
-    : B(B) {
-  for (const SharedScalar &S : Scalars) {
-    if (S.Is.isFree() && LastIsKnown) {
-      Stored.push_back(S);
-      continue;
+Partials::Partials(Builder &B, Statements Body, bool LastIsKnown) : B(B) {
+  Part *Latest = nullptr;
+  forEachStmt(Body, [&](const Stmt &S) {
+    if (!S.has(NodeInfo::Clause))
+      return;
+    if (S.K == Stmt::Guard)
+      return Latest->Guards.push_back(S);
+    Part New{S, {}, Fields.size()};
+    New.Stamped = New.written() || !New.isReduced();
+    if (!New.isReduced() && !New.written() && LastIsKnown) {
+      Latest = &Stored.emplace_back(New);
+      return;
     }
-    bool Stamped = S.Written || !S.isReduced();
-    if (S.Is.By == Combiner::ImaginaryOfProduct)
+    if (S.Reduces.By == Combiner::ImaginaryOfProduct)
       ++Folded.back().Count;
     else
-      Folded.push_back({S, Fields.size(), 1, Stamped});
-    std::string Name = fieldName(S.Place, Fields);
-    Fields.push_back({Name, S.Place->Ty, 0});
-    Places.push_back(S.Place);
-    Owns.push_back(S.Own);
+      Folded.push_back(New);
+    Latest = &Folded.back();
+    std::string Name = fieldName(S.target(), Fields);
+    Fields.push_back({Name, S.target()->Ty, 0});
+    Places.push_back(S.target());
+    Owns.push_back(S.operand(1));
     Identities.push_back(identityOf(B, S));
-    if (!Stamped)
-      continue;
+    if (!New.Stamped)
+      return;
     Fields.push_back({Name + "_position", B.Types.i64(), 0});
     Places.push_back(nullptr);
     Owns.push_back(nullptr);
     Identities.push_back(B.i64(0));
-  }
-}
-
-bool Partials::rounds() const {
-  return any_of(Folded, [](const Part &P) {
-    return P.S.isReduced() && P.S.Place->Ty->isFloat();
   });
 }
 
@@ -92,6 +93,13 @@ Partials::Slots Partials::slots(const Expr *Record, const Expr *I) const {
   for (size_t F = 0; F < Fields.size(); ++F)
     All.push_back(I ? B.index(B.field(Record, F), I) : B.field(Record, F));
   return All;
+}
+
+Partials::Slots Partials::declare(const Type *Record) const {
+  Variable *V = B.variable("partial", Record);
+  B.declare(V);
+  reset(slots(B.use(V)));
+  return slots(B.use(V));
 }
 
 void Partials::reset(const Slots &Into) const { copy(Into, Identities); }
@@ -110,7 +118,7 @@ static const Expr *arithmetic(Builder &B, Op K, const Expr *Old,
   return B.cast(B.binary(K, B.cast(Old, In), B.cast(New, In)), Ty);
 }
 
-static const Expr *combined(Builder &B, const Form &Is, const Expr *Old,
+static const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
                             const Expr *New) {
   const Type *Ty = Old->Ty, *Bool = B.Types.boolType();
   bool Larger = Is.By == Combiner::Max;
@@ -144,14 +152,14 @@ static const Expr *combined(Builder &B, const Form &Is, const Expr *Old,
   }
 }
 
-Partials::Slots Partials::combine(const SharedScalar &S, Builder::Exprs Old,
+Partials::Slots Partials::combine(const Stmt &Clause, Builder::Exprs Old,
                                   Builder::Exprs New) const {
-  if (!S.Multiply)
-    return {combined(B, S.Is, Old[0], New[0])};
-  const Type *Ty = S.Multiply->Result;
+  if (!Clause.Callee)
+    return {combined(B, Clause.Reduces, Old[0], New[0])};
+  const Type *Ty = Clause.Callee->Result;
   const Expr *Product =
-      B.hold("product",
-             B.call(S.Multiply, {B.aggregate(Ty, Old), B.aggregate(Ty, New)}));
+      B.hold("product", B.call(Clause.Callee,
+                               {B.aggregate(Ty, Old), B.aggregate(Ty, New)}));
   return {B.field(Product, 0), B.field(Product, 1)};
 }
 
@@ -165,15 +173,15 @@ void Partials::accumulate(const Part &P, const Slots &Into,
   }
   // What a NaN did to the values before it cannot be told from partial
   // results, so it stays in sight.
-  SharedScalar S = P.S;
-  S.Is.KeepsNaN |= S.Is.TakesNaN;
+  Stmt S = P.Clause;
+  S.Reduces.KeepsNaN |= S.Reduces.TakesNaN;
   copy(Slots(ArrayRef(Into).slice(P.First, P.Count)), combine(S, Old, New));
 }
 
 void Partials::keep(const Part &P, const Slots &Into, const Expr *Condition,
                     const Expr *Value, const Expr *Stamp) const {
   Block Keep = B.collect([&] {
-    if (!P.S.isReduced())
+    if (!P.isReduced())
       B.assign(Into[P.First], Value);
     B.assign(Into[P.First + 1], Stamp);
   });
@@ -185,7 +193,7 @@ void Partials::keep(const Part &P, const Slots &Into, const Expr *Condition,
 
 void Partials::merge(const Slots &Into, const Slots &From) const {
   for (const Part &P : Folded) {
-    if (P.S.isReduced())
+    if (P.isReduced())
       accumulate(P, Into, From);
     if (size_t Stamp = P.First + 1; P.Stamped)
       keep(P, Into, B.binary(Op::Gt, From[Stamp], Into[Stamp]), From[P.First],
@@ -196,51 +204,54 @@ void Partials::merge(const Slots &Into, const Slots &From) const {
 void Partials::endIteration(const Slots &Into, const Expr *Position,
                             const Expr *Last) const {
   for (const Part &P : Folded) {
-    if (P.S.isReduced())
+    if (P.isReduced())
       accumulate(P, Into, Owns);
     if (P.Stamped)
-      keep(P, Into, P.S.Written, P.S.Own,
+      keep(P, Into, P.written(), P.Clause.operand(1),
            B.binary(Op::Add, Position, B.i64(1)));
   }
   if (!Stored.empty())
     B.emitIf(B.binary(Op::Eq, Position, Last), B.collect([&] {
-      for (const SharedScalar &S : Stored) {
-        checkClashes(S);
-        B.assign(S.Place, S.Own);
+      for (const Part &P : Stored) {
+        checkGuards(P);
+        B.assign(P.Clause.target(), P.Clause.operand(1));
       }
     }));
 }
 
-const Expr *Partials::isChanged(const SharedScalar &S,
+void Partials::lowerClauses(Block &Body, const Slots &Into,
+                            const Expr *Position, const Expr *Last) const {
+  SaveAndRestore At(B.Loc);
+  bool IsFirst = true;
+  expand(B, Body, [&](Stmt S) {
+    if (!S.has(NodeInfo::Clause))
+      B.emit(std::move(S));
+    else if (std::exchange(IsFirst, false))
+      endIteration(Into, Position, Last);
+  });
+}
+
+const Expr *Partials::isChanged(const Stmt &Clause,
                                 Builder::Exprs Total) const {
-  const Expr *Value = Total[0], *Identity = identityOf(B, S);
+  const Expr *Value = Total[0], *Identity = identityOf(B, Clause);
   const Type *Ty = Value->Ty;
   const Expr *Differs = B.binary(Op::Ne, Value, Identity);
-  if (S.Multiply)
+  if (Clause.Callee)
     return B.binary(Op::LogicalOr, Differs,
                     B.binary(Op::Ne, Total[1], B.zero(Ty)));
   if (Ty->isFloat() && Identity->asFloat().isNaN())
     return B.binary(Op::Eq, Value, Value);
-  if (!Ty->isFloat() || S.Is.By != Combiner::Add)
+  if (!Ty->isFloat() || Clause.Reduces.By != Combiner::Add)
     return Differs;
   const Expr *Sign =
       B.named(Op::Math, "copysign", Ty, {B.cast(B.i64(1), Ty), Value});
   return B.binary(Op::LogicalOr, Differs, B.binary(Op::Gt, Sign, B.zero(Ty)));
 }
 
-void Partials::checkClashes(const SharedScalar &S) const {
-  for (const Expr *Same : S.Clashes) {
-    B.emitIf(Same, B.collect([&] {
-      B.emitText(
-          Stmt::Fail,
-          S.Loc.str() + ": '" + nameOf(S.Place) +
-              (S.isReduced()
-                   ? "' carries a value from one iteration of the map to "
-                     "another"
-                   : "' cannot be private to each iteration of the map") +
-              ", since the map also reaches it by another way");
-    }));
-  }
+void Partials::checkGuards(const Part &P) const {
+  for (const Stmt &Guard : P.Guards)
+    B.emitIf(Guard.operand(0),
+             B.collect([&] { B.emitText(Stmt::Fail, Guard.Text); }));
 }
 
 void Partials::finish(const Slots &Total) const {
@@ -248,11 +259,11 @@ void Partials::finish(const Slots &Total) const {
     Slots Objects(ArrayRef(Places).slice(P.First, P.Count));
     Slots New(ArrayRef(Total).slice(P.First, P.Count));
     B.emitIf(P.Stamped ? B.cast(Total[P.First + 1], B.Types.boolType())
-                       : isChanged(P.S, New),
+                       : isChanged(P.Clause, New),
              B.collect([&] {
-               checkClashes(P.S);
+               checkGuards(P);
                copy(Objects,
-                    P.S.isReduced() ? combine(P.S, Objects, New) : New);
+                    P.isReduced() ? combine(P.Clause, Objects, New) : New);
              }));
   }
 }

@@ -8,7 +8,7 @@
 
 namespace offloadcc {
 
-const Expr *identityOf(Builder &B, const SharedScalar &S);
+const Expr *identityOf(Builder &B, const Stmt &Clause);
 /// A name for a place's copy that none of `Fields` has.
 std::string fieldName(const Expr *Place, llvm::ArrayRef<Field> Fields);
 
@@ -19,48 +19,56 @@ public:
   /// The places, or values, of one partial result.
   using Slots = llvm::SmallVector<const Expr *>;
 
-  /// If the `LastIsKnown`, that iteration stores what all iterations write.
-  Partials(Builder &B, std::vector<SharedScalar> Scalars, bool LastIsKnown);
+  /// For the clauses in Body, at any depth. If the `LastIsKnown`, that
+  /// iteration stores what all iterations write.
+  Partials(Builder &B, Statements Body, bool LastIsKnown);
 
   bool empty() const { return Fields.empty(); }
   size_t size() const { return Folded.size(); }
-  /// Whether the order of merging may show in a result.
-  bool rounds() const;
 
   /// A record for one partial result, or with an array in each field.
   const Type *type(const llvm::Twine &Name, uint64_t Count = 0) const;
   Slots slots(const Expr *Record, const Expr *I = nullptr) const;
 
+  /// Declares a partial result that holds no iteration yet.
+  Slots declare(const Type *Record) const;
   void reset(const Slots &Into) const;
   void copy(const Slots &Into, const Slots &From) const;
   void merge(const Slots &Into, const Slots &From) const;
-  /// What follows an isolated iteration. Positions count from zero, and those
-  /// that go into one partial result must grow.
-  void endIteration(const Slots &Into, const Expr *Position,
+  /// Replaces the clauses in Body by code that adds the iteration to a partial
+  /// result. Positions count from zero, and those that go into one must grow.
+  void lowerClauses(Block &Body, const Slots &Into, const Expr *Position,
                     const Expr *Last) const;
   /// Changes the shared objects. Those that no iteration changed are not
   /// touched, so their pointers may be null.
   void finish(const Slots &Total) const;
 
 private:
-  Slots combine(const SharedScalar &S, Builder::Exprs Old,
-                Builder::Exprs New) const;
-  const Expr *isChanged(const SharedScalar &S, Builder::Exprs Total) const;
-
-  void checkClashes(const SharedScalar &S) const;
-
   struct Part {
-    SharedScalar S;
+    Stmt Clause;
+    Block Guards;
     /// Where its fields start, and how many hold values.
-    size_t First, Count;
-    bool Stamped;
+    size_t First = 0, Count = 1;
+    /// A field follows these with the position of the latest assignment.
+    bool Stamped = false;
+
+    bool isReduced() const { return Clause.K == Stmt::Reduce; }
+    /// Null if every iteration assigns its value, or if that does not matter.
+    const Expr *written() const {
+      return Clause.Operands.size() > 2 ? Clause.operand(2) : nullptr;
+    }
   };
+  Slots combine(const Stmt &Clause, Builder::Exprs Old,
+                Builder::Exprs New) const;
+  const Expr *isChanged(const Stmt &Clause, Builder::Exprs Total) const;
+  void checkGuards(const Part &P) const;
+  void endIteration(const Slots &Into, const Expr *Position,
+                    const Expr *Last) const;
   void accumulate(const Part &P, const Slots &Into, const Slots &From) const;
   void keep(const Part &P, const Slots &Into, const Expr *Condition,
             const Expr *Value, const Expr *Stamp) const;
   Builder &B;
-  std::vector<Part> Folded;
-  std::vector<SharedScalar> Stored;
+  std::vector<Part> Folded, Stored;
   std::vector<Field> Fields;
   /// For each field: the shared place, the iteration's copy, the identity.
   Slots Places, Owns, Identities;

@@ -33,14 +33,11 @@ std::string nameOf(const Expr *Place) {
     return "...";
   const Type *Record = Place->operand(0)->Ty;
   std::string Whole = nameOf(Place->operand(0));
-  StringRef Member = Record->Fields[Place->Member].Name;
-  if (Whole == "this" || StringRef(Record->Name).starts_with("lambda"))
-    return Member.str();
-  // The members of library types would mean nothing to the author.
-  return Member.starts_with("_") || Member.starts_with("base__") ||
-                 StringRef(Record->Name).starts_with("complex")
-             ? Whole
-             : Whole + "." + Member.str();
+  const Field &Member = Record->Fields[Place->Member];
+  if (Member.Implicit)
+    return Whole;
+  return Whole == "this" || Record->Closure ? Member.Name
+                                            : Whole + "." + Member.Name;
 }
 
 } // namespace offloadcc

@@ -26,24 +26,9 @@ const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F) {
   return B.remake(Place, Place->Ty, Operands);
 }
 
-static bool acts(const Expr *E) {
-  return E->K >= Op::AtomicAdd || E->Volatile || (E->Var && E->Var->Volatile);
-}
-
-static bool acts(const Function *F) {
-  return anyExpr(F->Body, [](const Expr *E) { return acts(E); }) ||
-         anyStmt(F->Body, [](const Stmt &S) {
-           return S.K >= Stmt::Map ||
-                  (S.K == Stmt::Assign && !holderOf(S.operand(0)));
-         });
-}
-
 bool onlyReads(const Expr *E) {
-  return !anyExpr(E, [](const Expr *Node) {
-    return acts(Node) ||
-           (Node->Callee && any_of(reachableFunctions(Node->Callee),
-                                   [](const Function *F) { return acts(F); }));
-  });
+  return !effectsWithCallees(Stmt{.K = Stmt::Evaluate, .Operands = {E}})
+              .any(Effects::Lasting | Effects::OfThread);
 }
 
 const Expr *whenReadable(Builder &B, const Expr *E, const Expr *After) {

@@ -2,11 +2,22 @@
 #include "../Maps/Iterations.h"
 #include "Isolate.h"
 #include "PlaceNames.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace offloadcc {
+
+SmallVector<const Expr *> Sharing::places() const {
+  return map_to_vector(clauses(), [](const Stmt &S) { return S.target(); });
+}
+
+bool Sharing::reducesReals() const {
+  return any_of(clauses(), [](const Stmt &S) {
+    return S.K == Stmt::Reduce && S.target()->Ty->isFloat();
+  });
+}
 
 static Diagnostic dependence(const Cell &C, Location UsedAt) {
   std::string Name = nameOf(C.Place);
@@ -39,10 +50,8 @@ static void checkProducts(Trace &Run) {
 /// Writing a bit-field reads its neighbours, which looks like a dependence.
 static bool holdsBitFields(const Expr *Place) {
   const Expr *Bytes = Place->K == Op::Index ? Place->operand(0) : Place;
-  return Place->Ty->Size == 1 && Bytes->K == Op::Field &&
-         Bytes->Ty->isArray() &&
-         StringRef(Bytes->operand(0)->Ty->Fields[Bytes->Member].Name)
-             .ends_with("_bits");
+  return Bytes->K == Op::Field &&
+         Bytes->operand(0)->Ty->Fields[Bytes->Member].BitFields;
 }
 
 static Sharing judge(Builder &B, Trace &Run) {
@@ -86,7 +95,8 @@ static bool scatters(const Function &F, const ShapeFacts &Facts) {
 }
 
 Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
-                    const Block &Body, Variable *Index) {
+                    const Block &Body, Variable *Index,
+                    ArrayRef<Variable *> OuterIndices) {
   SaveAndRestore At(B.Loc);
   const Expr *Call =
       outlineIteration(B, In, Body, Index, addressedVariables(In.Body));
@@ -124,23 +134,15 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   };
   // Where iterations may be taking turns, that is the author's promise.
   Sharing Result = Attempt(Likely);
-  if (Result.isParallel() || Likely == Sure ||
-      (SurelyShared && Result.Errors.empty()))
-    return Result;
-  return Attempt(Sure);
-}
-
-Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
-                    ArrayRef<Stmt *> Levels) {
-  Sharing Result =
-      findSharing(B, Shapes, In, Levels.back()->Bodies[0], Levels.back()->Var);
+  if (!Result.isParallel() && Likely != Sure &&
+      !(SurelyShared && Result.Errors.empty()))
+    Result = Attempt(Sure);
   // An address that depends on an index is the author's promise.
-  for (const Stmt *Level : Levels)
-    for (SharedScalar &S : Result.Scalars)
-      llvm::erase_if(S.Clashes, [&](const Expr *Test) {
-        return anyExpr(Test,
-                       [&](const Expr *E) { return E->Var == Level->Var; });
-      });
+  llvm::erase_if(Result.Isolated, [&](const Stmt &S) {
+    return S.K == Stmt::Guard && anyExpr(S, [&](const Expr *E) {
+             return E->Var == Index || is_contained(OuterIndices, E->Var);
+           });
+  });
   return Result;
 }
 

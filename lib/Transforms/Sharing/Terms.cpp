@@ -1,4 +1,5 @@
 #include "Terms.h"
+#include "offloadcc/IR/Constants.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -53,7 +54,7 @@ const Term *Terms::add(Term New) {
   if (T.Ty->isPointer() && T.Roots.empty() && !T.IsZero)
     T.Roots = {&T};
   if (T.Ty->isPointer() && (T.IsLocal || T.Outside) && !T.At.Offset)
-    T.At = {&T, 0};
+    T.At = {{&T, 0}};
   return &T;
 }
 
@@ -63,12 +64,13 @@ const Term *Terms::unknown(const Type *Ty, List Inputs, bool Varies) {
   return add(std::move(T));
 }
 
-static Address eitherAddress(Address A, Address Other) {
+static Pointee eitherAddress(Pointee A, Pointee Other) {
   if (A.Base != Other.Base)
     return {};
   bool Same = A.Begin == Other.Begin && A.End == Other.End;
-  return {A.Base, A.Offset == Other.Offset ? A.Offset : std::nullopt,
-          Same ? A.Begin : 0, Same ? A.End : 0};
+  return {{A.Base, A.Offset == Other.Offset ? A.Offset : std::nullopt},
+          Same ? A.Begin : 0,
+          Same ? A.End : 0};
 }
 
 const Term *Terms::either(const Term *A, const Term *Other) {
@@ -99,7 +101,9 @@ const Term *Terms::intern(const Expr &Node, List Operands,
          Node.Ty,
          Node.Member,
          Node.Callee,
-         Node.K <= Op::Float ? toString(Node.Bits, 16, false) : Node.Name.str(),
+         Node.K == Op::Int || Node.K == Op::Float
+             ? toString(Node.Bits, 16, false)
+             : Node.Name.str(),
          {}};
   for (const Term *Operand : Operands)
     std::get<5>(Id).push_back(Operand->Id);
@@ -119,53 +123,14 @@ const Term *Terms::number(const Type *Ty, int64_t Value) {
 }
 
 static std::optional<int64_t> fold(const Expr *E, Terms::List Operands) {
-  if (Operands.empty() || E->Ty->Bits > 64 ||
-      !(E->Ty->isInt() || E->Ty->isBool()))
+  // Two pointers with one base compare as their offsets do.
+  bool ArePointers = Operands.size() == 2 && Operands[0]->Ty->isPointer();
+  if (ArePointers && Operands[0]->At.Base != Operands[1]->At.Base)
     return std::nullopt;
-  const Term *Left = Operands.front(), *Right = Operands.back();
-  std::optional<int64_t> X = Left->Number, Y = Right->Number;
-  bool Pointers = Left->Ty->isPointer();
-  if (Pointers && Operands.size() == 2 && Left->At.Base == Right->At.Base)
-    std::tie(X, Y) = std::pair(Left->At.Offset, Right->At.Offset);
-  if (!X || !Y)
-    return std::nullopt;
-  bool Signed = Pointers || Left->Ty->Signed;
-  APSInt A(APInt(64, *X, true), !Signed), C(APInt(64, *Y, true), !Signed);
-  auto Bits = [](const APInt &Value) { return Value.getSExtValue(); };
-  switch (E->K) {
-  case Op::Cast:
-    return X;
-  case Op::Negate:
-    return Bits(-A);
-  case Op::Not:
-    return !*X;
-  case Op::Add:
-    return Bits(A + C);
-  case Op::Sub:
-    return Bits(A - C);
-  case Op::Mul:
-    return Bits(A * C);
-  case Op::And:
-    return *X & *Y;
-  case Op::Div:
-  case Op::Rem:
-    return *Y <= 0 ? std::nullopt
-                   : std::optional(Bits(E->K == Op::Div ? A / C : A % C));
-  case Op::Difference:
-    return (*X - *Y) / std::max<int64_t>(1, Left->Ty->Element->Size);
-  case Op::Ne:
-    return A != C;
-  case Op::Lt:
-    return A < C;
-  case Op::Le:
-    return A <= C;
-  case Op::Gt:
-    return A > C;
-  case Op::Ge:
-    return A >= C;
-  default:
-    return std::nullopt;
-  }
+  SmallVector<KnownNumber, 2> Numbers;
+  for (const Term *X : Operands)
+    Numbers.push_back({ArePointers ? X->At.Offset : X->Number, X->Ty});
+  return foldNumbers(E, Numbers);
 }
 
 const Term *Terms::apply(Op K, const Type *Ty, List Operands) {
@@ -314,14 +279,6 @@ const Term *Terms::member(const Term *Whole, uint64_t I) {
   return intern(node(Op::Field, Ty, I), Whole, [](Term &) {});
 }
 
-static Address moved(Address At, std::optional<int64_t> Count, uint64_t Size) {
-  if (At.Offset && Count && isInt<32>(*Count) && isUInt<31>(Size))
-    *At.Offset += *Count * static_cast<int64_t>(Size);
-  else
-    At.Offset.reset();
-  return At;
-}
-
 /// Collects the conditions that keep code outside the map from computing an
 /// integer. Returns whether there are few of them, and nothing else does.
 static bool collectTests(const Term *T, SmallVectorImpl<const Term *> &Tests,
@@ -381,7 +338,7 @@ const Term *Terms::offset(const Expr *E, const Term *Pointer,
     return Each;
   return intern(*E, {Pointer, Count}, [&](Term &T) {
     T.Roots = Pointer->Roots;
-    T.At = moved(Pointer->At, Count->Number, E->Ty->Element->Size);
+    T.At = Pointer->At.advanced(Count->Number, E->Ty->Element->Size);
     if (Pointer->Outside && Count->Outside)
       T.Outside = B.offset(Pointer->Outside, Count->Outside);
   });
@@ -394,7 +351,7 @@ const Term *Terms::addressOfField(const Term *Pointer, uint64_t I) {
   const Field &F = Pointer->Ty->Element->Fields[I];
   return intern(
       node(Op::AddressOf, B.Types.pointer(F.Ty), I), Pointer, [&](Term &T) {
-        T.At = moved(Pointer->At, 1, F.Offset);
+        T.At = Pointer->At.advanced(1, F.Offset);
         if (Pointer->Outside)
           T.Outside = B.addressOf(B.field(B.deref(Pointer->Outside), I));
       });
@@ -417,7 +374,7 @@ const Term *Terms::addressOfElement(const Term *Pointer, const Term *I) {
                     T.At.Begin = *T.At.Offset;
                     T.At.End = T.At.Begin + static_cast<int64_t>(Array->Size);
                   }
-                  T.At = moved(T.At, I->Number, Array->Element->Size);
+                  T.At = T.At.advanced(I->Number, Array->Element->Size);
                   if (Pointer->Outside && I->Outside)
                     T.Outside = B.addressOf(
                         B.index(B.deref(Pointer->Outside), I->Outside));

@@ -5,21 +5,22 @@
 
 #include "../Members.h"
 #include "Forms.h"
+#include "offloadcc/Analysis/Address.h"
 #include "offloadcc/IR/Builder.h"
 
 namespace offloadcc {
 
-/// Where a pointer points: into the bytes from Begin to End after Base.
-struct Address {
-  /// A variable of the iteration, or a pointer that all iterations agree on.
-  /// Null if there is no such thing.
-  const Term *Base = nullptr;
-  std::optional<int64_t> Offset;
-  /// The array that it cannot leave. Empty if that is not known.
+/// Where a pointer points. The base is a variable of the iteration, or a
+/// pointer that all iterations agree on.
+struct Pointee : Address<const Term *> {
+  /// The bytes of the array that it cannot leave. Empty if that is not known.
   int64_t Begin = 0, End = 0;
 
   bool isBounded() const { return Begin < End; }
-  bool operator==(const Address &) const = default;
+  bool operator==(const Pointee &) const = default;
+  Pointee advanced(std::optional<int64_t> Count, uint64_t Bytes) const {
+    return {Address::advanced(Count, Bytes), Begin, End};
+  }
 };
 
 struct Term {
@@ -43,7 +44,7 @@ struct Term {
   bool IsLocal = false;
   /// How many choices lie on a path to its leaves.
   unsigned Choices = 0;
-  Address At;
+  Pointee At;
   /// The pointers that it may be derived from.
   llvm::SmallVector<const Term *, 1> Roots;
 };

@@ -22,7 +22,7 @@ struct Reach {
   /// Each fixed object that it has been, by its base and offset.
   llvm::SmallSetVector<std::pair<const Term *, int64_t>, 2> Objects;
   /// The arrays of which it has been an unknown element.
-  llvm::SmallVector<Address, 1> Arrays;
+  llvm::SmallVector<Pointee, 1> Arrays;
 };
 
 /// There are two for each call that is followed, and most are nearly empty.
@@ -156,9 +156,9 @@ private:
   void escape(Terms::List Values);
 
   // TraceAliases.cpp
-  struct Access;
+  struct Visit;
   void access(const Term *Pointer, const Cell &To);
-  const Expr *meets(const Access &A, const Cell &C,
+  const Expr *meets(const Visit &A, const Cell &C,
                     const VariableSet &Addressed);
   void checkAliases();
   void findClashes(const VariableSet &Addressed);
@@ -202,7 +202,7 @@ private:
   bool Reentered = false;
 
   /// An access to memory outside the iteration.
-  struct Access {
+  struct Visit {
     const Term *Pointer;
     Location Loc;
     /// What had been written by then.
@@ -213,7 +213,7 @@ private:
     /// No condition lies on the way to it.
     bool Always = false;
   };
-  std::vector<Access> Accesses;
+  std::vector<Visit> Accesses;
   llvm::SetVector<Cell *> Writes;
   std::map<CellKey, const Term *> OnlyWriters;
   /// Stores that were met, and those of them that were found to be shared.

@@ -21,15 +21,15 @@ static bool isReduced(const Cell *C) {
 
 /// Whether an access that is not to C by name may still hit it.
 static bool mayHit(const Term *Pointer, const Cell &C) {
-  const Address &At = Pointer->At;
+  const Pointee &At = Pointer->At;
   const Type *Ty = Pointer->Ty->Element;
   bool Reduced = isReduced(&C);
-  if (At.Base == C.Base && At.Offset)
-    return (Ty->isAggregate() || !Pointer->Outside) && *At.Offset < C.end() &&
-           C.Offset < *At.Offset + sizeAt(Pointer);
-  if (!Ty->isAggregate() && Ty->Size != 1 &&
-      (Ty->K != C.Place->Ty->K || Ty->Size != C.Place->Ty->Size))
+  if (!mayAlias({Ty, {At.Base, At.Offset}}, {C.Place->Ty, {C.Base, C.Offset}},
+                /*ByTypes=*/true))
     return false;
+  // An exact scalar that can be named is a cell of its own.
+  if (At.Base == C.Base && At.Offset)
+    return Ty->isAggregate() || !Pointer->Outside;
   if (At.Base == C.Base && At.isBounded())
     return At.Begin <= C.Offset && C.Offset < At.End &&
            (!Reduced || At.End - At.Begin <= SmallArrayBytes);
@@ -43,8 +43,7 @@ static std::pair<bool, bool> originOf(const Term *Base) {
   const Expr *E = Base->Outside;
   return {(E->K == Op::AddressOf && holderOf(E->operand(0))) ||
               (E->Var && E->Var->Extent != 0),
-          E->K == Op::Field &&
-              StringRef(E->operand(0)->Ty->Name).starts_with("lambda")};
+          E->K == Op::Field && E->operand(0)->Ty->Closure};
 }
 
 static bool isSameField(const Expr *A, const Expr *Other) {
@@ -130,7 +129,7 @@ void Trace::access(const Term *Pointer, const Cell &To) {
 }
 
 /// Whether an access takes place and hits C, as code outside the map tests it.
-const Expr *Trace::meets(const Access &A, const Cell &C,
+const Expr *Trace::meets(const Visit &A, const Cell &C,
                          const VariableSet &Addressed) {
   const Expr *Test =
       B.binary(Op::Eq, B.addressOf(C.Place), B.addressOf(A.To->Place));
@@ -146,13 +145,13 @@ const Expr *Trace::meets(const Access &A, const Cell &C,
 }
 
 void Trace::findClashes(const VariableSet &Addressed) {
-  SmallVector<const Access *> Uses;
+  SmallVector<const Visit *> Uses;
   DenseSet<std::pair<const Cell *, const Term *>> Seen;
   DenseSet<const Cell *> AlwaysUsed;
-  for (const Access &A : Accesses)
+  for (const Visit &A : Accesses)
     if (A.Always && AlwaysUsed.insert(A.To).second)
       Uses.push_back(&A);
-  for (const Access &A : Accesses)
+  for (const Visit &A : Accesses)
     if (A.To && !AlwaysUsed.contains(A.To) &&
         Seen.insert({A.To, A.When}).second)
       Uses.push_back(&A);
@@ -160,7 +159,7 @@ void Trace::findClashes(const VariableSet &Addressed) {
   std::set<std::tuple<unsigned, unsigned, int64_t>> Distances;
   size_t Count = 0;
   for (Cell *C : Writes)
-    for (const Access *A : Uses) {
+    for (const Visit *A : Uses) {
       if (!mayCoincide(B, *C, *A->To, Addressed))
         continue;
       bool New =
@@ -179,7 +178,7 @@ void Trace::checkAliases() {
   Location Before = B.Loc;
   VariableSet Addressed = addressedVariables(In.Body);
   DenseSet<std::pair<const Term *, size_t>> Seen;
-  for (const Access &A : Accesses) {
+  for (const Visit &A : Accesses) {
     B.Loc = A.Loc;
     if (Seen.insert({A.Pointer, A.Writes}).second)
       for (auto [I, C] : enumerate(Writes))

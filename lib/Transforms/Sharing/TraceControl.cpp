@@ -21,9 +21,7 @@ constexpr unsigned MaxUnrolledTurns = 1024;
 static void hoistCalls(Builder &B, Block &Body) {
   SaveAndRestore At(B.Loc);
   chooseByValue(B, Body);
-  flatten(B, Body, [](const Expr *E) {
-    return E->isCall() || E->K == Op::AtomicAdd || E->K == Op::Native;
-  });
+  flatten(B, Body, needsSequence);
 }
 
 Trace::Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
@@ -426,11 +424,9 @@ const Term *Trace::value(const Expr *E) {
   }
 }
 
-/// The library's multiplication mixes the parts, so it is known by its name.
+/// The library's multiplication mixes the parts, so it is known by its flag.
 const Term *Trace::complexProduct(const Expr *E, Terms::List Arguments) {
-  if (!E->Callee->InLibrary ||
-      !StringRef(E->Callee->Name).starts_with("device_cmul") ||
-      !StringRef(E->Ty->Name).starts_with("complex") || Arguments.size() != 2 ||
+  if (!E->Callee->MultipliesComplex || Arguments.size() != 2 ||
       Arguments[0]->Is.isFree() == Arguments[1]->Is.isFree())
     return nullptr;
   const Term *Old = Arguments[Arguments[0]->Is.isFree()];
@@ -455,15 +451,15 @@ static bool isSelfContained(Function *F) {
   return none_of(F->Parameters,
                  [](const Variable *P) { return P->Ty->HasPointers; }) &&
          !F->Result->HasPointers &&
+         !effectsWithCallees(F->Body).any(
+             (Effects::Lasting & ~Effects::Writes) | Effects::OfThread) &&
+         // So it can write only its own variables.
          none_of(reachableFunctions(F), [](const Function *Each) {
-           return contains(Each->Body, Stmt::Print) ||
-                  contains(Each->Body, Stmt::Fail) ||
-                  anyExpr(Each->Body, [](const Expr *E) {
-                    return (E->Object && !E->Object->Constant) ||
-                           E->K >= Op::AtomicAdd ||
-                           (E->K == Op::Cast && E->Ty->isPointer() &&
-                            !E->operand(0)->Ty->isPointer());
-                  });
+           return anyExpr(Each->Body, [](const Expr *E) {
+             return (E->Object && !E->Object->Constant) ||
+                    (E->K == Op::Cast && E->Ty->isPointer() &&
+                     !E->operand(0)->Ty->isPointer());
+           });
          });
 }
 

@@ -31,7 +31,7 @@ struct IndexTests {
     } else if (any_of(Parts, followsIndex)) {
       if (!Equal && Condition->K == Op::Ne && !Holds)
         Equal = Condition;
-      Bounds += Condition->K >= Op::Lt && Condition->K <= Op::Ge;
+      Bounds += hasTrait(Condition->K, NodeInfo::Orders);
     }
   }
 

@@ -73,7 +73,7 @@ static void record(Reaches &Known, const Expr *E, const Term *Pointer) {
       record(Known, E, Arm);
     return;
   }
-  const Address &At = Pointer->At;
+  const Pointee &At = Pointer->At;
   Reach New;
   if (isExact(Pointer, /*Local=*/false))
     New = {At.Base, *At.Offset, *At.Offset};
@@ -143,14 +143,14 @@ SmallVector<Cell *> Trace::overlapping(const Term *Base, int64_t Begin,
 }
 
 Cell &Trace::cell(const Term *Pointer) {
-  const Address &At = Pointer->At;
+  const Pointee &At = Pointer->At;
   const Type *Ty = Pointer->Ty->Element;
   auto [It, New] = Cells.try_emplace({At.Base->Id, *At.Offset});
   Cell &C = It->second;
   if (New) {
     const Expr *Place = B.deref(Pointer->Outside);
     C = {At.Base, *At.Offset, Place, T.add({.Ty = Ty, .Outside = Place}),
-         T.add({.Ty = Ty, .Is = {Form::Running, &C, Ty}})};
+         T.add({.Ty = Ty, .Is = {{}, Form::Running, &C, Ty}})};
   }
   if (const Expr *Place = B.deref(Pointer->Outside);
       Place->K == Op::Field && C.Place->K == Op::Field)
@@ -227,7 +227,7 @@ const Term *Trace::loadLocal(const Term *Pointer) {
 }
 
 void Trace::storeLocal(const Term *Pointer, const Term *Value) {
-  const Address &At = Pointer->At;
+  const Pointee &At = Pointer->At;
   for (auto [Key, Old] : partsOf(Now->Memory, At.Base))
     if (Key.second != Anywhere && Key.second < *At.Offset + sizeAt(Pointer) &&
         Key.second + static_cast<int64_t>(Old->Ty->Size) > *At.Offset &&
@@ -239,7 +239,7 @@ void Trace::storeLocal(const Term *Pointer, const Term *Value) {
 /// The cells of the array that a pointer stays in, if this iteration has by now
 /// written them all.
 SmallVector<Cell *> Trace::privateArray(const Term *Pointer) {
-  const Address &At = Pointer->At;
+  const Pointee &At = Pointer->At;
   if (!At.isBounded() || At.Base->IsLocal)
     return {};
   SmallVector<Cell *> Found = overlapping(At.Base, At.Begin, At.End);
@@ -415,7 +415,7 @@ void Trace::escape(Terms::List Values) {
     if (!Value->Ty->isPointer()) {
       Reached.insert_range(Value->Roots);
     } else if (isExact(Value, /*Local=*/false)) {
-      const Address &At = Value->At;
+      const Pointee &At = Value->At;
       for (const Cell *C :
            overlapping(At.Base, *At.Offset, *At.Offset + sizeAt(Value)))
         if (C->Writer) {

@@ -21,7 +21,7 @@ public:
   void run() {
     Block Transfers, Rest;
     for (Stmt &S : F.Body)
-      (S.K >= Stmt::Peek && S.K <= Stmt::Free ? Transfers : Rest)
+      (S.K == Stmt::Peek || S.has(NodeInfo::Transfers) ? Transfers : Rest)
           .push_back(std::move(S));
     expand(B, Rest, [&](Stmt S) { step(std::move(S)); });
     F.Body = B.collect([&] {

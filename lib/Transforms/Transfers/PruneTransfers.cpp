@@ -19,7 +19,7 @@ public:
 
   Diagnostics run() {
     expand(B, F.Body, [&](Stmt S) {
-      if (S.K < Stmt::Allocate || S.K > Stmt::CopyOut ||
+      if (!S.has(NodeInfo::Transfers) || S.K == Stmt::Free ||
           (S.operand(0)->Var && S.operand(0)->Var->Frame)) {
         B.emit(std::move(S));
         return;

@@ -2,6 +2,14 @@
  * goes to `__offloadcc_f`, which is duplicated like any other function. */
 
 #define __offloadcc_define static __inline__ __attribute__((unused))
+/* A reduction may use it as its operator. */
+#define __offloadcc_product                                                    \
+  __offloadcc_define __attribute__((annotate("offloadcc.multiplies_complex")))
+/* Under exact math a CPU calls the host's function instead, which
+ * device/exact_complex.h must list. */
+#define __offloadcc_approximate                                                \
+  __offloadcc_define __attribute__((annotate("offloadcc.approximates_"         \
+                                             "complex")))
 typedef __SIZE_TYPE__ __offloadcc_size;
 typedef unsigned char __offloadcc_byte;
 
@@ -199,8 +207,8 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
       return __builtin_copysign##f(__builtin_isinf(part) ? 1 : 0, part);       \
     return __builtin_isnan(part) ? 0 : part;                                   \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_cmul##f(_Complex T x,              \
-                                                    _Complex T y) {            \
+  __offloadcc_product _Complex T __offloadcc_cmul##f(_Complex T x,             \
+                                                     _Complex T y) {           \
     T a = __real__ x, b = __imag__ x, c = __real__ y, d = __imag__ y;          \
     T re = a * c - b * d, im = a * d + b * c;                                  \
     if (__builtin_isnan(re) && __builtin_isnan(im) &&                          \
@@ -223,8 +231,8 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
                : 1;                                                            \
   }                                                                            \
   /* Smith's method, which avoids needless overflow. */                        \
-  __offloadcc_define _Complex T __offloadcc_cdiv##f(_Complex T x,              \
-                                                    _Complex T y) {            \
+  __offloadcc_approximate _Complex T __offloadcc_cdiv##f(_Complex T x,         \
+                                                         _Complex T y) {       \
     const T above = __offloadcc_shrinking##f(x),                               \
             below = __offloadcc_shrinking##f(y);                               \
     T a = __real__ x * above, b = __imag__ x * above;                          \
@@ -262,7 +270,7 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
     return (factor == 0 ? __builtin_copysign##f(1, size) : size) * factor;     \
   }                                                                            \
   /* Past the limit, the length is applied in two steps. */                    \
-  __offloadcc_define _Complex T __offloadcc_cexp##f(_Complex T z) {            \
+  __offloadcc_approximate _Complex T __offloadcc_cexp##f(_Complex T z) {       \
     const T x = __real__ z, length = __builtin_exp##f(x > limit ? x / 2 : x);  \
     const T re = __offloadcc_times##f(length, __builtin_cos##f(__imag__ z));   \
     const T im = __offloadcc_times##f(length, __builtin_sin##f(__imag__ z));   \
@@ -270,7 +278,7 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
     return __builtin_complex(__offloadcc_times##f(again, re),                  \
                              __offloadcc_times##f(again, im));                 \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_clog##f(_Complex T z) {            \
+  __offloadcc_approximate _Complex T __offloadcc_clog##f(_Complex T z) {       \
     const T a = __builtin_fabs##f(__real__ z),                                 \
             b = __builtin_fabs##f(__imag__ z);                                 \
     const T large = a < b ? b : a, small = a < b ? a : b;                      \
@@ -283,13 +291,13 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
       real = __builtin_log##f(large) + __builtin_log1p##f(ratio * ratio) / 2;  \
     return __builtin_complex(real, __offloadcc_carg##f(z));                    \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_cpow##f(_Complex T x,              \
-                                                    _Complex T y) {            \
+  __offloadcc_approximate _Complex T __offloadcc_cpow##f(_Complex T x,         \
+                                                         _Complex T y) {       \
     return x == 0 ? (_Complex T)(y == 0)                                       \
                   : __offloadcc_cexp##f(y * __offloadcc_clog##f(x));           \
   }                                                                            \
   /* Scaled, so that neither the largest nor subnormal numbers lose bits. */   \
-  __offloadcc_define _Complex T __offloadcc_csqrt##f(_Complex T z) {           \
+  __offloadcc_approximate _Complex T __offloadcc_csqrt##f(_Complex T z) {      \
     const T a = __builtin_fabs##f(__real__ z),                                 \
             b = __builtin_fabs##f(__imag__ z);                                 \
     const T scale = a + b < 1 ? 0x1p64f : 0.25f;                               \
@@ -314,24 +322,24 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
     return __builtin_complex(__offloadcc_times##f(again, a),                   \
                              __offloadcc_times##f(again, b));                  \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_csinh##f(_Complex T z) {           \
+  __offloadcc_approximate _Complex T __offloadcc_csinh##f(_Complex T z) {      \
     return __offloadcc_hyperbolic##f(__real__ z, __builtin_cos##f(__imag__ z), \
                                      __builtin_sin##f(__imag__ z));            \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_ccosh##f(_Complex T z) {           \
+  __offloadcc_approximate _Complex T __offloadcc_ccosh##f(_Complex T z) {      \
     z = __offloadcc_hyperbolic##f(__real__ z, __builtin_sin##f(__imag__ z),    \
                                   __builtin_cos##f(__imag__ z));               \
     return __builtin_complex(__imag__ z, __real__ z);                          \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_csin##f(_Complex T z) {            \
+  __offloadcc_approximate _Complex T __offloadcc_csin##f(_Complex T z) {       \
     z = __offloadcc_csinh##f(__builtin_complex(-__imag__ z, __real__ z));      \
     return __builtin_complex(__imag__ z, -__real__ z);                         \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_ccos##f(_Complex T z) {            \
+  __offloadcc_approximate _Complex T __offloadcc_ccos##f(_Complex T z) {       \
     return __offloadcc_ccosh##f(__builtin_complex(-__imag__ z, __real__ z));   \
   }                                                                            \
   /* Kahan's form. Far from the axis the real part is 1 to the last bit. */    \
-  __offloadcc_define _Complex T __offloadcc_ctanh##f(_Complex T z) {           \
+  __offloadcc_approximate _Complex T __offloadcc_ctanh##f(_Complex T z) {      \
     const T x = __real__ z, t = __builtin_tan##f(__imag__ z), b = 1 + t * t;   \
     const T s = __builtin_sinh##f(x), scale = 1 + b * s * s;                   \
     if (__builtin_isinf(x) || (__builtin_fabs##f(x) > 25 && t == t))           \
@@ -343,7 +351,7 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
                                     : b * __builtin_cosh##f(x) * s / scale,    \
                              t == 0 ? t : t / scale);                          \
   }                                                                            \
-  __offloadcc_define _Complex T __offloadcc_ctan##f(_Complex T z) {            \
+  __offloadcc_approximate _Complex T __offloadcc_ctan##f(_Complex T z) {       \
     z = __offloadcc_ctanh##f(__builtin_complex(-__imag__ z, __real__ z));      \
     return __builtin_complex(__imag__ z, -__real__ z);                         \
   }

@@ -41,6 +41,12 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #define offloadcc_thread_is_below(thread, count)                               \
   (((int64_t)((get_group_id(0) + 1) * get_local_size(0)) <= (count)) |         \
    ((thread) < (count)))
+/* PoCL's vectoriser may swap two accesses of one work-item, unless this stops it. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define offloadcc_keep_order() __asm__ volatile("")
+#else
+#define offloadcc_keep_order()
+#endif
 #define offloadcc_bitcast(To, From, value)                                     \
   (((union { From from; To to; }){value}).to)
 

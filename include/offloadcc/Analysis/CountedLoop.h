@@ -1,0 +1,27 @@
+#ifndef OFFLOADCC_ANALYSIS_COUNTEDLOOP_H
+#define OFFLOADCC_ANALYSIS_COUNTEDLOOP_H
+
+#include "offloadcc/IR/IR.h"
+
+namespace offloadcc {
+
+/// `for (...; index < bound; index += stride)`, with any comparison, or `-=`.
+/// The body does not assign the index, but a pointer to it might.
+struct CountedLoop {
+  Variable *Index;
+  /// The comparison, with the index on its left.
+  const Expr *Test;
+  /// The sum or difference that is the next index, in a type as wide or wider.
+  const Expr *Next;
+  /// No `&&` adds other reasons to stop.
+  bool IsOnlyTest;
+
+  const Expr *bound() const { return Test->operand(1); }
+  const Expr *stride() const { return Next->operand(1); }
+};
+
+std::optional<CountedLoop> asCountedLoop(const Stmt &Loop);
+
+} // namespace offloadcc
+
+#endif

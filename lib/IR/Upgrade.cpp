@@ -1,0 +1,50 @@
+#include "Upgrade.h"
+#include "offloadcc/IR/Walk.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+StringRef upgradedKind(StringRef Word) {
+  return Word == "macro" ? "native" : Word;
+}
+
+static void upgrade(Type &Record) {
+  Record.Closure = Record.Name == "lambda";
+  Record.Complex =
+      is_contained({"complex32", "complex64", "complex80"}, Record.Name);
+  Record.Nameless = Record.Name == "opaque" || Record.Name == "unnamed";
+  for (Field &F : Record.Fields) {
+    StringRef Name = F.Name;
+    F.BitFields =
+        Name.ends_with("_bits") && F.Ty->isArray() && F.Ty->Element->Size == 1;
+    F.Implicit = Record.Complex ||
+                 (!Record.Closure &&
+                  (Name.starts_with("_") || Name.starts_with("base_")));
+  }
+}
+
+void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Function *> Functions) {
+  for (Type *Record : Records)
+    upgrade(*Record);
+  bool IsPlanned = any_of(
+      Functions, [](const Function *F) { return F->Role == Function::Host; });
+  for (Function *F : Functions) {
+    // The device library's functions are the only ones with no location.
+    if (StringRef Name = F->Name;
+        !F->Loc && F->Result->Complex && Name.consume_front("device_")) {
+      F->MultipliesComplex = Name.starts_with("cmul");
+      F->ApproximatesComplex =
+          !F->MultipliesComplex && !Name.starts_with("conj");
+    }
+    // Planning left only maps whose iterations share nothing, or that are for a
+    // target that runs them in order anyway.
+    if (IsPlanned)
+      updateEachStmt(F->Body, [](Stmt &S) {
+        if (S.K == Stmt::Map)
+          S.Runs = Verdict::Parallel;
+      });
+  }
+}
+
+} // namespace offloadcc
