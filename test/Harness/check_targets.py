@@ -8,6 +8,7 @@ are more sources and flags for both compilers.
 import argparse
 import faulthandler
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ GPU_TARGETS = ["opencl", "cuda"]
 FLAGS = ["-O2", "-march=native"]
 HEADERS = Path(__file__).resolve().parents[2] / "runtime/include"
 TIME_LIMIT_SECONDS = 120
+MAP_IN_ORDER = re.compile(r"^(.*): warning: this map runs (?:in order )?on one thread", re.MULTILINE)
 
 
 class CheckError(Exception):
@@ -67,8 +69,8 @@ def devices(options):
     return [device for device in known if device.target in options.targets]
 
 
-def run(command, variables=None):
-    """Returns what the command prints. Its standard error passes through."""
+def run(command, variables=None, stderr=None):
+    """Returns what the command prints. By default its standard error passes through."""
     variables = variables or {}
     shown = shlex.join([*(f"{k}={v}" for k, v in variables.items()), *map(str, command)])
     print(f"$ {shown}", file=sys.stderr, flush=True)
@@ -77,12 +79,15 @@ def run(command, variables=None):
             command,
             env=os.environ | variables,
             stdout=subprocess.PIPE,
+            stderr=stderr,
             text=True,
             errors="backslashreplace",
             timeout=TIME_LIMIT_SECONDS,
             check=True,
         ).stdout
     except subprocess.CalledProcessError as error:
+        if stderr:
+            print(error.stdout, file=sys.stderr)
         raise CheckError(f"{Path(command[0]).name} ended with status {error.returncode}") from error
     except subprocess.TimeoutExpired as error:
         raise CheckError(f"{Path(command[0]).name} ran out of time") from error
@@ -100,7 +105,12 @@ class Program:
     def offloadcc(self, *arguments, targets=None):
         driver = "offloadcc++" if self.is_cxx else "offloadcc"
         chosen = "--offload-targets=" + ",".join(targets or self.options.targets)
-        run([driver, *FLAGS, chosen, self.source, *self.options.extra, *arguments])
+        # This silences Clang's warnings alone, where -w would hide a map that runs in order.
+        extra = ["-Wno-everything" if flag == "-w" else flag for flag in self.options.extra]
+        command = [driver, *FLAGS, chosen, self.source, *extra, *arguments]
+        messages = run(command, stderr=subprocess.STDOUT)
+        print(messages, end="", file=sys.stderr)
+        return messages
 
     def expected_output(self):
         beside = self.source.with_suffix(".expected")
@@ -115,7 +125,11 @@ class Program:
 
     def build(self):
         program = self.folder / "offloaded"
-        self.offloadcc("-o", program, *(["--save-temps"] if self.options.linked else []))
+        messages = self.offloadcc("-o", program, *(["--save-temps"] if self.options.linked else []))
+        # A map that runs in order gives the right answer, and proves nothing about threads.
+        found, expected = len(set(MAP_IN_ORDER.findall(messages))), self.options.in_order
+        if found != expected:
+            raise CheckError(f"{found} maps run in order, and --in-order expects {expected}")
         return program
 
     def build_with_gcc(self):
@@ -236,6 +250,7 @@ def parse_options(arguments):
     parser.add_argument("--targets", type=target_list, default=DEFAULT_TARGETS)
     parser.add_argument("--expected", type=Path, help="a file with the expected output")
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
+    parser.add_argument("--in-order", type=int, default=0, help="how many maps run in order")
     parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")
     parser.add_argument("--nvcc", action="store_true", help="also compile the CUDA with nvcc")
     parser.add_argument("--linked", action="store_true", help="its device code calls other files")
