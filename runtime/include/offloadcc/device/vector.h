@@ -442,8 +442,8 @@
 
 #endif
 
-/* Math. The first argument names the scalar function, and the second either
- * Clang's builtin or the type of a lane. */
+/* Math. The first argument names the scalar function, and the second Clang's
+ * builtin. */
 
 #define OFFLOADCC_LANEWISE(call, x, y, z)                                      \
   ({                                                                           \
@@ -467,46 +467,4 @@
 #define offloadcc_elementwise2(f, builtin, x, y) OFFLOADCC_LANEWISE2(f, x, y)
 #define offloadcc_elementwise3(f, builtin, x, y, z)                            \
   OFFLOADCC_LANEWISE(f(x_[k_], y_[k_], z_[k_]), x, y, z)
-#endif
-
-#ifdef __x86_64__
-
-/* libmvec, by the names that the vector function ABI gives its functions. */
-#if defined(__AVX512F__)
-#define OFFLOADCC_LIBMVEC_BYTES 64
-#define OFFLOADCC_LIBMVEC_double(rest) _ZGVeN8##rest
-#define OFFLOADCC_LIBMVEC_float(rest) _ZGVeN16##rest
-#elif defined(__AVX2__)
-#define OFFLOADCC_LIBMVEC_BYTES 32
-#define OFFLOADCC_LIBMVEC_double(rest) _ZGVdN4##rest
-#define OFFLOADCC_LIBMVEC_float(rest) _ZGVdN8##rest
-#else
-#define OFFLOADCC_LIBMVEC_BYTES 16
-#define OFFLOADCC_LIBMVEC_double(rest) _ZGVbN2##rest
-#define OFFLOADCC_LIBMVEC_float(rest) _ZGVbN4##rest
-#endif
-
-#define OFFLOADCC_LIBMVEC(name, parameters, arguments, x, y)                   \
-  ({                                                                           \
-    __auto_type x_ = (x);                                                      \
-    __auto_type y_ = (y);                                                      \
-    OFFLOADCC_REGISTERS(a_, x_, OFFLOADCC_LIBMVEC_BYTES, 0.5f);                \
-    OFFLOADCC_REGISTERS(b_, y_, OFFLOADCC_LIBMVEC_BYTES, 0.5f);                \
-    typedef __typeof__(a_.part[0]) Part_;                                      \
-    __attribute__((const)) Part_ name parameters;                              \
-    OFFLOADCC_EACH(a_.part) a_.part[k_] = name arguments;                      \
-    (void)b_, a_.whole;                                                        \
-  })
-#define offloadcc_library1(f, Lane, x)                                         \
-  OFFLOADCC_LIBMVEC(OFFLOADCC_LIBMVEC_##Lane(v_##f), (Part_), (a_.part[k_]),   \
-                    x, x_)
-#define offloadcc_library2(f, Lane, x, y)                                      \
-  OFFLOADCC_LIBMVEC(OFFLOADCC_LIBMVEC_##Lane(vv_##f), (Part_, Part_),          \
-                    (a_.part[k_], b_.part[k_]), x, y)
-
-#else
-
-#define offloadcc_library1(f, Lane, x) OFFLOADCC_LANEWISE1(f, x)
-#define offloadcc_library2(f, Lane, x, y) OFFLOADCC_LANEWISE2(f, x, y)
-
 #endif
