@@ -4,7 +4,6 @@
 #include "calls/Caller.h"
 #include "calls/HeldOutput.h"
 #include "memory/Stacks.h"
-#include "process/CallerState.h"
 #include "process/OwnThread.h"
 
 #include <algorithm>
@@ -198,7 +197,7 @@ void joinBlock(uint64_t Number) {
     Joined = std::move(All.Blocks.extract(Number).mapped());
   }
   Joined->Worker.reset();
-  setExceptionFlags(Joined->Raised);
+  fesetexcept(Joined->Raised);
   Joined->Output.print();
 }
 

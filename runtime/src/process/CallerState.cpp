@@ -1,11 +1,15 @@
 #include "process/CallerState.h"
 
 #include <algorithm>
-#include <cfenv>
+
+#ifdef __x86_64__
 #include <fpu_control.h>
 #include <xmmintrin.h>
+#endif
 
 namespace offloadcc::runtime {
+
+#ifdef __x86_64__
 
 static uint16_t x87Flags() {
   uint16_t Status = 0;
@@ -35,22 +39,39 @@ WithoutTraps::~WithoutTraps() {
 // fegetround and fegetexcept read the x87's control word, which a program that
 // sets only SSE's leaves alone.
 
+/// The x87 has the same field three bits lower, and the `FE_` modes name that.
+static int roundingMode() { return int(_MM_GET_ROUNDING_MODE() >> 3); }
+
+bool hasTrapsEnabled() { return _MM_GET_EXCEPTION_MASK() != _MM_MASK_MASK; }
+
+#else
+
+WithoutTraps::WithoutTraps(bool KeepsModes) {
+  std::feholdexcept(&Before);
+  if (!KeepsModes)
+    std::fesetenv(FE_DFL_ENV);
+}
+
+WithoutTraps::~WithoutTraps() { std::fesetenv(&Before); }
+
+static int roundingMode() { return std::fegetround(); }
+
+bool hasTrapsEnabled() { return fegetexcept() > 0; }
+
+#endif
+
 const char *directedRounding() {
-  switch (_MM_GET_ROUNDING_MODE()) {
-  case _MM_ROUND_UP:
+  switch (roundingMode()) {
+  case FE_UPWARD:
     return "upwards";
-  case _MM_ROUND_DOWN:
+  case FE_DOWNWARD:
     return "downwards";
-  case _MM_ROUND_TOWARD_ZERO:
+  case FE_TOWARDZERO:
     return "towards zero";
   default:
     return nullptr;
   }
 }
-
-bool hasTrapsEnabled() { return _MM_GET_EXCEPTION_MASK() != _MM_MASK_MASK; }
-
-void setExceptionFlags(int Flags) { _mm_setcsr(_mm_getcsr() | Flags); }
 
 static constexpr int Synchronous[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL,
                                       SIGSEGV, SIGSYS, SIGTRAP};

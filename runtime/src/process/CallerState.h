@@ -4,6 +4,7 @@
 #define OFFLOADCC_RUNTIME_PROCESS_CALLERSTATE_H
 
 #include <cerrno>
+#include <cfenv>
 #include <csignal>
 #include <cstdint>
 
@@ -30,17 +31,19 @@ public:
   ~WithoutTraps();
 
 private:
+#ifdef __x86_64__
   // fegetenv and fesetenv would add a third of a microsecond to each call.
   unsigned Sse;
   uint16_t X87Control, X87Flags;
+#else
+  std::fenv_t Before;
+#endif
 };
 
 /// How the calling thread rounds floats and doubles, such as "upwards". Null
 /// if it rounds to nearest.
 const char *directedRounding();
 bool hasTrapsEnabled();
-/// Adds these `FE_` flags to the calling thread's, and does not trap.
-void setExceptionFlags(int Flags);
 
 /// Whether any thread may get it, unlike the signal of a fault or of `abort`.
 bool isAsynchronous(int Signal);
