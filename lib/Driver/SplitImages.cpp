@@ -109,9 +109,6 @@ private:
       I.Sets["needed_at"][Feature.str() + "@" + Host->Loc.str()] =
           blameFor(Written[Feature], Uses).str();
     }
-    // This is how the first runtime learns of it.
-    if (Needed.contains("fp64") && T.format() == "opencl-c")
-      I.Code.Properties["doubles"] = "1";
   }
 
   Module &Whole;

@@ -127,8 +127,7 @@ Error listImages(StringRef Path, raw_ostream &Out) {
     Keys Strings;
     for (const auto &[Key, Value] : Binary.strings())
       Strings[Key.str()] = Value;
-    if ((Strings.contains("checksum") || Strings.contains("kind")) &&
-        Strings["checksum"] != checksumOf(Strings, Binary.getImage()))
+    if (Strings["checksum"] != checksumOf(Strings, Binary.getImage()))
       return createStringError("image " + Twine(I) +
                                " is damaged: its checksum is wrong");
     Out << "image " << I << '\n';
@@ -136,7 +135,7 @@ Error listImages(StringRef Path, raw_ostream &Out) {
       Out << "  " << Key << ": " << Binary.getString(Key) << '\n';
     Out << "  properties: version=" << Binary.getString("version")
         << " bytes=" << Binary.getImage().size();
-    for (StringRef Key : {"architecture", "toolkit", "recursive", "doubles"})
+    for (StringRef Key : {"architecture", "toolkit", "recursive"})
       if (StringRef Value = Binary.getString(Key); !Value.empty())
         Out << ' ' << Key << '=' << Value;
     Out << '\n';

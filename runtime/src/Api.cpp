@@ -181,15 +181,6 @@ void offloadcc_call_or_shorten(const offloadcc_signature *Signature,
     guarded(nullptr, [] { replay(offloadcc_run); });
 }
 
-void offloadcc_share(offloadcc_region *Run, const void *Address, uint64_t Size,
-                     uint32_t Flags, const char *Name) {
-  runOf(Run).step([&](Region &Steps) {
-    Steps.share(toAddress(Address), Size,
-                Flags & (Span::Written | Span::Follow | Span::Scratch),
-                Name ? Name : "a pointer");
-  });
-}
-
 void offloadcc_peek(offloadcc_region *Run, const void *Address, uint64_t Size,
                     void *Into, const char *Name) {
   const void *Frame = __builtin_frame_address(0);
@@ -250,11 +241,6 @@ void offloadcc_bind_value(offloadcc_region *Run, uint32_t Slot,
 
 void offloadcc_upload(offloadcc_region *Run, uint32_t Flags) {
   runOf(Run).upload(Flags, __builtin_frame_address(0));
-}
-
-uint64_t offloadcc_offset(offloadcc_region *Run, const void *Address) {
-  return runOf(Run).step(
-      [&](Region &Steps) { return Steps.offset(toAddress(Address)); });
 }
 
 void offloadcc_launch(offloadcc_region *Run, const char *Kernel, int64_t Count,

@@ -12,7 +12,9 @@ add_executable(runtime-unit-tests Container.cpp
 target_link_libraries(runtime-unit-tests offloadcc_runtime_core GTest::gtest_main)
 gtest_discover_tests(runtime-unit-tests DISCOVERY_MODE PRE_TEST)
 
-add_library(runtime-test-glue STATIC Container.cpp Glue.cpp)
+add_library(runtime-test-glue STATIC Container.cpp Glue.cpp
+  "${PROJECT_SOURCE_DIR}/runtime/src/image/Checksum.cpp")
+target_include_directories(runtime-test-glue PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src")
 target_compile_definitions(runtime-test-glue PRIVATE
   SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(runtime-test-glue PUBLIC offloadcc_runtime)

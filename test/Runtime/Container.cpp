@@ -1,12 +1,27 @@
 #include "Container.h"
 
+#include "image/Checksum.h"
+
 #include <cstdint>
+#include <cstdio>
 #include <vector>
 
 namespace offloadcc::test {
 
-std::string makeContainer(const std::map<std::string, std::string> &Strings,
+static std::string checksumOf(const std::map<std::string, std::string> &Strings,
+                              const std::string &Payload) {
+  std::string Bytes;
+  for (const auto &[Key, Value] : Strings)
+    Bytes.append(Key).append(1, '\0').append(Value).append(1, '\0');
+  char Digits[9];
+  std::snprintf(Digits, sizeof Digits, "%08x",
+                runtime::checksum(Bytes + Payload));
+  return Digits;
+}
+
+std::string makeContainer(std::map<std::string, std::string> Strings,
                           const std::string &Payload) {
+  Strings.try_emplace("checksum", checksumOf(Strings, Payload));
   constexpr uint64_t HeaderSize = 32;
   constexpr uint64_t EntrySize = 40;
   const uint64_t TextOffset = HeaderSize + EntrySize + (16 * Strings.size());

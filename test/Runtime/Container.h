@@ -6,8 +6,9 @@
 
 namespace offloadcc::test {
 
-/// The bytes of an LLVM OffloadBinary.
-std::string makeContainer(const std::map<std::string, std::string> &Strings,
+/// The bytes of an LLVM OffloadBinary, with the right checksum unless one is
+/// given.
+std::string makeContainer(std::map<std::string, std::string> Strings,
                           const std::string &Payload);
 
 } // namespace offloadcc::test

@@ -14,14 +14,16 @@
 using namespace offloadcc::test;
 using testing::ExitedWithCode;
 
-/// Shares only `Root`, and has the device write both ends of the array.
+/// Names only `Root`, and has the device write both ends of the array.
 static void expectFoundFrom(const int *Root, int *Values, size_t Count) {
   Values[0] = Values[Count - 1] = 10;
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, Root, 0, Written, "root");
+    copyInAndOut(Region, 0, Root, 0, "root");
     offloadcc_upload(Region, 0);
     for (const int *End : {Values, Values + Count - 1})
-      launch(Region, "add", 1, offloadcc_offset(Region, End), int64_t(1), 1);
+      launch(Region, "add", 1,
+             offloadcc_place(Region, 0) + ((End - Root) * sizeof(int)),
+             int64_t(1), 1);
   });
   EXPECT_EQ(Values[0], 11);
   EXPECT_EQ(Values[Count - 1], 11);

@@ -46,6 +46,12 @@ offloadcc_image *testImage(const std::string &Target) {
   return Target == "cuda" ? Cuda : OpenCL;
 }
 
+void call(const offloadcc_entry &Entry, void **Arguments) {
+  const offloadcc_signature Signature = {&Entry, nullptr, 0, 0};
+  offloadcc_shortcut Shortcut = {};
+  offloadcc_call_or_shorten(&Signature, Arguments, &Shortcut);
+}
+
 void runRegion(const Body &Run, offloadcc_image *OpenCL,
                offloadcc_image *Cuda) {
   const auto Call = [](offloadcc_region *Region, void **Arguments) {
@@ -56,26 +62,40 @@ void runRegion(const Body &Run, offloadcc_image *OpenCL,
   const offloadcc_entry Entry = {OFFLOADCC_ABI_VERSION, 2, Variants, "block",
                                  "prog.c:5:1"};
   void *Arguments[] = {const_cast<Body *>(&Run)};
-  offloadcc_run(&Entry, Arguments);
+  call(Entry, Arguments);
 }
 
 void runRegion(const Body &Run) {
   runRegion(Run, testImage("opencl"), testImage("cuda"));
 }
 
+void copyIn(offloadcc_region *Region, uint32_t Number, const void *Pointer,
+            uint64_t Extent, const char *Name, uint32_t Flags) {
+  offloadcc_allocate(Region, Pointer, Extent, Unbounded, Unbounded, 0, Name);
+  offloadcc_copy_in(Region, Number, Unbounded, Unbounded, Flags);
+}
+
+void copyInAndOut(offloadcc_region *Region, uint32_t Number,
+                  const void *Pointer, uint64_t Extent, const char *Name,
+                  uint32_t Flags) {
+  copyIn(Region, Number, Pointer, Extent, Name, Flags);
+  offloadcc_copy_out(Region, Number, Unbounded, Unbounded, 0);
+}
+
 void increment(int *Values, int64_t Count) {
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, Values, 0, Written, "values");
+    copyInAndOut(Region, 0, Values, 0, "values");
     offloadcc_upload(Region, 0);
-    launch(Region, "add", Count, offloadcc_offset(Region, Values), Count, 1);
+    launch(Region, "add", Count, offloadcc_place(Region, 0), Count, 1);
   });
 }
 
 void incrementList(Node *First, int64_t Count) {
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, First, 0, Written | Follow, "list");
+    copyInAndOut(Region, 0, First, 0, "list",
+                 OFFLOADCC_COPY_FOLLOW | OFFLOADCC_COPY_FOLLOW_WRITTEN);
     offloadcc_upload(Region, 0);
-    launch(Region, "bump_list", 1, offloadcc_offset(Region, First), Count);
+    launch(Region, "bump_list", 1, offloadcc_place(Region, 0), Count);
   });
 }
 

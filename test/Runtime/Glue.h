@@ -11,10 +11,6 @@
 
 namespace offloadcc::test {
 
-inline constexpr uint32_t Written = OFFLOADCC_SHARE_WRITTEN;
-inline constexpr uint32_t Follow = OFFLOADCC_SHARE_FOLLOW;
-inline constexpr uint32_t Scratch = OFFLOADCC_SHARE_SCRATCH;
-
 struct Node {
   Node *Next = nullptr;
   int64_t Value = 0;
@@ -30,9 +26,23 @@ offloadcc_image *makeImage(const std::string &Target,
 /// The image of the kernels in Inputs.
 offloadcc_image *testImage(const std::string &Target);
 
+/// Calls an entry that has no parameters to capture.
+void call(const offloadcc_entry &Entry, void **Arguments = nullptr);
+
 /// Runs the body as an entry built for OpenCL and CUDA.
 void runRegion(const Body &Run);
 void runRegion(const Body &Run, offloadcc_image *OpenCL, offloadcc_image *Cuda);
+
+inline constexpr int64_t Unbounded = OFFLOADCC_UNBOUNDED;
+
+/// Makes the allocation with this number, which must be the next, and copies
+/// all of it in. An `Extent` of zero leaves its size to the runtime.
+void copyIn(offloadcc_region *Region, uint32_t Number, const void *Pointer,
+            uint64_t Extent, const char *Name, uint32_t Flags = 0);
+/// The same, and copies out what the device changes.
+void copyInAndOut(offloadcc_region *Region, uint32_t Number,
+                  const void *Pointer, uint64_t Extent, const char *Name,
+                  uint32_t Flags = 0);
 
 template <typename... Scalars>
 void launch(offloadcc_region *Region, const char *Kernel, int64_t Count,

@@ -72,6 +72,15 @@ TEST(Image, RefusesAnotherVersion) {
   EXPECT_THROW(Image(makeContainer({{"version", "3"}}, "")), Error);
 }
 
+TEST(Image, NeedsTheRightChecksum) {
+  std::string Bytes = sample();
+  EXPECT_NO_THROW(Image(Bytes).verify());
+  Bytes.replace(Bytes.find("checksum"), 5, "other");
+  EXPECT_THROW(Image(Bytes).verify(), Error);
+  Bytes = makeContainer({{"version", "1"}, {"checksum", "00000000"}}, "");
+  EXPECT_THROW(Image(Bytes).verify(), Error);
+}
+
 TEST(Image, ReadsPropertiesByType) {
   const std::string Bytes =
       makeContainer({{"version", "1"},

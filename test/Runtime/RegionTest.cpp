@@ -26,11 +26,11 @@ TEST(Region, BringsBackChangesThroughoutLargeData) {
   std::vector<int> Values(10 * Step);
   std::vector<int> Expected = Values;
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, Values.data(), 0, Written, "values");
+    copyInAndOut(Region, 0, Values.data(), 0, "values");
     offloadcc_upload(Region, 0);
     for (size_t I = Step - 1; I < Values.size(); I += Step) {
-      launch(Region, "add", 1, offloadcc_offset(Region, &Values[I]), int64_t(1),
-             -7);
+      launch(Region, "add", 1, offloadcc_place(Region, 0) + (I * sizeof(int)),
+             int64_t(1), -7);
       Expected[I] = -7;
     }
   });
@@ -40,32 +40,46 @@ TEST(Region, BringsBackChangesThroughoutLargeData) {
 TEST(Region, KeepsWhatTheHostWroteMeanwhile) {
   std::vector<int> Values = {1, 2};
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, Values.data(), 8, Written, "values");
+    copyInAndOut(Region, 0, Values.data(), 8, "values");
     offloadcc_upload(Region, 0);
     Values[1] = 20;
-    launch(Region, "add", 1, offloadcc_offset(Region, Values.data()),
-           int64_t(1), 9);
+    launch(Region, "add", 1, offloadcc_place(Region, 0), int64_t(1), 9);
   });
   EXPECT_EQ(Values, (std::vector{10, 20}));
 }
 
-TEST(Region, FetchesScratchWithoutWritingItBack) {
-  struct {
-    int In = 5, Frame = -1, Out = 0;
-  } Data;
-  int Fetched = 0;
+TEST(Region, FetchesFromAFrameThatOnlyTheDeviceHas) {
+  const int In = 5;
+  int Out = 0, Fetched = 0;
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, &Data, sizeof Data, Written, "data");
-    offloadcc_share(Region, &Data.Frame, sizeof(int), Scratch, "frame");
+    copyIn(Region, 0, &In, sizeof In, "in");
+    copyInAndOut(Region, 1, &Out, sizeof Out, "out");
+    offloadcc_allocate(Region, nullptr, sizeof(int), Unbounded, Unbounded,
+                       OFFLOADCC_ALLOCATE_FRAME, "frame");
     offloadcc_upload(Region, 0);
-    const uint64_t Frame = offloadcc_offset(Region, &Data.Frame);
-    launch(Region, "copy_int", 1, Frame, offloadcc_offset(Region, &Data.In));
-    launch(Region, "copy_int", 1, offloadcc_offset(Region, &Data.Out), Frame);
+    const uint64_t Frame = offloadcc_place(Region, 2);
+    launch(Region, "copy_int", 1, Frame, offloadcc_place(Region, 0));
+    launch(Region, "copy_int", 1, offloadcc_place(Region, 1), Frame);
     offloadcc_fetch(Region, Frame, sizeof Fetched, &Fetched);
   });
   EXPECT_EQ(Fetched, 5);
-  EXPECT_EQ(Data.Out, 5);
-  EXPECT_EQ(Data.Frame, -1);
+  EXPECT_EQ(Out, 5);
+}
+
+TEST(Region, CopiesOnlyTheBytesThatAreAskedFor) {
+  std::vector<int> Values = {1, 2, 3, 4};
+  constexpr int64_t Size = sizeof(int);
+  runRegion([&](offloadcc_region *Region) {
+    offloadcc_allocate(Region, Values.data(), 0, Size, 4 * Size, 0, "values");
+    offloadcc_copy_in(Region, 0, Size, 2 * Size, 0);
+    offloadcc_copy_out(Region, 0, 2 * Size, 3 * Size,
+                       OFFLOADCC_COPY_OVERWRITTEN);
+    offloadcc_upload(Region, 0);
+    const uint64_t First = offloadcc_place(Region, 0);
+    for (const int64_t To : {2 * Size, 3 * Size})
+      launch(Region, "copy_int", 1, First + To, First + Size);
+  });
+  EXPECT_EQ(Values, (std::vector{1, 2, 2, 4}));
 }
 
 TEST(Region, BindsSlots) {
@@ -74,11 +88,12 @@ TEST(Region, BindsSlots) {
   runRegion([&](offloadcc_region *Region) {
     offloadcc_bind_value(Region, 2, 77);
     offloadcc_bind_data(Region, 0, &Global);
-    offloadcc_share(Region, &Global, sizeof Global, Written, "global");
-    offloadcc_share(Region, Seen.data(), 0, Written, "seen");
-    offloadcc_share(Region, nullptr, 0, Written | Follow, "null");
+    copyInAndOut(Region, 0, Seen.data(), 0, "seen");
+    copyInAndOut(Region, 1, &Global, sizeof Global, "global");
+    copyInAndOut(Region, 2, nullptr, 0, "null", OFFLOADCC_COPY_FOLLOW);
     offloadcc_upload(Region, 0);
-    launch(Region, "copy_slots", 1, offloadcc_offset(Region, Seen.data()));
+    launch(Region, "copy_slots", 1, offloadcc_place(Region, 0));
+    EXPECT_EQ(offloadcc_place(Region, 2), 0U);
   });
   EXPECT_EQ(Seen, (std::vector<uint64_t>{42, 77}));
 }
@@ -86,9 +101,9 @@ TEST(Region, BindsSlots) {
 static int threadsLaunched() {
   int Counter = 0;
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, &Counter, sizeof Counter, Written, "counter");
+    copyInAndOut(Region, 0, &Counter, sizeof Counter, "counter");
     offloadcc_upload(Region, 0);
-    const uint64_t Offset = offloadcc_offset(Region, &Counter);
+    const uint64_t Offset = offloadcc_place(Region, 0);
     const offloadcc_argument Argument{&Offset, sizeof Offset};
     offloadcc_launch_threads(Region, "count_threads", 1, &Argument);
   });
@@ -129,10 +144,9 @@ TEST(RegionThreads, UpdatesOfOneArrayAddUp) {
   const auto First = std::make_unique<Node>(Node{Last.get(), 0});
   std::future<void> Other;
   runRegion([&](offloadcc_region *Region) {
-    offloadcc_share(Region, Last.get(), 0, Written, "last");
+    copyInAndOut(Region, 0, Last.get(), 0, "last");
     offloadcc_upload(Region, 0);
-    launch(Region, "bump_list", 1, offloadcc_offset(Region, Last.get()),
-           int64_t(1));
+    launch(Region, "bump_list", 1, offloadcc_place(Region, 0), int64_t(1));
     // It reaches the node through a pointer, and must wait for this call.
     Other = std::async(std::launch::async, incrementList, First.get(), 2);
     Other.wait_for(std::chrono::milliseconds(300));
@@ -147,12 +161,12 @@ TEST(RegionThreads, CallsOnSeparateDataOverlap) {
   std::latch BothUploaded(2);
   const auto Call = [&](int *Own) {
     runRegion([&](offloadcc_region *Region) {
-      offloadcc_share(Region, &Common, sizeof Common, 0, "common");
-      offloadcc_share(Region, Own, sizeof *Own, Written, "own");
+      copyInAndOut(Region, 0, Own, sizeof *Own, "own");
+      copyIn(Region, 1, &Common, sizeof Common, "common");
       offloadcc_upload(Region, 0);
       BothUploaded.arrive_and_wait();
-      launch(Region, "copy_int", 1, offloadcc_offset(Region, Own),
-             offloadcc_offset(Region, &Common));
+      launch(Region, "copy_int", 1, offloadcc_place(Region, 0),
+             offloadcc_place(Region, 1));
     });
   };
   std::thread Other(Call, &Values[0]);
@@ -189,7 +203,8 @@ TEST(RegionFailure, NoThreadCount) {
 
 TEST(RegionFailure, DataPastTheLargestBuffer) {
   const Body Huge = [](offloadcc_region *Region) {
-    offloadcc_share(Region, &Written, uint64_t(1) << 44, Scratch, "huge");
+    offloadcc_allocate(Region, nullptr, uint64_t(1) << 44, Unbounded, Unbounded,
+                       OFFLOADCC_ALLOCATE_FRAME, "huge");
     offloadcc_upload(Region, 0);
   };
   EXPECT_EXIT(runRegion(Huge), ExitedWithCode(1),

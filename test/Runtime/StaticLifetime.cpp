@@ -14,9 +14,9 @@ struct Launcher {
   ~Launcher() {
     runRegion(
         [this](offloadcc_region *Region) {
-          offloadcc_share(Region, &Value, sizeof Value, Written, "value");
+          copyInAndOut(Region, 0, &Value, sizeof Value, "value");
           offloadcc_upload(Region, 0);
-          launch(Region, "late", 1, offloadcc_offset(Region, &Value));
+          launch(Region, "late", 1, offloadcc_place(Region, 0));
         },
         makeImage("opencl", "__kernel void late(__global char *arena, ulong "
                             "at) { arena[at] += 10; }"),

@@ -62,7 +62,7 @@ static std::function<void()> builtFor(const Names &Built) {
         Variant.run = nullptr;
     const offloadcc_entry Entry = {OFFLOADCC_ABI_VERSION, 4, Variants, "f",
                                    "a\"b.c:1:2"};
-    offloadcc_run(&Entry, nullptr);
+    call(Entry);
   };
 }
 
@@ -138,7 +138,7 @@ static std::function<void()> inEnvironment(int Rounding, int Traps,
                                    "a.c:1:2"};
     std::fesetround(Rounding);
     feenableexcept(Traps);
-    offloadcc_run(&Entry, nullptr);
+    call(Entry);
   };
 }
 
@@ -219,10 +219,9 @@ TEST(Cuda, ThreadsOfABlockMeetAtABarrier) {
   const auto Reverse = [] {
     std::vector<int> Values = {1, 2, 3, 4, 5};
     runRegion([&](offloadcc_region *Region) {
-      offloadcc_share(Region, Values.data(), 0, Written, "values");
+      copyInAndOut(Region, 0, Values.data(), 0, "values");
       offloadcc_upload(Region, 0);
-      launch(Region, "reverse_blocks", 5,
-             offloadcc_offset(Region, Values.data()));
+      launch(Region, "reverse_blocks", 5, offloadcc_place(Region, 0));
     });
     EXPECT_EQ(Values, (std::vector{5, 4, 3, 2, 1}));
   };
@@ -233,10 +232,10 @@ TEST(Cuda, StridesOverCountsPast32Bits) {
   const auto Count = [] {
     int Threads = 0;
     runRegion([&](offloadcc_region *Region) {
-      offloadcc_share(Region, &Threads, sizeof Threads, Written, "threads");
+      copyInAndOut(Region, 0, &Threads, sizeof Threads, "threads");
       offloadcc_upload(Region, 0);
       launch(Region, "count_threads", int64_t(1) << 40,
-             offloadcc_offset(Region, &Threads));
+             offloadcc_place(Region, 0));
     });
     EXPECT_GT(Threads, 1);
   };

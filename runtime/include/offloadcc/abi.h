@@ -101,23 +101,11 @@ struct offloadcc_thread *
 offloadcc_spawn(void (*glue)(void **), void **arguments, const uint64_t *sizes,
                 uint32_t count, uint32_t suspended, const char *location);
 
-/* A variant first names its data, then uploads it once, then launches. */
-
-enum {
-  OFFLOADCC_SHARE_WRITTEN = 1, /* the device may write it */
-  OFFLOADCC_SHARE_FOLLOW = 2,  /* the device may follow pointers found in it */
-  OFFLOADCC_SHARE_SCRATCH = 4  /* copied neither in nor out, except by fetch */
-};
-
-/* Makes `size` bytes at `address` reachable from the device. A size of zero
- * stands for the whole allocation around `address`, which may then be null. */
-void offloadcc_share(offloadcc_region *region, const void *address,
-                     uint64_t size, uint32_t flags, const char *name);
-
-/* The operations below say more than offloadcc_share can. `begin` and `end`
- * count bytes from an allocation's pointer. They may be generous, and are cut
- * down to the memory around that pointer; if either is this, they stand for all
- * of it. */
+/* A variant first names its data, then uploads it once, then launches.
+ *
+ * `begin` and `end` count bytes from an allocation's pointer. They may be
+ * generous, and are cut down to the memory around that pointer; if either is
+ * this, they stand for all of it. */
 #define OFFLOADCC_UNBOUNDED INT64_MIN
 
 /* Reads host memory of which the device then uses only this value. Memory that
@@ -173,10 +161,8 @@ enum {
 /* Lays the shared data out in the arena and copies it to the device. */
 void offloadcc_upload(offloadcc_region *region, uint32_t flags);
 
-/* Where a shared address lies in the arena. Null gives zero. */
-uint64_t offloadcc_offset(offloadcc_region *region, const void *address);
-
-/* The same for an allocation's pointer. It may lie outside the arena. */
+/* Where an allocation's pointer lies in the arena, or even outside it. Null
+ * gives zero. */
 uint64_t offloadcc_place(offloadcc_region *region, uint32_t allocation);
 
 /* Gives the source location of the launches that follow, for the trace. */

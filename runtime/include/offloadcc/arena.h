@@ -7,8 +7,7 @@
 /* Host memory that has a copy in the arena. Ranges lie at least
  * OFFLOADCC_RANGE_GAP apart in the arena. `host` and `offset` are equal modulo
  * OFFLOADCC_RANGE_ALIGNMENT. The table at `range_offset` is sorted by `host`,
- * and the word before it is the offset of one that is sorted by `offset`. In a
- * region that calls offloadcc_share, the two are the same. */
+ * and the word before it is the offset of one that is sorted by `offset`. */
 typedef struct {
   uint64_t host;
   uint64_t size;

@@ -64,13 +64,10 @@ void MissingFeature::throwToProgram(const offloadcc_entry &Entry) const {
 }
 
 static std::string_view firstLacking(const Device &Opened, const Image &Code) {
-  for (const std::string_view Feature : DeviceFeatures) {
-    // Before there were property sets, a key said this.
-    const bool IsNeeded = Code.number("requirements", Feature).value_or(0) ||
-                          (Feature == "fp64" && !Code.get("doubles").empty());
-    if (IsNeeded && !Opened.hasFeature(Feature))
+  for (const std::string_view Feature : DeviceFeatures)
+    if (Code.number("requirements", Feature).value_or(0) &&
+        !Opened.hasFeature(Feature))
       return Feature;
-  }
   return {};
 }
 

@@ -193,9 +193,6 @@ uint64_t Image::mostPrivateBytes() const {
 void Image::verify() const {
   for (const Image &Form : Compiled)
     Form.verify();
-  // The first compiler wrote neither key.
-  if (get("checksum").empty() && get("kind").empty())
-    return;
   uint32_t Sum = 0;
   for (const auto &[Key, Value] : Strings)
     if (Key != "checksum")

@@ -11,9 +11,12 @@ namespace offloadcc::runtime {
 
 /// The addresses from `Begin` up to `End`, and what is known of them.
 struct Span {
-  static constexpr uint32_t Written = OFFLOADCC_SHARE_WRITTEN;
-  static constexpr uint32_t Follow = OFFLOADCC_SHARE_FOLLOW;
-  static constexpr uint32_t Scratch = OFFLOADCC_SHARE_SCRATCH;
+  /// The device may write it.
+  static constexpr uint32_t Written = 1 << 0;
+  /// The device may follow pointers that it finds there.
+  static constexpr uint32_t Follow = 1 << 1;
+  /// It has room on the device, and is copied neither in nor out.
+  static constexpr uint32_t Scratch = 1 << 2;
   /// What pointers in it lead to may be written.
   static constexpr uint32_t WrittenBeyond = 1 << 4;
   /// It has room on the device, and this span gives no reason to copy it in.

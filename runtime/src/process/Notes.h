@@ -13,7 +13,7 @@ namespace offloadcc::runtime {
 std::vector<const void *> notedObjects(uint32_t Kind);
 
 /// The targets that some kernel or block was built for, in the order of the
-/// build. Objects of the first release do not say.
+/// build.
 std::vector<std::string> notedTargets();
 
 /// Keeps the module that holds an object from being unloaded.

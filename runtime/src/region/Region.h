@@ -26,10 +26,8 @@ public:
   Requests &requests() { return Asked; }
 
   void peek(Span Host, void *Into, const char *Name, const void *GlueFrame);
-  void share(uint64_t Address, uint64_t Size, uint32_t Flags, const char *Name);
   void bind(uint32_t Slot, uint64_t Value, bool IsAddress);
   void upload(uint32_t Flags, const void *GlueFrame);
-  uint64_t offset(uint64_t Address) const;
   uint64_t place(uint32_t Number) const {
     return Asked.offset(Number, layout());
   }
@@ -55,6 +53,7 @@ private:
   };
 
   const Layout &layout() const;
+  uint64_t offset(uint64_t Address) const;
   uint64_t arenaSize() const;
   const Program &program();
   ExtentFinder &finder(const void *GlueFrame);
@@ -78,8 +77,6 @@ private:
   std::vector<Peeked> Peeks;
   /// Until the upload.
   std::optional<ExtentFinder> Finder;
-  /// Device code from before there was resident data cannot address it.
-  bool UsesShare = false;
   bool HasWrittenBack = false;
 
   // Set by `upload`.

@@ -42,14 +42,6 @@ void Region::peek(Span Host, void *Into, const char *Name,
   Peeks.push_back({Host, Value, Name, Holes.empty()});
 }
 
-void Region::share(uint64_t Address, uint64_t Size, uint32_t Flags,
-                   const char *Name) {
-  UsesShare = true;
-  if (Flags & Span::Written)
-    Flags |= Span::WrittenBeyond;
-  Asked.copy(Asked.allocate(Address, Size, {}, 0, Name), {}, Flags);
-}
-
 void Region::bind(uint32_t Slot, uint64_t Value, bool IsAddress) {
   Slots.resize(std::max(Slots.size(), size_t(Slot) + 1));
   Slots[Slot] = {Value, IsAddress};
@@ -78,11 +70,7 @@ std::vector<Span> Region::findData(const void *GlueFrame) {
   std::vector<Span> Scanned = Found.Spans;
   std::erase_if(Scanned,
                 [](const Span &Each) { return !Each.has(Span::Follow); });
-  if (UsesShare) {
-    Resident->synchronise();
-    Resident = {};
-    Found = Find();
-  } else if (Residency::lendsAny(Scanned)) {
+  if (Residency::lendsAny(Scanned)) {
     // The device may have stored pointers there.
     Resident->bringBack();
     Found = Find();

@@ -14,9 +14,6 @@
   __typeof__(name) *linked_##name = name
 
 VALUE(OFFLOADCC_ABI_VERSION, 1);
-VALUE(OFFLOADCC_SHARE_WRITTEN, 1);
-VALUE(OFFLOADCC_SHARE_FOLLOW, 2);
-VALUE(OFFLOADCC_SHARE_SCRATCH, 4);
 VALUE(OFFLOADCC_ALLOCATE_DOUBTFUL, 1);
 VALUE(OFFLOADCC_ALLOCATE_FRAME, 2);
 VALUE(OFFLOADCC_COPY_FOLLOW, 1);
@@ -135,7 +132,6 @@ FUNCTION(offloadcc_require_cpu, void (const offloadcc_entry *, const char *, int
 FUNCTION(offloadcc_call, void (const offloadcc_signature *, void **));
 FUNCTION(offloadcc_call_or_shorten, void (const offloadcc_signature *, void **, offloadcc_shortcut *));
 FUNCTION(offloadcc_spawn, struct offloadcc_thread *(void (*)(void **), void **, const uint64_t *, uint32_t, uint32_t, const char *));
-FUNCTION(offloadcc_share, void (offloadcc_region *, const void *, uint64_t, uint32_t, const char *));
 FUNCTION(offloadcc_peek, void (offloadcc_region *, const void *, uint64_t, void *, const char *));
 FUNCTION(offloadcc_allocate, void (offloadcc_region *, const void *, uint64_t, int64_t, int64_t, uint32_t, const char *));
 FUNCTION(offloadcc_copy_in, void (offloadcc_region *, uint32_t, int64_t, int64_t, uint32_t));
@@ -143,7 +139,6 @@ FUNCTION(offloadcc_copy_out, void (offloadcc_region *, uint32_t, int64_t, int64_
 FUNCTION(offloadcc_bind_data, void (offloadcc_region *, uint32_t, const void *));
 FUNCTION(offloadcc_bind_value, void (offloadcc_region *, uint32_t, uint64_t));
 FUNCTION(offloadcc_upload, void (offloadcc_region *, uint32_t));
-FUNCTION(offloadcc_offset, uint64_t (offloadcc_region *, const void *));
 FUNCTION(offloadcc_place, uint64_t (offloadcc_region *, uint32_t));
 FUNCTION(offloadcc_locate, void (offloadcc_region *, const char *));
 FUNCTION(offloadcc_launch, void (offloadcc_region *, const char *, int64_t, uint32_t, const offloadcc_argument *));
