@@ -83,4 +83,10 @@ void runPasses(StringRef Name, PassRun &Run) {
     reportFatalUsageError("internal error: " + Twine(toString(std::move(E))));
 }
 
+void runPasses(StringRef Name, Module &M, const Target &T,
+               const TargetOptions &Options, Report &Out) {
+  PassRun Run{M, T, Options, Out};
+  runPasses(Name, Run);
+}
+
 } // namespace offloadcc

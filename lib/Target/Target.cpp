@@ -1,6 +1,5 @@
 #include "offloadcc/Target/Target.h"
 #include "LinkedKernels.h"
-#include "offloadcc/Target/Pipeline.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,9 +20,7 @@ std::string supportCode(const TargetOptions &Options, StringRef File) {
 }
 
 void checkEntries(Module &M, const Target &T, Report &Out) {
-  TargetOptions None;
-  PassRun Run{M, T, None, Out};
-  runPasses("check-entries", Run);
+  runPasses("check-entries", M, T, {}, Out);
 }
 
 void Target::emitTransfer(Builder &B, const Stmt &Transfer,
@@ -63,8 +60,7 @@ StringRef Target::folder() const { return sys::path::parent_path(Plugin); }
 
 TargetCode Target::build(Module &M, const TargetOptions &Options,
                          Report &Out) const {
-  PassRun Run{M, *this, Options, Out};
-  runPasses("schedule", Run);
+  runPasses("schedule", M, *this, Options, Out);
   TargetCode Code = compile(M, Options, Out);
 
   auto PathOf = [&](StringRef File) {

@@ -70,6 +70,8 @@ void TargetRegistry::add(std::unique_ptr<Target> T) {
 }
 
 constexpr StringLiteral EntryPrefix = "offloadcc_plugin_";
+constexpr StringLiteral NoPlugin =
+    "it is not a shared library that uses OFFLOADCC_PLUGIN";
 
 /// Read from the file, since a plugin of another version may fail to load, or
 /// crash in its constructors.
@@ -88,8 +90,7 @@ static Expected<unsigned> interfaceVersionOf(StringRef File) {
           Name->consume_front(EntryPrefix) && !Name->getAsInteger(10, Version))
         return Version;
     }
-  return createStringError(
-      "it is not a shared library that uses OFFLOADCC_PLUGIN");
+  return createStringError(NoPlugin);
 }
 
 Diagnostics TargetRegistry::loadPlugin(StringRef File) {
@@ -111,14 +112,13 @@ Diagnostics TargetRegistry::loadPlugin(StringRef File) {
   auto Library = sys::DynamicLibrary::getPermanentLibrary(Path.c_str(), &Why);
   if (!Library.isValid())
     return Refuse(Why);
-  const auto *Entry =
-      static_cast<const PluginEntry *>(Library.getAddressOfSymbol(
+  auto *Register =
+      reinterpret_cast<void (*)(TargetRegistry &)>(Library.getAddressOfSymbol(
           (EntryPrefix + Twine(*Version)).str().c_str()));
-  if (!Entry || Entry->Layout != pluginLayout())
-    return Refuse("it was built with the headers of another build of "
-                  "offloadcc; build it again");
+  if (!Register)
+    return Refuse(NoPlugin);
   Self->Loading = Path.str();
-  Entry->Register(*this);
+  Register(*this);
   return std::exchange(Self->Faults, {});
 }
 

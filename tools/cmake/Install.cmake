@@ -16,9 +16,16 @@ if(OFFLOADCC_BUILD_COMPILER)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/offloadcc/plugins" DESTINATION lib/offloadcc
     PATTERN *.so EXCLUDE)
 
-  # What plugins are compiled against.
+  # What plugins are compiled against: Plugin.h, and all that it includes.
+  set(for_plugins_IR Builder.h Combiners.def Diagnostics.def Diagnostics.h Effects.h FloatRules.def
+    FloatRules.h IR.h Intrinsics.def Intrinsics.h Location.h Math.def Math.h Nodes.def Reachable.h
+    Schedule.h Type.h Walk.h)
+  set(for_plugins_Analysis CallGraph.h Report.h Requirements.h)
+  set(for_plugins_Transforms PassOptions.h)
+  set(for_plugins_Target GpuPipeline.h Plugin.h Printer.h Target.h)
   foreach(folder IR Analysis Transforms Target)
-    install(DIRECTORY include/offloadcc/${folder} DESTINATION include/offloadcc)
+    list(TRANSFORM for_plugins_${folder} PREPEND include/offloadcc/${folder}/)
+    install(FILES ${for_plugins_${folder}} DESTINATION include/offloadcc/${folder})
   endforeach()
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 

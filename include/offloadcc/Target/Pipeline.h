@@ -5,6 +5,7 @@
 
 #include "offloadcc/Analysis/Requirements.h"
 #include "offloadcc/Target/Target.h"
+#include "offloadcc/Transforms/Transfers.h"
 
 namespace offloadcc {
 

@@ -5,9 +5,9 @@
 #ifndef OFFLOADCC_TARGET_TARGET_H
 #define OFFLOADCC_TARGET_TARGET_H
 
+#include "offloadcc/Analysis/Report.h"
 #include "offloadcc/IR/Schedule.h"
-#include "offloadcc/Transforms/Passes.h"
-#include "offloadcc/Transforms/Transfers.h"
+#include "offloadcc/Transforms/PassOptions.h"
 #include "llvm/Support/Error.h"
 #include <functional>
 #include <map>
@@ -225,6 +225,10 @@ std::optional<Diagnostic> checkProperty(const Target &T, llvm::StringRef Name,
 /// What every target starts with. It finds the errors of the language, apart
 /// from those of maps.
 void checkEntries(Module &M, const Target &T, Report &Out);
+
+/// Runs a pass or a pipeline, by the name that `offloadcc-opt --passes` takes.
+void runPasses(llvm::StringRef Name, Module &M, const Target &T,
+               const TargetOptions &Options, Report &Out);
 
 /// The text of one of the runtime's headers, for generated source to hold.
 std::string supportCode(const TargetOptions &Options, llvm::StringRef File);

@@ -5,7 +5,7 @@
 #define OFFLOADCC_TRANSFORMS_PASSES_H
 
 #include "offloadcc/Analysis/Report.h"
-#include "llvm/TargetParser/Triple.h"
+#include "offloadcc/Transforms/PassOptions.h"
 
 namespace offloadcc {
 
@@ -55,20 +55,6 @@ void contract(Module &M, bool Fuse);
 
 /// Turns all maps into loops.
 void serialiseMaps(Module &M);
-
-struct VectorOptions {
-  /// The size of the CPU's vector registers.
-  unsigned Bytes = 16;
-  /// Every lane must get the bits that the scalar program would.
-  bool Exact = false;
-  /// The CPU has instructions that fuse a product and a sum.
-  bool Fuses = false;
-  /// No iteration may compute what the program would not, so no map gets lanes.
-  bool Strict = false;
-  /// The user chose no CPU, so code for newer ones may be added.
-  bool AnyCpu = false;
-  llvm::Triple::ArchType Architecture = llvm::Triple::x86_64;
-};
 
 /// In code that comes from C++, inlines small functions and takes the objects
 /// apart that only they were given, so that maps see scalars as they do in C.

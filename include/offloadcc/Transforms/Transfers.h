@@ -24,16 +24,6 @@ namespace offloadcc {
 /// split launches.
 void addTransfers(Module &M);
 
-/// When one data operation makes another redundant.
-struct Redundancy {
-  /// A copy in makes a copy out redundant, if no launch writes the bytes.
-  bool UnwrittenCopyOut = true;
-  /// A copy out makes a copy in redundant, if launches write every byte first.
-  bool OverwrittenCopyIn = true;
-  /// An operation on the bytes in use makes one on their allocation redundant.
-  bool UnusedBytes = true;
-};
-
 /// Removes and narrows transfers, by what the launches access, and remarks on
 /// those that are left. Needs them as addTransfers leaves them.
 void pruneTransfers(Module &M, Redundancy Rules, Report &Out);

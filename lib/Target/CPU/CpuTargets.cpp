@@ -83,14 +83,14 @@ public:
     std::vector<Version> Others;
     if (!Options.Standalone && !First.Options.Vectors.Strict)
       Others = otherVersions(M, First);
-    lower(M, First.Options, Out);
+    runPasses(name(), M, *this, First.Options, Out);
 
     std::vector<CompanionSource> Companions;
     for (Version &Other : Others) {
       if (Other.When == Intrinsic::HasAvx2 && !usesVectors(M))
         continue;
       Report Repeated;
-      lower(*Other.IR, Other.Options, Repeated);
+      runPasses(name(), *Other.IR, *this, Other.Options, Repeated);
       handCallsOn(M, Other);
       TargetCode Code = print(*Other.IR, Other);
       if (Other.When == Intrinsic::HasAvx2)
@@ -128,11 +128,6 @@ private:
                [](Function *Entry) { return !computesWithReals(Entry); });
     }
     return Others;
-  }
-
-  void lower(Module &M, const TargetOptions &Options, Report &Out) const {
-    PassRun Run{M, *this, Options, Out};
-    runPasses(name(), Run);
   }
 
   TargetCode print(Module &M, const Version &V) const {

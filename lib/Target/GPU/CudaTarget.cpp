@@ -67,8 +67,7 @@ public:
     Code.Flags = {"--std=c++17", "-w"};
     if (!floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere)
       Code.Flags.emplace_back("--fmad=false");
-    PassRun Run{M, *this, Options, Out};
-    runPasses("leave-odd-constants", Run);
+    runPasses("leave-odd-constants", M, *this, Options, Out);
     legaliseForGpu(M, *this,
                    {.LongDouble = false,
                     .VariableArrays = false,

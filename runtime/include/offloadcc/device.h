@@ -43,8 +43,13 @@ enum {
   OFFLOADCC_DEFERS_LAUNCH = 4
 };
 
-/* A function that returns text returns null, or else why it failed, which ends
- * the program with that message. Those marked optional may be null. */
+/* A function that returns text returns null, or else why it failed. With no
+ * target named, a call that fails before its first launch goes on to the next
+ * target, and so may a later one that has changed nothing. Otherwise the
+ * program ends with that message. Those marked optional may be null.
+ *
+ * Only "linked-c" kernels whose launches are not deferred round as the caller
+ * does. Any other device refuses a caller that does not round to nearest. */
 typedef struct offloadcc_device {
   uint32_t version; /* OFFLOADCC_DEVICE_VERSION */
   const char *target;

@@ -1,7 +1,6 @@
-// Between them, these targets override each function of release 0.1's interface.
+// Between them, these targets override each function of Target.
 
 #include "offloadcc/Target/Plugin.h"
-#include "offloadcc/Transforms/Output.h"
 #include "llvm/Support/JSON.h"
 
 using namespace offloadcc;
@@ -71,19 +70,27 @@ struct Vendor : Target {
   }
 };
 
+/// Prints a language of its own, by the two steps that the manual names.
+struct OwnLanguage : Target {
+  llvm::StringRef name() const override { return "own_language"; }
+  llvm::StringRef format() const override { return "own-c"; }
+  TargetCode compile(Module &M, const TargetOptions &Options, Report &Out) const override {
+    TargetCode Code;
+    legaliseForGpu(M, *this, Abilities{.Recursion = false}, Options, Code, Out);
+    Code.Source = printKernels(M, Dialect{.Outer = "__far ", .Kernel = "__task "}, Options);
+    return Code;
+  }
+};
+
 /// Works on the host's memory, so it has no device.
 struct InPlace : Target {
   llvm::StringRef name() const override { return "in_place"; }
   llvm::StringRef format() const override { return "native"; }
-  TargetCode compile(Module &M, const TargetOptions &Options, Report &) const override {
-    serialiseMaps(M);
-    for (Function *&Root : M.Roots)
-      Root = makeVariant(M, *Root, name());
-    passOutput(M);
-    settleConstParameters(M);
+  TargetCode compile(Module &M, const TargetOptions &Options, Report &Out) const override {
+    runPasses("cpu_serial", M, *this, Options, Out);
     SourcePrinter Printer({.Prototypes = true});
     Printer.print(M, M.Roots, [](const Global &) { return false; });
-    return {.Source = supportCode(Options, "device/cpu.h") + Printer.finish()};
+    return {.Source = supportCode(Options, "device/cpu.h") + Printer.finish(Options)};
   }
 };
 
@@ -93,4 +100,5 @@ OFFLOADCC_PLUGIN(Registry) {
   Registry.add(std::make_unique<Forgetful>());
   Registry.add(std::make_unique<Vendor>());
   Registry.add(std::make_unique<InPlace>());
+  Registry.add(std::make_unique<OwnLanguage>());
 }
