@@ -1,4 +1,5 @@
 #include "AdmitCallees.h"
+#include "BuildImages.h"
 #include "offloadcc/IR/Text.h"
 #include "llvm/ADT/BitVector.h"
 #include <numeric>
@@ -55,13 +56,9 @@ std::shared_ptr<Module> admitCallees(std::shared_ptr<Module> M, size_t First,
       Self(Self, Middle, End);
       return;
     }
-    const Diagnostic &Cause = Found[(*Lost)->Symbol].front();
-    Diagnostic Dropped(
-        Diag::TargetDropped, {Cause.File, Cause.Line, Cause.Column},
-        "the indirect call of '" + M->Callees[Begin].Code->Description + "'",
-        T.name(), Cause.Text);
-    Dropped.Notes = Cause.Notes;
-    Printer.print(Dropped);
+    Printer.print(targetDropped(
+        T, "the indirect call of '" + M->Callees[Begin].Code->Description + "'",
+        Found[(*Lost)->Symbol].front()));
   };
   Admit(Admit, First, Count);
   return copyWithout(*M, LeftOut);

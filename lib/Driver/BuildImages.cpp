@@ -65,6 +65,14 @@ static bool isLimitOfTarget(const Diagnostic &D) {
                       D.Id);
 }
 
+Diagnostic targetDropped(const Target &T, StringRef What, Diagnostic Cause) {
+  Diagnostic Dropped(Diag::TargetDropped,
+                     {Cause.File, Cause.Line, Cause.Column}, What, T.name(),
+                     Cause.Text);
+  Dropped.Notes = std::move(Cause.Notes);
+  return Dropped;
+}
+
 std::vector<Image> buildImages(const TranslationUnit &Unit,
                                const Options &Given,
                                const TargetOptions &ForTargets,
@@ -84,16 +92,10 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
     for (auto [T, Out] : zip(Given.Targets, Reports)) {
       Diagnostics Errors = Out.Errors.lookup(Entry->Symbol);
       if (Errors.empty() || Given.TargetsAreNamed || !Taken.contains(Entry) ||
-          !all_of(Errors, isLimitOfTarget)) {
+          !all_of(Errors, isLimitOfTarget))
         Printer.print(Errors);
-        continue;
-      }
-      Diagnostic &Cause = Errors.front();
-      Diagnostic Dropped(Diag::TargetDropped,
-                         {Cause.File, Cause.Line, Cause.Column},
-                         Entry->Description, T->name(), Cause.Text);
-      Dropped.Notes = std::move(Cause.Notes);
-      Printer.print(Dropped);
+      else
+        Printer.print(targetDropped(*T, Entry->Description, Errors.front()));
     }
   }
   std::vector<std::string> CpuFeatures = cpuFeaturesToCheck(Given);

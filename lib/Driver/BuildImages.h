@@ -14,6 +14,10 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
                                const TargetOptions &ForTargets,
                                DiagnosticPrinter &Printer);
 
+/// The warning that a target goes without `What`, in place of an error.
+Diagnostic targetDropped(const Target &T, llvm::StringRef What,
+                         Diagnostic Cause);
+
 } // namespace offloadcc
 
 #endif

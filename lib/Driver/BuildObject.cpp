@@ -40,12 +40,8 @@ public:
   bool build(const TranslationUnit &Unit, StringRef Output,
              StringRef MoreGlue) {
     TargetOptions ForTargets = targetOptions(Given, Tools);
-    if (Given.SaveTemps) {
-      std::string Text;
-      raw_string_ostream Out(Text);
-      writeModule(*Unit.HostIR, Out);
-      keep(".ir", Text);
-    }
+    if (Given.SaveTemps)
+      keep(".ir", writeModule(*Unit.HostIR));
     std::vector<Image> Images = buildImages(Unit, Given, ForTargets, Printer);
     if (Printer.hadErrors())
       return false;
@@ -107,9 +103,7 @@ private:
       Arguments.emplace_back("-emit-llvm");
     // Read as standard input, a temporary's name stays out of the object. And
     // if we are killed, Clang cannot leave a file that it writes as output.
-    append_range(Arguments,
-                 ArrayRef<std::string>{"-xc", Given.SaveTemps ? Source : "-",
-                                       "-o", "-"});
+    append_values(Arguments, "-xc", Given.SaveTemps ? Source : "-", "-o", "-");
     Parts.push_back(temporaryFile(".o", Printer));
     if (!Printer.hadErrors())
       Running.push_back(startClang(Arguments, Source, Parts.back()));
@@ -139,28 +133,23 @@ private:
       return Arguments;
     }
     // The parts are optimised already.
-    std::vector<std::string> Arguments = {"-w",
-                                          "-O2",
-                                          "-Xclang",
-                                          "-disable-llvm-passes",
-                                          Wanted == OutputForm::Bitcode ? "-c"
-                                                                        : "-S",
-                                          "-xir",
-                                          Parts.front()};
+    std::vector<std::string> Arguments = {"-w", "-O2", "-Xclang",
+                                          "-disable-llvm-passes"};
+    append_values(Arguments, Wanted == OutputForm::Bitcode ? "-c" : "-S",
+                  "-xir", Parts.front());
     append_range(Arguments, Tools.CodeFlags);
     if (Wanted != OutputForm::Assembly)
       Arguments.emplace_back("-emit-llvm");
     for (const std::string &Part : drop_begin(Parts))
-      append_range(Arguments,
-                   ArrayRef<std::string>{"-Xclang", "-mlink-bitcode-file",
-                                         "-Xclang", Part});
+      append_values(Arguments, "-Xclang", "-mlink-bitcode-file", "-Xclang",
+                    Part);
     return Arguments;
   }
 
   bool join(StringRef Output) {
     std::string Joined = temporaryFile(".o", Printer);
     std::vector<std::string> Arguments = joiningArguments();
-    append_range(Arguments, ArrayRef<std::string>{"-o", Joined});
+    append_values(Arguments, "-o", Joined);
     if (!Printer.hadErrors())
       await(startClang(Arguments));
     if (Printer.hadErrors())

@@ -84,25 +84,18 @@ private:
     return writeOutput(Path, Bytes, Printer);
   }
 
-  static std::string textOf(const Module &M) {
-    std::string Text;
-    raw_string_ostream Out(Text);
-    writeModule(M, Out);
-    return Text;
-  }
-
   bool emitText(TranslationUnit &Unit) {
     StringRef Output = Tools.Output.empty() ? "-" : StringRef(Tools.Output);
     if (!Unit.HostIR)
       return write(Output, Given.Action == OPT_emit_ir
-                               ? textOf(Module())
+                               ? writeModule(Module())
                                : "/* This file has no device code. */\n");
     TargetOptions ForTargets = targetOptions(Given, Tools);
     std::vector<Image> Images = buildImages(Unit, Given, ForTargets, Printer);
     if (Printer.hadErrors())
       return false;
     if (Given.Action == OPT_emit_ir)
-      return write(Output, textOf(*Unit.HostIR));
+      return write(Output, writeModule(*Unit.HostIR));
     return write(Output, Given.Action == OPT_emit_source
                              ? Images.front().Code.Source
                              : printGlue(*Unit.HostIR, Images, Unit.HostSymbols,

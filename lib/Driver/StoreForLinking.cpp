@@ -38,9 +38,7 @@ std::shared_ptr<Module> refusedEntries(const Module &Host,
 }
 
 unsigned addText(StoredUnit &Stored, const Module &M) {
-  std::string Text;
-  raw_string_ostream Out(Text);
-  writeModule(M, Out);
+  std::string Text = writeModule(M);
   unsigned Index = find(Stored.Texts, Text) - Stored.Texts.begin();
   if (Index == Stored.Texts.size())
     Stored.Texts.push_back(std::move(Text));

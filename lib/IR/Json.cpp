@@ -41,9 +41,7 @@ static json::Value jsonOf(const Tree &T, ScheduleSaver Save) {
 }
 
 json::Array formsOf(const Module &M, ScheduleSaver Save) {
-  std::string Text;
-  raw_string_ostream Out(Text);
-  writeModule(M, Out);
+  std::string Text = writeModule(M);
   json::Array Forms;
   for (const Tree &Form : cantFail(parseTree({Text, ""})).Items)
     Forms.push_back(jsonOf(Form, Save));

@@ -461,9 +461,7 @@ Expected<std::unique_ptr<Module>> readModule(MemoryBufferRef Text) {
 }
 
 std::unique_ptr<Module> copyModule(const Module &M) {
-  std::string Text;
-  raw_string_ostream Out(Text);
-  writeModule(M, Out);
+  std::string Text = writeModule(M);
   Expected<std::unique_ptr<Module>> Copy = readModule({Text, "copy"});
   if (!Copy)
     reportFatalInternalError(Copy.takeError());

@@ -281,6 +281,11 @@ private:
 
 } // namespace
 
-void writeModule(const Module &M, raw_ostream &Out) { Writer(M).write(Out); }
+std::string writeModule(const Module &M) {
+  std::string Text;
+  raw_string_ostream Out(Text);
+  Writer(M).write(Out);
+  return Text;
+}
 
 } // namespace offloadcc

@@ -18,15 +18,9 @@ static void printContainer(raw_ostream &Out, StringRef Symbol,
   Line(".globl " + Symbol + "; .hidden " + Symbol + "; " + Symbol + ":");
   while (!Bytes.empty()) {
     size_t Length = std::min<size_t>(Bytes.find('\n'), 159) + 1;
-    // The assembler has fewer escapes than C.
+    // These escapes are octal, as the assembler wants them.
     std::string Text;
-    for (unsigned char C : Bytes.take_front(Length))
-      if (C == '\n')
-        Text += "\\n";
-      else if (isPrint(C) && C != '"' && C != '\\')
-        Text += static_cast<char>(C);
-      else
-        Text += formatv("\\{0}{1}{2}", C >> 6, C >> 3 & 7, C & 7);
+    raw_string_ostream(Text).write_escaped(Bytes.take_front(Length));
     Line(".ascii \"" + Text + "\"");
     Bytes = Bytes.substr(Length);
   }

@@ -67,7 +67,7 @@ static Error run(StringRef Name, PassRun &Run, Constructs &Present) {
   if (StringRef What = Present.describeAny(P->Removes); !What.empty())
     return createStringError("the pass '" + Name + "' has left " + What);
   if (raw_ostream *Out = Run.Options.PrintAfterEachPass)
-    writeModule(Run.M, *Out << "; after " << Name << '\n');
+    *Out << "; after " << Name << '\n' << writeModule(Run.M);
   return Error::success();
 }
 

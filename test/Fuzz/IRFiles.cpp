@@ -13,13 +13,6 @@
 using namespace llvm;
 using namespace offloadcc;
 
-static std::string textOf(const Module &M) {
-  std::string Text;
-  raw_string_ostream Out(Text);
-  writeModule(M, Out);
-  return Text;
-}
-
 static const TargetRegistry Registry;
 
 static void build(Module &M, const Target &For) {
@@ -30,7 +23,7 @@ static void build(Module &M, const Target &For) {
 /// What was accepted must read back as it is written, and be fit for a target.
 static void use(Module &M, const Target *PlannedFor = nullptr) {
   const std::unique_ptr<Module> Copy = copyModule(M);
-  if (textOf(*copyModule(*Copy)) != textOf(*Copy))
+  if (writeModule(*copyModule(*Copy)) != writeModule(*Copy))
     reportFatalInternalError("the text changes when it is read back");
   if (PlannedFor)
     return build(M, *PlannedFor);

@@ -161,8 +161,10 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
   if (Printer.hadErrors())
     return Error::success();
   raw_string_ostream Out(Result);
-  if (!Given.EmitSource)
-    Given.Json ? saveIR(M, Planned, Out) : writeModule(M, Out);
+  if (!Given.EmitSource && Given.Json)
+    saveIR(M, Planned, Out);
+  else if (!Given.EmitSource)
+    Out << writeModule(M);
   writeOutput(Given.Output, Result, Printer);
   return Error::success();
 }

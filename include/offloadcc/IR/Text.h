@@ -12,7 +12,7 @@ namespace offloadcc {
 
 constexpr unsigned IRVersion = 2;
 
-void writeModule(const Module &M, llvm::raw_ostream &Out);
+std::string writeModule(const Module &M);
 /// The result is not yet verified.
 llvm::Expected<std::unique_ptr<Module>> readModule(llvm::MemoryBufferRef Text);
 /// A copy that shares nothing with M.
