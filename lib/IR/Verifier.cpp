@@ -162,6 +162,7 @@ uint32_t constructsIn(const Stmt &S) {
   if (S.K == Stmt::Map)
     return Constructs::Map |
            (S.Runs == Verdict::None ? Constructs::UnjudgedMap : 0) |
+           (S.Runs == Verdict::InOrder ? Constructs::InOrderMap : 0) |
            (S.Why.empty() ? 0 : Constructs::SerialMap);
   return S.has(NodeInfo::Clause)      ? Constructs::Clause
          : S.has(NodeInfo::Transfers) ? Constructs::Transfer

@@ -63,7 +63,7 @@ ArrayRef<Pass> allPasses() {
     PASS("serialise-maps", "Turns all maps into loops",
          Checked | Launch, Map | Clause, serialiseMaps(R.M)),
     PASS("parallelise", "Spreads maps over threads and lanes",
-         OnCpu, Map | Clause | SimdLoop, parallelise(R.M, R.Options.Vectors, R.Out)),
+         OnCpu | InOrderMap, Map | Clause | SimdLoop, parallelise(R.M, R.Options.Vectors, R.Out)),
     PASS("add-variants", "Makes the functions through which the runtime runs entries",
          Checked | Map | Launch, 0, addVariants(R.M, R.For.name(), R.Options.Standalone)),
     PASS("pass-output", "Hands down the stream that a CPU prints to",

@@ -18,6 +18,16 @@ using namespace offloadcc;
 
 namespace {
 
+enum class Lack : uint8_t {
+  Recursion,
+  LongDouble,
+  Int128,
+  VariableArrays,
+  OpenMP,
+  BesselFunctions,
+  Float16
+};
+
 struct CommandLine {
   cl::OptionCategory Ours{"Options"};
   cl::opt<std::string> Input{cl::Positional, cl::desc("<IR file>"),
@@ -52,6 +62,19 @@ struct CommandLine {
                       cl::cat(Ours)};
   cl::opt<bool> Fuses{"fma", cl::desc("The CPU has fused multiply-add"),
                       cl::cat(Ours)};
+  cl::list<Lack> Lacks{
+      "lacks", cl::desc("What check-requirements rules out"),
+      cl::values(clEnumValN(Lack::Recursion, "recursion", ""),
+                 clEnumValN(Lack::LongDouble, "long-double", ""),
+                 clEnumValN(Lack::Int128, "int128", ""),
+                 clEnumValN(Lack::VariableArrays, "variable-arrays", ""),
+                 clEnumValN(Lack::OpenMP, "openmp", ""),
+                 clEnumValN(Lack::BesselFunctions, "bessel-functions", ""),
+                 clEnumValN(Lack::Float16, "float16", "")),
+      cl::CommaSeparated, cl::cat(Ours)};
+  cl::opt<unsigned> MostArguments{
+      "most-arguments", cl::desc("How many parameters spill-arguments leaves"),
+      cl::init(Abilities().MostArguments), cl::cat(Ours)};
   cl::opt<bool> PrintAfterEach{
       "print-after-each",
       cl::desc("Print the IR on standard error after each pass"),
@@ -112,11 +135,26 @@ TargetOptions targetOptions(const CommandLine &Given) {
           .PrintAfterEachPass = Given.PrintAfterEach ? &errs() : nullptr};
 }
 
+Abilities abilities(const CommandLine &Given) {
+  auto Has = [&](Lack What) { return !is_contained(Given.Lacks, What); };
+  return {.Recursion = Has(Lack::Recursion),
+          .LongDouble = Has(Lack::LongDouble),
+          .Int128 = Has(Lack::Int128),
+          .VariableArrays = Has(Lack::VariableArrays),
+          .OpenMP = Has(Lack::OpenMP),
+          .BesselFunctions = Has(Lack::BesselFunctions),
+          .Float16 = Has(Lack::Float16),
+          .MostArguments = Given.MostArguments};
+}
+
 Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
   if (Given.List || Given.ListPipelines) {
     writeOutput(Given.Output, listing(Given), Printer);
     return Error::success();
   }
+  if (Given.MostArguments < 2)
+    return createStringError(
+        "--most-arguments must leave room for the arena and one more");
   TargetRegistry Registry;
   for (StringRef File : Given.Plugins)
     Printer.print(Registry.loadPlugin(File));
@@ -149,7 +187,7 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
 
   Report Found;
   TargetOptions Options = targetOptions(Given);
-  PassRun Run{M, *For, Options, Found};
+  PassRun Run{M, *For, Options, Found, abilities(Given)};
   for (StringRef Each : Passes)
     if (Error E = tryPasses(Each, Run))
       return E;
