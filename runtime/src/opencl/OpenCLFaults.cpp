@@ -15,10 +15,18 @@ static std::mutex Lock;
 static unsigned Watchers;
 static struct sigaction Programs;
 
+static const void *instructionOf(const ucontext_t &State) {
+#ifdef __x86_64__
+  return toPointer(State.uc_mcontext.gregs[REG_RIP]);
+#else
+  return toPointer(State.uc_mcontext.pc);
+#endif
+}
+
 static void onFault(int Signal, siginfo_t *Details, void *State) {
-  const auto &Registers = static_cast<ucontext_t *>(State)->uc_mcontext;
   Dl_info Where{};
-  if (dladdr(toPointer(Registers.gregs[REG_RIP]), &Where) && Where.dli_sname &&
+  if (dladdr(instructionOf(*static_cast<ucontext_t *>(State)), &Where) &&
+      Where.dli_sname &&
       std::string_view(Where.dli_sname).starts_with("_pocl_kernel_")) {
     // A thread that is inside a kernel holds none of the C library's locks.
     try {
