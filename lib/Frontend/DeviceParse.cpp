@@ -1,9 +1,7 @@
 #include "DeviceParse.h"
 #include "AST/HostVariables.h"
 #include "AST/WrittenSpaces.h"
-#include "Dialects/Contexts.h"
 #include "Dialects/WithDialects.h"
-#include "ModuleLowering/LowerLibrary.h"
 #include "clang/Frontend/FrontendActions.h"
 
 using namespace llvm;
@@ -97,7 +95,7 @@ DeviceCode parseForDevice(
                                     E.Text);
     if (Fatal.empty()) {
       // Choosing overloads changes the AST, so the library goes first.
-      Code.Library = lowerLibrary(Context, Host, Options, How, Errors);
+      Code.Library = Lowering.library();
       Lowering.lower(Regions);
       Code.IR = IR;
     }

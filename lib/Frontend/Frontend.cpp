@@ -1,19 +1,12 @@
 #include "offloadcc/Frontend/Frontend.h"
 #include "DeviceParse.h"
-#include "Dialects/Contexts.h"
-#include "Dialects/Preprocess.h"
 #include "Dialects/WithDialects.h"
-#include "Host/HostCalls.h"
-#include "Host/HostSymbols.h"
-#include "Host/LibrarySymbols.h"
-#include "ModuleLowering/LowerLibrary.h"
+#include "Host/Host.h"
 #include "clang/CodeGen/CodeGenAction.h"
-
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -190,9 +183,10 @@ private:
       Interface.UnitId = unitId(Context.getSourceManager());
       noteHostVariables(Regions, Interface);
       Result.HostIR = std::make_shared<Module>();
-      ModuleLowering(Context, *Result.HostIR, Interface, Options, How, {})
-          .lower(Regions);
-      Result.HostLibrary = lowerLibrary(Context, Interface, Options, How, {});
+      ModuleLowering Lowering(Context, *Result.HostIR, Interface, Options, How,
+                              {});
+      Lowering.lower(Regions);
+      Result.HostLibrary = Lowering.library();
     }
     for (const std::string &Name : Options.Contexts)
       Result.Contexts[Name] =

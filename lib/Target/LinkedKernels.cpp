@@ -1,4 +1,3 @@
-#include "LinkedKernels.h"
 #include "TargetPasses.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,5 +1,5 @@
 #include "offloadcc/Target/Target.h"
-#include "LinkedKernels.h"
+#include "TargetPasses.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "llvm/ADT/StringExtras.h"

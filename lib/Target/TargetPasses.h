@@ -30,6 +30,14 @@ void dispatchMaps(Module &M, const Target &T, TargetCode &Code);
 /// addresses of the other arguments.
 void takeArgumentsByAddress(Module &M);
 
+/// The format "linked-c": kernels that are C, work on an arena, and are built
+/// into the object for a plugin's device to call.
+TargetCode compileLinkedKernels(Module &M, const Target &T,
+                                const TargetOptions &Options, Report &Out);
+
+/// Has the finished source built, under a name by which its image finds it.
+void announceLinkedKernels(const Target &T, TargetCode &Code);
+
 //--- For OpenCL and CUDA
 
 /// printf widens a float, and the device only records the bits of that double.
@@ -82,6 +90,10 @@ void settleOpenCLMath(Module &M, const TargetOptions &Options,
 /// Replaces the test that starts a kernel with a thread for each iteration by
 /// one that is first made for the whole group.
 void guardWholeGroups(Module &M);
+
+/// The constant tables that belong in CUDA's `__constant__` memory. The others
+/// are faster, or only safe, as constants in global memory.
+llvm::DenseSet<const Global *> tablesForConstantMemory(const Module &M);
 
 /// CUDA has no constant for an infinity, a `_Float16` or a later member of a
 /// union, so such a table stays with the host's data.

@@ -1,4 +1,4 @@
-#include "AnnotatedLoop.h"
+#include "Dialects.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,8 +1,6 @@
 // `//only_for_context` removes whole lines, unbalanced braces and directives
 // included, so comment annotations act on the text, before the preprocessor.
 
-#include "AnnotatedLoop.h"
-#include "Contexts.h"
 #include "Dialects.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"

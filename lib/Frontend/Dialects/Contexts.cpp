@@ -1,4 +1,4 @@
-#include "Contexts.h"
+#include "Dialects.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -1,4 +1,3 @@
-#include "Contexts.h"
 #include "Syntax.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"

@@ -1,16 +1,15 @@
-// What makes Clang's preprocessor read the two dialects.
+// What makes Clang's preprocessor read the two dialects, in each context.
 
 #ifndef OFFLOADCC_LIB_FRONTEND_DIALECTS_DIALECTS_H
 #define OFFLOADCC_LIB_FRONTEND_DIALECTS_DIALECTS_H
 
-#include "offloadcc/IR/Diagnostics.h"
+#include "offloadcc/Frontend/Frontend.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Lex/Token.h"
 
 namespace clang {
 class CompilerInstance;
 class LangOptions;
-class Preprocessor;
 class Sema;
 } // namespace clang
 
@@ -60,6 +59,27 @@ void installDialects(clang::CompilerInstance &Compiler, Reading &How);
 void addDependencies(clang::CompilerInstance &Host,
                      const clang::SourceManager &Sources);
 
+// Contexts.cpp
+
+constexpr llvm::StringLiteral ContextPrefix = "XO_CONTEXT_";
+
+bool isContext(llvm::StringRef Name);
+/// A macro that this context defines, and no other.
+llvm::StringRef ownMacroOf(llvm::StringRef Context);
+/// Sets the macros and language options of a context.
+void enterContext(clang::CompilerInvocation &Invocation,
+                  llvm::StringRef Context);
+
+// Preprocess.cpp
+
+/// Runs a job of `-E` or `-M`. The unit's output is the text, which compiles to
+/// the same program as the file does.
+std::optional<TranslationUnit>
+preprocess(const clang::CompilerInvocation &Invocation,
+           const FrontendOptions &Options);
+
+// CommentAnnotations.cpp
+
 struct AnnotatedText {
   struct Finding {
     Diag Id;
@@ -77,6 +97,22 @@ struct AnnotatedText {
 AnnotatedText applyCommentAnnotations(llvm::StringRef Source,
                                       llvm::StringRef Context,
                                       const clang::LangOptions &Language);
+
+// AnnotatedLoop.cpp
+
+/// The map that does what the `for` on the line of a `//vectorize_over` does.
+struct AnnotatedLoop {
+  /// From `for` to its closing bracket, or to the brace after that.
+  llvm::StringRef Head;
+  /// What takes the place of that, and what follows the end of the map.
+  std::string Start, End;
+};
+
+/// The tokens start with `for`, and are spellings within one text. Nothing if
+/// the loop does not take `Index` to a bound by equal steps.
+std::optional<AnnotatedLoop>
+readAnnotatedLoop(llvm::ArrayRef<llvm::StringRef> Tokens,
+                  llvm::StringRef Index);
 
 } // namespace offloadcc
 

@@ -1,8 +1,6 @@
 // A compiler cache takes this text to stand for the file, and a distributed
 // build compiles it. So it holds what each of the contexts reads.
 
-#include "Preprocess.h"
-#include "Contexts.h"
 #include "WithDialects.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"

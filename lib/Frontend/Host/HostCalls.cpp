@@ -1,6 +1,5 @@
-#include "HostCalls.h"
 #include "../Dialects/Dialects.h"
-#include "offloadcc/Frontend/Frontend.h"
+#include "Host.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;

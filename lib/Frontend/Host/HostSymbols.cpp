@@ -1,10 +1,7 @@
-#include "HostSymbols.h"
 #include "../ModuleLowering/VirtualTables.h"
-#include "HostCalls.h"
-#include "clang/AST/ASTConsumer.h"
+#include "Host.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace clang;

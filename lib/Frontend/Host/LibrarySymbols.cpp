@@ -1,9 +1,8 @@
-#include "LibrarySymbols.h"
+#include "Host.h"
 #include "offloadcc/IR/Reachable.h"
 #include "offloadcc/IR/Walk.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;

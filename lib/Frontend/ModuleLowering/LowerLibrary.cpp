@@ -1,7 +1,6 @@
 // Most files are ordinary host code that no device will ever run. So lowering
 // gives up on a function at the first thing that it cannot express.
 
-#include "LowerLibrary.h"
 #include "../AST/UsedCodeVisitor.h"
 #include "../AST/WrittenSpaces.h"
 #include "../FunctionLowering/FunctionLowering.h"
@@ -186,11 +185,7 @@ void ModuleLowering::lowerLibrary() {
       [&](const VirtualTable &Table, auto *Part) { addAnswers(Table, Part); });
 }
 
-std::shared_ptr<Module> lowerLibrary(clang::ASTContext &Context,
-                                     HostInterface &Host,
-                                     const FrontendOptions &Options,
-                                     const Reading &How,
-                                     ArrayRef<ParseError> Errors) {
+std::shared_ptr<Module> ModuleLowering::library() const {
   if (!Options.PrepareLinking)
     return nullptr;
   clang::DiagnosticsEngine &Engine = Context.getDiagnostics();

@@ -1,6 +1,7 @@
 #include "ModuleLowering.h"
 #include "../AST/WrittenSpaces.h"
 #include "../FunctionLowering/FunctionLowering.h"
+#include "clang/Sema/Sema.h"
 
 using namespace llvm;
 
@@ -42,6 +43,19 @@ ModuleLowering::definitionOf(const clang::FunctionDecl *F) {
                  !Found->isInlineBuiltinDeclaration() && !Found->isWeak()
              ? Found
              : nullptr;
+}
+
+void ModuleLowering::instantiate(const clang::FunctionDecl *Wanted) {
+  auto *F = const_cast<clang::FunctionDecl *>(Wanted);
+  constexpr auto Elsewhere = clang::TSK_ExplicitInstantiationDeclaration;
+  // A library leaves the host's AST as it is.
+  if (IsLibrary || F->hasBody() ||
+      F->getTemplateSpecializationKind() != Elsewhere)
+    return;
+  F->setTemplateSpecializationKind(clang::TSK_ImplicitInstantiation);
+  How.Sema->InstantiateFunctionDefinition(F->getLocation(), F,
+                                          /*Recursive=*/true);
+  F->setTemplateSpecializationKind(Elsewhere);
 }
 
 Definition ModuleLowering::definition(const Duplicate &D) {

@@ -34,9 +34,10 @@ public:
   /// Makes each region a root of the module.
   void lower(llvm::ArrayRef<Region> Regions);
 
-  /// Makes a root of each function that other files can call. In
-  /// LowerLibrary.cpp.
-  void lowerLibrary();
+  /// A module of its own, with all that device code in other files may reach.
+  /// Making it reports nothing, and leaves the AST as it is. Null unless the
+  /// options ask for linking. In LowerLibrary.cpp.
+  std::shared_ptr<Module> library() const;
   bool isLibrary() const { return IsLibrary; }
 
   Location location(clang::SourceLocation Loc);
@@ -44,7 +45,7 @@ public:
   static const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *F);
   Definition definition(const Duplicate &D);
   /// Gives a body to an instance that `extern template` has left to another
-  /// file. In Instantiate.cpp.
+  /// file.
   void instantiate(const clang::FunctionDecl *Wanted);
   /// Queues its body.
   Function *function(Duplicate D);
@@ -117,6 +118,8 @@ private:
   Function *declare(const Duplicate &D, const llvm::Twine &Prefix);
   /// What other files call it. In ExternalFunctions.cpp.
   std::string linkName(const Duplicate &D);
+  /// Makes a root of each function that other files can call.
+  void lowerLibrary();
   void exportFunction(const clang::FunctionDecl *F);
   /// Visits the tables of the objects that the file constructs.
   void

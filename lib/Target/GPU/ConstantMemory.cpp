@@ -1,5 +1,5 @@
-#include "ConstantMemory.h"
 #include "../Printer/Contents.h"
+#include "../TargetPasses.h"
 
 using namespace llvm;
 

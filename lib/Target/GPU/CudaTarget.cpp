@@ -1,7 +1,6 @@
 #include "../BuiltinTargets.h"
 #include "../Printer/Contents.h"
 #include "../TargetPasses.h"
-#include "ConstantMemory.h"
 #include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/Support/Regex.h"

@@ -1,0 +1,53 @@
+// The host's side of a file. Each region becomes a call of its glue function,
+// and the object gets the symbols that the glue and the link step need.
+
+#ifndef OFFLOADCC_LIB_FRONTEND_HOST_HOST_H
+#define OFFLOADCC_LIB_FRONTEND_HOST_HOST_H
+
+#include "../AST/HostVariables.h"
+#include "../HostInterface.h"
+#include "offloadcc/Frontend/Frontend.h"
+#include "clang/AST/ASTConsumer.h"
+#include "llvm/IR/Module.h"
+
+namespace offloadcc {
+
+// HostCalls.cpp
+
+/// Rewrites the AST, which code generation must not have seen yet.
+void replaceRegions(clang::ASTContext &Context, llvm::ArrayRef<Region> Regions,
+                    const HostInterface &Host);
+
+/// Reports a variable whose type the device has read otherwise. `Types` is by
+/// declarationKey.
+void checkType(const clang::ValueDecl *D,
+               const llvm::StringMap<std::string> &Types);
+
+// HostSymbols.cpp
+
+/// Before code generation: has it emit what device code shares with the host,
+/// under names that the glue can use. Reports a variable whose type differs.
+void requestSharedSymbols(clang::ASTContext &Context, clang::ASTConsumer &Host,
+                          const HostInterface &Interface);
+
+/// After it: lets the glue see those symbols, and returns the ones that the
+/// host defines.
+llvm::StringSet<> exposeSharedSymbols(llvm::Module &Host,
+                                      const HostInterface &Interface);
+
+/// Gives what is private to the host's object a second name, which all of the
+/// program or shared library can see.
+void exposeAs(llvm::GlobalValue &Value, llvm::StringRef Symbol);
+
+// LibrarySymbols.cpp
+
+/// Keeps the host's objects and functions that the unit's libraries refer to,
+/// and lets other objects see the private ones. Notes them in the unit.
+void exposeLibrarySymbols(llvm::Module &Host, HostInterface &Interface,
+                          TranslationUnit &Unit);
+
+void addForLinking(llvm::Module &Host, const ForLinking &Additions);
+
+} // namespace offloadcc
+
+#endif
