@@ -33,14 +33,11 @@ outsideFunctions(clang::ASTContext &Context, std::vector<ParseError> Errors) {
   const clang::SourceManager &Sources = Context.getSourceManager();
   if (!Errors.empty())
     forEachFunction(Context, [&](clang::FunctionDecl *F) {
-      clang::CharSourceRange Body = Sources.getExpansionRange(
-          isa<clang::CXXConstructorDecl>(F) ? F->getSourceRange()
-                                            : F->getBody()->getSourceRange());
-      llvm::erase_if(Errors, [&](const ParseError &E) {
-        return E.Loc.isValid() && Body.isValid() &&
-               Sources.isPointWithin(Sources.getExpansionLoc(E.Loc),
-                                     Body.getBegin(), Body.getEnd());
-      });
+      clang::SourceRange Body = isa<clang::CXXConstructorDecl>(F)
+                                    ? F->getSourceRange()
+                                    : F->getBody()->getSourceRange();
+      llvm::erase_if(
+          Errors, [&](const ParseError &E) { return E.liesIn(Body, Sources); });
     });
   return Errors;
 }

@@ -173,8 +173,7 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
       UsedOutside.insert(Ref->getDecl());
   }
   // Another overload may take by reference what this one takes by value.
-  const auto *E = dyn_cast<clang::Expr>(S);
-  if (const FunctionDecl *F = E ? calleeOf(E) : nullptr; F && isDeviceOnly(F))
+  if (const FunctionDecl *F = calleeOf(S); F && isDeviceOnly(F))
     for (const clang::Stmt *Child : S->children())
       if (const auto *Ref = dyn_cast<DeclRefExpr>(
               writtenArgument(

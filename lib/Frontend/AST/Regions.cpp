@@ -1,7 +1,6 @@
 #include "Regions.h"
 #include "../Dialects/Dialects.h"
-
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "Visitors.h"
 
 using namespace clang;
 
@@ -213,19 +212,22 @@ void forEachNode(const clang::Stmt *S,
   forEachChild(S, [&](const clang::Stmt *Child) { forEachNode(Child, F); });
 }
 
+bool anyNode(const clang::Stmt *S,
+             llvm::function_ref<bool(const clang::Stmt *)> F) {
+  bool Found = false;
+  if (S)
+    forEachNode(S, [&](const clang::Stmt *Node) { Found = Found || F(Node); });
+  return Found;
+}
+
+bool hasOwnBody(const FunctionDecl *F) {
+  return F->doesThisDeclarationHaveABody() && F->getBody();
+}
+
 void forEachFunction(ASTContext &Context,
                      llvm::function_ref<void(FunctionDecl *)> F) {
-  struct Visitor : DynamicRecursiveASTVisitor {
-    bool VisitFunctionDecl(FunctionDecl *D) override {
-      if (D->doesThisDeclarationHaveABody() && D->getBody())
-        Found.insert(D);
-      return true;
-    }
-    llvm::SetVector<FunctionDecl *> Found;
-  } V;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
-  V.TraverseAST(Context);
-  llvm::for_each(V.Found, F);
+  llvm::for_each(
+      findDecls<FunctionDecl>(Context.getTranslationUnitDecl(), hasOwnBody), F);
 }
 
 std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas) {

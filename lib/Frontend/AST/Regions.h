@@ -50,6 +50,8 @@ bool isKernel(const clang::FunctionDecl *F);
 std::vector<Region> findRegions(clang::ASTContext &Context,
                                 LambdaNumbers &Lambdas);
 
+/// Whether this very declaration has a body, which has been parsed.
+bool hasOwnBody(const clang::FunctionDecl *F);
 /// Visits each function with a body, template instances and lambdas included.
 void forEachFunction(clang::ASTContext &Context,
                      llvm::function_ref<void(clang::FunctionDecl *)> F);
@@ -57,6 +59,9 @@ void forEachFunction(clang::ASTContext &Context,
 /// Visits S and all below it, but not the bodies of lambdas.
 void forEachNode(const clang::Stmt *S,
                  llvm::function_ref<void(const clang::Stmt *)> F);
+/// Whether F holds for one of those. S may be null.
+bool anyNode(const clang::Stmt *S,
+             llvm::function_ref<bool(const clang::Stmt *)> F);
 
 } // namespace offloadcc
 

@@ -1,5 +1,5 @@
 #include "StableNames.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "Visitors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -67,21 +67,12 @@ static std::string placeOfLambda(const clang::CXXRecordDecl *Lambda) {
 }
 
 void numberLambdas(clang::Decl *Root, LambdaNumbers &First) {
-  struct Visitor : clang::DynamicRecursiveASTVisitor {
-    bool VisitCXXRecordDecl(clang::CXXRecordDecl *D) override {
-      if (D->isLambda())
-        Found.insert(D);
-      return true;
-    }
-    SetVector<clang::CXXRecordDecl *> Found;
-  } V;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
-  V.TraverseDecl(Root);
   const clang::SourceManager &Sources =
       Root->getASTContext().getSourceManager();
   DenseSet<std::pair<const clang::DeclContext *, unsigned>> Taken;
   StringMap<unsigned> Earlier;
-  for (clang::CXXRecordDecl *Lambda : V.Found) {
+  for (clang::CXXRecordDecl *Lambda : findDecls<clang::CXXRecordDecl>(
+           Root, [](auto *D) { return D->isLambda(); })) {
     clang::SourceLocation Loc = Lambda->getLocation();
     clang::CXXRecordDecl::LambdaNumbering Number = Lambda->getLambdaNumbering();
     if (Number.ManglingNumber == 0) {

@@ -61,14 +61,14 @@ bool hasThis(const FunctionDecl *F) {
   return Method && Method->isImplicitObjectMemberFunction();
 }
 
-const FunctionDecl *calleeOf(const clang::Expr *E) {
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
+const FunctionDecl *calleeOf(const clang::Stmt *S) {
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
     const CXXConstructorDecl *F = Construct->getConstructor();
     return F->isInheritingConstructor()
                ? F->getInheritedConstructor().getConstructor()
                : F;
   }
-  const auto *Call = dyn_cast<CallExpr>(E);
+  const auto *Call = dyn_cast<CallExpr>(S);
   return Call && isa<DeclRefExpr, MemberExpr>(
                      Call->getCallee()->IgnoreParenImpCasts())
              ? Call->getDirectCallee()

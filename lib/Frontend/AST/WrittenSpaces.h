@@ -19,8 +19,8 @@ bool hasOuterThis(const clang::FunctionDecl *F,
 
 /// Whether F's first argument is an object.
 bool hasThis(const clang::FunctionDecl *F);
-/// What E calls or constructs with, if it names that.
-const clang::FunctionDecl *calleeOf(const clang::Expr *E);
+/// What S calls or constructs with, if it names that.
+const clang::FunctionDecl *calleeOf(const clang::Stmt *S);
 /// An argument without the conversions to its parameter's type.
 clang::Expr *writtenArgument(clang::Expr *Converted);
 

@@ -156,15 +156,12 @@ static bool mayUseTraits(const clang::FunctionDecl *F,
     }
     return isa<clang::DecltypeType>(Step);
   };
-  if (!F || !Body || F->isTemplateInstantiation() ||
-      IsAsked(F->getReturnType()))
-    return true;
-  bool Found = false;
-  forEachNode(Body, [&](const clang::Stmt *S) {
-    const auto *E = dyn_cast<clang::Expr>(S);
-    Found |= E && !E->getType().isNull() && IsAsked(E->getType());
-  });
-  return Found;
+  return !F || !Body || F->isTemplateInstantiation() ||
+         IsAsked(F->getReturnType()) ||
+         anyNode(Body, [&](const clang::Stmt *S) {
+           const auto *E = dyn_cast<clang::Expr>(S);
+           return E && !E->getType().isNull() && IsAsked(E->getType());
+         });
 }
 
 const clang::Expr *FunctionLowering::choose(const clang::Expr *E) {

@@ -28,18 +28,16 @@ const Expr *FunctionLowering::self(const Type *Ty) {
 
 /// Whether code has run that could keep the object's address.
 static bool mayKnowItself(const clang::VarDecl *D) {
-  bool Found =
-      isPassedInMemory(D->getASTContext().getBaseElementType(D->getType()));
-  if (D->getInit())
-    forEachNode(D->getInit(), [&](const clang::Stmt *S) {
-      const auto *Construct = dyn_cast<clang::CXXConstructExpr>(S);
-      const auto *List = dyn_cast<clang::InitListExpr>(S);
-      Found |= isa<clang::CXXDefaultInitExpr>(S) ||
-               (Construct && !Construct->getConstructor()->isTrivial()) ||
-               (List && List->hasArrayFiller() &&
-                !isa<clang::ImplicitValueInitExpr>(List->getArrayFiller()));
-    });
-  return Found;
+  if (isPassedInMemory(D->getASTContext().getBaseElementType(D->getType())))
+    return true;
+  return anyNode(D->getInit(), [](const clang::Stmt *S) {
+    const auto *Construct = dyn_cast<clang::CXXConstructExpr>(S);
+    const auto *List = dyn_cast<clang::InitListExpr>(S);
+    return isa<clang::CXXDefaultInitExpr>(S) ||
+           (Construct && !Construct->getConstructor()->isTrivial()) ||
+           (List && List->hasArrayFiller() &&
+            !isa<clang::ImplicitValueInitExpr>(List->getArrayFiller()));
+  });
 }
 
 const Expr *FunctionLowering::capture(const clang::VarDecl *D) {

@@ -24,15 +24,12 @@ static bool fillsWithZero(ModuleLowering &Unit, const clang::InitListExpr *E) {
 
 bool FunctionLowering::mentions(const clang::Expr *E,
                                 const clang::ValueDecl *D) {
-  bool Found = false;
-  forEachNode(E, [&](const clang::Stmt *S) {
+  return anyNode(E, [&](const clang::Stmt *S) {
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
     const auto *Member = dyn_cast<clang::MemberExpr>(S);
-    Found |= (!D && isa<clang::CXXThisExpr>(S)) ||
-             (Ref && Ref->getDecl() == D) ||
-             (Member && Member->getMemberDecl() == D);
+    return (!D && isa<clang::CXXThisExpr>(S)) || (Ref && Ref->getDecl() == D) ||
+           (Member && Member->getMemberDecl() == D);
   });
-  return Found;
 }
 
 bool FunctionLowering::needsPlace(const clang::Expr *E) {

@@ -9,12 +9,7 @@ using namespace llvm;
 namespace offloadcc {
 
 static bool holdsLabel(const clang::Stmt *S) {
-  bool Found = false;
-  if (S)
-    forEachNode(S, [&](const clang::Stmt *Node) {
-      Found |= isa<clang::LabelStmt, clang::SwitchCase>(Node);
-    });
-  return Found;
+  return anyNode(S, IsaPred<clang::LabelStmt, clang::SwitchCase>);
 }
 
 static bool isWrittenByMacro(clang::SourceLocation Loc,
@@ -64,13 +59,9 @@ Block FunctionLowering::block(const clang::Stmt *S) {
 
 /// Whether a body does more than compute with members.
 static bool reachesOut(const clang::Stmt *Body) {
-  bool Found = !Body;
-  if (Body)
-    forEachNode(Body, [&](const clang::Stmt *S) {
-      Found |=
-          isa<clang::CallExpr, clang::CXXConstructExpr, clang::DeclRefExpr>(S);
-    });
-  return Found;
+  return !Body ||
+         anyNode(Body, IsaPred<clang::CallExpr, clang::CXXConstructExpr,
+                               clang::DeclRefExpr>);
 }
 
 /// Whether destroying a T runs code of the user's own that others can see.
@@ -104,9 +95,8 @@ void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
     Refuse("a static local that has a destructor");
   if (Unit.Choices && Init)
     forEachNode(Init, [&](const clang::Stmt *S) {
-      const auto *E = dyn_cast<clang::Expr>(S);
-      if (const auto *F = E ? calleeOf(E) : nullptr; F && isDeviceOnly(F))
-        unsupported(E, "a static local that depends on a space");
+      if (const auto *F = calleeOf(S); F && isDeviceOnly(F))
+        unsupported(S, "a static local that depends on a space");
     });
 }
 

@@ -30,18 +30,17 @@ void FunctionLowering::evaluateSizes(clang::QualType T) {
 /// they held then.
 static bool isUnchanged(const clang::Expr *Length, const HostVariables &Around,
                         const clang::ASTContext &Context) {
-  bool Unchanged = !Length->HasSideEffects(Context);
-  forEachNode(Length, [&](const clang::Stmt *Node) {
-    const auto *Ref = dyn_cast<clang::DeclRefExpr>(Node);
-    const auto *D = Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
-    const auto *Unary = dyn_cast<clang::UnaryOperator>(Node);
-    Unchanged &=
-        !isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::CallExpr>(
-            Node) &&
-        !(Unary && Unary->getOpcode() == clang::UO_Deref) &&
-        (!D || D->getType().isConstQualified() || Around.neverChanges(D));
-  });
-  return Unchanged;
+  auto MayChange = [&](const clang::Stmt *S) {
+    if (const auto *Unary = dyn_cast<clang::UnaryOperator>(S))
+      return Unary->getOpcode() == clang::UO_Deref;
+    const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
+    if (const auto *D =
+            Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr)
+      return !D->getType().isConstQualified() && !Around.neverChanges(D);
+    return isa<clang::MemberExpr, clang::ArraySubscriptExpr, clang::CallExpr>(
+        S);
+  };
+  return !Length->HasSideEffects(Context) && !anyNode(Length, MayChange);
 }
 
 /// The size of an array that the host has declared, as the host knows it. Null

@@ -1,6 +1,6 @@
+#include "../AST/Visitors.h"
 #include "../ModuleLowering/VirtualTables.h"
 #include "Host.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -10,31 +10,24 @@ namespace offloadcc {
 
 static void nameSharedDeclarations(ASTContext &Context,
                                    const HostInterface &Host) {
-  struct Visitor : DynamicRecursiveASTVisitor {
-    explicit Visitor(const HostInterface &Host) : Host(Host) {}
-
-    bool VisitDeclaratorDecl(DeclaratorDecl *D) override {
-      const auto *V = dyn_cast<VarDecl>(D);
-      if (!(V ? V->hasGlobalStorage() : isa<FunctionDecl>(D)) ||
-          D->isTemplated() ||
-          !Host.SymbolNames.contains(identifier(D, "unnamed")))
-        return true;
-      auto Found = Host.Symbols.find(
-          declarationKey(cast<NamedDecl>(D->getCanonicalDecl())));
-      if (Found != Host.Symbols.end())
-        Shared.emplace_back(D, Found->second);
-      return true;
-    }
-
-    const HostInterface &Host;
-    std::vector<std::pair<DeclaratorDecl *, StringRef>> Shared;
-  } V(Host);
   if (Host.Symbols.empty())
     return;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
-  V.TraverseAST(Context);
+  auto MayBeShared = [&](const DeclaratorDecl *D) {
+    const auto *V = dyn_cast<VarDecl>(D);
+    return (V ? V->hasGlobalStorage() : isa<FunctionDecl>(D)) &&
+           !D->isTemplated() &&
+           Host.SymbolNames.contains(identifier(D, "unnamed"));
+  };
+  std::vector<std::pair<DeclaratorDecl *, StringRef>> Shared;
+  for (DeclaratorDecl *D : findDecls<DeclaratorDecl>(
+           Context.getTranslationUnitDecl(), MayBeShared)) {
+    auto Found = Host.Symbols.find(
+        declarationKey(cast<NamedDecl>(D->getCanonicalDecl())));
+    if (Found != Host.Symbols.end())
+      Shared.emplace_back(D, Found->second);
+  }
   // A label changes a declaration's key, so none is added before all are found.
-  for (auto [D, Symbol] : V.Shared) {
+  for (auto [D, Symbol] : Shared) {
     if (const auto *Variable = dyn_cast<VarDecl>(D))
       checkType(Variable, Host.DeducedTypes);
     if (!D->isExternallyVisible())

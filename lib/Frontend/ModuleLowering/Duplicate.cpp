@@ -5,6 +5,13 @@ using namespace clang;
 
 namespace offloadcc {
 
+bool ParseError::liesIn(SourceRange Range, const SourceManager &Sources) const {
+  CharSourceRange Used = Sources.getExpansionRange(Range);
+  return Loc.isValid() && Used.isValid() &&
+         Sources.isPointWithin(Sources.getExpansionLoc(Loc), Used.getBegin(),
+                               Used.getEnd());
+}
+
 Definition Definition::of(const FunctionDecl *F, ArrayRef<ParseError> Errors) {
   Definition D{F, F->getBody(), F->getReturnType(), {}, Errors};
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
@@ -14,23 +21,12 @@ Definition Definition::of(const FunctionDecl *F, ArrayRef<ParseError> Errors) {
 
 const ParseError *Definition::errorIn(SourceRange Range) const {
   const SourceManager &Sources = Function->getASTContext().getSourceManager();
-  auto Holds = [&](SourceRange Outer, const ParseError &E) {
-    CharSourceRange Text = Sources.getExpansionRange(Outer);
-    return E.Loc.isValid() && Text.isValid() &&
-           Sources.isPointWithin(Sources.getExpansionLoc(E.Loc),
-                                 Text.getBegin(), Text.getEnd());
-  };
   const ParseError *Found = llvm::find_if(Errors, [&](const ParseError &E) {
-    if (!Holds(Range, E))
-      return false;
-    bool Nested = false;
-    if (Body)
-      forEachNode(Body, [&](const clang::Stmt *S) {
-        const auto *Lambda = dyn_cast<LambdaExpr>(S);
-        Nested |= Lambda && Lambda->getBeginLoc().isFileID() &&
-                  Holds(Lambda->getSourceRange(), E);
-      });
-    return !Nested;
+    return E.liesIn(Range, Sources) &&
+           !anyNode(Body, [&](const clang::Stmt *S) {
+             return isa<LambdaExpr>(S) && S->getBeginLoc().isFileID() &&
+                    E.liesIn(S->getSourceRange(), Sources);
+           });
   });
   return Found == Errors.end() ? nullptr : Found;
 }

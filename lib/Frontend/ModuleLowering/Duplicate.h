@@ -24,6 +24,10 @@ struct Duplicate {
 struct ParseError {
   clang::SourceLocation Loc;
   std::string Text;
+
+  /// Macros count where they are used.
+  bool liesIn(clang::SourceRange Range,
+              const clang::SourceManager &Sources) const;
 };
 
 /// A function's definition, as it was parsed or as it is read again once some

@@ -1,7 +1,7 @@
 // What an indirect call may lead to: the overriders of a virtual function, or
 // the functions whose address the file takes.
 
-#include "../AST/UsedCodeVisitor.h"
+#include "../AST/Visitors.h"
 #include "../AST/WrittenSpaces.h"
 #include "ModuleLowering.h"
 #include "llvm/Support/xxhash.h"

@@ -1,7 +1,7 @@
 // Most files are ordinary host code that no device will ever run. So lowering
 // gives up on a function at the first thing that it cannot express.
 
-#include "../AST/UsedCodeVisitor.h"
+#include "../AST/Visitors.h"
 #include "../AST/WrittenSpaces.h"
 #include "../FunctionLowering/FunctionLowering.h"
 #include "StandInBodies.h"
@@ -12,64 +12,54 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// The functions that other files count on this one to define.
-static SetVector<const clang::FunctionDecl *>
-publicFunctions(clang::ASTContext &Context) {
-  struct Visitor : UsedCodeVisitor {
-    bool TraverseStmt(clang::Stmt *) override { return true; }
-    bool VisitFunctionDecl(clang::FunctionDecl *F) override {
-      if (F->doesThisDeclarationHaveABody() && F->getBody() &&
-          !F->isDependentContext() && !F->isMain() && !F->isConsteval() &&
-          !F->isMultiVersion() && F->isExternallyVisible() &&
-          (!clang::isDiscardableGVALinkage(
-               F->getASTContext().GetGVALinkageForFunction(F)) ||
-           isOwnInstance(F)))
-        Found.insert(F);
-      return true;
-    }
-    /// A template that only this file has the body of.
-    static bool isOwnInstance(const clang::FunctionDecl *F) {
-      return F->isUsed() && F->isTemplateInstantiation() && !F->isInlined() &&
-             F->getASTContext().getSourceManager().isInMainFile(
-                 F->getBody()->getBeginLoc());
-    }
-    SetVector<const clang::FunctionDecl *> Found;
-  } V;
-  V.TraverseAST(Context);
-  return std::move(V.Found);
+/// Whether F is an instance of a template that only this file has the body of.
+static bool isOwnInstance(const clang::FunctionDecl *F) {
+  return F->isUsed() && F->isTemplateInstantiation() && !F->isInlined() &&
+         F->getASTContext().getSourceManager().isInMainFile(
+             F->getBody()->getBeginLoc());
 }
 
-/// The public functions that are written as an `alias`, each with the one that
-/// it names.
-static MapVector<const clang::FunctionDecl *, const clang::FunctionDecl *>
-publicAliases(clang::ASTContext &Context, clang::ASTNameGenerator &Mangler) {
+/// Whether other files count on this one to define F.
+static bool isPublic(const clang::FunctionDecl *F) {
+  return hasOwnBody(F) && !F->isMain() && !F->isConsteval() &&
+         !F->isMultiVersion() && F->isExternallyVisible() &&
+         (!clang::isDiscardableGVALinkage(
+              F->getASTContext().GetGVALinkageForFunction(F)) ||
+          isOwnInstance(F));
+}
+
+/// The functions that lie in no other's body, and are no templates.
+static SetVector<clang::FunctionDecl *>
+outerFunctions(clang::ASTContext &Context) {
   struct Visitor : UsedCodeVisitor {
     bool TraverseStmt(clang::Stmt *) override { return true; }
-    bool VisitFunctionDecl(clang::FunctionDecl *F) override {
-      if (F->isDependentContext() || F->isCXXClassMember())
-        return true;
-      if (F->hasAttr<clang::AliasAttr>() && F->isExternallyVisible())
-        Aliases.push_back(F);
-      else if (F->doesThisDeclarationHaveABody() && F->getBody())
-        Bodies.push_back(F);
-      return true;
-    }
-    std::vector<const clang::FunctionDecl *> Aliases, Bodies;
-  } V;
-  V.TraverseAST(Context);
-  MapVector<const clang::FunctionDecl *, const clang::FunctionDecl *> Found;
-  if (V.Aliases.empty())
-    return Found;
-  StringMap<const clang::FunctionDecl *> BySymbol;
-  for (const clang::FunctionDecl *F : V.Bodies)
-    BySymbol[Mangler.getName(F)] = F;
-  for (const clang::FunctionDecl *F : V.Aliases)
-    if (const clang::FunctionDecl *Named =
-            BySymbol.lookup(F->getAttr<clang::AliasAttr>()->getAliasee());
-        Named && Context.hasSameFunctionTypeIgnoringExceptionSpec(
-                     F->getType(), Named->getType()))
-      Found[F] = Named;
-  return Found;
+  };
+  return findDecls<clang::FunctionDecl, Visitor>(
+      Context.getTranslationUnitDecl(),
+      [](auto *F) { return !F->isDependentContext(); });
+}
+
+void ModuleLowering::exportAliases(ArrayRef<clang::FunctionDecl *> Candidates) {
+  StringMap<const clang::FunctionDecl *> Bodies;
+  for (const clang::FunctionDecl *Alias : Candidates) {
+    const auto *Attr = Alias->getAttr<clang::AliasAttr>();
+    if (!Attr || Alias->isCXXClassMember() || !Alias->isExternallyVisible())
+      continue;
+    // Few files have an alias, so the others mangle nothing.
+    if (Bodies.empty())
+      for (const clang::FunctionDecl *F : Candidates)
+        if (hasOwnBody(F) && !F->isCXXClassMember())
+          Bodies[Mangler.getName(F)] = F;
+    const clang::FunctionDecl *Named = Bodies.lookup(Attr->getAliasee());
+    if (!Named || !Context.hasSameFunctionTypeIgnoringExceptionSpec(
+                      Alias->getType(), Named->getType()))
+      continue;
+    Function *Body = function({.Source = Named, .Weak = Named->isWeak()});
+    Function *F = M.Roots.emplace_back(declare({.Source = Alias}, ""));
+    F->Symbol = linkName({.Source = Alias});
+    F->Exported = !Alias->isWeak();
+    F->Body = B.collect([&] { emitForwarding(B, *F, Body); });
+  }
 }
 
 void ModuleLowering::exportFunction(const clang::FunctionDecl *F) {
@@ -160,15 +150,10 @@ void ModuleLowering::lowerLibraryBodies() {
 
 void ModuleLowering::lowerLibrary() {
   IsLibrary = true;
-  for (const clang::FunctionDecl *F : publicFunctions(Context))
+  SetVector<clang::FunctionDecl *> Candidates = outerFunctions(Context);
+  for (const clang::FunctionDecl *F : make_filter_range(Candidates, isPublic))
     exportFunction(F);
-  for (auto [Alias, Named] : publicAliases(Context, Mangler)) {
-    Function *Body = function({.Source = Named, .Weak = Named->isWeak()});
-    Function *F = M.Roots.emplace_back(declare({.Source = Alias}, ""));
-    F->Symbol = linkName({.Source = Alias});
-    F->Exported = !Alias->isWeak();
-    F->Body = B.collect([&] { emitForwarding(B, *F, Body); });
-  }
+  exportAliases(Candidates.getArrayRef());
   Taken = takenFunctions(Context);
   for (const clang::FunctionDecl *F : *Taken)
     if (!F->isConsteval())

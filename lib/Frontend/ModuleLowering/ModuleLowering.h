@@ -121,6 +121,8 @@ private:
   /// Makes a root of each function that other files can call.
   void lowerLibrary();
   void exportFunction(const clang::FunctionDecl *F);
+  /// Gives each public `alias` a body that calls the function that it names.
+  void exportAliases(llvm::ArrayRef<clang::FunctionDecl *> Candidates);
   /// Visits the tables of the objects that the file constructs.
   void
   forEachOwnTable(llvm::function_ref<void(const VirtualTable &,

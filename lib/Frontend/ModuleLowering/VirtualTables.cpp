@@ -1,5 +1,5 @@
 #include "VirtualTables.h"
-#include "../AST/UsedCodeVisitor.h"
+#include "../AST/Visitors.h"
 #include "ModuleLowering.h"
 #include "llvm/Support/xxhash.h"
 
