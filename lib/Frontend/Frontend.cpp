@@ -138,13 +138,8 @@ private:
   /// One file may be compiled twice into a program, with other macros or
   /// headers.
   std::string unitId(const clang::SourceManager &Sources) const {
-    auto Mapped = [&](StringRef Written) {
-      SmallString<128> Path = Written;
-      Invocation.getLangOpts().remapPathPrefix(Path);
-      return Path.str().str();
-    };
-    std::string Identity =
-        Mapped(Invocation.getFrontendOpts().Inputs[0].getFile());
+    SmallString<0> Identity = Invocation.getFrontendOpts().Inputs[0].getFile();
+    Invocation.getLangOpts().remapPathPrefix(Identity);
     for (const auto &[Macro, Undefined] :
          Invocation.getPreprocessorOpts().Macros)
       Identity += '\n' + Macro;
@@ -156,7 +151,7 @@ private:
         Identity += utohexstr(xxh3_64bits(
             Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or(
                 "")));
-    return utohexstr(xxh3_64bits(Identity) >> 16, /*LowerCase=*/true, 12);
+    return utohexstr(xxh3_64bits(Identity.str()) >> 16, /*LowerCase=*/true, 12);
   }
 
   void split(clang::ASTContext &Context) {

@@ -39,29 +39,30 @@ void forEachHostVariable(const FunctionDecl *F, const clang::Stmt *Body,
   }
 }
 
+QualType innerType(QualType T) {
+  return T->isArrayType() ? T->getAsArrayTypeUnsafe()->getElementType()
+                          : T->getPointeeType();
+}
+
 void forEachHostArray(
     const FunctionDecl *F, const clang::Stmt *Body,
     llvm::function_ref<void(const std::string &, const VariableArrayType *)>
         Visit) {
   ASTContext &Context = F->getASTContext();
-  auto VisitType = [&](const NamedDecl *D, QualType T) {
-    std::string Key = declarationKey(D);
-    for (; !T.isNull() && T->isVariablyModifiedType();
-         T = T->isArrayType() ? Context.getAsArrayType(T)->getElementType()
-                              : T->getPointeeType()) {
-      Key += "[]";
-      if (const VariableArrayType *Array = Context.getAsVariableArrayType(T))
-        Visit(Key, Array);
-    }
-  };
   auto VisitOwn = [&](const Decl *D) {
     const auto *V = dyn_cast<VarDecl>(D);
     const auto *Alias = dyn_cast<TypedefNameDecl>(D);
     QualType T = V       ? V->getType()
                  : Alias ? Alias->getUnderlyingType()
                          : QualType();
-    if (!T.isNull() && T->isVariablyModifiedType() && D->getDeclContext() == F)
-      VisitType(cast<NamedDecl>(D), T);
+    if (T.isNull() || !T->isVariablyModifiedType() || D->getDeclContext() != F)
+      return;
+    std::string Key = declarationKey(cast<NamedDecl>(D));
+    for (; !T.isNull() && T->isVariablyModifiedType(); T = innerType(T)) {
+      Key += "[]";
+      if (const VariableArrayType *Array = Context.getAsVariableArrayType(T))
+        Visit(Key, Array);
+    }
   };
   llvm::for_each(F->parameters(), VisitOwn);
   forEachNode(Body ? Body : F->getBody(), [&](const clang::Stmt *S) {

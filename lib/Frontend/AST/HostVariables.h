@@ -15,6 +15,9 @@ void forEachHostVariable(
     const clang::FunctionDecl *F, const clang::Stmt *Body,
     llvm::function_ref<void(const clang::VarDecl *)> Visit);
 
+/// The element of an array, or what T points or refers to. Null for others.
+clang::QualType innerType(clang::QualType T);
+
 /// Visits each array of variable length in F's own variables and typedefs. Its
 /// key is alike in every parse.
 void forEachHostArray(const clang::FunctionDecl *F, const clang::Stmt *Body,

@@ -13,8 +13,7 @@ namespace {
 class Watcher : public PPCallbacks {
 public:
   Watcher(Preprocessor &PP, Reading &How)
-      : PP(PP), Sources(PP.getSourceManager()), Context(How.Context),
-        Sensitive(How.Sensitive), HasOpenMP(How.HasOpenMP) {}
+      : PP(PP), Sources(PP.getSourceManager()), How(How) {}
 
   /// Returns whether the file's text is replaced.
   bool annotate(FileEntryRef File, bool IsSystem) {
@@ -28,8 +27,8 @@ public:
          !Text.contains("//vectorize_over")))
       return false;
     AnnotatedText Annotated =
-        applyCommentAnnotations(Text, Context, PP.getLangOpts());
-    Sensitive |= Annotated.NamesContexts;
+        applyCommentAnnotations(Text, How.Context, PP.getLangOpts());
+    How.Sensitive |= Annotated.NamesContexts;
     Findings[File] = std::move(Annotated.Findings);
     // After an error nothing more is reported, and the text that the offsets
     // refer to is the better one to show.
@@ -69,7 +68,7 @@ public:
                        .substr(Current->getCurrentBufferOffset())
                        .ltrim()
                        .starts_with("omp"))
-      HasOpenMP = true;
+      How.HasOpenMP = true;
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
@@ -101,9 +100,9 @@ public:
 
   /// `#if XO_CONTEXT_CL` expands no macro where that one is not defined.
   void If(SourceLocation, SourceRange Condition, ConditionValueKind) override {
-    Sensitive |= Lexer::getSourceText(Sources.getExpansionRange(Condition),
-                                      Sources, PP.getLangOpts())
-                     .contains(ContextPrefix);
+    How.Sensitive |= Lexer::getSourceText(Sources.getExpansionRange(Condition),
+                                          Sources, PP.getLangOpts())
+                         .contains(ContextPrefix);
   }
   void Elif(SourceLocation Loc, SourceRange Condition, ConditionValueKind Value,
             SourceLocation) override {
@@ -112,7 +111,8 @@ public:
 
 private:
   void look(const Token &Name) {
-    Sensitive |= Name.getIdentifierInfo()->getName().starts_with(ContextPrefix);
+    How.Sensitive |=
+        Name.getIdentifierInfo()->getName().starts_with(ContextPrefix);
   }
 
   /// Moves offsets in the old text to the same line and column of the new.
@@ -130,8 +130,7 @@ private:
 
   Preprocessor &PP;
   SourceManager &Sources;
-  std::string Context;
-  bool &Sensitive, &HasOpenMP;
+  Reading &How;
   llvm::DenseMap<FileEntryRef, std::vector<AnnotatedText::Finding>> Findings;
 };
 

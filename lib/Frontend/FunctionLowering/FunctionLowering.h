@@ -74,6 +74,9 @@ private:
   void invokeLambda(const clang::CXXMethodDecl *Invoker);
 
   void refuse(clang::SourceLocation Loc, std::string Text);
+  void unsupported(clang::SourceLocation Loc, const llvm::Twine &What) {
+    refuse(Loc, message(Diag::Unsupported, What.str()));
+  }
   /// Returns a stand-in for the value.
   const Expr *unsupported(const clang::Stmt *S, const llvm::Twine &What);
 
@@ -221,6 +224,7 @@ private:
                                   const Expr *Into = nullptr);
 
   // LowerOperators.cpp
+  const Expr *negated(const Expr *Value);
   const Expr *unary(const clang::UnaryOperator *E);
   const Expr *binary(const clang::BinaryOperator *E);
   const Expr *logical(const clang::BinaryOperator *E);

@@ -229,7 +229,7 @@ const Expr *FunctionLowering::libraryCall(StringRef Name, Values Arguments,
           .Default("");
   if (What.empty())
     return nullptr;
-  refuse(Loc, message(Diag::Unsupported, What));
+  unsupported(Loc, What);
   return B.zero(Result);
 }
 

@@ -178,17 +178,12 @@ void ModuleLowering::addAnswers(const VirtualTable &Table,
   });
 
   // The file need not have declared std::type_info.
-  Type *&Record = RecordsByForm["type_info"];
-  if (!Record) {
-    Record = M.Types.declareRecord("type_info");
-    TypeTable::defineRecord(
-        Record,
-        {{"vtable", Word, 0},
-         {"__name", M.Types.pointer(type(Context.CharTy)), 8}},
-        16, 8);
-  }
-  const Expr *Info = B.addressOf(
-      B.use(typeInfo(Context.getCanonicalTagType(Table.In.Class), Record)));
+  if (!TypeInfoRecord)
+    TypeInfoRecord = M.Types.naturalRecord(
+        "type_info",
+        {{"vtable", Word}, {"__name", M.Types.pointer(type(Context.CharTy))}});
+  const Expr *Info = B.addressOf(B.use(
+      typeInfo(Context.getCanonicalTagType(Table.In.Class), TypeInfoRecord)));
   Add("type_of_object", Info->Ty,
       [&](const Expr *) { B.emit(Stmt::Return, Info); });
 }

@@ -191,9 +191,8 @@ void FunctionLowering::lowerKernel() {
   }
   clang::QualType Result = Source->getReturnType();
   if (Source->isVariadic() || !(Result->isVoidType() || Result->isScalarType()))
-    refuse(Source->getLocation(),
-           message(Diag::Unsupported,
-                   "a kernel that is variadic or returns more than a scalar"));
+    unsupported(Source->getLocation(),
+                "a kernel that is variadic or returns more than a scalar");
   if (!Result->isVoidType()) {
     Variable *V = B.variable("result", Types.pointer(type(Result)));
     V->Argument = Target.Parameters.size();

@@ -37,8 +37,7 @@ void FunctionLowering::refuse(clang::SourceLocation Loc, std::string Text) {
 const Expr *FunctionLowering::unsupported(const clang::Stmt *S,
                                           const Twine &What) {
   const auto *E = dyn_cast<clang::Expr>(S);
-  refuse(E ? E->getExprLoc() : S->getBeginLoc(),
-         message(Diag::Unsupported, What.str()));
+  unsupported(E ? E->getExprLoc() : S->getBeginLoc(), What);
   return B.zero(E ? type(E) : Types.voidType());
 }
 
@@ -51,8 +50,7 @@ void FunctionLowering::finish(clang::SourceRange Range,
   if (Error && !(isProbing() && Parsed.Body))
     refuse(Error->Loc, Error->Text);
   else if (!Parsed.Body && ModuleLowering::definitionOf(Lowered.Source))
-    refuse(Source->getLocation(),
-           message(Diag::Unsupported, "code with an error"));
+    unsupported(Source->getLocation(), "code with an error");
   else
     Target.Body = B.collect([&] {
       B.emit(B.scope(Body));

@@ -74,7 +74,7 @@ void FunctionLowering::clause(const clang::OMPClause *C, std::string &Text,
   case omp::OMPC_relaxed:
     break;
   default:
-    refuse(C->getBeginLoc(), message(Diag::Unsupported, "this OpenMP clause"));
+    unsupported(C->getBeginLoc(), "this OpenMP clause");
   }
   Text += " " + omp::getOpenMPClauseName(Kind).str();
   if (!Arguments.empty())

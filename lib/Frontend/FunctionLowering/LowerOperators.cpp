@@ -38,6 +38,12 @@ static const Expr *unrounded(const clang::ASTContext &Context,
              : Value;
 }
 
+const Expr *FunctionLowering::negated(const Expr *Value) {
+  return Value->K == Op::Int     ? B.integer(Value->Ty, -Value->Bits)
+         : Value->K == Op::Float ? B.real(Value->Ty, -Value->asFloat())
+                                 : B.make(Op::Negate, Value->Ty, Value);
+}
+
 const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
                                          const Expr *Left, const Expr *Right,
                                          clang::QualType Pointer) {
@@ -72,8 +78,7 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
   if (Scaled || K == Op::Sub || Right->Ty->isBool() || Right->Ty->Bits > 64)
     Right = B.binary(Op::Mul, B.cast(Right, Types.i64()), Scale);
   if (K == Op::Sub)
-    Right = Right->K == Op::Int ? B.integer(Right->Ty, -Right->Bits)
-                                : B.make(Op::Negate, Right->Ty, Right);
+    Right = negated(Right);
   return B.cast(B.offset(Left, Right), Ty);
 }
 
@@ -170,19 +175,14 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
   }
   const Expr *X = value(Sub);
   bool Minus = E->getOpcode() == clang::UO_Minus;
-  auto Negated = [&](const Expr *V) {
-    return V->K == Op::Int     ? B.integer(V->Ty, -V->Bits)
-           : V->K == Op::Float ? B.real(V->Ty, -V->asFloat())
-                               : B.make(Op::Negate, V->Ty, V);
-  };
   if (isHalf(Ty))
     return B.cast(
-        Negated(B.cast(unrounded(Context, Sub, X), Types.floatType(32))), Ty);
+        negated(B.cast(unrounded(Context, Sub, X), Types.floatType(32))), Ty);
   if (!Ty->Complex)
-    return Minus ? Negated(X) : B.make(Op::Complement, Ty, X);
+    return Minus ? negated(X) : B.make(Op::Complement, Ty, X);
   X = B.share("z", X);
-  return B.aggregate(Ty, {Minus ? Negated(B.member(X, 0)) : B.member(X, 0),
-                          Negated(B.member(X, 1))});
+  return B.aggregate(Ty, {Minus ? negated(B.member(X, 0)) : B.member(X, 0),
+                          negated(B.member(X, 1))});
 }
 
 const Expr *FunctionLowering::logical(const clang::BinaryOperator *E) {

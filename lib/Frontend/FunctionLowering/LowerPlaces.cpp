@@ -13,10 +13,10 @@ const Expr *FunctionLowering::through(const Expr *Pointer,
                                       clang::QualType Pointee) {
   const auto *Alias = Pointee->getAs<clang::TypedefType>();
   if (Alias && Alias->getDecl()->hasAttr<clang::MayAliasAttr>())
-    refuse({}, message(Diag::Unsupported, "'may_alias'"));
+    unsupported(clang::SourceLocation(), "'may_alias'");
   if (Alias && Pointee->isScalarType() &&
       Context.getTypeAlign(Pointee) < 8 * type(Pointee)->Align)
-    refuse({}, message(Diag::Unsupported, "a typedef that lowers alignment"));
+    unsupported(clang::SourceLocation(), "a typedef that lowers alignment");
   const Expr *Place = B.deref(B.cast(Pointer, Types.pointer(type(Pointee))));
   if (!Pointee.isVolatileQualified() || holderOf(Place) ||
       Place->Ty->isAggregate())
@@ -43,7 +43,7 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
   const auto *V = dyn_cast<clang::VarDecl>(D);
   const Expr *Place = Places.lookup(D);
   auto Refuse = [&](const Twine &What) {
-    refuse(Loc, message(Diag::Unsupported, What.str()));
+    unsupported(Loc, What);
     Place = B.use(B.variable("refused", type(D->getType())));
   };
   if (Place) {

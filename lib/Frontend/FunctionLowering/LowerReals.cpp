@@ -108,19 +108,15 @@ const Expr *FunctionLowering::contracted(const clang::Expr *Written,
       !(Given.allowFPContractWithinStatement() ||
         Given.allowFPContractAcrossStatement()))
     return evaluated(Sum);
-  auto Negated = [&](const Expr *X) {
-    return X->K == Op::Float ? B.real(X->Ty, -X->asFloat())
-                             : B.make(Op::Negate, X->Ty, X);
-  };
   bool OnLeft = isProduct(Sum->operand(0)), Subtracts = Sum->K == Op::Sub;
   const Expr *Product = Sum->operand(!OnLeft), *Addend = Sum->operand(OnLeft);
   bool Negative = (Product->K == Op::Negate) != (Subtracts && !OnLeft);
   if (Product->K == Op::Negate)
     Product = Product->operand(0);
   return B.make(Op::MulAdd, Sum->Ty,
-                {Negative ? Negated(Product->operand(0)) : Product->operand(0),
+                {Negative ? negated(Product->operand(0)) : Product->operand(0),
                  Product->operand(1),
-                 Subtracts && OnLeft ? Negated(Addend) : Addend});
+                 Subtracts && OnLeft ? negated(Addend) : Addend});
 }
 
 const Expr *FunctionLowering::conversion(const clang::CastExpr *E) {

@@ -84,15 +84,13 @@ static bool destructionShows(clang::QualType T) {
 
 void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
   const clang::Expr *Init = D->getInit();
-  auto Refuse = [&](StringRef What) {
-    refuse(D->getLocation(), message(Diag::Unsupported, What));
-  };
   if ((D->isUsed() || (Init && Init->HasSideEffects(Context))) &&
       !Unit.global(D)->Init)
-    Refuse("a static local whose initialiser is not constant");
+    unsupported(D->getLocation(),
+                "a static local whose initialiser is not constant");
   // Nothing would have the host call it at exit.
   else if (destructionShows(D->getType()))
-    Refuse("a static local that has a destructor");
+    unsupported(D->getLocation(), "a static local that has a destructor");
   if (Unit.Choices && Init)
     forEachNode(Init, [&](const clang::Stmt *S) {
       if (const auto *F = calleeOf(S); F && isDeviceOnly(F))
@@ -116,13 +114,11 @@ void FunctionLowering::variable(const clang::VarDecl *D) {
     return;
   }
   if (V->Shared && D->hasExternalStorage())
-    refuse(D->getLocation(),
-           message(Diag::Unsupported, "shared memory that a launch sizes"));
+    unsupported(D->getLocation(), "shared memory that a launch sizes");
   if (D->hasAttr<clang::CleanupAttr>())
-    refuse(D->getLocation(), message(Diag::Unsupported, "a cleanup function"));
+    unsupported(D->getLocation(), "a cleanup function");
   if (T->isArrayType() && !T->isConstantSizeType() && !T.isTrivialType(Context))
-    refuse(D->getLocation(), message(Diag::Unsupported,
-                                     "an array of objects of variable length"));
+    unsupported(D->getLocation(), "an array of objects of variable length");
   if (T->isArrayType() && !T->isConstantSizeType()) {
     // In C, a `const int` makes a length variable, though it is known.
     const Expr *Length = extent(T);
@@ -223,13 +219,12 @@ void FunctionLowering::loop(const clang::Stmt *S, const clang::VarDecl *Tested,
     }
     B.emit(std::move(Iteration));
   });
-  Stmt Loop = B.collect([&] {
-                 B.emitLoop(Test, std::move(Inside), std::move(Next));
-               }).front();
+  Stmt &Loop = B.emit(Stmt::Loop, Test);
+  Loop.Bodies.push_back(std::move(Inside));
+  Loop.Bodies.push_back(std::move(Next));
   Loop.Simd =
       isa<clang::ForStmt>(S) &&
       isWrittenByMacro(S->getBeginLoc(), Unit.Options.SimdMacros, Context);
-  B.emit(std::move(Loop));
 }
 
 void FunctionLowering::returnStatement(const clang::ReturnStmt *S) {

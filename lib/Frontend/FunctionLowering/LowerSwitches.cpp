@@ -43,21 +43,19 @@ static void hoistSharedVariables(Builder &B, Block &Cases) {
   VariableSet Shared = addressedVariables(Cases);
   for (const Stmt &Case : Cases)
     Shared.set_union(freeVariables(Case));
-  for (Stmt &Case : Cases)
-    Case.Bodies[0] = [&] {
-      Block Kept;
-      for (Stmt &S : Case.Bodies[0]) {
-        if (S.K != Stmt::Declare || !Shared.contains(S.Var)) {
-          Kept.push_back(std::move(S));
-          continue;
-        }
-        B.declare(S.Var);
-        if (!S.Operands.empty())
-          append_range(
-              Kept, B.collect([&] { B.assign(B.use(S.Var), S.operand(0)); }));
+  for (Stmt &Case : Cases) {
+    Block &Kept = Case.Bodies[0];
+    for (Stmt &S : std::exchange(Kept, {})) {
+      if (S.K != Stmt::Declare || !Shared.contains(S.Var)) {
+        Kept.push_back(std::move(S));
+        continue;
       }
-      return Kept;
-    }();
+      B.declare(S.Var);
+      if (!S.Operands.empty())
+        append_range(Kept,
+                     B.collect([&] { B.assign(B.use(S.Var), S.operand(0)); }));
+    }
+  }
 }
 
 void FunctionLowering::switchByJumps(const clang::SwitchStmt *S,

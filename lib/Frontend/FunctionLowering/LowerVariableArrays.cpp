@@ -9,7 +9,7 @@ using namespace llvm;
 namespace offloadcc {
 
 void FunctionLowering::evaluateSizes(clang::QualType T) {
-  while (T->isVariablyModifiedType()) {
+  for (; !T.isNull() && T->isVariablyModifiedType(); T = innerType(T))
     if (const auto *Array = Context.getAsVariableArrayType(T))
       if (const clang::Expr *Length = Array->getSizeExpr();
           Length && !ArrayLengths.contains(Length) && !folded(Length) &&
@@ -17,13 +17,6 @@ void FunctionLowering::evaluateSizes(clang::QualType T) {
         const Expr *Held = B.hold("length", B.cast(value(Length), Types.i64()));
         ArrayLengths[Length] = Held;
       }
-    if (T->isArrayType())
-      T = Context.getAsArrayType(T)->getElementType();
-    else if (T->isPointerOrReferenceType())
-      T = T->getPointeeType();
-    else
-      return;
-  }
 }
 
 /// Whether a length of the host's reads only variables that still hold what

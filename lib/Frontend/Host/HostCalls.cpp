@@ -64,11 +64,8 @@ public:
       Sizes.push_back(number(Size, Context.UnsignedLongTy));
     clang::Expr *Arguments = addresses();
     PresumedLoc At = Context.getSourceManager().getPresumedLoc(Loc);
-    std::string Text =
-        Location{At.getFilename(), At.getLine(), At.getColumn()}.str();
-    clang::Expr *Where = StringLiteral::Create(
-        Context, Text, StringLiteralKind::Ordinary, /*Pascal=*/false,
-        Context.getStringLiteralArrayType(Context.CharTy, Text.size()), Loc);
+    clang::Expr *Where = Context.getPredefinedStringLiteralFromCache(
+        Location{At.getFilename(), At.getLine(), At.getColumn()}.str());
     return call("offloadcc_spawn", Handle,
                 {function(Symbol, Context.VoidTy, Arguments->getType()),
                  Arguments, array(Sizes, Context.UnsignedLongTy),
@@ -161,8 +158,9 @@ void replaceKernel(ASTContext &Context, FunctionDecl *Kernel,
                                        Kernel->getBody()->getEndLoc()));
 }
 
-void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
+void replaceStatement(ASTContext &Context, const Region &R,
                       const HostInterface::Entry &Entry) {
+  const Marked &Block = *R.Statement;
   llvm::StringMap<const ValueDecl *> Variables;
   forEachHostVariable(R.Function, nullptr, [&](const VarDecl *D) {
     Variables[declarationKey(D)] = D;
@@ -188,16 +186,16 @@ void replaceStatement(ASTContext &Context, const Region &R, const Marked &Block,
   std::vector<uint64_t> Sizes;
   for (const std::string &Key : Entry.Arguments) {
     Sizes.push_back(Listed.lookup(Key));
-    if (Key == ThisKey)
+    if (Key == ThisKey) {
       Call.addThis();
-    else if (const ValueDecl *D = Variables.lookup(Key))
+    } else if (const ValueDecl *D = Variables.lookup(Key)) {
       Call.addAddress(D);
-    else if (const VariableArrayType *Array = Arrays.lookup(Key))
-      Call.addSize(QualType(Array, 0));
-    else
-      Call.addNull();
-    if (const ValueDecl *D = Variables.lookup(Key))
       checkType(D, Entry.Types);
+    } else if (const VariableArrayType *Array = Arrays.lookup(Key)) {
+      Call.addSize(QualType(Array, 0));
+    } else {
+      Call.addNull();
+    }
   }
   for (clang::Stmt *&Part : Block.Whole->body())
     Part = new (Context) NullStmt(Block.Whole->getBeginLoc());
@@ -226,7 +224,7 @@ void replaceRegions(ASTContext &Context, ArrayRef<Region> Regions,
     }
     const HostInterface::Entry &Entry = Found->second;
     if (R.Statement)
-      replaceStatement(Context, R, *R.Statement, Entry);
+      replaceStatement(Context, R, Entry);
     else
       replaceKernel(Context, R.Function, Entry.Symbol);
   }

@@ -35,15 +35,18 @@ takeDeclarations(llvm::Module &Host) {
   return Values;
 }
 
-static void addGlobals(const Module &M, SetVector<Global *> &Found) {
-  auto Add = [&](const Expr *E) {
+static auto globalCollector(SetVector<Global *> &Found) {
+  return [&Found](const Expr *E) {
     if (E->Object)
       Found.insert(E->Object);
   };
+}
+
+static void addGlobals(const Module &M, SetVector<Global *> &Found) {
   for (const Function *F : allFunctions(M))
-    forEachExpr(F->Body, Add);
+    forEachExpr(F->Body, globalCollector(Found));
   for (const IndirectCallee &Callee : M.Callees)
-    forEachExpr(Callee.Key, Add);
+    forEachExpr(Callee.Key, globalCollector(Found));
 }
 
 void exposeLibrarySymbols(llvm::Module &Host, HostInterface &Interface,
@@ -81,10 +84,7 @@ void exposeLibrarySymbols(llvm::Module &Host, HostInterface &Interface,
   std::vector<GlobalValue *> Kept;
   auto AddInitialiser = [&](const Global *G) {
     if (G->Init)
-      forEachExpr(G->Init, [&](const Expr *E) {
-        if (E->Object)
-          Used.insert(E->Object);
-      });
+      forEachExpr(G->Init, globalCollector(Used));
   };
   for (size_t I = 0; I < Used.size(); ++I) {
     Global *G = Used[I];

@@ -140,22 +140,16 @@ Global *ModuleLowering::virtualTable(const clang::CXXRecordDecl *Class,
 }
 
 Global *ModuleLowering::typeInfo(clang::QualType T, const Type *Record) {
-  clang::Qualifiers Dropped;
   std::string Name;
   raw_string_ostream Out(Name);
   std::unique_ptr<clang::MangleContext>(Context.createMangleContext())
       ->mangleCXXRTTIName(
-          Context.getUnqualifiedArrayType(T.getNonReferenceType(), Dropped),
-          Out);
+          Context.getUnqualifiedArrayType(T.getNonReferenceType()), Out);
   if (Global *Known = BySymbol.lookup(Name))
     return Known;
   StringRef Text = StringRef(Name).drop_front(strlen("_ZTS"));
   const Expr *First = B.member(
-      B.use(global(clang::StringLiteral::Create(
-          Context, Text, clang::StringLiteralKind::Ordinary, /*Pascal=*/false,
-          Context.getStringLiteralArrayType(Context.CharTy, Text.size()),
-          clang::SourceLocation()))),
-      0);
+      B.use(global(Context.getPredefinedStringLiteralFromCache(Text))), 0);
   return BySymbol[Name] =
              literal("type_info",
                      B.aggregate(Record, {B.zero(Record->member(0)),

@@ -1,3 +1,4 @@
+#include "../AST/HostVariables.h"
 #include "ModuleLowering.h"
 
 using namespace llvm;
@@ -12,18 +13,16 @@ static bool isUsualFloat(const clang::ASTContext &Context, clang::QualType T) {
 }
 
 /// Whether it has more levels of pointers and arrays than the IR's text takes.
-static bool isTooDeep(const clang::Type *T) {
+static bool isTooDeep(clang::QualType T) {
   constexpr unsigned MaxLevels = 4000;
   unsigned Levels = 0;
   for (; T->isPointerType() || T->isArrayType(); ++Levels)
-    T = T->isArrayType()
-            ? T->getAsArrayTypeUnsafe()->getElementType().getTypePtr()
-            : T->getPointeeType().getTypePtr();
+    T = innerType(T);
   return Levels > MaxLevels;
 }
 
 bool ModuleLowering::isSupported(clang::QualType T) {
-  if (isTooDeep(T.getNonReferenceType().getTypePtr()))
+  if (isTooDeep(T.getNonReferenceType()))
     return false;
   T = Context.getBaseElementType(T.getNonReferenceType());
   if (const auto *Complex = T->getAs<clang::ComplexType>())
@@ -36,14 +35,16 @@ bool ModuleLowering::isSupported(clang::QualType T) {
          (T->isIntegralOrEnumerationType() && !T->isBitIntType());
 }
 
-const Type *ModuleLowering::bytes(const Twine &Name, uint64_t Size,
-                                  uint64_t Align) {
-  Type *Record = M.Types.declareRecord(Name.str());
+/// A record of bytes, for a type that the IR has no form for.
+static const Type *opaque(TypeTable &Types, clang::TypeInfoChars Info) {
+  uint64_t Size = Info.Width.getQuantity();
+  Type *Record = Types.declareRecord("opaque");
   Record->Nameless = true;
   std::vector<Field> Fields;
   if (Size != 0)
-    Fields.push_back({"bytes", M.Types.array(M.Types.byte(), Size), 0});
-  TypeTable::defineRecord(Record, std::move(Fields), Size, Align);
+    Fields.push_back({"bytes", Types.array(Types.byte(), Size), 0});
+  TypeTable::defineRecord(Record, std::move(Fields), Size,
+                          std::max<uint64_t>(Info.Align.getQuantity(), 1));
   return Record;
 }
 
@@ -53,10 +54,7 @@ static void addForm(clang::QualType T, std::string &Form,
   T = T.getCanonicalType();
   Form += T.getAsString() + ";";
   if (T->isArrayType() || T->isPointerOrReferenceType())
-    return addForm(T->isArrayType()
-                       ? T->getAsArrayTypeUnsafe()->getElementType()
-                       : T->getPointeeType(),
-                   Form, Seen);
+    return addForm(innerType(T), Form, Seen);
   const auto *Class = T->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition() || !Seen.insert(Class).second)
     return;
@@ -235,9 +233,8 @@ const Type *ModuleLowering::convert(clang::QualType T) {
   const Type *Result = nullptr;
   if (Key->isVoidType()) {
     Result = M.Types.voidType();
-  } else if (isTooDeep(Key)) {
-    Result = bytes("opaque", Context.getTypeSizeInChars(T).getQuantity(),
-                   Context.getTypeAlignInChars(T).getQuantity());
+  } else if (isTooDeep(T.getCanonicalType())) {
+    Result = opaque(M.Types, Context.getTypeInfoInChars(T));
   } else if (Key->isPointerOrReferenceType()) {
     clang::QualType To = Key->getPointeeType();
     // C cannot spell a member that points to an array of its own record.
@@ -262,22 +259,17 @@ const Type *ModuleLowering::convert(clang::QualType T) {
     Result = defined(Key->getAsRecordDecl());
   } else if (Key->isIncompleteType() || Key->isDependentType() ||
              Key->isPlaceholderType()) {
-    Result = bytes("opaque", 0, 1);
+    Result = opaque(M.Types, {});
   } else if (!isSupported(T)) {
-    Result = bytes("opaque", Context.getTypeSizeInChars(T).getQuantity(),
-                   Context.getTypeAlignInChars(T).getQuantity());
+    Result = opaque(M.Types, Context.getTypeInfoInChars(T));
   } else if (Key->isMemberDataPointerType()) {
     Result = M.Types.i64();
   } else if (Key->isMemberFunctionPointerType()) {
-    Type *&Shared = RecordsByForm["method"];
-    if (!Shared) {
-      Shared = M.Types.declareRecord("method_pointer");
-      TypeTable::defineRecord(
-          Shared,
-          {{"code", M.Types.u64(), 0}, {"adjustment", M.Types.i64(), 8}}, 16,
-          8);
-    }
-    Result = Shared;
+    if (!MethodPointer)
+      MethodPointer = M.Types.naturalRecord(
+          "method_pointer",
+          {{"code", M.Types.u64()}, {"adjustment", M.Types.i64()}});
+    Result = MethodPointer;
   } else if (const auto *Complex = dyn_cast<clang::ComplexType>(Key)) {
     const Type *Part = convert(Complex->getElementType());
     Type *Record =
@@ -300,11 +292,8 @@ const Type *ModuleLowering::convert(clang::QualType T) {
 
 const Type *ModuleLowering::type(clang::QualType T) {
   const Type *Result = convert(T);
-  while (!QueuedRecords.empty()) {
-    const clang::RecordDecl *D = QueuedRecords.back();
-    QueuedRecords.pop_back();
-    defined(D);
-  }
+  while (!QueuedRecords.empty())
+    defined(QueuedRecords.pop_back_val());
   return Result;
 }
 

@@ -171,8 +171,7 @@ void ModuleLowering::lowerOnce(ArrayRef<Region> Regions) {
     M.Roots.push_back(Entry);
   }
   while (!QueuedBodies.empty()) {
-    Duplicate D = std::move(QueuedBodies.back());
-    QueuedBodies.pop_back();
+    Duplicate D = QueuedBodies.pop_back_val();
     FunctionLowering(*this, *Functions[D], D).lowerFunction();
   }
 }

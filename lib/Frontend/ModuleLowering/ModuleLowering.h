@@ -143,7 +143,6 @@ private:
                       const std::string &Symbol);
 
   const Type *convert(clang::QualType T);
-  const Type *bytes(const llvm::Twine &Name, uint64_t Size, uint64_t Align);
   Type *declared(const clang::RecordDecl *D);
   const Type *defined(const clang::RecordDecl *D);
   std::string symbol(const clang::NamedDecl *D);
@@ -161,17 +160,18 @@ private:
   llvm::DenseSet<std::pair<const clang::Decl *, llvm::StringRef>> InFamily;
   bool IsLibrary = false;
   std::map<Duplicate, Function *> Functions, Externals;
-  std::vector<Duplicate> QueuedBodies;
+  llvm::SmallVector<Duplicate, 0> QueuedBodies;
   /// A function that is read again declares its statics and classes anew. These
   /// find the earlier ones, by symbol and by what a record consists of.
   llvm::StringMap<Global *> BySymbol;
   llvm::StringMap<Type *> RecordsByForm;
+  const Type *MethodPointer = nullptr, *TypeInfoRecord = nullptr;
   llvm::DenseMap<const void *, Global *> Globals;
   llvm::StringMap<Global *> Strings;
   llvm::DenseMap<const clang::Type *, const Type *> Types;
   llvm::DenseMap<const clang::Decl *, Type *> Records;
   llvm::DenseSet<const clang::Decl *> DefinedRecords;
-  std::vector<const clang::RecordDecl *> QueuedRecords;
+  llvm::SmallVector<const clang::RecordDecl *> QueuedRecords;
   llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>, Slot>
       Slots;
 };

@@ -124,9 +124,8 @@ VirtualTable VirtualTables::table(Stage In, const CXXRecordDecl *Part,
   auto Found =
       Layout.getAddressPoints().find({Part, CharUnits::fromQuantity(Offset)});
   // What does not depend on the whole object comes from the class's own table.
-  if (Found == Layout.getAddressPoints().end()) {
+  if (Found == Layout.getAddressPoints().end())
     return table({In.Class}, Part, Offset - In.Offset);
-  }
   size_t Point = Layout.getVTableOffset(Found->second.VTableIndex) +
                  Found->second.AddressPointIndex;
   const Type *Word = B.Types.u64();
