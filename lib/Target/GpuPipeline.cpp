@@ -1,4 +1,5 @@
 #include "offloadcc/Target/GpuPipeline.h"
+#include "Printer/Contents.h"
 #include "TargetPasses.h"
 
 using namespace llvm;
@@ -30,9 +31,7 @@ void legaliseForGpu(Module &M, const Target &T, const Abilities &Can,
 
 std::string printKernels(Module &M, const Dialect &D,
                          const TargetOptions &Options) {
-  std::vector<Function *> Kernels = reachableFunctions(M.Roots);
-  erase_if(Kernels,
-           [](const Function *F) { return F->Role != Function::Kernel; });
+  std::vector<Function *> Kernels = kernelsOf(M);
   erase_if(M.Roots,
            [](const Function *F) { return F->Role != Function::Host; });
   SourcePrinter Printer(D);

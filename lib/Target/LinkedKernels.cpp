@@ -1,3 +1,4 @@
+#include "Printer/Contents.h"
 #include "TargetPasses.h"
 #include "offloadcc/Target/GpuPipeline.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,14 +22,6 @@ static void takeArgumentsByAddress(Builder &B, Function &Kernel) {
     B.emit(std::move(Kernel.Body));
   });
   Kernel.Parameters = {Kernel.Parameters.front(), List};
-}
-
-static std::vector<Function *> launchedKernels(const Module &M) {
-  std::vector<Function *> Kernels = reachableFunctions(M.Roots);
-  erase_if(Kernels, [](const Function *F) {
-    return F->Role != Function::Kernel || F->Exported;
-  });
-  return Kernels;
 }
 
 void takeArgumentsByAddress(Module &M) {

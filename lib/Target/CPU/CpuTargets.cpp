@@ -157,12 +157,12 @@ private:
     Code.Flags.emplace_back(Option);
 #include "offloadcc/IR/FloatRules.def"
     }
-    if (M.Wraps)
+    if (M.Wraps) {
       Code.Source +=
           "#ifndef __clang__\n#pragma GCC optimize(\"wrapv\")\n#endif\n\n";
-    Code.Source += Printer.finish(Options);
-    if (M.Wraps)
       Code.Flags.emplace_back("-fwrapv");
+    }
+    Code.Source += Printer.finish(Options);
     if (Parallel)
       append_values(Code.Flags, "-fopenmp", "-include",
                     "offloadcc/device/openmp.h");

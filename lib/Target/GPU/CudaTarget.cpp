@@ -83,9 +83,7 @@ public:
     if (anyTypeIn(Functions, [](const Type *T) { return T->Bits == 128; }))
       Code.Flags.emplace_back("--device-int128");
     // Only nvcc needs the header, and only NVRTC lacks it.
-    if (any_of(Functions, [](const Function *F) {
-          return contains(F->Body, Stmt::Print);
-        }))
+    if (!functionsReaching(Functions, Stmt::Print).empty())
       Code.Source = "#ifdef __NVCC__\n#include <stdio.h>\n#endif\n\n";
     Code.Source += "namespace offloadcc_device {\n\n" +
                    supportCode(Options, "device/cuda.cuh");

@@ -27,47 +27,14 @@ bool isOpenCLType(StringRef Name) {
 }
 
 bool isInOpenCLFamily(StringRef Name) {
-  static constexpr StringLiteral Prefixes[] = {"as_",
-                                               "convert_",
-                                               "atom_",
-                                               "atomic_",
-                                               "native_",
-                                               "half_",
-                                               "fast_",
-                                               "cl_",
-                                               "cles_",
-                                               "clk_",
-                                               "CLK_",
-                                               "async_work_group_",
-                                               "work_group_",
-                                               "sub_group_",
-                                               "memory_",
-                                               "intel_",
-                                               "amd_",
-                                               "pocl_",
-                                               "vload",
-                                               "vstore",
-                                               "read_image",
-                                               "write_image",
-                                               "get_image",
-                                               "read_pipe",
-                                               "write_pipe",
-                                               "get_pipe",
-                                               "get_work",
-                                               "get_global",
-                                               "get_local",
-                                               "get_group",
-                                               "get_num",
-                                               "get_sub",
-                                               "get_max",
-                                               "get_enqueued",
-                                               "get_fence",
-                                               "get_kernel",
-                                               "get_default",
-                                               "reserve_read_pipe",
-                                               "reserve_write_pipe",
-                                               "commit_read_pipe",
-                                               "commit_write_pipe"};
+  constexpr StringLiteral List =
+      "as_ convert_ atom_ atomic_ native_ half_ fast_ cl_ cles_ clk_ CLK_ "
+      "async_work_group_ work_group_ sub_group_ memory_ intel_ amd_ pocl_ "
+      "vload vstore read_image write_image get_image read_pipe write_pipe "
+      "get_pipe get_work get_global get_local get_group get_num get_sub "
+      "get_max get_enqueued get_fence get_kernel get_default reserve_read_pipe "
+      "reserve_write_pipe commit_read_pipe commit_write_pipe";
+  static const auto Prefixes = to_vector(split(List, ' '));
   return any_of(Prefixes,
                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
@@ -75,35 +42,24 @@ bool isInOpenCLFamily(StringRef Name) {
 /// The keywords, types and built-in functions of OpenCL C, up to version 3.0.
 /// An implementation may define any of them as a macro.
 bool isReservedInOpenCL(StringRef Name) {
-  static const StringSet<> Words = [] {
-    SmallVector<StringRef> List;
-    SplitString("global local constant private generic kernel read_only "
-                "write_only read_write uniform "
-                "pipe complex imaginary vec_step kernel_exec size_t ptrdiff_t "
-                "sampler_t dev_sampler_t dev_image_t event_t queue_t "
-                "ndrange_t reserve_id_t barrier mem_fence read_mem_fence "
-                "write_mem_fence prefetch "
-                "wait_group_events to_global to_local to_private "
-                "enqueue_kernel enqueue_marker "
-                "retain_event release_event create_user_event is_valid_event "
-                "is_valid_reserve_id "
-                "set_user_event_status capture_event_profiling_info abs "
-                "abs_diff add_sat sub_sat hadd "
-                "rhadd clamp clz ctz mad mad24 mad_hi mad_sat max min mul24 "
-                "mul_hi popcount rotate "
-                "upsample bit_reverse bitfield_insert degrees radians mix step "
-                "smoothstep sign cross dot "
-                "distance length normalize any all select bitselect shuffle "
-                "shuffle2 isequal isnotequal "
-                "isgreater isgreaterequal isless islessequal islessgreater "
-                "isfinite isinf isnan isnormal "
-                "isordered isunordered signbit acospi asinpi atanpi atan2pi "
-                "cospi sinpi tanpi fract frexp "
-                "lgamma_r maxmag minmag modf nan pown powr remquo rootn rsqrt "
-                "sincos dot_acc_sat",
-                List);
-    return StringSet<>(from_range, List);
-  }();
+  constexpr StringLiteral List =
+      "global local constant private generic kernel read_only write_only "
+      "read_write uniform pipe complex imaginary vec_step kernel_exec size_t "
+      "ptrdiff_t sampler_t dev_sampler_t dev_image_t event_t queue_t ndrange_t "
+      "reserve_id_t barrier mem_fence read_mem_fence write_mem_fence prefetch "
+      "wait_group_events to_global to_local to_private enqueue_kernel "
+      "enqueue_marker retain_event release_event create_user_event "
+      "is_valid_event is_valid_reserve_id set_user_event_status "
+      "capture_event_profiling_info abs abs_diff add_sat sub_sat hadd rhadd "
+      "clamp clz ctz mad mad24 mad_hi mad_sat max min mul24 mul_hi popcount "
+      "rotate upsample bit_reverse bitfield_insert degrees radians mix step "
+      "smoothstep sign cross dot distance length normalize any all select "
+      "bitselect shuffle shuffle2 isequal isnotequal isgreater isgreaterequal "
+      "isless islessequal islessgreater isfinite isinf isnan isnormal "
+      "isordered isunordered signbit acospi asinpi atanpi atan2pi cospi sinpi "
+      "tanpi fract frexp lgamma_r maxmag minmag modf nan pown powr remquo "
+      "rootn rsqrt sincos dot_acc_sat";
+  static const StringSet<> Words(from_range, split(List, ' '));
   return Words.contains(Name) || isOpenCLType(Name) || isInOpenCLFamily(Name);
 }
 
@@ -140,10 +96,12 @@ bool hidesUnions(const Module &M) {
 /// vectorises, which breaks arithmetic on its addresses. It leaves a kernel
 /// alone that claims to use vectors already.
 StringRef kernelSpecifiers(const Module &M) {
-  bool TagsPrivate = anyExprIn(kernelCode(M), [](const Expr *E) {
+  auto Tags = [](const Expr *E) {
     return E->K == Op::Cast && E->operand(0)->Ty->isPointerTo(Space::Private) &&
            !E->Ty->isBool() && !E->Ty->isPointerTo(Space::Private);
-  });
+  };
+  bool TagsPrivate = any_of(
+      kernelCode(M), [&](const Function *F) { return anyExpr(F->Body, Tags); });
   return TagsPrivate ? "__kernel __attribute__((vec_type_hint(int4))) "
                      : "__kernel ";
 }

@@ -1,3 +1,4 @@
+#include "../Printer/Contents.h"
 #include "../TargetPasses.h"
 
 using namespace llvm;
@@ -30,9 +31,7 @@ static Variable *offsetBehind(const Stmt &S) {
 }
 
 void passPointersDirectly(Module &M, TargetCode &Code) {
-  for (Function *F : reachableFunctions(M.Roots)) {
-    if (F->Role != Function::Kernel || F->Exported)
-      continue;
+  for (Function *F : launchedKernels(M)) {
     MutableArrayRef<Variable *> AfterArena =
         MutableArrayRef(F->Parameters).drop_front();
     std::string Kinds(AfterArena.size(), 'v');

@@ -1,3 +1,4 @@
+#include "../Printer/Contents.h"
 #include "../TargetPasses.h"
 #include "offloadcc/Analysis/CountedLoop.h"
 
@@ -14,9 +15,8 @@ static bool isStridedLoop(const Stmt &S) {
 
 void addKernelsWithoutStride(Module &M, TargetCode &Code) {
   Builder B(M);
-  for (const Function *F : reachableFunctions(M.Roots)) {
-    if (F->Role != Function::Kernel || F->Exported ||
-        none_of(F->Body, isStridedLoop))
+  for (const Function *F : launchedKernels(M)) {
+    if (none_of(F->Body, isStridedLoop))
       continue;
     Function *Twin = copyFunction(B, *F);
     Twin->Symbol = F->Symbol + "_once";
@@ -32,9 +32,7 @@ void addKernelsWithoutStride(Module &M, TargetCode &Code) {
 
 void guardWholeGroups(Module &M) {
   Builder B(M);
-  for (Function *Twin : M.Roots) {
-    if (Twin->Role != Function::Kernel || Twin->Exported)
-      continue;
+  for (Function *Twin : launchedKernels(M))
     updateEachStmt(Twin->Body, [&](Stmt &S) {
       if (S.K != Stmt::Scope || S.Bodies[0].size() != 2)
         return;
@@ -48,7 +46,6 @@ void guardWholeGroups(Module &M) {
                                       B.Types.boolType(),
                                       Guard.operand(0)->Operands)};
     });
-  }
 }
 
 void keepStridesRolled(Module &M) {

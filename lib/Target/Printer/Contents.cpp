@@ -4,16 +4,17 @@ using namespace llvm;
 
 namespace offloadcc {
 
-std::vector<Function *> kernelCode(const Module &M) {
+std::vector<Function *> kernelsOf(const Module &M) {
   std::vector<Function *> Kernels = reachableFunctions(M.Roots);
   erase_if(Kernels,
            [](const Function *F) { return F->Role != Function::Kernel; });
-  return reachableFunctions(Kernels);
+  return Kernels;
 }
 
-bool anyExprIn(ArrayRef<Function *> Functions, ExprPredicate Matches) {
-  return any_of(Functions,
-                [&](const Function *F) { return anyExpr(F->Body, Matches); });
+std::vector<Function *> launchedKernels(const Module &M) {
+  std::vector<Function *> Kernels = kernelsOf(M);
+  erase_if(Kernels, [](const Function *F) { return F->Exported; });
+  return Kernels;
 }
 
 bool anyTypeIn(ArrayRef<Function *> Functions,

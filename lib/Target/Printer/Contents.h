@@ -7,10 +7,13 @@
 
 namespace offloadcc {
 
+std::vector<Function *> kernelsOf(const Module &M);
+/// Those that the runtime launches. Users launch the exported ones.
+std::vector<Function *> launchedKernels(const Module &M);
 /// The kernels of a module, and all that they call.
-std::vector<Function *> kernelCode(const Module &M);
-
-bool anyExprIn(llvm::ArrayRef<Function *> Functions, ExprPredicate Matches);
+inline std::vector<Function *> kernelCode(const Module &M) {
+  return reachableFunctions(kernelsOf(M));
+}
 
 /// Whether such a type is printed with these functions, be it only as a field
 /// of something that they point to.

@@ -16,30 +16,20 @@ static bool isLikeOurType(StringRef Name) {
 }
 
 static bool isReservedEverywhere(StringRef Name) {
-  static const StringSet<> Words = [] {
-    SmallVector<StringRef> List;
-    SplitString("alignas alignof and and_eq asm auto bitand bitor bool break "
-                "case catch char char8_t "
-                "char16_t char32_t class co_await co_return co_yield compl "
-                "concept const const_cast "
-                "consteval constexpr constinit continue decltype default "
-                "delete do double dynamic_cast "
-                "else enum explicit export extern false float for friend goto "
-                "if inline int long mutable "
-                "namespace new noexcept not not_eq nullptr operator or or_eq "
-                "private protected public "
-                "register reinterpret_cast requires restrict return short "
-                "signed sizeof static "
-                "static_assert static_cast struct switch template this "
-                "thread_local throw true try typedef "
-                "typeid typename typeof typeof_unqual union unsigned using "
-                "virtual void volatile wchar_t "
-                "while xor xor_eq main printf memcpy memmove memset memcmp "
-                "bcmp fflush dprintf sincos "
-                "sincosf assert errno linux unix i386 defined",
-                List);
-    return StringSet<>(from_range, List);
-  }();
+  constexpr StringLiteral List =
+      "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
+      "char char8_t char16_t char32_t class co_await co_return co_yield compl "
+      "concept const const_cast consteval constexpr constinit continue "
+      "decltype default delete do double dynamic_cast else enum explicit "
+      "export extern false float for friend goto if inline int long mutable "
+      "namespace new noexcept not not_eq nullptr operator or or_eq private "
+      "protected public register reinterpret_cast requires restrict return "
+      "short signed sizeof static static_assert static_cast struct switch "
+      "template this thread_local throw true try typedef typeid typename "
+      "typeof typeof_unqual union unsigned using virtual void volatile wchar_t "
+      "while xor xor_eq main printf memcpy memmove memset memcmp bcmp fflush "
+      "dprintf sincos sincosf assert errno linux unix i386 defined";
+  static const StringSet<> Words(from_range, split(List, ' '));
   // Capitals are for macros, and so is a last underscore in our own.
   bool LikeMacro = Name.size() > 2 && Name.upper() == Name;
   return Words.contains(Name) || LikeMacro || Name.ends_with("_") ||

@@ -205,11 +205,8 @@ void TypePrinter::prepare(const Type *T) {
   if (!T->Element && !T->isRecord())
     return;
   spell(T);
-  while (!Undefined.empty()) {
-    const Type *Record = Undefined.back();
-    Undefined.pop_back();
-    define(Record);
-  }
+  while (!Undefined.empty())
+    define(Undefined.pop_back_val());
 }
 
 const std::string &TypePrinter::fieldName(const Type *Record, uint64_t I) {

@@ -50,7 +50,7 @@ private:
   const Dialect &D;
   Names &Scope;
   std::map<const Type *, Layout> Records;
-  std::vector<const Type *> Undefined;
+  llvm::SmallVector<const Type *> Undefined;
   llvm::StringSet<> Vectors;
   std::string Declarations, Definitions;
   bool ChecksSizes = false;
