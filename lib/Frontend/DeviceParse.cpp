@@ -1,5 +1,4 @@
 #include "DeviceParse.h"
-#include "AST/HostVariables.h"
 #include "AST/WrittenSpaces.h"
 #include "Dialects/WithDialects.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -40,14 +39,6 @@ outsideFunctions(clang::ASTContext &Context, std::vector<ParseError> Errors) {
           Errors, [&](const ParseError &E) { return E.liesIn(Body, Sources); });
     });
   return Errors;
-}
-
-void noteHostVariables(ArrayRef<Region> Regions, HostInterface &Host) {
-  for (const Region &R : Regions)
-    if (R.Statement)
-      forEachHostVariable(R.Function, nullptr, [&](const clang::VarDecl *D) {
-        Host.HostVariables.insert(declarationKey(D));
-      });
 }
 
 DeviceCode parseForDevice(

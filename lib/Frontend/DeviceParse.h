@@ -5,9 +5,6 @@
 
 namespace offloadcc {
 
-/// Notes the variables around the regions, as the host's context reads them.
-void noteHostVariables(llvm::ArrayRef<Region> Regions, HostInterface &Host);
-
 /// Parses a file only for the device code of one context, and lowers that.
 /// Prints nothing. `OnParsed` sees the regions before they are lowered.
 DeviceCode parseForDevice(

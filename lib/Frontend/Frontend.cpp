@@ -64,8 +64,7 @@ private:
     DeviceCode Code = parseForDevice(
         Invocation, Options, Device, Interface,
         [&](clang::ASTContext &Context, ArrayRef<Region> Regions) {
-          Interface.UnitId = unitId(Context.getSourceManager());
-          noteHostVariables(Regions, Interface);
+          noteHostReading(Context, Regions);
           How.Mentions = mentionsOfCaptures(Regions);
         });
     Printer.print(Code.ParseErrors);
@@ -154,6 +153,16 @@ private:
     return utohexstr(xxh3_64bits(Identity.str()) >> 16, /*LowerCase=*/true, 12);
   }
 
+  /// Notes what the other contexts take from the first reading.
+  void noteHostReading(clang::ASTContext &Context, ArrayRef<Region> Regions) {
+    Interface.UnitId = unitId(Context.getSourceManager());
+    for (const Region &R : Regions)
+      if (R.Statement)
+        forEachHostVariable(R.Function, nullptr, [&](const clang::VarDecl *D) {
+          Interface.HostVariables.insert(declarationKey(D));
+        });
+  }
+
   void split(clang::ASTContext &Context) {
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
@@ -175,8 +184,7 @@ private:
     if (Regions.empty() && IsReadAgain && Context.getLangOpts().CPlusPlus)
       numberLambdas(Context.getTranslationUnitDecl(), Interface.Lambdas);
     if (How.For == Reading::Both) {
-      Interface.UnitId = unitId(Context.getSourceManager());
-      noteHostVariables(Regions, Interface);
+      noteHostReading(Context, Regions);
       Result.HostIR = std::make_shared<Module>();
       ModuleLowering Lowering(Context, *Result.HostIR, Interface, Options, How,
                               {});

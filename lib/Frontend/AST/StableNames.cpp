@@ -31,7 +31,7 @@ std::string declarationKey(const clang::NamedDecl *D) {
   bool InFunction = D->getParentFunctionOrMethod() && !D->hasLinkage();
   if (!InFunction)
     return clang::ASTNameGenerator(Context).getName(D);
-  std::string Key = identifier(D, "unnamed");
+  std::string Key = identifier(D);
   // It may have a variable of the same name and place behind it.
   if (isa<clang::BindingDecl>(D))
     Key += ":binding";

@@ -8,7 +8,8 @@
 namespace offloadcc {
 
 /// A declaration's name as an identifier of C.
-std::string identifier(const clang::NamedDecl *D, llvm::StringRef IfUnnamed);
+std::string identifier(const clang::NamedDecl *D,
+                       llvm::StringRef IfUnnamed = "unnamed");
 
 std::string declarationKey(const clang::NamedDecl *D);
 

@@ -91,7 +91,8 @@ static Fit fits(const clang::FunctionDecl *F, ArrayRef<std::string> Arguments,
     Fit One = fits(Letters, WantsOuter);
     if (One == Fit::No && Mismatch.empty())
       Mismatch = (Name + (WantsOuter ? " is local" : " is outer")).str();
-    All = std::max(All, One);
+    if (All != Fit::No && One != Fit::Yes)
+      All = One;
   };
   if (hasThis(F)) {
     StringRef Letters = Arguments.consume_front();

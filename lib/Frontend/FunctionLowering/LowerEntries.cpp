@@ -41,7 +41,7 @@ static bool mayKnowItself(const clang::VarDecl *D) {
 }
 
 const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
-  std::string Key = declarationKey(D), Name = identifier(D, "unnamed");
+  std::string Key = declarationKey(D), Name = identifier(D);
   if (!Unit.Host.HostVariables.contains(Key))
     refuse({}, message(Diag::UnknownToHost, Name));
   clang::QualType T = D->getType();
@@ -92,7 +92,7 @@ void FunctionLowering::copyIn(const clang::CompoundStmt *List) {
     }
     Variable *Copy = nullptr;
     if (D->hasLocalStorage() || Asynchronous) {
-      Copy = argument(identifier(D, "unnamed"), type(E), declarationKey(D));
+      Copy = argument(identifier(D), type(E), declarationKey(D));
       if (Copy->Ty->isArray()) {
         Copy->ByAddress = true;
         Copy->Extent = Copy->Ty->Size;
@@ -100,7 +100,7 @@ void FunctionLowering::copyIn(const clang::CompoundStmt *List) {
         Copy = B.hold(Copy->Name, B.deref(B.use(Copy)))->Var;
       }
     } else {
-      Copy = B.hold(identifier(D, "unnamed"), place(E))->Var;
+      Copy = B.hold(identifier(D), place(E))->Var;
     }
     Copy->Loc = Unit.location(E->getExprLoc());
     Places[D] = D->getType()->isReferenceType() ? B.addressOf(B.use(Copy))

@@ -13,7 +13,7 @@ Variable *FunctionLowering::variableFor(ModuleLowering &Unit,
   if (isa<clang::ParmVarDecl>(D) && isPassedInMemory(T))
     Ty = Unit.M.Types.pointer(Ty);
   return Unit.M.addVariable(
-      {.Name = identifier(D, "unnamed"),
+      {.Name = identifier(D),
        .Ty = Ty,
        .Loc = Unit.location(D->getLocation()),
        .Restrict = T.isRestrictQualified() && Ty->isPointer(),

@@ -18,8 +18,7 @@ static bool fillsWithZero(ModuleLowering &Unit, const clang::InitListExpr *E) {
   const clang::Expr *Filler = E->getArrayFiller();
   if (!Filler || !isa<clang::ImplicitValueInitExpr>(Filler))
     return !Filler;
-  const Expr *Value = Unit.zero(Filler->getType());
-  return Value->K != Op::Aggregate && Value->asInt() != -1;
+  return !holdsNullMember(Unit.zero(Filler->getType()));
 }
 
 bool FunctionLowering::mentions(const clang::Expr *E,

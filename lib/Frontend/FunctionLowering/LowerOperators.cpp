@@ -50,6 +50,7 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
   Op K = operatorFor(Kind);
   if (Left->Ty->Complex || Right->Ty->Complex)
     return complexArithmetic(K, Left, Right);
+  // The only other records with built-in operators are pointers to methods.
   if (Left->Ty->Fields.size() == 2)
     return K == Op::Eq ? sameMethod(Left, Right)
                        : B.negation(sameMethod(Left, Right));

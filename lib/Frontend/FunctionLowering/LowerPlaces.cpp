@@ -47,6 +47,7 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
     Place = B.use(B.variable("refused", type(D->getType())));
   };
   if (Place) {
+    // It is a local, or has been captured before.
   } else if (!V || (V->hasLocalStorage() && !Around)) {
     Refuse("this use of '" + D->getNameAsString() + "'");
   } else if (V->hasLocalStorage()) {

@@ -5,10 +5,9 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static StringRef markerFor(Lifetime Until) {
-  static constexpr StringLiteral Texts[] = {"argument", "temporary", "scope",
-                                            "result"};
-  return Texts[static_cast<unsigned>(Until)];
+/// A marker is a scope with this text.
+static std::string markerFor(Lifetime Until) {
+  return "lifetime " + std::to_string(to_underlying(Until));
 }
 
 static bool isMarker(const Stmt &S) {

@@ -15,8 +15,7 @@ static void nameSharedDeclarations(ASTContext &Context,
   auto MayBeShared = [&](const DeclaratorDecl *D) {
     const auto *V = dyn_cast<VarDecl>(D);
     return (V ? V->hasGlobalStorage() : isa<FunctionDecl>(D)) &&
-           !D->isTemplated() &&
-           Host.SymbolNames.contains(identifier(D, "unnamed"));
+           !D->isTemplated() && Host.SymbolNames.contains(identifier(D));
   };
   std::vector<std::pair<DeclaratorDecl *, StringRef>> Shared;
   for (DeclaratorDecl *D : findDecls<DeclaratorDecl>(
@@ -44,8 +43,9 @@ void requestSharedSymbols(ASTContext &Context, ASTConsumer &Host,
   // The host may call through an object that only device code constructs.
   forEachDynamicClass(Context, nullptr, [&](CXXRecordDecl *Class) {
     if (isConstructedHere(Class) && !Context.getCurrentKeyFunction(Class) &&
-        Class->getTemplateSpecializationKind() <
-            TSK_ExplicitInstantiationDeclaration &&
+        !llvm::is_contained({TSK_ExplicitInstantiationDeclaration,
+                             TSK_ExplicitInstantiationDefinition},
+                            Class->getTemplateSpecializationKind()) &&
         Interface.Addresses.contains(tableSymbol(Class)))
       Host.HandleVTable(Class);
   });

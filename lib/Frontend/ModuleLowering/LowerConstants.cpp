@@ -185,14 +185,14 @@ const Expr *ModuleLowering::zero(clang::QualType T) {
   if (const clang::ArrayType *Array = Context.getAsArrayType(T);
       Array && Ty->isArray()) {
     const Expr *Element = zero(Array->getElementType());
-    if (Element->K == Op::Aggregate || Element->asInt() == -1)
+    if (holdsNullMember(Element))
       Members.assign(Ty->Count, Element);
   } else if (const auto *Class = T->getAsCXXRecordDecl();
              Class && Class->hasDefinition() && !Ty->Union) {
     auto Set = [&](const clang::Decl *Member, clang::QualType MemberType) {
       const Expr *Part = zero(MemberType);
       std::optional<unsigned> I = slot(Class, Member).Field;
-      if (!I || (Part->K != Op::Aggregate && Part->asInt() != -1))
+      if (!I || !holdsNullMember(Part))
         return;
       while (Members.size() <= *I)
         Members.push_back(B.zero(Ty->member(Members.size())));

@@ -29,7 +29,7 @@ std::string ModuleLowering::symbol(const clang::NamedDecl *D) {
     return Symbol;
   }
   std::string Key = declarationKey(D);
-  Host.SymbolNames.insert(identifier(D, "unnamed"));
+  Host.SymbolNames.insert(identifier(D));
   std::string &Symbol = Host.Symbols[Key];
   if (Symbol.empty())
     Symbol = D->isExternallyVisible() ? Mangler.getName(D) : ownSymbol(Key);
@@ -50,7 +50,7 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
     Initialised = Definition;
   clang::QualType T =
       (Initialised ? Initialised : D->getMostRecentDecl())->getType();
-  Global *G = M.addGlobal({.Name = identifier(D, "unnamed"),
+  Global *G = M.addGlobal({.Name = identifier(D),
                            .Ty = type(T),
                            .Loc = location(D->getLocation()),
                            .Symbol = symbol(D)});

@@ -4,7 +4,6 @@
 #include "../AST/Visitors.h"
 #include "../AST/WrittenSpaces.h"
 #include "../FunctionLowering/FunctionLowering.h"
-#include "StandInBodies.h"
 #include "offloadcc/IR/Reachable.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
@@ -37,6 +36,20 @@ outerFunctions(clang::ASTContext &Context) {
   return findDecls<clang::FunctionDecl, Visitor>(
       Context.getTranslationUnitDecl(),
       [](auto *F) { return !F->isDependentContext(); });
+}
+
+/// Emits a call that hands the parameters of `F` on, and returns its result.
+static void emitForwarding(Builder &B, const Function &F, Function *To) {
+  SmallVector<const Expr *> Arguments;
+  for (auto [Given, Taken] : zip(F.Parameters, To->Parameters))
+    Arguments.push_back(B.cast(B.use(Given), Taken->Ty));
+  const Expr *Call = B.call(To, Arguments);
+  if (F.Result->isVoid()) {
+    B.evaluate(Call);
+    B.emit(Stmt::Return);
+  } else {
+    B.emit(Stmt::Return, B.cast(Call, F.Result));
+  }
 }
 
 void ModuleLowering::exportAliases(ArrayRef<clang::FunctionDecl *> Candidates) {

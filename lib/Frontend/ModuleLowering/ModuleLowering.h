@@ -24,6 +24,12 @@ takenFunctions(clang::ASTContext &Context);
 /// of the language. In ExternalFunctions.cpp.
 bool mayBeInOtherFile(const clang::FunctionDecl *F);
 
+/// Of what `ModuleLowering::zero` gives: whether it is, or holds, a null
+/// pointer to a data member, which is -1.
+inline bool holdsNullMember(const Expr *Zero) {
+  return Zero->K == Op::Aggregate || Zero->asInt() == -1;
+}
+
 class ModuleLowering {
 public:
   ModuleLowering(clang::ASTContext &Context, Module &M, HostInterface &Host,

@@ -21,20 +21,6 @@ inline void emitUnknownEffects(Builder &B, const Function &F) {
   B.emit(Stmt::Return, Result);
 }
 
-/// Emits a call that hands the parameters of `F` on, and returns its result.
-inline void emitForwarding(Builder &B, const Function &F, Function *To) {
-  llvm::SmallVector<const Expr *> Arguments;
-  for (auto [Given, Taken] : llvm::zip(F.Parameters, To->Parameters))
-    Arguments.push_back(B.cast(B.use(Given), Taken->Ty));
-  const Expr *Call = B.call(To, Arguments);
-  if (F.Result->isVoid()) {
-    B.evaluate(Call);
-    B.emit(Stmt::Return, Builder::Exprs());
-  } else {
-    B.emit(Stmt::Return, B.cast(Call, F.Result));
-  }
-}
-
 } // namespace offloadcc
 
 #endif

@@ -222,7 +222,7 @@ ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
     B = Right->Ty->isPointer() ? implicit(Right) : print(Right);
   }
   // Few readers know how the lower operators rank, so those get brackets.
-  bool Obscure = Binds == Shift || (Binds >= BitOr && Binds <= BitAnd);
+  bool Obscure = is_contained({Shift, BitOr, BitXor, BitAnd}, Binds);
   Precedence Tighter = Obscure              ? Unary
                        : Binds == LogicalOr ? BitOr
                        : E->isComparison() ? Shift
@@ -395,10 +395,10 @@ std::string ExprPrinter::assignment(const Expr *Place, const Expr *Value) {
       !wraps(Value) && sameExpr(Value->operand(0), Place) && !hasEffects(Value);
   if (!Updates)
     return Left + " = " + converted(Value);
-  std::string Symbol =
-      Value->K == Op::Offset ? "+" : operatorOf(Value->K).first.str();
+  Op K = Value->K == Op::Offset ? Op::Add : Value->K;
+  std::string Symbol = operatorOf(K).first.str();
   if (Place->Var && Value->operand(1)->asInt() == 1 &&
-      (Symbol == "+" || Symbol == "-"))
+      (K == Op::Add || K == Op::Sub))
     return Left + Symbol + Symbol;
   return Left + " " + Symbol + "= " + converted(Value->operand(1));
 }

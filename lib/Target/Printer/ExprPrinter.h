@@ -26,6 +26,7 @@ public:
   bool Wraps = false;
 
 private:
+  /// From the loosest to the tightest, as in the grammar of C.
   enum Precedence : uint8_t {
     Conditional,
     LogicalOr,
