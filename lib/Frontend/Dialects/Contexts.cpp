@@ -20,6 +20,7 @@ static std::vector<StringRef> macrosOf(StringRef Context) {
 bool isContext(StringRef Name) { return !macrosOf(Name).empty(); }
 
 StringRef ownMacroOf(StringRef Context) {
+  assert(isContext(Context) && "only a known context has macros");
   std::vector<StringRef> Macros = macrosOf(Context);
   return *llvm::find_if(llvm::reverse(Macros), [](StringRef Macro) {
     return Macro.starts_with(ContextPrefix);

@@ -93,6 +93,7 @@ const Expr *FunctionLowering::derived(const Expr *Pointer,
 std::pair<const Expr *, Stage>
 FunctionLowering::ownBase(const CXXRecordDecl *Base, bool Virtual) {
   const Stage &In = Lowered.In;
+  assert(This && In.Class && "only in a constructor or destructor");
   if (!Virtual) {
     auto Offset = static_cast<int64_t>(Unit.slot(In.Class, Base).Offset);
     return {directBase(B.deref(This), In.Class, Base),

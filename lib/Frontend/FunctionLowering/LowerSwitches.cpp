@@ -120,6 +120,7 @@ void FunctionLowering::switchStatement(const clang::SwitchStmt *S) {
       }));
       Inner = Label->getSubStmt();
     }
+    assert(!Cases.empty() && "a regular switch starts with a label");
     append_range(Cases.back().Bodies[0], B.collect([&] { statement(Inner); }));
   }
   for (Stmt &Case : Cases)

@@ -31,6 +31,7 @@ const Expr *FunctionLowering::variadicCursor(const clang::Expr *List) {
     return Place;
   auto Found =
       find_if(Place->Ty->Fields, [](auto &F) { return F.Ty->isPointer(); });
+  assert(Found != Place->Ty->Fields.end() && "a va_list holds a pointer");
   return B.field(Place, Found - Place->Ty->Fields.begin());
 }
 

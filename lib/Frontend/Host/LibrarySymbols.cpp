@@ -128,6 +128,7 @@ void addForLinking(llvm::Module &Host, const ForLinking &Additions) {
   }
   for (const auto &[Old, New] : Additions.Renamed) {
     llvm::Function *Glue = Host.getFunction(Old);
+    assert(Glue && "the entries that the host does not call are gone");
     Glue->setName(New);
     // A shared library would be linked with it undefined, if it were public.
     Glue->setVisibility(GlobalValue::HiddenVisibility);

@@ -47,6 +47,8 @@ private:
   /// operands and parameters have the same indices.
   void spill(Stmt &Launch) {
     Function *Kernel = Launch.Callee;
+    assert(Launch.Operands.size() == Kernel->Parameters.size() &&
+           "the kernel has its arena");
     Block Loads;
     Stmt *Filling = nullptr;
     int64_t Slots = 0;

@@ -16,6 +16,7 @@ void joinConstantTables(Module &M) {
   SmallVector<const Expr *> Values;
   DenseMap<const Global *, size_t> Members;
   for (const Global *G : Tables) {
+    assert(G->Init && "kernels reach the host's globals through the arena");
     Members[G] = Values.size();
     Fields.push_back({G->Name, G->Ty, 0});
     Values.push_back(G->Init);

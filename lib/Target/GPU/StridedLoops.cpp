@@ -6,6 +6,7 @@ using namespace llvm;
 
 namespace offloadcc {
 
+/// `for (i = thread; i < count; i += threads)`, in a scope of its own.
 static bool isStridedLoop(const Stmt &S) {
   if (S.K != Stmt::Scope || S.Bodies[0].size() != 2)
     return false;

@@ -67,6 +67,7 @@ std::string Names::local(StringRef Wanted) {
 }
 
 void Names::leaveScope(size_t Mark) {
+  assert(Mark <= Locals.size() && "inner scopes end first");
   for (; Locals.size() > Mark; Locals.pop_back()) {
     auto &[Name, Stem] = Locals.back();
     Taken.erase(Name);

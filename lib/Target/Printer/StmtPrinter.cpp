@@ -58,18 +58,20 @@ std::string StmtPrinter::simple(const Stmt &S) {
                             : Text + " = " + Exprs.initialiser(S.operand(0));
 }
 
-static bool fitsInHead(const Block &Step) {
-  return all_of(Step, [](const Stmt &S) {
+/// Whether the step of a loop can stand in the head of a `for`. This is about
+/// syntax alone: the loop need have no index and no bound.
+static bool stepFitsInHead(const Stmt &Loop) {
+  const Block &Step = Loop.Bodies[1];
+  return !Step.empty() && all_of(Step, [](const Stmt &S) {
     return S.K == Stmt::Assign || S.K == Stmt::Evaluate;
   });
 }
 
 /// Whether these two statements can be written `for (Init; ...)`.
-static bool isFor(Statements Pair) {
+static bool isInitAndLoop(Statements Pair) {
   return Pair.size() == 2 &&
          (Pair[0].K == Stmt::Declare || Pair[0].K == Stmt::Assign) &&
-         Pair[1].K == Stmt::Loop && !Pair[1].Bodies[1].empty() &&
-         fitsInHead(Pair[1].Bodies[1]);
+         Pair[1].K == Stmt::Loop && stepFitsInHead(Pair[1]);
 }
 
 void StmtPrinter::statements(Statements Body) {
@@ -103,6 +105,7 @@ void StmtPrinter::loop(const Stmt &S, const Stmt *Init) {
   size_t Mark = Scope.enterScope();
   std::string First = Init ? simple(*Init) : "",
               Test = Exprs.value(S.operand(0));
+  assert((!Init || stepFitsInHead(S)) && "only a `for` prints its start");
   SaveAndRestore Continuing(StepLabel, std::string());
   indent();
   bool TestsLast = S.operand(0)->K == Op::Int && !S.operand(0)->Bits.isZero() &&
@@ -117,7 +120,7 @@ void StmtPrinter::loop(const Stmt &S, const Stmt *Init) {
            (Stop->K == Op::Not ? Exprs.value(Stop->operand(0))
                                : "!(" + Exprs.value(Stop) + ")") +
            ");";
-  } else if (!Step.empty() && fitsInHead(Step)) {
+  } else if (stepFitsInHead(S)) {
     SmallVector<std::string> Steps;
     for (const Stmt &Each : Step)
       Steps.push_back(simple(Each));
@@ -166,12 +169,15 @@ void StmtPrinter::selection(const Stmt &S) {
 
 void StmtPrinter::directive(const Stmt &S) {
   std::string Text = "#pragma ";
-  const Expr *const *Next = S.Operands.begin();
+  ArrayRef<const Expr *> Rest = S.Operands;
+  assert(StringRef(S.Text).count('%') <= Rest.size() &&
+         "each % has an operand");
   for (char C : S.Text)
-    Text += C == '%' ? Exprs.converted(*Next++) : std::string(1, C);
+    Text +=
+        C == '%' ? Exprs.converted(Rest.consume_front()) : std::string(1, C);
   line(Text);
   const Block &Body = S.Bodies[0];
-  if (isFor(Body)) {
+  if (isInitAndLoop(Body)) {
     loop(Body[1], &Body.front());
   } else if (Body.size() == 1 && Body[0].K != Stmt::Declare) {
     stmt(Body[0]);
@@ -212,7 +218,7 @@ void StmtPrinter::stmt(const Stmt &S) {
   SaveAndRestore Here(At, S.Loc ? S.Loc : At);
   switch (S.K) {
   case Stmt::Scope:
-    if (isFor(S.Bodies[0]))
+    if (isInitAndLoop(S.Bodies[0]))
       return loop(S.Bodies[0][1], &S.Bodies[0].front());
     [[fallthrough]];
   case Stmt::If:

@@ -210,6 +210,7 @@ void TypePrinter::prepare(const Type *T) {
 }
 
 const std::string &TypePrinter::fieldName(const Type *Record, uint64_t I) {
+  assert(layout(Record).Defined && "types are prepared before any code");
   return layout(Record).Fields[I];
 }
 
