@@ -89,8 +89,8 @@ private:
     Host->getCodeGenOpts().EmitDeclMetadata = Options.PrepareLinking != nullptr;
     if (Options.SkipObject)
       Host->getCodeGenOpts().OptimizationLevel = 0;
-    std::string Said;
-    raw_string_ostream Messages(Said);
+    std::string MessageText;
+    raw_string_ostream Messages(MessageText);
     Messages.enable_colors(true);
     clang::CompilerInstance Compiler(Host);
     HostCompiler = &Compiler;
@@ -101,7 +101,7 @@ private:
     std::unique_ptr<clang::FrontendAction> Action = hostAction(Compiler);
     bool Succeeded = Compiler.ExecuteAction(*Action);
     if (!mustParseApart())
-      errs() << Said;
+      errs() << MessageText;
     return Succeeded;
   }
 

@@ -19,10 +19,11 @@ struct HostInterface {
     /// What the host passes the address of, by declarationKey. A kernel passes
     /// its parameters and then its result, and lists nothing here.
     std::vector<std::string> Arguments;
-    /// What any context so far has seen of the variables around it. The code
-    /// around a block is run as the host reads it, which comes first.
+    /// What holds of the host's variables in any context so far, by
+    /// declarationKey. The host's context, whose code runs around the block, is
+    /// read first.
     llvm::StringSet<> Exposed, LiveBefore, LiveAfter, UsedOutside;
-    /// The types of those that it takes, in the host's context.
+    /// The types of the captured variables, in the host's context.
     llvm::StringMap<std::string> Types;
   };
   /// By Region::Key.

@@ -82,8 +82,7 @@ void joinConstantTables(Module &M);
 void recordPrivateMemory(const Module &M, TargetCode &Code);
 
 /// Replaces the operations for which OpenCL allows other results than C has on
-/// the host. Source that
-/// users build by themselves keeps its `/` and `sqrt`.
+/// the host. Source that users build by themselves keeps its `/` and `sqrt`.
 void settleOpenCLMath(Module &M, const TargetOptions &Options,
                       TargetCode &Code);
 

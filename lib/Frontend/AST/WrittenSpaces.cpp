@@ -7,7 +7,7 @@ using namespace clang;
 namespace offloadcc {
 
 /// T with one layer of written sugar taken off. Null if it has none.
-static QualType lessSugar(QualType T) {
+static QualType desugarOnce(QualType T) {
   if (!isa<AttributedType, TypedefType, UsingType, ParenType,
            MacroQualifiedType, AdjustedType>(T))
     return {};
@@ -15,7 +15,7 @@ static QualType lessSugar(QualType T) {
 }
 
 bool isWrittenOuter(QualType T) {
-  for (; !T.isNull(); T = lessSugar(T))
+  for (; !T.isNull(); T = desugarOnce(T))
     if (const auto *Attributed = dyn_cast<AttributedType>(T);
         Attributed && Attributed->getAttrKind() == attr::NoDeref)
       return true;
@@ -23,7 +23,7 @@ bool isWrittenOuter(QualType T) {
 }
 
 QualType writtenPointee(QualType T) {
-  for (; !T.isNull(); T = lessSugar(T))
+  for (; !T.isNull(); T = desugarOnce(T))
     if (isa<PointerType, ReferenceType>(T))
       return T->getPointeeType();
   return {};

@@ -31,7 +31,7 @@ bool isChosenBySpaces(const clang::FunctionDecl *F);
 std::vector<const clang::FunctionDecl *>
 deviceOnlyFunctions(clang::ASTContext &Context);
 /// Where such a function decides a type or a size outside every function. The
-/// host would read that otherwise.
+/// host, which does not see the function, would get another.
 std::vector<clang::SourceLocation>
 deviceOnlyInTypes(clang::ASTContext &Context);
 /// The functions that a `decltype` calls outside the user's functions, as that

@@ -91,29 +91,31 @@ std::optional<AnnotatedLoop> readAnnotatedLoop(Words Tokens, StringRef Index) {
     return std::nullopt;
   Words Rest = Tokens.slice(2, Close - 2);
   Words First = takeUntil(Rest, ";"), Declared = takeUntil(First, "=");
-  std::optional<Test> Goes = readTest(takeUntil(Rest, ";"), Index);
-  std::optional<Step> By = readStep(Rest, Index);
+  std::optional<Test> Condition = readTest(takeUntil(Rest, ";"), Index);
+  std::optional<Step> Advance = readStep(Rest, Index);
   if (Declared.empty() || Declared.back() != Index || !isBound(First, Index) ||
-      !Goes || !By ||
-      (Goes->Operator == "!=" ? By->Size != "1"
-                              : Goes->Operator.starts_with("<") != By->Up))
+      !Condition || !Advance ||
+      (Condition->Operator == "!="
+           ? Advance->Size != "1"
+           : Condition->Operator.starts_with("<") != Advance->Up))
     return std::nullopt;
 
   bool HasBrace = Close + 1 < Tokens.size() && Tokens[Close + 1] == "{";
   AnnotatedLoop Loop{textOf(Tokens.take_front(Close + 1 + HasBrace))};
   bool IsOwn = Declared.size() > 1,
-       Inclusive = is_contained({"<=", ">="}, Goes->Operator);
+       Inclusive = is_contained({"<=", ">="}, Condition->Operator);
   std::string Type = IsOwn ? textOf(Declared.drop_back()).str()
                            : "__typeof__(" + Index.str() + ")";
-  if (IsOwn && Type != "auto" && textOf(First) == "0" && By->Up &&
-      By->Size == "1" && !Inclusive) {
-    Loop.Start =
-        formatv("__offloadcc_map({0},{1},({2}))", Type, Index, Goes->Bound);
+  if (IsOwn && Type != "auto" && textOf(First) == "0" && Advance->Up &&
+      Advance->Size == "1" && !Inclusive) {
+    Loop.Start = formatv("__offloadcc_map({0},{1},({2}))", Type, Index,
+                         Condition->Bound);
     return Loop;
   }
-  Loop.Start = formatv(
-      "__offloadcc_stepped_map({0},{1},({2}),({3}),({4}),{5},{6})", Type, Index,
-      textOf(First), Goes->Bound, By->Size, By->Up ? 1 : -1, Inclusive ? 1 : 0);
+  Loop.Start =
+      formatv("__offloadcc_stepped_map({0},{1},({2}),({3}),({4}),{5},{6})",
+              Type, Index, textOf(First), Condition->Bound, Advance->Size,
+              Advance->Up ? 1 : -1, Inclusive ? 1 : 0);
   Loop.End = IsOwn ? "}" : ("__offloadcc_step_past(" + Index + ")}").str();
   return Loop;
 }

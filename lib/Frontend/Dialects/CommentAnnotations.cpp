@@ -64,7 +64,7 @@ public:
   AnnotatedText finish() {
     for (const OpenMap &Map : Open)
       if (!Map.Comment.empty())
-        find(Diag::UnpairedMapStart, Map.Comment);
+        addFinding(Diag::UnpairedMapStart, Map.Comment);
     size_t Copied = 0;
     for (auto &[Old, New] : Edits) {
       Result.Text += Original.slice(Copied, offset(Old));
@@ -79,8 +79,8 @@ public:
 private:
   size_t offset(StringRef Part) const { return Part.data() - Source.data(); }
 
-  void find(Diag Id, StringRef At, const Twine &First = "",
-            const Twine &Second = "") {
+  void addFinding(Diag Id, StringRef At, const Twine &First = "",
+                  const Twine &Second = "") {
     Result.Findings.push_back({Id, offset(At), First.str(), Second.str()});
   }
 
@@ -146,7 +146,7 @@ private:
     SplitString(Names.split("//").first, Words);
     for (StringRef Word : Words)
       if (!isContext(Word))
-        find(Diag::UnknownContext, Word, Word);
+        addFinding(Diag::UnknownContext, Word, Word);
     return is_contained(Words, Context);
   }
 
@@ -157,7 +157,8 @@ private:
         isASCII(Index))
       Count = "";
     if (Count.trim().empty()) {
-      find(Diag::MalformedAnnotation, Comment, "//vectorize_over INDEX COUNT");
+      addFinding(Diag::MalformedAnnotation, Comment,
+                 "//vectorize_over INDEX COUNT");
       return;
     }
     std::string Code =
@@ -168,20 +169,21 @@ private:
     Open.back().OpenedBrace = !Tokens.empty() && Tokens.back() == "{";
     if (!is_contained(Tokens, Index))
       return replace(Comment, Code);
-    // `int i = 0;` is what a plain compiler is meant to see in the map's stead.
+    // A line such as `int i = 0;` is only for a plain compiler, so it goes.
     if (Tokens.back() == ";" && !is_contained(Tokens, "for"))
       return replaceLine(Comment, Code);
-    startLoop(Tokens.drop_until([](StringRef Word) { return Word == "for"; }),
-              Comment, Index);
+    startMapFromLoop(
+        Tokens.drop_until([](StringRef Word) { return Word == "for"; }),
+        Comment, Index);
   }
 
   /// The loop says what the map does, since that is what a plain compiler runs.
-  void startLoop(ArrayRef<StringRef> Tokens, StringRef Comment,
-                 StringRef Index) {
+  void startMapFromLoop(ArrayRef<StringRef> Tokens, StringRef Comment,
+                        StringRef Index) {
     std::optional<AnnotatedLoop> Loop = readAnnotatedLoop(Tokens, Index);
     if (!Loop) {
-      find(Diag::IrregularLoop, Tokens.empty() ? Comment : Tokens.front(),
-           Index);
+      addFinding(Diag::IrregularLoop, Tokens.empty() ? Comment : Tokens.front(),
+                 Index);
       return replaceLine(Comment, " _VECTORIZE_OVER(" + Index + ",0)");
     }
     StringRef Between =
@@ -195,7 +197,7 @@ private:
 
   void endMap(StringRef Comment) {
     if (Open.empty()) {
-      find(Diag::UnpairedMapEnd, Comment);
+      addFinding(Diag::UnpairedMapEnd, Comment);
       return;
     }
     OpenMap Map = Open.pop_back_val();
@@ -210,8 +212,8 @@ private:
     auto [File, Contexts] = Rest.split("for_context");
     File = File.trim();
     if (File.empty() || File.contains('"') || Contexts.trim().empty())
-      find(Diag::MalformedAnnotation, Comment,
-           "//include_file FILE for_context CONTEXT...");
+      addFinding(Diag::MalformedAnnotation, Comment,
+                 "//include_file FILE for_context CONTEXT...");
     else if (listsContext(Contexts))
       replaceLine(Comment, "#include \"" + File + "\"");
   }
@@ -222,7 +224,7 @@ private:
     if (size_t At = Comment.find(Guard); At != StringRef::npos) {
       StringRef Names = Comment.substr(At + Guard.size());
       if (Names.trim().empty() || (At == 0 && isPunct(Names.front()))) {
-        find(Diag::MalformedAnnotation, Comment, Guard + " CONTEXT...");
+        addFinding(Diag::MalformedAnnotation, Comment, Guard + " CONTEXT...");
       } else if (clang::isWhitespace(Names.front())) {
         if (!listsContext(Names)) {
           replaceLine(Comment, Comment.rtrim("\\ \t\f\v"));
@@ -242,20 +244,21 @@ private:
     else if (Word == "include_file")
       includeFile(Comment, Rest);
     else if (Word != "only_for_context")
-      nearLineWord(Comment, Body.ltrim().take_while(isWordCharacter));
+      checkSpelling(Comment, Body.ltrim().take_while(isWordCharacter));
   }
 
   static bool resembles(StringRef Word, StringRef Known, unsigned Distance) {
     return Word.edit_distance_insensitive(Known, true, Distance) <= Distance;
   }
 
-  void nearLineWord(StringRef Comment, StringRef Word) {
+  void checkSpelling(StringRef Comment, StringRef Word) {
     if (Word == "VECTORIZE_OVER" || Word == "END_VECTORIZE")
       return;
     for (StringRef Known : LineWords)
       if (resembles(Word, Known, 2))
-        find(Diag::NearMiss, Comment,
-             Comment.take_front(Word.end() - Comment.begin()), "//" + Known);
+        addFinding(Diag::NearMiss, Comment,
+                   Comment.take_front(Word.end() - Comment.begin()),
+                   "//" + Known);
   }
 
   void inlineComment(StringRef Comment) {
@@ -263,9 +266,9 @@ private:
     for (auto [Known, Code] : InlineWords) {
       if (Word == Known)
         replace(Comment, Code);
-      // "restricts" and "district" are English, and no slips.
+      // "restricts" and "district" are English, and no typos.
       else if (Known != "restrict" && resembles(Word.trim(), Known, 1))
-        find(Diag::NearMiss, Comment, Comment, "/*" + Known + "*/");
+        addFinding(Diag::NearMiss, Comment, Comment, "/*" + Known + "*/");
     }
   }
 

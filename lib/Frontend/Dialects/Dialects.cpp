@@ -73,27 +73,27 @@ public:
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
-    look(Name);
+    noteMacro(Name);
   }
   void Defined(const Token &Name, const MacroDefinition &,
                SourceRange) override {
-    look(Name);
+    noteMacro(Name);
   }
   void Ifdef(SourceLocation, const Token &Name,
              const MacroDefinition &) override {
-    look(Name);
+    noteMacro(Name);
   }
   void Ifndef(SourceLocation, const Token &Name,
               const MacroDefinition &) override {
-    look(Name);
+    noteMacro(Name);
   }
   void Elifdef(SourceLocation, const Token &Name,
                const MacroDefinition &) override {
-    look(Name);
+    noteMacro(Name);
   }
   void Elifndef(SourceLocation, const Token &Name,
                 const MacroDefinition &) override {
-    look(Name);
+    noteMacro(Name);
   }
   using PPCallbacks::Elifdef;
   using PPCallbacks::Elifndef;
@@ -110,7 +110,7 @@ public:
   }
 
 private:
-  void look(const Token &Name) {
+  void noteMacro(const Token &Name) {
     How.Sensitive |=
         Name.getIdentifierInfo()->getName().starts_with(ContextPrefix);
   }

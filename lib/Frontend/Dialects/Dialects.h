@@ -39,10 +39,11 @@ struct Reading {
   bool HasOverloads = false;
   /// Where `__outer` trails a member function.
   std::vector<clang::SourceLocation> OuterMethods;
-  /// All that the parser was given. For other sides than the device, the last.
+  /// The tokens that the parser was given: all in the device's parse, and
+  /// otherwise only the latest.
   std::vector<clang::Token> Tokens;
 
-  /// By where `__outer` stands in a signature, its number.
+  /// A number for each way of placing `__outer` in a signature.
   llvm::StringMap<unsigned> Ranks;
   bool InOverload = false;
 };

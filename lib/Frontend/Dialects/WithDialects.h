@@ -8,7 +8,7 @@
 namespace offloadcc {
 
 /// Keeps declarations from code generation until the whole file is parsed and
-/// a callback has had its turn with the AST. So one parse serves both sides.
+/// a callback has seen the AST. So one parse serves both sides.
 class DeferringConsumer : public clang::MultiplexConsumer {
   using Base = clang::MultiplexConsumer;
 
@@ -20,26 +20,26 @@ public:
       : Base(std::move(Inner)), First(std::move(First)) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef D) override {
-    later([=, this] { Base::HandleTopLevelDecl(D); });
+    defer([=, this] { Base::HandleTopLevelDecl(D); });
     return true;
   }
   void HandleInlineFunctionDefinition(clang::FunctionDecl *D) override {
-    later([=, this] { Base::HandleInlineFunctionDefinition(D); });
+    defer([=, this] { Base::HandleInlineFunctionDefinition(D); });
   }
   void HandleCXXStaticMemberVarInstantiation(clang::VarDecl *D) override {
-    later([=, this] { Base::HandleCXXStaticMemberVarInstantiation(D); });
+    defer([=, this] { Base::HandleCXXStaticMemberVarInstantiation(D); });
   }
   void HandleTagDeclDefinition(clang::TagDecl *D) override {
-    later([=, this] { Base::HandleTagDeclDefinition(D); });
+    defer([=, this] { Base::HandleTagDeclDefinition(D); });
   }
   void CompleteTentativeDefinition(clang::VarDecl *D) override {
-    later([=, this] { Base::CompleteTentativeDefinition(D); });
+    defer([=, this] { Base::CompleteTentativeDefinition(D); });
   }
   void CompleteExternalDeclaration(clang::DeclaratorDecl *D) override {
-    later([=, this] { Base::CompleteExternalDeclaration(D); });
+    defer([=, this] { Base::CompleteExternalDeclaration(D); });
   }
   void HandleVTable(clang::CXXRecordDecl *D) override {
-    later([=, this] { Base::HandleVTable(D); });
+    defer([=, this] { Base::HandleVTable(D); });
   }
 
   void HandleTranslationUnit(clang::ASTContext &Context) override {
@@ -51,7 +51,7 @@ public:
   }
 
 private:
-  void later(std::function<void()> F) { Deferred.push_back(std::move(F)); }
+  void defer(std::function<void()> F) { Deferred.push_back(std::move(F)); }
 
   Parsed First;
   std::deque<std::function<void()>> Deferred;

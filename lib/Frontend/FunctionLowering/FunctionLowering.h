@@ -142,10 +142,11 @@ private:
   Site site(clang::SourceLocation Loc, const clang::Decl *Callee);
   std::string spacesAt(Site Where);
   const Expr *numbered(const Expr *Call, Site Where);
-  /// If not, the next round reads the function with that type for E.
+  /// Whether E has that type. If not, the next round parses the function again,
+  /// and gives it to E.
   bool hasType(const clang::Expr *E, clang::QualType Result);
   bool hasExpectedType(const clang::Expr *Call, const Duplicate &Callee);
-  const clang::Expr *standIn(const clang::Expr *E);
+  const clang::Expr *undecidedValue(const clang::Expr *E);
   const clang::Expr *select(const clang::Expr *Call);
   /// E, or if it is a call that depends on spaces, the call that is meant.
   const clang::Expr *choose(const clang::Expr *E);
@@ -155,7 +156,7 @@ private:
 
   // LowerStatements.cpp
   /// Whether S has an error from the parse. Lowers what it can of it.
-  bool salvage(const clang::Stmt *S);
+  bool handleParseError(const clang::Stmt *S);
   void statement(const clang::Stmt *S);
   Block block(const clang::Stmt *S);
   void declaration(const clang::Decl *D);
@@ -182,7 +183,7 @@ private:
   const Expr *place(const clang::Expr *E) { return lvalue(E).Place; }
   const Expr *address(const clang::Expr *E);
   const Expr *placeOf(const clang::ValueDecl *D, clang::SourceLocation Loc);
-  const Expr *through(const Expr *Pointer, clang::QualType Pointee);
+  const Expr *pointedTo(const Expr *Pointer, clang::QualType Pointee);
   LValue member(const Expr *Record, const clang::FieldDecl *F);
   const Expr *subobject(const Expr *Record, ModuleLowering::Slot At,
                         const Type *Ty);
@@ -199,7 +200,7 @@ private:
   void discard(const clang::Expr *E, bool EvenIfPure = false);
   /// Marks a pointer that must not be local.
   const Expr *requireOuter(const Expr *Pointer);
-  /// Value, as something of a type that may be written with `__outer` gets it.
+  /// Marks Value as outer if it goes to a T that is written with `__outer`.
   const Expr *asWritten(const Expr *Value, clang::QualType T);
   /// A value, or an address if E binds a reference.
   const Expr *operand(const clang::Expr *E);
@@ -210,9 +211,9 @@ private:
   Values inOrder(llvm::ArrayRef<const clang::Expr *> List,
                  bool Strictly = false);
   /// Value, held in a variable if the statements to come could change it.
-  const Expr *before(const Expr *Value, Statements Later);
+  const Expr *holdBefore(const Expr *Value, Statements Later);
   /// Whether no other code can change which object a place names.
-  bool staysPut(const Expr *Place) const;
+  bool isFixedPlace(const Expr *Place) const;
 
   const Expr *folded(const clang::Expr *E);
   const clang::Expr *unwrap(const clang::Expr *E);
@@ -233,11 +234,11 @@ private:
   const Expr *threeWay(const clang::BinaryOperator *E);
   /// An assignment, increment or decrement. `Result`, if given, gets its value.
   LValue modify(const clang::Expr *E, const Expr **Result);
-  static bool modifies(const clang::Expr *E);
+  static bool isModification(const clang::Expr *E);
 
   // LowerReals.cpp
   void startFloatRules();
-  /// The options that hold at E. The function's rules take them in.
+  /// The options that hold at E. Narrows the function's rules to them.
   clang::FPOptions floatOptions(const clang::Expr *E);
   /// The literal for an operation on constant reals, if it may be computed now.
   const Expr *evaluated(const Expr *Value);
@@ -261,12 +262,12 @@ private:
   // LowerVariableArrays.cpp
   void evaluateSizes(clang::QualType T);
   const Expr *sizeFromHost(const clang::Expr *Length);
-  /// How many of the IR's type for T make up one T.
+  /// The number of elements if T is an array of variable length, and else one.
   const Expr *extent(clang::QualType T);
   const Expr *sizeOf(const clang::UnaryExprOrTypeTraitExpr *E);
 
   // LowerInitialisers.cpp
-  /// Null stands for `this`.
+  /// Whether E names D, or `this` if D is null.
   static bool mentions(const clang::Expr *E, const clang::ValueDecl *D);
   bool needsPlace(const clang::Expr *E);
   const Expr *list(const clang::InitListExpr *E);
@@ -289,7 +290,7 @@ private:
 
   // LowerCalls.cpp
   const Expr *call(const clang::CallExpr *E, const Expr *Into = nullptr);
-  /// Leaves the lifetimes of the arguments open.
+  /// As `call`, but does not destroy the arguments.
   const Expr *anyCall(const clang::CallExpr *E, const Expr *Into);
   const Type *resultOf(const clang::CallExpr *E);
   /// The address of what stands before `.` or `->`.
@@ -356,7 +357,7 @@ private:
   const Expr *Constructed = nullptr;
   /// The base that a constructor is about to be called for.
   Stage BaseStage;
-  /// The element that an array's copy has come to.
+  /// While an array is copied element by element, the current index.
   const Expr *CopiedIndex = nullptr;
   /// Where a result that is passed in memory goes.
   const Expr *ResultObject = nullptr;

@@ -99,7 +99,8 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
       IsExternal ? Unit.external(Wanted, Arguments) : Unit.function(Wanted);
   if (!IsExternal && Details.Written &&
       !hasExpectedType(Details.Written, Wanted)) {
-    // What the callee needs must still be found, and its result has no place.
+    // The call stays, so that spaces reach the callee. Its result has another
+    // type than was expected, and is dropped.
     if (Details.Into)
       Arguments.erase(Arguments.begin() + First);
     if (F->Parameters.size() > Arguments.size())

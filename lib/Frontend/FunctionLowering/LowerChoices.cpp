@@ -73,7 +73,8 @@ enum class Fit : uint8_t { Yes, Perhaps, No };
 } // namespace
 
 /// Whether the first pointer of an argument is in the space that is wanted.
-/// Takes its letter, unless what lies behind it is in the same space.
+/// A local pointer uses up its letter. What lies behind any other is in the
+/// same space, so that letter stays.
 static Fit fits(StringRef &Letters, bool WantsOuter) {
   char Letter = Letters.empty() ? static_cast<char>(Null) : Letters.front();
   if (Letter == Local)
@@ -108,7 +109,7 @@ static Fit fits(const clang::FunctionDecl *F, ArrayRef<std::string> Arguments,
   return All;
 }
 
-const clang::Expr *FunctionLowering::standIn(const clang::Expr *E) {
+const clang::Expr *FunctionLowering::undecidedValue(const clang::Expr *E) {
   auto *Opaque = new (Context)
       clang::OpaqueValueExpr(E->getExprLoc(), E->getType(), E->getValueKind());
   OpaqueValues[Opaque] = B.use(B.variable("undecided", type(E)));
@@ -148,7 +149,7 @@ const clang::Expr *FunctionLowering::select(const clang::Expr *Call) {
 /// Whether a function is a template's, or has a type that `decltype` gave.
 static bool mayUseTraits(const clang::FunctionDecl *F,
                          const clang::Stmt *Body) {
-  auto IsAsked = [](clang::QualType T) {
+  auto IsDecltype = [](clang::QualType T) {
     const clang::Type *Step = T.getNonReferenceType().getTypePtr(),
                       *Last = nullptr;
     while (Step != Last && !isa<clang::DecltypeType>(Step)) {
@@ -158,10 +159,10 @@ static bool mayUseTraits(const clang::FunctionDecl *F,
     return isa<clang::DecltypeType>(Step);
   };
   return !F || !Body || F->isTemplateInstantiation() ||
-         IsAsked(F->getReturnType()) ||
+         IsDecltype(F->getReturnType()) ||
          anyNode(Body, [&](const clang::Stmt *S) {
            const auto *E = dyn_cast<clang::Expr>(S);
-           return E && !E->getType().isNull() && IsAsked(E->getType());
+           return E && !E->getType().isNull() && IsDecltype(E->getType());
          });
 }
 
@@ -197,7 +198,7 @@ const clang::Expr *FunctionLowering::choose(const clang::Expr *E) {
                         ? llvm::cast<clang::CallExpr>(Best)->getCallReturnType(
                               Context)
                         : Context.getReferenceQualifiedType(Best))) {
-    Best = standIn(E);
+    Best = undecidedValue(E);
   }
   Chosen[Call] = Chosen[Best] = Best;
   return Chosen[E] = Best;
@@ -267,7 +268,8 @@ void FunctionLowering::emitProbes() {
                P.Where);
     }));
   }
-  // Inference heeds neither order nor scope, and a refusal may drop a call.
+  // A refusal may have dropped a call, so each is repeated here. The inference
+  // of spaces ignores order and scope.
   for (const Expr *Call : Numbered)
     B.evaluate(Call);
 }

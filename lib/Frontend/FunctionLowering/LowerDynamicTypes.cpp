@@ -15,8 +15,9 @@ namespace offloadcc {
 /// The offset that a `dynamic_cast` gives when it fails.
 constexpr int64_t NoOffset = INT32_MIN;
 
-/// Stands for "where is this virtual base?" or "where does this cast lead?".
-static uint64_t questionAbout(const CXXRecordDecl *Class, bool IsCast) {
+/// The number by which another file is asked for the offset of a virtual base,
+/// or for that of a `dynamic_cast`, to this class.
+static uint64_t queryId(const CXXRecordDecl *Class, bool IsCast) {
   return xxh3_64bits((IsCast ? "cast" : "base") +
                      (Class ? tableSymbol(Class) : ""));
 }
@@ -64,7 +65,7 @@ const Expr *FunctionLowering::virtualBaseOffset(const Expr *Object,
   if (Object->Var || Object->Object || Class->isEffectivelyFinal())
     return B.i64(Stage{Class}.virtualBaseOffset(Base));
   return byDynamicClass(Object, Class, "offset_of_" + identifier(Base, "base"),
-                        Types.i64(), questionAbout(Base, /*IsCast=*/false),
+                        Types.i64(), queryId(Base, /*IsCast=*/false),
                         [&](const VirtualTable &T) {
                           return B.i64(T.In.virtualBaseOffset(Base) - T.Offset);
                         });
@@ -111,7 +112,7 @@ const Expr *FunctionLowering::dynamicCast(const clang::CastExpr *E) {
     Pointer = B.share("object", Pointer);
     const Expr *Offset = byDynamicClass(
         B.deref(Pointer), From, "cast_offset", Types.i64(),
-        questionAbout(To, /*IsCast=*/true), [&](const VirtualTable &T) {
+        queryId(To, /*IsCast=*/true), [&](const VirtualTable &T) {
           std::optional<int64_t> At = castTarget(T, From, To);
           return At ? B.i64(*At - T.Offset) : None;
         });
@@ -166,13 +167,12 @@ void ModuleLowering::addAnswers(const VirtualTable &Table,
                   [&](auto *Base, int64_t, bool) { Targets.insert(Base); });
     for (const CXXRecordDecl *To : Targets) {
       if (To && Part->isVirtuallyDerivedFrom(To))
-        Answer(questionAbout(To, /*IsCast=*/false),
-               Table.In.virtualBaseOffset(To));
-      // A cast to a base is no question.
+        Answer(queryId(To, /*IsCast=*/false), Table.In.virtualBaseOffset(To));
+      // A cast to a base is resolved at compile time.
       if (To && (To == Part || Part->isDerivedFrom(To)))
         continue;
       if (std::optional<int64_t> At = castTarget(Table, Part, To))
-        Answer(questionAbout(To, /*IsCast=*/true), *At);
+        Answer(queryId(To, /*IsCast=*/true), *At);
     }
     B.emit(Stmt::Return, B.i64(NoOffset));
   });

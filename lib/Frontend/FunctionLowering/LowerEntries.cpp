@@ -26,8 +26,9 @@ const Expr *FunctionLowering::self(const Type *Ty) {
   return This;
 }
 
-/// Whether code has run that could keep the object's address.
-static bool mayKnowItself(const clang::VarDecl *D) {
+/// Whether a constructor or a default member initialiser could have stored the
+/// object's address.
+static bool mayKeepOwnAddress(const clang::VarDecl *D) {
   if (isPassedInMemory(D->getASTContext().getBaseElementType(D->getType())))
     return true;
   return anyNode(D->getInit(), [](const clang::Stmt *S) {
@@ -54,7 +55,8 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
     V->ByAddress = true;
     V->Extent = !Refers && T->isConstantSizeType() ? Ty->Size : 0;
     V->Unobserved = V->Extent != 0 && D->isLocalVarDecl() &&
-                    !isa<clang::DecompositionDecl>(D) && !mayKnowItself(D) &&
+                    !isa<clang::DecompositionDecl>(D) &&
+                    !mayKeepOwnAddress(D) &&
                     !D->hasAttr<clang::CleanupAttr>() &&
                     !Interface->UsedOutside.contains(Key);
     return Refers ? B.use(V) : B.deref(B.use(V));

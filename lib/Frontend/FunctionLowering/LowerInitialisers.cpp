@@ -107,7 +107,6 @@ const Expr *FunctionLowering::temporary(const clang::Expr *Init, StringRef Name,
   B.declare(V);
   initialise({B.use(V)}, Init);
   B.atEndOf(Until, [&] { destroy(B.use(V), Init->getType()); });
-
   return B.use(V);
 }
 
@@ -152,9 +151,9 @@ void FunctionLowering::initialiseList(const Expr *Place, const clang::Expr *E,
                                             ? Place
                                             : Initialising);
     // One default serves every object, whatever the spaces of its members.
-    std::optional<SaveAndRestore<decltype(Chosen)>> Anew;
+    std::optional<SaveAndRestore<decltype(Chosen)>> FreshChoices;
     if (isa<clang::CXXDefaultInitExpr>(Part) && Unit.Choices)
-      Anew.emplace(Chosen, decltype(Chosen)());
+      FreshChoices.emplace(Chosen, decltype(Chosen)());
     if (!F->getType()->isIncompleteArrayType())
       initialise(member(Place, F), Part, F->getType());
   }

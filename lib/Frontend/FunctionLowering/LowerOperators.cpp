@@ -83,7 +83,7 @@ const Expr *FunctionLowering::arithmetic(clang::BinaryOperatorKind Kind,
   return B.cast(B.offset(Left, Right), Ty);
 }
 
-bool FunctionLowering::modifies(const clang::Expr *E) {
+bool FunctionLowering::isModification(const clang::Expr *E) {
   if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E))
     return Unary->isIncrementDecrementOp();
   const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
@@ -111,12 +111,12 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
     if (Discarded != E || !Binary || Compound)
       L = stable(L, Discarded != E && (L.BitFieldType || E->isGLValue()));
   });
-  bool ReadsFirst = Compound || (Unit.M.Cxx && !staysPut(L.Place));
+  bool ReadsFirst = Compound || (Unit.M.Cxx && !isFixedPlace(L.Place));
   if (New)
     New = (hasEffects(New) && ReadsFirst) ||
                   (hasEffects(L.Place) && !New->isLiteral())
               ? heldOperand(New)
-              : before(New, Effects);
+              : holdBefore(New, Effects);
   B.emit(std::move(Effects));
 
   if (Compound) {
@@ -153,7 +153,6 @@ const Expr *FunctionLowering::unary(const clang::UnaryOperator *E) {
   case clang::UO_AddrOf:
     if (E->getType()->isMemberPointerType())
       return folded(E);
-
     return B.cast(address(Sub), Ty);
   case clang::UO_Deref:
     return Ty->isVoid() ? B.cast(value(Sub), Ty) : load(lvalue(E));
@@ -235,7 +234,7 @@ const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
   if (E->getOpcode() == clang::BO_Cmp)
     return threeWay(E);
   Values Sides = inOrder({Left, Right}, E->isShiftOp());
-  // Dead branches hang on such tests, and must not be reached.
+  // A constant test must fold, so that its dead branch is never lowered.
   if (all_of(Sides, [](const Expr *Side) { return Side->K == Op::Int; }))
     if (const Expr *Constant = folded(E))
       return Constant;

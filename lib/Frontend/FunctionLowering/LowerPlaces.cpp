@@ -9,8 +9,8 @@ const Expr *FunctionLowering::inMemory(const Expr *Value) {
   return Value->isPlace() ? Value : B.hold("temporary", Value);
 }
 
-const Expr *FunctionLowering::through(const Expr *Pointer,
-                                      clang::QualType Pointee) {
+const Expr *FunctionLowering::pointedTo(const Expr *Pointer,
+                                        clang::QualType Pointee) {
   const auto *Alias = Pointee->getAs<clang::TypedefType>();
   if (Alias && Alias->getDecl()->hasAttr<clang::MayAliasAttr>())
     unsupported(clang::SourceLocation(), "'may_alias'");
@@ -69,11 +69,11 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
   } else {
     Place = B.use(Unit.global(V));
     if (!V->getType()->isReferenceType())
-      Place = through(B.addressOf(Place), V->getType());
+      Place = pointedTo(B.addressOf(Place), V->getType());
   }
   if (!D->getType()->isReferenceType())
     return Place;
-  return through(Place, D->getType()->getPointeeType());
+  return pointedTo(Place, D->getType()->getPointeeType());
 }
 
 const Expr *FunctionLowering::subobject(const Expr *Record,
@@ -148,19 +148,19 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
           B.named(Op::NativeValue, Record->Name + "." + F->getName(), type(E))};
     LValue L = member(Record, F);
     if (F->getType()->isReferenceType())
-      return {through(L.Place, E->getType())};
+      return {pointedTo(L.Place, E->getType())};
     bool Volatile = E->getType().isVolatileQualified() && !L.BitFieldType &&
                     L.Place->isPlace();
-    return Volatile ? LValue{through(B.addressOf(L.Place), E->getType())} : L;
+    return Volatile ? LValue{pointedTo(B.addressOf(L.Place), E->getType())} : L;
   }
   if (const auto *Subscript = dyn_cast<clang::ArraySubscriptExpr>(E);
       Subscript && Subscript->getBase()->getType()->isPointerType()) {
     Values Parts =
         inOrder({Subscript->getLHS(), Subscript->getRHS()},
                 Unit.M.Cxx || Subscript->getBase()->HasSideEffects(Context));
-    return {through(arithmetic(clang::BO_Add, Parts[0], Parts[1],
-                               Subscript->getBase()->getType()),
-                    E->getType())};
+    return {pointedTo(arithmetic(clang::BO_Add, Parts[0], Parts[1],
+                                 Subscript->getBase()->getType()),
+                      E->getType())};
   }
   if (const auto *Text = dyn_cast<clang::StringLiteral>(E))
     return {B.use(Unit.global(Text))};
@@ -182,7 +182,7 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E)) {
     const clang::Expr *Sub = Unary->getSubExpr();
     if (Unary->getOpcode() == clang::UO_Deref)
-      return {through(value(Sub), E->getType())};
+      return {pointedTo(value(Sub), E->getType())};
     if (Unary->getOpcode() == clang::UO_Real ||
         Unary->getOpcode() == clang::UO_Imag)
       if (Sub->getType()->isAnyComplexType() &&
@@ -192,7 +192,7 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
   if (!E->isGLValue())
     return {inMemory(value(E))};
 
-  if (modifies(E))
+  if (isModification(E))
     return modify(E, nullptr);
   if (const auto *Comma = dyn_cast<clang::BinaryOperator>(E);
       Comma && Comma->isCommaOp()) {
@@ -200,9 +200,9 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
     return lvalue(Comma->getRHS());
   }
   if (const auto *Choice = dyn_cast<clang::AbstractConditionalOperator>(E))
-    return {through(conditional(Choice), E->getType())};
+    return {pointedTo(conditional(Choice), E->getType())};
   if (const auto *Call = dyn_cast<clang::CallExpr>(E))
-    return {through(call(Call), E->getType())};
+    return {pointedTo(call(Call), E->getType())};
   if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
     const clang::Expr *Sub = Cast->getSubExpr();
     switch (Cast->getCastKind()) {
@@ -212,7 +212,7 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
         return lvalue(Sub);
       [[fallthrough]];
     case clang::CK_LValueBitCast:
-      return {through(address(Sub), E->getType())};
+      return {pointedTo(address(Sub), E->getType())};
     case clang::CK_DerivedToBase:
     case clang::CK_UncheckedDerivedToBase:
       return {base(place(Sub), Cast)};
@@ -271,7 +271,7 @@ const Expr *FunctionLowering::load(LValue L) {
                 Part = B.binary(Op::Shl, Part, B.integer(Wide, Position));
                 Bits = Bits ? B.binary(Op::Or, Bits, Part) : Part;
               });
-  // Up to the top and down again, which drops its neighbours and extends its
+  // Shifting left and then right drops the neighbouring bits, and extends the
   // sign.
   const Type *Extending = Types.intType(Size, L.BitFieldType->Signed);
   Bits = B.cast(B.binary(Op::Shl, Bits, B.integer(Wide, Size - L.Width)),

@@ -58,28 +58,29 @@ Block FunctionLowering::block(const clang::Stmt *S) {
 }
 
 /// Whether a body does more than compute with members.
-static bool reachesOut(const clang::Stmt *Body) {
+static bool usesMoreThanMembers(const clang::Stmt *Body) {
   return !Body ||
          anyNode(Body, IsaPred<clang::CallExpr, clang::CXXConstructExpr,
                                clang::DeclRefExpr>);
 }
 
-/// Whether destroying a T runs code of the user's own that others can see.
-static bool destructionShows(clang::QualType T) {
+/// Whether destroying a T runs a user's destructor that may act outside the
+/// object.
+static bool hasVisibleDestructor(clang::QualType T) {
   const clang::CXXRecordDecl *Class =
       T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Class || Class->hasTrivialDestructor())
     return false;
   const clang::CXXDestructorDecl *Destructor = Class->getDestructor();
   bool Own = Destructor && Destructor->isUserProvided() &&
-             reachesOut(Destructor->getBody()) &&
+             usesMoreThanMembers(Destructor->getBody()) &&
              !Class->getASTContext().getSourceManager().isInSystemHeader(
                  Class->getLocation());
-  auto Shows = [](const auto *Part) {
-    return destructionShows(Part->getType());
+  auto IsVisible = [](const auto *Part) {
+    return hasVisibleDestructor(Part->getType());
   };
-  return Own || any_of(Class->fields(), Shows) ||
-         any_of(make_pointer_range(Class->bases()), Shows);
+  return Own || any_of(Class->fields(), IsVisible) ||
+         any_of(make_pointer_range(Class->bases()), IsVisible);
 }
 
 void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
@@ -89,7 +90,7 @@ void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
     unsupported(D->getLocation(),
                 "a static local whose initialiser is not constant");
   // Nothing would have the host call it at exit.
-  else if (destructionShows(D->getType()))
+  else if (hasVisibleDestructor(D->getType()))
     unsupported(D->getLocation(), "a static local that has a destructor");
   if (Unit.Choices && Init)
     forEachNode(Init, [&](const clang::Stmt *S) {
@@ -259,7 +260,7 @@ static bool isBroken(const clang::Stmt *S) {
          });
 }
 
-bool FunctionLowering::salvage(const clang::Stmt *S) {
+bool FunctionLowering::handleParseError(const clang::Stmt *S) {
   bool Simple = isa<clang::Expr, clang::DeclStmt>(S);
   if (Unit.How.For != Reading::Device || isa<clang::CompoundStmt>(S) ||
       !(Simple ? isBroken(S) : any_of(S->children(), isBroken)))
@@ -291,7 +292,7 @@ void FunctionLowering::map(const Marked &M) {
 }
 
 void FunctionLowering::statement(const clang::Stmt *S) {
-  if (!S || isa<clang::NullStmt>(S) || salvage(S))
+  if (!S || isa<clang::NullStmt>(S) || handleParseError(S))
     return;
   SaveAndRestore Written(Here, S->getBeginLoc());
   SaveAndRestore At(B.Loc, Unit.location(S->getBeginLoc()));

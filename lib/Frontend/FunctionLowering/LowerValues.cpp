@@ -14,7 +14,6 @@ const clang::Expr *FunctionLowering::unwrap(const clang::Expr *E) {
       E = Full->getSubExpr();
     else if (const auto *Bound = dyn_cast<clang::CXXBindTemporaryExpr>(E))
       E = Bound->getSubExpr();
-
     else if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
       E = Default->getExpr();
     else if (const auto *Member = dyn_cast<clang::CXXDefaultInitExpr>(E))
@@ -95,7 +94,7 @@ void FunctionLowering::discard(const clang::Expr *E, bool EvenIfPure) {
     const Expr *Left = condition(Binary->getLHS());
     B.branch(Binary->getOpcode() == clang::BO_LAnd ? Left : B.negation(Left),
              B.collect([&] { discard(Binary->getRHS()); }));
-  } else if (modifies(E)) {
+  } else if (isModification(E)) {
     modify(E, nullptr);
   } else if (const auto *Choice =
                  dyn_cast<clang::AbstractConditionalOperator>(E)) {
@@ -105,18 +104,18 @@ void FunctionLowering::discard(const clang::Expr *E, bool EvenIfPure) {
   }
 }
 
-bool FunctionLowering::staysPut(const Expr *Place) const {
+bool FunctionLowering::isFixedPlace(const Expr *Place) const {
   if (Place->K == Op::Deref)
     return Place->operand(0) == This;
   return Place->Operands.empty() ||
          ((Place->K == Op::Field ||
            (Place->K == Op::Index && Place->operand(1)->isLiteral())) &&
-          staysPut(Place->operand(0)));
+          isFixedPlace(Place->operand(0)));
 }
 
-const Expr *FunctionLowering::before(const Expr *Value, Statements Later) {
+const Expr *FunctionLowering::holdBefore(const Expr *Value, Statements Later) {
   bool Fixed = Value->isLiteral() || Value->Ty->isArray() || Value == This ||
-               (Value->K == Op::AddressOf && staysPut(Value->operand(0)));
+               (Value->K == Op::AddressOf && isFixedPlace(Value->operand(0)));
   bool Harmless = !hasEffects(Value) && all_of(Later, [](const Stmt &S) {
     return S.K == Stmt::Declare && none_of(S.Operands, hasEffects);
   });
@@ -143,7 +142,7 @@ FunctionLowering::inOrder(size_t Count, bool Strictly,
     if (!Effects.empty())
       llvm::erase_if(Open, [&](size_t I) {
         const Expr *Earlier = Done[I];
-        Done[I] = before(Earlier, Effects);
+        Done[I] = holdBefore(Earlier, Effects);
         return Done[I] != Earlier;
       });
     B.emit(std::move(Effects));
@@ -294,7 +293,6 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
 static StringRef describe(const clang::Expr *E) {
   if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(E))
     return "heap allocation";
-
   return isa<clang::AtomicExpr>(E) ? "an atomic operation other than atomicAdd"
                                    : "this expression";
 }
@@ -320,7 +318,7 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
   if (const auto *Opaque = dyn_cast<clang::OpaqueValueExpr>(E);
       Opaque && OpaqueValues.contains(Opaque))
     return OpaqueValues[Opaque];
-  if (modifies(E)) {
+  if (isModification(E)) {
     const Expr *Result = nullptr;
     modify(E, &Result);
     return Result;

@@ -19,8 +19,8 @@ void FunctionLowering::evaluateSizes(clang::QualType T) {
       }
 }
 
-/// Whether a length of the host's reads only variables that still hold what
-/// they held then.
+/// Whether the length of a host's array can be computed again, since nothing
+/// that it reads has changed.
 static bool isUnchanged(const clang::Expr *Length, const HostVariables &Around,
                         const clang::ASTContext &Context) {
   auto MayChange = [&](const clang::Stmt *S) {

@@ -25,7 +25,7 @@ public:
   using Emitter = llvm::function_ref<void()>;
   using Evaluator = llvm::function_ref<const Expr *()>;
 
-  /// Puts off what F emits.
+  /// Has what F emits run when that lifetime ends.
   void atEndOf(Lifetime Until, Emitter F);
 
   /// What F emits, with all the lifetimes that start there ended.

@@ -12,7 +12,8 @@ namespace offloadcc {
 /// No target keeps a larger table in its code, so the host's copy will do.
 constexpr uint64_t LargestStoredTable = 64ULL << 10;
 
-/// What code generation made of each declaration. Takes away its notes on that.
+/// The LLVM value of each declaration, from Clang's metadata, which this
+/// removes.
 static DenseMap<const clang::Decl *, GlobalValue *>
 takeDeclarations(llvm::Module &Host) {
   DenseMap<const clang::Decl *, GlobalValue *> Values;
@@ -103,7 +104,7 @@ void exposeLibrarySymbols(llvm::Module &Host, HostInterface &Interface,
   }
   appendToCompilerUsed(Host, Kept);
 
-  // Much of what lowering met has gone with the functions that it refused.
+  // An address that only refused functions used needs no symbol.
   size_t FirstOfEntries = Used.size();
   for (const Module *M : Entries)
     addGlobals(*M, Used);

@@ -13,7 +13,8 @@ struct Duplicate {
   Stage In;
   /// If set, it only converts the result to that of the function it overrides.
   const clang::CXXMethodDecl *Overridden = nullptr;
-  /// Those of its arguments, if an overload that it reaches depends on them.
+  /// The spaces of its arguments, if an overload that it reaches depends on
+  /// them.
   std::string Spaces;
   /// It is the body of a weak function, which the linker may not choose.
   bool Weak = false;

@@ -142,7 +142,7 @@ void ModuleLowering::lowerLibraryBodies() {
     });
     if (!Cause)
       return;
-    // All that is left to do with it is to show the chain of calls.
+    // F is refused too. Only the call stays, for the notes of the error.
     SmallVector<const Expr *> Arguments;
     for (const Variable *P : Cause->Parameters)
       Arguments.push_back(B.zero(P->Ty));
@@ -155,7 +155,7 @@ void ModuleLowering::lowerLibraryBodies() {
     Lower(Lower, F);
   for (size_t I = 0; I < M.Callees.size(); ++I)
     Lower(Lower, M.Callees[I].Code);
-  // Leaving these out is worth no warning.
+  // Refused callees from system headers are dropped without a warning.
   erase_if(M.Callees, [&](const IndirectCallee &Callee) {
     return Callee.Code->InLibrary && Refused.contains(Callee.Code);
   });

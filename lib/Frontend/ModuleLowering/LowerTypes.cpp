@@ -207,22 +207,24 @@ const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
 }
 
 /// Whether laying T out needs the type `Wanted`.
-static bool needs(clang::QualType T, const clang::Type *Wanted,
-                  DenseSet<const clang::Type *> &Seen) {
+static bool layoutNeeds(clang::QualType T, const clang::Type *Wanted,
+                        DenseSet<const clang::Type *> &Seen) {
   const clang::Type *Key = T.getCanonicalType()->getBaseElementTypeUnsafe();
   if (Key == Wanted || !Seen.insert(Key).second)
     return Key == Wanted;
   if (Key->isPointerOrReferenceType())
     return !Key->getPointeeType()->isRecordType() &&
-           needs(Key->getPointeeType(), Wanted, Seen);
+           layoutNeeds(Key->getPointeeType(), Wanted, Seen);
   const clang::RecordDecl *D = Key->getAsRecordDecl();
   if (!D || !D->getDefinition())
     return false;
   const auto *Class = dyn_cast<clang::CXXRecordDecl>(D);
   return any_of(D->fields(),
-                [&](auto *F) { return needs(F->getType(), Wanted, Seen); }) ||
+                [&](auto *F) {
+                  return layoutNeeds(F->getType(), Wanted, Seen);
+                }) ||
          (Class && any_of(Class->bases(), [&](auto &Base) {
-            return needs(Base.getType(), Wanted, Seen);
+            return layoutNeeds(Base.getType(), Wanted, Seen);
           }));
 }
 
@@ -239,7 +241,7 @@ const Type *ModuleLowering::convert(clang::QualType T) {
     clang::QualType To = Key->getPointeeType();
     // C cannot spell a member that points to an array of its own record.
     if (DenseSet<const clang::Type *> Seen;
-        To->isArrayType() && needs(To, Key, Seen))
+        To->isArrayType() && layoutNeeds(To, Key, Seen))
       To = Context.getBaseElementType(To);
     // A record behind a pointer is defined later, since it may hold this one.
     Result = To->isFunctionType() ? M.Types.u64()

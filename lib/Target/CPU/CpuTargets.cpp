@@ -33,7 +33,8 @@ struct Version {
   std::unique_ptr<Module> IR = nullptr;
 };
 
-/// Each variant of the first version offers its call to its twin in another.
+/// Has each variant of the first version call its twin in `Other` instead, if
+/// the condition of that version holds.
 void handCallsOn(Module &First, const Version &Other) {
   Builder B(First);
   StringMap<Function *> Variants;
@@ -104,7 +105,7 @@ public:
   }
 
 private:
-  /// The last one is asked first.
+  /// At run time their conditions are tested from the last to the first.
   std::vector<Version> otherVersions(const Module &M,
                                      const Version &First) const {
     std::vector<Version> Others;
@@ -117,8 +118,8 @@ private:
       Wider.Options.Vectors.Bytes = 32;
       Wider.Options.Vectors.Fuses = true;
     }
-    // Lanes, and Clang itself, compute what the program would not, and the
-    // vector math library counts on rounding to nearest.
+    // Inactive lanes and speculation by Clang raise exceptions that the program
+    // would not, and the vector math library needs rounding to nearest.
     if (computesWithReals(M.Roots)) {
       Version &Strict =
           Others.emplace_back("strict", Intrinsic::HasUnusualFloats,

@@ -12,9 +12,9 @@ constexpr uint64_t MostScatteredElements = 2;
 
 /// Guesses which values differ between the threads of a warp. A wrong guess
 /// costs only speed.
-class Scatter {
+class VaryingValues {
 public:
-  explicit Scatter(ArrayRef<Function *> Functions) {
+  explicit VaryingValues(ArrayRef<Function *> Functions) {
     for (const Function *F : Functions)
       Variables.insert_range(addressedVariables(F->Body));
     for (size_t Known = -1; Known != Variables.size() + Results.size();) {
@@ -24,7 +24,7 @@ public:
     }
   }
 
-  bool differs(const Expr *Value) const {
+  bool isVarying(const Expr *Value) const {
     return anyExpr(Value, [&](const Expr *E) {
       return Variables.contains(E->Var) || Results.contains(E->Callee) ||
              E->has(IntrinsicInfo::OfThread) || E->has(IntrinsicInfo::Acts) ||
@@ -35,7 +35,7 @@ public:
 private:
   void spread(const Function &F) {
     forEachStmt(F.Body, [&](const Stmt &S) {
-      if (none_of(S.Operands, [&](const Expr *E) { return differs(E); }))
+      if (none_of(S.Operands, [&](const Expr *E) { return isVarying(E); }))
         return;
       if (S.K == Stmt::Return)
         Results.insert(&F);
@@ -47,7 +47,7 @@ private:
     forEachExpr(F.Body, [&](const Expr *E) {
       if (E->Callee)
         for (auto [P, Argument] : zip(E->Callee->Parameters, E->Operands))
-          if (differs(Argument))
+          if (isVarying(Argument))
             Variables.insert(P);
     });
   }
@@ -56,24 +56,25 @@ private:
   DenseSet<const Function *> Results;
 };
 
-/// Strikes out the tables that E does more with than to read scalars in place.
-/// NVRTC 13 fails internally on some code in which it folds a pointer into the
-/// middle of a `__constant__` table to a constant expression.
-void inspect(const Expr *E, const Scatter &Threads,
-             DenseSet<const Global *> &Tables) {
+/// Removes the tables whose address E takes, that it copies, or that it reads
+/// at many indices in one warp. NVRTC 13 fails internally on some code in which
+/// it folds a pointer into the middle of a `__constant__` table to a constant
+/// expression.
+void dropUnfitTables(const Expr *E, const VaryingValues &Varying,
+                     DenseSet<const Global *> &Tables) {
   if (E->K == Op::AddressOf && E->operand(0)->isPlace())
     Tables.erase(E->operand(0)->root()->Object);
   if (!E->isPlace() || !E->root()->Object) {
     for (const Expr *Operand : E->Operands)
-      inspect(Operand, Threads, Tables);
+      dropUnfitTables(Operand, Varying, Tables);
     return;
   }
   uint64_t Choices = 1;
   for (const Expr *Part = E; !Part->Object; Part = Part->operand(0)) {
     if (Part->K != Op::Index)
       continue;
-    inspect(Part->operand(1), Threads, Tables);
-    if (Threads.differs(Part->operand(1)))
+    dropUnfitTables(Part->operand(1), Varying, Tables);
+    if (Varying.isVarying(Part->operand(1)))
       Choices *= Part->operand(0)->Ty->Count;
   }
   if (E->Ty->isAggregate() || Choices > MostScatteredElements)
@@ -88,15 +89,15 @@ DenseSet<const Global *> tablesForConstantMemory(const Module &M) {
   if (Globals.empty())
     return {};
   DenseSet<const Global *> Tables(Globals.begin(), Globals.end());
-  Scatter Threads(Functions);
+  VaryingValues Varying(Functions);
   for (const Function *F : Functions)
     forEachStmt(F->Body, [&](const Stmt &S) {
       for (const Expr *Operand : S.Operands)
-        inspect(Operand, Threads, Tables);
+        dropUnfitTables(Operand, Varying, Tables);
     });
   for (const Global *G : Globals)
     if (G->Init)
-      inspect(G->Init, Threads, Tables);
+      dropUnfitTables(G->Init, Varying, Tables);
   return Tables;
 }
 

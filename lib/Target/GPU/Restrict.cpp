@@ -6,12 +6,13 @@ using namespace llvm;
 namespace offloadcc {
 
 void dropUntraceableRestricts(Module &M) {
-  FunctionSet Losing = functionsReaching(M.Roots, [](const Function &F) {
+  // The functions in which a pointer becomes a host address.
+  FunctionSet Exposing = functionsReaching(M.Roots, [](const Function &F) {
     return anyExpr(F.Body,
                    [](const Expr *E) { return E->Is == Intrinsic::ToHost; });
   });
   for (Function *Root : M.Roots) {
-    if (Root->Role != Function::Host || !Losing.contains(Root))
+    if (Root->Role != Function::Host || !Exposing.contains(Root))
       continue;
     for (Function *F : reachableFunctions(Root))
       for (Variable *V : usedVariables(F->Body))

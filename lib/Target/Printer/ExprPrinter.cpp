@@ -222,8 +222,8 @@ ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
     B = Right->Ty->isPointer() ? implicit(Right) : print(Right);
   }
   // Few readers know how the lower operators rank, so those get brackets.
-  bool Obscure = is_contained({Shift, BitOr, BitXor, BitAnd}, Binds);
-  Precedence Tighter = Obscure              ? Unary
+  bool NeedsBrackets = is_contained({Shift, BitOr, BitXor, BitAnd}, Binds);
+  Precedence Tighter = NeedsBrackets        ? Unary
                        : Binds == LogicalOr ? BitOr
                        : E->isComparison() ? Shift
                                            : static_cast<Precedence>(Binds + 1);

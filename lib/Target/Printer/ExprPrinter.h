@@ -11,7 +11,7 @@ public:
 
   /// Fit to stand as an argument, or on the right of an assignment.
   std::string value(const Expr *E) { return print(E).Text; }
-  /// The same where C converts to E's type by itself.
+  /// The same, without the casts that C makes implicitly.
   std::string converted(const Expr *E) { return implicit(E).Text; }
   std::string list(llvm::ArrayRef<const Expr *> Values);
   /// What follows the `=` of a declaration.

@@ -32,8 +32,8 @@ public:
   bool padsBefore(const Type *Record, uint64_t I);
   std::string definitions() const;
 
-  /// The headers that all that has been printed needs. They sort in the order
-  /// in which they must stand.
+  /// The support headers that the printed code needs. They are included in
+  /// alphabetical order.
   std::set<llvm::StringRef> Support;
 
 private:
