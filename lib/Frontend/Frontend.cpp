@@ -216,8 +216,7 @@ private:
     if (!Result.HostIR)
       return;
     exposeLibrarySymbols(Host, Interface, Result);
-    Result.HostSymbols.insert_range(
-        exposeSharedSymbols(Host, Interface).keys());
+    exposeSharedSymbols(Host, Interface, Result.HostSymbols);
     auto Unreached = [&](const Function *Entry) {
       return !Host.getFunction(Entry->Symbol);
     };

@@ -1,7 +1,6 @@
 // Complex numbers, which are records of two reals.
 
 #include "FunctionLowering.h"
-#include "offloadcc/IR/Math.h"
 
 using namespace llvm;
 

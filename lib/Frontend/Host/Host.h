@@ -30,10 +30,10 @@ void checkType(const clang::ValueDecl *D,
 void requestSharedSymbols(clang::ASTContext &Context, clang::ASTConsumer &Host,
                           const HostInterface &Interface);
 
-/// After it: lets the glue see those symbols, and returns the ones that the
-/// host defines.
-llvm::StringSet<> exposeSharedSymbols(llvm::Module &Host,
-                                      const HostInterface &Interface);
+/// After it: lets the glue see those symbols, and adds the ones that the host
+/// defines to `Defined`.
+void exposeSharedSymbols(llvm::Module &Host, const HostInterface &Interface,
+                         llvm::StringSet<> &Defined);
 
 /// Gives what is private to the host's object a second name, which all of the
 /// program or shared library can see.

@@ -91,9 +91,8 @@ static llvm::GlobalValue *ownSymbol(llvm::Module &Host, StringRef Symbol,
   return Value;
 }
 
-llvm::StringSet<> exposeSharedSymbols(llvm::Module &Host,
-                                      const HostInterface &Interface) {
-  llvm::StringSet<> Defined;
+void exposeSharedSymbols(llvm::Module &Host, const HostInterface &Interface,
+                         llvm::StringSet<> &Defined) {
   for (const auto &[Symbol, Wanted] : Interface.Addresses)
     if (ownSymbol(Host, Symbol, Wanted)) {
       Defined.insert(Wanted.Own);
@@ -108,7 +107,6 @@ llvm::StringSet<> exposeSharedSymbols(llvm::Module &Host,
     if (Value->hasLocalLinkage())
       expose(*Value);
   }
-  return Defined;
 }
 
 } // namespace offloadcc

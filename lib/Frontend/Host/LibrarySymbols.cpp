@@ -1,6 +1,5 @@
 #include "Host.h"
 #include "offloadcc/IR/Reachable.h"
-#include "offloadcc/IR/Walk.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"

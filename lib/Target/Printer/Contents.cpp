@@ -17,17 +17,23 @@ std::vector<Function *> launchedKernels(const Module &M) {
   return Kernels;
 }
 
+void forEachType(const Function &F, function_ref<void(const Type *)> Visit) {
+  Visit(F.Result);
+  for (const Variable *P : F.Parameters)
+    Visit(P->Ty);
+  forEachStmt(F.Body, [&](const Stmt &S) {
+    if (S.Var)
+      Visit(S.Var->Ty);
+    for (const Expr *Operand : S.Operands)
+      forEachExpr(Operand, [&](const Expr *E) { Visit(E->Ty); });
+  });
+}
+
 bool anyTypeIn(ArrayRef<Function *> Functions,
                function_ref<bool(const Type *)> Matches) {
   SetVector<const Type *> Found;
-  for (const Function *F : Functions) {
-    Found.insert(F->Result);
-    for (const Variable *V : F->Parameters)
-      Found.insert(V->Ty);
-    for (const Variable *V : declaredVariables(F->Body))
-      Found.insert(V->Ty);
-    forEachExpr(F->Body, [&](const Expr *E) { Found.insert(E->Ty); });
-  }
+  for (const Function *F : Functions)
+    forEachType(*F, [&](const Type *T) { Found.insert(T); });
   for (size_t Next = 0; Next < Found.size(); ++Next) {
     const Type *T = Found[Next];
     if (Matches(T))

@@ -15,6 +15,10 @@ inline std::vector<Function *> kernelCode(const Module &M) {
   return reachableFunctions(kernelsOf(M));
 }
 
+/// Visits the types that a function names, in the order of its source.
+void forEachType(const Function &F,
+                 llvm::function_ref<void(const Type *)> Visit);
+
 /// Whether such a type is printed with these functions, be it only as a field
 /// of something that they point to.
 bool anyTypeIn(llvm::ArrayRef<Function *> Functions,

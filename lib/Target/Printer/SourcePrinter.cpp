@@ -1,3 +1,4 @@
+#include "Contents.h"
 #include "StmtPrinter.h"
 #include "offloadcc/Analysis/CallGraph.h"
 #include "offloadcc/Target/Target.h"
@@ -62,7 +63,7 @@ public:
     for (const Function *F : Functions) {
       if (F->Role != Function::Kernel)
         Exprs.Spellings[F] = Scope.global(F->Name);
-      prepareTypes(*F);
+      forEachType(*F, [&](const Type *T) { Types.prepare(T); });
     }
     for (const Global *G : Globals)
       global(*G, Defines);
@@ -121,22 +122,7 @@ public:
 
 private:
   void prepareTypes(const Expr *E) {
-    forEachExpr(E, [&](const Expr *Node) {
-      if (Prepared.insert(Node->Ty).second)
-        Types.prepare(Node->Ty);
-    });
-  }
-
-  void prepareTypes(const Function &F) {
-    Types.prepare(F.Result);
-    for (const Variable *P : F.Parameters)
-      Types.prepare(P->Ty);
-    forEachStmt(F.Body, [&](const Stmt &S) {
-      if (S.Var)
-        Types.prepare(S.Var->Ty);
-      for (const Expr *Operand : S.Operands)
-        prepareTypes(Operand);
-    });
+    forEachExpr(E, [&](const Expr *Node) { Types.prepare(Node->Ty); });
   }
 
   void function(const Function &F, bool WithBody) {
@@ -169,7 +155,6 @@ private:
   Names Scope;
   TypePrinter Types;
   ExprPrinter Exprs;
-  DenseSet<const Type *> Prepared;
   StringSet<> Defined;
   std::string Out;
 };

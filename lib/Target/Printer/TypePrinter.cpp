@@ -202,7 +202,7 @@ std::string TypePrinter::aligned(std::string Declaration, const Type *T,
 }
 
 void TypePrinter::prepare(const Type *T) {
-  if (!T->Element && !T->isRecord())
+  if ((!T->Element && !T->isRecord()) || !Prepared.insert(T).second)
     return;
   spell(T);
   while (!Undefined.empty())

@@ -2,6 +2,7 @@
 #define OFFLOADCC_LIB_TARGET_PRINTER_TYPEPRINTER_H
 
 #include "Names.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include <map>
 #include <set>
 
@@ -51,6 +52,7 @@ private:
   Names &Scope;
   std::map<const Type *, Layout> Records;
   llvm::SmallVector<const Type *> Undefined;
+  llvm::SmallPtrSet<const Type *, 16> Prepared;
   llvm::StringSet<> Vectors;
   std::string Declarations, Definitions;
   bool ChecksSizes = false;
