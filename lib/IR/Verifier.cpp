@@ -174,15 +174,19 @@ uint32_t constructsIn(const Stmt &S) {
                                       : 0;
 }
 
+uint32_t constructsIn(const Function &F) {
+  if (F.Role == Function::Entry || F.Role == Function::Helper)
+    return F.Role == Function::Entry ? Constructs::Entry : 0;
+  return Constructs::Launch |
+         (F.Parameters.empty() && !F.Exported ? Constructs::BareLaunch : 0);
+}
+
 class Verifier {
 public:
   void function(const Function &F) {
     Current = &F;
     At = F.Loc;
-    Found |= constructsIn(F.Result) |
-             (F.Role == Function::Entry    ? Constructs::Entry
-              : F.Role == Function::Helper ? 0
-                                           : Constructs::Launch);
+    Found |= constructsIn(F.Result) | constructsIn(F);
     InScope.clear();
     for (const Variable *P : F.Parameters)
       declare(P);
