@@ -213,7 +213,7 @@ void AccessWalker::stmt(const Stmt &S, Statements Before) {
     Origins Stored = expr(S.operand(1)).From;
     return store(address(Place), Place, Place->Ty, Stored);
   }
-  case Stmt::Peek:
+  case Stmt::HostLoad:
     if (S.Var->Ty->isPointer())
       return define(S.Var, {{rootObject(S.Var)}, 0});
     return define(S.Var, {{},
@@ -229,9 +229,7 @@ void AccessWalker::stmt(const Stmt &S, Statements Before) {
     break;
   }
 
-  SmallVector<Value, 2> Operands;
-  for (const Expr *Operand : S.Operands)
-    Operands.push_back(expr(Operand));
+  auto Operands = mapOperands(&S, [&](auto *X) { return expr(X); });
   switch (S.K) {
   case Stmt::Declare:
     return define(S.Var, Operands.empty() ? Value() : Operands[0]);

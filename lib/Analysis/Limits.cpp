@@ -4,9 +4,9 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// Passes follow a call by calling themselves.
+/// Passes recurse into callees, and must not run out of stack.
 constexpr size_t MaxCallDepth = 10000;
-/// Liveness takes the square of this.
+/// The time that liveness takes grows with the square of the depth.
 constexpr unsigned MaxLoopDepth = 256;
 /// Passes visit each of them, and their number can double with each level.
 constexpr uint64_t MaxMembers = 100000;

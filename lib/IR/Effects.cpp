@@ -61,9 +61,7 @@ Effects effectsOf(Statements Body) {
 
 Effects effectsWithCallees(Statements Body) {
   Effects All = effectsOf(Body);
-  std::vector<Function *> Callees;
-  forEachCall(Body, [&](Function *F, Location) { Callees.push_back(F); });
-  for (const Function *F : reachableFunctions(Callees))
+  for (const Function *F : reachableFrom(Body))
     All.Bits |= effectsOf(F->Body).Bits;
   return {All.Bits & ~Effects::Calls};
 }

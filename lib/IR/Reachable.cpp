@@ -34,6 +34,12 @@ std::vector<Function *> reachableFunctions(ArrayRef<Function *> Roots) {
   return Order;
 }
 
+std::vector<Function *> reachableFrom(Statements Body) {
+  std::vector<Function *> Callees;
+  forEachCall(Body, [&](Function *F, Location) { Callees.push_back(F); });
+  return reachableFunctions(Callees);
+}
+
 std::vector<Function *> allFunctions(const Module &M) {
   std::vector<Function *> Roots = M.Roots;
   for (const IndirectCallee &Callee : M.Callees)

@@ -21,8 +21,7 @@ bool fitsCall(const Function *Callee, Builder::Exprs Arguments) {
 
 bool fitsAggregate(const Expr *E) {
   const Type *Ty = E->Ty;
-  uint64_t Members = Ty->isRecord() ? Ty->Fields.size() : Ty->Count;
-  if (E->Member + E->Operands.size() > Members ||
+  if (E->Member + E->Operands.size() > Ty->members() ||
       (Ty->Union ? E->Operands.size() != 1 : E->Member != 0))
     return false;
   return all_of(enumerate(E->Operands), [&](auto Each) {
@@ -281,7 +280,7 @@ private:
       return StringRef(S.Text).count('%') == S.Operands.size();
     case Stmt::Print:
       return fitsFormat(S);
-    case Stmt::Peek:
+    case Stmt::HostLoad:
       return First == S.Var->Ty && S.operand(0)->isPlace();
     case Stmt::CopyIn:
     case Stmt::CopyOut:

@@ -53,6 +53,12 @@ bool anyExpr(Statements Body, ExprPredicate F) {
   });
 }
 
+SmallVector<const Expr *> withFirst(const Expr *First, Builder::Exprs Rest) {
+  SmallVector<const Expr *> All = {First};
+  append_range(All, Rest);
+  return All;
+}
+
 size_t sizeOf(Statements Body) {
   size_t Size = 0;
   forEachExpr(Body, [&](const Expr *) { ++Size; });
@@ -114,6 +120,16 @@ VariableSet addressedVariables(Statements Body) {
   return Found;
 }
 
+VariableSet changedVariables(Statements Body) {
+  VariableSet Found = assignedVariables(Body);
+  Found.set_union(addressedVariables(Body));
+  return Found;
+}
+
+Variable *writtenVariable(const Stmt &S) {
+  return S.K == Stmt::Assign ? holderOf(S.operand(0)) : S.Var;
+}
+
 static void forEachExit(Statements Body, const StringSet<> &Labels, bool InLoop,
                         bool InSwitch, function_ref<void(const Stmt &)> F) {
   for (const Stmt &S : Body) {
@@ -139,7 +155,7 @@ void forEachExit(Statements Body, function_ref<void(const Stmt &)> F) {
 
 bool anyExit(Statements Body, function_ref<bool(const Stmt &)> F) {
   bool Found = false;
-  forEachExit(Body, [&](const Stmt &S) { Found = Found || F(S); });
+  forEachExit(Body, [&](const Stmt &S) { Found = Found || !F || F(S); });
   return Found;
 }
 
@@ -200,6 +216,12 @@ void expand(Builder &B, Block &Body, function_ref<void(Stmt)> F) {
       B.Loc = S.Loc;
       F(std::move(S));
     }
+  });
+}
+
+void expand(Builder &B, Block &Body, Stmt::Kind K, function_ref<void(Stmt)> F) {
+  expand(B, Body, [&](Stmt S) {
+    S.K == K ? F(std::move(S)) : (void)B.emit(std::move(S));
   });
 }
 

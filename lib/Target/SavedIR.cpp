@@ -78,7 +78,7 @@ static std::string faultInHost(const Function &F) {
       S.K == Stmt::Free ? Live.erase(Root) : Live.insert(Root).second;
     } else if (anyStmt(S, IsTransfer)) {
       return "a transfer stands inside another statement";
-    } else if (S.K != Stmt::Peek && any_of(F.Parameters, [&](Variable *P) {
+    } else if (S.K != Stmt::HostLoad && any_of(F.Parameters, [&](Variable *P) {
                  return P->Ty->isPointer() && !Live.contains(P) &&
                         usedVariables(S).contains(P);
                })) {

@@ -20,8 +20,7 @@ bool matches(const IndirectCallee &Callee, const Expr *Call) {
 }
 
 bool callsIndirectly(const Function &F) {
-  return anyExpr(F.Body,
-                 [](const Expr *E) { return E->K == Op::CallIndirect; });
+  return contains(F.Body, Op::CallIndirect);
 }
 
 class Devirtualiser {

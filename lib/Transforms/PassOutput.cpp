@@ -23,15 +23,9 @@ void passOutput(Module &M) {
     rewrite(B, F->Body, [&](const Expr *E) {
       if (!Printing.contains(E->Callee))
         return E;
-      SmallVector<const Expr *> Arguments = {Output};
-      append_range(Arguments, E->Operands);
-      return B.remake(E, E->Ty, Arguments);
+      return B.remake(E, E->Ty, withFirst(Output, E->Operands));
     });
-    expand(B, F->Body, [&](Stmt S) {
-      if (S.K != Stmt::Print) {
-        B.emit(std::move(S));
-        return;
-      }
+    expand(B, F->Body, Stmt::Print, [&](Stmt S) {
       SmallVector<const Expr *> Arguments = {
           Output, B.named(Op::Text, S.Text, M.Types.pointer(M.Types.byte()))};
       append_range(Arguments, S.Operands);

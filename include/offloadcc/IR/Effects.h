@@ -44,7 +44,7 @@ inline bool hasEffects(const Expr *E) {
   return effectsOf(E).any(Effects::Lasting);
 }
 
-/// Whether a node must be a statement of its own for its turn to be certain.
+/// Whether a node must be a statement of its own, to run in a fixed order.
 inline bool needsSequence(const Expr *E) {
   return ownEffects(E).any(Effects::Acts | Effects::Calls);
 }

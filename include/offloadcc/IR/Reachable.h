@@ -12,6 +12,9 @@ void forEachCall(Statements Body,
 /// The roots and all that they call. Callees come first, except in a cycle.
 std::vector<Function *> reachableFunctions(llvm::ArrayRef<Function *> Roots);
 
+/// All that Body calls or launches, directly or not.
+std::vector<Function *> reachableFrom(Statements Body);
+
 /// What the roots and the indirect callees of a module reach.
 std::vector<Function *> allFunctions(const Module &M);
 

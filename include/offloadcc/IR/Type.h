@@ -104,6 +104,8 @@ struct Type {
   bool isAddress() const {
     return isPointerTo(Space::Host) || isPointerTo(Space::Tagged);
   }
+  /// The number of fields or elements.
+  uint64_t members() const { return isRecord() ? Fields.size() : Count; }
   /// The type of a field or an element.
   const Type *member(uint64_t I) const {
     return isRecord() ? Fields[I].Ty : Element;

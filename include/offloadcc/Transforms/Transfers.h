@@ -32,7 +32,8 @@ void pruneTransfers(Module &M, Redundancy Rules, Report &Out);
 using TransferEmitter =
     llvm::function_ref<void(Builder &, const Stmt &, const Expr *)>;
 
-/// Turns transfers, Peek and Fetch into calls of the runtime. Needs passArena.
+/// Turns transfers, HostLoad and Fetch into calls of the runtime. Needs
+/// passArena.
 void lowerTransfers(Module &M, const ArenaNeeds &Needs, TransferEmitter Emit);
 
 } // namespace offloadcc

@@ -11,7 +11,7 @@ class AbstractionRemover {
 public:
   explicit AbstractionRemover(Module &M);
 
-  /// F's callees must have had their turn.
+  /// F's callees must be simplified first.
   void simplify(Function &F);
   /// A simplified copy, which calls only copies. Null if it is recursive.
   Function *simplifiedCopy(Function *Whole);

@@ -1,9 +1,10 @@
-// The steps that take classes and lambdas apart. None of them may be given a
+// The steps that take classes and lambdas apart. Only inlineAll may be given a
 // function that has labels.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_ABSTRACTIONS_H
 #define OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_ABSTRACTIONS_H
 
+#include "offloadcc/Analysis/Address.h"
 #include "offloadcc/Analysis/CallGraph.h"
 
 namespace offloadcc {
@@ -14,6 +15,18 @@ const Expr *returnedBy(Builder &B, const Expr *Call);
 
 /// Replaces the calls of `Callees` in F by their bodies, with no `goto`.
 void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees);
+
+/// Does so again and again, with `goto` for `return`. None may be recursive.
+void inlineAll(Builder &B, Function &F, const FunctionSet &Callees);
+
+/// A byte of a variable.
+using Position = Address<Variable *>;
+Position positionOf(const Expr *Place);
+Position targetOf(const Expr *Pointer);
+
+/// Simplifies one node whose operands are simplified: integers, and what can be
+/// done with the address of a variable.
+const Expr *fold(Builder &B, const Expr *E);
 
 /// Puts constants, copies and the addresses of variables where they are used,
 /// folds what that allows, and unrolls short loops.

@@ -1,4 +1,4 @@
-#include "Fold.h"
+#include "Abstractions.h"
 #include "offloadcc/IR/Constants.h"
 
 using namespace llvm;

@@ -1,5 +1,4 @@
 #include "Abstractions.h"
-#include "Fold.h"
 
 using namespace llvm;
 

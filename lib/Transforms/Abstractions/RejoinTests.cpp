@@ -60,8 +60,7 @@ private:
       return false;
     const Expr *&Value = S.Operands.back();
     auto IsFirst = [&](const Expr *E) { return E->Var == First.Var; };
-    if (!anyExpr(Value, IsFirst) ||
-        anyExpr(Value, [](const Expr *E) { return E->K == Op::AddressOf; }))
+    if (!anyExpr(Value, IsFirst) || contains(Value, Op::AddressOf))
       return false;
     Value = rewrite(B, Value, [&](const Expr *E) {
       return IsFirst(E) ? First.operand(0) : E;

@@ -20,7 +20,7 @@ static bool isPlain(const Function &F) {
   return !anyStmt(F.Body, [](const Stmt &S) {
     return S.K == Stmt::Label || S.K == Stmt::Directive ||
            S.K == Stmt::DeclareArray;
-  }) && !anyExpr(F.Body, [](const Expr *E) { return E->K == Op::Native; });
+  }) && !contains(F.Body, Op::Native);
 }
 
 AbstractionRemover::AbstractionRemover(Module &M)

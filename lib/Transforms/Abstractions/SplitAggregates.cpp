@@ -1,6 +1,4 @@
-#include "../Members.h"
 #include "Abstractions.h"
-#include "Fold.h"
 
 using namespace llvm;
 
@@ -57,7 +55,7 @@ public:
   }
 
   void statement(Stmt S) {
-    Variable *V = S.K == Stmt::Assign ? holderOf(S.operand(0)) : S.Var;
+    Variable *V = writtenVariable(S);
     if (!Split.contains(V)) {
       for (const Expr *&Operand : S.Operands)
         Operand = expr(Operand);
@@ -85,10 +83,10 @@ private:
                 Value ? expr(Value) : nullptr);
       return;
     }
-    for (uint64_t I = 0; I < membersOf(Ty); ++I)
+    for (uint64_t I = 0; I < Ty->members(); ++I)
       declare(B.member(Place, I), Value ? B.member(Value, I) : nullptr,
               Ty->isArray()        ? Name + std::to_string(I)
-              : membersOf(Ty) == 1 ? Name
+              : Ty->members() == 1 ? Name
                                    : Name + "_" + Ty->Fields[I].Name);
   }
 
@@ -102,7 +100,7 @@ private:
     auto Read = [&](auto &Self, const Expr *To, const Expr *From) -> void {
       if (!To->Ty->isAggregate())
         Parts.emplace_back(expr(To), B.hold("part", expr(From)));
-      for (uint64_t I = 0; I < membersOf(To->Ty); ++I)
+      for (uint64_t I = 0; I < To->Ty->members(); ++I)
         Self(Self, B.member(To, I), B.member(From, I));
     };
     Read(Read, Place, Value);
@@ -119,7 +117,7 @@ private:
     }
     if (!E->Ty->isAggregate())
       return B.use(Scalars.at(key(E)));
-    for (uint64_t I = 0; I < membersOf(E->Ty); ++I)
+    for (uint64_t I = 0; I < E->Ty->members(); ++I)
       Operands.push_back(expr(B.member(E, I)));
     return B.aggregate(E->Ty, Operands);
   }

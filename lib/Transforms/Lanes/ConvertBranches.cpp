@@ -9,7 +9,7 @@ namespace {
 
 /// In expression nodes, for both arms together.
 constexpr size_t MaxConverted = 48;
-/// This keeps the time linear.
+/// Each access is compared with all that are remembered.
 constexpr size_t MaxReached = 64;
 
 class BranchConverter {

@@ -32,7 +32,7 @@ private:
                          return Varying.contains(E->Var);
                        });
                      });
-      Variable *V = S.K == Stmt::Assign ? holderOf(S.operand(0)) : S.Var;
+      Variable *V = writtenVariable(S);
       if (V && Differs)
         Varying.insert(V);
       bool Left = S.isJump() && Differs;
@@ -40,7 +40,7 @@ private:
         Left |= block(Inner, Differs);
       if (S.K == Stmt::Loop && (Differs || Left))
         Found.insert(&S);
-      Jumped |= Left && anyExit(S, [](const Stmt &) { return true; });
+      Jumped |= Left && anyExit(S);
     }
     return Jumped;
   }
@@ -124,12 +124,9 @@ void copyAtLoopExits(Builder &B, Function &F, ArrayRef<Variable *> Varying) {
     }
   };
   Plan(Plan, F.Body);
-  expand(B, F.Body, [&](Stmt S) {
-    VariableSet Outliving;
-    if (S.K == Stmt::Loop) {
-      Outliving = std::move(Plans.front());
-      Plans.pop_front();
-    }
+  expand(B, F.Body, Stmt::Loop, [&](Stmt S) {
+    VariableSet Outliving = std::move(Plans.front());
+    Plans.pop_front();
     if (Outliving.empty())
       B.emit(std::move(S));
     else

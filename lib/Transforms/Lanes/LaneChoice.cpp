@@ -42,7 +42,7 @@ unsigned recurrenceOf(const Stmt &Loop, const Variable *Carried) {
   };
   for (const Block &Body : Loop.Bodies)
     forEachStmt(Body, [&](const Stmt &S) {
-      const Variable *V = S.K == Stmt::Assign ? holderOf(S.operand(0)) : S.Var;
+      const Variable *V = writtenVariable(S);
       if (V && !S.Operands.empty())
         Ready[V] = std::max(Ready.lookup(V), When(When, S.Operands.back()));
     });
@@ -52,10 +52,7 @@ unsigned recurrenceOf(const Stmt &Loop, const Variable *Carried) {
 bool isLanewise(const ShapeFacts &Facts, const Expr *E) {
   if (E->K == Op::Div || E->K == Op::Rem)
     return E->Ty->isInt() && varies(E->Ty);
-  if (!E->isPlace() || E->Ty->isAggregate() || Facts.isByField(E))
-    return false;
-  Shape Address = Facts.addressShape(E);
-  return !Address.isUniform() && !std::cmp_equal(Address.Stride, E->Ty->Size);
+  return !E->Ty->isAggregate() && Facts.isStrided(E);
 }
 
 bool diverges(const Stmt &Loop) {
@@ -74,8 +71,7 @@ bool gathersTooMuch(const ShapeFacts &Facts, const Stmt &Loop, unsigned Lanes) {
     Gathers += E->isPlace() && isLanewise(Facts, E);
   });
   forEachStmt(Loop, [&](const Stmt &S) {
-    Branches += S.K == Stmt::If && S.Masked &&
-                !anyExit(S, [](const Stmt &) { return true; });
+    Branches += S.K == Stmt::If && S.Masked && !anyExit(S);
   });
   double Scalar = Operations / OperationsPerCycle;
   VariableSet Carried = assignedVariables(Loop);

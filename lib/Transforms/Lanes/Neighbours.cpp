@@ -1,5 +1,4 @@
 #include "Neighbours.h"
-#include "../Members.h"
 #include "offloadcc/Analysis/Address.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -7,15 +6,14 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// These keep the time linear.
+/// Each cell is compared with every other, so their number is limited.
 constexpr uint64_t MaxNeighbourBytes = 128;
 constexpr size_t MaxCells = 64;
 
 Neighbours::Neighbours(Builder &B, const ShapeFacts &Facts,
                        const Function &Shaped)
     : B(B), Facts(Facts), Shaped(Shaped),
-      Changing(assignedVariables(Shaped.Body)) {
-  Changing.set_union(addressedVariables(Shaped.Body));
+      Changing(changedVariables(Shaped.Body)) {
   forEachStmt(Shaped.Body, [&](const Stmt &S) {
     if (S.K == Stmt::Declare && !S.Operands.empty())
       Definitions[S.Var] = S.operand(0);
@@ -96,7 +94,7 @@ void Neighbours::forEachAccess(const Expr *E, ExprVisitor F) const {
     if (!T->isAggregate() || T->Union || T->Size > MaxNeighbourBytes ||
         T->Size == 0)
       return F(Part);
-    for (uint64_t I = 0; I < membersOf(T); ++I)
+    for (uint64_t I = 0; I < T->members(); ++I)
       Self(Self, B.member(Part, I));
   };
   if (E == Place && !Facts.isByField(Place))
@@ -147,12 +145,9 @@ const Variable *Neighbours::originOf(const Expr *E) const {
     if (Changing.contains(E->Var) || !E->Ty->isPointer())
       return nullptr;
     const Expr *Definition = Definitions.lookup(E->Var);
-    return is_contained(Shaped.Parameters, E->Var) ? E->Var
-           : Definition &&
-                   !anyExpr(Definition,
-                            [&](const Expr *X) { return X->Var == E->Var; })
-               ? originOf(Definition)
-               : nullptr;
+    return is_contained(Shaped.Parameters, E->Var)   ? E->Var
+           : Definition && !uses(Definition, E->Var) ? originOf(Definition)
+                                                     : nullptr;
   }
   if (E->K == Op::AddressOf)
     if (const Expr *Root = E->operand(0)->root(); Root->K == Op::Deref)

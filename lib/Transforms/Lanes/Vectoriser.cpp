@@ -30,8 +30,7 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
     for (const ShapeFacts::Event &E : Facts.Obstacles.lookup(F))
       return E.Text + at(E.Loc);
     forEachStmt(F->Body, [&](const Stmt &S) {
-      if (InOrder && S.K == Stmt::Declare &&
-          anyExpr(S, [](const Expr *E) { return E->K == Op::AtomicAdd; }))
+      if (InOrder && S.K == Stmt::Declare && contains(S, Op::AtomicAdd))
         Why = "it uses the result of atomicAdd" + at(S.Loc);
       if (Options.Exact && anyExpr(S, [](const Expr *E) {
             return E->K == Op::AtomicAdd && E->Ty->isFloat();
@@ -47,18 +46,14 @@ std::string Vectoriser::scatteredUpdate(ArrayRef<Function *> Copies) {
   const ShapeFacts &Facts = Shapes.facts();
   DenseSet<const Type *> Gathered;
   SmallVector<const Stmt *> Scatters;
-  auto IsScattered = [&](const Expr *E) {
-    return E->isPlace() && !holderOf(E) && !Facts.isByField(E) &&
-           Facts.addressShape(E).K == Shape::Varying;
-  };
   for (const Function *F : Copies)
     forEachStmt(F->Body, [&](const Stmt &S) {
-      bool Scatter = S.K == Stmt::Assign && IsScattered(S.operand(0));
+      bool Scatter = S.K == Stmt::Assign && Facts.isScattered(S.operand(0));
       if (Scatter)
         Scatters.push_back(&S);
       for (const Expr *Operand : drop_begin(S.Operands, Scatter))
         forEachExpr(Operand, [&](const Expr *E) {
-          if (IsScattered(E))
+          if (Facts.isScattered(E))
             Gathered.insert(E->Ty->Plain);
         });
     });

@@ -27,9 +27,6 @@ static bool needsNoTest(const ShapeFacts &Facts, Statements Body) {
 
 /// Whether Body has masked accesses, and is small enough to have twice.
 static bool deservesUnmaskedCopy(const ShapeFacts &Facts, Statements Body) {
-  std::vector<Function *> Callees;
-  forEachCall(Body,
-              [&](Function *Callee, Location) { Callees.push_back(Callee); });
   size_t Size = 0;
   bool Accesses = false;
   auto Count = [&](const Expr *E) {
@@ -38,10 +35,9 @@ static bool deservesUnmaskedCopy(const ShapeFacts &Facts, Statements Body) {
                 !Facts.addressShape(E).isUniform();
   };
   forEachExpr(Body, Count);
-  for (const Function *F : reachableFunctions(Callees))
+  for (const Function *F : reachableFrom(Body))
     forEachExpr(F->Body, Count);
-  return Accesses && Size <= MaxUnmaskedCopy &&
-         !anyExit(Body, [](const Stmt &) { return true; });
+  return Accesses && Size <= MaxUnmaskedCopy && !anyExit(Body);
 }
 
 bool Widener::mayLeaveNone(Statements Body) const {
@@ -78,7 +74,7 @@ Block Widener::within(Frame F, Statements Body) {
 
 void Widener::step(const Stmt &S) {
   B.Loc = S.Loc;
-  bool MayDecline = Now->MayDecline && !leavesTrace(S);
+  bool MayDecline = Now->MayDecline && !cannotBeRepeated(S);
   // A long loop may well meet an irregular pass in every group.
   if (S.K == Stmt::Loop)
     Now->MayDecline = MayDecline && isShort(S);
@@ -163,8 +159,7 @@ void Widener::branch(const Stmt &S) {
     B.emitIf(Condition, std::move(Then), block(S.Bodies[1]));
     return;
   }
-  bool Twice = sizeOf(S) <= MaxRegularCopy &&
-               !anyExit(S, [](const Stmt &) { return true; });
+  bool Twice = sizeOf(S) <= MaxRegularCopy && !anyExit(S);
   if (Now->Rare || !(Twice || Now->MayDecline) || !strideOf(S.operand(0)))
     return maskedBranch(S);
   Progression P = progression(S.operand(0));
@@ -279,9 +274,7 @@ void Widener::selection(const Stmt &S) {
         Block Body = within({Frame::Switch, Inside}, Case.Bodies[0]);
         if (losesLanes(Case))
           append_range(Body, B.collect([&] { B.breakUnless(any(Inside)); }));
-        SmallVector<const Expr *> Values;
-        for (const Expr *Listed : Case.Operands)
-          Values.push_back(value(Listed));
+        auto Values = mapOperands(&Case, [&](auto *X) { return value(X); });
         B.emit(Stmt::Case, Values).Bodies.push_back(std::move(Body));
       }
     });
@@ -320,9 +313,7 @@ void Widener::stmt(const Stmt &S) {
   case Stmt::Assign:
     store(S.operand(0), S.operand(1), S.Masked);
     for (auto [Test, Flag] : Now->Stale)
-      if (Variable *V = holderOf(S.operand(0));
-          V &&
-          anyExpr(Test->operand(0), [&](const Expr *E) { return E->Var == V; }))
+      if (Variable *V = holderOf(S.operand(0)); V && uses(Test->operand(0), V))
         B.assign(Flag, B.boolean(true));
     return B.emit(assignProgression(S));
   case Stmt::Evaluate:

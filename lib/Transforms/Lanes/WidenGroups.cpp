@@ -14,7 +14,7 @@ constexpr uint64_t CacheLine = 64;
 /// A loop this short is likely to visit neighbours.
 constexpr int64_t MaxNeighbourDistance = 16;
 
-bool Widener::leavesTrace(Statements Body) const {
+bool Widener::cannotBeRepeated(Statements Body) const {
   return anyStmt(Body,
                  [&](const Stmt &S) {
                    return S.K == Stmt::Assign && !holderOf(S.operand(0)) &&

@@ -1,4 +1,3 @@
-#include "../Members.h"
 #include "Widener.h"
 
 using namespace llvm;
@@ -177,7 +176,7 @@ void Widener::storeMembers(const Expr *Place, const Expr *Value, bool Masked) {
       storeScalar(Place, Value);
     return;
   }
-  uint64_t Count = membersOf(Place->Ty), Listed = Count;
+  uint64_t Count = Place->Ty->members(), Listed = Count;
   if (Place->Ty->isArray() &&
       (Value->K == Op::Zero || Value->K == Op::Aggregate))
     Listed = Value->Operands.size();

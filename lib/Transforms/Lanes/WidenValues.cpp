@@ -1,4 +1,3 @@
-#include "../Members.h"
 #include "Widener.h"
 #include "offloadcc/IR/Math.h"
 
@@ -43,9 +42,8 @@ const Type *Widener::type(const Type *Shaped) {
 
 const Expr *Widener::typed(Intrinsic Id, const Type *Result,
                            Builder::Exprs Operands, const Twine &Member) {
-  SmallVector<const Expr *> All = {B.make(Op::TypeName, Result)};
-  append_range(All, Operands);
-  return B.intrinsic(Id, Result, All, Member);
+  return B.intrinsic(Id, Result,
+                     withFirst(B.make(Op::TypeName, Result), Operands), Member);
 }
 
 const Expr *Widener::splat(const Expr *Scalar, const Type *Vector) {
@@ -130,7 +128,7 @@ const Expr *Widener::byMembers(const Expr *E) {
     E = B.make(Op::Convert, E->Ty, held(E->operand(0)));
   SmallVector<const Expr *> Members;
   uint64_t Count =
-      E->K == Op::Aggregate ? E->Operands.size() : membersOf(E->Ty);
+      E->K == Op::Aggregate ? E->Operands.size() : E->Ty->members();
   uint64_t First = E->K == Op::Aggregate ? E->Member : 0;
   for (uint64_t I = 0; I < Count; ++I) {
     const Expr *Member = part(E, First + I);
@@ -178,9 +176,7 @@ const Expr *Widener::math(const Expr *E) {
   const Type *Vector = vectorOf(E->Ty);
   unsigned Flags = flagsOf(E->Math);
   bool Library = (Flags & InLibmvec) && !Exact;
-  SmallVector<const Expr *> Operands;
-  for (const Expr *Operand : E->Operands)
-    Operands.push_back(lanes(Operand));
+  auto Operands = mapOperands(E, [&](auto *X) { return lanes(X); });
   if (Library || (Flags & Elementwise)) {
     // What an inactive lane holds might send the library down a slow path.
     if (Library)
@@ -188,11 +184,10 @@ const Expr *Widener::math(const Expr *E) {
         Operand = blend(mask(), Operand,
                         splat(B.real(E->Ty->Plain, APFloat(0.5)), Vector));
     StringRef Second = Library ? (E->Ty->Bits == 32 ? "float" : "double")
-                               : StringSwitch<StringRef>(E->Name)
-                                     .Case("fabs", "abs")
-                                     .Case("fmax", "maxnum")
-                                     .Case("fmin", "minnum")
-                                     .Default(E->Name);
+                       : E->Math == MathFunction::fabs ? "abs"
+                       : E->Math == MathFunction::fmax ? "maxnum"
+                       : E->Math == MathFunction::fmin ? "minnum"
+                                                       : E->Name;
     Operands.insert(Operands.begin(),
                     {B.named(Op::NativeValue, mathNameInC(E->Name, E->Ty),
                              Types.voidType()),
@@ -255,16 +250,12 @@ const Expr *Widener::varying(const Expr *E) {
     return compare(E->K, lanes(First), lanes(E->operand(1)));
   if ((E->K == Op::Div || E->K == Op::Rem) && E->Ty->isInt())
     return division(E);
-  SmallVector<const Expr *> Operands;
-  for (const Expr *Operand : E->Operands)
-    Operands.push_back(lanes(Operand));
+  auto Operands = mapOperands(E, [&](auto *X) { return lanes(X); });
   return B.make(E->K, Vector, Operands);
 }
 
 const Expr *Widener::call(const Expr *E) {
-  SmallVector<const Expr *> Arguments;
-  for (const Expr *Argument : E->Operands)
-    Arguments.push_back(value(Argument));
+  auto Arguments = mapOperands(E, [&](auto *X) { return value(X); });
   if (!Facts.Copies.contains(E->Callee))
     return B.call(E->Callee, Arguments);
   if (mask())
@@ -292,9 +283,7 @@ const Expr *Widener::value(const Expr *E) {
     return varying(E);
   if (E->K == Op::AddressOf)
     return B.addressOf(place(E->operand(0)));
-  SmallVector<const Expr *> Operands;
-  for (const Expr *Operand : E->Operands)
-    Operands.push_back(value(Operand));
+  auto Operands = mapOperands(E, [&](auto *X) { return value(X); });
   return E->K == Op::Convert ? B.cast(Operands[0], type(E->Ty))
                              : B.remake(E, type(E->Ty), Operands);
 }

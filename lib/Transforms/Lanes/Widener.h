@@ -36,7 +36,7 @@ private:
   struct Progression;
 
   // WidenGroups.cpp
-  bool leavesTrace(Statements Body) const;
+  bool cannotBeRepeated(Statements Body) const;
   static bool isShort(const Stmt &Loop);
   /// The test of P. It is constant if the group is declined where P fails.
   const Expr *requireRegular(const Progression &P);

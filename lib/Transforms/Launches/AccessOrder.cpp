@@ -21,10 +21,7 @@ static bool mayBeReordered(ShapeAnalysis &Shapes, Function *Iteration) {
     return false;
   const ShapeFacts &Facts = Shapes.facts();
   auto IsStrided = [&](const Expr *E) {
-    if (!E->isPlace() || holderOf(E) || Facts.isByField(E))
-      return false;
-    Shape At = Facts.addressShape(E);
-    return !At.isUniform() && !std::cmp_equal(At.Stride, E->Ty->Size);
+    return Facts.isStrided(E) && !holderOf(E);
   };
   return any_of(reachableFunctions(Shapes.analyse(Iteration, /*Aligned=*/true)),
                 [&](const Function *F) {

@@ -42,8 +42,7 @@ static bool emitAsOneLaunch(Builder &B, const Function &Entry,
     const Expr *Call = Last.Bodies[0].front().operand(0);
     if (!addressedVariables(Entry.Body).empty() &&
         functionsReaching(Call->Callee, [](const Function &F) {
-          return anyExpr(F.Body,
-                         [](const Expr *E) { return E->K == Op::AtomicAdd; });
+          return contains(F.Body, Op::AtomicAdd);
         }).contains(Call->Callee))
       return false;
     emitLaunchedMap(B, Last, B.share("count", Last.operand(0)));

@@ -1,5 +1,5 @@
-#include "HoistLoads.h"
 #include "../Abstractions/Abstractions.h"
+#include "Kernels.h"
 #include "offloadcc/Analysis/Accesses.h"
 #include "offloadcc/Analysis/Address.h"
 #include "offloadcc/IR/Walk.h"
@@ -69,7 +69,7 @@ public:
 
     VariableSet Used = usedVariables(Entry.Body);
     Block Needed;
-    for (const Stmt &S : reverse(Peeks))
+    for (const Stmt &S : reverse(HostLoads))
       if (Used.contains(S.Var)) {
         Needed.insert(Needed.begin(), S);
         Used.set_union(usedVariables(S));
@@ -79,9 +79,7 @@ public:
 
 private:
   struct Scope {
-    explicit Scope(const Function &F) : Changing(assignedVariables(F.Body)) {
-      Changing.set_union(addressedVariables(F.Body));
-    }
+    explicit Scope(const Function &F) : Changing(changedVariables(F.Body)) {}
 
     VariableSet Changing;
     DenseMap<const Variable *, Path> Paths;
@@ -124,8 +122,9 @@ private:
     return Inside;
   }
 
-  Variable *peek(const Path &At, const Type *Ty, StringRef Suffix = "") {
-    if (Variable *Old = Hoisted[{At, Ty}]; Old || Peeks.size() == MaxHoisted)
+  Variable *hostLoad(const Path &At, const Type *Ty, StringRef Suffix = "") {
+    if (Variable *Old = Hoisted[{At, Ty}];
+        Old || HostLoads.size() == MaxHoisted)
       return Old;
     std::string Name = At.Name;
     std::ranges::replace_if(
@@ -136,8 +135,8 @@ private:
     const Expr *Root =
         G ? B.addressOf(B.use(const_cast<Global *>(G)))
           : B.use(const_cast<Variable *>(cast<const Variable *>(At.Base)));
-    append_range(Peeks, B.collect([&] {
-      Stmt &S = B.emit(Stmt::Peek,
+    append_range(HostLoads, B.collect([&] {
+      Stmt &S = B.emit(Stmt::HostLoad,
                        B.deref(B.offsetBytes(Root, B.i64(*At.Offset), Ty)));
       S.Var = V;
       S.Text = At.Name;
@@ -184,7 +183,7 @@ private:
           return mayChange(*Found, Store, At, E);
         }))
       return nullptr;
-    Variable *V = peek(At, Ty);
+    Variable *V = hostLoad(At, Ty);
     return V ? B.use(V) : nullptr;
   }
 
@@ -260,8 +259,8 @@ private:
     SmallVector<const Expr *, 2> Addresses;
     for (const Expr *Pointer : Operands) {
       Variable *Address = Pointer->Var && Sources.contains(Pointer->Var)
-                              ? peek(Sources.lookup(Pointer->Var), E->Ty,
-                                     Addresses.empty() ? "_end" : "_start")
+                              ? hostLoad(Sources.lookup(Pointer->Var), E->Ty,
+                                         Addresses.empty() ? "_end" : "_start")
                               : nullptr;
       if (!Address)
         return B.remake(E, E->Ty, Operands);
@@ -293,9 +292,7 @@ private:
     }
     if (E->K == Op::AddressOf)
       return B.remake(E, E->Ty, inPlace(E->operand(0)));
-    SmallVector<const Expr *> Operands;
-    for (const Expr *Operand : E->Operands)
-      Operands.push_back(value(Operand));
+    auto Operands = mapOperands(E, [&](auto *X) { return value(X); });
     if (E->K == Op::Call)
       return call(E, std::move(Operands));
     if (E->K == Op::Difference && E->Ty->Bits == 64)
@@ -321,7 +318,7 @@ private:
   bool KeepsCalls;
   /// Worked out for the first load that could be hoisted.
   std::optional<Accesses> Found;
-  Block Peeks;
+  Block HostLoads;
   std::map<std::pair<Path, const Type *>, Variable *> Hoisted;
   DenseMap<const Variable *, Path> Sources;
   std::map<std::pair<const Function *, std::vector<Path>>, Copy> Copies;

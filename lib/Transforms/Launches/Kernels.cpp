@@ -11,9 +11,7 @@ const Expr *arena(Builder &B) {
 
 const Expr *arenaCall(Builder &B, Intrinsic Id, const Type *Result,
                       Builder::Exprs Arguments) {
-  SmallVector<const Expr *> All = {arena(B)};
-  append_range(All, Arguments);
-  return B.intrinsic(Id, Result, All);
+  return B.intrinsic(Id, Result, withFirst(arena(B), Arguments));
 }
 
 void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count) {

@@ -1,4 +1,4 @@
-// The shell that every GPU kernel has.
+// The steps that make GPU kernels of an entry.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_LAUNCHES_KERNELS_H
 #define OFFLOADCC_LIB_TRANSFORMS_LAUNCHES_KERNELS_H
@@ -24,6 +24,15 @@ Function *makeKernel(Builder &B, const Function &Entry, const Block &Body,
 
 /// The entry as one kernel with its own parameters, or null if it takes more.
 Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads);
+
+/// Has the host read the pointers and scalars that an entry loads from fixed
+/// places in outer memory and never changes, such as a vector's start and end.
+/// The device then takes them as arguments: it translates no address to use
+/// them, and what they point to is a root with transfers of its own.
+///
+/// Returns the HostLoad statements that define them, which must come before the
+/// entry's body. Needs parameters that are scalars and are never assigned.
+Block hoistLoads(Builder &B, Function &Entry, bool KeepsCalls);
 
 } // namespace offloadcc
 

@@ -65,11 +65,7 @@ void lowerPrints(Module &M, bool Standalone,
   Function *RecordText = textRecorder(B);
   const Type *Word = M.Types.u64();
   for (Function *F : reachableFunctions(M.Roots))
-    expand(B, F->Body, [&](Stmt S) {
-      if (S.K != Stmt::Print) {
-        B.emit(std::move(S));
-        return;
-      }
+    expand(B, F->Body, Stmt::Print, [&](Stmt S) {
       std::vector<Conversion> Conversions = conversionsOf(S.Text);
       for (const Expr *&Argument : S.Operands)
         Argument = B.share("printed", Argument);

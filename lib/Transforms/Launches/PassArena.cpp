@@ -23,9 +23,7 @@ void passArena(Module &M) {
     rewrite(B, F->Body, [&](const Expr *E) {
       if (!Users.contains(E->Callee))
         return IsArena(E) ? Own : E;
-      SmallVector<const Expr *> Arguments = {Own};
-      append_range(Arguments, E->Operands);
-      return B.remake(E, E->Ty, Arguments);
+      return B.remake(E, E->Ty, withFirst(Own, E->Operands));
     });
   }
 }

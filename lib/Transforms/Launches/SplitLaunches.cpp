@@ -1,7 +1,6 @@
+#include "../Abstractions/Abstractions.h"
 #include "../Maps/Iterations.h"
-#include "HoistLoads.h"
 #include "HostPart.h"
-#include "Inline.h"
 #include "Kernels.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,10 +14,22 @@ namespace {
 /// with each function.
 constexpr size_t MaxChains = 10000;
 
+size_t countChains(Function &F, const FunctionSet &Callees) {
+  DenseMap<const Function *, size_t> Counts;
+  for (const Function *Each : reachableFunctions(&F)) {
+    size_t Count = 0;
+    forEachCall(Each->Body, [&](Function *Callee, Location) {
+      if (Callees.contains(Callee))
+        Count = std::min(Count + 1 + Counts.lookup(Callee), MaxChains + 1);
+    });
+    Counts[Each] = Count;
+  }
+  return Counts.at(&F);
+}
+
 /// Gives an entry variables of its own for the parameters that it changes.
 void copyChangedParameters(Builder &B, Function &F) {
-  VariableSet Changed = assignedVariables(F.Body);
-  Changed.set_union(addressedVariables(F.Body));
+  VariableSet Changed = changedVariables(F.Body);
   F.Body = B.collect([&] {
     for (Variable *&P : F.Parameters)
       if (Changed.contains(P)) {
@@ -127,7 +138,7 @@ private:
       flush();
       return E;
     }
-    if (anyExit(Waiting, [](const Stmt &) { return true; }))
+    if (anyExit(Waiting))
       flush();
     append_range(Waiting,
                  B.collect([&] { B.assign(Answer, B.cast(E, Answer->Ty)); }));
@@ -147,7 +158,7 @@ private:
     }
   }
 
-  void bone(const Stmt &S) {
+  void skeletonStatement(const Stmt &S) {
     if (S.K == Stmt::Map) {
       const Expr *Count = B.hold("count", onHost(S.operand(0)));
       launch(B.collect([&] { emitLaunchedMap(B, S, Count); }), Count);
@@ -174,7 +185,7 @@ private:
       for (const Stmt &S : Body) {
         B.Loc = S.Loc;
         if (Part->isSkeleton(S))
-          bone(S);
+          skeletonStatement(S);
         else
           leaf(S);
       }
@@ -208,11 +219,11 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
   unsigned KernelCount = 0;
   for (Function *Entry : M.Roots) {
     B.Loc = Entry->Loc;
-    if (countInlinedCalls(*Entry, Mapping, MaxChains + 1) > MaxChains) {
+    if (countChains(*Entry, Mapping) > MaxChains) {
       Found[Entry].emplace_back(Diag::TooManyChains, Entry->Loc, MaxChains);
       continue;
     }
-    inlineCalls(B, *Entry, Mapping);
+    inlineAll(B, *Entry, Mapping);
     copyChangedParameters(B, *Entry);
     outlineMaps(B, *Entry);
     // Inside a map, which is by now a new function, asking for the thread is
@@ -228,10 +239,10 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
       if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
         Exported.push_back(Kernel);
     passStructsByAddress(B, *Entry);
-    Block Peeks = hoistLoads(B, *Entry, Options.KeepsCalls);
+    Block HostLoads = hoistLoads(B, *Entry, Options.KeepsCalls);
     Splitter S(B, *Entry, KernelCount);
     Block Body = HasMaps ? S.split() : S.whole(IndexesThreads);
-    Entry->Body = std::move(Peeks);
+    Entry->Body = std::move(HostLoads);
     append_range(Entry->Body, Body);
     Entry->Role = Function::Host;
   }

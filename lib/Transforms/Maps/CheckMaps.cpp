@@ -1,7 +1,6 @@
 // The one verdict on each map. All that follows only reads it.
 
 #include "../Abstractions/AbstractionRemover.h"
-#include "../Sharing/PlaceNames.h"
 #include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"

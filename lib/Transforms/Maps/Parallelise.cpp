@@ -22,8 +22,7 @@ Variable *counterOf(const Stmt &Loop, const Function &In) {
                  L->Next->K == Op::Add && L->Next->Ty == L->Index->Ty &&
                  L->stride()->asInt() == 1 && !hasEffects(L->Test) &&
                  !addressedVariables(In.Body).contains(L->Index) &&
-                 !anyExpr(L->bound(),
-                          [&](const Expr *E) { return E->Var == L->Index; })
+                 !uses(L->bound(), L->Index)
              ? L->Index
              : nullptr;
 }

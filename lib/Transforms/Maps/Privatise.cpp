@@ -28,8 +28,7 @@ static void findScratch(const Block &Body, VariableSet &Scratch) {
       forEachExpr(Operand, [&](const Expr *E) { Spoilt.insert(E->Var); });
     if (!isParallel(S))
       return;
-    VariableSet Changed = assignedVariables(S.Bodies[0]);
-    Changed.set_union(addressedVariables(S.Bodies[0]));
+    VariableSet Changed = changedVariables(S.Bodies[0]);
     for (Variable *V : freeVariables(S))
       if (!Changed.contains(V) || !isWrittenFirst(S.Bodies[0], V))
         Spoilt.insert(V);

@@ -23,12 +23,7 @@ void emitAsLoop(Builder &B, Stmt Map) {
 }
 
 void serialise(Builder &B, Block &Body) {
-  expand(B, Body, [&](Stmt S) {
-    if (S.K == Stmt::Map)
-      emitAsLoop(B, std::move(S));
-    else
-      B.emit(std::move(S));
-  });
+  expand(B, Body, Stmt::Map, [&](Stmt Map) { emitAsLoop(B, std::move(Map)); });
 }
 
 void replaceMaps(Builder &B, Function &F, function_ref<void(Stmt)> Emit) {

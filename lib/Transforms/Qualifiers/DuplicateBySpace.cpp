@@ -1,4 +1,3 @@
-#include "SpaceNames.h"
 #include "Specialiser.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "offloadcc/Transforms/Spaces.h"
@@ -324,8 +323,7 @@ private:
         if (auto [Name, Loc] = outerOrigin(Last.operand(0));
             Loc && D.Id == Diag::LocalEscapes)
           D.note(Diag::OuterBecause, Loc, Name);
-    const Variable *V =
-        S.K == Stmt::Assign ? holderOf(Last.operand(0)) : Last.Var;
+    const Variable *V = writtenVariable(Last);
     if (V && !Last.Operands.empty()) {
       const Expr *Value = Last.Operands.back();
       if (auto Outer = outerOrigin(Value); Outer.second && V->Ty->HasPointers)

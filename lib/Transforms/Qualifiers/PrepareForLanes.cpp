@@ -44,8 +44,7 @@ static void splitVariables(Builder &B, Block &Body, VariableSet Declared,
 
 /// After `T *p = &v;` and no other assignment, p is spelled `&v`.
 static void forwardAddresses(Builder &B, Block &Body) {
-  VariableSet Changed = assignedVariables(Body);
-  Changed.set_union(addressedVariables(Body));
+  VariableSet Changed = changedVariables(Body);
   Substitution With;
   expand(B, Body, [&](Stmt S) {
     if (S.K == Stmt::Declare && !S.Operands.empty() &&
@@ -71,8 +70,7 @@ static void skipOverwrittenFields(Builder &B, Block &Body) {
         for (const Stmt &Next : drop_begin(Body, I + 1)) {
           if (Next.K != Stmt::Assign || Next.operand(0)->K != Op::Field ||
               Next.operand(0)->operand(0)->Var != S.Var ||
-              anyExpr(Next.operand(1),
-                      [&](const Expr *E) { return E->Var == S.Var; }))
+              uses(Next.operand(1), S.Var))
             break;
           Overwritten.push_back(Next.operand(0)->Member);
         }

@@ -59,6 +59,18 @@ bool ShapeFacts::isByField(const Expr *Place) const {
   return !Root->Object && !Spilled.contains(Root->Var);
 }
 
+bool ShapeFacts::isStrided(const Expr *E) const {
+  if (!E->isPlace() || isByField(E))
+    return false;
+  Shape At = addressShape(E);
+  return !At.isUniform() && !std::cmp_equal(At.Stride, E->Ty->Size);
+}
+
+bool ShapeFacts::isScattered(const Expr *E) const {
+  return E->isPlace() && !holderOf(E) && !isByField(E) &&
+         addressShape(E).K == Shape::Varying;
+}
+
 Shape ShapeFacts::addressShape(const Expr *Place) const {
   switch (Place->K) {
   case Op::Deref:

@@ -313,9 +313,9 @@ private:
   }
 
   /// Whether at most one iteration of the whole map can pass this test.
-  static bool singlesOut(const Expr *Condition) {
+  static bool isSingleIterationGuard(const Expr *Condition) {
     if (Condition->K == Op::LogicalAnd)
-      return any_of(Condition->Operands, singlesOut);
+      return any_of(Condition->Operands, isSingleIterationGuard);
     if (Condition->K != Op::Eq)
       return false;
     Shape A = Condition->operand(0)->Ty->Lanes,
@@ -379,8 +379,9 @@ private:
     New.Operands = {Condition};
     SaveAndRestore Looping(InLoop, InLoop || S.K == Stmt::Loop);
     for (auto [I, Body] : enumerate(S.Bodies)) {
-      SaveAndRestore Single(
-          Alone, Alone || (S.K == Stmt::If && I == 0 && singlesOut(Condition)));
+      SaveAndRestore Single(Alone,
+                            Alone || (S.K == Stmt::If && I == 0 &&
+                                      isSingleIterationGuard(Condition)));
       Control->enter(S, I, New.Masked);
       New.Bodies.push_back(block(Body));
       Control->leave();

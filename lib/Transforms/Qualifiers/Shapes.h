@@ -30,7 +30,7 @@ struct ShapeFacts {
   Events Obstacles;
   /// Stores to an object that is the same in every iteration.
   Events SharedWrites;
-  /// Stores that are shared too, unless iterations take turns.
+  /// Such stores under a condition, which may let only one iteration through.
   Events ChosenWrites;
 
   /// The copies that have a callee's stores analysed for any arguments, so that
@@ -45,6 +45,11 @@ struct ShapeFacts {
   bool isByField(const Expr *Place) const;
   /// Of a place in ordinary memory.
   Shape addressShape(const Expr *Place) const;
+  /// Whether E is in ordinary memory, and lanes find it neither at one address
+  /// nor side by side.
+  bool isStrided(const Expr *E) const;
+  /// Whether E is behind a pointer or in a global, at addresses of no pattern.
+  bool isScattered(const Expr *E) const;
 };
 
 class ShapeAnalysis {

@@ -1,4 +1,4 @@
-#include "SpaceNames.h"
+#include "Specialiser.h"
 #include "offloadcc/IR/Reachable.h"
 #include "llvm/ADT/StringExtras.h"
 

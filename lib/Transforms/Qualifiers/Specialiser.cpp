@@ -205,9 +205,7 @@ const Expr *Specialiser::expr(const Expr *E) {
       ForSmallField,
       !E->isCall() &&
           (ForSmallField || (E->K == Op::Field && E->Ty->Size <= FewFields)));
-  SmallVector<const Expr *> Operands;
-  for (const Expr *Operand : E->Operands)
-    Operands.push_back(expr(Operand));
+  auto Operands = mapOperands(E, [&](auto *X) { return expr(X); });
   switch (E->K) {
   case Op::Field:
     if (const PutOff *Later = putOff(Operands[0], /*Create=*/false))

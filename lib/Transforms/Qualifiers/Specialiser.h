@@ -111,6 +111,9 @@ private:
   bool ForSmallField = false;
 };
 
+/// Names and describes the copies that these roots reach after their spaces.
+void describeCopies(llvm::ArrayRef<Function *> Roots);
+
 } // namespace offloadcc
 
 #endif

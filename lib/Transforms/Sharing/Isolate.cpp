@@ -1,7 +1,7 @@
-#include "Isolate.h"
 #include "Partials.h"
-#include "PlaceNames.h"
 #include "Reads.h"
+#include "Sharing.h"
+#include "Trace.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -15,7 +15,7 @@ constexpr uint64_t MaxOwnBytes = 16 << 10;
 constexpr size_t MaxCandidates = 16;
 
 /// A part of shared memory of which each iteration gets a copy.
-struct Region {
+struct CopiedPart {
   const Term *Base;
   int64_t Begin;
   const Type *Ty;
@@ -41,10 +41,11 @@ std::optional<Members> pathTo(const Type *Whole, int64_t Offset,
                                       return Offset - F.Offset < F.Ty->Size &&
                                              scalarsIn(F.Ty) != 0;
                                     }) - Whole->Fields.begin();
-    if (I >= membersOf(Whole))
+    if (I >= Whole->members())
       return std::nullopt;
     Path.push_back(I);
-    Offset -= offsetOfMember(Whole, I);
+    Offset -= static_cast<int64_t>(Whole->isArray() ? I * Whole->Element->Size
+                                                    : Whole->Fields[I].Offset);
     Whole = Whole->member(I);
   }
   return Path;
@@ -71,7 +72,7 @@ public:
         End = Overlaps ? std::max(End, A.end()) : End;
         return Overlaps;
       });
-      if (Group.empty() || !addRegion(Group, End))
+      if (Group.empty() || !addPart(Group, End))
         return false;
       Rest = Rest.drop_front(Group.size());
     }
@@ -85,9 +86,9 @@ public:
     Result.Isolated = B.collect([&] {
       B.declare(Own, B.zero(OwnType));
       Block Clauses;
-      for (const Region &R : Regions)
+      for (const CopiedPart &R : CopiedParts)
         start(R, B.use(Own), Clauses);
-      if (anyExit(Body, [](const Stmt &) { return true; }))
+      if (anyExit(Body))
         B.emitLoop(B.boolean(true), std::move(Body),
                    B.collect([&] { B.emit(Stmt::Break); }));
       else
@@ -159,7 +160,8 @@ private:
   }
 
   /// The way to the array whose elements a moving anchor ranges over.
-  static std::optional<Members> pathToFirst(const Region &R, const Anchor &A) {
+  static std::optional<Members> pathToFirst(const CopiedPart &R,
+                                            const Anchor &A) {
     std::optional<Members> Path =
         pathTo(R.Ty, A.At.First - R.Begin, A.Place->Ty);
     if (!Path || !A.moves())
@@ -175,23 +177,23 @@ private:
                : std::nullopt;
   }
 
-  bool addRegion(ArrayRef<Anchor> Group, int64_t End) {
+  bool addPart(ArrayRef<Anchor> Group, int64_t End) {
     for (const Anchor &Model : Group) {
-      Region R{Model.At.Base, Group[0].At.First, Model.Place->Ty};
+      CopiedPart R{Model.At.Base, Group[0].At.First, Model.Place->Ty};
       if (R.end() != End && R.Ty->Size != 0)
         R.Ty = B.Types.array(R.Ty, (End - R.Begin) / R.Ty->Size);
       if (R.end() == End &&
           all_of(Group, [&](const Anchor &A) { return pathToFirst(R, A); })) {
         R.NeedsOrigin = any_of(
             Group, [](const Anchor &A) { return A.moves() || A.Compared; });
-        Regions.push_back(R);
+        CopiedParts.push_back(R);
         return true;
       }
     }
     return false;
   }
 
-  SmallVector<Cell *> cellsOf(const Region &R) {
+  SmallVector<Cell *> cellsOf(const CopiedPart &R) {
     return Run.overlapping(R.Base, R.Begin, R.end());
   }
 
@@ -224,7 +226,7 @@ private:
       return static_cast<unsigned>(Fields.size() - 1);
     };
     uint64_t Bytes = 0;
-    for (Region &R : Regions) {
+    for (CopiedPart &R : CopiedParts) {
       for (const Cell *C : cellsOf(R)) {
         if (!pathTo(R.Ty, C->Offset - R.Begin, C->Place->Ty))
           return false;
@@ -283,7 +285,7 @@ private:
             ", since the map also reaches it by another way"};
   }
 
-  void start(const Region &R, const Expr *Own, Block &Clauses) {
+  void start(const CopiedPart &R, const Expr *Own, Block &Clauses) {
     if (const Cell *First = cellsOf(R).front(); R.Origin)
       assignIfReadable(B.field(Own, R.Origin),
                        B.offsetBytes(B.addressOf(First->Place),
@@ -307,8 +309,8 @@ private:
     }
   }
 
-  const Region &regionOf(const Anchor &A) const {
-    return *find_if(Regions, [&](const Region &R) {
+  const CopiedPart &copiedPartOf(const Anchor &A) const {
+    return *find_if(CopiedParts, [&](const CopiedPart &R) {
       return R.Base == A.At.Base && R.Begin <= A.At.First && A.end() <= R.end();
     });
   }
@@ -323,7 +325,7 @@ private:
                  ? B.field(Whole, Place->Member)
                  : B.index(Whole, value(In, Own, Place->operand(1)));
     }
-    const Region &R = regionOf(A);
+    const CopiedPart &R = copiedPartOf(A);
     Members Path = *pathToFirst(R, A);
     const Expr *Whole = B.field(Own, Flags ? R.Flags : R.Copy);
     if (!A.moves())
@@ -356,13 +358,13 @@ private:
   }
 
   const Expr *partOf(const Expr *Whole, const Anchor &A) {
-    return follow(Whole, *pathToFirst(regionOf(A), A));
+    return follow(Whole, *pathToFirst(copiedPartOf(A), A));
   }
 
   const Expr *isAt(const Expr *Place, const Expr *Own, const Anchor &A) {
     return B.binary(
         Op::Eq, B.addressOf(Place),
-        B.addressOf(partOf(B.deref(B.field(Own, regionOf(A).Origin)), A)));
+        B.addressOf(partOf(B.deref(B.field(Own, copiedPartOf(A).Origin)), A)));
   }
 
   const Expr *redirected(const Activation &In, const Expr *Own,
@@ -375,7 +377,7 @@ private:
     const Expr *Original = original(In, Own, Place), *Value = Original;
     for (const Anchor &A : reverse(Candidates))
       Value = B.select(isAt(Original, Own, A),
-                       partOf(B.field(Own, regionOf(A).Copy), A), Value);
+                       partOf(B.field(Own, copiedPartOf(A).Copy), A), Value);
     return Value;
   }
 
@@ -384,7 +386,7 @@ private:
     if (Candidates.empty())
       return B.assign(Original, Value);
     const Anchor &A = Candidates.front();
-    const Region &R = regionOf(A);
+    const CopiedPart &R = copiedPartOf(A);
     Block Hit = B.collect([&] {
       if (R.Flags)
         raise(partOf(B.field(Own, R.Flags), A));
@@ -403,7 +405,7 @@ private:
   void raise(const Expr *Flags) {
     if (!Flags->Ty->isAggregate())
       return B.assign(Flags, B.boolean(true));
-    for (uint64_t I = 0; I < membersOf(Flags->Ty); ++I)
+    for (uint64_t I = 0; I < Flags->Ty->members(); ++I)
       raise(B.member(Flags, I));
   }
 
@@ -440,7 +442,7 @@ private:
         if (auto Candidates = candidatesFor(A, Place); !Candidates.empty())
           return storeToCandidate(Own, Candidates, original(A, Own, Place),
                                   B.hold("stored", S.operand(1)));
-        if (regionOf(anchorOf(A, Place)).Flags)
+        if (copiedPartOf(anchorOf(A, Place)).Flags)
           raise(counterpart(A, Own, Place, /*Flags=*/true));
         S.Operands[0] = redirected(A, Own, Place);
       } else if (Place) {
@@ -454,7 +456,7 @@ private:
   Trace &Run;
   bool Compares;
   std::vector<Anchor> Anchors;
-  std::vector<Region> Regions;
+  std::vector<CopiedPart> CopiedParts;
   DenseSet<const Activation *> Redirected;
   DenseMap<const Type *, const Type *> FlagTypes;
   const Type *OwnType = nullptr;

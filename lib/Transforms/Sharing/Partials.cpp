@@ -1,5 +1,5 @@
 #include "Partials.h"
-#include "PlaceNames.h"
+#include "Sharing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,4 +1,4 @@
-#include "PlaceNames.h"
+#include "Sharing.h"
 
 using namespace llvm;
 

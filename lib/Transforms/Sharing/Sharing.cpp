@@ -1,7 +1,6 @@
 #include "Sharing.h"
 #include "../Maps/Iterations.h"
-#include "Isolate.h"
-#include "PlaceNames.h"
+#include "Trace.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -88,9 +87,7 @@ static Sharing judge(Builder &B, Trace &Run) {
 /// Whether F stores where no simple rule on the index says.
 static bool scatters(const Function &F, const ShapeFacts &Facts) {
   return Facts.Copies.contains(&F) && anyStmt(F.Body, [&](const Stmt &S) {
-           return S.K == Stmt::Assign && !holderOf(S.operand(0)) &&
-                  !Facts.isByField(S.operand(0)) &&
-                  Facts.addressShape(S.operand(0)).K == Shape::Varying;
+           return S.K == Stmt::Assign && Facts.isScattered(S.operand(0));
          });
 }
 
@@ -132,7 +129,8 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
     }
     return Result;
   };
-  // Where iterations may be taking turns, that is the author's promise.
+  // A store under a condition may be made by one iteration only, which the
+  // author then promises. So try again with the unconditional stores alone.
   Sharing Result = Attempt(Likely);
   if (!Result.isParallel() && Likely != Sure &&
       !(SurelyShared && Result.Errors.empty()))

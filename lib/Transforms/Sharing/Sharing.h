@@ -8,7 +8,8 @@
 
 namespace offloadcc {
 
-/// Each has a place in every partial result, and code in every step of a tree.
+/// The most reductions and last values of one map. Each takes room in every
+/// partial result.
 constexpr size_t MaxFoldedScalars = 128;
 
 constexpr llvm::StringLiteral ExactReductions =
@@ -41,6 +42,9 @@ struct Sharing {
 Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
                     const Block &Body, Variable *Index,
                     llvm::ArrayRef<Variable *> OuterIndices = {});
+
+/// What the author would call a place.
+std::string nameOf(const Expr *Place);
 
 } // namespace offloadcc
 

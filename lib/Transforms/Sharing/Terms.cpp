@@ -243,7 +243,7 @@ const Term *Terms::choice(const Term *Condition, const Term *Then,
     return Condition;
   if (Then->Ty->isAggregate() && scalarsIn(Then->Ty) <= MaxScalars) {
     SmallVector<const Term *> Members;
-    for (uint64_t I = 0; I < membersOf(Then->Ty); ++I)
+    for (uint64_t I = 0; I < Then->Ty->members(); ++I)
       Members.push_back(choice(Condition, member(Then, I), member(Else, I)));
     return aggregate(Then->Ty, Members);
   }

@@ -3,7 +3,6 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_TERMS_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_TERMS_H
 
-#include "../Members.h"
 #include "Forms.h"
 #include "offloadcc/Analysis/Address.h"
 #include "offloadcc/IR/Builder.h"

@@ -4,6 +4,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_TRACE_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_TRACE_H
 
+#include "Sharing.h"
 #include "Terms.h"
 #include "offloadcc/IR/Walk.h"
 #include "llvm/ADT/MapVector.h"
@@ -12,7 +13,7 @@
 
 namespace offloadcc {
 
-/// The offsets at which a place has been found.
+/// The offsets at which one place is accessed.
 struct Reach {
   /// Null if it was not always the same.
   const Term *Base = nullptr;
@@ -25,7 +26,7 @@ struct Reach {
   llvm::SmallVector<Pointee, 1> Arrays;
 };
 
-/// There are two for each call that is followed, and most are nearly empty.
+/// The offsets at which each place is accessed.
 using Reaches = llvm::MapVector<const Expr *, Reach>;
 
 /// One call of a function, with a copy of its code in which each call is a
@@ -57,7 +58,7 @@ struct Cell {
   Location WrittenAt;
   /// It is written, but always ends up as it was.
   bool Restored = false;
-  /// Only a choice among elements writes it, so iterations may take turns.
+  /// Written only through a conditional address, as in `count[x > 0]++`.
   bool Picked = false;
   /// It is used as a member of two classes, of which the object has only one.
   bool InTwoClasses = false;
@@ -123,7 +124,7 @@ private:
   void block(Statements Body);
   void stmt(const Stmt &S);
   void selection(const Stmt &S);
-  bool turn(const Stmt &S);
+  bool iteration(const Stmt &S);
   void loop(const Stmt &S);
   const Term *value(const Expr *E);
   const Term *guarded(const Term *Condition, const Expr *E);
@@ -149,7 +150,7 @@ private:
                    bool Picked = false);
   void storeEach(const Term *Pointer, const Term *Value, const Expr *Place);
   llvm::SmallVector<const Term *> contents(const Term *Local);
-  void blur(const Term *Local, const Term *Value);
+  void markUnknown(const Term *Local, const Term *Value);
   void forget(State &In, const Term *Local);
   llvm::SmallVector<Cell *> privateArray(const Term *Pointer);
   /// Code that is not followed may read and write through these.
@@ -166,12 +167,12 @@ private:
   // TraceGuards.cpp
   llvm::SmallVector<const Term *> guardsInLoop() const;
   /// Whether each pass of a loop is for one iteration, as with `if (k == i)`.
-  bool takesTurns() const;
+  bool isOneIterationPerPass() const;
   /// Whether a loop starts its stores at one place in all iterations, as
   /// `strcpy` does, although each decides for itself when to stop.
   bool startsAlike(const Term *Pointer) const;
   /// A test like `i == 0` that lies on the way here, if there is one.
-  const Term *singlesOut() const;
+  const Term *singleIterationGuard() const;
   /// Whether the same such test has led to every store to this address so far.
   bool isOnlyWriter(const Term *Pointer);
 
@@ -219,6 +220,11 @@ private:
   /// Stores that were met, and those of them that were found to be shared.
   Locations Met, Understood;
 };
+
+/// Redirects the accesses that a trace has found to written cells, in the
+/// iteration and in its copies of callees, to a variable of the iteration.
+/// Fills in `Isolated`, or else `Obstacle`.
+void isolate(Builder &B, Trace &Run, Sharing &Result);
 
 } // namespace offloadcc
 

@@ -53,8 +53,8 @@ static bool isSameField(const Expr *A, const Expr *Other) {
 }
 
 /// Whether one variable is likely to go by two names here.
-static bool maySynonymise(const Term *Pointer, const Cell &C,
-                          const VariableSet &Addressed) {
+static bool mayHaveTwoNames(const Term *Pointer, const Cell &C,
+                            const VariableSet &Addressed) {
   if (!isExact(Pointer, /*Local=*/false) || Pointer->At.Base == C.Base ||
       Pointer->Ty->Element != C.Place->Ty)
     return false;
@@ -135,7 +135,7 @@ const Expr *Trace::meets(const Visit &A, const Cell &C,
       B.binary(Op::Eq, B.addressOf(C.Place), B.addressOf(A.To->Place));
   const Expr *When = A.When->Outside;
   if (!A.Always && !(When && isSafe(B, When) && isSafe(B, Test->operand(1)))) {
-    if (!maySynonymise(A.Pointer, C, Addressed))
+    if (!mayHaveTwoNames(A.Pointer, C, Addressed))
       return nullptr;
   } else if (A.When->Number != 1) {
     Test = B.binary(Op::LogicalAnd, When, Test);
@@ -184,7 +184,7 @@ void Trace::checkAliases() {
       for (auto [I, C] : enumerate(Writes))
         if (mayHit(A.Pointer, *C) ||
             (I < A.Writes && !isReduced(C) && !isReduced(A.To) &&
-             !C->Restored && maySynonymise(A.Pointer, *C, Addressed)))
+             !C->Restored && mayHaveTwoNames(A.Pointer, *C, Addressed)))
           doubt("it may reach a shared object by another way");
   }
   B.Loc = Before;

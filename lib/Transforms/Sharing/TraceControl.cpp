@@ -16,7 +16,7 @@ constexpr int MaxSteps = 400000;
 constexpr int MaxSearchSteps = 40000;
 /// Past these, a loop is summed up like one of unknown length.
 constexpr int MaxUnrolledSteps = 20000;
-constexpr unsigned MaxUnrolledTurns = 1024;
+constexpr unsigned MaxUnrolledIterations = 1024;
 
 static void hoistCalls(Builder &B, Block &Body) {
   SaveAndRestore At(B.Loc);
@@ -207,7 +207,7 @@ void Trace::block(Statements Body) {
     }
     SmallVector<const Term *> Guards = Now->Guards;
     size_t Before = pendingExits();
-    bool Rejoins = !anyExit(S, [](const Stmt &) { return true; });
+    bool Rejoins = !anyExit(S);
     stmt(S);
     if (Now && (Rejoins || (pendingExits() == Before && Gotos->empty())))
       Now->Guards = std::move(Guards);
@@ -241,7 +241,7 @@ void Trace::selection(const Stmt &S) {
 }
 
 /// Runs a loop's body once. Returns whether its condition was known.
-bool Trace::turn(const Stmt &S) {
+bool Trace::iteration(const Stmt &S) {
   B.Loc = S.Loc;
   size_t Depth = Now->Guards.size();
   const Term *Condition = value(S.operand(0));
@@ -270,13 +270,13 @@ void Trace::loop(const Stmt &S) {
   SaveAndRestore Outermost(
       LoopGuards, std::optional(LoopGuards.value_or(Now->Guards.size())));
   State Head;
-  unsigned Turns = 0;
+  unsigned Unrolled = 0;
   do
     Head = *Now;
-  while (turn(S) && Now && Unroll && Steps < MaxUnrolledSteps &&
-         ++Turns < MaxUnrolledTurns);
+  while (iteration(S) && Now && Unroll && Steps < MaxUnrolledSteps &&
+         ++Unrolled < MaxUnrolledIterations);
 
-  // All later turns are run as one, on values that allow for any of them.
+  // All later iterations are run as one, on values that allow for any of them.
   DenseSet<const Term *> General;
   auto Generalise = [&](bool First) {
     bool Changed = std::erase_if(Head.Memory,
@@ -303,7 +303,7 @@ void Trace::loop(const Stmt &S) {
     Returns->resize(Returned);
     Now = Head;
     ++Epoch;
-    turn(S);
+    iteration(S);
   }
   if (!gaveUp())
     Now.reset();
@@ -400,9 +400,7 @@ const Term *Trace::value(const Expr *E) {
     return address(E->operand(0));
   if (E->isShortCircuit())
     return shortCircuit(E);
-  SmallVector<const Term *> Operands;
-  for (const Expr *Operand : E->Operands)
-    Operands.push_back(value(Operand));
+  auto Operands = mapOperands(E, [&](auto *X) { return value(X); });
   switch (E->K) {
   case Op::Aggregate:
     return scalarsIn(E->Ty) <= MaxScalars ? T.aggregate(E->Ty, Operands)

@@ -50,7 +50,7 @@ SmallVector<const Term *> Trace::guardsInLoop() const {
       });
 }
 
-bool Trace::takesTurns() const {
+bool Trace::isOneIterationPerPass() const {
   IndexTests Tests;
   for (const Term *Guard : guardsInLoop())
     Tests.add(Guard);
@@ -59,10 +59,10 @@ bool Trace::takesTurns() const {
 
 bool Trace::startsAlike(const Term *Pointer) const {
   return LoopGuards && Pointer->Outside && guardsInLoop().empty() &&
-         !singlesOut();
+         !singleIterationGuard();
 }
 
-const Term *Trace::singlesOut() const {
+const Term *Trace::singleIterationGuard() const {
   IndexTests Tests;
   for (const Term *Guard : Now->Guards)
     Tests.add(Guard);
@@ -70,7 +70,7 @@ const Term *Trace::singlesOut() const {
 }
 
 bool Trace::isOnlyWriter(const Term *Pointer) {
-  const Term *Test = singlesOut();
+  const Term *Test = singleIterationGuard();
   CellKey Key = {Pointer->At.Base->Id, *Pointer->At.Offset};
   return Test && OnlyWriters.try_emplace(Key, Test).first->second == Test;
 }

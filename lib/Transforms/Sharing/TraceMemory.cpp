@@ -202,7 +202,7 @@ SmallVector<const Term *> Trace::contents(const Term *Local) {
 }
 
 /// Stores a value somewhere in a variable.
-void Trace::blur(const Term *Local, const Term *Value) {
+void Trace::markUnknown(const Term *Local, const Term *Value) {
   SmallVector<const Term *> All = contents(Local);
   All.push_back(Value);
   forget(*Now, Local);
@@ -232,7 +232,7 @@ void Trace::storeLocal(const Term *Pointer, const Term *Value) {
     if (Key.second != Anywhere && Key.second < *At.Offset + sizeAt(Pointer) &&
         Key.second + static_cast<int64_t>(Old->Ty->Size) > *At.Offset &&
         (Key.second != *At.Offset || Old->Ty != Value->Ty))
-      return blur(At.Base, Value);
+      return markUnknown(At.Base, Value);
   Now->Memory[{At.Base->Id, *At.Offset}] = Value;
 }
 
@@ -263,7 +263,7 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   }
   if (Ty->isAggregate() && scalarsIn(Ty) <= MaxScalars) {
     SmallVector<const Term *> Members;
-    for (uint64_t I = 0; I < membersOf(Ty); ++I)
+    for (uint64_t I = 0; I < Ty->members(); ++I)
       Members.push_back(load(T.addressOfMember(Pointer, I), Place));
     return T.aggregate(Ty, Members);
   }
@@ -315,7 +315,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   }
   if (Listed) {
     Met.insert(keyOf(B.Loc));
-    SurelyShared |= !Pointer->Varies && LoopGuards && !takesTurns();
+    SurelyShared |= !Pointer->Varies && LoopGuards && !isOneIterationPerPass();
   }
   if (!Value->Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
     Cell &C = cell(Pointer);
@@ -382,7 +382,7 @@ void Trace::storeEach(const Term *Pointer, const Term *Value,
 void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
   const Type *Ty = Pointer->Ty->Element;
   if (Ty->isAggregate() && scalarsIn(Ty) <= MaxScalars) {
-    for (uint64_t I = 0; I < membersOf(Ty); ++I)
+    for (uint64_t I = 0; I < Ty->members(); ++I)
       store(T.addressOfMember(Pointer, I), T.member(Value, I), Place);
     return;
   }
@@ -396,8 +396,9 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
         doubt("it writes a shared object through a pointer that varies");
   for (const Term *Root : Pointer->Roots)
     if (Root->IsLocal)
-      blur(Root, T.unknown(Value->Ty,
-                           {Value, T.unknown(B.Types.boolType(), Pointer)}));
+      markUnknown(Root,
+                  T.unknown(Value->Ty,
+                            {Value, T.unknown(B.Types.boolType(), Pointer)}));
   if (mayBeOuter(Pointer))
     storeShared(Pointer, Value, Place);
 }
@@ -429,7 +430,7 @@ void Trace::escape(Terms::List Values) {
   for (const Term *Value : Reached)
     for (const Term *Root : Value->Roots)
       if (Root->IsLocal)
-        blur(Root, T.unknown(B.Types.boolType(), {}, /*Varies=*/true));
+        markUnknown(Root, T.unknown(B.Types.boolType(), {}, /*Varies=*/true));
 }
 
 } // namespace offloadcc

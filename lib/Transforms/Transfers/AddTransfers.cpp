@@ -1,4 +1,4 @@
-#include "offloadcc/IR/Walk.h"
+#include "offloadcc/IR/Reachable.h"
 #include "offloadcc/Transforms/Transfers.h"
 
 using namespace llvm;
@@ -8,7 +8,7 @@ namespace offloadcc {
 static void addTransfers(Builder &B, Function &F) {
   B.Loc = F.Loc;
   auto Launches =
-      find_if(F.Body, [](const Stmt &S) { return S.K != Stmt::Peek; });
+      find_if(F.Body, [](const Stmt &S) { return S.K != Stmt::HostLoad; });
   Block Rest(Launches, F.Body.end());
   F.Body.erase(Launches, F.Body.end());
 
@@ -24,12 +24,9 @@ static void addTransfers(Builder &B, Function &F) {
   };
   for (Variable *P : F.Parameters)
     Add(P, P->Name);
-  for (const Stmt &Peek : F.Body)
-    Add(Peek.Var, Peek.Text);
-  std::vector<Function *> Kernels;
-  forEachCall(Rest,
-              [&](Function *Kernel, Location) { Kernels.push_back(Kernel); });
-  for (Global *G : reachableGlobals(reachableFunctions(Kernels)))
+  for (const Stmt &HostLoad : F.Body)
+    Add(HostLoad.Var, HostLoad.Text);
+  for (Global *G : reachableGlobals(reachableFrom(Rest)))
     if (!G->isFunction())
       Roots.push_back({B.addressOf(B.use(G)), G->Name});
 

@@ -21,7 +21,7 @@ public:
   void run() {
     Block Transfers, Rest;
     for (Stmt &S : F.Body)
-      (S.K == Stmt::Peek || S.has(NodeInfo::Transfers) ? Transfers : Rest)
+      (S.K == Stmt::HostLoad || S.has(NodeInfo::Transfers) ? Transfers : Rest)
           .push_back(std::move(S));
     expand(B, Rest, [&](Stmt S) { step(std::move(S)); });
     F.Body = B.collect([&] {
@@ -42,9 +42,8 @@ public:
 private:
   const Expr *call(StringRef Name, const Type *Result,
                    Builder::Exprs Arguments) {
-    SmallVector<const Expr *> All = {B.use(Region)};
-    append_range(All, Arguments);
-    return B.named(Op::Native, "offloadcc_" + Name, Result, All);
+    return B.named(Op::Native, "offloadcc_" + Name, Result,
+                   withFirst(B.use(Region), Arguments));
   }
   void tell(StringRef Name, Builder::Exprs Arguments) {
     B.evaluate(call(Name, Types.voidType(), Arguments));
@@ -99,7 +98,7 @@ private:
   }
 
   void transfer(const Stmt &S) {
-    if (S.K == Stmt::Peek) {
+    if (S.K == Stmt::HostLoad) {
       B.declare(S.Var);
       tell("peek", {B.addressOf(S.operand(0)), number(S.Var->Ty->Size),
                     B.addressOf(B.use(S.Var)), text(S.Text)});
@@ -151,12 +150,9 @@ private:
       else
         tell("bind_data", {number(Slot), Address});
     }
-    std::vector<Function *> Kernels;
-    forEachCall(Launches,
-                [&](Function *Kernel, Location) { Kernels.push_back(Kernel); });
-    bool UsesHead =
-        any_of(reachableFunctions(Kernels),
-               [](const Function *Each) { return usesHead(*Each); });
+    bool UsesHead = any_of(reachableFrom(Launches), [](const Function *Each) {
+      return usesHead(*Each);
+    });
     tell("upload", word(Needs.Print.contains(&F) ? "OFFLOADCC_UPLOAD_PRINTS"
                         : UsesHead               ? ""
                                                  : "OFFLOADCC_UPLOAD_NO_HEAD"));

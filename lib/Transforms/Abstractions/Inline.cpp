@@ -17,6 +17,14 @@ bool alwaysReturns(const Block &Body) {
           all_of(Last.Bodies, alwaysReturns));
 }
 
+/// Gives the value of a `return` to the variable that waits for it, if any.
+void deliver(Builder &B, const Stmt &Return, Variable *Result) {
+  if (Result)
+    B.assign(B.use(Result), Return.operand(0));
+  else if (!Return.Operands.empty())
+    B.evaluate(Return.operand(0));
+}
+
 /// Turns `return` into assignments, `else`, `break` and at worst a flag.
 struct ReturnRemover {
   /// `Breaks` says that the nearest way out is a `break`, and `Last` that
@@ -39,10 +47,7 @@ struct ReturnRemover {
   }
 
   void leave(const Stmt &S, bool Breaks, bool Last) {
-    if (Result)
-      B.assign(Result, S.operand(0));
-    else if (!S.Operands.empty())
-      B.evaluate(S.operand(0));
+    deliver(B, S, Result);
     if (!Last)
       B.assign(Done, B.boolean(true));
     if (Breaks)
@@ -75,7 +80,8 @@ struct ReturnRemover {
   }
 
   Builder &B;
-  const Expr *Result, *Done;
+  Variable *Result;
+  const Expr *Done;
 };
 
 /// A call as an expression, if the callee is one and that changes nothing.
@@ -97,13 +103,17 @@ const Expr *asExpression(Builder &B, const Expr *Call) {
   return Result;
 }
 
-void emitInlined(Builder &B, const Expr *Call, Variable *Result) {
+/// Declares the callee's parameters, and returns a copy of its body.
+Block bindArguments(Builder &B, const Expr *Call) {
   Function *Copy = copyFunction(B, *Call->Callee);
   for (auto [P, Argument] : zip(Copy->Parameters, Call->Operands)) {
     P->Restrict = P->ReadOnly = false;
     B.declare(P, Argument);
   }
-  Block &Body = Copy->Body;
+  return std::move(Copy->Body);
+}
+
+void emitStructured(Builder &B, Block Body, Variable *Result) {
   if (Result && !Body.empty() && Body.back().K == Stmt::Return &&
       !returns(Statements(Body).drop_back())) {
     const Expr *Value = Body.back().operand(0);
@@ -114,10 +124,29 @@ void emitInlined(Builder &B, const Expr *Call, Variable *Result) {
   }
   if (Result)
     B.declare(Result);
-  ReturnRemover{B, Result ? B.use(Result) : nullptr,
-                B.hold("returned", B.boolean(false))}
-      .block(Body, /*Breaks=*/false, /*Last=*/true);
+  ReturnRemover{B, Result, B.hold("returned", B.boolean(false))}.block(
+      Body, /*Breaks=*/false, /*Last=*/true);
   B.emit(std::move(Body));
+}
+
+/// `Suffix` makes the labels of this copy its own.
+void emitWithGotos(Builder &B, Block Body, Variable *Result,
+                   const std::string &Suffix) {
+  updateEachStmt(Body, [&](Stmt &S) {
+    if (S.K == Stmt::Label || S.K == Stmt::Goto)
+      S.Text += Suffix;
+  });
+  bool EndsInReturn = !Body.empty() && Body.back().K == Stmt::Return;
+  expandExits(B, Body, [&](const Stmt &S) {
+    deliver(B, S, Result);
+    B.emitText(Stmt::Goto, "returned" + Suffix);
+  });
+  if (EndsInReturn)
+    Body.pop_back();
+  bool Jumps = anyExit(Body);
+  B.emit(std::move(Body));
+  if (Jumps)
+    B.emitText(Stmt::Label, "returned" + Suffix);
 }
 
 } // namespace
@@ -155,8 +184,28 @@ void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees) {
         (S.Var && usedVariables(S).contains(S.Var)))
       B.emit(std::move(S));
     else
-      emitInlined(B, S.operand(0), S.Var);
+      emitStructured(B, bindArguments(B, S.operand(0)), S.Var);
   });
+}
+
+void inlineAll(Builder &B, Function &F, const FunctionSet &Callees) {
+  auto IsWanted = [&](const Expr *E) { return Callees.contains(E->Callee); };
+  unsigned Count = 0;
+  while (anyExpr(F.Body, IsWanted)) {
+    flatten(B, F.Body, IsWanted);
+    expand(B, F.Body, [&](Stmt S) {
+      if (S.Operands.empty() || !IsWanted(S.operand(0))) {
+        B.emit(std::move(S));
+        return;
+      }
+      if (S.Var)
+        B.declare(S.Var);
+      B.emitScope(B.collect([&] {
+        emitWithGotos(B, bindArguments(B, S.operand(0)), S.Var,
+                      "_in" + std::to_string(++Count));
+      }));
+    });
+  }
 }
 
 } // namespace offloadcc
