@@ -56,16 +56,46 @@ static void printImage(raw_ostream &Out, const Image &I) {
                  Name, I.Code.Messages.size());
 }
 
-static bool usesGlobals(ArrayRef<Image> Images) {
-  return any_of(Images, [](const Image &I) {
-    return any_of(
-        reachableGlobals(reachableFunctions(I.IR->Roots)),
-        [](const Global *G) { return !G->Constant && !G->isFunction(); });
-  });
+/// Bytes and 64-bit integers count, since code keeps addresses in them.
+static bool mayHoldPointers(const Type *T) {
+  if (T->isArray())
+    return mayHoldPointers(T->Element);
+  if (T->isRecord())
+    return T->HasPointers || T->Fields.empty() ||
+           any_of(T->Fields,
+                  [](const Field &F) { return mayHoldPointers(F.Ty); });
+  return T->HasPointers || T->isVoid() ||
+         (T->isInt() && (T->Size == 1 || T->Size == 8));
+}
+
+/// Prints the list `globals`, of what the entry names on the CPU targets, and
+/// returns its length.
+static size_t printGlobals(raw_ostream &Out, const Function &Entry,
+                           ArrayRef<Image> Images) {
+  StringSet<> Seen;
+  std::string List;
+  for (const Image &I : Images)
+    for (Function *Root : I.IR->Roots) {
+      if (Root->Symbol != variantSymbol(Entry.Symbol, I.For->name()))
+        continue;
+      for (const Global *G : reachableGlobals(reachableFunctions(Root))) {
+        if (G->Constant || G->isFunction() || !Seen.insert(G->Symbol).second)
+          continue;
+        std::string Name = formatv("{0}_global{1}", Entry.Symbol, Seen.size());
+        Out << formatv("  extern char {0}[] __asm__({1}){2};\n", Name,
+                       quoted(G->Symbol),
+                       G->Weak ? " __attribute__((weak))" : "");
+        List += formatv("      {{{0}, {1}, {2}},\n", Name, G->Ty->Size,
+                        mayHoldPointers(G->Ty) ? 1 : 0);
+      }
+    }
+  Out << "  static const offloadcc_global globals[] = {\n"
+      << List << "      {0, 0, 0}};\n";
+  return Seen.size();
 }
 
 static void printEntry(raw_ostream &Out, const Function &Entry,
-                       ArrayRef<Image> Images, bool UsesGlobals) {
+                       ArrayRef<Image> Images) {
   Out << "\nvoid " << Entry.Symbol << "(void **arguments) {\n"
       << "  static const offloadcc_variant variants[] = {\n";
   unsigned Count = 0;
@@ -86,9 +116,17 @@ static void printEntry(raw_ostream &Out, const Function &Entry,
                    P->Argument, !P->ByAddress && P->Ty->isPointer() ? 1 : 0,
                    P->ByAddress ? P->Extent : P->Ty->Size);
   Out << "      {0, 0, 0, 0}};\n"
-      << formatv("  static const offloadcc_signature signature = {{&entry, "
-                 "parameters, {0}, {1}};\n",
-                 Entry.Parameters.size(), UsesGlobals ? 1 : 0);
+      << "  static const unsigned char may_hold_pointers[] = {";
+  for (const Variable *P : Entry.Parameters)
+    Out << (mayHoldPointers(P->Ty->isPointer() ? P->Ty->Element : P->Ty)
+                ? "1, "
+                : "0, ");
+  Out << "0};\n";
+  size_t GlobalCount = printGlobals(Out, Entry, Images);
+  Out << formatv("  static const offloadcc_description description = {{\n"
+                 "      {{&entry, parameters, {0}, OFFLOADCC_DESCRIBED}, "
+                 "may_hold_pointers, globals, {1}};\n",
+                 Entry.Parameters.size(), GlobalCount);
   if (!Images.empty() && !Images.front().CpuFeatures.empty())
     Out << "  static int checked;\n"
            "  if (!__atomic_load_n(&checked, __ATOMIC_RELAXED))\n"
@@ -99,7 +137,7 @@ static void printEntry(raw_ostream &Out, const Function &Entry,
          "      !__atomic_load_n(shortcut.barred, __ATOMIC_ACQUIRE))\n"
          "    shortcut.run(0, arguments);\n"
          "  else\n"
-         "    offloadcc_call_or_shorten(&signature, arguments, "
+         "    offloadcc_call_or_shorten(&description.signature, arguments, "
          "&shortcut);\n}\n";
 }
 
@@ -158,9 +196,8 @@ std::string printGlue(Module &Host, ArrayRef<Image> Images,
   Out << Printer.finish(Options);
   for (const Image &I : Images)
     printImage(Out, I);
-  bool UsesGlobals = usesGlobals(Images);
   for (const Function *Entry : Host.Roots)
-    printEntry(Out, *Entry, Images, UsesGlobals);
+    printEntry(Out, *Entry, Images);
   return Text;
 }
 

@@ -79,6 +79,25 @@ typedef struct offloadcc_signature {
   uint32_t uses_globals; /* some entry of its source file does */
 } offloadcc_signature;
 
+/* A variable that an entry's code for a CPU names. */
+typedef struct offloadcc_global {
+  const void *address;
+  uint64_t size;
+  uint32_t may_hold_pointers;
+} offloadcc_global;
+
+/* A signature whose `uses_globals` has this value starts a description, which
+ * lets a capture leave more out. */
+enum { OFFLOADCC_DESCRIBED = 2 };
+
+typedef struct offloadcc_description {
+  offloadcc_signature signature;
+  /* For each parameter: whether its data may hold pointers. */
+  const unsigned char *may_hold_pointers;
+  const offloadcc_global *globals;
+  uint32_t global_count;
+} offloadcc_description;
+
 /* offloadcc_run for a call that can be captured. */
 void offloadcc_call(const offloadcc_signature *signature, void **arguments);
 

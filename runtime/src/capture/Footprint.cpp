@@ -22,8 +22,8 @@ public:
   /// no plan speaks of that.
   void addParameter(const offloadcc_parameter &P, uint64_t Address,
                     uint32_t Flags);
-  /// Adds all that can be reached from some memory.
-  void addReachable(Span From);
+  /// Adds it unless a plan speaks of it. A size of zero is to be found.
+  void addGlobal(uint64_t Address, uint64_t Size, uint32_t Flags);
 
   Footprint Found;
 
@@ -92,9 +92,14 @@ bool Search::addPlans(void **Arguments) {
   return HasPlan;
 }
 
-void Search::addReachable(Span From) {
+void Search::addGlobal(uint64_t Address, uint64_t Size, uint32_t Flags) {
+  if (!Address || findSpan(Planned, Address))
+    return;
   ExtentFinder Finder = finder(CallerFrame);
-  add({{{From.Begin, From.End, Span::Follow}, ""}}, Finder, {});
+  const Span Whole = Size ? Span{Address, Address + Size}
+                          : Finder.findKnown(Address).value_or(Span());
+  if (Whole.size())
+    add({{{Whole.Begin, Whole.End, Flags}, "a global"}}, Finder, {});
 }
 
 void Search::addParameter(const offloadcc_parameter &P, uint64_t Address,
@@ -127,13 +132,26 @@ Footprint findFootprint(const offloadcc_signature &Signature, void **Arguments,
                         const LoadedModule &Module, const void *CallerFrame) {
   Search State(*Signature.entry, CallerFrame);
   const bool HasPlan = State.addPlans(Arguments);
-  for (const offloadcc_parameter &P :
-       std::span(Signature.parameters, Signature.parameter_count))
+  const auto *Described =
+      Signature.uses_globals == OFFLOADCC_DESCRIBED
+          ? reinterpret_cast<const offloadcc_description *>(&Signature)
+          : nullptr;
+  for (uint32_t I = 0; I < Signature.parameter_count; ++I) {
+    const offloadcc_parameter &P = Signature.parameters[I];
+    const bool Follows =
+        !HasPlan && (!Described || Described->may_hold_pointers[I]);
     State.addParameter(P, toAddress(Arguments[P.argument]),
-                       HasPlan ? 0 : Span::Follow);
-  if (!HasPlan && Signature.uses_globals)
+                       Follows ? Span::Follow : 0);
+  }
+  if (Described) {
+    for (const offloadcc_global &Each :
+         std::span(Described->globals, Described->global_count))
+      State.addGlobal(toAddress(Each.address), Each.size,
+                      Each.may_hold_pointers ? Span::Follow : 0);
+  } else if (!HasPlan && Signature.uses_globals) {
     for (const Span &Each : Module.Writable)
-      State.addReachable(Each);
+      State.addGlobal(Each.Begin, Each.size(), Span::Follow);
+  }
 
   // The replay has the module's constants, and its variables in their places.
   Footprint &Found = State.Found;
