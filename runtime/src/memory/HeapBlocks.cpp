@@ -113,6 +113,8 @@ Forgotten forgetBlock(const void *Block) {
 }
 
 void freeAfterSearches(void *Block) {
+  if (const size_t Size = malloc_usable_size(Block); Size >= LargeBlockSize)
+    recordBlock(Block, Size, Owner::Runtime);
   void *&Link = *static_cast<void **>(Block);
   Link = Postponed.load();
   while (!Postponed.compare_exchange_weak(Link, Block)) {

@@ -19,6 +19,14 @@ std::vector<Span> HostPages::all() {
   return pages();
 }
 
+void HostPages::replaceDriversPages(Span Old, Span New) {
+  const std::scoped_lock Guard(PagesLock);
+  std::erase(pages(), Old);
+  if (New.size())
+    pages().push_back(New);
+  sortSpans(pages());
+}
+
 void HostPages::resize(uint64_t Size) {
   if (Bytes.empty() && !Size)
     return;

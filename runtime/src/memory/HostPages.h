@@ -23,6 +23,10 @@ public:
   void swap(HostPages &Other) noexcept { std::swap(Bytes, Other.Bytes); }
   std::span<std::byte> bytes() const { return Bytes; }
 
+  /// Counts among `all` a buffer that a driver has mapped, in place of `Old`.
+  /// Either may be empty.
+  static void replaceDriversPages(Span Old, Span New);
+
   /// Those of every instance, sorted.
   static std::vector<Span> all();
 

@@ -49,10 +49,13 @@ static Span threadHeapIn(const Mapping &Of) {
     return {};
   readHost({Start, Start + sizeof Head, Span::MayFault}, &Head);
   const uint64_t ArenaOffset = Head.Arena % ThreadHeapSize;
-  const bool IsHeap =
-      ArenaOffset >= sizeof Head && ArenaOffset <= 2 * sizeof Head &&
-      Head.Previous % ThreadHeapSize == 0 && Head.Size &&
-      Head.Size <= Head.AccessibleSize && Head.AccessibleSize == Of.End - Start;
+  // Its thread may have changed its size since the kernel listed it.
+  const bool IsHeap = ArenaOffset >= sizeof Head &&
+                      ArenaOffset <= 2 * sizeof Head &&
+                      Head.Previous % ThreadHeapSize == 0 && Head.Size &&
+                      Head.Size <= Head.AccessibleSize &&
+                      Head.AccessibleSize <= ThreadHeapSize &&
+                      Head.AccessibleSize % getpagesize() == 0;
   return IsHeap ? Span{Start, Of.End} : Span();
 }
 
@@ -139,6 +142,8 @@ std::optional<Span> MappedExtents::grow(const Mapping &First, uint64_t Address,
         const auto Part = findSpan(PartsOf(*Next), At - Step);
         if (!Part || (Reached = (*Part).*Edge) != (*Next).*Edge)
           break;
+      } else if (overlapsAny(runtimesPages(), *Next)) {
+        break;
       } else {
         Guard += Next->size();
       }

@@ -1,6 +1,7 @@
 #include "region/Workspace.h"
 
 #include "Error.h"
+#include "memory/Mappings.h"
 
 #include <algorithm>
 #include <bit>
@@ -52,7 +53,23 @@ void Workspace::grow(HostPages &Pages, uint64_t Size, uint64_t Kept) {
   Work->adoptStaging(Pages.bytes());
 }
 
+static std::vector<Span> mappedAddresses() {
+  MappingList List;
+  std::vector<Span> Mapped(List.all().begin(), List.all().end());
+  coalesce(Mapped);
+  return Mapped;
+}
+
 void Workspace::replaceBuffer(uint64_t Size, uint64_t Kept) {
+  // A scan that a stale pointer led into the buffer would copy it into itself,
+  // and so make it grow with every call.
+  constexpr uint64_t LeastWatched = 1 << 20;
+  const bool IsWatched = Size >= LeastWatched;
+  const Span Old = std::exchange(MappedBuffer, {});
+  HostPages::replaceDriversPages(Old, {});
+  const std::vector<Span> Before =
+      IsWatched ? subtract(mappedAddresses(), {Kept ? Span() : Old})
+                : std::vector<Span>();
   // All that is left if this fails.
   Capacity = Kept;
   if (Kept)
@@ -60,6 +77,14 @@ void Workspace::replaceBuffer(uint64_t Size, uint64_t Kept) {
   else
     Work->allocate(Size);
   Capacity = Size;
+  if (!IsWatched)
+    return;
+  // Another thread may have mapped something meanwhile, but hardly of this
+  // size.
+  for (const Span &New : subtract(mappedAddresses(), Before))
+    if (New.size() == Size)
+      MappedBuffer = {New.Begin, New.End};
+  HostPages::replaceDriversPages({}, MappedBuffer);
 }
 
 void Workspace::shrinkIdle() {

@@ -36,6 +36,8 @@ private:
   Device &Owner;
   std::unique_ptr<Queue> Work;
   uint64_t Capacity = 0;
+  /// The buffer, if the driver has mapped it into this process.
+  Span MappedBuffer;
   HostPages Snapshot;
   HostPages Window;
   Workspace *NextIdle = nullptr;
