@@ -6,10 +6,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <fcntl.h>
 #include <memory>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace offloadcc::runtime {
 
@@ -108,25 +106,6 @@ uint64_t hashBytes(std::string_view Bytes) {
   return Hash;
 }
 
-/// Returns zero or an `errno`.
-static int writePrivately(const std::string &Path, std::string_view Bytes) {
-  std::string Draft = Path + ".XXXXXX";
-  const int Descriptor = mkostemp(Draft.data(), O_CLOEXEC);
-  if (Descriptor < 0)
-    return errno;
-  // The umask may have taken the owner's rights too. A file system without
-  // modes refuses this.
-  fchmod(Descriptor, S_IRUSR | S_IWUSR);
-  int Fault = writeAt(Descriptor, 0, Bytes);
-  if (close(Descriptor) != 0 && !Fault)
-    Fault = errno;
-  if (!Fault && std::rename(Draft.c_str(), Path.c_str()) != 0)
-    Fault = errno;
-  if (Fault)
-    unlink(Draft.c_str());
-  return Fault;
-}
-
 void writeCapture(const CapturedCall &Call, const std::string &Path) {
   Writer Out{std::string(Magic)};
   Out.word(Version);
@@ -135,7 +114,7 @@ void writeCapture(const CapturedCall &Call, const std::string &Path) {
   Out.word(Call.ThreadCount.value_or(0));
   Out.word(hashBytes(Out.Bytes));
 
-  if (const int Fault = writePrivately(Path, Out.Bytes))
+  if (const int Fault = writeWholeFile(Path, Out.Bytes, S_IRUSR | S_IWUSR))
     throw Error("cannot write the capture '" + Path +
                 "': " + std::strerror(Fault));
 }

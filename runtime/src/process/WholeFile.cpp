@@ -25,11 +25,12 @@ int writeAt(int Descriptor, uint64_t Offset, std::string_view Bytes) {
   return 0;
 }
 
-int writeWholeFile(const std::string &Path, std::string_view Bytes) {
+int writeWholeFile(const std::string &Path, std::string_view Bytes,
+                   mode_t Mode) {
   // Processes on several machines may share the folder, and their numbers.
   const std::string Draft = Path + "." + std::to_string(std::random_device()());
   const int Descriptor =
-      open(Draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+      open(Draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, Mode);
   if (Descriptor < 0)
     return errno;
   int Fault = writeAt(Descriptor, 0, Bytes);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <sys/types.h>
 
 namespace offloadcc::runtime {
 
@@ -13,7 +14,8 @@ int writeAt(int Descriptor, uint64_t Offset, std::string_view Bytes);
 
 /// Writes all of a file or nothing, through a draft whose name starts with the
 /// file's own.
-int writeWholeFile(const std::string &Path, std::string_view Bytes);
+int writeWholeFile(const std::string &Path, std::string_view Bytes,
+                   mode_t Mode = 0644);
 
 } // namespace offloadcc::runtime
 
