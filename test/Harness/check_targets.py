@@ -26,7 +26,7 @@ GPU_TARGETS = ["opencl", "cuda"]
 FLAGS = ["-O2", "-march=native"]
 HEADERS = Path(__file__).resolve().parents[2] / "runtime/include"
 TIME_LIMIT_SECONDS = 120
-MAP_IN_ORDER = re.compile(r"^(.*): warning: this map runs (?:in order )?on one thread", re.MULTILINE)
+MAP_IN_ORDER = re.compile(r"(.*): warning: this map runs (?:in order )?on one thread")
 
 
 class CheckError(Exception):

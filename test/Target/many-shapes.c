@@ -6,7 +6,12 @@
 #include <stdio.h>
 #include <xobjects/headers/common.h>
 
-static void add(long *to, long amount) { *to += amount; }
+// The label keeps it from being inlined, which would prove the map parallel.
+static void add(long *to, long amount) {
+  if (amount == 0) goto done;
+  *to += amount;
+done:;
+}
 
 #define ONE add(x + i, i * (__COUNTER__ + 2));
 #define FOUR ONE ONE ONE ONE
