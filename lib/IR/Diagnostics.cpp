@@ -28,7 +28,7 @@ static void show(const Diagnostic &D, Severity Level) {
   SourceMgr::DiagKind Kind = Kinds[static_cast<unsigned>(Level)];
   SourceMgr Sources;
   // Only a fault is worth quoting: remarks come by the thousand.
-  if (Level <= Severity::Warning && D.Line != 0)
+  if ((Level == Severity::Error || Level == Severity::Warning) && D.Line != 0)
     if (auto Source = MemoryBuffer::getFile(D.File)) {
       unsigned Id = Sources.AddNewSourceBuffer(std::move(*Source), SMLoc());
       SMLoc At = Sources.FindLocForLineAndColumn(Id, D.Line, D.Column);

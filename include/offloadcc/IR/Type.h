@@ -39,6 +39,7 @@ struct Shape {
   int64_t Stride = 0;
 
   bool isUniform() const { return K != Linear && K != Varying; }
+  /// The lattice: a later kind says less about a value.
   auto operator<=>(const Shape &) const = default;
 };
 llvm::StringRef shapeName(Shape::Kind K);

@@ -181,7 +181,7 @@ void StmtPrinter::directive(const Stmt &S) {
     loop(Body[1], &Body.front());
   } else if (Body.size() == 1 && Body[0].K != Stmt::Declare) {
     stmt(Body[0]);
-  } else if (S.Text != "omp barrier") {
+  } else {
     indent();
     braced(Body);
     Out += "\n";
