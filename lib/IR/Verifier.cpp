@@ -153,7 +153,6 @@ uint32_t constructsIn(const Expr *E) {
   return constructsIn(E->Ty) |
          (E->K == Op::CallIndirect ? Constructs::IndirectCall
           : E->K == Op::MulAdd     ? Constructs::MulAdd
-          : E->K == Op::Convert    ? Constructs::Conversion
                                    : 0);
 }
 

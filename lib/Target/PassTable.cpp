@@ -1,5 +1,5 @@
-// Every pass, with what it cannot take and what it leaves none of. Its function
-// is declared in a header, which says more.
+// Every pass, with the constructs that it refuses and those that it removes.
+// Its function is declared in a header, which says more.
 
 #include "TargetPasses.h"
 #include "offloadcc/Analysis/Limits.h"
@@ -15,7 +15,8 @@ static MapRules mapRules(const PassRun &R) {
   bool InOrder = R.For.runsInOrder(), IsNative = R.For.isNative();
   return {.InOrder = InOrder,
           .Launches = !IsNative,
-          .KeepsRounding = IsNative && !InOrder && R.Options.Vectors.Exact};
+          .KeepsRounding = IsNative && !InOrder && R.Options.Vectors.Exact,
+          .KeepsCalls = R.Options.Unoptimised};
 }
 
 ArrayRef<Pass> allPasses() {

@@ -14,7 +14,7 @@ ArrayRef<Pipeline> allPipelines() {
       // The errors of the language, which are the same for every target.
       {"check-entries", {"devirtualise", "report-refusals", "check-limits", "take-settings",
                          "check-spaces", "serialise-inner-maps", "privatise"}},
-      // What each target's own list is preceded by.
+      // These run for every target, before its own list.
       {"schedule", {"check-maps", "serialise-in-order-maps", "apply-schedule"}},
       {"check", {"check-entries", "check-maps", "serialise-in-order-maps"}},
 

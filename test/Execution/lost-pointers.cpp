@@ -1,7 +1,7 @@
 // A shared object is still found when its pointer is used late in a long iteration, after it has
 // been kept in an object that points into itself, behind a `void *`, or in a table, or was chosen.
 // RUN: %check-targets %s -- -DDEPTH=1
-// RUN: %check-targets %s --targets cpu_openmp -- -DDEPTH=1 -DRECURSIVE
+// RUN: %check-targets %s --targets cpu_openmp --in-order=1 -- -DDEPTH=1 -DRECURSIVE
 // RUN: offloadcc++ --emit-source=cpu_openmp -DDEPTH=8 -DRECURSIVE -Rpass=offload %s -o %t.c 2>&1 \
 // RUN:   | FileCheck %s
 // CHECK-DAG: 'a' is a reduction

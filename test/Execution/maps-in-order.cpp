@@ -1,4 +1,4 @@
-// RUN: %check-targets %s -- -w
+// RUN: %check-targets %s --in-order=11 -- -w
 
 // Reductions and last values that cannot be given copies still get their sequential results.
 #include "Inputs/results.h"

@@ -36,6 +36,8 @@ struct MapRules {
   bool Launches = false;
   /// A reduction of reals must round as the sequential one does.
   bool KeepsRounding = false;
+  /// No function may be replaced by its simplified form, as at `-O0`.
+  bool KeepsCalls = false;
 };
 
 /// Gives each map that has none its verdict, and rules out the entries in which

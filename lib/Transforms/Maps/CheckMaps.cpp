@@ -4,6 +4,7 @@
 #include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"
+#include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -126,13 +127,14 @@ void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
   FunctionSet Recursive(from_range,
                         reachableFunctions(recursiveFunctions(M.Roots)));
   Findings Found;
+  std::vector<std::pair<Function *, Function *>> Replaced;
   for (Function *F : reachableFunctions(M.Roots)) {
     if (!contains(F->Body, Stmt::Map))
       continue;
     Function Written = *F;
     Judge First(B, Shapes, *F, Rules, Recursive.contains(F));
     Found[F] = std::move(First.Found);
-    if (First.Obstructed == 0)
+    if (First.Obstructed == 0 || Rules.KeepsCalls)
       continue;
     // The author's code is kept unless only its simplified form can be proved.
     Function *Simpler = (Remover ? *Remover : Remover.emplace(M))
@@ -145,11 +147,20 @@ void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
     };
     if (Second.Obstructed < First.Obstructed &&
         none_of(concat<Diagnostic>(Found[F], Second.Found), IsError)) {
-      *F = std::move(*Simpler);
+      // Each function may now hold code of any other that F calls.
+      FloatRules Floats = floatRulesOf(F, /*Exact=*/false);
+      for (Function *Each : reachableFunctions(Simpler))
+        Each->Floats.narrow(Floats);
+      std::swap(*F, *Simpler);
+      Replaced.emplace_back(F, Simpler);
       Found[F] = std::move(Second.Found);
     }
   }
+  // Messages are found by way of the calls that the author wrote.
+  auto Swap = [](auto Both) { std::swap(*Both.first, *Both.second); };
+  for_each(Replaced, Swap);
   Out.file(M, Found);
+  for_each(Replaced, Swap);
 }
 
 } // namespace offloadcc
