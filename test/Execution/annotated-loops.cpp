@@ -30,7 +30,23 @@ extern "C" /*gpukern*/ void loops(int n, int step, long *a) {
   for (int i = 9; i < step; i += 4) { //vectorize_over i n
     a[i] = -1;
   } //end_vectorize
+  for (int i = 0; i < n / 2.0; i++) { //vectorize_over i n
+    a[i] += 20;
+  } //end_vectorize
+  for (int i = n - 1; i >= 0.5 * n; i += -step) { //vectorize_over i n
+    a[i] += 200;
+  } //end_vectorize
+  for (int i = 1; i <= 0.5 * n; i++) { //vectorize_over i n
+    a[i] += 2000;
+  } //end_vectorize
+  for (int i = -2; i < unsigned(n); i++) { //vectorize_over i n
+    a[i + 2] = -2;
+  } //end_vectorize
   int k;
+  for (k = 50; k < n; k += step - 3) { //vectorize_over k n
+    a[k] = -3;
+  } //end_vectorize
+  a[1] += k;
   for (k = 1; k < n; k += 7) { //vectorize_over k n
     a[k] += 100000;
   } //end_vectorize

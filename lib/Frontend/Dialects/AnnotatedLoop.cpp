@@ -1,6 +1,7 @@
 #include "Dialects.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -37,13 +38,19 @@ Words takeUntil(Words &Rest, StringRef Separator) {
 
 /// Whether Part is all of a comparison's operand, and the same at each step.
 bool isBound(Words Part, StringRef Index) {
+  auto Assigns = [](StringRef Word) {
+    return is_contained({"++", "--", "<<=", ">>="}, Word) ||
+           (Word.ends_with("=") &&
+            !is_contained({"==", "!=", "<=", ">="}, Word));
+  };
   return !Part.empty() && !is_contained(Part, Index) &&
+         none_of(Part, Assigns) &&
          findOutside(Part, {"&&", "||", "and", "or", "?", ",", "==", "!=", "&",
-                            "|", "^", "="}) == Part.size();
+                            "|", "^"}) == Part.size();
 }
 
 struct Step {
-  bool Up;
+  bool Adds;
   StringRef Size;
 };
 
@@ -94,10 +101,13 @@ std::optional<AnnotatedLoop> readAnnotatedLoop(Words Tokens, StringRef Index) {
   std::optional<Test> Condition = readTest(takeUntil(Rest, ";"), Index);
   std::optional<Step> Advance = readStep(Rest, Index);
   if (Declared.empty() || Declared.back() != Index || !isBound(First, Index) ||
-      !Condition || !Advance ||
-      (Condition->Operator == "!="
-           ? Advance->Size != "1"
-           : Condition->Operator.starts_with("<") != Advance->Up))
+      !Condition || !Advance)
+    return std::nullopt;
+  // `i += step` may count down, but `i += 2` cannot.
+  bool IsUnequal = Condition->Operator == "!=",
+       Up = IsUnequal ? Advance->Adds : Condition->Operator.starts_with("<");
+  if (IsUnequal ? Advance->Size != "1"
+                : Up != Advance->Adds && all_of(Advance->Size, isDigit))
     return std::nullopt;
 
   bool HasBrace = Close + 1 < Tokens.size() && Tokens[Close + 1] == "{";
@@ -106,17 +116,23 @@ std::optional<AnnotatedLoop> readAnnotatedLoop(Words Tokens, StringRef Index) {
        Inclusive = is_contained({"<=", ">="}, Condition->Operator);
   std::string Type = IsOwn ? textOf(Declared.drop_back()).str()
                            : "__typeof__(" + Index.str() + ")";
-  if (IsOwn && Type != "auto" && textOf(First) == "0" && Advance->Up &&
+  if (IsOwn && Type != "auto" && textOf(First) == "0" && Up &&
       Advance->Size == "1" && !Inclusive) {
-    Loop.Start = formatv("__offloadcc_map({0},{1},({2}))", Type, Index,
-                         Condition->Bound);
+    Loop.Start =
+        formatv("__offloadcc_map({0},{1},__offloadcc_whole(({2}),ceil))", Type,
+                Index, Condition->Bound);
     return Loop;
   }
-  Loop.Start =
-      formatv("__offloadcc_stepped_map({0},{1},({2}),({3}),({4}),{5},{6})",
-              Type, Index, textOf(First), Condition->Bound, Advance->Size,
-              Advance->Up ? 1 : -1, Inclusive ? 1 : 0);
-  Loop.End = IsOwn ? "}" : ("__offloadcc_step_past(" + Index + ")}").str();
+  std::string Step = formatv("({0}(__INT64_TYPE__)({1}))",
+                             Advance->Adds ? "" : "-", Advance->Size);
+  Loop.Start = formatv(
+      "__offloadcc_stepped_map({0},{1},({2}),{3},({4}),{5},({6}),{7},{8},{9})",
+      Type, Index, textOf(First), Condition->Operator, Condition->Bound,
+      Up != Inclusive ? "ceil" : "floor", Advance->Size, Step, Up ? 1 : -1,
+      Inclusive ? 1 : 0);
+  Loop.End =
+      IsOwn ? "}}"
+            : formatv("__offloadcc_step_past({0},{1})}}", Index, Step).str();
   return Loop;
 }
 

@@ -53,21 +53,35 @@ template <class __T> __T __offloadcc_typed() { __builtin_trap(); }
 /* What `//vectorize_over` becomes. It is no longer, so columns stay. */
 #define _VECTORIZE_OVER(index, count) __offloadcc_map(int, index, count)
 
-/* What it becomes on the line of a loop that starts or steps otherwise. */
+/* The bound of a loop as an integer. `i < 2.5` is `i < 3`, and `i <= 2.5` is
+ * `i <= 2`. */
+#define __offloadcc_is_real(value) (__builtin_classify_type(value) == 8)
+#define __offloadcc_whole(bound, round)                                        \
+  (__INT64_TYPE__) __builtin_choose_expr(__offloadcc_is_real(bound),           \
+                                         __builtin_##round(bound), bound)
+
+/* What it becomes on the line of a loop that starts or steps otherwise. `sign`
+ * is that of `step`, which stands in each iteration so that a constant shows.
+ */
 /* clang-format off */
-#define __offloadcc_stepped_map(Type, index, from, bound, step, sign, inclusive) \
+#define __offloadcc_stepped_map(Type, index, from, test, bound, round, size, step, sign, inclusive) \
   {                                                                            \
     const Type __offloadcc_first = from;                                       \
-    const __INT64_TYPE__ __offloadcc_step = sign * (__INT64_TYPE__)step,       \
-        __offloadcc_count =                                                    \
-            ((__INT64_TYPE__)bound - (__INT64_TYPE__)__offloadcc_first +       \
-             __offloadcc_step - sign * !inclusive) / __offloadcc_step;         \
-    __offloadcc_map(__INT64_TYPE__, __offloadcc_turn, __offloadcc_count)       \
-      const Type index __attribute__((unused)) = (__typeof__(__offloadcc_first))( \
-          __offloadcc_first + __offloadcc_turn * __offloadcc_step);
-#define __offloadcc_step_past(index)                                           \
-  index = (__typeof__(index))(__offloadcc_first +                              \
-      (__offloadcc_count > 0 ? __offloadcc_count * __offloadcc_step : 0));
+    const __typeof__(+bound) __offloadcc_bound = bound;                        \
+    __extension__ _Static_assert(                                              \
+        !__offloadcc_is_real(size + __offloadcc_first),                        \
+        "the index and the step of a '//vectorize_over' loop must be integers"); \
+    if (__offloadcc_first test __offloadcc_bound) {                            \
+      const __INT64_TYPE__ __offloadcc_count =                                 \
+          (sign * (__offloadcc_whole(__offloadcc_bound, round) -               \
+                   (__INT64_TYPE__)__offloadcc_first) - !inclusive) /          \
+              (sign * step) + 1;                                               \
+      __offloadcc_map(__INT64_TYPE__, __offloadcc_number, __offloadcc_count)   \
+        const Type index __attribute__((unused)) = (__typeof__(__offloadcc_first))( \
+            (__INT64_TYPE__)__offloadcc_first + __offloadcc_number * step);
+#define __offloadcc_step_past(index, step)                                     \
+      index = (__typeof__(index))(__offloadcc_first + __offloadcc_count * step); \
+    } else { index = __offloadcc_first;
 /* clang-format on */
 
 /* The keywords stay in the output of -E, so that it can be compiled. */
