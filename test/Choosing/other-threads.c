@@ -1,8 +1,11 @@
 // What another thread installs while a driver runs stays. A signal that comes meanwhile goes to
 // the program's handler, and no child of the driver's does.
-// RUN: %make-gpus && offloadcc -O2 -rdynamic %s -o %t
+// That holds for a handler in a library which that thread opens meanwhile, too.
+// RUN: echo 'void ignore(int number) {}' | clang-22 -x c -shared - -o %t.so
+// RUN: %make-gpus && offloadcc -O2 -rdynamic -DLIBRARY='"%t.so"' %s -o %t
 // RUN: %with-gpus RUDE=1 POCL_KERNEL_CACHE=0 %t
 #include <assert.h>
+#include <dlfcn.h>
 #include <liboffload>
 #include <pthread.h>
 #include <semaphore.h>
@@ -27,6 +30,7 @@ static void *install(void *unused) {
   sem_wait(&asked);
   signal(SIGHUP, count);
   signal(SIGPIPE, SIG_IGN);
+  signal(SIGUSR2, dlsym(dlopen(LIBRARY, RTLD_NOW), "ignore"));
   kill(getpid(), SIGUSR1);
   sem_post(&done);
   return 0;
@@ -45,6 +49,7 @@ int main(void) {
   int x = 1;
   __blockingoffload { x++; }
   assert(x == 2 && received == 1 && children == 0);
+  raise(SIGUSR2);
   assert(signal(SIGHUP, SIG_DFL) == count);
   assert(signal(SIGPIPE, SIG_DFL) == SIG_IGN);
   assert(signal(SIGILL, SIG_DFL) == SIG_DFL);

@@ -1,6 +1,7 @@
 #include "openmp/LibraryChoice.h"
 
 #include "Error.h"
+#include "process/DynamicSection.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -55,19 +56,15 @@ void *findLoadedOpenMP() {
 
 /// The names of the libraries and symbols that the executable itself needs.
 static std::string_view namesInExecutable() {
-  const link_map *Executable = nullptr;
-  dlinfo(dlopen(nullptr, RTLD_LAZY), RTLD_DI_LINKMAP,
-         static_cast<void *>(&Executable));
-  uintptr_t Start = 0, Size = 0;
-  for (const auto *Entry = Executable->l_ld; Entry->d_tag != DT_NULL; ++Entry)
-    if (Entry->d_tag == DT_STRTAB)
-      Start = Entry->d_un.d_ptr;
-    else if (Entry->d_tag == DT_STRSZ)
-      Size = Entry->d_un.d_val;
-  // The loader cannot relocate a dynamic section that is read-only.
-  if (Start < Executable->l_addr)
-    Start += Executable->l_addr;
-  return {reinterpret_cast<const char *>(Start), Size};
+  std::string_view Names;
+  // The executable comes first.
+  dl_iterate_phdr(
+      [](dl_phdr_info *Module, size_t, void *Into) {
+        *static_cast<std::string_view *>(Into) = DynamicSection(*Module).Names;
+        return 1;
+      },
+      &Names);
+  return Names;
 }
 
 /// MKL loads Intel's library as late as its first call. A program that opens

@@ -33,13 +33,13 @@ private:
   BlockedSignals Blocked;
   WithoutTraps Arithmetic;
   DriverNeeds Needs;
+  bool ProgramMayRun;
   LoadingDrivers Loading;
   stack_t AlternateStack = {};
 
-  /// Guards the next three.
+  /// Guards the next two, and `ProgramMayRun`.
   std::mutex Lock;
   SignalHandlers Handlers;
-  bool ProgramMayRun;
   bool HasEnded = false;
   std::condition_variable Ended;
   std::optional<OwnThread> Watcher;
@@ -67,7 +67,8 @@ static bool hasOtherThreads(bool IsAfterCall) {
   return HasOthers |= static_cast<bool>(Unreadable);
 }
 
-DriverCall::DriverCall() : ProgramMayRun(hasOtherThreads(false)) {
+DriverCall::DriverCall()
+    : ProgramMayRun(hasOtherThreads(false)), Loading(ProgramMayRun) {
   sigaltstack(nullptr, &AlternateStack);
   Watcher.emplace([this] { watch(); });
   IsInDriver = true;

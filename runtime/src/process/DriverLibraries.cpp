@@ -2,30 +2,50 @@
 
 #include "memory/OwnAllocations.h"
 #include "memory/Span.h"
+#include "process/DynamicSection.h"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <cstring>
 #include <link.h>
 #include <map>
 #include <mutex>
 #include <pthread.h>
+#include <set>
 #include <span>
 #include <string>
 
 namespace offloadcc::runtime {
 namespace {
 
+bool hasDriversEntryPoints(std::string_view Names) {
+  return std::ranges::any_of(
+      std::array{"clGetExtensionFunctionAddress", "clGetDeviceInfo", "cuInit",
+                 "nvrtcVersion"},
+      [&](const char *Name) { return Names.find(Name) != Names.npos; });
+}
+
 struct Libraries {
   std::mutex Lock;
-  unsigned Loading = 0;
+  unsigned Loading = 0, LoadingBesideProgram = 0;
   /// By file name.
   std::map<std::string, bool, std::less<>> IsDrivers;
+  /// The names of the libraries that drivers' are linked against.
+  std::set<std::string, std::less<>> Needed;
 
-  /// One that is seen for the first time belongs to whoever is loading.
+  /// The loader lists a library after the one that needs it.
   bool classify(const dl_phdr_info &Module) {
-    const auto Known = IsDrivers.find(Module.dlpi_name);
-    return Known != IsDrivers.end()
-               ? Known->second
-               : IsDrivers[Module.dlpi_name] = Loading != 0;
+    const auto [Known, IsNew] = IsDrivers.try_emplace(Module.dlpi_name);
+    if (!IsNew || Loading == 0)
+      return Known->second;
+    const DynamicSection Links(Module);
+    Known->second = LoadingBesideProgram == 0 ||
+                    Needed.contains(basename(Module.dlpi_name)) ||
+                    hasDriversEntryPoints(Links.Names);
+    if (Known->second)
+      Needed.insert(Links.Needed.begin(), Links.Needed.end());
+    return Known->second;
   }
 };
 
@@ -44,7 +64,7 @@ template <typename Visitor> static void forEachModule(Visitor Visit) {
       &Visit);
 }
 
-static void changeLoading(int By) {
+static void changeLoading(int By, bool ProgramMayRun) {
   static Libraries &All = *[] {
     Seen = new Libraries;
     const auto Unlock = [] { Seen.load()->Lock.unlock(); };
@@ -54,10 +74,14 @@ static void changeLoading(int By) {
   const std::scoped_lock Guard(All.Lock);
   forEachModule([](const dl_phdr_info &Module) { All.classify(Module); });
   All.Loading += By;
+  All.LoadingBesideProgram += ProgramMayRun ? By : 0;
 }
 
-LoadingDrivers::LoadingDrivers() { changeLoading(1); }
-LoadingDrivers::~LoadingDrivers() { changeLoading(-1); }
+LoadingDrivers::LoadingDrivers(bool ProgramMayRun)
+    : ProgramMayRun(ProgramMayRun) {
+  changeLoading(1, ProgramMayRun);
+}
+LoadingDrivers::~LoadingDrivers() { changeLoading(-1, ProgramMayRun); }
 
 bool isInDriverLibrary(const void *Address) {
   Libraries *All = Seen;
@@ -67,11 +91,12 @@ bool isInDriverLibrary(const void *Address) {
   bool IsDrivers = false;
   // dladdr would wait for a thread that is in dlopen.
   forEachModule([&](const dl_phdr_info &Module) {
+    const bool IsThisDrivers = All->classify(Module);
     for (const auto &Segment : std::span(Module.dlpi_phdr, Module.dlpi_phnum))
       if (Segment.p_type == PT_LOAD &&
           toAddress(Address) - (Module.dlpi_addr + Segment.p_vaddr) <
               Segment.p_memsz)
-        IsDrivers = All->classify(Module);
+        IsDrivers = IsThisDrivers;
   });
   return IsDrivers;
 }

@@ -5,13 +5,18 @@
 
 namespace offloadcc::runtime {
 
-/// The libraries that are loaded while one exists count as drivers'.
+/// The libraries that are loaded while one exists count as drivers'. If
+/// `ProgramMayRun`, its other threads may load some too. Then only those count
+/// that have a driver's entry points, or that such a one is linked against.
 class LoadingDrivers {
 public:
-  LoadingDrivers();
+  explicit LoadingDrivers(bool ProgramMayRun);
   LoadingDrivers(const LoadingDrivers &) = delete;
   LoadingDrivers &operator=(const LoadingDrivers &) = delete;
   ~LoadingDrivers();
+
+private:
+  bool ProgramMayRun;
 };
 
 bool isInDriverLibrary(const void *Address);
