@@ -31,7 +31,7 @@ struct Block {
   std::vector<void *> Arguments;
   Caller Inherited;
   HeldOutput Output;
-  /// That of the launch.
+  /// The floating-point environment of the thread that launched it.
   std::fenv_t Arithmetic;
   /// The floating-point flags that go to the thread that joins it.
   int Raised = 0;

@@ -15,7 +15,7 @@ namespace offloadcc::runtime {
 bool runOnDevice(const offloadcc_entry &Entry, const Choice &Chosen,
                  void **Arguments, PassedOver &Others);
 
-/// Whether any call has got that far.
+/// Whether any call has been tried on a device.
 bool hasUsedDevices();
 
 /// The region of such a call. The glue takes its steps through this.

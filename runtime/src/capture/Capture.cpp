@@ -121,7 +121,7 @@ static Footprint captureMemory(const offloadcc_signature &Signature,
   return Used;
 }
 
-/// Code that only a CPU's context has may write more than the footprint says,
+/// Code under a CPU's context guard may write more than the footprint says,
 /// so after a run there the words that have changed can stay. Beside an
 /// asynchronous block they are more likely the host's.
 static void clearUnused(CapturedCall::Memory &Piece, const Footprint &Used,

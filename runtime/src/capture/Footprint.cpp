@@ -19,10 +19,10 @@ public:
   /// whether the entry has such a plan.
   bool addPlans(void **Arguments);
   /// Adds its own bytes, which the glue reads unasked, and what it points to if
-  /// no plan speaks of that.
+  /// no plan has added that.
   void addParameter(const offloadcc_parameter &P, uint64_t Address,
                     uint32_t Flags);
-  /// Adds it unless a plan speaks of it. A size of zero is to be found.
+  /// Adds it unless a plan has. A size of zero is to be found.
   void addGlobal(uint64_t Address, uint64_t Size, uint32_t Flags);
 
   Footprint Found;

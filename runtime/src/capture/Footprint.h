@@ -11,8 +11,8 @@ namespace offloadcc::runtime {
 struct Footprint {
   /// What the call can read or update, and what it only overwrites.
   std::vector<Span> Read, Overwritten;
-  /// Both with what lies between them and the pointers to them, so that a
-  /// replay can put each byte at the right distance from those.
+  /// Those spans, widened to reach the pointers that lead to them. A replay
+  /// allocates these, so each byte lies at the same distance from its pointer.
   std::vector<Span> Room;
   std::vector<CapturedCall::Name> Names;
 };

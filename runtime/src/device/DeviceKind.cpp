@@ -12,7 +12,7 @@
 
 namespace offloadcc::runtime {
 
-void Verdict::give(const std::string &Reason) {
+void FailureReason::give(const std::string &Reason) {
   const OwnAllocations Own;
   const std::string *None = nullptr, *New = new std::string(Reason);
   if (!Text.compare_exchange_strong(None, New))

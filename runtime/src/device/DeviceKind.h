@@ -10,7 +10,7 @@
 namespace offloadcc::runtime {
 
 /// A reason that is given at most once, and that any thread may read.
-class Verdict {
+class FailureReason {
 public:
   /// Null until it is given.
   const std::string *get() const { return Text.load(); }
@@ -24,7 +24,7 @@ private:
 struct Candidate {
   Device &Where;
   /// Why this process cannot use it, or can do so no longer.
-  Verdict Lost = {};
+  FailureReason Lost = {};
 
   /// Claims it, or else gives the verdict.
   bool claim();
@@ -58,7 +58,7 @@ private:
   std::mutex Lock;
   std::atomic<std::deque<Candidate> *> Found = nullptr;
   std::atomic<bool> LacksGpu = false;
-  Verdict WhyNone;
+  FailureReason WhyNone;
 };
 
 } // namespace offloadcc::runtime

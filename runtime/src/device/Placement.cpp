@@ -16,7 +16,7 @@ struct Placement::OfImage {
   std::string WhyUnfit = On.Where.whyCannotRun(Description);
   bool MayLackPrivateMemory = Description.mostPrivateBytes() >
                               On.Where.mostPrivateBytes();
-  Verdict FailedCompilation = {};
+  FailureReason FailedCompilation = {};
   std::mutex Lock = {};
   std::map<decltype(offloadcc_variant::run), Placement> Entries = {};
   OfImage *Next = nullptr;

@@ -42,7 +42,7 @@ public:
   bool isCompiled() const;
   /// No entry of the image is to be tried here again.
   void noteFailedCompilation(const std::string &Reason);
-  /// This entry is not.
+  /// This one entry is not to be tried here again.
   void noteFailure(const std::string &Reason) { Failure.give(Reason); }
 
 private:
@@ -50,7 +50,7 @@ private:
   offloadcc_variant Variant;
   bool RoundsAsCaller, NeedsRounding, NeedsTraps;
   const char *Inexact = nullptr;
-  Verdict Failure;
+  FailureReason Failure;
 };
 
 } // namespace offloadcc::runtime

@@ -38,7 +38,7 @@ static Span wholePages(Span Bytes) {
   return {Bytes.Begin / Page * Page, (Bytes.End + Page - 1) / Page * Page};
 }
 
-/// Such a heap is followed by its unused part, so it ends its mapping. It
+/// A thread's heap is followed by its unused part, so it ends its mapping. It
 /// starts with glibc's `heap_info`, whose arena follows that of the first heap.
 static Span threadHeapIn(const Mapping &Of) {
   struct {

@@ -119,19 +119,19 @@ void MappingList::learnMore(uint64_t Address) {
   // as long as a few.
   constexpr unsigned MostQuestions = 512, BeforeOpening = 16;
   static std::atomic<bool> IsAnswered = true;
-  if (++Questions > MostQuestions) {
+  if (++Questions > MostQuestions || (Questions > BeforeOpening && !file())) {
     all();
     return;
   }
   if ((Questions <= BeforeOpening || !IsAnswered) && learnIfUnmapped(Address))
     return;
   if (Questions == BeforeOpening + 1) {
-    // Nearly all numbers lie in the gaps that start here.
+    // Words that are no pointers mostly fall in the gaps that start here.
     const uint64_t InPage = getpagesize() - 1;
     for (const uint64_t End : {uint64_t(0), toAddress(sbrk(0)), mainStackEnd()})
       IsAnswered = IsAnswered && learnNext((End + InPage) & ~InPage);
   } else if (!IsAnswered || !learnNext(Address)) {
-    IsAnswered = false;
+    IsAnswered = IsAnswered && !file();
     all();
   }
 }

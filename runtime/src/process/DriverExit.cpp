@@ -64,7 +64,7 @@ int registerExitHandler(void (*Function)(void *), void *Argument,
   auto *New = new (std::nothrow) Handler{Function, Argument};
   if (!New || Register(runOrHold, New, Module) != 0)
     return -1;
-  // This belongs to no library, so only `exit` runs it, just before the other.
+  // This belongs to no library, so only `exit` runs it, before `runOrHold`.
   return Register([](void *) { IsHolding = true; }, nullptr, nullptr);
 }
 
