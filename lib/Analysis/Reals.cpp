@@ -24,6 +24,24 @@ bool computesWithReals(ArrayRef<Function *> Roots, unsigned Bits) {
                 [&](const Function *F) { return computes(*F, Bits); });
 }
 
+bool needsStrictVersion(Function *Entry) {
+  auto Branches = [](const Stmt &S) {
+    return !S.Bodies.empty() && S.K != Stmt::Scope && S.K != Stmt::Map;
+  };
+  // Lanes have ways of their own to convert, to divide integers, and for math.
+  auto Differs = [](const Expr *E) {
+    return E->isShortCircuit() || E->K == Op::Math ||
+           (E->K == Op::Cast &&
+            E->Ty->isFloat() != E->operand(0)->Ty->isFloat()) ||
+           ((E->K == Op::Div || E->K == Op::Rem) && E->Ty->isInt());
+  };
+  return computesWithReals(Entry) &&
+         any_of(reachableFunctions(Entry), [&](const Function *F) {
+           return F->Floats.ChangesRounding || anyStmt(F->Body, Branches) ||
+                  anyExpr(F->Body, Differs);
+         });
+}
+
 FloatRules floatRulesOf(ArrayRef<Function *> Roots, bool Exact) {
   std::optional<FloatRules> All;
   bool IsSeen = false;

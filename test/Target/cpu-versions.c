@@ -1,17 +1,19 @@
 // With no -march, a program holds code for the baseline and for AVX2, and runs what the CPU can.
-// RUN: offloadcc -O2 --offload-targets=cpu_openmp %s -o %t
+// Only the version for AVX2 can fuse, so -ffp-contract=fast shows which has run.
+// RUN: offloadcc -O2 -ffp-contract=fast --offload-targets=cpu_openmp %s -o %t
 // RUN: qemu-x86_64 -cpu qemu64 %t | FileCheck %s --check-prefix=BASELINE
 // RUN: qemu-x86_64 -cpu max,-fma %t | FileCheck %s --check-prefix=BASELINE
 // RUN: qemu-x86_64 -cpu max %t | FileCheck %s --check-prefix=NEWER
 // RUN: llvm-objdump -d %t | grep -q 'vfm.*ymm'
 
 // A CPU that is named is the only one.
-// RUN: offloadcc -O2 -march=x86-64 --offload-targets=cpu_openmp %s -o %t.named
+// RUN: offloadcc -O2 -ffp-contract=fast -march=x86-64 --offload-targets=cpu_openmp %s -o %t.named
 // RUN: qemu-x86_64 -cpu max %t.named | FileCheck %s --check-prefix=BASELINE
 
-// Exact math gives the same bits on both.
-// RUN: offloadcc -O2 --offload-math=exact --offload-targets=cpu_openmp %s -o %t.exact
-// RUN: qemu-x86_64 -cpu max %t.exact | FileCheck %s --check-prefix=BASELINE
+// By default both give the bits of Clang, which does not fuse without -march.
+// RUN: offloadcc -O2 --offload-targets=cpu_openmp %s -o %t.default
+// RUN: qemu-x86_64 -cpu max %t.default | FileCheck %s --check-prefix=BASELINE
+// RUN: llvm-objdump -d %t.default | grep -q 'vmulpd.*ymm'
 #include <stdio.h>
 #include <xobjects/headers/common.h>
 

@@ -14,6 +14,10 @@ bool computesWithReals(llvm::ArrayRef<Function *> Roots, unsigned Bits = 0);
 /// What holds for all such operations. `Exact` math is never fused.
 FloatRules floatRulesOf(llvm::ArrayRef<Function *> Roots, bool Exact);
 
+/// Whether lanes, or what Clang computes ahead of a condition, might show under
+/// traps or another rounding mode. Plain arithmetic that always runs does not.
+bool needsStrictVersion(Function *Entry);
+
 } // namespace offloadcc
 
 #endif

@@ -116,17 +116,15 @@ private:
           Others.emplace_back("avx2", Intrinsic::HasAvx2, First.Options,
                               First.Floats, copyModule(M));
       Wider.Options.Vectors.Bytes = 32;
-      Wider.Options.Vectors.Fuses = true;
     }
     // Inactive lanes and speculation by Clang raise exceptions that the program
     // would not, and the vector math library needs rounding to nearest.
-    if (computesWithReals(M.Roots)) {
+    if (any_of(M.Roots, needsStrictVersion)) {
       Version &Strict =
           Others.emplace_back("strict", Intrinsic::HasUnusualFloats,
                               First.Options, FloatRules(), copyModule(M));
       Strict.Options.Vectors.Strict = true;
-      erase_if(Strict.IR->Roots,
-               [](Function *Entry) { return !computesWithReals(Entry); });
+      erase_if(Strict.IR->Roots, std::not_fn(needsStrictVersion));
     }
     return Others;
   }

@@ -143,9 +143,6 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
 /* Floating point: what targets lack, or have under other rules */
 
 #define __offloadcc_reals(T, f)                                                \
-  __offloadcc_define T __offloadcc_nearbyint##f(T x) {                         \
-    return __builtin_rint##f(x);                                               \
-  }                                                                            \
   __offloadcc_define long __offloadcc_lrint##f(T x) {                          \
     return (long)__builtin_rint##f(x);                                         \
   }                                                                            \
@@ -210,7 +207,9 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
   __offloadcc_product _Complex T __offloadcc_cmul##f(_Complex T x,             \
                                                      _Complex T y) {           \
     T a = __real__ x, b = __imag__ x, c = __real__ y, d = __imag__ y;          \
-    T re = a * c - b * d, im = a * d + b * c;                                  \
+    /* Clang fuses none of these. */                                           \
+    const T ac = a * c, bd = b * d, ad = a * d, bc = b * c;                    \
+    T re = ac - bd, im = ad + bc;                                              \
     if (__builtin_isnan(re) && __builtin_isnan(im) &&                          \
         (__builtin_isinf(a) || __builtin_isinf(b) || __builtin_isinf(c) ||     \
          __builtin_isinf(d))) {                                                \

@@ -58,7 +58,7 @@ echo $step >> '{log}'
 
 
 def add(before="", **options):
-    return run(offloadcc.Context(**options), mapping("x[i] += step();", before), [1])[0]
+    return run(offloadcc.Context(**options), mapping("x[i] += step() * x[i];", before), [1])[0]
 
 
 def step(value, name="step"):

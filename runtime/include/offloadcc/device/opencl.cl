@@ -47,6 +47,8 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #else
 #define offloadcc_keep_order()
 #endif
+/* They differ only in a flag, which no device raises. */
+#define nearbyint rint
 #define offloadcc_bitcast(To, From, value)                                     \
   (((union { From from; To to; }){value}).to)
 
