@@ -24,16 +24,23 @@ bool computesWithReals(ArrayRef<Function *> Roots, unsigned Bits) {
                 [&](const Function *F) { return computes(*F, Bits); });
 }
 
-bool needsStrictVersion(Function *Entry) {
-  auto Branches = [](const Stmt &S) {
-    return !S.Bodies.empty() && S.K != Stmt::Scope && S.K != Stmt::Map;
-  };
-  // Lanes have ways of their own to convert, to divide integers, and for math.
-  auto Differs = [](const Expr *E) {
-    return E->isShortCircuit() || E->K == Op::Math ||
-           (E->K == Op::Cast &&
-            E->Ty->isFloat() != E->operand(0)->Ty->isFloat()) ||
+/// Whether lanes compute E in a way of their own, and not by one instruction.
+static bool isEmulated(const Expr *E) {
+  if (E->K != Op::Cast)
+    return E->K == Op::Math ||
            ((E->K == Op::Div || E->K == Op::Rem) && E->Ty->isInt());
+  const Type *From = E->operand(0)->Ty, *Whole = From->isFloat() ? E->Ty : From;
+  return From->isFloat() != E->Ty->isFloat() &&
+         (Whole->Bits > 32 || !Whole->Signed);
+}
+
+bool needsStrictVersion(Function *Entry, bool LoopsHaveMasks) {
+  auto Branches = [&](const Stmt &S) {
+    return S.K == Stmt::If || S.K == Stmt::Switch ||
+           (S.K == Stmt::Loop && LoopsHaveMasks);
+  };
+  auto Differs = [](const Expr *E) {
+    return E->isShortCircuit() || isEmulated(E);
   };
   return computesWithReals(Entry) &&
          any_of(reachableFunctions(Entry), [&](const Function *F) {

@@ -5,10 +5,13 @@
 #include "offloadcc/System/OutputFiles.h"
 #include "offloadcc/System/TemporaryFiles.h"
 #include "clang/Basic/TargetInfo.h"
+#include "clang/Driver/Compilation.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Driver/Driver.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -74,26 +77,38 @@ private:
     return Path.str().str();
   }
 
-  sys::ProcessInfo startClang(ArrayRef<std::string> Arguments,
-                              std::optional<StringRef> Fed = {},
-                              std::optional<StringRef> Into = {}) {
-    SmallVector<StringRef> Command = {Tools.Clang, "-fno-crash-diagnostics"};
-    append_range(Command, Arguments);
-    return sys::ExecuteNoWait(Tools.Clang, Command, std::nullopt,
-                              {Fed, Into, std::nullopt});
-  }
-
   void await(const sys::ProcessInfo &Process) {
     if (Process.Pid == sys::ProcessInfo::InvalidPid ||
         sys::Wait(Process, std::nullopt).ReturnCode != 0)
       Printer.print({Diag::ToolFailed, {}, Tools.Clang});
   }
 
+  /// Runs the tool that Clang would. Its driver takes longer to start than the
+  /// linker takes to join the parts.
+  void runWithoutDriver(ArrayRef<std::string> Arguments) {
+    std::vector<const char *> Command = {Tools.Clang.c_str()};
+    for (const std::string &Argument : Arguments)
+      Command.push_back(Argument.c_str());
+    clang::DiagnosticOptions Ignored;
+    clang::DiagnosticsEngine Quiet(clang::DiagnosticIDs::create(), Ignored,
+                                   new clang::IgnoringDiagConsumer());
+    clang::driver::Driver Clang(Tools.Clang, sys::getDefaultTargetTriple(),
+                                Quiet);
+    std::unique_ptr<clang::driver::Compilation> Plan(
+        Clang.BuildCompilation(Command));
+    SmallVector<std::pair<int, const clang::driver::Command *>> Failed;
+    if (Plan)
+      Plan->ExecuteJobs(Plan->getJobs(), Failed);
+    if (!Plan || Quiet.hasErrorOccurred() || !Failed.empty())
+      Printer.print({Diag::ToolFailed, {}, Tools.Clang});
+  }
+
   void compile(StringRef Extension, StringRef Text,
                ArrayRef<std::string> Flags) {
     std::string Source = keep(Extension, Text);
-    std::vector<std::string> Arguments = {"-c", "-w", "-std=gnu11",
-                                          "-fbracket-depth=100000", "-O2"};
+    std::vector<std::string> Arguments = {
+        Tools.Clang,  "-fno-crash-diagnostics", "-c", "-w",
+        "-std=gnu11", "-fbracket-depth=100000", "-O2"};
     Arguments.push_back("-idirafter" + Tools.Headers);
     append_range(Arguments, Tools.CodeFlags);
     // The IR has said what may be fused or relaxed, even under -Ofast.
@@ -106,7 +121,9 @@ private:
     append_values(Arguments, "-xc", Given.SaveTemps ? Source : "-", "-o", "-");
     Parts.push_back(temporaryFile(".o", Printer));
     if (!Printer.hadErrors())
-      Running.push_back(startClang(Arguments, Source, Parts.back()));
+      Running.push_back(sys::ExecuteNoWait(
+          Tools.Clang, to_vector_of<StringRef>(Arguments), std::nullopt,
+          {Source, Parts.back(), std::nullopt}));
   }
 
   void add(const Image &I) {
@@ -151,7 +168,7 @@ private:
     std::vector<std::string> Arguments = joiningArguments();
     append_values(Arguments, "-o", Joined);
     if (!Printer.hadErrors())
-      await(startClang(Arguments));
+      runWithoutDriver(Arguments);
     if (Printer.hadErrors())
       return false;
     ErrorOr<std::unique_ptr<MemoryBuffer>> Object =

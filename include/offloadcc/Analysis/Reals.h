@@ -16,7 +16,7 @@ FloatRules floatRulesOf(llvm::ArrayRef<Function *> Roots, bool Exact);
 
 /// Whether lanes, or what Clang computes ahead of a condition, might show under
 /// traps or another rounding mode. Plain arithmetic that always runs does not.
-bool needsStrictVersion(Function *Entry);
+bool needsStrictVersion(Function *Entry, bool LoopsHaveMasks);
 
 } // namespace offloadcc
 

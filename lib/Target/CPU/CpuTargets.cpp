@@ -22,6 +22,14 @@ bool usesVectors(const Module &M) {
                    [](const Type *T) { return T->isVector(); });
 }
 
+/// A loop whose count differs between lanes asks whether any is left.
+bool usesMasks(const Module &M) {
+  return any_of(reachableFunctions(M.Roots), [](const Function *F) {
+    return anyExpr(F->Body,
+                   [](const Expr *E) { return E->Is == Intrinsic::Any; });
+  });
+}
+
 /// One form of the code for a CPU.
 struct Version {
   /// Ends the symbols and the file's name of any but the first.
@@ -87,14 +95,25 @@ public:
     runPasses(name(), M, *this, First.Options, Out);
 
     std::vector<CompanionSource> Companions;
+    bool HasMasks = usesMasks(M);
     for (Version &Other : Others) {
-      if (Other.When == Intrinsic::HasAvx2 && !usesVectors(M))
+      bool IsStrict = Other.Options.Vectors.Strict;
+      if (IsStrict)
+        erase_if(Other.IR->Roots, [&](Function *Entry) {
+          return !needsStrictVersion(Entry, HasMasks);
+        });
+      if (IsStrict ? Other.IR->Roots.empty() : !usesVectors(M))
         continue;
       Report Repeated;
       runPasses(name(), *Other.IR, *this, Other.Options, Repeated);
+      HasMasks |= usesMasks(*Other.IR);
       handCallsOn(M, Other);
       TargetCode Code = print(*Other.IR, Other);
-      if (Other.When == Intrinsic::HasAvx2)
+      // Constants that are hoisted over strict code's many branches take
+      // quadratic time to give registers to.
+      if (IsStrict)
+        append_values(Code.Flags, "-mllvm", "-disable-machine-licm");
+      else
         append_values(Code.Flags, "-mavx2", "-mfma");
       Companions.push_back({("." + Other.Suffix + extension()).str(),
                             std::move(Code.Source), std::move(Code.Flags)});
@@ -119,12 +138,11 @@ private:
     }
     // Inactive lanes and speculation by Clang raise exceptions that the program
     // would not, and the vector math library needs rounding to nearest.
-    if (any_of(M.Roots, needsStrictVersion)) {
+    if (computesWithReals(M.Roots)) {
       Version &Strict =
           Others.emplace_back("strict", Intrinsic::HasUnusualFloats,
                               First.Options, FloatRules(), copyModule(M));
       Strict.Options.Vectors.Strict = true;
-      erase_if(Strict.IR->Roots, std::not_fn(needsStrictVersion));
     }
     return Others;
   }
