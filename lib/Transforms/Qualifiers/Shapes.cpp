@@ -67,7 +67,8 @@ private:
     if (!A->isPointer())
       return Types.withShape(A, S);
     if (A->In != Space::Private && Other->In != Space::Private)
-      return Types.pointer(A->Element, A->In == Space::Unknown ? Other->In : A->In, S);
+      return Types.pointer(A->Element,
+                           A->In == Space::Unknown ? Other->In : A->In, S);
     if (A->In == Space::Outer || Other->In == Space::Outer || !S.isUniform())
       return shaped(A, Varying);
     return Types.pointer(join(A->Element, Other->Element), Space::Private, S);
