@@ -26,8 +26,9 @@ Diagnostic remarkOn(const Stmt &Clause, Location Map) {
 class Judge {
 public:
   Judge(Builder &B, ShapeAnalysis &Shapes, Function &F, const MapRules &Rules,
-        bool IsRecursive)
-      : B(B), Shapes(Shapes), F(F), Rules(Rules), IsRecursive(IsRecursive) {
+        bool IsRecursive, bool IsSimplified)
+      : B(B), Shapes(Shapes), F(F), Rules(Rules), IsRecursive(IsRecursive),
+        IsSimplified(IsSimplified) {
     replaceMaps(B, F, [&](Stmt Map) {
       if (Map.Runs == Verdict::None)
         judge(Map);
@@ -38,6 +39,9 @@ public:
   Diagnostics Found;
   /// The maps that run in order for want of a proof.
   unsigned Obstructed = 0;
+  /// The reductions and last values of all maps.
+  size_t Clauses = 0;
+  bool LosesPointers = false;
 
 private:
   /// Of the innermost level, whose own inner maps count as loops.
@@ -68,7 +72,10 @@ private:
   }
 
   /// Tells the user why the map must run in order, if it must.
-  StringRef obstacle(const Stmt &Map, const Sharing &Shared) {
+  StringRef obstacle(const Stmt &Map, Sharing &Shared) {
+    // Only the author's own code is refused.
+    if (IsSimplified && !Shared.Errors.empty())
+      Shared.Obstacle = std::exchange(Shared.Errors, {}).front().Text;
     for (Diagnostic D : Shared.Errors)
       Found.push_back(D.note(Diag::MapHere, Map.Loc));
     if (!Shared.Errors.empty())
@@ -94,6 +101,8 @@ private:
     Sharing Shared;
     if (!isSingle(Map)) {
       Shared = sharingOf(Levels);
+      Clauses += Shared.places().size();
+      LosesPointers |= Shared.LosesPointers;
       for (const Stmt &Clause : Shared.clauses())
         Found.push_back(remarkOn(Clause, Map.Loc));
       join(Levels = nestOf(Map), Shared);
@@ -115,7 +124,7 @@ private:
   ShapeAnalysis &Shapes;
   Function &F;
   const MapRules &Rules;
-  bool IsRecursive;
+  bool IsRecursive, IsSimplified;
 };
 
 } // namespace
@@ -132,21 +141,24 @@ void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
     if (!contains(F->Body, Stmt::Map))
       continue;
     Function Written = *F;
-    Judge First(B, Shapes, *F, Rules, Recursive.contains(F));
+    Judge First(B, Shapes, *F, Rules, Recursive.contains(F),
+                /*IsSimplified=*/false);
     Found[F] = std::move(First.Found);
-    if (First.Obstructed == 0 || Rules.KeepsCalls)
+    bool MayGain = First.Obstructed != 0 && !Rules.KeepsCalls;
+    if ((!MayGain && !First.LosesPointers) ||
+        any_of(Found[F], [](auto &D) { return D.Level == Severity::Error; }))
       continue;
-    // The author's code is kept unless only its simplified form can be proved.
+    // The author's code is kept, unless its simplified form proves more maps
+    // parallel, or shows shared objects that were missed.
     Function *Simpler = (Remover ? *Remover : Remover.emplace(M))
                             .simplifiedCopy(M.addFunction(std::move(Written)));
     if (!Simpler)
       continue;
-    Judge Second(B, Shapes, *Simpler, Rules, Recursive.contains(F));
-    auto IsError = [](const Diagnostic &D) {
-      return D.Level == Severity::Error;
-    };
-    if (Second.Obstructed < First.Obstructed &&
-        none_of(concat<Diagnostic>(Found[F], Second.Found), IsError)) {
+    Judge Second(B, Shapes, *Simpler, Rules, Recursive.contains(F),
+                 /*IsSimplified=*/true);
+    if ((MayGain && Second.Obstructed < First.Obstructed) ||
+        (First.LosesPointers && (Second.Obstructed > First.Obstructed ||
+                                 Second.Clauses > First.Clauses))) {
       // Each function may now hold code of any other that F calls.
       FloatRules Floats = floatRulesOf(F, /*Exact=*/false);
       for (Function *Each : reachableFunctions(Simpler))

@@ -135,6 +135,7 @@ Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
   if (!Result.isParallel() && Likely != Sure &&
       !(SurelyShared && Result.Errors.empty()))
     Result = Attempt(Sure);
+  Result.LosesPointers = Loses;
   // An address that depends on an index is the author's promise.
   llvm::erase_if(Result.Isolated, [&](const Stmt &S) {
     return S.K == Stmt::Guard && anyExpr(S, [&](const Expr *E) {

@@ -24,6 +24,9 @@ struct Sharing {
   /// always reaches the clauses at its end. A reduction's copy starts as the
   /// identity.
   Block Isolated;
+  /// A pointer that all iterations share was lost in an object of the
+  /// iteration, so a store through it may have been missed.
+  bool LosesPointers = false;
 
   bool isParallel() const { return Errors.empty() && Obstacle.empty(); }
   /// The reductions and last values.

@@ -190,6 +190,9 @@ private:
   const Term *Result = nullptr;
   /// The number of guards where the outermost loop began.
   std::optional<size_t> LoopGuards;
+  /// A loop around here runs on the values of one of its first iterations. If
+  /// none does, an exact address is the same in all of them.
+  bool InFirstIterations = false;
   llvm::DenseSet<const Term *> LoopConditions;
   int StepLimit = 0;
   llvm::DenseMap<const void *, const Term *> Addresses;

@@ -271,12 +271,14 @@ void Trace::loop(const Stmt &S) {
       LoopGuards, std::optional(LoopGuards.value_or(Now->Guards.size())));
   State Head;
   unsigned Unrolled = 0;
+  SaveAndRestore Around(InFirstIterations, true);
   do
     Head = *Now;
   while (iteration(S) && Now && Unroll && Steps < MaxUnrolledSteps &&
          ++Unrolled < MaxUnrolledIterations);
 
   // All later iterations are run as one, on values that allow for any of them.
+  InFirstIterations = Around.get();
   DenseSet<const Term *> General;
   auto Generalise = [&](bool First) {
     bool Changed = std::erase_if(Head.Memory,

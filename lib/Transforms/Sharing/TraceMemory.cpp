@@ -307,7 +307,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   bool Listed = Stores.contains(keyOf(B.Loc));
   // Shapes lose track of the pointers in an object that points into itself.
   Picked |= !Listed && !InDirective && isExact(Pointer, /*Local=*/false) &&
-            (!LoopGuards || isNamed(Pointer)) && !isOnlyWriter(Pointer);
+            (!InFirstIterations || isNamed(Pointer)) && !isOnlyWriter(Pointer);
   FoundMore |= Picked;
   if (!Listed && !Picked && !InDirective && startsAlike(Pointer)) {
     FoundMore = true;
