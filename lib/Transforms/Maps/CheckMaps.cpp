@@ -156,9 +156,13 @@ void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
       continue;
     Judge Second(B, Shapes, *Simpler, Rules, Recursive.contains(F),
                  /*IsSimplified=*/true);
+    // Inlining hides some reductions, such as a complex product. So a new
+    // obstacle counts only if the author's code seemed to share nothing.
+    bool FindsMore = Second.Obstructed > First.Obstructed
+                         ? First.Clauses == 0
+                         : Second.Clauses > First.Clauses;
     if ((MayGain && Second.Obstructed < First.Obstructed) ||
-        (First.LosesPointers && (Second.Obstructed > First.Obstructed ||
-                                 Second.Clauses > First.Clauses))) {
+        (First.LosesPointers && FindsMore)) {
       // Each function may now hold code of any other that F calls.
       FloatRules Floats = floatRulesOf(F, /*Exact=*/false);
       for (Function *Each : reachableFunctions(Simpler))
