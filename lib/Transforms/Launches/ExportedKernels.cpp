@@ -15,13 +15,14 @@ static bool isRepeatable(Statements Body) {
       E = E->operand(0);
     return !(E->Var && E->Var->Restrict && E->Var->ReadOnly);
   };
-  Function Whole{.Body = Body.vec()};
+  auto MayDiffer = [&](Statements Code) {
+    return anyExpr(Code, MayBeWritten) || contains(Code, Stmt::Goto);
+  };
   return !effectsWithCallees(Body).any((Effects::Lasting & ~Effects::Stops) |
                                        Effects::OfThread) &&
-         none_of(reachableFunctions(&Whole), [&](const Function *F) {
-           return anyExpr(F->Body, MayBeWritten) ||
-                  contains(F->Body, Stmt::Goto);
-         });
+         !MayDiffer(Body) &&
+         none_of(reachableFrom(Body),
+                 [&](const Function *F) { return MayDiffer(F->Body); });
 }
 
 /// Emits Body if it is one map, after statements that any thread may repeat.
