@@ -151,6 +151,9 @@ struct Stmt {
   Kind K = Scope;
   /// Of a loop: its iterations are independent.
   bool Simd = false;
+  /// Of a map or such a loop: its author vouches for that, so nothing is
+  /// tested.
+  bool Vouched = false;
   /// Between the vectoriser's two steps: not all lanes agree on this branch or
   /// jump, or this assignment must keep what inactive lanes hold.
   bool Masked = false;

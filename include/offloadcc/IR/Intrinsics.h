@@ -26,6 +26,8 @@ struct IntrinsicInfo {
     UsesHead = 8,
     /// The frontend may emit it.
     InSource = 16,
+    /// The host can run it for a device, and has pointers as arena offsets.
+    OnHost = 32,
   };
   llvm::StringRef Spelling;
   unsigned Traits;
