@@ -240,8 +240,10 @@ AccessWalker::Value AccessWalker::native(const Expr *E) {
   Origins Given;
   for (const Expr *Operand : E->Operands)
     unite(Given, expr(Operand).From);
-  load({Given}, B.Types.byte());
-  store({Given}, nullptr, B.Types.voidType(), {});
+  if (E->isOpaque()) {
+    load({Given}, B.Types.byte());
+    store({Given}, nullptr, B.Types.voidType(), {});
+  }
   if (E->Ty->HasPointers)
     return {{AnywhereObject}};
   return {};

@@ -60,6 +60,9 @@ void Covers::meet(const Covers &Other) {
         Common.add(Root, Mine);
       else if (implies(Mine, Theirs))
         Common.add(Root, Theirs);
+      // A map and the loop that stands in for it differ only in their guards.
+      else if (Mine.contains(Theirs) && Theirs.contains(Mine))
+        Common.add(Root, {Mine.Begin, Mine.End + guardsOf(Theirs)});
     }
   *this = std::move(Common);
 }

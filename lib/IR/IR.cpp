@@ -16,6 +16,11 @@ bool Expr::isPlace() const {
   return Root == Op::Variable || Root == Op::Global || Root == Op::Deref;
 }
 
+bool Expr::isOpaque() const {
+  using enum IntrinsicInfo::Trait;
+  return (has(Acts) && !has(Unseen)) || has(Loads) || has(OfThread);
+}
+
 void Expr::setName(StringRef Saved) {
   Name = Saved;
   if (K == Op::Native || K == Op::NativeValue)

@@ -21,7 +21,7 @@ ArrayRef<Pipeline> allPipelines() {
       {"cpu_serial", {"contract", "use-hosts-complex-math", "serialise-maps",
                       "add-variants", "pass-output", "settle-const"}},
       {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "parallelise",
-                      "add-variants", "pass-output", "settle-const"}},
+                      "set-fallbacks-aside", "add-variants", "pass-output", "settle-const"}},
 
       // Any device that has its own memory. IR is saved between these two.
       {"plan-launches", {"limit-constants", "lower-maps", "split-launches", "add-transfers",

@@ -88,7 +88,7 @@ static Choice run(const offloadcc_entry *Entry, void **Arguments) {
   const KeptErrno Errno;
   Caller &Self = caller();
   const auto Leave = [&] {
-    Self.IsInCall = false;
+    Self.IsInCall = Self.RunsInOrder = false;
     Self.UncheckedCpuFeatures = nullptr;
   };
   try {
@@ -227,6 +227,8 @@ uint64_t offloadcc_place(offloadcc_region *Run, uint32_t Allocation) {
 void offloadcc_locate(offloadcc_region *Run, const char *Location) {
   runOf(Run).step([&](Region &Steps) { Steps.locate(Location); });
 }
+
+void offloadcc_trace_in_order() { noteInOrder(); }
 
 void offloadcc_bind_data(offloadcc_region *Run, uint32_t Slot,
                          const void *Address) {

@@ -109,6 +109,9 @@ struct Expr {
   /// Sets `Name`, and what the tables of intrinsics and of math say of it.
   void setName(llvm::StringRef Saved);
   bool has(IntrinsicInfo::Trait T) const { return infoOf(Is).Traits & T; }
+  /// Whether it is native, and does more than an operator: it may use the
+  /// program's memory, or depend on its thread.
+  bool isOpaque() const;
   /// What is left of a place when its fields and indices are taken off.
   const Expr *root() const;
   std::optional<int64_t> asInt() const;

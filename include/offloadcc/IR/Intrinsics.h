@@ -28,6 +28,8 @@ struct IntrinsicInfo {
     InSource = 16,
     /// The host can run it for a device, and has pointers as arena offsets.
     OnHost = 32,
+    /// It acts only on the trace, which the program cannot see.
+    Unseen = 64,
   };
   llvm::StringRef Spelling;
   unsigned Traits;

@@ -46,8 +46,9 @@ struct MapRules {
 /// becomes a loop. Needs serialiseInnerMaps.
 void checkMaps(Module &M, const MapRules &Rules, Report &Out);
 
-/// Turns into loops the maps whose verdict gives a reason to run in order.
-void serialiseInOrderMaps(Module &M);
+/// Turns into loops the maps whose verdict gives a reason to run in order. If
+/// `Marked`, the trace shows that they do.
+void serialiseInOrderMaps(Module &M, bool Marked);
 
 /// Turns each MulAdd into `fma`, or else into a product and a sum. Nothing
 /// after this fuses, so scalar, vector and device code round alike.
@@ -66,6 +67,10 @@ void removeAbstractions(Module &M);
 /// lanes. Needs checked maps, and leaves none.
 void parallelise(Module &M, const VectorOptions &Options, Report &Out);
 
+/// Tells the C compiler that the loop for a map whose test fails is seldom run,
+/// so that it spends little time and room on it. Needs parallelise.
+void setFallbacksAside(Module &M);
+
 //--- For devices that have their own memory
 
 /// Collapses nests, and turns reductions and last values into maps over arrays
@@ -83,7 +88,8 @@ struct LaunchOptions {
 
 /// Replaces each entry by a host function that launches kernels. Variables
 /// that outlive a launch move to the host, or else to a frame in outer memory.
-/// Leaves each map as a kernel's whole body.
+/// Leaves each map as a kernel's whole body, and offloadcc_in_order only on the
+/// host, before the launch that it speaks of.
 void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
 
 /// Starts with offloadcc_keep_order each iteration, and each kernel that

@@ -337,12 +337,12 @@ ExprPrinter::Printed ExprPrinter::print(const Expr *E) {
   case Op::AtomicAdd:
     return libraryCall(E, "offloadcc_atomic_add");
   case Op::Native:
+  case Op::NativeValue:
     for (StringRef Header : split(infoOf(E->Is).Support, ' '))
       if (!Header.empty())
         Types.Support.insert(Header);
-    return libraryCall(E, E->Name);
-  case Op::NativeValue:
-    return {E->Name.str(), Postfix};
+    return E->K == Op::Native ? libraryCall(E, E->Name)
+                              : Printed{E->Name.str(), Postfix};
   case Op::TypeName:
     return {Types.spell(E->Ty), Postfix};
   default:

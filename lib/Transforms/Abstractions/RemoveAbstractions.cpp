@@ -20,7 +20,9 @@ static bool isPlain(const Function &F) {
   return !anyStmt(F.Body, [](const Stmt &S) {
     return S.K == Stmt::Label || S.K == Stmt::Directive ||
            S.K == Stmt::DeclareArray;
-  }) && !contains(F.Body, Op::Native);
+  }) && !anyExpr(F.Body, [](const Expr *E) {
+    return E->K == Op::Native && E->isOpaque();
+  });
 }
 
 AbstractionRemover::AbstractionRemover(Module &M)

@@ -240,7 +240,8 @@ const Expr *Widener::varying(const Expr *E) {
                : B.select(value(First), lanes(E->operand(1)),
                           lanes(E->operand(2)));
   case Op::Math:
-    return math(E);
+  case Op::Native:
+    return E->Is == Intrinsic::Position ? conversion(E) : math(E);
   case Op::AtomicAdd:
     return atomicAdd(E);
   default:

@@ -1,3 +1,4 @@
+#include "../Maps/Iterations.h"
 #include "Kernels.h"
 #include "offloadcc/IR/PrintFormat.h"
 
@@ -6,7 +7,7 @@ using namespace llvm;
 namespace offloadcc {
 
 /// Whether every thread may run these statements, while others are in the map.
-static bool isRepeatable(Statements Body) {
+static bool isRepeatable(Statements Body, bool MayLoad) {
   auto MayBeWritten = [](const Expr *E) {
     if (E->K != Op::Deref)
       return false;
@@ -16,7 +17,8 @@ static bool isRepeatable(Statements Body) {
     return !(E->Var && E->Var->Restrict && E->Var->ReadOnly);
   };
   auto MayDiffer = [&](Statements Code) {
-    return anyExpr(Code, MayBeWritten) || contains(Code, Stmt::Goto);
+    return (!MayLoad && anyExpr(Code, MayBeWritten)) ||
+           contains(Code, Stmt::Goto);
   };
   return !effectsWithCallees(Body).any((Effects::Lasting & ~Effects::Stops) |
                                        Effects::OfThread) &&
@@ -25,18 +27,29 @@ static bool isRepeatable(Statements Body) {
                  [&](const Function *F) { return MayDiffer(F->Body); });
 }
 
+static void emitForOneThread(Builder &B, Block Body) {
+  B.emitIf(
+      B.binary(Op::Eq, B.intrinsic(Intrinsic::Thread, B.Types.i64()), B.i64(0)),
+      std::move(Body));
+}
+
 /// Emits Body if it is one map, after statements that any thread may repeat.
-static bool emitAsOneLaunch(Builder &B, const Function &Entry,
-                            Statements Body) {
+/// The map's test counts as such, with all that precedes it in its own scope.
+static bool emitAsOneLaunch(Builder &B, const Function &Entry, Statements Body,
+                            bool IsScope = false) {
   while (!Body.empty() && Body.back().K == Stmt::Return)
     Body = Body.drop_back();
-  if (Body.empty() || !isRepeatable(Body.drop_back()))
+  if (Body.empty())
     return false;
-  B.emit(Body.drop_back().vec());
-  const Stmt &Last = Body.back();
+  const Stmt &Last = Body.consume_back();
+  bool IsTested = hasFallback(Last);
+  if (!isRepeatable(Body, /*MayLoad=*/IsTested && IsScope))
+    return false;
+  B.emit(Body.vec());
   if (Last.K != Stmt::Map && Last.K != Stmt::Scope && Last.K != Stmt::If)
     return false;
-  if (!isRepeatable(B.collect([&] { B.emit(Stmt::Evaluate, Last.Operands); })))
+  if (!isRepeatable(B.collect([&] { B.emit(Stmt::Evaluate, Last.Operands); }),
+                    /*MayLoad=*/IsTested))
     return false;
   if (Last.K == Stmt::Map) {
     // Each thread would count in a copy of its own.
@@ -49,10 +62,14 @@ static bool emitAsOneLaunch(Builder &B, const Function &Entry,
     emitLaunchedMap(B, Last, B.share("count", Last.operand(0)));
     return true;
   }
-  bool Done = Last.K == Stmt::Scope || Last.Bodies[1].empty();
+  bool Done = Last.K == Stmt::Scope || Last.Bodies[1].empty() || IsTested;
   Stmt Around = Last;
-  Around.Bodies[0] = B.collect(
-      [&] { Done = Done && emitAsOneLaunch(B, Entry, Last.Bodies[0]); });
+  Around.Bodies[0] = B.collect([&] {
+    Done = Done &&
+           emitAsOneLaunch(B, Entry, Last.Bodies[0], Last.K == Stmt::Scope);
+  });
+  if (IsTested)
+    Around.Bodies[1] = B.collect([&] { emitForOneThread(B, Last.Bodies[1]); });
   B.emit(std::move(Around));
   return Done;
 }
@@ -74,9 +91,7 @@ Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads) {
     if (IndexesThreads)
       B.emit(Entry.Body);
     else if (!contains(Entry.Body, Stmt::Map))
-      B.emitIf(B.binary(Op::Eq, B.intrinsic(Intrinsic::Thread, B.Types.i64()),
-                        B.i64(0)),
-               Entry.Body);
+      emitForOneThread(B, Entry.Body);
     else
       Done = emitAsOneLaunch(B, Entry, Entry.Body);
   });

@@ -57,6 +57,8 @@ bool HostPart::canLocate(const Expr *Place) const {
   switch (Place->K) {
   case Op::Variable:
     return Frame.contains(Place->Var);
+  case Op::Global:
+    return !Place->Object->Constant && !Place->Object->isFunction();
   case Op::Deref:
     return canCompute(Place->operand(0));
   case Op::Field:
@@ -74,7 +76,7 @@ bool HostPart::canCompute(const Expr *E) const {
   if (E->K == Op::AddressOf)
     return canLocate(E->operand(0));
   if (E->K == Op::Global || E->K == Op::Deref || E->K == Op::Bitcast ||
-      hasTrait(E->K, NodeInfo::Invokes) ||
+      (hasTrait(E->K, NodeInfo::Invokes) && !E->has(IntrinsicInfo::OnHost)) ||
       (E->K == Op::Cast &&
        E->Ty->isPointer() != E->operand(0)->Ty->isPointer()))
     return false;

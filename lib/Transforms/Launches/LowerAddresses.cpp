@@ -205,6 +205,18 @@ private:
     });
   }
 
+  /// What the host holds for the same pointer: its offset into the arena.
+  const Expr *position(const Expr *Pointer) {
+    if (Pointer->Ty->isPointerTo(Space::Outer))
+      return B.binary(Op::Sub, B.cast(Pointer, Word), B.cast(arena(B), Word));
+    // Nothing is written through the others, so they need not be told apart.
+    if (!Pointer->Ty->isAddress() && !Pointer->Ty->isLocalPointer())
+      return word(uint64_t{1} << 61);
+    return arenaCall(B, Intrinsic::ToPosition, Word,
+                     Pointer->Ty->isAddress() ? B.cast(Pointer, Word)
+                                              : tagged(Pointer));
+  }
+
   const Expr *convertPointer(const Expr *Value, const Type *To) {
     Space From = Value->Ty->In;
     if (From == To->In)
@@ -298,6 +310,8 @@ private:
       return B.cast(B.binary(Op::Add, B.cast(expr(First), Word),
                              bytes(E->operand(1), E->Ty->Element)),
                     E->Ty);
+    if (E->Is == Intrinsic::Position)
+      return B.cast(position(expr(First)), E->Ty);
     if (Global *Code = E->K == Op::Convert ? functionAt(First) : nullptr)
       return B.cast(slot(Code), E->Ty);
     if (E->Object && !E->Object->Constant)

@@ -101,6 +101,11 @@ private:
     SmallVector<const Expr *> Operands = {Count};
     for (Variable *V : Given)
       Operands.push_back(B.use(V));
+    if (!contains(Body, Stmt::Map) &&
+        any_of(reachableFunctions(Kernel), [](const Function *F) {
+          return anyStmt(F->Body, marksInOrder);
+        }))
+      B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
     Stmt &S = B.emit(Stmt::Launch, Operands);
     S.Callee = Kernel;
     S.Text = IndexesThreads ? "threads" : "";
@@ -248,6 +253,14 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
   }
   Out.file(M, Found);
   M.Roots.insert(M.Roots.begin(), Exported.begin(), Exported.end());
+  for (Function *F : reachableFunctions(M.Roots))
+    if (F->Role == Function::Kernel || F->Role == Function::Helper) {
+      erase_if(F->Body, marksInOrder);
+      updateEachStmt(F->Body, [](Stmt &S) {
+        for (Block &Inner : S.Bodies)
+          erase_if(Inner, marksInOrder);
+      });
+    }
 }
 
 } // namespace offloadcc

@@ -19,6 +19,16 @@ inline bool hasClauses(Statements Body) {
   return anyStmt(Body, [](const Stmt &S) { return S.has(NodeInfo::Clause); });
 }
 
+inline bool marksInOrder(const Stmt &S) {
+  return S.K == Stmt::Evaluate && S.operand(0)->Is == Intrinsic::InOrder;
+}
+
+/// Whether S is `if (test) map else loop`, with emitInOrder's loop.
+inline bool hasFallback(const Stmt &S) {
+  return S.K == Stmt::If && !S.Bodies[1].empty() &&
+         marksInOrder(S.Bodies[1].front());
+}
+
 /// Replaces each outermost map of F by what `Emit` emits. F stays whole
 /// meanwhile.
 void replaceMaps(Builder &B, Function &F, llvm::function_ref<void(Stmt)> Emit);
@@ -37,6 +47,9 @@ void outlineMaps(Builder &B, Function &F);
 
 /// Emits a map as a loop.
 void emitAsLoop(Builder &B, Stmt Map);
+/// Emits the mark that the trace shows, and then a map and those in it as
+/// loops.
+void emitInOrder(Builder &B, Stmt Map);
 /// Turns all maps in Body into loops.
 void serialise(Builder &B, Block &Body);
 

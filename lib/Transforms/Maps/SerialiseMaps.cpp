@@ -26,6 +26,12 @@ void serialise(Builder &B, Block &Body) {
   expand(B, Body, Stmt::Map, [&](Stmt Map) { emitAsLoop(B, std::move(Map)); });
 }
 
+void emitInOrder(Builder &B, Stmt Map) {
+  B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
+  serialise(B, Map.Bodies[0]);
+  emitAsLoop(B, std::move(Map));
+}
+
 void replaceMaps(Builder &B, Function &F, function_ref<void(Stmt)> Emit) {
   auto Replace = [&](auto &Self, Block Body) -> Block {
     return B.collect([&] {
@@ -62,12 +68,14 @@ void serialiseMaps(Module &M) {
     });
 }
 
-void serialiseInOrderMaps(Module &M) {
+void serialiseInOrderMaps(Module &M, bool Marked) {
   Builder B(M);
   for (Function *F : reachableFunctions(M.Roots))
     replaceMaps(B, *F, [&](Stmt Map) {
       if (Map.Why.empty())
         B.emit(std::move(Map));
+      else if (Marked)
+        B.emitScope(B.collect([&] { emitInOrder(B, std::move(Map)); }));
       else
         emitAsLoop(B, std::move(Map));
     });

@@ -289,8 +289,9 @@ private:
       return requireOuter(E, Operands[0]);
     case Op::Native:
     case Op::NativeValue:
-      if (any_of(Operands,
-                 [](auto *X) { return X->Ty->isPointerTo(Space::Tagged); }))
+      if (E->isOpaque() && any_of(Operands, [](auto *X) {
+            return X->Ty->isPointerTo(Space::Tagged);
+          }))
         find({Diag::MixedNativeArgument, E->Loc, E->Name});
       return B.remake(E,
                       E->Ty->isPointer()

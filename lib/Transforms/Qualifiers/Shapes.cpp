@@ -172,6 +172,17 @@ private:
     return IsIndex && IndexAligned && To->Bits == 32 ? S : Varying;
   }
 
+  Shape nativeShape(const Expr *E, Builder::Exprs Operands) {
+    if (E->Is == Intrinsic::Position)
+      return castShape(Operands[0], E->Ty);
+    if (E->isOpaque() ||
+        any_of(Operands, [](const Expr *X) { return X->Ty->isPointer(); })) {
+      obstacle("it calls '" + E->Name + "'");
+      return Varying;
+    }
+    return Operands.empty() ? Invariant : operatorShape(E, Operands);
+  }
+
   /// An index narrower than a pointer is widened first.
   const Expr *wideIndex(const Expr *I) {
     return I->Ty->Bits == 64 || I->Ty->Lanes.isUniform()
@@ -251,10 +262,12 @@ private:
     case Op::AtomicAdd:
     case Op::Native:
     case Op::NativeValue:
-      if (E->K != Op::AtomicAdd)
-        obstacle("it calls '" + E->Name + "'");
       for_each(Operands, [&](const Expr *Operand) { needOrdinary(Operand); });
-      return B.remake(E, shaped(E->Ty, Varying), Operands);
+      return B.remake(E,
+                      shaped(E->Ty, E->K == Op::AtomicAdd
+                                        ? Varying
+                                        : nativeShape(E, Operands)),
+                      Operands);
     default:
       break;
     }

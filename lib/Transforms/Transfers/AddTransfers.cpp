@@ -26,7 +26,8 @@ static void addTransfers(Builder &B, Function &F) {
     Add(P, P->Name);
   for (const Stmt &HostLoad : F.Body)
     Add(HostLoad.Var, HostLoad.Text);
-  for (Global *G : reachableGlobals(reachableFrom(Rest)))
+  Function Host{.Body = Rest};
+  for (Global *G : reachableGlobals(reachableFunctions(&Host)))
     if (!G->isFunction())
       Roots.push_back({B.addressOf(B.use(G)), G->Name});
 

@@ -23,6 +23,10 @@ public:
     for (Stmt &S : F.Body)
       (S.K == Stmt::HostLoad || S.has(NodeInfo::Transfers) ? Transfers : Rest)
           .push_back(std::move(S));
+    forEachExpr(Rest, [&](const Expr *E) {
+      if (E->Object)
+        Located.insert(E->Object);
+    });
     expand(B, Rest, [&](Stmt S) { step(std::move(S)); });
     F.Body = B.collect([&] {
       B.Loc = F.Loc;
@@ -30,6 +34,9 @@ public:
         transfer(S);
       Block Frees = lowerFrees(Transfers);
       upload(Rest);
+      rewrite(B, Rest, [&](const Expr *E) {
+        return E->Object ? B.deref(place(E->Object, Types.pointer(E->Ty))) : E;
+      });
       B.emit(std::move(Rest));
       B.emit(std::move(Frees));
     });
@@ -72,7 +79,8 @@ private:
     const Expr *Pointer = S.operand(0);
     Variable *V = Pointer->Var;
     // A constant may have stayed in the device's code.
-    if (!V && !Globals.contains(Pointer->operand(0)->Object))
+    if (Global *G = V ? nullptr : Pointer->operand(0)->Object;
+        G && !Globals.contains(G) && !Located.contains(G))
       return;
     size_t Number = Numbers.size();
     Numbers[rootOf(S)] = Number;
@@ -157,8 +165,11 @@ private:
                         : UsesHead               ? ""
                                                  : "OFFLOADCC_UPLOAD_NO_HEAD"));
     for (Variable *P : Pointers)
-      B.assign(B.use(P),
-               B.cast(call("place", Types.u64(), number(Numbers[P])), P->Ty));
+      B.assign(B.use(P), place(P, P->Ty));
+  }
+
+  const Expr *place(const void *Root, const Type *Ty) {
+    return B.cast(call("place", Types.u64(), number(Numbers.lookup(Root))), Ty);
   }
 
   void step(Stmt S) {
@@ -179,6 +190,8 @@ private:
   const ArenaNeeds &Needs;
   TransferEmitter Emit;
   Slots Globals;
+  /// The globals whose places in the arena the host itself computes with.
+  DenseSet<const Global *> Located;
   Variable *Region;
   /// The runtime's number for each root.
   DenseMap<const void *, size_t> Numbers;

@@ -187,6 +187,10 @@ uint64_t offloadcc_place(offloadcc_region *region, uint32_t allocation);
 /* Gives the source location of the launches that follow, for the trace. */
 void offloadcc_locate(offloadcc_region *region, const char *location);
 
+/* Says that a map runs in order, for the trace: in the next launch, or else in
+ * this call on the CPU. Any thread of the call may say so. */
+void offloadcc_trace_in_order(void);
+
 typedef struct offloadcc_argument {
   const void *value;
   uint64_t size;

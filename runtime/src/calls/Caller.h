@@ -18,6 +18,8 @@ struct Caller {
   Span LauncherFrames;
   /// Whether the runtime is running a kernel or block for it.
   bool IsInCall = false;
+  /// Whether a map runs in order in the launch that is traced next.
+  bool RunsInOrder = false;
   /// What `offloadcc_require_cpu` has left to the call that follows it.
   const char *UncheckedCpuFeatures = nullptr;
 };

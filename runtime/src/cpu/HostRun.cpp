@@ -15,7 +15,7 @@ void runOnHost(const offloadcc_entry &Entry, const offloadcc_variant &Variant,
   TraceEvent Event("launch", Entry.name,
                    {Variant.target, Entry.name, Entry.location});
   Variant.run(Output, Arguments);
-  Event.finish();
+  Event.finish(/*IsOnHost=*/true);
 }
 
 } // namespace offloadcc::runtime

@@ -14,12 +14,13 @@ namespace offloadcc::runtime {
 namespace {
 
 struct Totals {
-  uint64_t Launches = 0;
+  uint64_t Launches = 0, InOrder = 0;
   uint64_t Running = 0, Copying = 0, Compiling = 0;
   uint64_t BytesIn = 0, BytesOut = 0;
 
   void add(const Totals &Other) {
     Launches += Other.Launches;
+    InOrder += Other.InOrder;
     Running += Other.Running;
     Copying += Other.Copying;
     Compiling += Other.Compiling;
@@ -58,7 +59,7 @@ bool wantsSummary() {
 }
 
 void summarise(Origin From, std::string_view Category, uint64_t Nanoseconds,
-               uint64_t Bytes) {
+               uint64_t Bytes, bool InOrder) {
   std::string Kernel = From.Entry;
   if (const std::string_view Path = From.Location; !Path.empty())
     Kernel.append(" at ").append(Path.substr(Path.rfind('/') + 1));
@@ -66,6 +67,7 @@ void summarise(Origin From, std::string_view Category, uint64_t Nanoseconds,
   Totals &Sum = rows()[{From.Target, Kernel}];
   if (Category == "launch") {
     ++Sum.Launches;
+    Sum.InOrder += InOrder;
     Sum.Running += Nanoseconds;
   } else if (Category == "jit") {
     Sum.Compiling += Nanoseconds;
@@ -92,12 +94,15 @@ static void printRow(const Row &Each) {
     return static_cast<double>(Nanoseconds) / 1e6;
   };
   const Totals &Sum = Each.second;
+  std::string Kernel = Each.first.second;
+  if (Sum.InOrder)
+    Kernel += " (" + std::to_string(Sum.InOrder) + " in order)";
   std::fprintf(stderr, "%8" PRIu64 " %9.2f %8.2f %7.0f %10s %10s  %-10s  %s\n",
                Sum.Launches, Milliseconds(Sum.Running),
                Milliseconds(Sum.Copying), Milliseconds(Sum.Compiling),
                formatBytes(Sum.BytesIn).c_str(),
                formatBytes(Sum.BytesOut).c_str(), Each.first.first.c_str(),
-               Each.first.second.c_str());
+               Kernel.c_str());
 }
 
 static Totals sumOf(std::span<const Row> Rows) {

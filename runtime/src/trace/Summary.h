@@ -10,7 +10,7 @@ bool wantsSummary();
 
 /// Counts one event of the trace.
 void summarise(Origin From, std::string_view Category, uint64_t Nanoseconds,
-               uint64_t Bytes);
+               uint64_t Bytes, bool InOrder);
 
 } // namespace offloadcc::runtime
 

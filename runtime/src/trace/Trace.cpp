@@ -1,11 +1,13 @@
 #include "trace/Trace.h"
 
 #include "Error.h"
+#include "calls/Caller.h"
 #include "process/Rank.h"
 #include "process/WholeFile.h"
 #include "trace/Summary.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cerrno>
 #include <chrono>
@@ -15,6 +17,7 @@
 #include <fcntl.h>
 #include <mutex>
 #include <unistd.h>
+#include <utility>
 
 namespace offloadcc::runtime {
 
@@ -31,6 +34,17 @@ static bool writesTrace() { return *tracePath() != 0; }
 bool isTracing() {
   static const bool Tracing = writesTrace() || wantsSummary();
   return Tracing;
+}
+
+static std::atomic<uint64_t> NotesByWorkers;
+
+void noteInOrder() {
+  if (!isTracing())
+    return;
+  if (caller().IsInCall)
+    caller().RunsInOrder = true;
+  else
+    ++NotesByWorkers;
 }
 
 /// The length of the well-formed multi-byte character at the start, or zero.
@@ -125,7 +139,7 @@ TraceEvent::TraceEvent(std::string_view Category, std::string_view Name,
           ", \"args\": {\"target\": " + quoteJson(From.Target) +
           ", \"entry\": " + quoteJson(From.Entry) +
           ", \"location\": " + quoteJson(Location ? Location : From.Location)),
-      StartNanoseconds(now()) {}
+      WorkersNotes(NotesByWorkers), StartNanoseconds(now()) {}
 
 void TraceEvent::add(std::string_view Key, uint64_t Value) {
   if (Key == "bytes")
@@ -137,10 +151,15 @@ void TraceEvent::add(std::string_view Key, std::string_view Text) {
   Fields += ", " + quoteJson(Key) + ": " + quoteJson(Text);
 }
 
-void TraceEvent::finish() {
+void TraceEvent::finish(bool IsOnHost) {
   const uint64_t Duration = now() - StartNanoseconds;
+  const bool InOrder =
+      Category == "launch" && (std::exchange(caller().RunsInOrder, false) ||
+                               (IsOnHost && WorkersNotes != NotesByWorkers));
+  if (InOrder)
+    Fields += ", \"in_order\": true";
   if (wantsSummary())
-    summarise(From, Category, Duration, Bytes);
+    summarise(From, Category, Duration, Bytes, InOrder);
   if (!writesTrace())
     return;
   append("{" + Fields +

@@ -12,6 +12,10 @@ namespace offloadcc::runtime {
 /// Whether OFFLOADCC_TRACE or OFFLOADCC_SUMMARY asks for events.
 bool isTracing();
 
+/// Marks the launch that this thread makes next or is running. Any other thread
+/// is taken for a worker of all the launches on the CPU that are under way.
+void noteInOrder();
+
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string quoteJson(std::string_view Text);
 
@@ -35,13 +39,14 @@ public:
 
   /// Ends the event and appends it. The file is whole JSON after every event,
   /// so it needs no exit handler and survives a crash.
-  void finish();
+  void finish(bool IsOnHost = false);
 
 private:
   std::string_view Category;
   Origin From;
   std::string Fields;
   uint64_t Bytes = 0;
+  uint64_t WorkersNotes;
   uint64_t StartNanoseconds;
 };
 

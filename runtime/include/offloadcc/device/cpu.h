@@ -20,11 +20,20 @@ void offloadcc_exit(int status) __asm__("_Exit") __attribute__((noreturn));
 
 /* The runtime's, which emitted source can do without. */
 void offloadcc_release_output(void) __attribute__((weak));
+void offloadcc_trace_in_order(void) __attribute__((weak));
+
+#define offloadcc_in_order()                                                   \
+  (offloadcc_trace_in_order ? offloadcc_trace_in_order() : (void)0)
+#define offloadcc_position(pointer) ((int64_t)(pointer))
 
 /* An asynchronous block prints to a stream that waits for the join. */
 #define offloadcc_printf(output, ...)                                          \
   ((output) ? offloadcc_print_into(output, __VA_ARGS__) : printf(__VA_ARGS__))
 
+#define offloadcc_likely(condition) __builtin_expect(condition, 1)
+#define offloadcc_unlikely(condition) __builtin_expect(condition, 0)
+
+#define OFFLOADCC_FUNCTION __attribute__((unused)) static inline
 #define OFFLOADCC_INFINITY __builtin_inf()
 #define OFFLOADCC_NAN __builtin_nan("")
 

@@ -16,6 +16,7 @@ typedef unsigned long uint64_t;
 
 #define offloadcc_thread() ((int64_t)blockIdx.x * blockDim.x + threadIdx.x)
 #define offloadcc_threads() ((int64_t)gridDim.x * blockDim.x)
+#define offloadcc_high_product __mul64hi
 
 template <class To, class From>
 OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {

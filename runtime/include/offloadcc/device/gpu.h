@@ -76,6 +76,21 @@ OFFLOADCC_FUNCTION uint64_t offloadcc_to_host(offloadcc_bytes arena,
   return range->host + (offset - range->offset);
 }
 
+/* The offset of a host address, which is not followed and so may lie a little
+ * outside its range. A tagged address gives a number far beyond the arena. */
+OFFLOADCC_FUNCTION uint64_t offloadcc_to_position(offloadcc_bytes arena,
+                                                  uint64_t address) {
+  if (address >> 62)
+    return address >> 62 << 59 | address << 5 >> 5;
+  if (!arena || !address || !offloadcc_head(arena)->range_count)
+    return address;
+  OFFLOADCC_OUTER const offloadcc_range *range =
+      offloadcc_find(arena, address, true);
+  if (address - range->host > range->size)
+    range = offloadcc_find(arena, address + OFFLOADCC_RANGE_GAP / 2, true);
+  return range->offset + (address - range->host);
+}
+
 /* Output */
 
 OFFLOADCC_FUNCTION OFFLOADCC_OUTER uint64_t *

@@ -49,6 +49,7 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #endif
 /* They differ only in a flag, which no device raises. */
 #define nearbyint rint
+#define offloadcc_high_product mul_hi
 #define offloadcc_bitcast(To, From, value)                                     \
   (((union { From from; To to; }){value}).to)
 

@@ -43,9 +43,6 @@
     offloadcc_splat(V, first) + steps_;                                        \
   })
 
-#define offloadcc_likely(condition) __builtin_expect(condition, 1)
-#define offloadcc_unlikely(condition) __builtin_expect(condition, 0)
-
 /* Clang otherwise spills registers across the edges of cache lines. */
 #define offloadcc_align_stack()                                                \
   ({                                                                           \
