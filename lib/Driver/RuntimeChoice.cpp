@@ -22,7 +22,8 @@ enum class Use : uint8_t {
   /// It calls the C API, which both libraries have.
   Interface,
   OnCpu,
-  OnDevices
+  /// It needs the record of heap blocks.
+  OfHeap
 };
 
 /// What the symbols of an input, or of a library behind one, say of it.
@@ -41,7 +42,7 @@ struct FileSymbols {
       OfRuntime = Use::None;
     // The allocator's hooks work only if the program itself names the runtime.
     if (sys::path::filename(Path) == "liboffloadcc.so.1")
-      OfRuntime = Use::OnDevices;
+      OfRuntime = Use::OfHeap;
     // A library that cannot be found could do anything.
     if (Path.empty())
       OfRuntime = Use::LoadsCode;
@@ -54,7 +55,8 @@ private:
     if (Undefined)
       OfRuntime =
           std::max(OfRuntime, StringSwitch<Use>(Symbol)
-                                  .Case("offloadcc_upload", Use::OnDevices)
+                                  .Case("offloadcc_upload", Use::OfHeap)
+                                  .Case("offloadcc_host_apart", Use::OfHeap)
                                   .Case("offloadcc_run", Use::OnCpu)
                                   .StartsWith("offloadcc_call", Use::OnCpu)
                                   .StartsWith("offloadcc_openmp_", Use::OnCpu)
@@ -176,9 +178,9 @@ std::vector<std::string> withRuntimes(ArrayRef<const char *> Arguments,
       Unnamed.Level = Severity::Warning;
       Printer.print(Unnamed);
     }
-    StringRef Runtime = Found == Use::OnDevices ? FullRuntime
-                        : Found == Use::OnCpu   ? CpuRuntime
-                                                : defaultRuntime(Given);
+    StringRef Runtime = Found == Use::OfHeap  ? FullRuntime
+                        : Found == Use::OnCpu ? CpuRuntime
+                                              : defaultRuntime(Given);
     append_values(Added[Ours], "-rpath", Folder, "--push-state", "--as-needed",
                   "-Bdynamic", Runtime.str(), OpenMP, "--pop-state");
   }

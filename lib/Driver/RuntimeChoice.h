@@ -1,6 +1,6 @@
 // The libraries that a link gets from us. The runtime comes in two. The full
-// one records every allocation, which only code for a device with its own
-// memory has any use for.
+// one records every allocation, which is of use only to code for a device with
+// its own memory, and to a map that asks whether two pointers are apart.
 
 #ifndef OFFLOADCC_LIB_DRIVER_RUNTIMECHOICE_H
 #define OFFLOADCC_LIB_DRIVER_RUNTIMECHOICE_H

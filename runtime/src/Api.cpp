@@ -13,6 +13,9 @@
 #include "device/Features.h"
 #include "device/TargetChoice.h"
 #include "device/TargetRequest.h"
+#include "inspection/Apart.h"
+#include "inspection/Disjoint.h"
+#include "inspection/Scratch.h"
 #include "memory/OwnAllocations.h"
 #include "memory/Registrations.h"
 #include "offloadcc/abi.h"
@@ -268,6 +271,46 @@ void offloadcc_launch_threads(offloadcc_region *Run, const char *Kernel,
 void offloadcc_fetch(offloadcc_region *Run, uint64_t Offset, uint64_t Size,
                      void *Into) {
   runOf(Run).fetch(Offset, Size, Into);
+}
+
+int offloadcc_region_apart(offloadcc_region *Run, int64_t Position,
+                           int64_t Other) {
+  return runOf(Run).step(
+      [&](Region &Steps) { return Steps.areApart(Position, Other); });
+}
+
+uint64_t offloadcc_region_scratch(offloadcc_region *Run, int64_t Bytes) {
+  return runOf(Run).step(
+      [&](Region &Steps) { return Steps.takeScratch(Bytes); });
+}
+
+void offloadcc_region_release(offloadcc_region *Run, uint64_t Scratch) {
+  runOf(Run).step([&](Region &Steps) { Steps.releaseScratch(Scratch); });
+}
+
+int offloadcc_region_disjoint(offloadcc_region *Run, uint64_t Ranges,
+                              int64_t Count, int64_t Groups, int64_t Written) {
+  return runOf(Run).areDisjoint(Ranges, Count, Groups, Written);
+}
+
+int offloadcc_host_apart(int64_t Position, int64_t Other) {
+  return guarded(nullptr, [&] { return areApart(Position, Other); });
+}
+
+void *offloadcc_host_scratch(int64_t Bytes) {
+  return guarded(nullptr, [&] { return takeScratch(Bytes); });
+}
+
+void offloadcc_host_release(void *Scratch) {
+  guarded(nullptr, [&] { releaseScratch(Scratch); });
+}
+
+int offloadcc_host_disjoint(const int64_t *Ranges, int64_t Count,
+                            int64_t Groups, int64_t Written) {
+  return guarded(nullptr, [&] {
+    return areDisjoint(reinterpret_cast<const Touched *>(Ranges), Count, Groups,
+                       Written);
+  });
 }
 
 void offloadcc_set_threads(int64_t Count) { caller().ThreadCount = Count; }

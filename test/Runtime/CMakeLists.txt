@@ -8,7 +8,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 add_executable(runtime-unit-tests Container.cpp
-  ImageTest.cpp JsonTest.cpp LayoutTest.cpp OutputTest.cpp WriteBackTest.cpp)
+  DisjointTest.cpp ImageTest.cpp JsonTest.cpp LayoutTest.cpp OutputTest.cpp WriteBackTest.cpp)
 target_link_libraries(runtime-unit-tests offloadcc_runtime_core GTest::gtest_main)
 gtest_discover_tests(runtime-unit-tests DISCOVERY_MODE PRE_TEST)
 
@@ -19,7 +19,8 @@ target_compile_definitions(runtime-test-glue PRIVATE
   SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(runtime-test-glue PUBLIC offloadcc_runtime)
 
-add_executable(runtime-device-tests ExtentTest.cpp RegionTest.cpp TargetTest.cpp)
+add_executable(runtime-device-tests
+  ExtentTest.cpp InspectionTest.cpp RegionTest.cpp TargetTest.cpp)
 target_link_libraries(runtime-device-tests runtime-test-glue GTest::gtest_main)
 
 add_executable(runtime-asan-tests ExtentTest.cpp)
@@ -65,11 +66,11 @@ function(add_runtime_test name place)
     FAIL_REGULAR_EXPRESSION "Invalid (read|write)|Oclgrind - ")
 endfunction()
 
-foreach(suite Target Cuda Trace)
+foreach(suite Target Cuda Trace Apart Scratch)
   add_runtime_test(${suite} any runtime-device-tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(place pocl oclgrind cuda)
-  foreach(suite Region RegionFailure Extent ExtentFailure)
+  foreach(suite Region RegionFailure Extent ExtentFailure Inspection)
     add_runtime_test(${suite} ${place} runtime-device-tests --gtest_filter=${suite}.*)
   endforeach()
 endforeach()

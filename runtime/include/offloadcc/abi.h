@@ -173,8 +173,9 @@ void offloadcc_bind_value(offloadcc_region *region, uint32_t slot,
                           uint64_t value);
 
 enum {
-  OFFLOADCC_UPLOAD_PRINTS = 1, /* the arena needs room for output */
-  OFFLOADCC_UPLOAD_NO_HEAD = 2 /* no kernel uses the arena's head or tables */
+  OFFLOADCC_UPLOAD_PRINTS = 1,  /* the arena needs room for output */
+  OFFLOADCC_UPLOAD_NO_HEAD = 2, /* no kernel uses the arena's head or tables */
+  OFFLOADCC_UPLOAD_SCRATCH = 4  /* offloadcc_region_scratch may follow */
 };
 
 /* Lays the shared data out in the arena and copies it to the device. */
@@ -212,6 +213,33 @@ void offloadcc_launch_threads(offloadcc_region *region, const char *kernel,
 /* Waits for the launches so far, and reads `size` bytes of the arena. */
 void offloadcc_fetch(offloadcc_region *region, uint64_t offset, uint64_t size,
                      void *into);
+
+/* Tests of a map before it runs, and memory for it. Each function has a form
+ * for CPU code, where a position is an address, and one for a region, where it
+ * is an offset into the arena. */
+
+/* Whether two positions certainly lie in different objects. */
+int offloadcc_host_apart(int64_t position, int64_t other);
+int offloadcc_region_apart(offloadcc_region *region, int64_t position,
+                           int64_t other);
+
+/* Temporary memory that is aligned to 64 bytes and is not initialised. It is
+ * null if there is no room, or if `bytes` is negative. */
+void *offloadcc_host_scratch(int64_t bytes);
+uint64_t offloadcc_region_scratch(offloadcc_region *region, int64_t bytes);
+
+/* Gives back the scratch memory that was taken last. Null is ignored. */
+void offloadcc_host_release(void *scratch);
+void offloadcc_region_release(offloadcc_region *region, uint64_t scratch);
+
+/* Whether no iteration stores a byte that another touches. For group `g` and
+ * iteration `i`, `ranges[2 * (g * count + i)]` is the position where its bytes
+ * begin, and the next element where they end. The first `written` groups are
+ * stores. OFFLOADCC_UNBOUNDED in any range makes the answer no. */
+int offloadcc_host_disjoint(const int64_t *ranges, int64_t count,
+                            int64_t groups, int64_t written);
+int offloadcc_region_disjoint(offloadcc_region *region, uint64_t ranges,
+                              int64_t count, int64_t groups, int64_t written);
 
 #ifdef __cplusplus
 }

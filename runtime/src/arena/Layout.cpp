@@ -22,7 +22,7 @@ static std::vector<Span> without(std::vector<Span> From,
 }
 
 Layout::Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead,
-               const RangeTable &Homes, uint64_t Floor)
+               const RangeTable &Homes, uint64_t Floor, bool HasScratch)
     : TableCount(Homes.empty() ? 1 : 2) {
   for (const offloadcc_range &Home : Homes)
     Shared.push_back({Home.host, Home.host + Home.size, Span::Unread});
@@ -60,9 +60,10 @@ Layout::Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead,
 
   const uint64_t Slots = sizeof Head + (SlotCount * sizeof(uint64_t));
   Head.range_offset = ((std::max(Slots, Floor) + 7) & ~uint64_t(7)) + 8;
-  Head.range_count = Shared.size();
-  uint64_t End = CopiedEnd = Head.range_offset + (TableCount * Shared.size() *
-                                                  sizeof(offloadcc_range));
+  Head.range_count = Shared.size() + HasScratch;
+  uint64_t End = CopiedEnd =
+      Head.range_offset +
+      (TableCount * Head.range_count * sizeof(offloadcc_range));
   Ranges.reserve(Shared.size());
   auto Home = Homes.begin();
   for (const Span &Each : Shared) {
@@ -78,17 +79,25 @@ Layout::Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead,
   Head.output_offset = Head.sink_offset + OFFLOADCC_SINK_SIZE;
 }
 
+offloadcc_range Layout::scratchRange() const {
+  // It lies above the frame's, and below the bits of a tag.
+  constexpr uint64_t Address = uint64_t(1) << 61;
+  return rangeAfter(outputEnd(), {Address, Address + (Address / 2)});
+}
+
 Span Layout::writeTables(std::byte *Image) const {
-  const uint64_t Size = Ranges.size() * sizeof(offloadcc_range);
+  const uint64_t Size = Head.range_count * sizeof(offloadcc_range);
   const uint64_t ByOffset = Head.range_offset + ((TableCount - 1) * Size);
   const Span All{Head.range_offset - sizeof ByOffset, ByOffset + Size};
   std::memcpy(Image + All.Begin, &ByOffset, sizeof ByOffset);
   auto *Table = reinterpret_cast<offloadcc_range *>(Image + Head.range_offset);
   offloadcc_range *Second = std::ranges::copy(Ranges, Table).out;
+  if (Head.range_count > Ranges.size())
+    *Second++ = scratchRange();
   if (TableCount == 2)
-    std::ranges::partial_sort_copy(Ranges, std::span(Second, Ranges.size()), {},
-                                   &offloadcc_range::offset,
-                                   &offloadcc_range::offset);
+    std::ranges::partial_sort_copy(
+        std::span(Table, Second), std::span(Second, Head.range_count), {},
+        &offloadcc_range::offset, &offloadcc_range::offset);
   return All;
 }
 

@@ -26,17 +26,25 @@ std::vector<Placed> place(const RangeTable &Ranges,
 offloadcc_range rangeAfter(uint64_t End, Span Host);
 
 /// Where everything lies in an arena: the head, the slots, resident data, the
-/// range tables, the other data, the sink, and last the output.
+/// range tables, the other data, the sink, the output, and last scratch memory.
 class Layout {
 public:
   /// `Shared` may be in any order and overlap. Nothing in `Dead` is written
   /// back. `Homes` keep their offsets; each holds whatever touches it. The rest
-  /// starts at the offset `Floor` or later.
+  /// starts at the offset `Floor` or later. With `HasScratch`, the tables end
+  /// with a range for scratch memory, so that a pointer to it can be stored.
   Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead,
-         const RangeTable &Homes = {}, uint64_t Floor = 0);
+         const RangeTable &Homes = {}, uint64_t Floor = 0,
+         bool HasScratch = false);
 
   /// Nothing if the address is neither in a range nor just past one.
   std::optional<uint64_t> offsetOf(uint64_t Address) const;
+
+  uint64_t outputEnd() const {
+    return Head.output_offset + (Head.output_capacity * sizeof(uint64_t));
+  }
+  /// It has no end, and an address where the host has no memory.
+  offloadcc_range scratchRange() const;
 
   /// Writes the range tables into an image of the arena, and says where.
   Span writeTables(std::byte *Image) const;

@@ -97,6 +97,15 @@ void DeviceRun::fetch(uint64_t Offset, uint64_t Size, void *Into) {
   stepThatPrints([&](Region &) { Steps.fetch(Offset, Size, Into); });
 }
 
+bool DeviceRun::areDisjoint(uint64_t Offset, int64_t Count, int64_t Groups,
+                            int64_t Written) {
+  bool Verdict = false;
+  stepThatPrints([&](Region &) {
+    Verdict = Steps.areDisjoint(Offset, Count, Groups, Written);
+  });
+  return Verdict;
+}
+
 bool DeviceRun::run(void **Arguments) {
   if (setjmp(Start) != 0)
     return false;

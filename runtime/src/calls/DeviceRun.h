@@ -42,6 +42,8 @@ public:
   void launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
               std::span<const offloadcc_argument> Arguments);
   void fetch(uint64_t Offset, uint64_t Size, void *Into);
+  bool areDisjoint(uint64_t Offset, int64_t Count, int64_t Groups,
+                   int64_t Written);
 
 private:
   enum class Stage { Preparing, Uploaded, Launched };

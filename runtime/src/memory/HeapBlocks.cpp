@@ -121,6 +121,13 @@ void freeAfterSearches(void *Block) {
   }
 }
 
+std::optional<Span> blockStartingAt(uint64_t Address) {
+  if (Address % HeapGranule != 0 || ownerOf(Address) != Owner::Program)
+    return std::nullopt;
+  return Span{Address, Address + malloc_usable_size(toPointer(Address)),
+              Span::HeapBlock};
+}
+
 HeapSearch::HeapSearch() {
   const std::scoped_lock Guard(SearchLock);
   ++SearchCount;

@@ -35,6 +35,10 @@ Forgotten forgetBlock(const void *Block);
 
 void freeAfterSearches(void *Block);
 
+/// The program's block that starts at `Address`, if there is one. It takes no
+/// lock, so no other thread may be freeing that block.
+std::optional<Span> blockStartingAt(uint64_t Address);
+
 /// While one exists, no recorded block goes back to the allocator. A scan can
 /// reach another thread's block through a stale pointer, and must be able to
 /// read it even if that thread frees it.

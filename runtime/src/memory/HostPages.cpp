@@ -2,10 +2,17 @@
 
 #include "Error.h"
 
+#include <algorithm>
+#include <bit>
 #include <mutex>
 #include <sys/mman.h>
 
 namespace offloadcc::runtime {
+
+uint64_t withHeadroom(uint64_t Size) {
+  const uint64_t Step = std::max<uint64_t>(std::bit_floor(Size) / 8, 1 << 16);
+  return (Size + Step - 1) / Step * Step;
+}
 
 static std::mutex PagesLock;
 

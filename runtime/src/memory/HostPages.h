@@ -10,6 +10,10 @@
 
 namespace offloadcc::runtime {
 
+/// Rounds up by at most an eighth, so that slowly growing data seldom
+/// reallocates, and large data wastes little.
+uint64_t withHeadroom(uint64_t Size);
+
 /// Host pages that are never taken for a part of the program's memory.
 class HostPages {
 public:

@@ -2,6 +2,7 @@
 
 #include "Error.h"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -22,12 +23,17 @@ static Registry &registry() {
   return *Instance;
 }
 
+static std::atomic<bool> HasRegistered;
+
+bool hasRegisteredMemory() { return HasRegistered.load(); }
+
 void registerMemory(uint64_t Begin, uint64_t Size) {
   if (Begin + Size < Begin || (!Begin && Size))
     throw Error("offloadcc_register_memory: " + std::to_string(Size) +
                 " bytes at " + formatAddress(Begin) + " cannot be memory");
   Registry &All = registry();
   const std::scoped_lock Guard(All.Lock);
+  HasRegistered = true;
   All.Ends.emplace(Begin, Begin + Size);
   All.Coalesced.reset();
 }

@@ -13,6 +13,9 @@ void registerMemory(uint64_t Begin, uint64_t Size);
 /// Withdraws the latest registration that starts at `Begin`, if there is one.
 void unregisterMemory(uint64_t Begin);
 
+/// Whether any ever was. It takes no lock.
+bool hasRegisteredMemory();
+
 /// The registered memory as it is now, sorted and coalesced.
 std::shared_ptr<const std::vector<Span>> registeredMemory();
 

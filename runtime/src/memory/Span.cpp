@@ -1,34 +1,20 @@
 #include "memory/Span.h"
 
+#include "memory/RadixSort.h"
+
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 namespace offloadcc::runtime {
 
 void sortSpans(std::vector<Span> &Spans) {
-  constexpr unsigned DigitBits = 11;
-  constexpr size_t Digits = 1 << DigitBits;
-  if (Spans.size() < Digits) {
+  if (Spans.size() < Radix) {
     std::ranges::sort(Spans, {}, &Span::Begin);
     return;
   }
   // A radix sort keeps the cost of a large structure linear in its nodes.
-  uint64_t Varying = 0;
-  for (const Span &Each : Spans)
-    Varying |= Each.Begin ^ Spans.front().Begin;
-  std::vector<Span> Sorted(Spans.size());
-  while (Varying) {
-    const int Shift = std::countr_zero(Varying);
-    Varying &= ~(uint64_t{Digits - 1} << Shift);
-    std::vector<size_t> Next(Digits);
-    for (const Span &Each : Spans)
-      ++Next[(Each.Begin >> Shift) % Digits];
-    std::exclusive_scan(Next.begin(), Next.end(), Next.begin(), size_t{0});
-    for (const Span &Each : Spans)
-      Sorted[Next[(Each.Begin >> Shift) % Digits]++] = Each;
-    Spans.swap(Sorted);
-  }
+  std::vector<Span> Spare(Spans.size());
+  if (radixSort<Span>(Spans, Spare).data() == Spare.data())
+    Spans.swap(Spare);
 }
 
 void coalesce(std::vector<Span> &Sorted) {

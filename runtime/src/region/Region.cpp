@@ -18,8 +18,7 @@ const Layout &Region::layout() const {
 }
 
 uint64_t Region::arenaSize() const {
-  const offloadcc_arena &Head = layout().Head;
-  return Head.output_offset + (Head.output_capacity * sizeof(uint64_t));
+  return std::max(layout().outputEnd(), ScratchEnd);
 }
 
 /// A process uses one device for each target, so an image has one program.

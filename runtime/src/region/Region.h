@@ -35,6 +35,12 @@ public:
   void launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
               std::span<const offloadcc_argument> Arguments);
   void fetch(uint64_t Offset, uint64_t Size, void *Into);
+  bool areApart(uint64_t Offset, uint64_t Other) const;
+  /// Zero if there is no room.
+  uint64_t takeScratch(uint64_t Size);
+  void releaseScratch(uint64_t Offset);
+  bool areDisjoint(uint64_t Offset, int64_t Count, int64_t Groups,
+                   int64_t Written);
   /// Brings back what the device wrote and printed.
   void finish();
   /// Whether `finish` has begun to change the host's data.
@@ -54,6 +60,7 @@ private:
 
   const Layout &layout() const;
   uint64_t offset(uint64_t Address) const;
+  /// With the scratch memory that is in use.
   uint64_t arenaSize() const;
   const Program &program();
   ExtentFinder &finder(const void *GlueFrame);
@@ -78,9 +85,10 @@ private:
   /// Until the upload.
   std::optional<ExtentFinder> Finder;
   bool HasWrittenBack = false;
+  uint64_t ScratchEnd = 0;
 
   // Set by `upload`.
-  bool UsesHead = true;
+  bool UsesHead = true, UsesScratch = false;
   std::vector<Root> Roots;
   std::vector<Span> TooLarge;
   /// Held if the call uses resident data.

@@ -88,9 +88,10 @@ void Region::layOut(std::vector<Span> &Shared, Span Dead) {
   for (uint64_t Shift = 0;; Shift += OFFLOADCC_RANGE_ALIGNMENT) {
     if (Resident)
       Arena.emplace(Shared, Slots.size(), Dead, Resident->homes(),
-                    Resident->top());
+                    Resident->top(), UsesScratch);
     else
-      Arena.emplace(Shared, Slots.size(), Dead, RangeTable(), SlotsEnd + Shift);
+      Arena.emplace(Shared, Slots.size(), Dead, RangeTable(), SlotsEnd + Shift,
+                    UsesScratch);
     // The pointer to a slice can lie anywhere before it.
     if (!Asked.mistakesForNull(*Arena))
       break;
@@ -152,6 +153,7 @@ void Region::upload(uint32_t Flags, const void *GlueFrame) {
     endSurvey(Asked, GlueFrame);
   }
   UsesHead = !(Flags & OFFLOADCC_UPLOAD_NO_HEAD);
+  UsesScratch = Flags & OFFLOADCC_UPLOAD_SCRATCH;
   std::vector<Span> Shared = findData(GlueFrame);
   // The glue has returned by the time of the write-back.
   layOut(Shared, {toAddress(GlueFrame), toAddress(CallerFrame)});
@@ -226,7 +228,8 @@ void Region::finish() {
   });
   Link->traced(
       "free", "arena", nullptr,
-      [&](TraceEvent &Event) { Event.add("bytes", arenaSize()); }, [] {});
+      [&](TraceEvent &Event) { Event.add("bytes", Arena->outputEnd()); },
+      [] {});
   Claim.reset();
   leaveWorkspace();
 }

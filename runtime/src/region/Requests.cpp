@@ -141,6 +141,25 @@ uint64_t Requests::offset(uint32_t Number, const Layout &Arena) const {
   return Arena.offsetOf(Anchor).value_or(0) + (Of.Pointer - Anchor);
 }
 
+std::vector<uint64_t> Requests::addressesAt(uint64_t Offset,
+                                            const Layout &Arena) const {
+  std::vector<uint64_t> Addresses;
+  for (const offloadcc_range &Range : Arena.Ranges)
+    if (Offset - Range.offset <= Range.size)
+      Addresses.push_back(Range.host + (Offset - Range.offset));
+  for (uint32_t I = 0; I < Allocations.size(); ++I) {
+    const Allocation &Each = Allocations[I];
+    const uint64_t Address = Each.Pointer + (Offset - offset(I, Arena));
+    if (Address == Each.Pointer ||
+        std::ranges::any_of(Each.Spans, [&](const Span &Room) {
+          return Address >= std::min(Room.Begin, Each.Pointer) &&
+                 Address <= std::max(Room.End, Each.Pointer);
+        }))
+      Addresses.push_back(Address);
+  }
+  return Addresses;
+}
+
 bool Requests::mistakesForNull(const Layout &Arena) const {
   for (uint32_t I = 0; I < Allocations.size(); ++I)
     if (Allocations[I].Pointer && !offset(I, Arena))

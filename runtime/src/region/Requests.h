@@ -40,6 +40,9 @@ public:
 
   /// The offset of an allocation's pointer, after `resolve`.
   uint64_t offset(uint32_t Number, const Layout &Arena) const;
+  /// The host addresses that an offset may stand for. A pointer that lies
+  /// outside its own room may have the offset of other data.
+  std::vector<uint64_t> addressesAt(uint64_t Offset, const Layout &Arena) const;
   /// Whether a pointer that is not null has the offset that stands for null.
   bool mistakesForNull(const Layout &Arena) const;
 

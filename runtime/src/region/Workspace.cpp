@@ -4,7 +4,6 @@
 #include "memory/Mappings.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -30,13 +29,6 @@ void Workspace::giveBack() {
   Work->vacate({});
   const std::scoped_lock Guard(IdleLock);
   NextIdle = std::exchange(FirstIdle, this);
-}
-
-/// Rounds up by at most an eighth, so that slowly growing data seldom
-/// reallocates, and large data wastes little.
-static uint64_t withHeadroom(uint64_t Size) {
-  const uint64_t Step = std::max<uint64_t>(std::bit_floor(Size) / 8, 1 << 16);
-  return (Size + Step - 1) / Step * Step;
 }
 
 void Workspace::grow(HostPages &Pages, uint64_t Size, uint64_t Kept) {
@@ -108,6 +100,18 @@ void Workspace::reserve(uint64_t ArenaSize, uint64_t SnapshotSize,
   }
   grow(Snapshot, SnapshotSize, Kept);
   grow(Window, std::min(WindowSize, ArenaSize), 0);
+}
+
+bool Workspace::extend(uint64_t ArenaSize, uint64_t Kept) {
+  if (ArenaSize <= Capacity)
+    return true;
+  Work->wait();
+  try {
+    reserve(ArenaSize, 0, Kept);
+  } catch (const OutOfDeviceMemory &) {
+    return false;
+  }
+  return true;
 }
 
 } // namespace offloadcc::runtime

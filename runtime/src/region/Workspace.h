@@ -22,6 +22,10 @@ public:
   /// what they have below `Kept`. The queue must be idle.
   void reserve(uint64_t ArenaSize, uint64_t SnapshotSize, uint64_t Kept);
 
+  /// Lengthens the arena of a region that has begun, and keeps its first bytes.
+  /// False if the device has no room.
+  bool extend(uint64_t ArenaSize, uint64_t Kept);
+
   Device &device() const { return Owner; }
   Queue &queue() { return *Work; }
   std::byte *snapshot() { return Snapshot.bytes().data(); }

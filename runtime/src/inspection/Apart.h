@@ -1,0 +1,14 @@
+#ifndef OFFLOADCC_RUNTIME_INSPECTION_APART_H
+#define OFFLOADCC_RUNTIME_INSPECTION_APART_H
+
+#include <cstdint>
+
+namespace offloadcc::runtime {
+
+/// Whether two host addresses certainly lie in different objects. The calling
+/// thread's stack counts as one object, and so does the program's static data.
+bool areApart(uint64_t Address, uint64_t Other);
+
+} // namespace offloadcc::runtime
+
+#endif
