@@ -7,6 +7,7 @@ are more sources and flags for both compilers.
 
 import argparse
 import faulthandler
+import json
 import os
 import re
 import shlex
@@ -42,11 +43,14 @@ class Device:
     variables: dict = field(default_factory=dict)
     # A device that checks the code creates this file, and writes its complaints there.
     report: Path | None = None
+    # Only some runs are traced, since a trace closes the shortcut past the runtime.
+    trace: Path | None = None
 
 
 def devices(options):
     """Lists the devices that run the chosen targets. A new device needs only an entry here."""
     report = options.work_dir / "oclgrind.log"
+    trace = options.work_dir / "trace.json"
     oclgrind = {
         "OCL_ICD_VENDORS": options.oclgrind_vendors,
         "OCLGRIND_CHECK_API": "1",
@@ -60,8 +64,8 @@ def devices(options):
     known = [
         Device("cpu_serial", "cpu_serial"),
         Device("cpu_openmp, 1 thread", "cpu_openmp", {"OMP_NUM_THREADS": "1"}),
-        Device("cpu_openmp, 3 threads", "cpu_openmp", {"OMP_NUM_THREADS": "3"}),
-        Device("opencl, PoCL", "opencl"),
+        Device("cpu_openmp, 3 threads", "cpu_openmp", {"OMP_NUM_THREADS": "3"}, trace=trace),
+        Device("opencl, PoCL", "opencl", trace=trace),
         Device("opencl, Oclgrind", "opencl", oclgrind, report),
         Device("cuda, stand-in driver", "cuda", stand_in),
         Device("printf", "printf"),
@@ -157,8 +161,24 @@ class Program:
         return source
 
 
-def check_output(program, device, expected, any_order):
+def check_launches(trace, options):
+    """A map whose test fails gives the right answer too, so only the trace shows that it did."""
+    events = json.loads(trace.read_text())["traceEvents"] if trace.exists() else []
+    launches = [event["args"] for event in events if event["cat"] == "launch"]
+    in_order = [launch["location"] for launch in launches if launch.get("in_order")]
+    counts = f"{len(in_order)} of {len(launches)} launches run in order"
+    if options.some_in_order:
+        if not 0 < len(in_order) < len(launches):
+            raise CheckError(f"{counts}, and --some-in-order expects both kinds")
+    elif in_order and not options.in_order:
+        raise CheckError(f"{counts}, at {', '.join(sorted(set(in_order)))}")
+
+
+def check_output(program, device, expected, options):
     variables = {"OFFLOADCC_TARGET": device.target, **device.variables}
+    if device.trace:
+        device.trace.unlink(missing_ok=True)
+        variables["OFFLOADCC_TRACE"] = str(device.trace)
     if device.report:
         device.report.unlink(missing_ok=True)
     try:
@@ -169,8 +189,10 @@ def check_output(program, device, expected, any_order):
     if device.report and not device.report.exists():
         raise CheckError("the program never opened the device")
 
-    if difference := compare_output(expected, actual, any_order):
+    if difference := compare_output(expected, actual, options.any_order):
         raise CheckError(difference)
+    if device.trace:
+        check_launches(device.trace, options)
 
 
 def check_cuda(compiler, source):
@@ -221,7 +243,7 @@ def check_all(options):
     if options.gcc:
         builds[", built by GCC"] = program.build_with_gcc()
     results = [
-        passes(device.name + suffix, check_output, path, device, expected, options.any_order)
+        passes(device.name + suffix, check_output, path, device, expected, options)
         for suffix, path in builds.items()
         for device in devices(options)
     ]
@@ -251,6 +273,7 @@ def parse_options(arguments):
     parser.add_argument("--expected", type=Path, help="a file with the expected output")
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
     parser.add_argument("--in-order", type=int, default=0, help="how many maps run in order")
+    parser.add_argument("--some-in-order", action="store_true", help="some calls fail their test")
     parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")
     parser.add_argument("--nvcc", action="store_true", help="also compile the CUDA with nvcc")
     parser.add_argument("--linked", action="store_true", help="its device code calls other files")
