@@ -150,10 +150,12 @@ AccessWalker::Value AccessWalker::address(const Expr *Place) {
 AccessWalker::Value AccessWalker::cast(const Expr *E, Value Operand) {
   const Type *From = E->operand(0)->Ty, *To = E->Ty;
   if (From->isPointer() && To->isPointer()) {
-    // What the glue passes for a pointer has no type until it is cast.
+    // What the glue passes for a pointer has no type until it is cast, and
+    // neither has scratch memory.
     if (!startsWith(From->Element, To->Element) &&
         !startsWith(To->Element, From->Element) &&
-        E->operand(0)->Is != Intrinsic::At) {
+        E->operand(0)->Is != Intrinsic::At &&
+        Operand.From != Origins{ScratchObject}) {
       Found.CastTo.insert(To->Element);
       if (From->Element->HasPointers || To->Element->HasPointers)
         Changed |= !std::exchange(Found.Punned, true);
@@ -245,7 +247,7 @@ AccessWalker::Value AccessWalker::native(const Expr *E) {
     store({Given}, nullptr, B.Types.voidType(), {});
   }
   if (E->Ty->HasPointers)
-    return {{AnywhereObject}};
+    return {{E->Is == Intrinsic::Scratch ? ScratchObject : AnywhereObject}};
   return {};
 }
 

@@ -28,7 +28,7 @@ private:
   };
   struct Object {
     enum Kind : uint8_t {
-      Local,   ///< A variable in device code, or a frame.
+      Local,   ///< A variable in device code, a frame, or scratch memory.
       Root,    ///< What a root points to.
       Beyond,  ///< All that pointers in a root lead to. It follows its Root.
       Anywhere ///< Of unknown origin.
@@ -109,8 +109,10 @@ private:
   Symbols &Terms;
   Accesses Found;
 
-  static constexpr unsigned AnywhereObject = 0, FrameObject = 1;
-  std::deque<Object> Objects = {{Object::Anywhere}, {Object::Local}};
+  static constexpr unsigned AnywhereObject = 0, FrameObject = 1,
+                            ScratchObject = 2;
+  std::deque<Object> Objects = {
+      {Object::Anywhere}, {Object::Local}, {Object::Local}};
   llvm::DenseMap<OuterRoot, unsigned> Roots;
   /// The pointers that device code stores in outer memory.
   Origins Escaped;

@@ -30,6 +30,9 @@ struct IntrinsicInfo {
     OnHost = 32,
     /// It acts only on the trace, which the program cannot see.
     Unseen = 64,
+    /// The runtime answers it, so for a device only the host can run it. It is
+    /// the whole operand of a Declare or an Evaluate, outside maps.
+    OfRuntime = 128,
   };
   llvm::StringRef Spelling;
   unsigned Traits;

@@ -35,15 +35,15 @@ HostPart::HostPart(const Function &F)
 
 void HostPart::scan(const Block &Body) {
   for (const Stmt &S : Body) {
+    if (S.K == Stmt::Declare)
+      Variables.insert(S.Var);
     StringMap<unsigned> Own = countGotos(S);
     if (S.K != Stmt::Case && !anyStmt(S, [&](const Stmt &Inner) {
-          return Inner.K == Stmt::Map ||
+          return needsHost(Inner) ||
                  (Inner.K == Stmt::Label &&
                   Own.lookup(Inner.Text) != Gotos.lookup(Inner.Text));
         })) {
       Leaves.push_back(&S);
-      if (S.K == Stmt::Declare)
-        Variables.insert(S.Var);
       continue;
     }
     Skeleton.insert(&S);

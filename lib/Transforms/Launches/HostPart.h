@@ -7,11 +7,19 @@
 
 namespace offloadcc {
 
-/// The statements of an entry that hold a map, or a label that is jumped to
-/// from outside them, are its skeleton, which the host runs. The others hang on
-/// it as leaves, and each runs on the host if it can and else on one thread.
-/// A variable of the skeleton belongs to the host if only the host writes it.
-/// The host holds a pointer as an offset into the arena.
+inline bool asksRuntime(const Stmt &S) {
+  return !S.Operands.empty() && S.operand(0)->has(IntrinsicInfo::OfRuntime);
+}
+
+inline bool needsHost(const Stmt &S) {
+  return S.K == Stmt::Map || asksRuntime(S);
+}
+
+/// The statements of an entry that hold what needs the host, or a label that is
+/// jumped to from outside them, are its skeleton, which the host runs. The
+/// others hang on it as leaves, and each runs on the host if it can and else on
+/// one thread. A variable of the skeleton belongs to the host if only the host
+/// writes it. The host holds a pointer as an offset into the arena.
 class HostPart {
 public:
   explicit HostPart(const Function &F);

@@ -163,7 +163,25 @@ private:
     }
   }
 
+  void askRuntime(Stmt S) {
+    auto Operands = mapOperands(S.operand(0), [&](const Expr *E) {
+      if (!E->Ty->isPointer() || Part->canCompute(E))
+        return onHost(E);
+      return B.cast(onHost(B.intrinsic(Intrinsic::Position, Answer->Ty, E)),
+                    E->Ty);
+    });
+    S.Operands[0] = B.remake(S.operand(0), S.operand(0)->Ty, Operands);
+    if (!Part->frame().contains(S.Var)) {
+      B.emit(std::move(S));
+      return;
+    }
+    S.Operands[0] = B.hold(S.Var->Name, S.operand(0));
+    leaf(S);
+  }
+
   void skeletonStatement(const Stmt &S) {
+    if (asksRuntime(S))
+      return askRuntime(S);
     if (S.K == Stmt::Map) {
       const Expr *Count = B.hold("count", onHost(S.operand(0)));
       launch(B.collect([&] { emitLaunchedMap(B, S, Count); }), Count);
@@ -211,7 +229,8 @@ private:
 
 void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
   Builder B(M);
-  FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
+  FunctionSet Mapping = functionsReaching(
+      M.Roots, [](const Function &F) { return anyStmt(F.Body, needsHost); });
   FunctionSet Indexing = functionsReaching(M.Roots, [](const Function &F) {
     return effectsOf(F.Body).any(Effects::OfThread);
   });
@@ -234,13 +253,14 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
     // Inside a map, which is by now a new function, asking for the thread is
     // harmless.
     bool IndexesThreads = anyExpr(Entry->Body, Indexes);
-    bool HasMaps = contains(Entry->Body, Stmt::Map);
+    bool HasMaps = anyStmt(Entry->Body, needsHost);
     B.Loc = Entry->Loc;
     if (IndexesThreads && HasMaps) {
       Found[Entry].emplace_back(Diag::ThreadsAndMap, Entry->Loc);
       continue;
     }
-    if (Options.Standalone && Entry->Exported)
+    if (Options.Standalone && Entry->Exported &&
+        !anyStmt(Entry->Body, asksRuntime))
       if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
         Exported.push_back(Kernel);
     passStructsByAddress(B, *Entry);

@@ -3,6 +3,7 @@
 
 #include "offloadcc/IR/Walk.h"
 #include "offloadcc/Transforms/Transfers.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -161,9 +162,14 @@ private:
     bool UsesHead = any_of(reachableFrom(Launches), [](const Function *Each) {
       return usesHead(*Each);
     });
-    tell("upload", word(Needs.Print.contains(&F) ? "OFFLOADCC_UPLOAD_PRINTS"
-                        : UsesHead               ? ""
-                                                 : "OFFLOADCC_UPLOAD_NO_HEAD"));
+    SmallVector<StringRef> Flags;
+    if (Needs.Print.contains(&F))
+      Flags.push_back("OFFLOADCC_UPLOAD_PRINTS");
+    else if (!UsesHead)
+      Flags.push_back("OFFLOADCC_UPLOAD_NO_HEAD");
+    if (TakesScratch)
+      Flags.push_back("OFFLOADCC_UPLOAD_SCRATCH");
+    tell("upload", word(join(Flags, " | ")));
     for (Variable *P : Pointers)
       B.assign(B.use(P), place(P, P->Ty));
   }
@@ -172,7 +178,23 @@ private:
     return B.cast(call("place", Types.u64(), number(Numbers.lookup(Root))), Ty);
   }
 
+  /// The region's form of an intrinsic, which has offsets for pointers.
+  const Expr *inRegion(const Expr *E) {
+    TakesScratch |= E->Is == Intrinsic::Scratch;
+    auto Lowered = [&](const Type *Ty) {
+      return Ty->isPointer() ? Types.u64() : Ty->isBool() ? Types.i32() : Ty;
+    };
+    auto Operands =
+        mapOperands(E, [&](auto *X) { return B.cast(X, Lowered(X->Ty)); });
+    return B.cast(call("region_" + E->Name.split('_').second.str(),
+                       Lowered(E->Ty), Operands),
+                  E->Ty);
+  }
+
   void step(Stmt S) {
+    for (const Expr *&E : S.Operands)
+      if (E->has(IntrinsicInfo::OfRuntime))
+        E = inRegion(E);
     if (S.K == Stmt::Fetch) {
       B.declare(S.Var);
       tell("fetch", {B.cast(B.addressOf(S.operand(0)), Types.u64()),
@@ -193,6 +215,7 @@ private:
   /// The globals whose places in the arena the host itself computes with.
   DenseSet<const Global *> Located;
   Variable *Region;
+  bool TakesScratch = false;
   /// The runtime's number for each root.
   DenseMap<const void *, size_t> Numbers;
   std::vector<Variable *> Pointers;
