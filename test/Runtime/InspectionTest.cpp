@@ -48,8 +48,8 @@ TEST(Apart, TellsKindsOfMemoryApart) {
 }
 
 TEST(Apart, KnowsMappedMemoryOnlyIfItIsRegistered) {
-  auto *Pool = static_cast<char *>(mmap(nullptr, 1 << 16, PROT_READ,
-                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  auto *Pool = static_cast<char *>(
+      mmap(nullptr, 1 << 16, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   EXPECT_TRUE(apart(Pool, Static));
   EXPECT_FALSE(apart(Pool, Pool + 20000));
   offloadcc_register_memory(Pool, 10000);
