@@ -70,7 +70,8 @@ def devices(options):
         Device("cuda, stand-in driver", "cuda", stand_in),
         Device("printf", "printf"),
     ]
-    return [device for device in known if device.target in options.targets]
+    chosen = [device for device in known if device.target in options.targets]
+    return [device for device in chosen if not (options.large and device.report)]
 
 
 def run(command, variables=None, stderr=None):
@@ -274,6 +275,7 @@ def parse_options(arguments):
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
     parser.add_argument("--in-order", type=int, default=0, help="how many maps run in order")
     parser.add_argument("--some-in-order", action="store_true", help="some calls fail their test")
+    parser.add_argument("--large", action="store_true", help="too long a run for Oclgrind")
     parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")
     parser.add_argument("--nvcc", action="store_true", help="also compile the CUDA with nvcc")
     parser.add_argument("--linked", action="store_true", help="its device code calls other files")
