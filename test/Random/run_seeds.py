@@ -1,6 +1,6 @@
 """Compares many generated programs with their sequential builds, and counts the outcomes.
 
-Each program runs on cpu_serial, cpu_openmp and opencl. One that fails stays in the work folder.
+Each program runs on each of the targets. One that fails stays in the work folder.
 Arguments after `--` go to both compilers.
 """
 
@@ -16,10 +16,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-TARGETS = ["cpu_serial", "cpu_openmp", "opencl"]
 HEADERS = Path(__file__).resolve().parents[2] / "runtime/include"
 AGREES, REFUSED, STOPPED = "agree", "are refused", "are stopped at run time"
 ENDLESS, INVALID = "do not end sequentially", "are no valid programs"
+OCLGRIND_REPORT = re.compile(r"data race|Invalid (read|write)")
 
 
 def run(command, cpu_seconds=300, **variables):
@@ -62,7 +62,7 @@ def outcome_in(folder, seed, options):
         f"offloadcc{plus}",
         level,
         "-march=native",
-        f"--offload-targets={','.join(TARGETS)}",
+        f"--offload-targets={options.targets}",
     ]
     status, _, messages = run([*offloaded, *common, folder / "offloaded"])
     if status != 0:
@@ -70,7 +70,7 @@ def outcome_in(folder, seed, options):
         return REFUSED if is_allowed(status, messages, options) else "FAIL to compile"
 
     outcome = AGREES
-    for target in TARGETS:
+    for target in options.targets.split(","):
         status, actual, messages = run(
             [folder / "offloaded"],
             OFFLOADCC_TARGET=target,
@@ -85,6 +85,9 @@ def outcome_in(folder, seed, options):
             return f"FAIL on {target}, " + (
                 f"with status {status}" if status else "with other output"
             )
+        elif OCLGRIND_REPORT.search(messages):
+            (folder / "messages").write_text(messages)
+            return f"FAIL on {target}, with a report from Oclgrind"
     return outcome
 
 
@@ -108,6 +111,7 @@ def main():
     parser.add_argument("--count", type=int, default=1, help="the number of seeds")
     parser.add_argument("--work-dir", type=Path, required=True)
     parser.add_argument("--suffix", choices=[".c", ".cpp"], default=".c")
+    parser.add_argument("--targets", default="cpu_serial,cpu_openmp,opencl")
     parser.add_argument("--refusal", default="(?!)", help="a pattern for the errors to allow")
     parser.add_argument("--seconds", type=float, default=0.1, help="for a sequential run")
     parser.add_argument("--jobs", type=int, default=1)
