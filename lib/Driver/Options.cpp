@@ -75,6 +75,8 @@ struct OptionReader {
     case OPT_simd_macro:
       Result.SimdMacros.push_back(Value.str());
       return !Value.empty();
+    case OPT_trust_maps:
+      return Result.TrustsMaps = Value.empty();
     case OPT_context:
       return Result.SerialContext = Value == "cpu_serial";
     case OPT_constant_limit:

@@ -24,6 +24,7 @@ struct Options {
   bool TargetsAreNamed = false;
   ImageOptions Images;
   std::vector<std::string> SimdMacros;
+  bool TrustsMaps = false;
   bool ExactMath = false;
   /// Every target reads the file as `cpu_serial` does.
   bool SerialContext = false;

@@ -39,10 +39,10 @@ void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Function *> Functions) {
     }
     // Planning left only maps whose iterations share nothing, or that are for a
     // target that runs them in order anyway.
-    if (IsPlanned)
-      updateEachStmt(F->Body, [](Stmt &S) {
-        if (S.K == Stmt::Map)
+      updateEachStmt(F->Body, [&](Stmt &S) {
+        if (IsPlanned && S.K == Stmt::Map)
           S.Runs = Verdict::Parallel;
+        S.Vouched = S.Simd;
       });
   }
 }

@@ -143,7 +143,7 @@ uint32_t constructsIn(const Type *T) {
 }
 
 uint32_t constructsIn(const Expr *E) {
-  if (E->Is == Intrinsic::Setting)
+  if (E->Is == Intrinsic::Setting || E->Is == Intrinsic::Independent)
     return Constructs::Setting;
   if (E->Is == Intrinsic::Arena)
     return Constructs::Arena | Constructs::SupportCode;

@@ -34,6 +34,8 @@ struct FrontendOptions {
   /// The contexts for which device code is wanted.
   std::vector<std::string> Contexts;
   std::vector<std::string> SimdMacros;
+  /// The author vouches for every map, and every loop of those macros.
+  bool TrustsMaps = false;
   /// Only find out what the host uses, and make no object.
   bool SkipObject = false;
   /// Each of the contexts gets the host's reading.

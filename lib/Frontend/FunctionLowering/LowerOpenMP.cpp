@@ -91,7 +91,7 @@ void FunctionLowering::directive(const clang::OMPExecutableDirective *D) {
                  D->hasClausesOfKind<clang::OMPIfClause>();
     updateEachStmt(Lowered, [&](Stmt &S) {
       if (S.K == Stmt::Loop && !std::exchange(Found, true))
-        S.Simd = true;
+        S.Simd = S.Vouched = true;
     });
     B.emit(std::move(Lowered));
     return;

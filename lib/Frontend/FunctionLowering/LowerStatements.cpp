@@ -226,6 +226,7 @@ void FunctionLowering::loop(const clang::Stmt *S, const clang::VarDecl *Tested,
   Loop.Simd =
       isa<clang::ForStmt>(S) &&
       isWrittenByMacro(S->getBeginLoc(), Unit.Options.SimdMacros, Context);
+  Loop.Vouched = Loop.Simd && Unit.Options.TrustsMaps;
 }
 
 void FunctionLowering::returnStatement(const clang::ReturnStmt *S) {
@@ -288,6 +289,7 @@ void FunctionLowering::map(const Marked &M) {
   Block Body = block(M.Body);
   Stmt &S = B.emit(Stmt::Map, Count);
   S.Var = Index;
+  S.Vouched = Unit.Options.TrustsMaps;
   S.Bodies.push_back(std::move(Body));
 }
 

@@ -1,4 +1,5 @@
 #include "offloadcc/Transforms/Settings.h"
+#include "Iterations.h"
 #include "Nests.h"
 #include "offloadcc/IR/Schedule.h"
 #include "offloadcc/IR/Walk.h"
@@ -9,6 +10,7 @@ using namespace llvm;
 namespace offloadcc {
 
 static bool isSetting(const Expr *E) { return E->Is == Intrinsic::Setting; }
+static bool isVouching(const Expr *E) { return E->Is == Intrinsic::Independent; }
 
 /// The string literal that E points to, without its spaces.
 static std::string settingName(const Expr *E) {
@@ -23,20 +25,27 @@ static std::string settingName(const Expr *E) {
   return Name;
 }
 
-static void takeFrom(Block &Body, Schedule &Into) {
+/// Removes from the top level of Body the calls that `Take` accepts.
+static void takeFrom(Block &Body, ExprPredicate Take) {
   erase_if(Body, [&](Stmt &S) {
-    if (S.K == Stmt::Scope && anyExpr(S, isSetting)) {
-      takeFrom(S.Bodies[0], Into);
-      return S.Bodies[0].empty();
-    }
-    if (S.K != Stmt::Evaluate || !isSetting(S.operand(0)) ||
-        S.operand(0)->Operands.size() != 2)
-      return false;
-    std::optional<int64_t> Value = S.operand(0)->operand(1)->asInt();
+    if (S.K != Stmt::Scope || S.Bodies[0].empty())
+      return S.K == Stmt::Evaluate && Take(S.operand(0));
+    takeFrom(S.Bodies[0], Take);
+    return S.Bodies[0].empty();
+  });
+}
+
+static void takeSchedule(Stmt &Map) {
+  Schedule Settings;
+  takeFrom(Map.Bodies[0], [&](const Expr *E) {
+    std::optional<int64_t> Value = isSetting(E) && E->Operands.size() == 2
+                                       ? E->operand(1)->asInt()
+                                       : std::nullopt;
     if (Value)
-      Into[settingName(S.operand(0)->operand(0))] = *Value;
+      Settings[settingName(E->operand(0))] = *Value;
     return Value.has_value();
   });
+  Map.Text = printSchedule(Settings);
 }
 
 static void shareInNest(Stmt &Map) {
@@ -44,27 +53,39 @@ static void shareInNest(Stmt &Map) {
   Schedule All;
   for (const Stmt *Level : Levels)
     All.merge(parseSchedule(Level->Text).value_or(Schedule()));
+  bool Vouched = any_of(Levels, [](const Stmt *S) { return S->Vouched; });
   for (Stmt *Level : Levels) {
+    Level->Vouched = Vouched;
     Schedule Own = parseSchedule(Level->Text).value_or(Schedule());
     Own.insert(All.begin(), All.end());
     Level->Text = printSchedule(Own);
   }
 }
 
-void takeSettings(Module &M, Report &Out) {
+void takeSettings(Module &M, bool SeesLoops, Report &Out) {
+  Builder B(M);
   Findings Found;
   for (Function *F : reachableFunctions(M.Roots)) {
-    if (!anyExpr(F->Body, isSetting))
+    if (!anyExpr(F->Body, isSetting) && !anyExpr(F->Body, isVouching))
       continue;
     updateEachStmt(F->Body, [&](Stmt &S) {
-      if (S.K == Stmt::Map) {
-        Schedule Settings;
-        takeFrom(S.Bodies[0], Settings);
-        S.Text = printSchedule(Settings);
-      } else if (any_of(S.Operands,
-                        [](const Expr *E) { return anyExpr(E, isSetting); })) {
-        Found[F].emplace_back(Diag::MisplacedSetting, S.Loc);
-      }
+      if (S.K == Stmt::Map)
+        takeSchedule(S);
+      if (isParallel(S))
+        takeFrom(S.Bodies[0], [&](const Expr *E) {
+          S.Vouched |= isVouching(E);
+          return isVouching(E);
+        });
+    });
+    expand(B, F->Body, [&](Stmt S) {
+      if (!SeesLoops && S.K == Stmt::Evaluate && isVouching(S.operand(0)))
+        return;
+      for (const Expr *E : S.Operands)
+        if (anyExpr(E, isSetting))
+          Found[F].emplace_back(Diag::MisplacedSetting, S.Loc);
+        else if (anyExpr(E, isVouching))
+          Found[F].emplace_back(Diag::MisplacedVouching, S.Loc);
+      B.emit(std::move(S));
     });
     updateEachStmt(F->Body, [](Stmt &S) {
       if (S.K == Stmt::Map)
