@@ -12,8 +12,7 @@ static void noteFeatures(const Expr *Whole, Location Loc, FeatureUses &Uses) {
       Note("fp64");
     if (E->Ty->isFloat() && E->Ty->Bits == 16)
       Note("fp16");
-    if (E->Ty->Bits == 64 &&
-        (E->K == Op::AtomicAdd || E->Is == Intrinsic::AtomicAdd))
+    if (E->Ty->Bits == 64 && E->K == Op::AtomicAdd)
       Note("atomic64");
   });
 }

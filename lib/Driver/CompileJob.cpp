@@ -26,7 +26,7 @@ public:
     bool OnlyChecks = Kind == clang::frontend::ParseSyntaxOnly;
     FrontendOptions Wanted{.Prelude = Tools.Headers + "/offloadcc/language.h",
                            .SimdMacros = Given.SimdMacros,
-.TrustsMaps = Given.TrustsMaps,
+                           .TrustsMaps = Given.TrustsMaps,
                            .SkipObject = Given.emitsText() || OnlyChecks};
     Wanted.OnlyHostContext = Given.SerialContext;
     OpenEntries Open;

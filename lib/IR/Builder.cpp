@@ -222,6 +222,14 @@ const Expr *Builder::call(Function *Callee, Exprs Arguments) {
   return add(*this, std::move(E));
 }
 
+const Expr *Builder::atomic(Combining How, const Expr *Pointer,
+                            const Expr *Value) {
+  Expr E = node(Op::AtomicAdd, Value->Ty, {Pointer, Value});
+  E.Combines = How;
+  E.Loc = Loc;
+  return add(*this, std::move(E));
+}
+
 const Expr *Builder::named(Op K, const Twine &Name, const Type *Ty,
                            Exprs Arguments) {
   Expr E = node(K, Ty, Arguments);

@@ -242,6 +242,17 @@ private:
     return Negative ? -Value : Value;
   }
 
+  Combining combining(const Tree &T) {
+    Combining How;
+    How.By = StringSwitch<Combiner>(string(T, "by"))
+#define COMBINER(Id, Word, Spelling) .Case(Word, Combiner::Id)
+#include "offloadcc/IR/Combiners.def"
+                 .Default(Combiner::None);
+#define COMBINING_FLAG(Member, Word) How.Member = T.attribute(Word);
+#include "offloadcc/IR/Flags.def"
+    return How;
+  }
+
   const Expr *expr(const Tree &T) {
     if (hasSigil(T, '%')) {
       Variable *V = lookup(Variables, T);
@@ -261,6 +272,8 @@ private:
     E.Ty = type(T.Items[1]);
     E.Member = number(T, "member");
     E.Volatile = T.attribute("volatile");
+    if (E.K == Op::AtomicAdd && T.attribute("by"))
+      E.Combines = combining(T);
     E.Loc = location(T);
     if (E.K == Op::Int || E.K == Op::Float) {
       E.Bits = literal(item(T, 2), E.Ty);
@@ -313,10 +326,7 @@ private:
     if (T.attribute("why"))
       S.Why = M.save(string(T, "why"));
     if (S.K == Stmt::Reduce)
-      S.Reduces.By = StringSwitch<Combiner>(string(T, "by"))
-#define COMBINER(Id, Word, Spelling) .Case(Word, Combiner::Id)
-#include "offloadcc/IR/Combiners.def"
-                         .Default(Combiner::None);
+      S.Reduces = combining(T);
     S.Loc = location(T);
     for (const Tree &Item : drop_begin(T.Items))
       if (Item.K == Tree::String)

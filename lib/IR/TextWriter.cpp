@@ -120,10 +120,8 @@ private:
     } else if (T->isRecord()) {
       Records.insert(T);
       Out << '$' << RecordNames(T, T->Name);
-    } else if (T->isVoid() || T->isBool()) {
-      Out << (T->isVoid() ? "void" : "bool");
     } else {
-      Out << (T->isFloat() ? 'f' : T->Signed ? 'i' : 'u') << T->Bits;
+      Out << shortName(T);
     }
   }
 
@@ -140,6 +138,12 @@ private:
       Out << ')';
     }
     Out << ")\n";
+  }
+
+  void combining(const Combining &How) {
+    attribute("by", wordOf(How.By));
+#define COMBINING_FLAG(Member, Word) flag(How.Member, Word);
+#include "offloadcc/IR/Flags.def"
   }
 
   void expr(const Expr *E) {
@@ -161,6 +165,8 @@ private:
       string(E->Name);
     attribute("member", E->Member);
     flag(E->Volatile, "volatile");
+    if (E->Combines.By != Combiner::Add)
+      combining(E->Combines);
     for (const Expr *Operand : E->Operands)
       expr(Operand);
     location(E->Loc);
@@ -206,10 +212,7 @@ private:
       flag(S.Runs == Verdict::Parallel, "parallel");
       flag(S.Runs == Verdict::InOrder, "in-order");
       attribute("why", S.Why);
-#define COMBINER(Id, Word, Spelling)                                           \
-  if (S.Reduces.By == Combiner::Id)                                            \
-    attribute("by", Word);
-#include "offloadcc/IR/Combiners.def"
+      combining(S.Reduces);
 #define STMT_FLAG(Member, Word) flag(S.Member, Word);
 #include "offloadcc/IR/Flags.def"
       location(S.Loc);

@@ -6,6 +6,15 @@ using namespace llvm;
 
 namespace offloadcc {
 
+std::string shortName(const Type *Scalar) {
+  if (Scalar->isVoid() || Scalar->isBool())
+    return Scalar->isVoid() ? "void" : "bool";
+  return (Scalar->isFloat() ? "f"
+          : Scalar->Signed  ? "i"
+                            : "u") +
+         std::to_string(Scalar->Bits);
+}
+
 StringRef spaceName(Space S) {
   static constexpr StringLiteral Names[] = {
       "unknown", "local", "outer", "constant", "shared", "host", "tagged"};

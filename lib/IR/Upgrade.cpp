@@ -39,11 +39,11 @@ void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Function *> Functions) {
     }
     // Planning left only maps whose iterations share nothing, or that are for a
     // target that runs them in order anyway.
-      updateEachStmt(F->Body, [&](Stmt &S) {
-        if (IsPlanned && S.K == Stmt::Map)
-          S.Runs = Verdict::Parallel;
-        S.Vouched = S.Simd;
-      });
+    updateEachStmt(F->Body, [&](Stmt &S) {
+      if (IsPlanned && S.K == Stmt::Map)
+        S.Runs = Verdict::Parallel;
+      S.Vouched = S.Simd;
+    });
   }
 }
 

@@ -29,6 +29,16 @@ bool fitsAggregate(const Expr *E) {
   });
 }
 
+bool isAtomicOn(Combiner By, const Type *Ty) {
+  using enum Combining::Operator;
+  if (Ty->isFloat() ? Ty->Bits != 32 && Ty->Bits != 64
+                    : (!Ty->isInt() && !Ty->isBool()) || Ty->Bits > 64)
+    return false;
+  return is_contained({Mul, Min, Max, All, Any}, By) ||
+         (By == Add && !Ty->isBool()) ||
+         (is_contained({And, Or, Xor}, By) && !Ty->isFloat());
+}
+
 bool wellTyped(const Expr *E) {
   const Type *Ty = E->Ty;
   const Type *First = E->Operands.empty() ? nullptr : E->operand(0)->Ty;
@@ -79,7 +89,8 @@ bool wellTyped(const Expr *E) {
   case Op::Math:
     return First && E->Math != MathFunction::None;
   case Op::AtomicAdd:
-    return First->isPointer() && alike(First->Element, Ty) && alike(Last, Ty);
+    return First->isPointer() && alike(First->Element, Ty) && alike(Last, Ty) &&
+           isAtomicOn(E->Combines.By, Ty);
   case Op::Text:
   case Op::Zero:
   case Op::Native:

@@ -73,6 +73,7 @@ bool sameExpr(const Expr *A, const Expr *B) {
   return A->K == B->K && A->Ty == B->Ty && A->Var == B->Var &&
          A->Object == B->Object && A->Callee == B->Callee &&
          A->Member == B->Member && A->Name == B->Name && A->Bits == B->Bits &&
+         A->Combines == B->Combines &&
          llvm::equal(A->Operands, B->Operands, sameExpr);
 }
 

@@ -41,6 +41,8 @@ public:
   const Expr *negation(const Expr *Condition);
   const Expr *select(const Expr *Condition, const Expr *Then, const Expr *Else);
   const Expr *call(Function *Callee, Exprs Arguments);
+  /// `*Pointer = *Pointer op Value` in one step, which gives the old value.
+  const Expr *atomic(Combining How, const Expr *Pointer, const Expr *Value);
   /// One of the kinds that have a name.
   const Expr *named(Op K, const llvm::Twine &Name, const Type *Ty,
                     Exprs Arguments = {});

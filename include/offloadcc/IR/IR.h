@@ -84,12 +84,39 @@ struct NodeInfo {
 
 inline bool hasTrait(Op K, NodeInfo::Trait T);
 
+/// How a reduction or an atomic update combines two values.
+struct Combining {
+  enum Operator : uint8_t {
+    None,
+#define COMBINER(Id, Word, Spelling) Id,
+#include "offloadcc/IR/Combiners.def"
+  };
+  Operator By = None;
+  /// Of a minimum or maximum: an old value of NaN stays.
+  bool KeepsNaN = false;
+  /// Of a minimum or maximum: a new value of NaN replaces the old one.
+  bool TakesNaN = false;
+
+  bool operator==(const Combining &) const = default;
+};
+using Combiner = Combining::Operator;
+
+inline llvm::StringRef wordOf(Combiner By) {
+  static constexpr llvm::StringLiteral All[] = {
+      "",
+#define COMBINER(Id, Word, Spelling) Word,
+#include "offloadcc/IR/Combiners.def"
+  };
+  return All[By];
+}
+
 /// Expressions never change, and may be shared within one function.
 struct Expr {
   Op K = Op::Zero;
   bool Volatile = false;                  ///< Of a Deref.
   Intrinsic Is = Intrinsic::None;         ///< Of a Native or a NativeValue.
   MathFunction Math = MathFunction::None; ///< Of a Math.
+  Combining Combines = {Combiner::Add};   ///< Of an AtomicAdd.
   const Type *Ty = nullptr;
   llvm::SmallVector<const Expr *, 2> Operands;
   Variable *Var = nullptr;
@@ -118,23 +145,6 @@ struct Expr {
   llvm::APFloat asFloat() const;
 };
 const llvm::fltSemantics &semanticsOf(const Type *Float);
-
-/// How a reduction combines two values.
-struct Combining {
-  enum Operator : uint8_t {
-    None,
-#define COMBINER(Id, Word, Spelling) Id,
-#include "offloadcc/IR/Combiners.def"
-  };
-  Operator By = None;
-  /// Of a minimum or maximum: an old value of NaN stays.
-  bool KeepsNaN = false;
-  /// Of a minimum or maximum: a new value of NaN replaces the old one.
-  bool TakesNaN = false;
-
-  bool operator==(const Combining &) const = default;
-};
-using Combiner = Combining::Operator;
 
 /// What has been decided of a map.
 enum class Verdict : uint8_t {

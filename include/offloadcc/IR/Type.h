@@ -113,6 +113,9 @@ struct Type {
   }
 };
 
+/// As in `void`, `bool`, `u8` and `f64`.
+std::string shortName(const Type *Scalar);
+
 class TypeTable {
 public:
   const Type *voidType() { return intern(Type()); }

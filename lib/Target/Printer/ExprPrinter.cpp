@@ -248,6 +248,21 @@ ExprPrinter::Printed ExprPrinter::libraryCall(const Expr *E, StringRef Name) {
   return {Name.str() + "(" + list(E->Operands) + ")", Postfix};
 }
 
+ExprPrinter::Printed ExprPrinter::atomic(const Expr *E) {
+  const Combining &How = E->Combines;
+  Space In = E->operand(0)->Ty->In;
+  // Only code for a CPU has no spaces.
+  if (How.By == Combiner::Add && In == Space::Unknown)
+    return libraryCall(E, "offloadcc_atomic_add");
+  Types.Support.insert("device/atomics.h");
+  return {formatv("offloadcc_atomic_{0}{1}({2}, OFFLOADCC_{3}{4}{5})",
+                  shortName(E->Ty), In == Space::Shared ? "_shared" : "",
+                  list(E->Operands), wordOf(How.By).upper(),
+                  How.KeepsNaN ? " | OFFLOADCC_KEEPS_NAN" : "",
+                  How.TakesNaN ? " | OFFLOADCC_TAKES_NAN" : ""),
+          Postfix};
+}
+
 /// Braces do not hide their commas from a macro.
 std::string ExprPrinter::argument(const Expr *E) {
   bool HasBraces =
@@ -335,7 +350,7 @@ ExprPrinter::Printed ExprPrinter::print(const Expr *E) {
                ? E->Name.str()
                : mathNameInC(E->Name, E->Ty->isFloat() ? E->Ty : First->Ty));
   case Op::AtomicAdd:
-    return libraryCall(E, "offloadcc_atomic_add");
+    return atomic(E);
   case Op::Native:
   case Op::NativeValue:
     for (StringRef Header : split(infoOf(E->Is).Support, ' '))

@@ -62,6 +62,7 @@ private:
   Printed addressOf(const Expr *E);
   Printed cast(const Expr *E);
   Printed binary(const Expr *E);
+  Printed atomic(const Expr *E);
   Printed libraryCall(const Expr *E, llvm::StringRef Name);
   bool wraps(const Expr *E) const;
 

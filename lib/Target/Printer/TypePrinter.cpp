@@ -65,11 +65,7 @@ std::string TypePrinter::name(const Type *T) {
     return layout(T).Name;
   case Type::Vector: {
     const Type *Lane = T->Element;
-    std::string Name = formatv("{0}{1}x{2}",
-                               Lane->isFloat() ? 'f'
-                               : Lane->Signed  ? 'i'
-                                               : 'u',
-                               Lane->Bits, T->Count);
+    std::string Name = formatv("{0}x{1}", shortName(Lane), T->Count);
     Support.insert(infoOf(Intrinsic::Splat).Support);
     if (Vectors.insert(Name).second)
       Declarations += formatv("typedef OFFLOADCC_VECTOR({0}, {1}) {2};\n",

@@ -219,12 +219,13 @@ const Expr *Widener::atomicAdd(const Expr *E) {
   const Expr *Amounts = B.hold("amounts", lanes(E->operand(1)));
   const Expr *Old = B.hold("old", B.zero(Amounts->Ty));
   forEachLane(/*ActiveOnly=*/true, [&](const Expr *Lane) {
-    B.assign(B.index(Old, Lane), B.remake(E, E->Ty->Plain,
-                                          {B.cast(B.index(Pointers, Lane),
-                                                  E->operand(0)->Ty->Plain),
-                                           B.index(Amounts, Lane)}));
+    const Expr *Own =
+        B.remake(E, E->Ty->Plain,
+                 {B.cast(B.index(Pointers, Lane), E->operand(0)->Ty->Plain),
+                  B.cast(B.index(Amounts, Lane), E->Ty->Plain)});
+    B.assign(B.index(Old, Lane), B.cast(Own, Old->Ty->Element));
   });
-  return Old;
+  return E->Ty->isBool() ? B.make(Op::Negate, Old->Ty, Old) : Old;
 }
 
 } // namespace offloadcc

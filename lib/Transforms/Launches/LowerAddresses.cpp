@@ -1,3 +1,4 @@
+#include "../Sharing/Partials.h"
 #include "Kernels.h"
 #include "offloadcc/Transforms/Passes.h"
 #include <map>
@@ -130,9 +131,9 @@ private:
     return B.call(F, Arguments);
   }
 
-  /// A load, store or atomic addition of type Ty at a tagged address.
+  /// A load, store or atomic update of type Ty at a tagged address.
   const Expr *access(StringRef Kind, const Type *Ty, const Expr *Address,
-                     const Expr *Value) {
+                     const Expr *Value, Combining How = {}) {
     SmallVector<const Expr *> Arguments = {Address};
     if (Value)
       Arguments.push_back(Value);
@@ -146,7 +147,7 @@ private:
               B.assign(B.deref(Pointer),
                        convert(Given[1], Types.pointee(Pointer->Ty)));
             B.emit(Stmt::Return, Stores  ? Builder::Exprs()
-                                 : Value ? atomicAdd(Pointer, Given[1])
+                                 : Value ? atomic(How, Pointer, Given[1])
                                          : convert(B.deref(Pointer), Ty));
           };
           const Expr *Tag = B.binary(Op::Shr, Given[0], word(TagShift));
@@ -158,31 +159,26 @@ private:
         });
   }
 
-  const Expr *atomicAdd(const Expr *Pointer, const Expr *Amount) {
-    const Type *Ty = Amount->Ty;
+  const Expr *atomic(Combining How, const Expr *Pointer, const Expr *Value) {
+    const Type *Ty = Value->Ty;
     Space In = Pointer->Ty->In;
+    StringRef Name =
+        B.M.save((wordOf(How.By) + (How.KeepsNaN ? "_keeping_nan" : "") +
+                  (How.TakesNaN ? "_taking_nan" : "") +
+                  (In == Space::Tagged ? "_atomically" : "_privately"))
+                     .str());
     if (In == Space::Tagged)
-      return access("add_atomically", Ty, B.cast(Pointer, Word), Amount);
+      return access(Name, Ty, B.cast(Pointer, Word), Value, How);
     if (In == Space::Private)
-      return helper("add_privately", Ty, {Pointer, Amount}, false,
-                    [&](Builder::Exprs Given) {
-                      const Expr *Old = B.hold("old", B.deref(Given[0]));
-                      const Type *Promoted = Ty->Size < 4 ? Types.i32() : Ty;
-                      B.assign(B.deref(Given[0]),
-                               B.cast(B.binary(Op::Add, B.cast(Old, Promoted),
-                                               B.cast(Given[1], Promoted)),
-                                      Ty));
-                      B.emit(Stmt::Return, Old);
-                    });
-    const Type *Raw = Ty->isFloat() ? Ty : Types.intType(Ty->Bits, false);
-    Pointer = real(Pointer);
-    return B.cast(
-        B.intrinsic(Intrinsic::AtomicAdd, Raw,
-                    {B.cast(Pointer, Types.pointer(Raw, Pointer->Ty->In)),
-                     B.cast(Amount, Raw)},
-                    (Ty->isFloat() ? "f" : "u") + Twine(Ty->Bits) +
-                        (In == Space::Shared ? "_shared" : "")),
-        Ty);
+      return helper(
+          Name, Ty, {Pointer, Value}, false, [&](Builder::Exprs Given) {
+            const Expr *Old = B.hold("old", B.deref(Given[0]));
+            B.assign(B.deref(Given[0]), combined(B, How, Old, Given[1]));
+            B.emit(Stmt::Return, Old);
+          });
+    const Type *Real =
+        Types.pointer(Ty, In == Space::Shared ? In : Space::Outer);
+    return B.atomic(How, B.cast(real(Pointer), Real), Value);
   }
 
   const Expr *real(const Expr *Value) {
@@ -336,7 +332,7 @@ private:
     if (E->K == Op::Convert)
       return convert(Operands[0], E->Ty);
     if (E->K == Op::AtomicAdd)
-      return atomicAdd(Operands[0], Operands[1]);
+      return atomic(E->Combines, Operands[0], Operands[1]);
     if (E->K == Op::AddressOf && Operands[0]->K == Op::Deref)
       return Operands[0]->operand(0);
     if (E->K == Op::Cast && First->Ty->isLocalPointer() && E->Ty->isInt())

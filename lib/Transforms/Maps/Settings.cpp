@@ -10,7 +10,9 @@ using namespace llvm;
 namespace offloadcc {
 
 static bool isSetting(const Expr *E) { return E->Is == Intrinsic::Setting; }
-static bool isVouching(const Expr *E) { return E->Is == Intrinsic::Independent; }
+static bool isVouching(const Expr *E) {
+  return E->Is == Intrinsic::Independent;
+}
 
 /// The string literal that E points to, without its spaces.
 static std::string settingName(const Expr *E) {

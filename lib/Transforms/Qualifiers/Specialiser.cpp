@@ -229,7 +229,7 @@ const Expr *Specialiser::expr(const Expr *E) {
 void Specialiser::stmt(const Stmt &S) {
   Stmt New{.K = S.K,
            .Simd = S.Simd,
-.Vouched = S.Vouched,
+           .Vouched = S.Vouched,
            .Runs = S.Runs,
            .Loc = S.Loc,
            .Callee = S.Callee,

@@ -118,8 +118,8 @@ static const Expr *arithmetic(Builder &B, Op K, const Expr *Old,
   return B.cast(B.binary(K, B.cast(Old, In), B.cast(New, In)), Ty);
 }
 
-static const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
-                            const Expr *New) {
+const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
+                     const Expr *New) {
   const Type *Ty = Old->Ty, *Bool = B.Types.boolType();
   bool Larger = Is.By == Combiner::Max;
   switch (Is.By) {

@@ -8,6 +8,8 @@
 
 namespace offloadcc {
 
+const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
+                     const Expr *New);
 const Expr *identityOf(Builder &B, const Stmt &Clause);
 /// A name for a place's copy that none of `Fields` has.
 std::string fieldName(const Expr *Place, llvm::ArrayRef<Field> Fields);

@@ -29,22 +29,29 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
 
 #define offloadcc_add32(pointer, amount) atomicAdd(pointer, amount)
 #define offloadcc_swap32(pointer, old, next) atomicCAS(pointer, old, next)
-#define offloadcc_add64(pointer, amount)                                       \
-  atomicAdd((unsigned long long *)(pointer), (unsigned long long)(amount))
 #define offloadcc_swap64(pointer, old, next)                                   \
   atomicCAS((unsigned long long *)(pointer), (unsigned long long)(old),        \
             (unsigned long long)(next))
 #define OFFLOADCC_ATOMIC_DOUBLE
+#define OFFLOADCC_LONG long long
+#define OFFLOADCC_NATIVE32                                                     \
+  OFFLOADCC_TRY(ADD, atomicAdd, bits)                                          \
+  OFFLOADCC_TRY(AND, atomicAnd, bits)                                          \
+  OFFLOADCC_TRY(OR, atomicOr, bits)                                            \
+  OFFLOADCC_TRY(XOR, atomicXor, bits)                                          \
+  OFFLOADCC_TRY(MIN, atomicMin, own)                                           \
+  OFFLOADCC_TRY(MAX, atomicMax, own)
+#define OFFLOADCC_NATIVE64 OFFLOADCC_NATIVE32
 
 /* The hardware's atomic addition of floats flushes subnormal numbers to zero.
  * With an amount of this size, that can change no result. Cards before Pascal
  * cannot add doubles. */
 #if __CUDA_ARCH__ >= 600
-#define OFFLOADCC_TRY_NATIVE_ADD(target, amount)                               \
-  if (sizeof(amount) == 8 || amount >= 0x1p-100f || amount <= -0x1p-100f)      \
-  return atomicAdd(target, amount)
+#define OFFLOADCC_NATIVE_REAL                                                  \
+  if (sizeof value == 8 || value >= 0x1p-100f || value <= -0x1p-100f)          \
+    OFFLOADCC_TRY(ADD, atomicAdd, own)
 #else
-#define OFFLOADCC_TRY_NATIVE_ADD(target, amount)
+#define OFFLOADCC_NATIVE_REAL
 #endif
 
 /* The data at an offset into the arena. Zero stands for null. */

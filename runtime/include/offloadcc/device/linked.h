@@ -23,11 +23,7 @@ static __thread int64_t offloadcc_this_thread, offloadcc_all_threads = 1;
        .to)
 
 #define offloadcc_add32 __sync_fetch_and_add
-#define offloadcc_add64 __sync_fetch_and_add
 #define offloadcc_swap32 __sync_val_compare_and_swap
-#define offloadcc_swap64 __sync_val_compare_and_swap
-#define OFFLOADCC_ATOMIC_DOUBLE
-#define OFFLOADCC_TRY_NATIVE_ADD(target, amount)
 
 /* The data at an offset into the arena. Zero stands for null. */
 #define offloadcc_at(arena, offset) ((offset) ? (arena) + (offset) : 0)

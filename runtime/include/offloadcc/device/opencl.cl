@@ -55,15 +55,34 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 
 #define offloadcc_add32(pointer, amount) atomic_add(pointer, amount)
 #define offloadcc_swap32(pointer, old, next) atomic_cmpxchg(pointer, old, next)
+#define OFFLOADCC_NATIVE32                                                     \
+  OFFLOADCC_TRY(ADD, atomic_add, bits)                                         \
+  OFFLOADCC_TRY(AND, atomic_and, bits)                                         \
+  OFFLOADCC_TRY(OR, atomic_or, bits)                                           \
+  OFFLOADCC_TRY(XOR, atomic_xor, bits)                                         \
+  OFFLOADCC_TRY(MIN, atomic_min, own)                                          \
+  OFFLOADCC_TRY(MAX, atomic_max, own)
+#define OFFLOADCC_NATIVE_REAL
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#define offloadcc_add64(pointer, amount) atom_add(pointer, amount)
+#define OFFLOADCC_LONG long
 #define offloadcc_swap64(pointer, old, next) atom_cmpxchg(pointer, old, next)
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#define OFFLOADCC_NATIVE64                                                     \
+  OFFLOADCC_TRY(ADD, atom_add, bits)                                           \
+  OFFLOADCC_TRY(AND, atom_and, bits)                                           \
+  OFFLOADCC_TRY(OR, atom_or, bits)                                             \
+  OFFLOADCC_TRY(XOR, atom_xor, bits)                                           \
+  OFFLOADCC_TRY(MIN, atom_min, own)                                            \
+  OFFLOADCC_TRY(MAX, atom_max, own)
+#else
+#define OFFLOADCC_NATIVE64 OFFLOADCC_TRY(ADD, atom_add, bits)
+#endif
 #ifdef cl_khr_fp64
 #define OFFLOADCC_ATOMIC_DOUBLE
 #endif
 #endif
-#define OFFLOADCC_TRY_NATIVE_ADD(target, amount)
 
 /* The data at an offset into the arena. Zero stands for null. */
 #define offloadcc_at(arena, offset) ((offset) ? (arena) + (offset) : 0)

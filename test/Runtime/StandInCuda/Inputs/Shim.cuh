@@ -48,8 +48,15 @@ inline void __trap() { __builtin_trap(); }
     *at = result;                                                              \
     return old;                                                                \
   }
+#define __STANDIN_EXTREMES(type)                                               \
+  __STANDIN_EXCHANGE(atomicMin, type, value < old ? value : old)               \
+  __STANDIN_EXCHANGE(atomicMax, type, value > old ? value : old)
 #define __STANDIN_ATOMICS(type)                                                \
   __STANDIN_EXCHANGE(atomicAdd, type, old + value)                             \
+  __STANDIN_EXCHANGE(atomicAnd, type, old & value)                             \
+  __STANDIN_EXCHANGE(atomicOr, type, old | value)                              \
+  __STANDIN_EXCHANGE(atomicXor, type, old ^ value)                             \
+  __STANDIN_EXTREMES(type)                                                     \
   __STANDIN_EXCHANGE(atomicExch, type, value)                                  \
   inline type atomicCAS(type *at, type expected, type value) {                 \
     return *at == expected ? atomicExch(at, value) : *at;                      \
@@ -57,6 +64,7 @@ inline void __trap() { __builtin_trap(); }
 __STANDIN_ATOMICS(int)
 __STANDIN_ATOMICS(unsigned)
 __STANDIN_ATOMICS(unsigned long long)
+__STANDIN_EXTREMES(long long)
 __STANDIN_EXCHANGE(atomicAdd, float, old + value)
 __STANDIN_EXCHANGE(atomicAdd, double, old + value)
 
