@@ -1,4 +1,3 @@
-#include "AdmitCallees.h"
 #include "BuildImages.h"
 #include "offloadcc/IR/Text.h"
 #include "llvm/ADT/BitVector.h"

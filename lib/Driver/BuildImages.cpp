@@ -1,6 +1,4 @@
 #include "BuildImages.h"
-#include "CompileAhead.h"
-#include "SplitImages.h"
 #include "offloadcc/Analysis/Layouts.h"
 #include "offloadcc/IR/Text.h"
 

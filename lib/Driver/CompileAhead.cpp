@@ -1,5 +1,4 @@
-#include "CompileAhead.h"
-#include "CompileOpenCL.h"
+#include "BuildImages.h"
 #include "Error.h"
 #include "cuda/CudaCompiler.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
-#include "CompileJob.h"
 #include "BuildImages.h"
 #include "BuildObject.h"
+#include "Jobs.h"
 #include "StoreForLinking.h"
 #include "offloadcc/IR/Text.h"
 #include "offloadcc/Link/Glue.h"

@@ -1,4 +1,4 @@
-#include "CompileOpenCL.h"
+#include "BuildImages.h"
 #include "offloadcc/System/Installation.h"
 #include "offloadcc/System/OutputFiles.h"
 #include "offloadcc/System/TemporaryFiles.h"

@@ -1,5 +1,5 @@
 #include "offloadcc/Driver/Driver.h"
-#include "PlanJobs.h"
+#include "Jobs.h"
 #include "RuntimeChoice.h"
 #include "offloadcc/Link/Images.h"
 #include "offloadcc/System/OutputFiles.h"

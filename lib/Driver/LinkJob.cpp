@@ -1,9 +1,9 @@
 // Each file's open entries become one more object. It is built with that file's
 // options, from the entries and all that they reach in the program.
 
-#include "LinkJob.h"
-#include "AdmitCallees.h"
+#include "BuildImages.h"
 #include "BuildObject.h"
+#include "Jobs.h"
 #include "offloadcc/Link/Merge.h"
 #include "offloadcc/System/TemporaryFiles.h"
 #include "llvm/Support/Path.h"

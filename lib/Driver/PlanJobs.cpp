@@ -1,5 +1,4 @@
-#include "PlanJobs.h"
-#include "RunJobs.h"
+#include "Jobs.h"
 #include "offloadcc/System/Installation.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"

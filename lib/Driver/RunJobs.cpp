@@ -1,6 +1,4 @@
-#include "RunJobs.h"
-#include "CompileJob.h"
-#include "LinkJob.h"
+#include "Jobs.h"
 #include "RuntimeChoice.h"
 #include "offloadcc/Link/TargetLibraries.h"
 #include "offloadcc/System/OutputFiles.h"

@@ -1,5 +1,4 @@
 #include "RuntimeChoice.h"
-#include "SharedDependencies.h"
 #include "offloadcc/System/Installation.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/IRObjectFile.h"

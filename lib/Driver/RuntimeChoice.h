@@ -17,6 +17,10 @@ std::vector<std::string> linkFlags(const Options &Given);
 /// user's inputs and come before the C library.
 size_t beforeCLibrary(llvm::ArrayRef<const char *> Arguments);
 
+/// The paths of what the shared libraries of a link bring with them, at any
+/// depth. That of a library which cannot be found is empty.
+std::vector<std::string> findSharedDependencies(const LinkerInputs &Inputs);
+
 /// Takes the linker's arguments and the inputs that they name. Returns them
 /// with the runtime that the inputs' symbols ask for, if any, and so that one
 /// OpenMP runtime serves the whole program.

@@ -1,4 +1,4 @@
-#include "SharedDependencies.h"
+#include "RuntimeChoice.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,4 +1,4 @@
-#include "SplitImages.h"
+#include "BuildImages.h"
 #include "offloadcc/Analysis/Features.h"
 #include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/IR/Text.h"
