@@ -21,10 +21,6 @@ void legaliseForGpu(Module &M, const Target &T, const Abilities &Can,
                     const TargetOptions &Options, TargetCode &Code, Report &Out,
                     StringRef Pipeline) {
   PassRun Run{M, T, Options, Out, Can, std::move(Code)};
-  runPasses("check-requirements", Run);
-  if (none_of(M.Roots,
-              [](const Function *F) { return F->Role == Function::Host; }))
-    runPasses("plan-launches", Run);
   runPasses(Pipeline, Run);
   Code = std::move(Run.Code);
 }

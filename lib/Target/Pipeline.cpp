@@ -25,19 +25,20 @@ ArrayRef<Pipeline> allPipelines() {
 
       // Any device that has its own memory. IR is saved between these two.
       {"plan-launches", {"limit-constants", "lower-maps", "split-launches", "add-transfers",
-                         "prune-transfers"}},
+                         "prune-transfers"}, /*DoneIf=*/Constructs::Launch},
       {"lower-launches", {"contract", "dispatch-maps", "lower-prints", "duplicate",
                           "lower-addresses", "lower-failures", "pass-arena", "lower-transfers",
                           "settle-const"}},
+      {"any-device", {"check-requirements", "plan-launches", "lower-launches"}},
 
-      // These follow plan-launches.
-      {"opencl", {"keep-access-order", "lower-launches", "widen-floats", "drop-restricts",
-                  "spill-arguments", "disguise-bools", "add-kernels-without-stride",
-                  "guard-whole-groups", "join-tables", "settle-opencl-math"}},
-      {"cuda", {"lower-launches", "drop-restricts", "spill-arguments",
+      {"opencl", {"check-requirements", "plan-launches", "keep-access-order", "lower-launches",
+                  "widen-floats", "drop-restricts", "spill-arguments", "disguise-bools",
+                  "add-kernels-without-stride", "guard-whole-groups", "join-tables",
+                  "settle-opencl-math"}},
+      {"cuda", {"leave-odd-constants", "any-device", "drop-restricts", "spill-arguments",
                 "add-kernels-without-stride", "pass-pointers-directly", "keep-strides-rolled",
                 "separate-initialisers"}},
-      {"linked-c", {"lower-launches", "take-arguments-by-address"}},
+      {"linked-c", {"any-device", "take-arguments-by-address"}},
   };
   // clang-format on
   return All;
@@ -48,6 +49,8 @@ static Error run(StringRef Name, PassRun &Run, Constructs &Present) {
   auto IsIt = [&](const auto &Each) { return Each.Name == Name; };
   if (const auto *List = find_if(allPipelines(), IsIt);
       List != allPipelines().end()) {
+    if (Present.Bits & List->DoneIf)
+      return Error::success();
     for (StringRef Step : List->Steps)
       if (Error E = run(Step, Run, Present))
         return E;

@@ -9,12 +9,12 @@
 
 namespace offloadcc {
 
-/// Rules out the entries that need what the target lacks, splits the rest into
-/// host functions and kernels unless saved IR has them so, and runs the
-/// pipeline of that name, after which kernels can be printed.
+/// Runs the pipeline of that name, after which kernels can be printed. It rules
+/// out the entries that need what the target lacks, and splits the rest into
+/// host functions and kernels unless saved IR has them so.
 void legaliseForGpu(Module &M, const Target &T, const Abilities &Can,
                     const TargetOptions &Options, TargetCode &Code, Report &Out,
-                    llvm::StringRef Pipeline = "lower-launches");
+                    llvm::StringRef Pipeline = "any-device");
 
 /// Prints the kernels after the support code that they use, and leaves only the
 /// host functions as roots. Macros such as those of device/linked.h must come

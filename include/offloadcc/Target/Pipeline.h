@@ -34,6 +34,8 @@ llvm::ArrayRef<Pass> allPasses();
 struct Pipeline {
   llvm::StringRef Name;
   std::vector<llvm::StringRef> Steps;
+  /// Of `Constructs`: those by which saved IR shows that it has had this list.
+  uint32_t DoneIf = 0;
 };
 
 llvm::ArrayRef<Pipeline> allPipelines();

@@ -66,7 +66,6 @@ public:
     Code.Flags = {"--std=c++17", "-w"};
     if (!floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere)
       Code.Flags.emplace_back("--fmad=false");
-    runPasses("leave-odd-constants", M, *this, Options, Out);
     legaliseForGpu(M, *this,
                    {.LongDouble = false,
                     .VariableArrays = false,
