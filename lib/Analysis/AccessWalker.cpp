@@ -277,7 +277,7 @@ void AccessWalker::stmt(const Stmt &S, Statements Before) {
     Covers Earlier = Written;
     call(&S, *S.Callee, ArrayRef(Operands).drop_front());
     // Such a kernel may have no threads at all.
-    if (!S.Text.empty())
+    if (S.IndexesThreads)
       Written = std::move(Earlier);
     return;
   }

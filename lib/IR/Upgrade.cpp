@@ -43,6 +43,14 @@ void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Function *> Functions) {
       if (IsPlanned && S.K == Stmt::Map)
         S.Runs = Verdict::Parallel;
       S.Vouched = S.Simd;
+      if (S.K != Stmt::CopyIn && S.K != Stmt::CopyOut && S.K != Stmt::Launch)
+        return;
+      S.FollowsWritten = S.Text == "follow-written";
+      S.Follows = S.FollowsWritten || S.Text == "follow";
+      S.Overwritten = S.Text == "overwritten";
+      S.IndexesThreads = S.Text == "threads";
+      if (S.Follows || S.Overwritten || S.IndexesThreads)
+        S.Text.clear();
     });
   }
 }

@@ -294,10 +294,7 @@ private:
       return First == S.Var->Ty && S.operand(0)->isPlace();
     case Stmt::CopyIn:
     case Stmt::CopyOut:
-      if (!S.Text.empty() &&
-          (S.K == Stmt::CopyIn
-               ? S.Text != "follow" && S.Text != "follow-written"
-               : S.Text != "overwritten"))
+      if (!S.Text.empty() || (S.K == Stmt::CopyIn ? S.Overwritten : S.Follows))
         return false;
       [[fallthrough]];
     case Stmt::Allocate:

@@ -11,8 +11,9 @@ std::string variantSymbol(StringRef EntrySymbol, StringRef TargetName) {
 Function *makeVariant(Module &M, Function &Entry, StringRef TargetName) {
   Builder B(M);
   const Type *Address = M.Types.pointer(M.Types.voidType());
-  Variable *Region = B.variable(
-      "region", M.Types.pointer(M.Types.declareRecord("offloadcc_region")));
+  Type *Handle = M.Types.declareRecord("offloadcc_region");
+  Handle->Supplied = true;
+  Variable *Region = B.variable("region", M.Types.pointer(Handle));
   Variable *Given = B.variable("arguments", M.Types.pointer(Address));
   Function *Variant =
       B.function(Entry.Name, M.Types.voidType(), {Region, Given});

@@ -14,7 +14,7 @@ GPUKERN void differences(int64_t n, double *out, float *in) {
 }
 // ALL: (host @differences
 // ALL: (allocate "out" %out {{.*}}UNBOUNDED
-// ALL: (copy-in "follow-written" %out
+// ALL: (copy-in %out{{.*}} :follows :follows-written
 // ALL: (launch
 // ALL: (copy-out %in
 // ALL: (free %in
@@ -23,7 +23,7 @@ GPUKERN void differences(int64_t n, double *out, float *in) {
 // PRUNED-NOT: (copy-in %out
 // PRUNED: (copy-in %in (int i64 4)
 // PRUNED: (launch
-// PRUNED: (copy-out "overwritten" %out (int i64 0)
+// PRUNED: (copy-out %out (int i64 0){{.*}} :overwritten
 // PRUNED-NOT: (copy-out %in
 // PRUNED: (free %in
 

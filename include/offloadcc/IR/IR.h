@@ -170,6 +170,10 @@ struct Stmt {
   /// Between the vectoriser's two steps: not all lanes agree on this branch or
   /// jump, or this assignment must keep what inactive lanes hold.
   bool Masked = false;
+  /// Of a transfer; see Transfers.h.
+  bool Follows = false, FollowsWritten = false, Overwritten = false;
+  /// Of a launch: its kernel indexes its threads itself, and takes no count.
+  bool IndexesThreads = false;
   Verdict Runs = Verdict::None; ///< Of a map.
   Combining Reduces;            ///< Of a Reduce.
   Location Loc;

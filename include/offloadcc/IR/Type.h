@@ -84,6 +84,7 @@ struct Type {
   bool Union = false;
   bool Closure = false; ///< Its fields are what a lambda captures.
   bool Complex = false;
+  bool Supplied = false; ///< Support code declares it.
   bool Nameless = false; ///< The frontend has made up its name.
   bool HasPointers = false;
   const Type *Plain = nullptr; ///< The same type with no qualifier anywhere.

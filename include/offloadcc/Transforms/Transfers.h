@@ -4,14 +4,14 @@
 // and name a root: a pointer that it is given or peeks at, or a global's
 // address. Their bounds count bytes from there. The runtime cuts them down to
 // the allocation, for all of which OFFLOADCC_UNBOUNDED stands, and unites those
-// of roots that turn out to be aliases. A statement's text says more:
+// of roots that turn out to be aliases. The text of an Allocate is the root's
+// name. A copy has flags:
 //
-//   Allocate  The root's name.
-//   CopyIn    "follow": also all that pointers in those bytes lead to.
-//             "follow-written": that, and it is copied out too.
-//   CopyOut   "overwritten": the device is sure to write every byte. Otherwise
-//             only the bytes that change are stored on the host, and to tell
-//             which those are, the rest are copied in.
+//   Follows         In: also all that pointers in those bytes lead to.
+//   FollowsWritten  With that: it is copied out too.
+//   Overwritten     Out: the device is sure to write every byte. Otherwise only
+//                   the bytes that change are stored on the host, and to tell
+//                   which those are, the rest are copied in.
 
 #ifndef OFFLOADCC_TRANSFORMS_TRANSFERS_H
 #define OFFLOADCC_TRANSFORMS_TRANSFERS_H

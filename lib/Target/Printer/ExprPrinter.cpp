@@ -27,30 +27,15 @@ std::string quoted(StringRef Text) {
 }
 
 std::pair<StringRef, ExprPrinter::Precedence> ExprPrinter::operatorOf(Op K) {
-  static const std::map<Op, std::pair<StringRef, Precedence>> Table = {
-      {Op::Add, {"+", Additive}},
-      {Op::Sub, {"-", Additive}},
-      {Op::Mul, {"*", Multiplicative}},
-      {Op::Div, {"/", Multiplicative}},
-      {Op::Rem, {"%", Multiplicative}},
-      {Op::Shl, {"<<", Shift}},
-      {Op::Shr, {">>", Shift}},
-      {Op::And, {"&", BitAnd}},
-      {Op::Or, {"|", BitOr}},
-      {Op::Xor, {"^", BitXor}},
-      {Op::Eq, {"==", Equality}},
-      {Op::Ne, {"!=", Equality}},
-      {Op::Lt, {"<", Relational}},
-      {Op::Le, {"<=", Relational}},
-      {Op::Gt, {">", Relational}},
-      {Op::Ge, {">=", Relational}},
-      {Op::LogicalAnd, {"&&", LogicalAnd}},
-      {Op::LogicalOr, {"||", LogicalOr}}};
-  auto Found = Table.find(K);
-  if (Found == Table.end())
+  switch (K) {
+#define BINARY(Kind, Name, Traits, Symbol, Precedence)                         \
+  case Op::Kind:                                                               \
+    return {Symbol, Precedence};
+#include "offloadcc/IR/Nodes.def"
+  default:
     reportFatalInternalError(
         "an expression reached the printer that C does not have");
-  return Found->second;
+  }
 }
 
 bool ExprPrinter::wraps(const Expr *E) const {
@@ -235,8 +220,8 @@ ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
 }
 
 ExprPrinter::Printed ExprPrinter::libraryCall(const Expr *E, StringRef Name) {
-  if (D.Prototypes && !Name.starts_with("offloadcc_") &&
-      !Name.starts_with("__builtin_")) {
+  if (D.Prototypes && (E->K == Op::Math || (E->has(IntrinsicInfo::InSource) &&
+                                            E->Is != Intrinsic::Alloca))) {
     SmallVector<std::string> Parameters;
     for (const Expr *Operand : E->Operands)
       Parameters.push_back(Types.spell(Operand->Ty));

@@ -204,7 +204,7 @@ void StmtPrinter::launch(const Stmt &S) {
   SmallVector<std::string> Arguments;
   for (const Expr *Argument : drop_begin(S.Operands))
     Arguments.push_back(formatv("{{&{0}, sizeof {0}}", Exprs.value(Argument)));
-  bool Counted = S.Text.empty();
+  bool Counted = !S.IndexesThreads;
   line(formatv(
       "offloadcc_launch{0}({1}, {2}, {3}{4},", Counted ? "" : "_threads",
       Exprs.Spellings.at(F.Parameters[0]), quoted(S.Callee->Symbol),

@@ -33,8 +33,7 @@ TypePrinter::Layout &TypePrinter::layout(const Type *Record) {
   Layout &L = It->second;
   if (!New)
     return L;
-  // The runtime's header declares this one.
-  if (Record->Name == "offloadcc_region" && Record->Size == 0) {
+  if (Record->Supplied) {
     L = {.Name = Record->Name, .Defined = true};
     return L;
   }

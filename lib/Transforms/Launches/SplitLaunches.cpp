@@ -108,7 +108,7 @@ private:
       B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
     Stmt &S = B.emit(Stmt::Launch, Operands);
     S.Callee = Kernel;
-    S.Text = IndexesThreads ? "threads" : "";
+    S.IndexesThreads = IndexesThreads;
   }
 
   const Expr *fetchAnswer() {

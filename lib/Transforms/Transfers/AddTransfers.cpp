@@ -39,7 +39,11 @@ static void addTransfers(Builder &B, Function &F) {
     for (const Root &R : Roots) {
       B.emitText(Stmt::Allocate, R.Name, {R.Pointer, All, All});
       if (!IsFrame(R))
-        B.emitText(Stmt::CopyIn, "follow-written", {R.Pointer, All, All});
+        B.emit({.K = Stmt::CopyIn,
+                .Follows = true,
+                .FollowsWritten = true,
+                .Loc = B.Loc,
+                .Operands = {R.Pointer, All, All}});
     }
     // The copies out must not be passed by.
     if (!Rest.empty() && Rest.back().K == Stmt::Return)

@@ -4,7 +4,6 @@
 #include "offloadcc/IR/Walk.h"
 #include "offloadcc/Transforms/Transfers.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -114,14 +113,14 @@ private:
     } else if (S.K == Stmt::Allocate) {
       allocate(S);
     } else if (S.K != Stmt::Free && Numbers.contains(rootOf(S))) {
-      request(S, S.K == Stmt::CopyIn ? "copy_in" : "copy_out",
-              {number(Numbers[rootOf(S)]), S.operand(1), S.operand(2),
-               word(StringSwitch<StringRef>(S.Text)
-                        .Case("follow", "OFFLOADCC_COPY_FOLLOW")
-                        .Case("follow-written", "OFFLOADCC_COPY_FOLLOW | "
-                                                "OFFLOADCC_COPY_FOLLOW_WRITTEN")
-                        .Case("overwritten", "OFFLOADCC_COPY_OVERWRITTEN")
-                        .Default(""))});
+      request(
+          S, S.K == Stmt::CopyIn ? "copy_in" : "copy_out",
+          {number(Numbers[rootOf(S)]), S.operand(1), S.operand(2),
+           word(S.FollowsWritten
+                    ? "OFFLOADCC_COPY_FOLLOW | OFFLOADCC_COPY_FOLLOW_WRITTEN"
+                : S.Follows     ? "OFFLOADCC_COPY_FOLLOW"
+                : S.Overwritten ? "OFFLOADCC_COPY_OVERWRITTEN"
+                                : "")});
     }
   }
 

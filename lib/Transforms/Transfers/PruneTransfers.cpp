@@ -27,20 +27,19 @@ public:
       Footprint Use = footprint(S.operand(0));
       if (S.K == Stmt::Allocate) {
         remark(S, Use);
-        emit(S, S.Text, room(Use));
+        emit(S, room(Use));
       } else if (S.K == Stmt::CopyIn) {
+        S.Follows = Use.Followed || Use.WrittenBeyond;
+        S.FollowsWritten = Use.WrittenBeyond;
         for (const ByteRange &Bytes : Use.Read)
-          emit(S,
-               Use.WrittenBeyond ? "follow-written"
-               : Use.Followed    ? "follow"
-                                 : "",
-               Bytes);
+          emit(S, Bytes);
       } else if (!isScratch(S.operand(0), Use)) {
         for (const ByteRange &Bytes : Use.Written)
           if (!isOverwritten(Use, Bytes, /*Surely=*/true))
-            emit(S, "", Bytes);
+            emit(S, Bytes);
+        S.Overwritten = true;
         for (const ByteRange &Bytes : Use.Overwritten)
-          emit(S, "overwritten", Bytes);
+          emit(S, Bytes);
       }
     });
     return std::move(Remarks);
@@ -104,14 +103,13 @@ private:
     return Hull.value_or(ByteRange{0, 0});
   }
 
-  void emit(const Stmt &Like, StringRef Text, ByteRange Bytes) {
+  void emit(Stmt S, ByteRange Bytes) {
     // One end carries all the guards.
     Bytes.End = Bytes.End.provided(Bytes.Begin);
     Bytes.Begin.Guards.clear();
-    B.emitText(Like.K, Text,
-               {Like.operand(0),
-                Terms.emit(Bytes.End ? Bytes.Begin : Bytes.End),
-                Terms.emit(Bytes.End)});
+    S.Operands[1] = Terms.emit(Bytes.End ? Bytes.Begin : Bytes.End);
+    S.Operands[2] = Terms.emit(Bytes.End);
+    B.emit(std::move(S));
   }
 
   std::string describe(ArrayRef<ByteRange> List) const {
