@@ -112,6 +112,18 @@ bool fitsFormat(const Stmt &Print) {
          });
 }
 
+/// The operands of a clause after its object and its copy.
+bool fitsSideValues(const Stmt &S) {
+  ArrayRef<const Expr *> Sides = ArrayRef(S.Operands).drop_front(2);
+  if (S.Reduces.startsSelection() ? Sides.empty()
+                                  : Sides.size() > !S.Reduces.selects())
+    return false;
+  bool Scales = S.Reduces.By == Combiner::Mul && S.operand(0)->Ty->isFloat();
+  return all_of(Sides, [&](const Expr *E) {
+    return Scales ? E->Ty->isInt() && E->Ty->Bits == 64 : E->Ty->isBool();
+  });
+}
+
 bool fitsClause(const Stmt &S) {
   const Type *Ty = S.operand(0)->Ty;
   Combiner By = S.Reduces.By;
@@ -120,16 +132,15 @@ bool fitsClause(const Stmt &S) {
   bool IsBitwise =
       is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, By);
   return S.operand(0)->isPlace() && Ty == S.operand(1)->Ty &&
-         !Ty->isAggregate() &&
-         (S.Operands.size() == 2 || S.operand(2)->Ty->isBool()) &&
+         !Ty->isAggregate() && fitsSideValues(S) &&
          (By == Combiner::None) == (S.K == Stmt::LastValue) &&
-         (By == Combiner::None || !Ty->isPointer()) &&
+         (By == Combiner::None || S.Reduces.selects() || !Ty->isPointer()) &&
          (Ty->isFloat() ? !IsBitwise : !IsProduct) &&
          (!S.Callee || S.Callee->MultipliesComplex);
 }
 
 /// Clauses are the last statements of a parallel map. The parts of a complex
-/// product follow each other.
+/// product follow each other, and so do the members of a selection.
 bool endsIteration(const Stmt &Clause, const Stmt *Map) {
   if (!Map || Map->Runs != Verdict::Parallel)
     return false;
@@ -138,6 +149,9 @@ bool endsIteration(const Stmt &Clause, const Stmt *Map) {
     return count_if(make_range(Body.begin(), &Clause + 1),
                     [&](const Stmt &S) { return S.Reduces.By == By; });
   };
+  if (Clause.Reduces.continuesSelection() &&
+      (&Clause == Body.data() || !(&Clause - 1)->Reduces.selects()))
+    return false;
   bool IsLast = &Clause == &Body.back();
   if (IsLast || Clause.Reduces.By == Combiner::ImaginaryOfProduct)
     if (Count(Combiner::RealOfProduct) != Count(Combiner::ImaginaryOfProduct))

@@ -51,6 +51,8 @@ ArrayRef<Pass> allPasses() {
          Checked, UnjudgedMap, checkMaps(R.M, mapRules(R), R.Out)),
     PASS("serialise-in-order-maps", "Turns maps with a reason to run in order into loops",
          UnjudgedMap, SerialMap, serialiseInOrderMaps(R.M, !R.For.runsInOrder())),
+    PASS("repeat-selections", "Makes a selection again, in order, if a NaN has upset it",
+         UnjudgedMap, 0, repeatSelections(R.M)),
     PASS("apply-schedule", "Gives each map the target's own schedule",
          Setting, 0, applySchedule(R.M, R.For, R.Out)),
     PASS("contract", "Turns each mul-add into fma, or into a product and a sum",

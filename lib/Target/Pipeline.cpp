@@ -15,7 +15,8 @@ ArrayRef<Pipeline> allPipelines() {
       {"check-entries", {"devirtualise", "report-refusals", "check-limits", "take-settings",
                          "check-spaces", "serialise-inner-maps", "privatise"}},
       // These run for every target, before its own list.
-      {"schedule", {"check-maps", "serialise-in-order-maps", "apply-schedule"}},
+      {"schedule", {"check-maps", "serialise-in-order-maps", "repeat-selections",
+                    "apply-schedule"}},
       {"check", {"check-entries", "check-maps", "serialise-in-order-maps"}},
 
       {"cpu_serial", {"contract", "use-hosts-complex-math", "serialise-maps",

@@ -1,28 +1,76 @@
-// RUN: %check-targets %s
+// RUN: %check-targets %s -- -Werror
 
 // In `m = m > x ? m : x`, a NaN takes the place of the maximum, and any value takes that of a NaN.
 #include "Inputs/results.h"
 
-static double x[300];
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+enum { N = 600, Row = 20 };
+static double x[N], y[N];
 
 static void extremes(int n, double start) {
-  double high = start, low = start;
+  double high = start, low = start, some = start, side[2] = {start, start};
+  float rows = start;
+  for (int i = 0; i < N; i++)
+    y[i] = x[i];
+  // It updates in place, so it cannot run twice.
   VECTORIZE_OVER(i, n);
-    high = high > x[i] ? high : x[i];
-    if (!(x[i] >= low))
-      low = x[i];
+    y[i] *= 2;
+    high = MAX(high, y[i]);
+    if (!(-y[i] >= low))
+      low = -y[i];
+    some = i % 5 == 0 ? MAX(some, y[i]) : some;
+    side[i % 3 == 0] = MAX(side[i % 3 == 0], y[i]);
   END_VECTORIZE;
-  printf("%g %g\n", high, low);
+  VECTORIZE_OVER(i, n / Row);
+    for (int j = 0; j < Row - i % 2; j++) {
+      y[i * Row + j] += 1;
+      rows = MAX(rows, (float)y[i * Row + j]);
+    }
+  END_VECTORIZE;
+  printf("%g %g %g %g %g %g\n", high, low, some, side[0], side[1], rows);
+}
+
+static void others(int n, double start) {
+  double nest = start, loop = start, nested = start, mixed = start;
+  VECTORIZE_OVER(i, n / Row);
+    VECTORIZE_OVER(j, Row - 1);
+      nest = MAX(nest, x[i * Row + j]);
+    END_VECTORIZE;
+  END_VECTORIZE;
+  VECTORIZE_OVER(once, 1);
+#pragma omp simd
+    for (int i = 1; i <= n - 1; i++)
+      loop = MAX(loop, x[i]);
+  END_VECTORIZE;
+  // After a NaN, this one runs again in order.
+  VECTORIZE_OVER(i, n / 2);
+    nested = MAX(MAX(nested, x[2 * i]), x[2 * i + 1]);
+    mixed = MAX(mixed, x[2 * i]);
+    if (x[2 * i + 1] > mixed)
+      mixed = x[2 * i + 1];
+  END_VECTORIZE;
+  printf("%g %g %g %g\n", nest, loop, nested, mixed);
+}
+
+static void all(int n, double start) {
+  extremes(n, start);
+  others(n, start);
 }
 
 int main(void) {
-  for (int i = 0; i < COUNT_OF(x); i++)
-    x[i] = i * 37 % 101;
-  extremes(COUNT_OF(x), 50);
-  extremes(COUNT_OF(x), NAN);
-  extremes(0, NAN);
-  x[200] = NAN;
-  extremes(201, 50);
-  x[0] = NAN;
-  extremes(1, 50);
+  // Values fall on the whole, so the result shows where it last began anew.
+  for (int i = 0; i < N; i++)
+    x[i] = 3 * (N - i) + i * 37 % 11;
+  all(N, 50);
+  all(N, NAN);
+  all(0, NAN);
+  const int places[] = {0, 10, 255, 256, 305, 590, N - 1};
+  for (int k = 0; k < COUNT_OF(places); k++) {
+    x[places[k]] = NAN;
+    all(N, 9999);
+  }
+  x[11] = -INFINITY;
+  all(12, 50);
+  all(11, 50);
 }

@@ -97,6 +97,9 @@ struct Combining {
   /// Of a minimum or maximum: a new value of NaN replaces the old one.
   bool TakesNaN = false;
 
+  bool startsSelection() const { return By >= FirstMin && By <= LastMax; }
+  bool continuesSelection() const { return By >= ThenMin && By <= Companion; }
+  bool selects() const { return startsSelection() || continuesSelection(); }
   bool operator==(const Combining &) const = default;
 };
 using Combiner = Combining::Operator;

@@ -50,6 +50,10 @@ void checkMaps(Module &M, const MapRules &Rules, Report &Out);
 /// `Marked`, the trace shows that they do.
 void serialiseInOrderMaps(Module &M, bool Marked);
 
+/// Follows each map whose selections a NaN may upset by a loop that makes them
+/// again, in order, if one did.
+void repeatSelections(Module &M);
+
 /// Turns each MulAdd into `fma`, or else into a product and a sum. Nothing
 /// after this fuses, so scalar, vector and device code round alike.
 void contract(Module &M, bool Fuse);

@@ -2,6 +2,7 @@
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_LANESUMS_H
 
 #include "../Sharing/Partials.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace offloadcc {
 
@@ -24,12 +25,25 @@ public:
   void declare(unsigned Lanes) const;
   /// The arguments of a call of the outlined Body, for a group or by itself.
   llvm::SmallVector<const Expr *> arguments(const Expr *Call) const;
+  /// Has `Run` advance `Next` to `End`, in as many stretches as an ordered fold
+  /// needs. It is given the end of each.
+  void inStretches(const Expr *Next, const Expr *End, unsigned Lanes,
+                   llvm::function_ref<void(const Expr *)> Run) const;
   /// Merges the lanes, and returns their total.
   Partials::Slots total(unsigned Lanes) const;
 
 private:
+  Fold::Slots logged(const Fold &F, const Expr *I) const;
+  void restart(const Fold &F, const Expr *Count, unsigned Lanes) const;
+
   Builder &B;
   Variable *Index, *Sums, *First;
+  /// The index at which the stretch began.
+  Variable *Began;
+  /// Lanes take turns, so they cannot tell which values came after a NaN. For
+  /// each ordered fold, by its object, this keeps what the iterations of one
+  /// stretch gave.
+  llvm::MapVector<const Expr *, Variable *> Logs;
 };
 
 } // namespace offloadcc

@@ -85,6 +85,10 @@ std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
   if (Options.Strict)
     return "the program looks at floating-point exceptions, which idle lanes "
            "could raise";
+  if (P.Sums && any_of(P.Sums->Parts.folds(), [](const Fold &F) {
+        return mayBeUpset(F.Clauses.front());
+      }))
+    return "its selection may depend on the order of candidates";
   Function *Shaped = nullptr;
   std::vector<Function *> Copies;
   auto Try = [&](Function *Iteration) {

@@ -1,4 +1,4 @@
-#include "../Sharing/Partials.h"
+#include "../Sharing/Folds.h"
 #include "Kernels.h"
 #include "offloadcc/Transforms/Passes.h"
 #include <map>

@@ -15,6 +15,8 @@ namespace {
 
 Diagnostic remarkOn(const Stmt &Clause, Location Map) {
   Location Loc = Clause.Loc.File == Map.File ? Clause.Loc : Map;
+  if (!Clause.Text.empty())
+    return {Diag::Selection, Loc, nameOf(Clause.target()), Clause.Text};
 #define COMBINER(Id, Word, Spelling)                                           \
   if (Clause.Reduces.By == Combiner::Id)                                       \
     return {Diag::Reduction, Loc, nameOf(Clause.target()), Spelling};

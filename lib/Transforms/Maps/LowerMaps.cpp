@@ -33,8 +33,12 @@ public:
     if (Parts.empty())
       return emitMap("position", Total,
                      [&](const Expr *Position) { iteration(Position, {}); });
+    Repeats = Parts.isOrdered() && none_of(Body, [](const Stmt &S) {
+                return !S.has(NodeInfo::Clause) &&
+                       effectsWithCallees(S).any(Effects::Lasting);
+              });
     One = Parts.type(In.Name + "_partial");
-    auto Room = static_cast<int64_t>(std::min<uint64_t>(
+    Room = static_cast<int64_t>(std::min<uint64_t>(
         MaxPartials, bit_floor(MaxPartialBytes / One->Size)));
     if (int64_t Known = Total->asInt().value_or(Room); Known < Room)
       Room = std::max<int64_t>(1, divideCeilSigned(Known, Warp)) * Warp;
@@ -49,17 +53,30 @@ public:
         smaller(B,
                 B.binary(Op::Mul, divideUp(B, Total, B.i64(Warp)), B.i64(Warp)),
                 B.i64(Room)));
-    emitMap("thread", Live, [&](const Expr *Thread) { stretch(Thread, Room); });
-    for (int64_t Width = Room; Width > FanIn;) {
-      int64_t Next = divideCeilSigned(Width, FanIn);
+    emitMap("thread", Live, [&](const Expr *Thread) {
+      Partials::Slots Own = Parts.declare(One);
+      stretch(Thread, Parts.isOrdered() && !Repeats ? 1 : Warp, /*Alone=*/false,
+              Own);
+      Parts.copy(Parts.slots(All, Thread), Own);
+    });
+    int64_t Step = 1;
+    for (int64_t Width = Room; Width > FanIn || (Repeats && Step == 1);) {
+      int64_t Merged = Repeats && Step == 1 ? Warp : FanIn;
+      int64_t Next = divideCeilSigned(Width, Merged);
       emitMap("node", B.i64(Next), [&](const Expr *Node) {
-        Partials::Slots Merged =
+        if (Parts.isOrdered())
+          return mergeNeighbours(Node, Live, Step, Merged);
+        Partials::Slots Own =
             gather(Node, smaller(B, Live, B.i64(Width)), Next);
-        Parts.copy(Parts.slots(All, Node), Merged);
+        Parts.copy(Parts.slots(All, Node), Own);
       });
-      Live = B.i64(Width = Next);
+      Width = Next;
+      if (Parts.isOrdered())
+        Step *= Merged;
+      else
+        Live = B.i64(Width);
     }
-    B.emitScope(B.collect([&] { Parts.finish(gather(B.i64(0), Live, 1)); }));
+    B.emitScope(B.collect([&] { Parts.finish(gather(B.i64(0), Live, Step)); }));
   }
 
 private:
@@ -82,27 +99,30 @@ private:
       Column = B.binary(Op::Rem, Position, Length);
     }
     B.declare(Inner.Var, B.cast(Column, Inner.Var->Ty));
-    Parts.lowerClauses(Body, Into, Position,
+    Block Copy = Body;
+    Parts.lowerClauses(Copy, Into, Position,
                        B.binary(Op::Sub, Total, B.i64(1)));
-    B.emit(std::move(Body));
+    B.emit(std::move(Copy));
   }
 
-  void stretch(const Expr *Thread, int64_t Room) {
-    Partials::Slots Own = Parts.declare(One);
+  /// This many threads take `Turns` in a contiguous stretch, unless the first
+  /// runs it `Alone`.
+  void stretch(const Expr *Thread, int64_t Turns, bool Alone,
+               const Partials::Slots &Into) {
     const Expr *Length =
-        B.hold("stretch",
-               B.binary(Op::Mul, divideUp(B, Total, B.i64(Room)), B.i64(Warp)));
+        B.hold("stretch", B.binary(Op::Mul, divideUp(B, Total, B.i64(Room)),
+                                   B.i64(Turns)));
     const Expr *Start = B.hold(
         "start",
-        B.binary(Op::Mul, B.binary(Op::Div, Thread, B.i64(Warp)), Length));
+        B.binary(Op::Mul, B.binary(Op::Div, Thread, B.i64(Turns)), Length));
     const Expr *End =
         B.hold("end", smaller(B, B.binary(Op::Add, Start, Length), Total));
     Variable *Position = B.variable("position", B.Types.i64());
     B.emitCountedLoop(
         Position,
-        B.binary(Op::Add, Start, B.binary(Op::Rem, Thread, B.i64(Warp))), End,
-        B.i64(Warp), B.collect([&] { iteration(B.use(Position), Own); }));
-    Parts.copy(Parts.slots(All, Thread), Own);
+        B.binary(Op::Add, Start, B.binary(Op::Rem, Thread, B.i64(Turns))), End,
+        B.i64(Alone ? 1 : Turns),
+        B.collect([&] { iteration(B.use(Position), Into); }));
   }
 
   Partials::Slots gather(const Expr *First, const Expr *End, int64_t Step) {
@@ -114,6 +134,22 @@ private:
     return Own;
   }
 
+  /// The partial results that are left lie `Step` apart, in their order.
+  void mergeNeighbours(const Expr *Node, const Expr *Live, int64_t Step,
+                       int64_t Count) {
+    const Expr *Span = B.i64(Step * Count);
+    const Expr *First = B.hold("first", B.binary(Op::Mul, Node, Span));
+    Partials::Slots Own =
+        gather(First, smaller(B, Live, B.binary(Op::Add, First, Span)), Step);
+    if (Repeats && Step == 1)
+      B.emitIf(Parts.hasRestarted(Own), copyBlock(B, B.collect([&] {
+                 Parts.reset(Own);
+                 stretch(First, Warp, /*Alone=*/true, Own);
+               }),
+                                                  Substitution()));
+    Parts.copy(Parts.slots(All, First), Own);
+  }
+
   Builder &B;
   const Function &In;
   const Stmt &Inner;
@@ -122,6 +158,11 @@ private:
   Partials Parts;
   const Expr *Total, *All = nullptr;
   const Type *One = nullptr;
+  int64_t Room = 0;
+  /// Threads that take turns cannot tell which values came after a NaN. If
+  /// iterations do nothing but reduce, a warp's stretch can then run again in
+  /// order. Otherwise each thread needs a stretch of its own.
+  bool Repeats = false;
 };
 
 } // namespace

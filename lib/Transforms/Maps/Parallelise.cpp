@@ -160,9 +160,8 @@ private:
   /// The loop itself runs the iterations that are left after the groups.
   void emitLoop(Stmt S, const LanePlan &P) {
     const Expr *Test = S.operand(0);
-    auto Groups = [&] {
-      P.emitGroups(B, P.Scalar->operand(0), Test->operand(1),
-                   Test->K == Op::Le);
+    auto Groups = [&](const Expr *End) {
+      P.emitGroups(B, P.Scalar->operand(0), End, Test->K == Op::Le);
     };
     if (P.Wide.Code && P.Sums)
       B.emitScope(B.collect([&] {
@@ -170,11 +169,12 @@ private:
         B.declare(P.Sums->Start,
                   B.make(Op::Negate, Ty, B.cast(P.Scalar->operand(0), Ty)));
         P.Sums->declare(P.Wide.Lanes);
-        Groups();
+        P.Sums->inStretches(P.Scalar->operand(0), Test->operand(1),
+                            P.Wide.Lanes, Groups);
         P.Sums->Parts.finish(P.Sums->total(P.Wide.Lanes));
       }));
     else if (P.Wide.Code)
-      Groups();
+      Groups(Test->operand(1));
     // Such a loop often has too few iterations for a group.
     if (P.Wide.Code && P.Simplified && !P.Sums)
       S.Bodies[0] = B.collect(

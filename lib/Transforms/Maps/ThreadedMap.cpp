@@ -60,8 +60,14 @@ private:
 
   /// Runs the iterations of one row from `Next` up to `End`.
   void run(const Expr *Next, const Expr *End, const Expr *Start) {
-    if (P.Sums)
-      B.declare(P.Sums->Start, Start);
+    if (!P.Sums)
+      return runUpTo(Next, End);
+    B.declare(P.Sums->Start, Start);
+    P.Sums->inStretches(Next, End, P.Wide.Lanes,
+                        [&](const Expr *Stop) { runUpTo(Next, Stop); });
+  }
+
+  void runUpTo(const Expr *Next, const Expr *End) {
     if (P.Wide.Code)
       P.emitGroups(B, Next, End, /*Inclusive=*/false, Streams);
     Block Rest = B.collect([&] {

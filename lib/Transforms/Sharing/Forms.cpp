@@ -4,8 +4,7 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// Whether every value of one type is also a value of the other.
-static bool fits(const Type *From, const Type *To) {
+bool fits(const Type *From, const Type *To) {
   if (From->isPointer() || To->isPointer() || To->isBool())
     return From == To;
   if (From->isBool())
@@ -18,7 +17,7 @@ static bool fits(const Type *From, const Type *To) {
          (!From->Signed || To->Signed || To->isFloat());
 }
 
-static const Term *unwidened(const Term *T) {
+const Term *unwidened(const Term *T) {
   while (T->K == Op::Cast && fits(T->Operands[0]->Ty, T->Ty))
     T = T->Operands[0];
   return T;
@@ -121,6 +120,10 @@ Form operatorForm(const Expr &E, ArrayRef<const Term *> Operands) {
     return First ? arithmeticForm(F, Combiner::Add, E.Ty, Other) : F.spoilt();
   case Op::Mul:
     return arithmeticForm(F, Combiner::Mul, E.Ty, Other);
+  case Op::Div:
+    return First && E.Ty->isFloat() && F.Ty->isFloat()
+               ? arithmeticForm(F, Combiner::Mul, E.Ty, Other)
+               : F.spoilt();
   case Op::And:
     return arithmeticForm(F, Combiner::And, E.Ty, Other);
   case Op::Or:

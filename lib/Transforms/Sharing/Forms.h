@@ -32,6 +32,11 @@ struct Form : Combining {
   bool operator==(const Form &) const = default;
 };
 
+/// Whether every value of one type is also a value of the other.
+bool fits(const Type *From, const Type *To);
+/// T without the conversions that change no value.
+const Term *unwidened(const Term *T);
+
 /// Of a value that may be either, by a free choice.
 Form eitherForm(const Form &A, const Form &B);
 /// Of an operator's result.

@@ -1,6 +1,7 @@
 #include "Partials.h"
 #include "Reads.h"
 #include "Sharing.h"
+#include "SideValues.h"
 #include "Trace.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -56,7 +57,7 @@ public:
   /// `Compares` finds the copy for a place by comparing addresses even where
   /// the place stays within one base.
   Isolator(Builder &B, Trace &Run, bool Compares)
-      : B(B), Run(Run), Compares(Compares) {}
+      : B(B), Run(Run), Sides(B, Run), Compares(Compares) {}
 
   bool plan() {
     if (!collect(Run.Root))
@@ -88,6 +89,7 @@ public:
       Block Clauses;
       for (const CopiedPart &R : CopiedParts)
         start(R, B.use(Own), Clauses);
+      Sides.finish(B.use(Own), Clauses);
       if (anyExit(Body))
         B.emitLoop(B.boolean(true), std::move(Body),
                    B.collect([&] { B.emit(Stmt::Break); }));
@@ -198,9 +200,9 @@ private:
   }
 
   /// `x = x && y` also turns any other true value into 1.
-  static bool needsFlag(const Cell &C) {
+  bool needsFlag(const Cell &C) const {
     const Form &Is = C.Final->Is;
-    return Is.K == Form::Partial ||
+    return Is.K == Form::Partial || Sides.watches(C) ||
            ((Is.By == Combiner::All || Is.By == Combiner::Any) &&
             !C.Place->Ty->isBool());
   }
@@ -238,6 +240,8 @@ private:
         R.Flags = Add(Name + "_written", flagsFor(R.Ty));
       if (R.NeedsOrigin)
         R.Origin = Add(Name + "_origin", B.Types.pointer(R.Ty));
+      for (const Cell *C : cellsOf(R))
+        Sides.addFields(*C, Fields);
       Bytes += R.Ty->Size;
     }
     OwnType = B.Types.naturalRecord(Run.Root.Code->Name + "_own", Fields);
@@ -248,17 +252,6 @@ private:
     for (uint64_t I : Path)
       Whole = B.member(Whole, I);
     return Whole;
-  }
-
-  /// Assigns, unless reading the value would follow a null pointer. The
-  /// iteration itself may well test for that before it needs the value.
-  void assignIfReadable(const Expr *Place, const Expr *Value) {
-    const Expr *Readable = whenReadable(B, Value);
-    Block Assign = B.collect([&] { B.assign(Place, Value); });
-    if (Readable)
-      B.emitIf(Readable, std::move(Assign));
-    else
-      B.emit(std::move(Assign));
   }
 
   Stmt clauseFor(const Cell &C, const Expr *Copy) const {
@@ -287,7 +280,7 @@ private:
 
   void start(const CopiedPart &R, const Expr *Own, Block &Clauses) {
     if (const Cell *First = cellsOf(R).front(); R.Origin)
-      assignIfReadable(B.field(Own, R.Origin),
+      assignIfReadable(B, B.field(Own, R.Origin),
                        B.offsetBytes(B.addressOf(First->Place),
                                      B.i64(R.Begin - First->Offset), R.Ty));
     for (const Cell *C : cellsOf(R)) {
@@ -295,13 +288,13 @@ private:
       const Expr *Copy = follow(B.field(Own, R.Copy), Path);
       if (!C->Writer || C->Restored) {
         if (C->Read)
-          assignIfReadable(Copy, C->Place);
+          assignIfReadable(B, Copy, C->Place);
       } else if (!C->Final->Is.isOld()) {
         Stmt Clause = clauseFor(*C, Copy);
         if (needsFlag(*C))
           Clause.Operands.push_back(follow(B.field(Own, R.Flags), Path));
         if (Clause.K == Stmt::Reduce)
-          B.assign(Copy, identityOf(B, Clause));
+          Sides.start(*C, Own, Clause);
         Clauses.push_back(Clause);
         for (const Expr *Clash : C->Clashes)
           Clauses.push_back(guardOf(Clause, Clash));
@@ -399,7 +392,8 @@ private:
 
   const Expr *value(const Activation &In, const Expr *Own, const Expr *E) {
     return rewriteReads(
-        B, E, [&](const Expr *Place) { return redirected(In, Own, Place); });
+        B, Sides.withWatches(In, Own, E),
+        [&](const Expr *Place) { return redirected(In, Own, Place); });
   }
 
   void raise(const Expr *Flags) {
@@ -409,10 +403,20 @@ private:
       raise(B.member(Flags, I));
   }
 
-  static bool touches(const Activation &A) {
-    return !A.Touching.empty() || any_of(A.Callees, [](const auto &Each) {
-      return touches(*Each.second);
-    });
+  void afterStore(const Activation &In, const Expr *Own, const Expr *Place) {
+    for (auto [Base, Offset] : In.Places.lookup(Place).Objects)
+      for (const Cell *C : Run.overlapping(
+               Base, Offset, Offset + static_cast<int64_t>(Place->Ty->Size)))
+        if (Anchor A{C->Place, {Base, C->Offset, C->Offset}}; Sides.watches(*C))
+          Sides.afterStore(*C, Own,
+                           partOf(B.field(Own, copiedPartOf(A).Copy), A),
+                           partOf(B.field(Own, copiedPartOf(A).Flags), A));
+  }
+
+  bool touches(const Activation &A) const {
+    return !A.Touching.empty() || Sides.watches(A) ||
+           any_of(A.Callees,
+                  [&](const auto &Each) { return touches(*Each.second); });
   }
 
   /// A call leads to the copy of its callee if that has to be redirected too.
@@ -439,21 +443,25 @@ private:
         Operand = call(A, Own, Operand);
       const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;
       if (Place && A.Touching.contains(Place)) {
-        if (auto Candidates = candidatesFor(A, Place); !Candidates.empty())
-          return storeToCandidate(Own, Candidates, original(A, Own, Place),
-                                  B.hold("stored", S.operand(1)));
-        if (copiedPartOf(anchorOf(A, Place)).Flags)
-          raise(counterpart(A, Own, Place, /*Flags=*/true));
-        S.Operands[0] = redirected(A, Own, Place);
-      } else if (Place) {
-        S.Operands[0] = original(A, Own, Place);
+        if (auto Candidates = candidatesFor(A, Place); !Candidates.empty()) {
+          storeToCandidate(Own, Candidates, original(A, Own, Place),
+                           B.hold("stored", S.operand(1)));
+        } else {
+          if (copiedPartOf(anchorOf(A, Place)).Flags)
+            raise(counterpart(A, Own, Place, /*Flags=*/true));
+          B.assign(redirected(A, Own, Place), S.operand(1));
+        }
+        return afterStore(A, Own, Place);
       }
+      if (Place)
+        S.Operands[0] = original(A, Own, Place);
       B.emit(std::move(S));
     });
   }
 
   Builder &B;
   Trace &Run;
+  SideValues Sides;
   bool Compares;
   std::vector<Anchor> Anchors;
   std::vector<CopiedPart> CopiedParts;

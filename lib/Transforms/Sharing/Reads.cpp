@@ -1,4 +1,5 @@
 #include "Reads.h"
+#include "Forms.h"
 #include "offloadcc/IR/Reachable.h"
 
 using namespace llvm;
@@ -47,6 +48,48 @@ const Expr *whenReadable(Builder &B, const Expr *E, const Expr *After) {
     return Read;
   });
   return After;
+}
+
+void assignIfReadable(Builder &B, const Expr *Place, const Expr *Value) {
+  const Expr *Readable = whenReadable(B, Value, whenReadable(B, Place));
+  Block Assign = B.collect([&] { B.assign(Place, Value); });
+  if (Readable)
+    B.emitIf(Readable, std::move(Assign));
+  else
+    B.emit(std::move(Assign));
+}
+
+static bool isFixed(const Expr *Place) {
+  return !hasEffects(Place) && !anyExpr(Place, [](const Expr *E) {
+    return (E->K == Op::Offset || E->K == Op::Index) && !E->operand(1)->asInt();
+  });
+}
+
+static void assignUnlessKept(Builder &B, const Expr *Place, const Expr *Value) {
+  auto IsPlace = [&](const Expr *E) { return sameExpr(E, Place); };
+  auto IsKept = [&](const Expr *E) {
+    return IsPlace(E->K == Op::Cast && fits(Place->Ty, E->Ty) ? E->operand(0)
+                                                              : E);
+  };
+  const Expr *Choice = Value->K == Op::Cast ? Value->operand(0) : Value;
+  if (Choice->K != Op::Select || anyExpr(Choice->operand(0), IsPlace) ||
+      none_of(drop_begin(Choice->Operands), IsKept))
+    return B.assign(Place, Value);
+  bool IfHolds = IsKept(Choice->operand(2));
+  B.emitIf(IfHolds ? Choice->operand(0) : B.negation(Choice->operand(0)),
+           B.collect([&] {
+             assignUnlessKept(
+                 B, Place, B.cast(Choice->operand(IfHolds ? 1 : 2), Place->Ty));
+           }));
+}
+
+void branchAroundKeptValues(Builder &B, Block &Body) {
+  expand(B, Body, Stmt::Assign, [&](Stmt S) {
+    if (isFixed(S.operand(0)))
+      assignUnlessKept(B, S.operand(0), S.operand(1));
+    else
+      B.emit(std::move(S));
+  });
 }
 
 static const Expr *pointee(Builder &B, const Expr *Pointer) {

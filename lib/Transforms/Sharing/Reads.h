@@ -20,6 +20,14 @@ bool onlyReads(const Expr *E);
 const Expr *whenReadable(Builder &B, const Expr *E,
                          const Expr *After = nullptr);
 
+/// Assigns, unless that would follow a null pointer. The iteration itself may
+/// well test for that before it needs the object.
+void assignIfReadable(Builder &B, const Expr *Place, const Expr *Value);
+
+/// Turns `where = c ? i : where` into `if (c) where = i`, whose store shows
+/// that the value changes. An element that an index chooses is left alone.
+void branchAroundKeptValues(Builder &B, Block &Body);
+
 /// Where Body reads through the result of a function like `std::max`, calls a
 /// copy that returns the value. A choice between two pointers would keep both
 /// objects in memory.

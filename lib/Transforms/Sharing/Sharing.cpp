@@ -14,7 +14,8 @@ SmallVector<const Expr *> Sharing::places() const {
 
 bool Sharing::reducesReals() const {
   return any_of(clauses(), [](const Stmt &S) {
-    return S.K == Stmt::Reduce && S.target()->Ty->isFloat();
+    return S.K == Stmt::Reduce && S.target()->Ty->isFloat() &&
+           !S.Reduces.selects();
   });
 }
 

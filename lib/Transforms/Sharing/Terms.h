@@ -44,6 +44,9 @@ struct Term {
   /// How many choices lie on a path to its leaves.
   unsigned Choices = 0;
   Pointee At;
+  /// Of a value that a loop carries: what it is before the loop, and after one
+  /// more pass.
+  mutable const Term *Start = nullptr, *Next = nullptr;
   /// The pointers that it may be derived from.
   llvm::SmallVector<const Term *, 1> Roots;
 };

@@ -4,6 +4,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_TRACE_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_TRACE_H
 
+#include "ReductionFacts.h"
 #include "Sharing.h"
 #include "Terms.h"
 #include "offloadcc/IR/Walk.h"
@@ -101,6 +102,7 @@ public:
   bool gaveUp() const { return Steps > StepLimit; }
   /// What multiplies complex numbers, by the size of a part.
   llvm::DenseMap<uint64_t, Function *> Products;
+  ReductionFacts Reductions;
 
 private:
   /// Nothing where no path leads.
@@ -155,6 +157,13 @@ private:
   llvm::SmallVector<Cell *> privateArray(const Term *Pointer);
   /// Code that is not followed may read and write through these.
   void escape(Terms::List Values);
+
+  // ReductionFacts.cpp
+  const Term *current(const Cell &C);
+  void noteStore(const Cell &C, const Term *Value);
+  void noteComparison(const Expr *E, unsigned I, const Term *Operand);
+  /// Gives the cells of each selection a form that names their role in it.
+  void recogniseSelections();
 
   // TraceAliases.cpp
   struct Visit;

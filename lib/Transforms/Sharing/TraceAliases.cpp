@@ -89,7 +89,8 @@ static bool mayCoincide(Builder &B, const Cell &C, const Cell &Other,
                         const VariableSet &Addressed) {
   if (C.Base == Other.Base || C.Place->Ty != Other.Place->Ty ||
       (isReduced(&C) && isReduced(&Other) &&
-       C.Final->Is.By == Other.Final->Is.By))
+       C.Final->Is.By == Other.Final->Is.By && !C.Final->Is.selects() &&
+       !takesNaN(C) && !takesNaN(Other)))
     return false;
   const Expr *Ours = wholeObject(B, C.Base),
              *Theirs = wholeObject(B, Other.Base);

@@ -21,6 +21,7 @@ constexpr unsigned MaxUnrolledIterations = 1024;
 static void hoistCalls(Builder &B, Block &Body) {
   SaveAndRestore At(B.Loc);
   chooseByValue(B, Body);
+  branchAroundKeptValues(B, Body);
   flatten(B, Body, needsSequence);
 }
 
@@ -56,16 +57,21 @@ void Trace::pass() {
       Stores.empty() && !Thorough && !FoundMore ? MaxSearchSteps : MaxSteps;
   Doubt = "";
   Misused.clear();
+  Reductions = {};
   Accesses.clear();
   Writes.clear();
   OnlyWriters.clear();
   clearRecords(Root);
   Now.emplace();
   enter(Root, T.add({.Ty = Index->Ty, .Varies = true, .IsIndex = true}));
+  for (auto &[Key, C] : Cells)
+    if (C.Writer)
+      C.Final = Now ? held(*Now, Key, C.Place->Ty) : C.Old;
+  if (!Again)
+    recogniseSelections();
   for (auto &[Key, C] : Cells) {
     if (!C.Writer)
       continue;
-    C.Final = Now ? held(*Now, Key, C.Place->Ty) : C.Old;
     bool Own = C.Final->Is.Of == &C && C.Final->Is.K != Form::Spoilt &&
                !(C.Final->Is.K == Form::Partial && C.StoresOld);
     // In `sum += previous`, it is not the sum that is at fault.
@@ -288,10 +294,15 @@ void Trace::loop(const Stmt &S) {
                    First;
     for (auto [Key, Value] : Now->Memory) {
       const Term *Before = held(Head, Key, Value->Ty);
+      if (General.contains(Before))
+        Before->Next = Value;
       if (Before == Value ||
           (General.contains(Before) && Terms::covers(Before, Value)))
         continue;
       Head.Memory[Key] = T.either(Before && !First ? Before : Value, Value);
+      Head.Memory[Key]->Start = General.contains(Before) ? Before->Start
+                                : Before && !First       ? Before
+                                                         : Value;
       General.insert(Head.Memory[Key]);
       Changed = true;
     }
@@ -403,6 +414,9 @@ const Term *Trace::value(const Expr *E) {
   if (E->isShortCircuit())
     return shortCircuit(E);
   auto Operands = mapOperands(E, [&](auto *X) { return value(X); });
+  if (E->isComparison())
+    for (unsigned I : {0, 1})
+      noteComparison(E, I, Operands[I]);
   switch (E->K) {
   case Op::Aggregate:
     return scalarsIn(E->Ty) <= MaxScalars ? T.aggregate(E->Ty, Operands)

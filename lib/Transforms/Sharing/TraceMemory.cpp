@@ -332,6 +332,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
       Current->Touching.insert(Place);
       access(Pointer, C);
       Writes.insert(&C);
+      noteStore(C, Value);
       C.StoresOld |= !Value->Is.isFree();
       Now->Memory[{C.Base->Id, C.Offset}] =
           Value->Ty == C.Place->Ty ? Value : T.unknown(C.Place->Ty, Value);
@@ -349,6 +350,7 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
     return;
   }
   ++Epoch;
+  Reductions.WritesElsewhere = true;
   Accesses.push_back({Pointer, B.Loc, Writes.size()});
   if ((Listed || Picked) && !Pointer->Varies)
     doubt("it writes shared elements that are not known at compile time");
@@ -404,6 +406,7 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
 }
 
 void Trace::escape(Terms::List Values) {
+  Reductions.WritesElsewhere = true;
   ++Epoch;
   SetVector<const Term *> Reached(Values.begin(), Values.end());
   for (size_t I = 0; I < Reached.size(); ++I) {

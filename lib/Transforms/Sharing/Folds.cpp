@@ -1,0 +1,271 @@
+#include "Folds.h"
+#include "Scales.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+const Expr *identityOf(Builder &B, const Stmt &Clause) {
+  const Type *Ty = Clause.target()->Ty;
+  const Combining &Is = Clause.Reduces;
+  bool Largest = Is.By == Combiner::Min;
+  switch (Is.By) {
+  case Combiner::Add:
+    // Adding +0.0 would turn -0.0 into +0.0.
+    return Ty->isFloat() ? B.real(Ty, APFloat(-0.0)) : B.zero(Ty);
+  case Combiner::Mul:
+  case Combiner::All:
+  case Combiner::RealOfProduct:
+    return B.cast(B.i64(1), Ty);
+  case Combiner::And:
+    return B.integer(Ty, -1);
+  case Combiner::Min:
+  case Combiner::Max:
+    if (Ty->isFloat())
+      return B.real(Ty, Is.KeepsNaN || Is.TakesNaN
+                            ? APFloat::getInf(semanticsOf(Ty), !Largest)
+                            : APFloat::getQNaN(semanticsOf(Ty)));
+    return B.integer(Ty, Largest ? APSInt::getMaxValue(Ty->Bits, !Ty->Signed)
+                                 : APSInt::getMinValue(Ty->Bits, !Ty->Signed));
+  default:
+    return B.zero(Ty);
+  }
+}
+
+static const Expr *arithmetic(Builder &B, Op K, const Expr *Old,
+                              const Expr *New) {
+  const Type *Ty = Old->Ty;
+  // A partial result may overflow where the sequential one does not.
+  const Type *In =
+      Ty->isFloat() ? Ty : B.Types.intType(std::max(Ty->Bits, 32U), false);
+  return B.cast(B.binary(K, B.cast(Old, In), B.cast(New, In)), Ty);
+}
+
+const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
+                            const Expr *New) {
+  const Type *Ty = Old->Ty, *Bool = B.Types.boolType();
+  bool Larger = Is.By == Combiner::Max;
+  switch (Is.By) {
+  case Combiner::Add:
+    return arithmetic(B, Op::Add, Old, New);
+  case Combiner::Mul:
+    return arithmetic(B, Op::Mul, Old, New);
+  case Combiner::And:
+    return arithmetic(B, Op::And, Old, New);
+  case Combiner::Or:
+    return arithmetic(B, Op::Or, Old, New);
+  case Combiner::Xor:
+    return arithmetic(B, Op::Xor, Old, New);
+  case Combiner::All:
+  case Combiner::Any:
+    return B.cast(
+        B.binary(Is.By == Combiner::All ? Op::LogicalAnd : Op::LogicalOr,
+                 B.cast(Old, Bool), B.cast(New, Bool)),
+        Ty);
+  default:
+    if (Ty->isFloat() && Is.TakesNaN) {
+      const Expr *Stays = B.binary(Larger ? Op::Gt : Op::Lt, Old, New);
+      if (Is.KeepsNaN)
+        Stays = B.binary(Op::LogicalOr, Stays, B.binary(Op::Ne, Old, Old));
+      return B.select(Stays, Old, New);
+    }
+    if (Ty->isFloat() && !Is.KeepsNaN)
+      return B.named(Op::Math, Larger ? "fmax" : "fmin", Ty, {Old, New});
+    return B.select(B.binary(Larger ? Op::Gt : Op::Lt, New, Old), New, Old);
+  }
+}
+
+static const Expr *isNaN(Builder &B, const Expr *Value) {
+  return B.binary(Op::Ne, Value, Value);
+}
+
+/// The extreme of two values, where NaN stands for none. It raises no
+/// exception.
+static const Expr *extremeOfAny(Builder &B, bool Larger, const Expr *Old,
+                                const Expr *New) {
+  const Expr *Beats = B.binary(Op::LogicalAnd, B.binary(Op::Eq, Old, Old),
+                               B.binary(Larger ? Op::Gt : Op::Lt, Old, New));
+  return B.select(B.binary(Op::LogicalOr, isNaN(B, New), Beats), Old, New);
+}
+
+Fold::Fold(Builder &B, const Stmt &First, size_t Offset)
+    : Clauses{First}, B(B), Offset(Offset) {
+  const Type *Ty = First.target()->Ty;
+  if (hasScale(First.Reduces.By, Ty))
+    Has = Side::Scale;
+  else if (First.Reduces.TakesNaN && Ty->isFloat())
+    Has = Side::Restart;
+  else if (given() || First.K == Stmt::LastValue)
+    Has = Side::Position;
+}
+
+const Expr *Fold::given() const {
+  return first().Operands.size() > 2 ? first().operand(2) : nullptr;
+}
+
+Fold::Slots Fold::in(const Slots &All) const {
+  return Slots(
+      ArrayRef(All).slice(Offset, Clauses.size() + (Has != Side::None)));
+}
+
+Fold::Slots Fold::identity() const {
+  // A side as wide as its value needs no shuffle in a vector.
+  if (const Type *Ty = first().target()->Ty; Has == Side::Restart)
+    return {B.real(Ty, APFloat::getQNaN(semanticsOf(Ty))), B.zero(Ty)};
+  Slots All =
+      map_to_vector(Clauses, [&](const Stmt &S) { return identityOf(B, S); });
+  if (Has != Side::None)
+    All.push_back(B.i64(0));
+  return All;
+}
+
+Fold::Slots Fold::own(const Expr *Position) const {
+  Slots All = map_to_vector(
+      Clauses, [&](const Stmt &S) { return B.share("more", S.operand(1)); });
+  if (Has == Side::Position) {
+    All.push_back(B.binary(Op::Add, Position, B.i64(1)));
+  } else if (Has == Side::Restart) {
+    const Type *Ty = All[0]->Ty;
+    All.push_back(B.select(given() ? given() : isNaN(B, All[0]),
+                           B.cast(B.i64(1), Ty), B.zero(Ty)));
+  } else if (Has == Side::Scale && given()) {
+    All.push_back(given());
+  } else if (Has == Side::Scale) {
+    for (const Expr *&Part : All)
+      Part = B.hold("part", Part);
+    All.push_back(B.hold("scale", B.i64(0)));
+    rescale(B, ArrayRef(All).drop_back(), All.back());
+  }
+  return All;
+}
+
+Fold::Slots Fold::combine(Builder::Exprs Old, Builder::Exprs New) const {
+  Function *Times = first().Callee;
+  if (!Times)
+    return {combined(B, first().Reduces, Old[0], New[0])};
+  const Expr *Product =
+      B.hold("product",
+             B.call(Times, {B.aggregate(Times->Result, Old.take_front(2)),
+                            B.aggregate(Times->Result, New.take_front(2))}));
+  return {B.field(Product, 0), B.field(Product, 1)};
+}
+
+/// Whether one winner of a selection replaces another.
+const Expr *Fold::wins(const Slots &New, const Slots &Old, bool IsNext) const {
+  Combiner By = first().Reduces.By;
+  bool LastWins = By == Combiner::LastMin || By == Combiner::LastMax;
+  const Expr *Wins =
+      IsNext ? B.boolean(LastWins)
+             : B.binary(LastWins ? Op::Gt : Op::Lt, New.back(), Old.back());
+  for (size_t K : reverse(seq(Clauses.size()))) {
+    By = Clauses[K].Reduces.By;
+    if (By == Combiner::Companion)
+      continue;
+    const Type *Ty = New[K]->Ty->isBool() ? B.Types.i32() : New[K]->Ty;
+    const Expr *Low = B.cast(New[K], Ty), *High = B.cast(Old[K], Ty);
+    if (is_contained({Combiner::FirstMax, Combiner::LastMax, Combiner::ThenMax},
+                     By))
+      std::swap(Low, High);
+    Wins = Wins->isLiteral()
+               ? B.binary(LastWins ? Op::Le : Op::Lt, Low, High)
+               : B.binary(Op::LogicalOr, B.binary(Op::Lt, Low, High),
+                          B.binary(Op::LogicalAnd, B.binary(Op::Eq, Low, High),
+                                   Wins));
+  }
+  return B.binary(
+      Op::LogicalAnd, IsNext ? given() : B.cast(New.back(), B.Types.boolType()),
+      B.binary(Op::LogicalOr, B.binary(Op::Eq, Old.back(), B.i64(0)), Wins));
+}
+
+void Fold::merge(const Slots &Into, const Slots &From, bool IsNext) const {
+  // Having both values at hand lets a vector choose without a branch.
+  auto Share = [&](StringRef Name, Builder::Exprs Places) {
+    return map_to_vector(Places,
+                         [&](const Expr *E) { return B.share(Name, E); });
+  };
+  if (first().Reduces.selects()) {
+    Slots Old = Share("so_far", Into), New = Share("more", From);
+    const Expr *Wins = B.hold("wins", wins(New, Old, IsNext));
+    for (auto [Place, Kept, Taken] : zip(Into, Old, New))
+      B.assign(Place, B.select(Wins, Taken, Kept));
+    return;
+  }
+  if (Has == Side::Restart) {
+    Slots Old = Share("so_far", Into), New = Share("more", From);
+    const Expr *Restarts =
+        B.hold("restarts", B.cast(New[1], B.Types.boolType()));
+    B.assign(Into[0],
+             B.select(Restarts, New[0],
+                      extremeOfAny(B, first().Reduces.By == Combiner::Max,
+                                   Old[0], New[0])));
+    return B.assign(Into[1], B.select(Restarts, New[1], Old[1]));
+  }
+  bool IsReduced = first().K == Stmt::Reduce;
+  Slots Values;
+  if (IsReduced) {
+    Slots Old = Share("so_far", ArrayRef(Into).take_front(Clauses.size()));
+    Values =
+        combine(Old, Share("more", ArrayRef(From).take_front(Clauses.size())));
+  }
+  if (Has == Side::Scale) {
+    Values.push_back(B.binary(Op::Add, Into.back(), From.back()));
+    for (const Expr *&Value : Values)
+      Value = B.hold("merged", Value);
+    rescale(B, ArrayRef(Values).drop_back(), Values.back());
+  }
+  for (auto [Place, Value] : zip(Into, Values))
+    B.assign(Place, Value);
+  if (Has != Side::Position)
+    return;
+  Block Keep = B.collect([&] {
+    for (auto [Place, Value] : drop_begin(zip(Into, From), IsReduced))
+      B.assign(Place, Value);
+  });
+  if (const Expr *Later = IsNext ? given() : B.binary(Op::Gt, From[1], Into[1]))
+    B.emitIf(Later, std::move(Keep));
+  else
+    B.emit(std::move(Keep));
+}
+
+const Expr *Fold::isChanged(const Slots &Total) const {
+  if (Has == Side::Position)
+    return B.cast(Total.back(), B.Types.boolType());
+  const Expr *Changed = nullptr;
+  auto Add = [&](const Expr *Test) {
+    Changed = Changed ? B.binary(Op::LogicalOr, Changed, Test) : Test;
+  };
+  for (auto [Value, Identity] : zip(Total, identity()))
+    Add(Identity->K == Op::Float && Identity->asFloat().isNaN()
+            ? B.binary(Op::Eq, Value, Value)
+            : B.binary(Op::Ne, Value, Identity));
+  if (const Type *Ty = Total[0]->Ty;
+      Ty->isFloat() && first().Reduces.By == Combiner::Add)
+    Add(B.binary(
+        Op::Gt,
+        B.named(Op::Math, "copysign", Ty, {B.cast(B.i64(1), Ty), Total[0]}),
+        B.zero(Ty)));
+  return Changed;
+}
+
+void Fold::finish(const Slots &Total) const {
+  Slots Objects =
+      map_to_vector(Clauses, [](const Stmt &S) { return S.target(); });
+  Slots Values = Total;
+  if (Has == Side::Scale || Has == Side::Restart) {
+    // The object counts as a partial result that comes before all others.
+    Values = map_to_vector(Objects,
+                           [&](const Expr *E) { return B.hold("whole", E); });
+    Values.push_back(B.hold("side", identity().back()));
+    if (Has == Side::Scale)
+      rescale(B, ArrayRef(Values).drop_back(), Values.back());
+    merge(Values, Total, /*IsNext=*/false);
+  } else if (first().K == Stmt::Reduce && !first().Reduces.selects()) {
+    Values = combine(Objects, Total);
+  }
+  for (auto [Object, Value] : zip(Objects, Values))
+    B.assign(Object,
+             Has == Side::Scale ? unscaled(B, Value, Values.back()) : Value);
+}
+
+} // namespace offloadcc

@@ -1,0 +1,66 @@
+// How the values of iterations are put together, for each kind of clause.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_FOLDS_H
+#define OFFLOADCC_LIB_TRANSFORMS_SHARING_FOLDS_H
+
+#include "offloadcc/IR/Builder.h"
+
+namespace offloadcc {
+
+const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
+                     const Expr *New);
+const Expr *identityOf(Builder &B, const Stmt &Clause);
+
+/// Whether a clause starts a selection that repeatSelections must look after.
+inline bool mayBeUpset(const Stmt &S) {
+  return S.K == Stmt::Reduce && S.Operands.size() == 4;
+}
+
+/// The clauses that merge as one: a scalar, the parts of a complex product, or
+/// the members of a selection. It has a slot for each, and may have one more,
+/// its side.
+class Fold {
+public:
+  using Slots = llvm::SmallVector<const Expr *>;
+
+  enum class Side : uint8_t {
+    None,
+    /// Of the iteration that assigned, counted from one. Zero if none did.
+    Position,
+    /// See Scales.h.
+    Scale,
+    /// Of `m = m > x ? m : x`: not zero if a NaN came, which wipes out all that
+    /// was before it. Then NaN stands for no value since.
+    Restart,
+  };
+
+  Fold(Builder &B, const Stmt &First, size_t Offset);
+
+  Block Clauses, Guards;
+  Side Has = Side::None;
+
+  /// Its own among the slots of a partial result.
+  Slots in(const Slots &All) const;
+  Slots identity() const;
+  /// What one iteration gives.
+  Slots own(const Expr *Position) const;
+  /// `IsNext` says that From is what `own` gave, for an iteration after all of
+  /// Into's.
+  void merge(const Slots &Into, const Slots &From, bool IsNext) const;
+  const Expr *isChanged(const Slots &Total) const;
+  void finish(const Slots &Total) const;
+
+private:
+  const Stmt &first() const { return Clauses.front(); }
+  /// The first clause's third operand, or null.
+  const Expr *given() const;
+  Slots combine(Builder::Exprs Old, Builder::Exprs New) const;
+  const Expr *wins(const Slots &New, const Slots &Old, bool IsNext) const;
+
+  Builder &B;
+  size_t Offset;
+};
+
+} // namespace offloadcc
+
+#endif

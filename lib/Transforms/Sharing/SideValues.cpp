@@ -1,0 +1,198 @@
+#include "SideValues.h"
+#include "Partials.h"
+#include "Reads.h"
+#include "Scales.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+bool SideValues::isScaled(const Cell &C) const {
+  return C.Final->Is.By == Combiner::Mul &&
+         hasScale(Combiner::Mul, C.Place->Ty) && !Found.Indirect.contains(&C);
+}
+
+bool SideValues::isFragile(const Cell &C) const {
+  const Selection *S = Found.selectionOf(C);
+  return S && S->Fragile;
+}
+
+static bool marksVacancy(const Selection *S, const Cell &C) {
+  return S && S->Rank.Vacant && S->Cells[S->Rank.Vacant->Member] == &C;
+}
+
+bool SideValues::watches(const Cell &C) const {
+  const Selection *S = Found.selectionOf(C);
+  return C.Writer && (isScaled(C) || takesNaN(C) || marksVacancy(S, C) ||
+                      (S && S->Witness == &C));
+}
+
+bool SideValues::watches(const Activation &A) const {
+  return any_of(Found.Comparisons, [&](const auto &Each) {
+    auto [In, Test, C, Operand] = Each;
+    return In == &A && (isFragile(*C) || takesNaN(*C));
+  });
+}
+
+void SideValues::addFields(const Cell &C, std::vector<Field> &Fields) {
+  auto Add = [&](StringRef Suffix, const Type *Ty) {
+    Fields.push_back({fieldName(C.Place, Fields) + Suffix.str(), Ty, 0});
+    return Fields.size() - 1;
+  };
+  if (!C.Writer)
+    return;
+  if (isScaled(C))
+    Sides[&C] = Add("_scale", B.Types.i64());
+  else if (takesNaN(C))
+    Sides[&C] = Add("_was_nan", B.Types.boolType());
+  else if (isFragile(C) && Upset == 0)
+    Upset = Add("_upset", B.Types.boolType());
+}
+
+static void raiseIf(Builder &B, const Expr *Flag, const Expr *Condition) {
+  B.assign(Flag, B.binary(Op::LogicalOr, Flag, Condition));
+}
+
+static const Expr *looksVacant(Builder &B, const Ranking::Vacancy &Vacant,
+                               const Expr *Copy) {
+  if (!Copy->Ty->isPointer() && Copy->Ty->Bits < 64)
+    Copy = B.cast(Copy, B.Types.i64());
+  const Expr *Test =
+      B.binary(Vacant.Test, Copy, B.cast(B.i64(Vacant.Constant), Copy->Ty));
+  return Vacant.Holds ? Test : B.negation(Test);
+}
+
+void SideValues::afterStore(const Cell &C, const Expr *Own, const Expr *Copy,
+                            const Expr *Flag) {
+  if (const Selection *S = Found.selectionOf(C); marksVacancy(S, C))
+    raiseIf(
+        B, B.field(Own, Upset),
+        B.binary(Op::LogicalAnd, Flag, looksVacant(B, *S->Rank.Vacant, Copy)));
+  if (!Sides.contains(&C))
+    return;
+  const Expr *Side = B.field(Own, Sides.at(&C));
+  B.emitIf(Flag, B.collect([&] {
+    if (isScaled(C))
+      rescale(B, Copy, Side);
+    else
+      raiseIf(B, Side, B.binary(Op::Ne, Copy, Copy));
+  }));
+  B.assign(Flag, B.boolean(false));
+}
+
+/// The value, which upsets the iteration's selections if it is NaN.
+const Expr *SideValues::noticed(const Expr *Value, const Expr *Own) {
+  const Expr *Flag = B.addressOf(B.field(Own, Upset));
+  Function *&F = Noticers[Value->Ty];
+  if (!F) {
+    Variable *Given = B.variable("value", Value->Ty),
+             *Raised = B.variable("upset", Flag->Ty);
+    F = B.function("notice_nan", Value->Ty, {Given, Raised});
+    F->Body = B.collect([&] {
+      raiseIf(B, B.deref(B.use(Raised)),
+              B.binary(Op::Ne, B.use(Given), B.use(Given)));
+      B.emit(Stmt::Return, B.use(Given));
+    });
+  }
+  return B.call(F, {Value, Flag});
+}
+
+const Expr *SideValues::withWatches(const Activation &In, const Expr *Own,
+                                    const Expr *E) {
+  // `rewrite` would lose the address by which a comparison is known.
+  const Expr *New = B.remake(E, E->Ty, mapOperands(E, [&](const Expr *Operand) {
+                               return withWatches(In, Own, Operand);
+                             }));
+  if (!E->isComparison())
+    return New;
+  const Expr *Copy = nullptr;
+  for (auto [Where, Test, C, Operand] : Found.Comparisons) {
+    if (Where != &In || Test != E)
+      continue;
+    if (isFragile(*C))
+      return B.binary(E->K, noticed(New->operand(0), Own),
+                      noticed(New->operand(1), Own));
+    if (takesNaN(*C) && hasTrait(E->K, NodeInfo::Orders))
+      Copy = New->operand(Operand);
+  }
+  // The copy starts as NaN, which must not raise an exception.
+  return Copy ? B.binary(Op::LogicalAnd, B.binary(Op::Eq, Copy, Copy), New)
+              : New;
+}
+
+void SideValues::start(const Cell &C, const Expr *Own, Stmt &Clause) {
+  const Expr *Copy = Clause.operand(1);
+  if (Clause.Reduces.selects()) {
+    // To be offered a value again changes nothing, and no identity would suit
+    // every ranking.
+    assignIfReadable(B, Copy, C.Place);
+    Members[&C] = {Clause, Found.selectionOf(C)->Witness
+                               ? nullptr
+                               : B.hold("before", Copy)};
+    return;
+  }
+  B.assign(Copy, Fold(B, Clause, 0).identity().front());
+  if (Sides.contains(&C))
+    Clause.Operands[2] = B.field(Own, Sides.at(&C));
+}
+
+const Expr *SideValues::isTaken(const Selection &S) {
+  if (S.Witness)
+    return Members.at(S.Witness).Clause.operand(2);
+  // The first of equals wins, so a winner has changed a key.
+  const Expr *Taken = nullptr;
+  for (size_t M : make_first_range(S.Rank.Keys)) {
+    const Member &Key = Members.at(S.Cells[M]);
+    const Expr *Changed = B.binary(Op::Ne, Key.Clause.operand(1), Key.Before);
+    Taken = Taken ? B.binary(Op::LogicalOr, Taken, Changed) : Changed;
+  }
+  return Taken;
+}
+
+static std::string describe(const Selection &S) {
+  std::string Text = S.Rank.LastWins ? "the last" : "the first";
+  StringRef Before = " candidate with the ";
+  for (auto [M, Larger] : S.Rank.Keys)
+    Text +=
+        (std::exchange(Before, ", then the ") +
+         (Larger ? "greatest '" : "least '") + nameOf(S.Cells[M]->Place) + "'")
+            .str();
+  return Text;
+}
+
+void SideValues::finish(const Expr *Own, Block &Clauses) {
+  // A guard follows its clause, and holds for the whole selection.
+  std::map<const Expr *, Block> Guards;
+  const Expr *Latest = nullptr;
+  erase_if(Clauses, [&](const Stmt &S) {
+    if (S.K != Stmt::Guard)
+      Latest = S.Reduces.selects() ? S.target() : nullptr;
+    else if (Latest)
+      Guards[Latest].push_back(S);
+    return Latest;
+  });
+  for (const Selection &S : Found.Selections) {
+    SetVector<size_t> Order(from_range, make_first_range(S.Rank.Keys));
+    Order.insert_range(seq(S.Cells.size()));
+    const Expr *IsUpset = B.field(Own, Upset);
+    size_t First = Clauses.size();
+    for (size_t M : Order) {
+      Stmt &Clause = Clauses.emplace_back(Members.at(S.Cells[M]).Clause);
+      Clause.Operands.truncate(2);
+      if (M != Order.front())
+        Clause.Text = describe(S);
+      if (const Expr *Copy = Clause.operand(1);
+          S.Fragile && Copy->Ty->isFloat() &&
+          Clause.Reduces.By != Combiner::Companion)
+        IsUpset =
+            B.binary(Op::LogicalOr, IsUpset, B.binary(Op::Ne, Copy, Copy));
+    }
+    Clauses[First].Operands.push_back(isTaken(S));
+    if (S.Fragile)
+      Clauses[First].Operands.push_back(IsUpset);
+    for (const Cell *C : S.Cells)
+      append_range(Clauses, Guards[C->Place]);
+  }
+}
+
+} // namespace offloadcc
