@@ -115,8 +115,9 @@ bool fitsFormat(const Stmt &Print) {
 /// The operands of a clause after its object and its copy.
 bool fitsSideValues(const Stmt &S) {
   ArrayRef<const Expr *> Sides = ArrayRef(S.Operands).drop_front(2);
-  if (S.Reduces.startsSelection() ? Sides.empty()
-                                  : Sides.size() > !S.Reduces.selects())
+  if (S.Reduces.startsSelection()
+          ? Sides.empty()
+          : Sides.size() > !S.Reduces.selects() + S.Reduces.TakesNaN)
     return false;
   bool Scales = S.Reduces.By == Combiner::Mul && S.operand(0)->Ty->isFloat();
   return all_of(Sides, [&](const Expr *E) {

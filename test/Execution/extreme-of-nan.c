@@ -65,7 +65,7 @@ int main(void) {
   all(N, 50);
   all(N, NAN);
   all(0, NAN);
-  const int places[] = {0, 10, 255, 256, 305, 590, N - 1};
+  const int places[] = {0, 10, 305, 511, 512, 590, N - 1};
   for (int k = 0; k < COUNT_OF(places); k++) {
     x[places[k]] = NAN;
     all(N, 9999);

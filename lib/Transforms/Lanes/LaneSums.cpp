@@ -5,7 +5,7 @@ using namespace llvm;
 namespace offloadcc {
 
 /// In iterations, and a multiple of any number of lanes.
-constexpr int64_t Stretch = 256;
+constexpr int64_t Stretch = 512;
 
 LaneSums::LaneSums(Builder &B, const Function &In, Block Isolated,
                    Variable *Index, const Expr *Last, unsigned MaxLanes)
@@ -15,51 +15,50 @@ LaneSums::LaneSums(Builder &B, const Function &In, Block Isolated,
       First(B.variable("first", B.Types.i64())),
       Began(B.variable("began", B.Types.i64())) {
   const Expr *Wide = B.cast(B.use(Index), B.Types.i64());
+  Partials::Slots Lane =
+      Parts.slots(B.use(Sums), B.binary(Op::Sub, Wide, B.use(First)));
   Parts.lowerClauses(
-      Body, Parts.slots(B.use(Sums), B.binary(Op::Sub, Wide, B.use(First))),
-      B.binary(Op::Add, B.use(Start), Wide), Last,
+      Body, Lane, B.binary(Op::Add, B.use(Start), Wide), Last,
       [&](const Fold &F, const Fold::Slots &Own) {
-        if (F.Has != Fold::Side::Restart)
-          return;
-        // A loop may include its end.
-        const Type *Column = B.Types.array(Own[0]->Ty, Stretch + 1);
-        Logs[F.Clauses.front().target()] =
-            B.variable("log", B.Types.array(Column, Own.size()));
-        Parts.copy(logged(F, B.binary(Op::Sub, Wide, B.use(Began))), Own);
+        F.mergeUnlessNaN(F.in(Lane), Own);
+        Log &L = Logs.emplace_back(F);
+        for (const Expr *Value : Own)
+          L.Restarted.push_back(B.use(B.variable("restarted", Value->Ty)));
+        for (const Expr *Value : drop_end(Own, F.given() ? 0 : 1)) {
+          // A loop may include its end.
+          Variable *Column =
+              B.variable("logged", B.Types.array(Value->Ty, Stretch + 1));
+          Column->Align = 64;
+          L.Columns.push_back(B.use(Column));
+          B.assign(
+              B.index(B.use(Column), B.binary(Op::Sub, Wide, B.use(Began))),
+              Value);
+        }
       });
 }
 
-Fold::Slots LaneSums::logged(const Fold &F, const Expr *I) const {
-  const Expr *Log = B.use(Logs.lookup(F.Clauses.front().target()));
-  return {B.index(B.member(Log, 0), I), B.index(B.member(Log, 1), I)};
+Fold::Slots LaneSums::inLane(const Log &L, const Expr *Lane) const {
+  return L.Of.in(Parts.slots(B.use(Sums), Lane));
 }
 
 /// If a NaN came in this stretch, its log replaces all that the lanes hold.
-void LaneSums::restart(const Fold &F, const Expr *Count, unsigned Lanes) const {
-  auto In = [&](const Expr *Lane) {
-    return F.in(Parts.slots(B.use(Sums), Lane));
-  };
-  const Type *Ty = F.identity().back()->Ty;
-  const Expr *Seen = B.hold("seen", B.integer(B.Types.i32(), 0));
+void LaneSums::restart(const Log &L, const Expr *Count, unsigned Lanes) const {
+  const Expr *State = B.hold("state", L.Of.identity().back());
   B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
-    B.assign(Seen,
-             B.binary(Op::Or, Seen,
-                      B.cast(B.binary(Op::Gt, In(Lane).back(), B.zero(Ty)),
-                             Seen->Ty)));
+    B.assign(State, B.binary(Op::Or, State, inLane(L, Lane).back()));
   });
-  B.emitIf(B.cast(Seen, B.Types.boolType()), B.collect([&] {
-    Fold::Slots Total = F.identity();
-    for (const Expr *&Slot : Total)
-      Slot = B.hold("since", Slot);
+  B.emitIf(L.Of.hasRestarted(State), B.collect([&] {
     Variable *K = B.variable("k", Count->Ty);
     B.emitCountedLoop(K, B.i64(0), Count, B.i64(1), B.collect([&] {
-      F.merge(Total, logged(F, B.use(K)), /*IsNext=*/false);
+      const Expr *Value = B.index(L.Columns[0], B.use(K));
+      L.Of.merge(L.Restarted,
+                 {Value, L.Of.given() ? B.index(L.Columns[1], B.use(K))
+                                      : L.Of.stateOf(Value)},
+                 /*IsNext=*/true);
     }));
     B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
-      Parts.copy(In(Lane), F.identity());
+      Parts.copy(inLane(L, Lane), L.Of.identity());
     });
-    // Its sign tells this restart from one of the next stretch.
-    Parts.copy(In(B.i64(0)), {Total[0], B.cast(B.i64(-1), Ty)});
   }));
 }
 
@@ -68,8 +67,6 @@ void LaneSums::inStretches(const Expr *Next, const Expr *End, unsigned Lanes,
   if (Logs.empty())
     return Run(End);
   B.emitLoop(B.boolean(true), B.collect([&] {
-    for (Variable *Log : make_second_range(Logs))
-      B.declare(Log);
     B.declare(Began, B.cast(Next, Began->Ty));
     const Type *Distance = B.Types.u64();
     const Expr *From = B.cast(Next, End->Ty);
@@ -83,10 +80,9 @@ void LaneSums::inStretches(const Expr *Next, const Expr *End, unsigned Lanes,
                B.select(GoesOn,
                         B.binary(Op::Add, From, B.integer(End->Ty, Stretch)),
                         End)));
-    for (const Fold &F : Parts.folds())
-      if (F.Has == Fold::Side::Restart)
-        restart(F, B.binary(Op::Sub, B.cast(Next, Began->Ty), B.use(Began)),
-                Lanes);
+    for (const Log &L : Logs)
+      restart(L, B.binary(Op::Sub, B.cast(Next, Began->Ty), B.use(Began)),
+              Lanes);
     B.breakUnless(GoesOn);
   }));
 }
@@ -95,6 +91,12 @@ void LaneSums::declare(unsigned Lanes) const {
   if (Parts.empty())
     return;
   B.declare(Sums);
+  for (const Log &L : Logs) {
+    for (const Expr *Column : L.Columns)
+      B.declare(Column->Var);
+    for (auto [Slot, Identity] : zip(L.Restarted, L.Of.identity()))
+      B.declare(Slot->Var, Identity);
+  }
   B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
     Parts.reset(Parts.slots(B.use(Sums), Lane));
   });
@@ -115,6 +117,10 @@ Partials::Slots LaneSums::total(unsigned Lanes) const {
           Parts.slots(B.use(Sums), Lane),
           Parts.slots(B.use(Sums), B.binary(Op::Add, Lane, B.i64(Half))));
     });
+  for (const Log &L : Logs) {
+    L.Of.merge(L.Restarted, inLane(L, B.i64(0)), /*IsNext=*/false);
+    Parts.copy(inLane(L, B.i64(0)), L.Restarted);
+  }
   return Parts.slots(B.use(Sums), B.i64(0));
 }
 

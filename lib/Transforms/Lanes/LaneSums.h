@@ -2,7 +2,6 @@
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_LANESUMS_H
 
 #include "../Sharing/Partials.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace offloadcc {
 
@@ -33,17 +32,22 @@ public:
   Partials::Slots total(unsigned Lanes) const;
 
 private:
-  Fold::Slots logged(const Fold &F, const Expr *I) const;
-  void restart(const Fold &F, const Expr *Count, unsigned Lanes) const;
+  /// Lanes take turns, so they cannot tell which values came after a NaN.
+  struct Log {
+    Fold Of;
+    /// What the iterations of one stretch gave: values, and perhaps sides.
+    Fold::Slots Columns;
+    /// The result up to the end of the last stretch that had a NaN.
+    Fold::Slots Restarted;
+  };
+  Fold::Slots inLane(const Log &L, const Expr *Lane) const;
+  void restart(const Log &L, const Expr *Count, unsigned Lanes) const;
 
   Builder &B;
   Variable *Index, *Sums, *First;
   /// The index at which the stretch began.
   Variable *Began;
-  /// Lanes take turns, so they cannot tell which values came after a NaN. For
-  /// each ordered fold, by its object, this keeps what the iterations of one
-  /// stretch gave.
-  llvm::MapVector<const Expr *, Variable *> Logs;
+  std::vector<Log> Logs;
 };
 
 } // namespace offloadcc

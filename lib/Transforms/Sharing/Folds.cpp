@@ -43,7 +43,7 @@ static const Expr *arithmetic(Builder &B, Op K, const Expr *Old,
 }
 
 const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
-                            const Expr *New) {
+                     const Expr *New) {
   const Type *Ty = Old->Ty, *Bool = B.Types.boolType();
   bool Larger = Is.By == Combiner::Max;
   switch (Is.By) {
@@ -76,18 +76,8 @@ const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
   }
 }
 
-static const Expr *isNaN(Builder &B, const Expr *Value) {
-  return B.binary(Op::Ne, Value, Value);
-}
-
-/// The extreme of two values, where NaN stands for none. It raises no
-/// exception.
-static const Expr *extremeOfAny(Builder &B, bool Larger, const Expr *Old,
-                                const Expr *New) {
-  const Expr *Beats = B.binary(Op::LogicalAnd, B.binary(Op::Eq, Old, Old),
-                               B.binary(Larger ? Op::Gt : Op::Lt, Old, New));
-  return B.select(B.binary(Op::LogicalOr, isNaN(B, New), Beats), Old, New);
-}
+/// The values of a side that tells of restarts. They merge by `|`.
+constexpr int64_t HasValue = 1, HasRestarted = -1;
 
 Fold::Fold(Builder &B, const Stmt &First, size_t Offset)
     : Clauses{First}, B(B), Offset(Offset) {
@@ -110,13 +100,12 @@ Fold::Slots Fold::in(const Slots &All) const {
 }
 
 Fold::Slots Fold::identity() const {
-  // A side as wide as its value needs no shuffle in a vector.
-  if (const Type *Ty = first().target()->Ty; Has == Side::Restart)
-    return {B.real(Ty, APFloat::getQNaN(semanticsOf(Ty))), B.zero(Ty)};
   Slots All =
       map_to_vector(Clauses, [&](const Stmt &S) { return identityOf(B, S); });
+  // A side as wide as its value needs no shuffle in a vector.
+  unsigned Bits = Has == Side::Restart ? std::min(All[0]->Ty->Bits, 64U) : 64;
   if (Has != Side::None)
-    All.push_back(B.i64(0));
+    All.push_back(B.zero(B.Types.intType(Bits, true)));
   return All;
 }
 
@@ -125,19 +114,24 @@ Fold::Slots Fold::own(const Expr *Position) const {
       Clauses, [&](const Stmt &S) { return B.share("more", S.operand(1)); });
   if (Has == Side::Position) {
     All.push_back(B.binary(Op::Add, Position, B.i64(1)));
-  } else if (Has == Side::Restart) {
-    const Type *Ty = All[0]->Ty;
-    All.push_back(B.select(given() ? given() : isNaN(B, All[0]),
-                           B.cast(B.i64(1), Ty), B.zero(Ty)));
-  } else if (Has == Side::Scale && given()) {
-    All.push_back(given());
   } else if (Has == Side::Scale) {
-    for (const Expr *&Part : All)
-      Part = B.hold("part", Part);
-    All.push_back(B.hold("scale", B.i64(0)));
-    rescale(B, ArrayRef(All).drop_back(), All.back());
+    All.push_back(given() ? given() : B.i64(0));
+  } else if (Has == Side::Restart) {
+    All.push_back(B.hold("state", stateOf(All[0])));
   }
   return All;
+}
+
+const Expr *Fold::stateOf(const Expr *Copy) const {
+  const Type *Ty = identity().back()->Ty;
+  return B.select(first().Operands.size() > 3 ? first().operand(3)
+                                              : B.binary(Op::Ne, Copy, Copy),
+                  B.integer(Ty, HasRestarted),
+                  given() ? B.cast(given(), Ty) : B.integer(Ty, HasValue));
+}
+
+const Expr *Fold::hasRestarted(const Expr *State) const {
+  return B.binary(Op::Lt, State, B.zero(State->Ty));
 }
 
 Fold::Slots Fold::combine(Builder::Exprs Old, Builder::Exprs New) const {
@@ -178,6 +172,29 @@ const Expr *Fold::wins(const Slots &New, const Slots &Old, bool IsNext) const {
       B.binary(Op::LogicalOr, B.binary(Op::Eq, Old.back(), B.i64(0)), Wins));
 }
 
+void Fold::multiply(const Slots &Into, const Slots &From) const {
+  Slots Factors;
+  for (const Slots *Each : {&Into, &From})
+    for (const Expr *Part : drop_end(*Each))
+      Factors.push_back(B.hold("factor", Part));
+  Builder::Exprs Old = ArrayRef(Factors).take_front(Clauses.size()),
+                 New = ArrayRef(Factors).take_back(Clauses.size());
+  B.emitIf(isFarFromOne(B, Factors), B.collect([&] {
+    rescale(B, Old, Into.back());
+    rescale(B, New, Into.back());
+  }));
+  for (auto [Place, Value] : zip(Into, combine(Old, New)))
+    B.assign(Place, Value);
+  if (From.back()->asInt() != 0)
+    B.assign(Into.back(), B.binary(Op::Add, Into.back(), From.back()));
+}
+
+void Fold::mergeUnlessNaN(const Slots &Into, const Slots &From) const {
+  const Expr *Old = B.share("so_far", Into[0]);
+  B.assign(Into[0], combine(Old, From).front());
+  B.assign(Into[1], B.binary(Op::Or, Into[1], From[1]));
+}
+
 void Fold::merge(const Slots &Into, const Slots &From, bool IsNext) const {
   // Having both values at hand lets a vector choose without a branch.
   auto Share = [&](StringRef Name, Builder::Exprs Places) {
@@ -186,36 +203,28 @@ void Fold::merge(const Slots &Into, const Slots &From, bool IsNext) const {
   };
   if (first().Reduces.selects()) {
     Slots Old = Share("so_far", Into), New = Share("more", From);
-    const Expr *Wins = B.hold("wins", wins(New, Old, IsNext));
-    for (auto [Place, Kept, Taken] : zip(Into, Old, New))
-      B.assign(Place, B.select(Wins, Taken, Kept));
-    return;
+    // Soon hardly any candidate wins.
+    return B.emitIf(wins(New, Old, IsNext), B.collect([&] {
+      for (auto [Place, Value] : zip(Into, New))
+        B.assign(Place, Value);
+    }));
   }
   if (Has == Side::Restart) {
     Slots Old = Share("so_far", Into), New = Share("more", From);
-    const Expr *Restarts =
-        B.hold("restarts", B.cast(New[1], B.Types.boolType()));
-    B.assign(Into[0],
-             B.select(Restarts, New[0],
-                      extremeOfAny(B, first().Reduces.By == Combiner::Max,
-                                   Old[0], New[0])));
-    return B.assign(Into[1], B.select(Restarts, New[1], Old[1]));
+    const Expr *Extreme = B.select(B.cast(New[1], B.Types.boolType()),
+                                   combine(Old, New).front(), Old[0]);
+    B.assign(Into[0], B.select(hasRestarted(New[1]), New[0], Extreme));
+    return B.assign(Into[1], B.binary(Op::Or, Old[1], New[1]));
   }
+  if (Has == Side::Scale)
+    return multiply(Into, From);
   bool IsReduced = first().K == Stmt::Reduce;
-  Slots Values;
   if (IsReduced) {
     Slots Old = Share("so_far", ArrayRef(Into).take_front(Clauses.size()));
-    Values =
-        combine(Old, Share("more", ArrayRef(From).take_front(Clauses.size())));
+    Slots New = Share("more", ArrayRef(From).take_front(Clauses.size()));
+    for (auto [Place, Value] : zip(Into, combine(Old, New)))
+      B.assign(Place, Value);
   }
-  if (Has == Side::Scale) {
-    Values.push_back(B.binary(Op::Add, Into.back(), From.back()));
-    for (const Expr *&Value : Values)
-      Value = B.hold("merged", Value);
-    rescale(B, ArrayRef(Values).drop_back(), Values.back());
-  }
-  for (auto [Place, Value] : zip(Into, Values))
-    B.assign(Place, Value);
   if (Has != Side::Position)
     return;
   Block Keep = B.collect([&] {
@@ -229,7 +238,7 @@ void Fold::merge(const Slots &Into, const Slots &From, bool IsNext) const {
 }
 
 const Expr *Fold::isChanged(const Slots &Total) const {
-  if (Has == Side::Position)
+  if (Has == Side::Position || Has == Side::Restart)
     return B.cast(Total.back(), B.Types.boolType());
   const Expr *Changed = nullptr;
   auto Add = [&](const Expr *Test) {
@@ -257,8 +266,6 @@ void Fold::finish(const Slots &Total) const {
     Values = map_to_vector(Objects,
                            [&](const Expr *E) { return B.hold("whole", E); });
     Values.push_back(B.hold("side", identity().back()));
-    if (Has == Side::Scale)
-      rescale(B, ArrayRef(Values).drop_back(), Values.back());
     merge(Values, Total, /*IsNext=*/false);
   } else if (first().K == Stmt::Reduce && !first().Reduces.selects()) {
     Values = combine(Objects, Total);

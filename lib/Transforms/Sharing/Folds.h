@@ -13,7 +13,7 @@ const Expr *identityOf(Builder &B, const Stmt &Clause);
 
 /// Whether a clause starts a selection that repeatSelections must look after.
 inline bool mayBeUpset(const Stmt &S) {
-  return S.K == Stmt::Reduce && S.Operands.size() == 4;
+  return S.Reduces.startsSelection() && S.Operands.size() == 4;
 }
 
 /// The clauses that merge as one: a scalar, the parts of a complex product, or
@@ -29,8 +29,8 @@ public:
     Position,
     /// See Scales.h.
     Scale,
-    /// Of `m = m > x ? m : x`: not zero if a NaN came, which wipes out all that
-    /// was before it. Then NaN stands for no value since.
+    /// Of `m = m > x ? m : x`: whether there is a value, and whether a NaN
+    /// came, which wipes out all that was before it.
     Restart,
   };
 
@@ -39,6 +39,8 @@ public:
   Block Clauses, Guards;
   Side Has = Side::None;
 
+  /// The first clause's third operand, or null.
+  const Expr *given() const;
   /// Its own among the slots of a partial result.
   Slots in(const Slots &All) const;
   Slots identity() const;
@@ -47,14 +49,18 @@ public:
   /// `IsNext` says that From is what `own` gave, for an iteration after all of
   /// Into's.
   void merge(const Slots &Into, const Slots &From, bool IsNext) const;
+  /// Faster, for a fold that restarts. After a NaN, only the side is right.
+  void mergeUnlessNaN(const Slots &Into, const Slots &From) const;
+  /// The side of one iteration. Only the copy decides it if nothing is `given`.
+  const Expr *stateOf(const Expr *Copy) const;
+  const Expr *hasRestarted(const Expr *State) const;
   const Expr *isChanged(const Slots &Total) const;
   void finish(const Slots &Total) const;
 
 private:
   const Stmt &first() const { return Clauses.front(); }
-  /// The first clause's third operand, or null.
-  const Expr *given() const;
   Slots combine(Builder::Exprs Old, Builder::Exprs New) const;
+  void multiply(const Slots &Into, const Slots &From) const;
   const Expr *wins(const Slots &New, const Slots &Old, bool IsNext) const;
 
   Builder &B;

@@ -25,7 +25,7 @@ std::string fieldName(const Expr *Place, ArrayRef<Field> Fields) {
 static StringRef suffixOf(Fold::Side Side) {
   return Side == Fold::Side::Position ? "_position"
          : Side == Fold::Side::Scale  ? "_scale"
-                                      : "_restart";
+                                      : "_state";
 }
 
 Partials::Partials(Builder &B, Statements Body, bool LastIsKnown) : B(B) {
@@ -68,7 +68,7 @@ const Expr *Partials::hasRestarted(const Slots &Partial) const {
   const Expr *Any = nullptr;
   for (const Fold &F : Folded)
     if (F.Has == Fold::Side::Restart) {
-      const Expr *One = B.cast(F.in(Partial).back(), B.Types.boolType());
+      const Expr *One = F.hasRestarted(F.in(Partial).back());
       Any = Any ? B.binary(Op::LogicalOr, Any, One) : One;
     }
   return Any;
@@ -109,7 +109,7 @@ void Partials::merge(const Slots &Into, const Slots &From) const {
 
 void Partials::lowerClauses(
     Block &Body, const Slots &Into, const Expr *Position, const Expr *Last,
-    function_ref<void(const Fold &, const Slots &)> Also) const {
+    function_ref<void(const Fold &, const Slots &)> Ordered) const {
   SaveAndRestore At(B.Loc);
   bool IsFirst = true;
   expand(B, Body, [&](Stmt S) {
@@ -119,9 +119,10 @@ void Partials::lowerClauses(
       return;
     for (const Fold &F : Folded) {
       Slots Own = F.own(Position);
-      F.merge(F.in(Into), Own, /*IsNext=*/true);
-      if (Also)
-        Also(F, Own);
+      if (Ordered && F.Has == Fold::Side::Restart)
+        Ordered(F, Own);
+      else
+        F.merge(F.in(Into), Own, /*IsNext=*/true);
     }
     if (!Stored.empty())
       B.emitIf(B.binary(Op::Eq, Position, Last), B.collect([&] {

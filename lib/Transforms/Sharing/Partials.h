@@ -42,10 +42,11 @@ public:
   void merge(const Slots &Into, const Slots &From) const;
   /// Replaces the clauses in Body by code that adds the iteration to a partial
   /// result. Positions count from zero, and those that go into one must grow.
-  /// `Also` may emit more for each fold, given the iteration's own slots.
+  /// `Ordered` may take over the folds that restart, with the iteration's
+  /// slots.
   void lowerClauses(
       Block &Body, const Slots &Into, const Expr *Position, const Expr *Last,
-      llvm::function_ref<void(const Fold &, const Slots &)> Also = {}) const;
+      llvm::function_ref<void(const Fold &, const Slots &)> Ordered = {}) const;
   /// Changes the shared objects. Those that no iteration changed are not
   /// touched, so their pointers may be null.
   void finish(const Slots &Total) const;

@@ -156,7 +156,57 @@ static const Expr *byValue(Builder &B, const Expr *Place, unsigned Depth) {
   return B.call(Copy, Arguments);
 }
 
+/// The condition by which F chooses between two results, and those. Empty if it
+/// does anything else.
+static SmallVector<const Expr *> choiceOf(const Function &F) {
+  const Block &Body = F.Body;
+  if (Body.empty() || Body.back().K != Stmt::Return)
+    return {};
+  if (Body.size() == 1 && Body[0].operand(0)->K == Op::Select)
+    return to_vector_of<const Expr *>(Body[0].operand(0)->Operands);
+  if (Body.size() != 2 || Body[0].K != Stmt::If || !Body[0].Bodies[1].empty() ||
+      Body[0].Bodies[0].size() != 1 || Body[0].Bodies[0][0].K != Stmt::Return)
+    return {};
+  return {Body[0].operand(0), Body[0].Bodies[0][0].operand(0),
+          Body[1].operand(0)};
+}
+
+/// A class takes the result of `std::min` by reference, in its own `operator=`.
+/// That is then called on a branch for each object.
+static void branchOnChosenObjects(Builder &B, Block &Body) {
+  for (size_t I = 0; I < Body.size(); ++I) {
+    for (Block &Inner : Body[I].Bodies)
+      branchOnChosenObjects(B, Inner);
+    const Stmt &S = Body[I];
+    if (S.K != Stmt::Declare || S.Operands.empty() || !S.operand(0)->Callee ||
+        !S.Var->Ty->isPointer() || !S.Var->Ty->Element->isRecord() ||
+        I + 1 == Body.size() || Body[I + 1].K != Stmt::Evaluate ||
+        choiceOf(*S.operand(0)->Callee).empty() ||
+        uses(Statements(Body).drop_front(I + 2), S.Var) ||
+        uses(S.operand(0), S.Var))
+      continue;
+    Function *Chooser = copyFunction(B, *S.operand(0)->Callee);
+    SmallVector<const Expr *> Choice = choiceOf(*Chooser);
+    B.Loc = S.Loc;
+    auto With = [&](const Expr *Object) {
+      return B.collect([&] {
+        B.emit(
+            copyBlock(B, Body[I + 1], {{S.Var, B.hold(S.Var->Name, Object)}}));
+      });
+    };
+    Block Branch = B.collect([&] {
+      for (auto [P, Argument] :
+           zip(Chooser->Parameters, S.operand(0)->Operands))
+        B.declare(P, Argument);
+      B.emitIf(Choice[0], With(Choice[1]), With(Choice[2]));
+    });
+    Body[I] = {.K = Stmt::Scope, .Loc = B.Loc, .Bodies = {std::move(Branch)}};
+    Body.erase(Body.begin() + static_cast<ptrdiff_t>(I) + 1);
+  }
+}
+
 void chooseByValue(Builder &B, Block &Body) {
+  branchOnChosenObjects(B, Body);
   auto Replace = [&](const Expr *Place) { return byValue(B, Place, 0); };
   updateEachStmt(Body, [&](Stmt &S) {
     for (auto [I, Operand] : enumerate(S.Operands))

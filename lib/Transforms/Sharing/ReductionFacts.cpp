@@ -45,9 +45,11 @@ void Trace::noteStore(const Cell &C, const Term *Value) {
   if (C.Place->Ty->isFloat() &&
       !advances(Value, current(C), /*Stepped=*/false, Seen))
     Reductions.Indirect.insert(&C);
+  if (current(C) != C.Old)
+    Reductions.Repeated.insert(&C);
 }
 
-void Trace::noteComparison(const Expr *E, unsigned I, const Term *Operand) {
+void Trace::noteComparison(const Expr *E, const Term *Operand) {
   const Cell *C = Operand->Is.Of;
   if (!C || !Operand->Ty->isFloat())
     return;
@@ -57,10 +59,10 @@ void Trace::noteComparison(const Expr *E, unsigned I, const Term *Operand) {
   if (!IsHeld && Operand->Also && Operand->K == Op::Select &&
       Operand->Operands[0]->Is.isFree()) {
     for (const Term *Arm : drop_begin(Operand->Operands))
-      noteComparison(E, I, Arm);
+      noteComparison(E, Arm);
     return;
   }
-  Reductions.Comparisons.insert({Current, E, C, I});
+  Reductions.Comparisons.insert({Current, E, C});
   if (!IsHeld)
     Reductions.Indirect.insert(C);
 }

@@ -16,9 +16,10 @@ struct ReductionFacts {
   /// Reals that are not only updated in place, one step at a time. A copy of
   /// such a cell does not show all that happens to its running value.
   llvm::DenseSet<const Cell *> Indirect;
-  /// The comparisons of reals that depend on a cell, and which operand does.
-  llvm::SetVector<
-      std::tuple<const Activation *, const Expr *, const Cell *, unsigned>>
+  /// Those that one iteration may assign more than once.
+  llvm::DenseSet<const Cell *> Repeated;
+  /// The comparisons of reals that depend on a cell.
+  llvm::SetVector<std::tuple<const Activation *, const Expr *, const Cell *>>
       Comparisons;
   /// The iteration prints, or may change more than its cells and variables.
   bool WritesElsewhere = false;

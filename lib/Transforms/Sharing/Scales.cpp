@@ -14,6 +14,21 @@ static const Expr *larger(Builder &B, const Expr *A, const Expr *Other) {
   return B.select(B.binary(Op::Gt, A, Other), A, Other);
 }
 
+const Expr *isFarFromOne(Builder &B, Builder::Exprs Values) {
+  // The middle quarter of all exponents, moved to zero, lacks the top two bits.
+  const Type *Word = B.Types.intType(Values[0]->Ty->Bits, false);
+  auto Eighths = [&](uint64_t Count) {
+    return B.integer(Word, APInt(Word->Bits, Count) << (Word->Bits - 4));
+  };
+  const Expr *Any = nullptr;
+  for (const Expr *Value : Values) {
+    const Expr *Moved =
+        B.binary(Op::Sub, B.make(Op::Bitcast, Word, Value), Eighths(3));
+    Any = Any ? B.binary(Op::Or, Any, Moved) : Moved;
+  }
+  return B.cast(B.binary(Op::And, Any, Eighths(6)), B.Types.boolType());
+}
+
 void rescale(Builder &B, Builder::Exprs Parts, const Expr *Scale) {
   const Type *Ty = Parts[0]->Ty, *Word = B.Types.intType(Ty->Bits, false),
              *Int = B.Types.intType(Ty->Bits, true);

@@ -11,6 +11,9 @@ namespace offloadcc {
 
 bool hasScale(Combiner By, const Type *Ty);
 
+/// Unless this holds, a product of two of the values is well within range.
+const Expr *isFarFromOne(Builder &B, Builder::Exprs Values);
+
 /// Moves the exponent of a number to its scale, an `i64`, and rounds nothing. A
 /// complex number has two `Parts`.
 void rescale(Builder &B, Builder::Exprs Parts, const Expr *Scale);

@@ -9,7 +9,17 @@ namespace offloadcc {
 
 bool SideValues::isScaled(const Cell &C) const {
   return C.Final->Is.By == Combiner::Mul &&
-         hasScale(Combiner::Mul, C.Place->Ty) && !Found.Indirect.contains(&C);
+         hasScale(Combiner::Mul, C.Place->Ty) && !Found.Indirect.contains(&C) &&
+         Found.Repeated.contains(&C);
+}
+
+/// Whether every iteration takes just one step of `m = m > x ? m : x`, so that
+/// its copy tells all.
+bool SideValues::stepsOnce(const Cell &C) const {
+  const Term *Step = C.Final->K == Op::Cast ? C.Final->Operands[0] : C.Final;
+  return !Found.Repeated.contains(&C) && Step->K == Op::Select &&
+         hasTrait(Step->Operands[0]->K, NodeInfo::Orders) &&
+         !Step->Operands[0]->Is.isFree();
 }
 
 bool SideValues::isFragile(const Cell &C) const {
@@ -23,13 +33,13 @@ static bool marksVacancy(const Selection *S, const Cell &C) {
 
 bool SideValues::watches(const Cell &C) const {
   const Selection *S = Found.selectionOf(C);
-  return C.Writer && (isScaled(C) || takesNaN(C) || marksVacancy(S, C) ||
-                      (S && S->Witness == &C));
+  return C.Writer && (isScaled(C) || (takesNaN(C) && !stepsOnce(C)) ||
+                      marksVacancy(S, C) || (S && S->Witness == &C));
 }
 
 bool SideValues::watches(const Activation &A) const {
   return any_of(Found.Comparisons, [&](const auto &Each) {
-    auto [In, Test, C, Operand] = Each;
+    auto [In, Test, C] = Each;
     return In == &A && (isFragile(*C) || takesNaN(*C));
   });
 }
@@ -43,7 +53,7 @@ void SideValues::addFields(const Cell &C, std::vector<Field> &Fields) {
     return;
   if (isScaled(C))
     Sides[&C] = Add("_scale", B.Types.i64());
-  else if (takesNaN(C))
+  else if (takesNaN(C) && !stepsOnce(C))
     Sides[&C] = Add("_was_nan", B.Types.boolType());
   else if (isFragile(C) && Upset == 0)
     Upset = Add("_upset", B.Types.boolType());
@@ -71,12 +81,9 @@ void SideValues::afterStore(const Cell &C, const Expr *Own, const Expr *Copy,
   if (!Sides.contains(&C))
     return;
   const Expr *Side = B.field(Own, Sides.at(&C));
-  B.emitIf(Flag, B.collect([&] {
-    if (isScaled(C))
-      rescale(B, Copy, Side);
-    else
-      raiseIf(B, Side, B.binary(Op::Ne, Copy, Copy));
-  }));
+  if (takesNaN(C))
+    return raiseIf(B, Side, B.binary(Op::Ne, Copy, Copy));
+  B.emitIf(Flag, B.collect([&] { rescale(B, Copy, Side); }));
   B.assign(Flag, B.boolean(false));
 }
 
@@ -105,19 +112,17 @@ const Expr *SideValues::withWatches(const Activation &In, const Expr *Own,
                              }));
   if (!E->isComparison())
     return New;
-  const Expr *Copy = nullptr;
-  for (auto [Where, Test, C, Operand] : Found.Comparisons) {
+  for (auto [Where, Test, C] : Found.Comparisons) {
     if (Where != &In || Test != E)
       continue;
     if (isFragile(*C))
-      return B.binary(E->K, noticed(New->operand(0), Own),
+      return B.binary(New->K, noticed(New->operand(0), Own),
                       noticed(New->operand(1), Own));
-    if (takesNaN(*C) && hasTrait(E->K, NodeInfo::Orders))
-      Copy = New->operand(Operand);
+    // Even an infinity must replace the identity, since it replaces a NaN.
+    if (takesNaN(*C) && (E->K == Op::Le || E->K == Op::Ge))
+      New = B.make(E->K == Op::Le ? Op::Lt : Op::Gt, E->Ty, New->Operands);
   }
-  // The copy starts as NaN, which must not raise an exception.
-  return Copy ? B.binary(Op::LogicalAnd, B.binary(Op::Eq, Copy, Copy), New)
-              : New;
+  return New;
 }
 
 void SideValues::start(const Cell &C, const Expr *Own, Stmt &Clause) {
@@ -131,9 +136,11 @@ void SideValues::start(const Cell &C, const Expr *Own, Stmt &Clause) {
                                : B.hold("before", Copy)};
     return;
   }
-  B.assign(Copy, Fold(B, Clause, 0).identity().front());
+  B.assign(Copy, identityOf(B, Clause));
+  if (isScaled(C))
+    Clause.Operands.pop_back();
   if (Sides.contains(&C))
-    Clause.Operands[2] = B.field(Own, Sides.at(&C));
+    Clause.Operands.push_back(B.field(Own, Sides.at(&C)));
 }
 
 const Expr *SideValues::isTaken(const Selection &S) {

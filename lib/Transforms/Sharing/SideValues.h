@@ -23,7 +23,7 @@ public:
   /// Follows a store that may have hit the copy, and then has raised `Flag`.
   void afterStore(const Cell &C, const Expr *Own, const Expr *Copy,
                   const Expr *Flag);
-  /// E, with its comparisons prepared for a NaN.
+  /// E, with its comparisons prepared for NaN and infinity.
   const Expr *withWatches(const Activation &In, const Expr *Own, const Expr *E);
 
   /// Gives a reduction's copy its first value, and its clause its operands.
@@ -33,6 +33,7 @@ public:
 
 private:
   bool isScaled(const Cell &C) const;
+  bool stepsOnce(const Cell &C) const;
   bool isFragile(const Cell &C) const;
   const Expr *noticed(const Expr *Value, const Expr *Own);
   const Expr *isTaken(const Selection &S);
