@@ -1,11 +1,12 @@
-// RUN: %check-targets %s -- -Werror
+// RUN: %check-targets %s -- -Werror -DN=600
+// RUN: %check-targets --large %s -- -Werror -DN=300000
 
 // In `m = m > x ? m : x`, a NaN takes the place of the maximum, and any value takes that of a NaN.
 #include "Inputs/results.h"
 
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-enum { N = 600, Row = 20 };
+enum { Row = 20 };
 static double x[N], y[N];
 
 static void extremes(int n, double start) {
@@ -65,7 +66,7 @@ int main(void) {
   all(N, 50);
   all(N, NAN);
   all(0, NAN);
-  const int places[] = {0, 10, 305, 511, 512, 590, N - 1};
+  const int places[] = {0, 10, 305, 511, 512, N / 2 + 233, N - 10, N - 1};
   for (int k = 0; k < COUNT_OF(places); k++) {
     x[places[k]] = NAN;
     all(N, 9999);

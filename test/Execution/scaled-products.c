@@ -1,11 +1,11 @@
-// RUN: %check-targets %s -- -Werror
+// RUN: %check-targets %s -- -Werror -DN=300
+// RUN: %check-targets --large %s -- -Werror -DN=140000
 
 // Products that stay in range in order, while the product of every second factor does not. All
 // are exact.
 #include "Inputs/results.h"
 #include <complex.h>
 
-enum { N = 300 };
 static double x[N];
 static float small[N];
 

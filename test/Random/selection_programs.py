@@ -51,7 +51,9 @@ class Map:
 
     def offer(self) -> str:
         real = self.type in ("double", "float")
-        value = self.rng.choice(["reals[i]", "reals[i / 2] - k"] if real else ["x % 251", "x % 7 + k"])
+        value = self.rng.choice(
+            ["reals[i]", "reals[i / 2] - k"] if real else ["x % 251", "x % 7 + k"]
+        )
         place = self.rng.choice(["i", "x % 4", "k - i"])
         text = self.rng.choice(self.offers).replace("OP", self.test).replace("STRICT", self.test[0])
         text = text.replace("EXTREME", "min" if self.test[0] == "<" else "max")
@@ -63,7 +65,9 @@ class Map:
         if choice == 0:
             return f"if ({condition}) {self.block(depth, in_loop)}"
         if choice == 1:
-            return f"if ({condition}) {self.block(depth, in_loop)} else {self.block(depth, in_loop)}"
+            return (
+                f"if ({condition}) {self.block(depth, in_loop)} else {self.block(depth, in_loop)}"
+            )
         if choice == 2:
             end = self.rng.choice(["2", "x % 3"])
             return f"for (unsigned k = 0; k < {end}; k++) {self.block(depth, True)}"
@@ -82,7 +86,7 @@ VECTORIZE_OVER(i, n);
 unsigned x = in[i], k = 1;
 {self.block(0, in_loop=False)}
 END_VECTORIZE;
-printf("%g %ld, ", b != b ? NAN : (double)b, w);
+printf("%g %ld, ", isnan((double)b) ? NAN : (double)b, w);
 }}"""
 
 

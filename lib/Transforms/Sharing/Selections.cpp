@@ -136,8 +136,6 @@ private:
                  CandidateIsLeft)};
     if (!mayBeKept(Old.Value) || !New.Value->Is.isFree())
       return folded(V);
-    if (Old.awaitsFreeTest())
-      return {V, Old.Open};
     if (auto Known = Outcomes.find(Both); Known != Outcomes.end())
       return {Decide(Both, Known->second, CandidateIsLeft)};
     if (V->Ty->isBool() && !New.Value->Ty->isFloat() &&
@@ -318,7 +316,9 @@ private:
       return all_of(std::array{true, false}, [&](bool Holds) {
         SaveAndRestore Restored(Truths);
         Truths[Test] = Holds;
-        return selectsAsAssumed(Values);
+        // Some terms may have been simplified by the same test already.
+        return selectsAsAssumed(map_to_vector(
+            Values, [&](const Term *V) { return T.assuming(V, Test, Holds); }));
       });
     if (!Last || (!Result.Rank.Keys.empty() && Result.Rank != Last->Rank))
       return false;
@@ -330,6 +330,8 @@ private:
   /// Whether the values are the old ones, after offers by one ranking. Mostly
   /// that needs no assumption, and is then proved only once.
   bool selects(const Tuple &Values) {
+    if (Entered.contains(Values))
+      return true;
     auto [Known, New] = Proved.try_emplace(Values, false);
     if (New) {
       SaveAndRestore Forgotten(Truths, decltype(Truths)());
