@@ -33,7 +33,7 @@ static void extremes(int n, double start) {
 }
 
 static void others(int n, double start) {
-  double nest = start, loop = start, nested = start, mixed = start;
+  double nest = start, loop = start, nested = start, mixed = start, skips = start;
   VECTORIZE_OVER(i, n / Row);
     VECTORIZE_OVER(j, Row - 1);
       nest = MAX(nest, x[i * Row + j]);
@@ -50,8 +50,10 @@ static void others(int n, double start) {
     mixed = MAX(mixed, x[2 * i]);
     if (x[2 * i + 1] > mixed)
       mixed = x[2 * i + 1];
+    skips = fmax(skips, x[2 * i]);
+    skips = x[2 * i + 1] > skips ? x[2 * i + 1] : skips;
   END_VECTORIZE;
-  printf("%g %g %g %g\n", nest, loop, nested, mixed);
+  printf("%g %g %g %g %g\n", nest, loop, nested, mixed, skips);
 }
 
 static void all(int n, double start) {

@@ -61,10 +61,13 @@ static void tuples(int n) {
 }
 
 using Point = std::array<double, 3>;
-static Point lower(const Point &a, const Point &b) {
+static double smaller(double a, double b) { return std::min(a, b); }
+static double larger(double a, double b) { return std::max(b, a); }
+// As in Eigen, the operation is handed on by its address.
+static Point each(const Point &a, const Point &b, double (*operation)(double, double)) {
   Point result;
   for (int k = 0; k < 3; k++)
-    result[k] = std::min(a[k], b[k]);
+    result[k] = operation(a[k], b[k]);
   return result;
 }
 
@@ -73,9 +76,8 @@ static void bounds(int n) {
   int least = 99, most = -99;
   VECTORIZE_OVER(i, n);
     Point p{reals[i], -reals[i] / 2, double(values[i])};
-    low = lower(low, p);
-    for (int k = 0; k < 3; k++)
-      high[k] = std::max(p[k], high[k]);
+    low = each(low, p, smaller);
+    high = each(high, p, larger);
     auto [small, large] = std::minmax(values[i], values[N - 1 - i]);
     least = std::min({least, small, 50});
     most = std::minmax(most, large).second;

@@ -72,7 +72,8 @@ class Map:
             end = self.rng.choice(["2", "x % 3"])
             return f"for (unsigned k = 0; k < {end}; k++) {self.block(depth, True)}"
         if choice == 3:
-            return f"if ({condition}) {self.rng.choice(['continue', 'break']) if in_loop else 'continue'};"
+            jump = self.rng.choice(["continue", "break"]) if in_loop else "continue"
+            return f"if ({condition}) {jump};"
         return self.offer()
 
     def block(self, depth: int, in_loop: bool) -> str:

@@ -50,6 +50,7 @@ Form eitherForm(const Form &A, const Form &B) {
   Form F = A;
   F.KeepsNaN |= B.KeepsNaN;
   F.TakesNaN |= B.TakesNaN;
+  F.SkipsNaN |= B.SkipsNaN;
   F.Reordered |= B.Reordered;
   F.Ordered |= B.Ordered;
   return F;
@@ -143,9 +144,10 @@ Form operatorForm(const Expr &E, ArrayRef<const Term *> Operands) {
     if ((E.K == Op::MulAdd || E.Math == MathFunction::fma) &&
         Bound == &Operands.back())
       return arithmeticForm(F, Combiner::Add, E.Ty, Other);
-    if (E.Math == MathFunction::fmax || E.Math == MathFunction::fmin)
-      return extremeForm(F, E.Math == MathFunction::fmax, Other);
-    return F.spoilt();
+    if (E.Math != MathFunction::fmax && E.Math != MathFunction::fmin)
+      return F.spoilt();
+    F.SkipsNaN = true;
+    return extremeForm(F, E.Math == MathFunction::fmax, Other);
   default:
     return F.spoilt();
   }

@@ -21,6 +21,8 @@ struct Form : Combining {
   Cell *Of = nullptr;
   /// The type of that scalar.
   const Type *Ty = nullptr;
+  /// `fmin` or `fmax` has been applied, which replaces an old NaN.
+  bool SkipsNaN = false;
   /// A conversion has changed how values compare.
   bool Reordered = false;
   /// Conversions make the result depend on the order of iterations.

@@ -85,10 +85,13 @@ void Trace::recogniseSelections() {
                                   [](const Cell *C) { return C->Writer; });
   std::vector<Selection> &All = Reductions.Selections;
   All = findSelections(T, Written);
+  // A minimum or maximum whose spellings disagree on NaN, or whose copy would
+  // not show one, is a selection without companions.
   for (Cell *C : Written)
     if (const Form &Is = C->Final->Is;
-        takesNaN(*C) && !Is.Ordered && !Reductions.selectionOf(*C) &&
-        (Is.KeepsNaN || Reductions.Indirect.contains(C)))
+        C->Place->Ty->isFloat() && !Is.Ordered && !Reductions.selectionOf(*C) &&
+        (Is.KeepsNaN + Is.TakesNaN + Is.SkipsNaN > 1 ||
+         (Is.TakesNaN && Reductions.Indirect.contains(C))))
       All.push_back({{C}, {{{0, Is.By == Combiner::Max}}}, /*Fragile=*/true});
 
   for (const Selection &S : All) {

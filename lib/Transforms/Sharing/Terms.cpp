@@ -122,7 +122,18 @@ const Term *Terms::number(const Type *Ty, int64_t Value) {
   return apply(B.integer(Ty, Value), {});
 }
 
+/// The function whose address a term is, if there is one.
+static const Global *addressedFunction(const Term *T) {
+  const Expr *E = (T->K == Op::Cast ? T->Operands[0] : T)->Outside;
+  const Global *G =
+      E && E->K == Op::AddressOf ? E->operand(0)->Object : nullptr;
+  return G && G->isFunction() && !G->Weak ? G : nullptr;
+}
+
 static std::optional<int64_t> fold(const Expr *E, Terms::List Operands) {
+  // Eigen hands its `min` on by address.
+  if (E->K == Op::Ne && all_of(Operands, addressedFunction))
+    return addressedFunction(Operands[0]) != addressedFunction(Operands[1]);
   // Two pointers with one base compare as their offsets do.
   bool ArePointers = Operands.size() == 2 && Operands[0]->Ty->isPointer();
   if (ArePointers && Operands[0]->At.Base != Operands[1]->At.Base)
