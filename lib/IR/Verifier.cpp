@@ -132,8 +132,8 @@ bool fitsClause(const Stmt &S) {
       By == Combiner::RealOfProduct || By == Combiner::ImaginaryOfProduct;
   bool IsBitwise =
       is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, By);
-  return S.operand(0)->isPlace() && Ty == S.operand(1)->Ty &&
-         !Ty->isAggregate() && fitsSideValues(S) &&
+  return (S.operand(0)->isPlace() || S.Reduces.startsSelection()) &&
+         Ty == S.operand(1)->Ty && !Ty->isAggregate() && fitsSideValues(S) &&
          (By == Combiner::None) == (S.K == Stmt::LastValue) &&
          (By == Combiner::None || S.Reduces.selects() || !Ty->isPointer()) &&
          (Ty->isFloat() ? !IsBitwise : !IsProduct) &&

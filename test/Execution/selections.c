@@ -95,6 +95,28 @@ static void lexicographic(int n) {
   printf("%g %u %ld\n", best, best_id, at);
 }
 
+// Only the place is kept, and the key is looked up there.
+static void looked_up(int n, const struct Hit *hits) {
+  int low = 0, pivot = 0, any = -1;
+  long high = 0;
+  const struct Hit *nearest = hits;
+  VECTORIZE_OVER(i, n);
+    if (reals[i] < reals[low])
+      low = i;
+    high = values[i] >= values[high] ? i : high;
+    if (hits[i].distance < nearest->distance)
+      nearest = &hits[i];
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n / 10);
+    if (fabs(reals[i * 10 + 1]) > fabs(reals[pivot * 10 + 1]))
+      pivot = i;
+    for (int j = i; j < i + i % 3; j++)
+      if (any < 0 || reals[j] > reals[any])
+        any = j;
+  END_VECTORIZE;
+  printf("%d %ld %ld %d %d\n", low, high, nearest - hits, pivot, any);
+}
+
 // These run again in order if they meet a NaN.
 static void upset(int n, double start) {
   double peak = start, top = start, least = 0, any = 0;
@@ -135,6 +157,10 @@ static void all(int n) {
   companions(n, NAN);
   closest_pair(n);
   lexicographic(n);
+  static struct Hit hits[N];
+  for (int i = 0; i < N; i++)
+    hits[i].distance = -reals[i];
+  looked_up(n, hits);
   upset(n, -1e9);
   upset(n, NAN);
 }

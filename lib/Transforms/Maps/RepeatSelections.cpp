@@ -20,7 +20,7 @@ static Block fragileClauses(Statements Body) {
   for (const Stmt &S : Body) {
     if (!S.Reduces.continuesSelection())
       IsFragile = mayBeUpset(S);
-    if (IsFragile)
+    if (IsFragile && (&S == &Body.back() || !isLookedUp(S, *std::next(&S))))
       Found.push_back(S);
   }
   return Found;

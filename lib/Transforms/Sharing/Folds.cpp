@@ -79,6 +79,12 @@ const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
 /// The values of a side that tells of restarts. They merge by `|`.
 constexpr int64_t HasValue = 1, HasRestarted = -1;
 
+bool isLookedUp(const Stmt &Key, const Stmt &Next) {
+  return Key.Reduces.startsSelection() && Next.Reduces.continuesSelection() &&
+         anyExpr(Key.target(),
+                 [&](const Expr *E) { return sameExpr(E, Next.target()); });
+}
+
 Fold::Fold(Builder &B, const Stmt &First, size_t Offset)
     : Clauses{First}, B(B), Offset(Offset) {
   const Type *Ty = First.target()->Ty;
@@ -270,7 +276,8 @@ void Fold::finish(const Slots &Total) const {
   } else if (first().K == Stmt::Reduce && !first().Reduces.selects()) {
     Values = combine(Objects, Total);
   }
-  for (auto [Object, Value] : zip(Objects, Values))
+  bool Skips = Clauses.size() > 1 && isLookedUp(first(), Clauses[1]);
+  for (auto [Object, Value] : drop_begin(zip(Objects, Values), Skips))
     B.assign(Object,
              Has == Side::Scale ? unscaled(B, Value, Values.back()) : Value);
 }

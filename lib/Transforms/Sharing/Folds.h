@@ -16,6 +16,10 @@ inline bool mayBeUpset(const Stmt &S) {
   return S.Reduces.startsSelection() && S.Operands.size() == 4;
 }
 
+/// Whether a selection's key is a function of the next clause's object, and so
+/// is not stored.
+bool isLookedUp(const Stmt &Key, const Stmt &Next);
+
 /// The clauses that merge as one: a scalar, the parts of a complex product, or
 /// the members of a selection. It has a slot for each, and may have one more,
 /// its side.

@@ -20,6 +20,8 @@ static std::string nameBehind(const Expr *Pointer) {
 std::string nameOf(const Expr *Place) {
   if (Place->Var || Place->Object)
     return Place->Var ? Place->Var->Name : Place->Object->Name;
+  if (Place->K == Op::Math)
+    return (Place->Name + "(" + nameOf(Place->operand(0)) + ")").str();
   if (Place->K == Op::Cast)
     return nameOf(Place->operand(0));
   if (Place->K == Op::Deref || Place->K == Op::AddressOf)

@@ -66,13 +66,13 @@ static bool isFixed(const Expr *Place) {
 }
 
 static void assignUnlessKept(Builder &B, const Expr *Place, const Expr *Value) {
-  auto IsPlace = [&](const Expr *E) { return sameExpr(E, Place); };
   auto IsKept = [&](const Expr *E) {
-    return IsPlace(E->K == Op::Cast && fits(Place->Ty, E->Ty) ? E->operand(0)
-                                                              : E);
+    return sameExpr(
+        E->K == Op::Cast && fits(Place->Ty, E->Ty) ? E->operand(0) : E, Place);
   };
   const Expr *Choice = Value->K == Op::Cast ? Value->operand(0) : Value;
-  if (Choice->K != Op::Select || anyExpr(Choice->operand(0), IsPlace) ||
+  // A plain minimum or maximum is best left as a choice.
+  if (Choice->K != Op::Select || any_of(Choice->operand(0)->Operands, IsKept) ||
       none_of(drop_begin(Choice->Operands), IsKept))
     return B.assign(Place, Value);
   bool IfHolds = IsKept(Choice->operand(2));

@@ -72,6 +72,8 @@ static StringRef obstacleTo(const Selection &S, bool WritesElsewhere) {
   if (!S.Witness && (S.Rank.LastWins || S.Rank.Vacant))
     return "' is assigned even if no candidate wins, so equals cannot be told "
            "apart";
+  if (S.Lookup && WritesElsewhere)
+    return "' leads to memory that the map may change";
   if (S.Fragile && WritesElsewhere)
     return S.Rank.Vacant ? "' takes its first candidate unseen, and the map "
                            "cannot run twice"
@@ -84,7 +86,7 @@ void Trace::recogniseSelections() {
   auto Written = filter_to_vector(make_pointer_range(make_second_range(Cells)),
                                   [](const Cell *C) { return C->Writer; });
   std::vector<Selection> &All = Reductions.Selections;
-  All = findSelections(T, Written);
+  All = findSelections(B, T, Written);
   // A minimum or maximum whose spellings disagree on NaN, or whose copy would
   // not show one, is a selection without companions.
   for (Cell *C : Written)
@@ -92,7 +94,10 @@ void Trace::recogniseSelections() {
         C->Place->Ty->isFloat() && !Is.Ordered && !Reductions.selectionOf(*C) &&
         (Is.KeepsNaN + Is.TakesNaN + Is.SkipsNaN > 1 ||
          (Is.TakesNaN && Reductions.Indirect.contains(C))))
-      All.push_back({{C}, {{{0, Is.By == Combiner::Max}}}, /*Fragile=*/true});
+      All.push_back({{C},
+                     {{{0, Is.By == Combiner::Max}}},
+                     /*Lookup=*/nullptr,
+                     /*Fragile=*/true});
 
   for (const Selection &S : All) {
     SmallVector<Combiner> Roles(S.Cells.size(), Combiner::Companion);

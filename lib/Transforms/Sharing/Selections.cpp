@@ -41,8 +41,9 @@ bool mayBeKept(const Term *V) {
     return false;
   if (V->K == Op::Select)
     return any_of(drop_begin(V->Operands), mayBeKept);
-  return V->K == Op::Cast ? mayBeKept(V->Operands[0])
-                          : V->K == Op::Variable || V->K == Op::Math;
+  return V->K == Op::Cast
+             ? mayBeKept(V->Operands[0])
+             : is_contained({Op::Variable, Op::Math, Op::Deref}, V->K);
 }
 
 /// What a member of a constant holds, such as `strong_ordering::equivalent`.
@@ -71,7 +72,8 @@ bool satisfies(Outcome O, Op Test, bool CandidateIsLeft) {
 
 class SelectionProver {
 public:
-  SelectionProver(Terms &T, Selection &Result) : T(T), Result(Result) {}
+  SelectionProver(Builder &B, Terms &T, Selection &Result)
+      : B(B), T(T), Result(Result) {}
 
   bool prove() {
     return selects(
@@ -193,17 +195,61 @@ private:
   struct Offer {
     Tuple Kept, Taken;
     Ranking Rank;
+    const Expr *Lookup = nullptr;
     bool Fragile = false;
 
     /// Where a key is equal, it does not matter whose is chosen.
     bool gives(const Tuple &Values, const Tuple &Expected) const {
       return all_of(seq(Values.size()), [&](size_t M) {
         return Values[M] == Expected[M] ||
-               (is_contained(make_first_range(Rank.Keys), M) &&
+               (!Lookup && is_contained(make_first_range(Rank.Keys), M) &&
                 (Values[M] == Kept[M] || Values[M] == Taken[M]));
       });
     }
   };
+
+  /// What gives `Old` for the kept value of member M and `New` for the taken
+  /// one, in terms of its cell. Null if nothing does.
+  const Expr *lookup(const Term *Old, const Term *New, const Offer &Of,
+                     size_t M) {
+    if (Old->Is.isFree())
+      return unwidened(Old) == unwidened(New) ||
+                     (Old->Number && Old->Number == New->Number)
+                 ? Old->Outside
+                 : nullptr;
+    if (read(Old).Value == Of.Kept[M] && read(New).Value == Of.Taken[M])
+      return B.cast(Result.Cells[M]->Place, Old->Ty);
+    const Type *Ty = Old->Ty;
+    Old = unwidened(Old), New = unwidened(New);
+    // The index is wider than most places, but signed integers do not wrap.
+    bool AreSigned = Old->Ty->isInt() && New->Ty->isInt() && Old->Ty->Signed &&
+                     New->Ty->Signed;
+    if (Old->K != New->K || (Old->Ty != New->Ty && !AreSigned) ||
+        Old->Member != New->Member ||
+        Old->Operands.size() != New->Operands.size() ||
+        (Old->Node && (Old->Node->Callee != New->Node->Callee ||
+                       Old->Node->Math != New->Node->Math)))
+      return nullptr;
+    if (Old->K == Op::Deref) {
+      const Expr *Pointer = Old->Operands.size() == 1
+                                ? lookup(Old->Operands[0]->Operands[0],
+                                         New->Operands[0]->Operands[0], Of, M)
+                                : nullptr;
+      return Pointer ? B.cast(B.deref(Pointer), Ty) : nullptr;
+    }
+    SmallVector<const Expr *> Parts;
+    for (auto [Ours, Theirs] : zip(Old->Operands, New->Operands))
+      if (!Parts.emplace_back(lookup(Ours, Theirs, Of, M)))
+        return nullptr;
+    if (Old->K == Op::Offset)
+      return B.offset(Parts[0], Parts[1]);
+    if (Old->K == Op::AddressOf)
+      return B.addressOf(Parts.size() == 1
+                             ? B.field(B.deref(Parts[0]), Old->Member)
+                             : B.index(B.deref(Parts[0]), Parts[1]));
+    return Old->Node ? B.cast(B.remake(Old->Node, Old->Ty, Parts), Ty)
+                     : nullptr;
+  }
 
   /// Completes an offer whose keys so far are equal, if these rivals are its
   /// next key.
@@ -224,11 +270,17 @@ private:
     size_t M = 0;
     while (M < Values.size() && Key != Rivals(Found.Kept[M], Found.Taken[M]))
       ++M;
-    if (M == Values.size() || !allFree(Found.Taken) ||
-        !Found.gives(Wins, Found.Taken) || !Found.gives(Loses, Found.Kept))
+    if (M == Values.size() && IsFirst &&
+        (Key.first->K == Op::Deref || Key.first->K == Op::Math))
+      for (M = 0; M < Values.size(); ++M)
+        if ((Found.Lookup = lookup(Key.first, Key.second, Found, M)))
+          break;
+    if (M == Values.size() || (Found.Lookup && !IsFirst) ||
+        !allFree(Found.Taken) || !Found.gives(Wins, Found.Taken) ||
+        !Found.gives(Loses, Found.Kept))
       return std::nullopt;
     // A NaN is harmless if it never wins, and never loses its place.
-    Found.Fragile |= Result.Cells[M]->Place->Ty->isFloat() &&
+    Found.Fragile |= Key.first->Ty->isFloat() &&
                      (!IsFirst || If(Outcome::Unordered) != Found.Kept);
     Found.Rank.Keys.emplace_back(M, Larger);
     Tuple Ties = If(Outcome::Equal);
@@ -320,9 +372,13 @@ private:
         return selectsAsAssumed(map_to_vector(
             Values, [&](const Term *V) { return T.assuming(V, Test, Holds); }));
       });
-    if (!Last || (!Result.Rank.Keys.empty() && Result.Rank != Last->Rank))
+    if (!Last ||
+        (!Result.Rank.Keys.empty() &&
+         (Result.Rank != Last->Rank || !Result.Lookup != !Last->Lookup ||
+          (Last->Lookup && !sameExpr(Result.Lookup, Last->Lookup)))))
       return false;
     Result.Rank = Last->Rank;
+    Result.Lookup = Last->Lookup;
     Result.Fragile |= Last->Fragile;
     return selects(Last->Kept);
   }
@@ -340,6 +396,7 @@ private:
     return Known->second || (!Truths.empty() && selectsAsAssumed(Values));
   }
 
+  Builder &B;
   Terms &T;
   Selection &Result;
   DenseMap<const Term *, bool> Truths;
@@ -367,7 +424,8 @@ SetVector<Cell *> inputsOf(Cell *C) {
 
 } // namespace
 
-std::vector<Selection> findSelections(Terms &T, ArrayRef<Cell *> Written) {
+std::vector<Selection> findSelections(Builder &B, Terms &T,
+                                      ArrayRef<Cell *> Written) {
   std::vector<SetVector<Cell *>> Groups;
   for (Cell *C : Written) {
     if (C->Final->Is.K != Form::Spoilt)
@@ -385,10 +443,11 @@ std::vector<Selection> findSelections(Terms &T, ArrayRef<Cell *> Written) {
   for (const SetVector<Cell *> &Group : Groups) {
     Selection S{
         filter_to_vector(Written, [&](Cell *C) { return Group.contains(C); })};
-    if (!SelectionProver(T, S).prove())
+    if (!SelectionProver(B, T, S).prove())
       continue;
     for (auto [M, C] : enumerate(S.Cells))
-      if (!C->StoresOld && !is_contained(make_first_range(S.Rank.Keys), M))
+      if (!C->StoresOld &&
+          (S.Lookup || !is_contained(make_first_range(S.Rank.Keys), M)))
         S.Witness = C;
     Found.push_back(std::move(S));
   }

@@ -31,6 +31,9 @@ struct Ranking {
 struct Selection {
   llvm::SmallVector<Cell *> Cells;
   Ranking Rank;
+  /// If not null, the only key is not its member but this function of it, as in
+  /// `x[i] < x[where]`.
+  const Expr *Lookup = nullptr;
   /// A NaN, or a candidate that looks vacant, makes the order matter.
   bool Fragile = false;
   /// A member that is assigned only when a candidate wins, if there is one.
@@ -39,7 +42,8 @@ struct Selection {
 
 /// The selections among the written cells that are not reductions by
 /// themselves.
-std::vector<Selection> findSelections(Terms &T, llvm::ArrayRef<Cell *> Written);
+std::vector<Selection> findSelections(Builder &B, Terms &T,
+                                      llvm::ArrayRef<Cell *> Written);
 
 } // namespace offloadcc
 

@@ -156,14 +156,24 @@ const Expr *SideValues::isTaken(const Selection &S) {
   return Taken;
 }
 
+/// The clause for a key that is no member. Only a winner's is sure to exist.
+Stmt SideValues::lookedUp(const Selection &S) {
+  Stmt Key = Members.at(S.Cells[S.Rank.Keys.front().first]).Clause;
+  const Expr *Value = rewrite(B, S.Lookup, [&](const Expr *E) {
+    return sameExpr(E, Key.target()) ? Key.operand(1) : E;
+  });
+  Key.Operands = {S.Lookup, B.select(isTaken(S), Value, B.zero(Value->Ty))};
+  return Key;
+}
+
 static std::string describe(const Selection &S) {
   std::string Text = S.Rank.LastWins ? "the last" : "the first";
   StringRef Before = " candidate with the ";
   for (auto [M, Larger] : S.Rank.Keys)
-    Text +=
-        (std::exchange(Before, ", then the ") +
-         (Larger ? "greatest '" : "least '") + nameOf(S.Cells[M]->Place) + "'")
-            .str();
+    Text += (std::exchange(Before, ", then the ") +
+             (Larger ? "greatest '" : "least '") +
+             nameOf(S.Lookup ? S.Lookup : S.Cells[M]->Place) + "'")
+                .str();
   return Text;
 }
 
@@ -183,17 +193,20 @@ void SideValues::finish(const Expr *Own, Block &Clauses) {
     Order.insert_range(seq(S.Cells.size()));
     const Expr *IsUpset = B.field(Own, Upset);
     size_t First = Clauses.size();
+    if (S.Lookup)
+      Clauses.push_back(lookedUp(S));
     for (size_t M : Order) {
       Stmt &Clause = Clauses.emplace_back(Members.at(S.Cells[M]).Clause);
       Clause.Operands.truncate(2);
-      if (M != Order.front())
+      if (S.Lookup)
+        Clause.Reduces.By = Combiner::Companion;
+      if (Clause.Reduces.continuesSelection())
         Clause.Text = describe(S);
-      if (const Expr *Copy = Clause.operand(1);
-          S.Fragile && Copy->Ty->isFloat() &&
-          Clause.Reduces.By != Combiner::Companion)
-        IsUpset =
-            B.binary(Op::LogicalOr, IsUpset, B.binary(Op::Ne, Copy, Copy));
     }
+    for (const Stmt &Clause : drop_begin(Clauses, First))
+      if (const Expr *Key = Clause.operand(1);
+          Key->Ty->isFloat() && Clause.Reduces.By != Combiner::Companion)
+        IsUpset = B.binary(Op::LogicalOr, IsUpset, B.binary(Op::Ne, Key, Key));
     Clauses[First].Operands.push_back(isTaken(S));
     if (S.Fragile)
       Clauses[First].Operands.push_back(IsUpset);

@@ -36,6 +36,7 @@ private:
   bool stepsOnce(const Cell &C) const;
   bool isFragile(const Cell &C) const;
   const Expr *noticed(const Expr *Value, const Expr *Own);
+  Stmt lookedUp(const Selection &S);
   const Expr *isTaken(const Selection &S);
 
   Builder &B;

@@ -109,7 +109,7 @@ const Term *Terms::intern(const Expr &Node, List Operands,
     std::get<5>(Id).push_back(Operand->Id);
   const Term *&Known = Interned[Id];
   if (!Known) {
-    Term T{.K = Node.K, .Ty = Node.Ty};
+    Term T{.K = Node.K, .Ty = Node.Ty, .Member = Node.Member};
     T.Operands.assign(Operands.begin(), Operands.end());
     inherit(T, Operands);
     Complete(T);

@@ -30,6 +30,8 @@ struct Term {
   llvm::SmallVector<const Term *, 3> Operands;
   /// The operator that gave it, if `apply` can do so again.
   const Expr *Node = nullptr;
+  /// Of a field, or the address of one.
+  uint64_t Member = 0;
   Form Is;
   /// A cell besides that of `Is` on which it depends, if there is one.
   Cell *Also = nullptr;
