@@ -1,4 +1,4 @@
-// RUN: %check-targets %s -- -Werror -DN=600
+// RUN: %check-targets --gcc %s -- -Werror -DN=600
 // RUN: %check-targets --large %s -- -Werror -DN=300000
 
 // In `m = m > x ? m : x`, a NaN takes the place of the maximum, and any value takes that of a NaN.
