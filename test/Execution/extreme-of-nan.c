@@ -12,12 +12,14 @@ static double x[N], y[N];
 static void extremes(int n, double start) {
   double high = start, low = start, some = start, side[2] = {start, start};
   float rows = start;
+  double nested = start;
   for (int i = 0; i < N; i++)
     y[i] = x[i];
   // It updates in place, so it cannot run twice.
   VECTORIZE_OVER(i, n);
     y[i] *= 2;
     high = MAX(high, y[i]);
+    nested = MAX(MAX(nested, y[i]), N - i);
     if (!(-y[i] >= low))
       low = -y[i];
     some = i % 5 == 0 ? MAX(some, y[i]) : some;
@@ -29,11 +31,11 @@ static void extremes(int n, double start) {
       rows = MAX(rows, (float)y[i * Row + j]);
     }
   END_VECTORIZE;
-  printf("%g %g %g %g %g %g\n", high, low, some, side[0], side[1], rows);
+  printf("%g %g %g %g %g %g %g\n", nested, high, low, some, side[0], side[1], rows);
 }
 
 static void others(int n, double start) {
-  double nest = start, loop = start, nested = start, mixed = start, skips = start;
+  double nest = start, loop = start, dropped = start, mixed = start, skips = start;
   VECTORIZE_OVER(i, n / Row);
     VECTORIZE_OVER(j, Row - 1);
       nest = MAX(nest, x[i * Row + j]);
@@ -46,14 +48,16 @@ static void others(int n, double start) {
   END_VECTORIZE;
   // After a NaN, this one runs again in order.
   VECTORIZE_OVER(i, n / 2);
-    nested = MAX(MAX(nested, x[2 * i]), x[2 * i + 1]);
+    double maybe = MAX(MAX(dropped, x[2 * i]), x[2 * i + 1]);
+    if (i % 5)
+      dropped = maybe;
     mixed = MAX(mixed, x[2 * i]);
     if (x[2 * i + 1] > mixed)
       mixed = x[2 * i + 1];
     skips = fmax(skips, x[2 * i]);
     skips = x[2 * i + 1] > skips ? x[2 * i + 1] : skips;
   END_VECTORIZE;
-  printf("%g %g %g %g %g\n", nest, loop, nested, mixed, skips);
+  printf("%g %g %g %g %g\n", nest, loop, dropped, mixed, skips);
 }
 
 static void all(int n, double start) {

@@ -37,7 +37,12 @@ RANKED = [
     "if (v != b ? v STRICT b : p OP w) b = v, w = p;",
     "if (v STRICT b || (!(b STRICT v) && p OP w)) b = v, w = p;",
 ]
-EXTREMES = ["b = b STRICT v ? b : v;", "if (!(b OP v)) b = v;", "b = std::EXTREME(v, b);"]
+EXTREMES = [
+    "b = b STRICT v ? b : v;",
+    "if (!(b OP v)) b = v;",
+    "b = std::EXTREME(v, b);",
+    "b = std::EXTREME(decltype(b)(x % 50), std::EXTREME(v, b));",
+]
 
 
 class Map:

@@ -1,5 +1,6 @@
 #include "Folds.h"
 #include "Scales.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;

@@ -25,6 +25,22 @@ static bool advances(const Term *Value, const Term *Held, bool Stepped,
   });
 }
 
+static bool surelyUses(const Term *Value, const Term *Earlier) {
+  while (Value != Earlier && !Value->Is.isFree()) {
+    if (Value->K == Op::Cast)
+      Value = Value->Operands[0];
+    else if (Value->K == Op::Select && !Value->Operands[0]->Is.isFree())
+      Value = Value->Operands[Value->Operands[1]->Is.isFree() ? 2 : 1];
+    else
+      break;
+  }
+  return Value == Earlier;
+}
+
+static SmallVector<const Term *> freeAmong(Terms::List Guards) {
+  return filter_to_vector(Guards, [](const Term *G) { return G->Is.isFree(); });
+}
+
 bool takesNaN(const Cell &C) {
   return C.Final->Is.TakesNaN && C.Place->Ty->isFloat();
 }
@@ -47,24 +63,33 @@ void Trace::noteStore(const Cell &C, const Term *Value) {
     Reductions.Indirect.insert(&C);
   if (current(C) != C.Old)
     Reductions.Repeated.insert(&C);
+  for (ReductionFacts::Intermediate &Each : Reductions.Intermediates)
+    Each.Stored |= Each.Of == &C && !Each.Stored &&
+                   surelyUses(Value, Each.Value) &&
+                   Each.FreeGuards == freeAmong(Now->Guards);
 }
 
-void Trace::noteComparison(const Expr *E, const Term *Operand) {
+void Trace::noteComparison(const Expr *E, unsigned I, const Term *Operand) {
   const Cell *C = Operand->Is.Of;
-  if (!C || !Operand->Ty->isFloat())
+  if (!Operand->Ty->isFloat())
     return;
+  ReductionFacts::Site At = {Current, E, I};
+  if (!C || !C->Writer)
+    return (void)Reductions.Compared[At].insert(nullptr);
   Operand = unwidened(Operand);
   bool IsHeld = Operand == unwidened(current(*C));
   // As in `m[k] > x`, where a condition chooses among cells.
   if (!IsHeld && Operand->Also && Operand->K == Op::Select &&
       Operand->Operands[0]->Is.isFree()) {
     for (const Term *Arm : drop_begin(Operand->Operands))
-      noteComparison(E, Arm);
+      noteComparison(E, I, Arm);
     return;
   }
-  Reductions.Comparisons.insert({Current, E, C});
-  if (!IsHeld)
-    Reductions.Indirect.insert(C);
+  Reductions.Compared[At].insert(C);
+  if (IsHeld)
+    return;
+  Reductions.Repeated.insert(C);
+  Reductions.Intermediates.emplace_back(At, C, Operand, freeAmong(Now->Guards));
 }
 
 /// Why the selection's map must run in order, if it must.
@@ -87,6 +112,15 @@ void Trace::recogniseSelections() {
                                   [](const Cell *C) { return C->Writer; });
   std::vector<Selection> &All = Reductions.Selections;
   All = findSelections(B, T, Written);
+  for (const ReductionFacts::Intermediate &Each : Reductions.Intermediates)
+    if (!Each.Stored || Reductions.Compared[Each.At].size() > 1)
+      Reductions.Indirect.insert(Each.Of);
+  // `>=` is to become `>`, which other values would notice.
+  for (const auto &[At, Of] : Reductions.Compared)
+    if (is_contained({Op::Le, Op::Ge}, std::get<1>(At)->K) &&
+        !all_of(Of, [](const Cell *C) { return C && takesNaN(*C); }))
+      for (const Cell *C : Of)
+        Reductions.Indirect.insert(C);
   // A minimum or maximum whose spellings disagree on NaN, or whose copy would
   // not show one, is a selection without companions.
   for (Cell *C : Written)

@@ -5,6 +5,7 @@
 
 #include "Selections.h"
 #include "Trace.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -2,6 +2,7 @@
 #include "Partials.h"
 #include "Reads.h"
 #include "Scales.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
@@ -38,9 +39,11 @@ bool SideValues::watches(const Cell &C) const {
 }
 
 bool SideValues::watches(const Activation &A) const {
-  return any_of(Found.Comparisons, [&](const auto &Each) {
-    auto [In, Test, C] = Each;
-    return In == &A && (isFragile(*C) || takesNaN(*C));
+  return any_of(Found.Compared, [&](const auto &Each) {
+    return std::get<0>(Each.first) == &A &&
+           any_of(Each.second, [&](const Cell *C) {
+             return C && (isFragile(*C) || takesNaN(*C));
+           });
   });
 }
 
@@ -87,13 +90,13 @@ void SideValues::afterStore(const Cell &C, const Expr *Own, const Expr *Copy,
   B.assign(Flag, B.boolean(false));
 }
 
-/// The value, which upsets the iteration's selections if it is NaN.
-const Expr *SideValues::noticed(const Expr *Value, const Expr *Own) {
-  const Expr *Flag = B.addressOf(B.field(Own, Upset));
+/// The value, which raises a flag if it is NaN.
+const Expr *SideValues::noticed(const Expr *Value, const Expr *Flag) {
+  Flag = B.addressOf(Flag);
   Function *&F = Noticers[Value->Ty];
   if (!F) {
     Variable *Given = B.variable("value", Value->Ty),
-             *Raised = B.variable("upset", Flag->Ty);
+             *Raised = B.variable("seen", Flag->Ty);
     F = B.function("notice_nan", Value->Ty, {Given, Raised});
     F->Body = B.collect([&] {
       raiseIf(B, B.deref(B.use(Raised)),
@@ -107,22 +110,30 @@ const Expr *SideValues::noticed(const Expr *Value, const Expr *Own) {
 const Expr *SideValues::withWatches(const Activation &In, const Expr *Own,
                                     const Expr *E) {
   // `rewrite` would lose the address by which a comparison is known.
-  const Expr *New = B.remake(E, E->Ty, mapOperands(E, [&](const Expr *Operand) {
-                               return withWatches(In, Own, Operand);
-                             }));
+  auto Operands = mapOperands(
+      E, [&](const Expr *Operand) { return withWatches(In, Own, Operand); });
   if (!E->isComparison())
-    return New;
-  for (auto [Where, Test, C] : Found.Comparisons) {
-    if (Where != &In || Test != E)
-      continue;
-    if (isFragile(*C))
-      return B.binary(New->K, noticed(New->operand(0), Own),
-                      noticed(New->operand(1), Own));
-    // Even an infinity must replace the identity, since it replaces a NaN.
-    if (takesNaN(*C) && (E->K == Op::Le || E->K == Op::Ge))
-      New = B.make(E->K == Op::Le ? Op::Lt : Op::Gt, E->Ty, New->Operands);
+    return B.remake(E, E->Ty, Operands);
+  Op Test = E->K;
+  bool Upsets = false;
+  for (unsigned I : {0, 1}) {
+    ReductionFacts::Site At = {&In, E, I};
+    for (const Cell *C : Found.Compared.lookup(At)) {
+      Upsets |= C && isFragile(*C);
+      if (!C || !takesNaN(*C))
+        continue;
+      // Even an infinity must replace the identity, since it replaces a NaN.
+      Test = Test == Op::Le ? Op::Lt : Test == Op::Ge ? Op::Gt : Test;
+      if (any_of(Found.Intermediates,
+                 [&](const auto &Each) { return Each.At == At; }))
+        Operands[I] = noticed(Operands[I], B.field(Own, Sides.at(C)));
+    }
   }
-  return New;
+  if (Upsets)
+    for (const Expr *&Operand : Operands)
+      Operand = noticed(Operand, B.field(Own, Upset));
+  return Test == E->K ? B.remake(E, E->Ty, Operands)
+                      : B.make(Test, E->Ty, Operands);
 }
 
 void SideValues::start(const Cell &C, const Expr *Own, Stmt &Clause) {

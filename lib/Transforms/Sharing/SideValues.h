@@ -35,7 +35,7 @@ private:
   bool isScaled(const Cell &C) const;
   bool stepsOnce(const Cell &C) const;
   bool isFragile(const Cell &C) const;
-  const Expr *noticed(const Expr *Value, const Expr *Own);
+  const Expr *noticed(const Expr *Value, const Expr *Flag);
   Stmt lookedUp(const Selection &S);
   const Expr *isTaken(const Selection &S);
 

@@ -161,7 +161,7 @@ private:
   // ReductionFacts.cpp
   const Term *current(const Cell &C);
   void noteStore(const Cell &C, const Term *Value);
-  void noteComparison(const Expr *E, const Term *Operand);
+  void noteComparison(const Expr *E, unsigned I, const Term *Operand);
   /// Gives the cells of each selection a form that names their role in it.
   void recogniseSelections();
 

@@ -415,8 +415,8 @@ const Term *Trace::value(const Expr *E) {
     return shortCircuit(E);
   auto Operands = mapOperands(E, [&](auto *X) { return value(X); });
   if (E->isComparison())
-    for (const Term *Operand : Operands)
-      noteComparison(E, Operand);
+    for (unsigned I : {0, 1})
+      noteComparison(E, I, Operands[I]);
   switch (E->K) {
   case Op::Aggregate:
     return scalarsIn(E->Ty) <= MaxScalars ? T.aggregate(E->Ty, Operands)
