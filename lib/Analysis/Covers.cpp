@@ -69,7 +69,7 @@ void Covers::meet(const Covers &Other) {
 
 void Covers::addLoop(const Covers &Iteration, const Symbolic &Index,
                      const Symbolic &Low, const Symbolic &High,
-                     const Symbols &Terms) {
+                     Symbols &Terms) {
   std::optional<unsigned> Number = Terms.innermost(Index);
   if (!Number)
     return;

@@ -18,7 +18,7 @@ public:
   /// Adds what a loop has written, given what holds at the end of each
   /// iteration. Its index takes every value from `Low` up to `High`.
   void addLoop(const Covers &Iteration, const Symbolic &Index,
-               const Symbolic &Low, const Symbolic &High, const Symbols &Terms);
+               const Symbolic &Low, const Symbolic &High, Symbols &Terms);
 
   /// The invariant ranges within which a read of `Bytes` sees older data.
   std::vector<ByteRange> exposed(OuterRoot Root, const ByteRange &Bytes,

@@ -1,5 +1,7 @@
 #include "offloadcc/Analysis/Symbolic.h"
+#include "offloadcc/IR/Walk.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -84,22 +86,76 @@ std::pair<Symbolic, Symbolic> Symbolic::linearIn(unsigned Number) const {
   return {Factor, Rest};
 }
 
+bool Symbolic::falls() const {
+  return !Terms.empty() &&
+         all_of(Terms, [](const auto &Term) { return Term.second < 0; });
+}
+
+/// The term of the highest degree, of which there must be one.
+static const Polynomial::value_type &leading(const Polynomial &Terms) {
+  return *max_element(Terms, [](const auto &A, const auto &Other) {
+    return A.first.size() < Other.first.size();
+  });
+}
+
+bool Symbolic::isFinerThan(const Symbolic &Other) const {
+  auto Rank = [](const Polynomial &Of) {
+    return std::pair(leading(Of).first.size(), std::abs(leading(Of).second));
+  };
+  return !Other.Terms.empty() &&
+         (Terms.empty() || Rank(Terms) < Rank(Other.Terms));
+}
+
+std::pair<Symbolic, Symbolic>
+Symbolic::dividedBy(const Symbolic &Divisor) const {
+  Symbolic Quotient = Symbolic(0).provided(*this).provided(Divisor),
+           Left = *this, Remainder = Quotient;
+  while (Left && !Left.Terms.empty() && !Divisor.Terms.empty()) {
+    auto [Product, Coefficient] = leading(Left.Terms);
+    const auto &[Under, By] = leading(Divisor.Terms);
+    Symbolic Part = 0;
+    if (std::ranges::includes(Product, Under) && Coefficient / By != 0) {
+      std::vector<unsigned> Others;
+      std::ranges::set_difference(Product, Under, std::back_inserter(Others));
+      Part.Terms[Others] = Coefficient / By;
+      Quotient = Quotient + Part;
+      Left = Left - (Part * Divisor);
+    } else {
+      Part.Terms[Product] = Coefficient;
+      Remainder = Remainder + Part;
+      Left = Left - Part;
+    }
+  }
+  return {Quotient.provided(Left), Remainder + Left};
+}
+
 bool isAtMost(const Symbolic &Low, const Symbolic &High) {
   return (High - Low).constant().value_or(-1) >= 0;
 }
 
-Symbolic Symbols::argument(Variable *V) {
-  auto [Found, IsNew] = Arguments.try_emplace(V, All.size());
-  if (IsNew)
-    All.push_back({B.cast(B.use(V), B.Types.i64()), V->Name});
-  return Symbolic::symbol(Found->second);
+Symbolic Symbols::argument(Variable *V) { return invariant(B.use(V), V->Name); }
+
+Symbolic Symbols::invariant(const Expr *Value, const Twine &Text) {
+  for (auto [Old, Number] : Invariants)
+    if (sameExpr(Old, Value))
+      return Symbolic::symbol(Number);
+  Invariants.emplace_back(Value, All.size());
+  All.push_back({B.cast(Value, B.Types.i64()), Text.str()});
+  if (const Type *Ty = Value->Ty; Ty->Bits < 64) {
+    All.back().Low = Ty->Signed ? minIntN(Ty->Bits) : 0;
+    All.back().High = maxIntN(Ty->Bits + !Ty->Signed);
+  }
+  return Symbolic::symbol(All.size() - 1);
+}
+
+Symbolic Symbols::variable(const Symbolic &Low, const Symbolic &High,
+                           bool Counts) {
+  All.push_back({nullptr, "", Low, High, Counts});
+  return Symbolic::symbol(All.size() - 1);
 }
 
 Symbolic Symbols::index(const Symbolic &Low, const Symbolic &High) {
-  if (!Low || !High)
-    return {};
-  All.push_back({nullptr, "", Low, High});
-  return Symbolic::symbol(All.size() - 1).provided(Low).provided(High);
+  return variable(Low, High).provided(Low).provided(High);
 }
 
 Symbolic Symbols::derived(Intrinsic Id, const Symbolic &A,
@@ -124,9 +180,9 @@ Symbolic Symbols::extreme(bool Greatest, const Symbolic &A,
                           const Symbolic &Other) {
   if (!A || !Other)
     return {};
-  if (std::optional<int64_t> Difference = (A - Other).constant())
-    return (*Difference > 0) == Greatest ? A.provided(Other)
-                                         : Other.provided(A);
+  if (Symbolic Excess = A - Other; !innermost(Excess))
+    if (bool Above = isEvident(Excess); Above || isEvident(Excess * -1))
+      return Above == Greatest ? A.provided(Other) : Other.provided(A);
   if (innermost(A) || innermost(Other)) {
     // One that clamps an index to a limit is all the bound that is needed.
     const Symbolic &Limit = innermost(A) ? Other : A;
@@ -168,6 +224,8 @@ Symbols::Division Symbols::divide(const Symbolic &Dividend,
     if (Old.Dividend.Terms == Dividend.Terms &&
         Old.Divisor.Terms == Divisor.Terms)
       return Old;
+  // Its bounds serve all later places too.
+  SaveAndRestore Anywhere(Facts, {});
   Symbolic Greatest = quotient(bound(true, Dividend), Divisor);
   return Divisions.emplace_back(
       Division{Dividend, Divisor, index(0, Greatest), index(0, Divisor - 1)});
@@ -189,40 +247,112 @@ Symbolic Symbols::recombined(Symbolic Value) const {
   return Value;
 }
 
+Symbolic Symbols::inDigits(const Symbolic &Value, unsigned Index,
+                           std::vector<unsigned> &Digits) const {
+  for (const Division &Each : Divisions) {
+    std::optional<unsigned> Quotient = innermost(Each.Quotient),
+                            Remainder = innermost(Each.Remainder);
+    Symbolic Shift = Each.Dividend - Symbolic::symbol(Index);
+    if (!Quotient || !Remainder || !Shift || innermost(Shift))
+      continue;
+    std::vector<unsigned> Own;
+    Symbolic Whole = inDigits(Value, *Quotient, Own) * Each.Divisor;
+    Whole = Whole + inDigits(Value, *Remainder, Own) - Shift;
+    if (any_of(Own, [&](unsigned Digit) { return Value.holds(Digit); })) {
+      append_range(Digits, Own);
+      return Whole;
+    }
+  }
+  Digits.push_back(Index);
+  return Symbolic::symbol(Index);
+}
+
 std::optional<unsigned> Symbols::innermost(const Symbolic &Value) const {
-  std::optional<unsigned> Latest;
+  std::optional<std::pair<bool, unsigned>> Latest;
   for (const auto &Term : Value.Terms)
     for (unsigned Number : Term.first)
       if (!All[Number].Value)
-        Latest = std::max(Latest.value_or(0), Number);
-  return Latest;
+        Latest = std::max(Latest, {{All[Number].Counts, Number}});
+  return Latest ? std::optional(Latest->second) : std::nullopt;
 }
 
-Symbolic Symbols::bound(bool Upper, Symbolic Value) const {
-  while (std::optional<unsigned> Number = innermost(Value)) {
-    auto [Factor, Rest] = Value.linearIn(*Number);
-    if (!Factor)
-      return {};
-    bool Falls =
-        all_of(Factor.Terms, [](const auto &Term) { return Term.second < 0; });
-    const Symbol &Index = All[*Number];
-    Value = Rest + (Factor * (Upper != Falls ? Index.High : Index.Low)) +
-            notNegative(Falls ? Factor * -1 : Factor);
+/// What a fact makes of `Times * Index`, where `Times` is not negative.
+Symbolic Symbols::boundBy(const Symbolic &Fact, unsigned Index,
+                          const Symbolic &Times, bool Upper) {
+  auto [Scale, Limit] = Fact.linearIn(Index);
+  if (!Scale || innermost(Scale) || Scale.falls() != Upper)
+    return {};
+  // From here on, `Scale * Index * Sign <= Limit`.
+  int64_t Sign = Upper ? 1 : -1;
+  Scale = Scale * -Sign;
+  Symbolic Valid = notNegative(Scale - 1);
+  auto [Whole, Odd] = Limit.dividedBy(Scale);
+  if (Odd.constant() && (Scale.constant() || Odd.constant() == 0))
+    return Valid + (Times * (Whole - (Odd.constant() < 0 ? 1 : 0)) * Sign);
+  if (!innermost(Limit))
+    return Valid + (Times * Sign *
+                    (derived(Intrinsic::BoundQuotient,
+                             extreme(true, Limit + Scale, 0), Scale) -
+                     1));
+  auto [Multiple, Left] = Times.dividedBy(Scale);
+  return Left.constant() == 0 ? Valid + (Multiple * Limit * Sign) : Symbolic();
+}
+
+Symbolic Symbols::bound(bool Upper, const Symbolic &Value) {
+  // Each fact that is tried doubles the work that is left.
+  constexpr unsigned MaxTries = 200;
+  std::optional<unsigned> Number = innermost(Value);
+  if (!Number)
+    return Value;
+  Tried = Depth == 0 ? 0 : Tried;
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  auto [Factor, Rest] = Value.linearIn(*Number);
+  int64_t Sign = Factor.falls() ? -1 : 1;
+  bool High = Upper == (Sign > 0);
+  Symbolic Own = High ? All[*Number].High : All[*Number].Low;
+  Symbolic Best = bound(Upper, Rest + (Factor * Own));
+  for (const Symbolic &Fact : Facts) {
+    if (innermost(Fact) != Number || ++Tried > MaxTries)
+      continue;
+    Symbolic Other = bound(
+        Upper, Rest + (boundBy(Fact, *Number, Factor * Sign, High) * Sign));
+    if (Symbolic Both = extreme(!Upper, Best, Other); Both || !Best)
+      Best = Best ? Both : Other;
   }
-  return Value;
+  return Best + notNegative(Factor * Sign);
 }
 
-Symbolic Symbols::notNegative(const Symbolic &Value) const {
+bool Symbols::isEvident(const Symbolic &Value) const {
+  auto ByTypes = [&](const Symbolic &Sum) {
+    APInt Least(128, 0);
+    for (const auto &[Product, Coefficient] : Sum.Terms) {
+      std::optional<int64_t> Worst = 1;
+      if (Product.size() == 1)
+        Worst = (Coefficient > 0 ? All[Product[0]].Low : All[Product[0]].High)
+                    .constant();
+      if (Product.size() > 1 || !Worst)
+        return false;
+      Least += APInt(128, Coefficient, true) * APInt(128, *Worst, true);
+    }
+    return Sum && Least.isNonNegative();
+  };
+  return ByTypes(Value) || any_of(Given, [&](const Symbolic &Known) {
+           auto [Times, Left] = Value.dividedBy(Known);
+           return Times.constant() > 0 && ByTypes(Left);
+         });
+}
+
+Symbolic Symbols::notNegative(const Symbolic &Value) {
   Symbolic Least = bound(false, Value);
-  if (!Least || Least.constant().value_or(0) < 0)
+  if (!Least || isEvident((Least * -1) - 1))
     return {};
   Symbolic Zero = Symbolic(0).provided(Least);
-  if (!Least.constant())
+  if (!isEvident(Least))
     Zero.Guards.insert(Least.Terms);
   return Zero;
 }
 
-Symbolic Symbols::fitted(const Symbolic &Value, const Type *Ty) const {
+Symbolic Symbols::fitted(const Symbolic &Value, const Type *Ty) {
   if (!Value || Ty->Bits >= 64)
     return Ty->Bits == 64 ? Value : Symbolic();
   int64_t Least = Ty->Signed ? minIntN(Ty->Bits) : 0,

@@ -50,7 +50,7 @@ Effects effectsOf(Statements Body) {
       All.Bits |= Effects::Writes;
     else if (S.K == Stmt::Print)
       All.Bits |= Effects::Prints;
-    else if (S.K == Stmt::Fail || S.K == Stmt::Guard || S.K == Stmt::Refuse)
+    else if (S.K == Stmt::Fail || S.K == Stmt::Refuse)
       All.Bits |= Effects::Stops;
     else if (S.K == Stmt::Map || S.K == Stmt::Directive ||
              S.has(NodeInfo::OnHost))

@@ -29,16 +29,6 @@ bool fitsAggregate(const Expr *E) {
   });
 }
 
-bool isAtomicOn(Combiner By, const Type *Ty) {
-  using enum Combining::Operator;
-  if (Ty->isFloat() ? Ty->Bits != 32 && Ty->Bits != 64
-                    : (!Ty->isInt() && !Ty->isBool()) || Ty->Bits > 64)
-    return false;
-  return is_contained({Mul, Min, Max, All, Any}, By) ||
-         (By == Add && !Ty->isBool()) ||
-         (is_contained({And, Or, Xor}, By) && !Ty->isFloat());
-}
-
 bool wellTyped(const Expr *E) {
   const Type *Ty = E->Ty;
   const Type *First = E->Operands.empty() ? nullptr : E->operand(0)->Ty;
@@ -298,9 +288,6 @@ private:
     case Stmt::Reduce:
     case Stmt::LastValue:
       return fitsClause(S) && endsIteration(S, Parent);
-    case Stmt::Guard:
-      return First->isBool() && endsIteration(S, Parent) &&
-             &S != Parent->Bodies[0].data() && (&S - 1)->has(NodeInfo::Clause);
     case Stmt::Directive:
       return StringRef(S.Text).count('%') == S.Operands.size();
     case Stmt::Print:
@@ -378,6 +365,16 @@ private:
 };
 
 } // namespace
+
+bool isAtomicOn(Combiner By, const Type *Ty) {
+  using enum Combining::Operator;
+  if (Ty->isFloat() ? Ty->Bits != 32 && Ty->Bits != 64
+                    : (!Ty->isInt() && !Ty->isBool()) || Ty->Bits > 64)
+    return false;
+  return is_contained({Mul, Min, Max, All, Any}, By) ||
+         (By == Add && !Ty->isBool()) ||
+         (is_contained({And, Or, Xor}, By) && !Ty->isFloat());
+}
 
 StringRef Constructs::describeAny(uint32_t Wanted) const {
 #define CONSTRUCT(Id, Description)                                             \

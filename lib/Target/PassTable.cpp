@@ -16,7 +16,8 @@ static MapRules mapRules(const PassRun &R) {
   return {.InOrder = InOrder,
           .Launches = !IsNative,
           .KeepsRounding = IsNative && !InOrder && R.Options.Vectors.Exact,
-          .KeepsCalls = R.Options.Unoptimised};
+          .ByTypes = !R.Options.AnyTypeAliases,
+          .IsOneLaunch = !IsNative && R.Options.Standalone};
 }
 
 ArrayRef<Pass> allPasses() {
@@ -67,7 +68,7 @@ ArrayRef<Pass> allPasses() {
     PASS("serialise-maps", "Turns all maps into loops",
          Checked | Launch, Map | Clause, serialiseMaps(R.M)),
     PASS("parallelise", "Spreads maps over threads and lanes",
-         OnCpu | InOrderMap, Map | Clause | SimdLoop, parallelise(R.M, R.Options.Vectors, R.Out)),
+         OnCpu | InOrderMap, Map | Clause | SimdLoop, parallelise(R.M, R.Options.Vectors, !R.Options.AnyTypeAliases, R.Out)),
     PASS("set-fallbacks-aside", "Marks as seldom run the loops for maps whose tests fail",
          Checked | Map | SimdLoop | Launch, 0, setFallbacksAside(R.M)),
     PASS("add-variants", "Makes the functions through which the runtime runs entries",

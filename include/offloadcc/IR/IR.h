@@ -170,6 +170,8 @@ struct Stmt {
   /// Of a map or such a loop: its author vouches for that, so nothing is
   /// tested.
   bool Vouched = false;
+  /// The compiler has added it to test or repair a map, so no remark names it.
+  bool Helps = false;
   /// Between the vectoriser's two steps: not all lanes agree on this branch or
   /// jump, or this assignment must keep what inactive lanes hold.
   bool Masked = false;

@@ -31,6 +31,9 @@ llvm::Error verify(const Module &M, Constructs *Found = nullptr);
 /// passes make.
 bool isAsLowered(const Module &M);
 
+/// Whether an atomic update may have this operator and type.
+bool isAtomicOn(Combiner By, const Type *Ty);
+
 } // namespace offloadcc
 
 #endif

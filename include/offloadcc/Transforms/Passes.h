@@ -36,14 +36,17 @@ struct MapRules {
   bool Launches = false;
   /// A reduction of reals must round as the sequential one does.
   bool KeepsRounding = false;
-  /// No function may be replaced by its simplified form, as at `-O0`.
-  bool KeepsCalls = false;
+  /// C's rules on aliasing hold.
+  bool ByTypes = true;
+  /// Its kernels are for another launcher, which starts each once.
+  bool IsOneLaunch = false;
 };
 
 /// Gives each map that has none its verdict, and rules out the entries in which
 /// a value is carried between iterations. A parallel map gets a copy of each
-/// shared object, and a clause for it. An inner map that cannot be collapsed
-/// becomes a loop. Needs serialiseInnerMaps.
+/// shared object, and a clause for it. One that is independent only for some
+/// arguments becomes `if (test) map else loop`. An inner map that cannot be
+/// collapsed becomes a loop. Needs serialiseInnerMaps.
 void checkMaps(Module &M, const MapRules &Rules, Report &Out);
 
 /// Turns into loops the maps whose verdict gives a reason to run in order. If
@@ -69,7 +72,8 @@ void removeAbstractions(Module &M);
 
 /// Spreads each map over threads and lanes, and each independent loop over
 /// lanes. Needs checked maps, and leaves none.
-void parallelise(Module &M, const VectorOptions &Options, Report &Out);
+void parallelise(Module &M, const VectorOptions &Options, bool ByTypes,
+                 Report &Out);
 
 /// Tells the C compiler that the loop for a map whose test fails is seldom run,
 /// so that it spends little time and room on it. Needs parallelise.

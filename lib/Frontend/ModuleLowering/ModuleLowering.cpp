@@ -107,6 +107,20 @@ Function *ModuleLowering::function(Duplicate D) {
   return Functions[D] = New;
 }
 
+/// Marks the iterators by which a standard algorithm is given its range.
+static void markRange(const clang::FunctionDecl &F, Function &Lowered) {
+  ArrayRef<clang::ParmVarDecl *> Written = F.parameters();
+  const auto *Last = find_if(Written, [](const clang::ParmVarDecl *P) {
+    return P->getName() == "__last";
+  });
+  if (F.isInStdNamespace() && Last != Written.end() &&
+      Written.front()->getName() == "__first" &&
+      Lowered.Parameters.size() == Written.size())
+    for (Variable *P :
+         ArrayRef(Lowered.Parameters).take_front(Last - Written.begin() + 1))
+      P->InRange = true;
+}
+
 Function *ModuleLowering::declare(const Duplicate &D, const Twine &Prefix) {
   const clang::FunctionDecl *F = D.Source;
   clang::QualType Result =
@@ -131,6 +145,7 @@ Function *ModuleLowering::declare(const Duplicate &D, const Twine &Prefix) {
         B.variable("result", M.Types.pointer(type(Result))));
   for (const clang::ParmVarDecl *P : F->parameters())
     New->Parameters.push_back(FunctionLowering::variableFor(*this, P));
+  markRange(*F, *New);
   if (F->isVariadic())
     New->Parameters.push_back(
         B.variable("arguments", M.Types.pointer(M.Types.voidType())));

@@ -23,17 +23,27 @@ const Expr *LanePlan::call(Builder &B, Function *Callee, const Expr *Next,
   });
 }
 
+static const Expr *fits(Builder &B, const Widener::Group &G, const Expr *Next,
+                        const Expr *End, bool Inclusive) {
+  const Type *Distance = B.Types.u64();
+  const Expr *From = B.cast(Next, End->Ty);
+  const Expr *Left =
+      B.binary(Op::Sub, B.cast(End, Distance), B.cast(From, Distance));
+  return B.binary(
+      Op::LogicalAnd, B.binary(Op::Lt, From, End),
+      B.binary(Op::Ge, Left, B.integer(Distance, G.Lanes - Inclusive)));
+}
+
+const Expr *LanePlan::hasGroup(Builder &B, const Expr *Next, const Expr *End,
+                               bool Inclusive) const {
+  return fits(B, Narrow.Code ? Narrow : Wide, Next, End, Inclusive);
+}
+
 void LanePlan::emitGroups(Builder &B, const Expr *Next, const Expr *End,
                           bool Inclusive, const Expr *Streams) const {
   B.evaluate(B.intrinsic(Intrinsic::AlignStack, B.Types.voidType()));
   auto Fits = [&](const Widener::Group &G) {
-    const Type *Distance = B.Types.u64();
-    const Expr *From = B.cast(Next, End->Ty);
-    const Expr *Left =
-        B.binary(Op::Sub, B.cast(End, Distance), B.cast(From, Distance));
-    return B.binary(
-        Op::LogicalAnd, B.binary(Op::Lt, From, End),
-        B.binary(Op::Ge, Left, B.integer(Distance, G.Lanes - Inclusive)));
+    return fits(B, G, Next, End, Inclusive);
   };
   auto Advance = [&](const Widener::Group &G) {
     B.assign(Next, B.binary(Op::Add, Next, B.integer(Next->Ty, G.Lanes)));

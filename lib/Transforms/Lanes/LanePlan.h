@@ -19,7 +19,15 @@ struct LanePlan {
   Function *Simplified = nullptr;
   /// If iterations share objects.
   std::optional<LaneSums> Sums;
+  /// Of a loop: the statements that set `Holds`, without which no group may
+  /// run.
+  Block Test;
+  const Expr *Holds = nullptr;
+  /// The iteration is not the loop's own body.
+  bool IsIsolated = false;
 
+  const Expr *hasGroup(Builder &B, const Expr *Next, const Expr *End,
+                       bool Inclusive) const;
   /// Runs whole groups while that many iterations are left before `End`, or up
   /// to it if `Inclusive`. `Next` is a variable that stands for the index.
   /// `Streams` is needed if the wide function can.

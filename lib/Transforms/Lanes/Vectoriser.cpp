@@ -2,7 +2,6 @@
 #include "../CodeSize.h"
 #include "LaneChoice.h"
 #include "LaneRewrites.h"
-#include "offloadcc/Analysis/Address.h"
 
 using namespace llvm;
 
@@ -38,31 +37,7 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
         Why = "lanes would reorder its atomicAdd under exact math" + at(S.Loc);
     });
   }
-  return Why.empty() && InOrder ? scatteredUpdate(Copies) : Why;
-}
-
-/// Code that was written for one thread may count on `bins[k]++` to work.
-std::string Vectoriser::scatteredUpdate(ArrayRef<Function *> Copies) {
-  const ShapeFacts &Facts = Shapes.facts();
-  DenseSet<const Type *> Gathered;
-  SmallVector<const Stmt *> Scatters;
-  for (const Function *F : Copies)
-    forEachStmt(F->Body, [&](const Stmt &S) {
-      bool Scatter = S.K == Stmt::Assign && Facts.isScattered(S.operand(0));
-      if (Scatter)
-        Scatters.push_back(&S);
-      for (const Expr *Operand : drop_begin(S.Operands, Scatter))
-        forEachExpr(Operand, [&](const Expr *E) {
-          if (Facts.isScattered(E))
-            Gathered.insert(E->Ty->Plain);
-        });
-    });
-  for (const Stmt *S : Scatters)
-    if (any_of(Gathered, [&](const Type *Ty) {
-          return typesMayAlias(Ty, S->operand(0)->Ty);
-        }))
-      return "it may update an element that its data chooses" + at(S->Loc);
-  return "";
+  return Why;
 }
 
 Function *Vectoriser::tuned(Function *Iteration) {

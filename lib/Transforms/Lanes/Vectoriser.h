@@ -21,7 +21,6 @@ private:
   /// A copy in the form that runs best on lanes, or null.
   Function *tuned(Function *Iteration);
   std::string obstacle(llvm::ArrayRef<Function *> Copies, bool InOrder);
-  std::string scatteredUpdate(llvm::ArrayRef<Function *> Copies);
   Widener::Group widen(Function *Shaped, unsigned Lanes, unsigned Bits,
                        bool Leads);
 

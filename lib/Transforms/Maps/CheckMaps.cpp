@@ -1,92 +1,84 @@
 // The one verdict on each map. All that follows only reads it.
 
-#include "../Abstractions/AbstractionRemover.h"
 #include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"
-#include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/Transforms/Passes.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 namespace {
 
-Diagnostic remarkOn(const Stmt &Clause, Location Map) {
-  Location Loc = Clause.Loc.File == Map.File ? Clause.Loc : Map;
-  if (!Clause.Text.empty())
-    return {Diag::Selection, Loc, nameOf(Clause.target()), Clause.Text};
-#define COMBINER(Id, Word, Spelling)                                           \
-  if (Clause.Reduces.By == Combiner::Id)                                       \
-    return {Diag::Reduction, Loc, nameOf(Clause.target()), Spelling};
-#include "offloadcc/IR/Combiners.def"
-  return {Diag::LastValue, Loc, nameOf(Clause.target())};
-}
-
 /// Judges the maps of one function.
 class Judge {
 public:
-  Judge(Builder &B, ShapeAnalysis &Shapes, Function &F, const MapRules &Rules,
-        bool IsRecursive, bool IsSimplified)
-      : B(B), Shapes(Shapes), F(F), Rules(Rules), IsRecursive(IsRecursive),
-        IsSimplified(IsSimplified) {
-    replaceMaps(B, F, [&](Stmt Map) {
-      if (Map.Runs == Verdict::None)
-        judge(Map);
-      B.emit(std::move(Map));
-    });
+  Judge(Builder &B, Function &F, const MapRules &Rules, bool IsRecursive)
+      : B(B), F(F), Rules(Rules), IsRecursive(IsRecursive) {
+    replaceMaps(B, F, [&](Stmt Map) { judge(std::move(Map)); });
   }
 
   Diagnostics Found;
-  /// The maps that run in order for want of a proof.
-  unsigned Obstructed = 0;
-  /// The reductions and last values of all maps.
-  size_t Clauses = 0;
-  bool LosesPointers = false;
 
 private:
   /// Of the innermost level, whose own inner maps count as loops.
-  Sharing sharingOf(ArrayRef<Stmt *> Levels) {
+  Sharing sharingOf(ArrayRef<Stmt *> Levels, const Expr *Count, bool Settles) {
     Block Body = Levels.back()->Bodies[0];
     serialise(B, Body);
-    B.Loc = Levels.back()->Loc;
-    return findSharing(
-        B, Shapes, F, Body, Levels.back()->Var,
-        map_to_vector(Levels.drop_back(), [](Stmt *S) { return S->Var; }));
+    B.Loc = Levels.front()->Loc;
+    Iteration Of{
+        F, Body, {}, Levels.front()->Vouched, Rules.Launches, Rules.ByTypes};
+    Of.Settles = Settles;
+    for (const Stmt *L : Levels)
+      Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
+                           Of.Levels.empty() ? Count : nullptr});
+    // Another launcher can start only a kernel that is one launch.
+    if (Rules.IsOneLaunch) {
+      Iteration Alone = Of;
+      Alone.Asks = Alone.Inspects = false;
+      if (Sharing Shared = findSharing(B, Alone); Shared.isParallel())
+        return Shared;
+    }
+    return findSharing(B, Of);
   }
 
-  /// Leaves the levels that run as one map, and the sharing of the innermost.
-  /// An inner map joins them if its iterations share just what the outer ones
-  /// do. `sum[row] += a[row][column]` keeps it a loop.
-  void join(SmallVectorImpl<Stmt *> &Levels, Sharing &Shared) {
-    size_t Depth = 1;
-    for (; Depth < Levels.size() && Shared.isParallel(); ++Depth) {
-      Sharing Inner = sharingOf(ArrayRef(Levels).take_front(Depth + 1));
-      if (!Inner.isParallel() || !std::ranges::is_permutation(
-                                     Inner.places(), Shared.places(), sameExpr))
-        break;
-      Shared = std::move(Inner);
-    }
-    Levels.truncate(Depth);
-    if (Depth > 1)
-      Found.emplace_back(Diag::Collapsed, Levels.front()->Loc, Depth);
+  /// Leaves the levels that run as one map. `sum[row] += a[row][column]` keeps
+  /// the inner map a loop.
+  Sharing join(SmallVectorImpl<Stmt *> &Levels, const Expr *Count) {
+    auto Outer = [&](size_t Depth, bool Settles) {
+      return sharingOf(ArrayRef(Levels).take_front(Depth), Count, Settles);
+    };
+    for (size_t Depth = Levels.size(); Depth > 1; --Depth)
+      if (Sharing Shared = Outer(Depth, /*Settles=*/false);
+          Shared.isParallel()) {
+        Levels.truncate(Depth);
+        return Shared;
+      }
+    Sharing Shared = Outer(1, /*Settles=*/true);
+    // An inspection of single iterations tells more than one of rows.
+    if (Levels.size() > 1 && (Shared.IsInspected || Shared.MayVouch))
+      if (Sharing Finer = Outer(Levels.size(), /*Settles=*/true);
+          Finer.isParallel())
+        return Finer;
+    Levels.truncate(1);
+    return Shared;
   }
 
   /// Tells the user why the map must run in order, if it must.
   StringRef obstacle(const Stmt &Map, Sharing &Shared) {
-    // Only the author's own code is refused.
-    if (IsSimplified && !Shared.Errors.empty())
-      Shared.Obstacle = std::exchange(Shared.Errors, {}).front().Text;
     for (Diagnostic D : Shared.Errors)
-      Found.push_back(D.note(Diag::MapHere, Map.Loc));
+      Found.push_back(
+          D.note(Diag::MapHere, Map.Loc).note(Diag::WayOut, Map.Loc));
     if (!Shared.Errors.empty())
       return "it has a dependence";
     if (!Shared.Obstacle.empty()) {
-      ++Obstructed;
       Found.emplace_back(Diag::MapInOrder, Map.Loc, Shared.Obstacle);
+      if (Shared.MayVouch)
+        Found.back().note(Diag::MayVouch, Map.Loc);
       return B.M.save(Shared.Obstacle);
     }
+    if (!Map.Helps)
+      append_range(Found, Shared.Remarks);
     // It cannot be inlined into the host's control flow.
     if (IsRecursive && Rules.Launches) {
       Found.emplace_back(Diag::SerialMap, Map.Loc);
@@ -98,87 +90,89 @@ private:
     return ExactReductions;
   }
 
-  void judge(Stmt &Map) {
+  /// Emits code whose own maps have no verdict yet.
+  void emitJudged(Block Code) {
+    Function Holder{.Body = std::move(Code)};
+    replaceMaps(B, Holder, [&](Stmt Map) { judge(std::move(Map)); });
+    B.emit(std::move(Holder.Body));
+  }
+
+  /// `if (test) map else loop`, where `Written` is the map as it was.
+  void emitTested(Stmt Map, Stmt Written, Sharing &Shared, const Expr *Count) {
+    if (Count->Var)
+      B.declare(Count->Var, Map.operand(0));
+    Map.Operands[0] = Written.Operands[0] = Count;
+    if (Shared.Part) {
+      Map.Var = Shared.Part;
+      Map.Operands[0] = Shared.Parts;
+      Map.Helps = true;
+    }
+    emitJudged(std::move(Shared.Before));
+    Block Parallel = B.collect([&] {
+      B.emit(std::move(Map));
+      emitJudged(std::move(Shared.After));
+    });
+    Block Loop = B.collect([&] { emitInOrder(B, std::move(Written)); });
+    if (Shared.IsWanted)
+      Loop.front() =
+          B.collect([&] { B.emitIf(Shared.IsWanted, {Loop.front()}); }).front();
+    B.emitIf(Shared.Holds, std::move(Parallel), std::move(Loop));
+    B.emit(std::move(Shared.Finally));
+  }
+
+  void judge(Stmt Map) {
+    if (Map.Runs != Verdict::None)
+      return (void)B.emit(std::move(Map));
+    const Expr *Count = Map.operand(0);
+    if (!Count->isLiteral())
+      Count = B.use(B.variable("count", Count->Ty));
     SmallVector<Stmt *> Levels = {&Map};
     Sharing Shared;
-    if (!isSingle(Map)) {
-      Shared = sharingOf(Levels);
-      Clauses += Shared.places().size();
-      LosesPointers |= Shared.LosesPointers;
-      for (const Stmt &Clause : Shared.clauses())
-        Found.push_back(remarkOn(Clause, Map.Loc));
-      join(Levels = nestOf(Map), Shared);
-    }
+    if (!isSingle(Map))
+      Shared = join(Levels = nestOf(Map), Count);
+    if (Levels.size() > 1 && !Map.Helps)
+      Found.emplace_back(Diag::Collapsed, Map.Loc, Levels.size());
     Map.Why = obstacle(Map, Shared);
+    bool IsParallel = !Rules.InOrder && Map.Why.empty();
+    Block Written;
+    if (IsParallel && Shared.Holds)
+      Written = copyBlock(B, Map, Substitution());
+
     if (!Map.Why.empty())
       Levels.truncate(1);
     for (Stmt *Level : Levels)
-      Level->Runs = Rules.InOrder || !Map.Why.empty() ? Verdict::InOrder
-                                                      : Verdict::Parallel;
+      Level->Runs = IsParallel ? Verdict::Parallel : Verdict::InOrder;
     Block &Body = Levels.back()->Bodies[0];
-    if (Map.Runs == Verdict::Parallel && !Shared.Isolated.empty())
+    if (IsParallel && !Shared.Isolated.empty())
       Body = std::move(Shared.Isolated);
     else
       serialise(B, Body);
+    B.Loc = Map.Loc;
+    if (Written.empty())
+      B.emit(std::move(Map));
+    else
+      B.emitScope(B.collect([&] {
+        emitTested(std::move(Map), std::move(Written.front()), Shared, Count);
+      }));
   }
 
   Builder &B;
-  ShapeAnalysis &Shapes;
   Function &F;
   const MapRules &Rules;
-  bool IsRecursive, IsSimplified;
+  bool IsRecursive;
 };
 
 } // namespace
 
 void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
   Builder B(M);
-  ShapeAnalysis Shapes(M);
-  std::optional<AbstractionRemover> Remover;
   FunctionSet Recursive(from_range,
                         reachableFunctions(recursiveFunctions(M.Roots)));
   Findings Found;
-  std::vector<std::pair<Function *, Function *>> Replaced;
-  for (Function *F : reachableFunctions(M.Roots)) {
-    if (!contains(F->Body, Stmt::Map))
-      continue;
-    Function Written = *F;
-    Judge First(B, Shapes, *F, Rules, Recursive.contains(F),
-                /*IsSimplified=*/false);
-    Found[F] = std::move(First.Found);
-    bool MayGain = First.Obstructed != 0 && !Rules.KeepsCalls;
-    if ((!MayGain && !First.LosesPointers) ||
-        any_of(Found[F], [](auto &D) { return D.Level == Severity::Error; }))
-      continue;
-    // The author's code is kept, unless its simplified form proves more maps
-    // parallel, or shows shared objects that were missed.
-    Function *Simpler = (Remover ? *Remover : Remover.emplace(M))
-                            .simplifiedCopy(M.addFunction(std::move(Written)));
-    if (!Simpler)
-      continue;
-    Judge Second(B, Shapes, *Simpler, Rules, Recursive.contains(F),
-                 /*IsSimplified=*/true);
-    // Inlining hides some reductions, such as a complex product. So a new
-    // obstacle counts only if the author's code seemed to share nothing.
-    bool FindsMore = Second.Obstructed > First.Obstructed
-                         ? First.Clauses == 0
-                         : Second.Clauses > First.Clauses;
-    if ((MayGain && Second.Obstructed < First.Obstructed) ||
-        (First.LosesPointers && FindsMore)) {
-      // Each function may now hold code of any other that F calls.
-      FloatRules Floats = floatRulesOf(F, /*Exact=*/false);
-      for (Function *Each : reachableFunctions(Simpler))
-        Each->Floats.narrow(Floats);
-      std::swap(*F, *Simpler);
-      Replaced.emplace_back(F, Simpler);
-      Found[F] = std::move(Second.Found);
-    }
-  }
-  // Messages are found by way of the calls that the author wrote.
-  auto Swap = [](auto Both) { std::swap(*Both.first, *Both.second); };
-  for_each(Replaced, Swap);
+  for (Function *F : reachableFunctions(M.Roots))
+    if (contains(F->Body, Stmt::Map))
+      Found[F] = Judge(B, *F, Rules, Recursive.contains(F)).Found;
   Out.file(M, Found);
-  for_each(Replaced, Swap);
 }
 
 } // namespace offloadcc

@@ -41,6 +41,10 @@ const Expr *smaller(Builder &B, const Expr *A, const Expr *Other) {
   return B.select(B.binary(Op::Lt, A, Other), A, Other);
 }
 
+const Expr *larger(Builder &B, const Expr *A, const Expr *Other) {
+  return B.select(B.binary(Op::Gt, A, Other), A, Other);
+}
+
 const Expr *divideUp(Builder &B, const Expr *Count, const Expr *By) {
   const Expr *Less =
       By->asInt() ? B.i64(*By->asInt() - 1) : B.binary(Op::Sub, By, B.i64(1));

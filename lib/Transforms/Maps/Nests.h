@@ -28,6 +28,7 @@ private:
 };
 
 const Expr *smaller(Builder &B, const Expr *A, const Expr *Other);
+const Expr *larger(Builder &B, const Expr *A, const Expr *Other);
 /// The quotient rounded up, of a count that is not negative.
 const Expr *divideUp(Builder &B, const Expr *Count, const Expr *By);
 

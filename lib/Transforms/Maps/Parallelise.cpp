@@ -1,5 +1,6 @@
 #include "../Lanes/LaneChoice.h"
 #include "../Lanes/Vectoriser.h"
+#include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "ThreadedMap.h"
 #include "offloadcc/Analysis/CountedLoop.h"
@@ -29,8 +30,9 @@ Variable *counterOf(const Stmt &Loop, const Function &In) {
 
 class Paralleliser {
 public:
-  Paralleliser(Module &M, const VectorOptions &Options)
-      : B(M), Shapes(M), Vectors(M, Shapes, Options), Options(Options) {}
+  Paralleliser(Module &M, const VectorOptions &Options, bool ByTypes)
+      : B(M), Shapes(M), Vectors(M, Shapes, Options), Options(Options),
+        ByTypes(ByTypes) {}
 
   Diagnostics run() {
     for (Function *F : reachableFunctions(B.M.Roots))
@@ -100,6 +102,7 @@ private:
       Block Call = B.collect([&] { B.evaluate(P.Scalar); });
       Stmt &Flat = B.emit(Stmt::Map, Nest.Length);
       Flat.Var = Index;
+      Flat.Helps = Map.Helps;
       Flat.Bodies.push_back(std::move(Call));
       Maps.try_emplace(Index, std::move(Nest), Last, isSingle(Map), Wanted,
                        std::move(P));
@@ -119,12 +122,16 @@ private:
       const MapPlan *Map = S.Simd ? nullptr : &Maps.at(S.Var);
       if (Map && Map->Single)
         Why = "it has at most one iteration";
+      if (S.Helps && Map && contains(P.Scalar->Callee->Body, Stmt::Loop))
+        Why = "each part is a loop";
       if (Why.empty())
         Why = Vectors.vectorise(P, S.Simd, Map ? Map->Wanted : 0);
       StringRef What = S.Simd ? "loop" : "map";
-      Remarks.push_back(
-          Why.empty() ? Diagnostic(Diag::Vectorised, S.Loc, What, P.Wide.Lanes)
-                      : Diagnostic(Diag::NotVectorised, S.Loc, What, Why));
+      if (!S.Helps)
+        Remarks.push_back(
+            Why.empty()
+                ? Diagnostic(Diag::Vectorised, S.Loc, What, P.Wide.Lanes)
+                : Diagnostic(Diag::NotVectorised, S.Loc, What, Why));
     }
   }
 
@@ -138,20 +145,24 @@ private:
       return "it does not count up by one to a fixed end";
     if (contains(Body, Stmt::Map))
       return "it holds other parallel code";
-    Sharing Shared = findSharing(B, Shapes, F, Body, Counter);
-    // The end must not be one of the objects that the body writes.
-    if (!Shared.Isolated.empty() &&
-        !findSharing(B, Shapes, F,
-                     B.collect([&] { B.emitIf(S.operand(0), Body); }), Counter)
-             .isParallel())
-      return "it does not count up by one to a fixed end";
+    // What is left of the loop starts at the index as it then is.
+    const Expr *Test = S.operand(0), *End = Test->operand(1);
+    if (Test->K == Op::Le)
+      End = B.binary(Op::Add, End, B.integer(End->Ty, 1));
+    Iteration Of{F, Body, {{Counter, B.use(Counter), End}}, S.Vouched};
+    Of.ByTypes = ByTypes;
+    Of.Inspects = Of.Repairs = false;
+    Sharing Shared = findSharing(B, Of);
     if (!Shared.isParallel())
       return Shared.Errors.empty() ? Shared.Obstacle
                                    : Shared.Errors.front().Text;
     if (Options.Exact && Shared.reducesReals())
       return ExactReductions.str();
-    if (Shared.places().size() > MaxFoldedScalars)
-      return "it shares too many objects";
+    if (!S.Helps)
+      append_range(Remarks, Shared.Remarks);
+    P.Test = std::move(Shared.Before);
+    P.Holds = Shared.Holds;
+    P.IsIsolated = !Shared.Isolated.empty();
     outline(F, Shared.Isolated.empty() ? Body : Shared.Isolated, Counter,
             nullptr, P);
     return "";
@@ -163,20 +174,35 @@ private:
     auto Groups = [&](const Expr *End) {
       P.emitGroups(B, P.Scalar->operand(0), End, Test->K == Op::Le);
     };
-    if (P.Wide.Code && P.Sums)
-      B.emitScope(B.collect([&] {
-        const Type *Ty = P.Sums->Start->Ty;
-        B.declare(P.Sums->Start,
-                  B.make(Op::Negate, Ty, B.cast(P.Scalar->operand(0), Ty)));
-        P.Sums->declare(P.Wide.Lanes);
-        P.Sums->inStretches(P.Scalar->operand(0), Test->operand(1),
-                            P.Wide.Lanes, Groups);
-        P.Sums->Parts.finish(P.Sums->total(P.Wide.Lanes));
-      }));
-    else if (P.Wide.Code)
-      Groups(Test->operand(1));
+    Block Wide = B.collect([&] {
+      if (P.Wide.Code && P.Sums)
+        B.emitScope(B.collect([&] {
+          const Type *Ty = P.Sums->Start->Ty;
+          B.declare(P.Sums->Start,
+                    B.make(Op::Negate, Ty, B.cast(P.Scalar->operand(0), Ty)));
+          P.Sums->declare(P.Wide.Lanes);
+          P.Sums->inStretches(P.Scalar->operand(0), Test->operand(1),
+                              P.Wide.Lanes, Groups);
+          P.Sums->Parts.finish(P.Sums->total(P.Wide.Lanes));
+        }));
+      else if (P.Wide.Code)
+        Groups(Test->operand(1));
+    });
+    if (P.Wide.Code && P.Holds)
+      Wide = B.collect([&] {
+        B.emitIf(P.hasGroup(B, P.Scalar->operand(0), Test->operand(1),
+                            Test->K == Op::Le),
+                 B.collect([&] {
+                   B.emit(P.Test);
+                   B.emitIf(P.Holds, std::move(Wide), B.collect([&] {
+                     B.evaluate(
+                         B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
+                   }));
+                 }));
+      });
+    B.emit(std::move(Wide));
     // Such a loop often has too few iterations for a group.
-    if (P.Wide.Code && P.Simplified && !P.Sums)
+    if (P.Wide.Code && P.Simplified && !P.IsIsolated)
       S.Bodies[0] = B.collect(
           [&] { B.evaluate(P.call(B, P.Simplified, P.Scalar->operand(0))); });
     S.Simd = false;
@@ -187,6 +213,7 @@ private:
   ShapeAnalysis Shapes;
   Vectoriser Vectors;
   const VectorOptions &Options;
+  bool ByTypes;
   /// By the innermost index.
   std::map<const Variable *, MapPlan> Maps;
   Diagnostics Remarks;
@@ -194,8 +221,9 @@ private:
 
 } // namespace
 
-void parallelise(Module &M, const VectorOptions &Options, Report &Out) {
-  append_range(Out.Others, Paralleliser(M, Options).run());
+void parallelise(Module &M, const VectorOptions &Options, bool ByTypes,
+                 Report &Out) {
+  append_range(Out.Others, Paralleliser(M, Options, ByTypes).run());
 }
 
 } // namespace offloadcc

@@ -75,12 +75,6 @@ bool Divergence::mustSpare(const Variable *V) const {
   });
 }
 
-bool Divergence::isChosen() const {
-  return Unstructured || Returned || any_of(Open, [&](const Construct &C) {
-           return C.S->K == Stmt::Loop ? waitsAtStep(C) : waitsAtExit(C);
-         });
-}
-
 bool Divergence::anyInactive() const {
   return Unstructured || Returned || any_of(Open, [&](const Construct &C) {
            return waitsAtExit(C) || waitsAtStep(C) || Thinned.contains(C.S);

@@ -28,9 +28,6 @@ public:
   bool mustSpare(const Variable *V) const;
   /// Whether any lane that entered the function may be inactive here.
   bool anyInactive() const;
-  /// Whether an iteration may have passed over this point by a choice of its
-  /// own, other than that of when to end a loop.
-  bool isChosen() const;
   bool returnsEarly() const { return ReturnsEarly; }
 
 private:

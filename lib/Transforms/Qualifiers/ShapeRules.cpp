@@ -66,11 +66,6 @@ bool ShapeFacts::isStrided(const Expr *E) const {
   return !At.isUniform() && !std::cmp_equal(At.Stride, E->Ty->Size);
 }
 
-bool ShapeFacts::isScattered(const Expr *E) const {
-  return E->isPlace() && !holderOf(E) && !isByField(E) &&
-         addressShape(E).K == Shape::Varying;
-}
-
 Shape ShapeFacts::addressShape(const Expr *Place) const {
   switch (Place->K) {
   case Op::Deref:

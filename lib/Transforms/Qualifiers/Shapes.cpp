@@ -37,9 +37,6 @@ public:
   ShapeFacts Facts;
 
 private:
-  /// What a caller passes on besides its arguments.
-  enum : uint8_t { SomeInactive = 1, OneIteration = 2, Chosen = 4 };
-
   /// T as it is when loaded from ordinary memory.
   const Type *shaped(const Type *T, Shape S) {
     const Type *&Known = Shaped[{T->Plain, S}];
@@ -111,22 +108,6 @@ private:
 
   const Type *generalised(const Type *T) override { return shaped(T, Varying); }
   bool generalisesRecursion() const override { return true; }
-
-  void generalising(const Function *Source) override {
-    if (Impure.contains(Source))
-      Facts.Imprecise.insert(Current->Copy);
-  }
-
-  void converting(const Expr *Value, const Type *To) override {
-    if (Comparing || !To->HasPointers)
-      return;
-    Types.zipScalars(Value->Ty, To, [&](const Type *From, const Type *Into) {
-      if (From->isPointerTo(Space::Outer) && From->Lanes.isUniform() &&
-          !Into->Lanes.isUniform())
-        Facts.LosePointers.insert(Current->Copy);
-      return From;
-    });
-  }
 
   void spill(const Expr *Place) {
     const Expr *Root = Place->root();
@@ -276,7 +257,6 @@ private:
       obstacle("it reinterprets a whole struct");
     if (!First->Ty->isPointer())
       return B.remake(E, shaped(E->Ty, operatorShape(E, Operands)), Operands);
-    SaveAndRestore NothingLost(Comparing, true);
     const Type *Both = join(First->Ty, Operands[1]->Ty);
     if (Both->In != Space::Private)
       Both = shaped(Both, mix(First->Ty->Lanes, Operands[1]->Ty->Lanes));
@@ -293,12 +273,8 @@ private:
     return Copy;
   }
 
-  bool isChosen() const {
-    return (Current->Context & Chosen) || Control->isChosen();
-  }
-
   bool anyInactive() const {
-    return (Current->Context & SomeInactive) || Control->anyInactive();
+    return Current->Context != 0 || Control->anyInactive();
   }
 
   const Expr *call(const Expr *E, Builder::Exprs Arguments, unsigned) override {
@@ -320,42 +296,7 @@ private:
     if (holdsUnion(E->Ty) ||
         any_of(Arguments, [](auto *A) { return holdsUnion(A->Ty); }))
       obstacle("it passes a union by value");
-    return Specialiser::call(Source, Arguments,
-                             (anyInactive() ? SomeInactive : 0) |
-                                 (Alone ? OneIteration : 0) |
-                                 (isChosen() ? Chosen : 0));
-  }
-
-  /// Whether at most one iteration of the whole map can pass this test.
-  static bool isSingleIterationGuard(const Expr *Condition) {
-    if (Condition->K == Op::LogicalAnd)
-      return any_of(Condition->Operands, isSingleIterationGuard);
-    if (Condition->K != Op::Eq)
-      return false;
-    Shape A = Condition->operand(0)->Ty->Lanes,
-          Other = Condition->operand(1)->Ty->Lanes;
-    return std::min(A, Other) == Invariant &&
-           std::max(A, Other).K == Shape::Linear;
-  }
-
-  void checkSharing(const Expr *Place) {
-    // An inner loop's counter may well pick another object in each iteration,
-    // if iterations decide for themselves when to store.
-    Shape Address = Facts.addressShape(Place);
-    const Expr *Root = Place->root();
-    const Variable *Through =
-        Root->K == Op::Deref ? Root->operand(0)->Var : nullptr;
-    bool Named =
-        Root == Place && (Root->Object || (Through && Through->ByAddress));
-    ShapeFacts::Events &Writes = Address == Invariant || !isChosen()
-                                     ? Facts.SharedWrites
-                                     : Facts.ChosenWrites;
-    if (Synchronised || !Address.isUniform())
-      return;
-    if (Named || !Alone)
-      Writes[Current->Copy].push_back({B.Loc, ""});
-    else
-      Facts.WriteAlone.insert(Current->Copy);
+    return Specialiser::call(Source, Arguments, /*Context=*/anyInactive());
   }
 
   void store(const Stmt &S) {
@@ -370,7 +311,6 @@ private:
       raise(Place, Ty);
       Value = flow(Value, Ty);
     } else {
-      checkSharing(Place);
       checkCopy(Value);
       flow(Value, generalised(Value->Ty));
     }
@@ -393,9 +333,6 @@ private:
     New.Operands = {Condition};
     SaveAndRestore Looping(InLoop, InLoop || S.K == Stmt::Loop);
     for (auto [I, Body] : enumerate(S.Bodies)) {
-      SaveAndRestore Single(Alone,
-                            Alone || (S.K == Stmt::If && I == 0 &&
-                                      isSingleIterationGuard(Condition)));
       Control->enter(S, I, New.Masked);
       New.Bodies.push_back(block(Body));
       Control->leave();
@@ -444,8 +381,6 @@ private:
     case Stmt::Directive:
     case Stmt::Map: {
       obstacle("it holds other parallel code");
-      // OpenMP has rules of its own for what threads share.
-      SaveAndRestore Exempt(Synchronised, true);
       Control->enter(S, 0, /*Diverges=*/false);
       Specialiser::stmt(S);
       return Control->leave();
@@ -459,16 +394,11 @@ private:
   Block pass() override {
     Facts.Copies.insert(Current->Copy);
     Facts.Obstacles.erase(Current->Copy);
-    Facts.SharedWrites.erase(Current->Copy);
-    Facts.ChosenWrites.erase(Current->Copy);
-    Facts.LosePointers.erase(Current->Copy);
-    Facts.WriteAlone.erase(Current->Copy);
     std::unique_ptr<Divergence> &Own = Controls[Current];
     if (!Own)
       Own = std::make_unique<Divergence>(*Current->Source);
     SaveAndRestore Controlling(Control, Own.get());
     SaveAndRestore Looping(InLoop, false);
-    SaveAndRestore Single(Alone, (Current->Context & OneIteration) != 0);
     Control->restart();
     Block Body = Specialiser::pass();
     Current->Changed |= Control->learnt();
@@ -485,7 +415,7 @@ private:
   const Variable *Index = nullptr;
   bool IndexAligned = false;
   Divergence *Control = nullptr;
-  bool InLoop = false, Alone = false, Synchronised = false, Comparing = false;
+  bool InLoop = false;
 };
 
 ShapeAnalysis::ShapeAnalysis(Module &M)

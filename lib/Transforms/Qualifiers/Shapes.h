@@ -28,19 +28,6 @@ struct ShapeFacts {
   using Events = llvm::DenseMap<const Function *, std::vector<Event>>;
   /// What keeps a copy from running on lanes.
   Events Obstacles;
-  /// Stores to an object that is the same in every iteration.
-  Events SharedWrites;
-  /// Such stores under a condition, which may let only one iteration through.
-  Events ChosenWrites;
-
-  /// The copies that have a callee's stores analysed for any arguments, so that
-  /// shared ones may be missing above.
-  FunctionSet Imprecise;
-  /// The copies with a store to a fixed object under a test like `i == 0`.
-  FunctionSet WriteAlone;
-  /// The copies in which a pointer that all iterations share takes on a shape
-  /// that varies, so that stores through it are missing above.
-  FunctionSet LosePointers;
 
   bool isByField(const Expr *Place) const;
   /// Of a place in ordinary memory.
@@ -48,8 +35,6 @@ struct ShapeFacts {
   /// Whether E is in ordinary memory, and lanes find it neither at one address
   /// nor side by side.
   bool isStrided(const Expr *E) const;
-  /// Whether E is behind a pointer or in a global, at addresses of no pattern.
-  bool isScattered(const Expr *E) const;
 };
 
 class ShapeAnalysis {

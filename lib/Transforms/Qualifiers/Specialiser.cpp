@@ -333,11 +333,8 @@ Function *Specialiser::specialise(Function *Source,
                                   std::vector<const Type *> Arguments,
                                   const Type *Result, unsigned Context) {
   Key Id{Source, Arguments, Result, Context};
-  bool IsNew = !Instances.contains(Id),
-       TooMany = IsNew && Current && isPastLimit(Source);
-  if (TooMany)
-    generalising(Source);
-  if (TooMany ||
+  bool IsNew = !Instances.contains(Id);
+  if ((IsNew && Current && isPastLimit(Source)) ||
       (IsNew && generalisesRecursion() &&
        any_of(Stack, [&](const Instance *I) { return I->Source == Source; }))) {
     for (const Type *&Argument : Arguments)

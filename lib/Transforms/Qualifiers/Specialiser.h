@@ -81,8 +81,6 @@ protected:
   virtual bool generalisesRecursion() const { return false; }
   /// Whether to generalise the arguments of a further copy of `Source`.
   virtual bool isPastLimit(const Function *Source) const;
-  /// The current function calls a copy that was generalised for that reason.
-  virtual void generalising(const Function *Source) {}
   /// How many copies there are beyond the first of each function.
   size_t extraCopies() const { return Instances.size() - Counts.size(); }
   virtual void raiseAddress(const Expr *Place, const Type *Pointer);

@@ -1,5 +1,6 @@
 #include "Folds.h"
 #include "Scales.h"
+#include "offloadcc/IR/Verifier.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -7,9 +8,20 @@ using namespace llvm;
 
 namespace offloadcc {
 
-const Expr *identityOf(Builder &B, const Stmt &Clause) {
-  const Type *Ty = Clause.target()->Ty;
-  const Combining &Is = Clause.Reduces;
+StringRef spellingOf(Combiner By) {
+  static constexpr StringLiteral All[] = {
+      "",
+#define COMBINER(Id, Word, Spelling) Spelling,
+#include "offloadcc/IR/Combiners.def"
+  };
+  return All[By];
+}
+
+bool isSimple(const Combining &Is, const Type *Ty) {
+  return isAtomicOn(Is.By, Ty) && !(Is.TakesNaN && Ty->isFloat());
+}
+
+const Expr *identityOf(Builder &B, const Combining &Is, const Type *Ty) {
   bool Largest = Is.By == Combiner::Min;
   switch (Is.By) {
   case Combiner::Add:
@@ -107,8 +119,9 @@ Fold::Slots Fold::in(const Slots &All) const {
 }
 
 Fold::Slots Fold::identity() const {
-  Slots All =
-      map_to_vector(Clauses, [&](const Stmt &S) { return identityOf(B, S); });
+  Slots All = map_to_vector(Clauses, [&](const Stmt &S) {
+    return identityOf(B, S.Reduces, S.target()->Ty);
+  });
   // A side as wide as its value needs no shuffle in a vector.
   unsigned Bits = Has == Side::Restart ? std::min(All[0]->Ty->Bits, 64U) : 64;
   if (Has != Side::None)

@@ -9,7 +9,11 @@ namespace offloadcc {
 
 const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
                      const Expr *New);
-const Expr *identityOf(Builder &B, const Stmt &Clause);
+const Expr *identityOf(Builder &B, const Combining &Is, const Type *Ty);
+/// Whether `combined` is all that it takes, in any order and also atomically.
+bool isSimple(const Combining &Is, const Type *Ty);
+/// As a remark spells it.
+llvm::StringRef spellingOf(Combiner By);
 
 /// Whether a clause starts a selection that repeatSelections must look after.
 inline bool mayBeUpset(const Stmt &S) {
@@ -40,7 +44,7 @@ public:
 
   Fold(Builder &B, const Stmt &First, size_t Offset);
 
-  Block Clauses, Guards;
+  Block Clauses;
   Side Has = Side::None;
 
   /// The first clause's third operand, or null.

@@ -56,8 +56,8 @@ class Isolator {
 public:
   /// `Compares` finds the copy for a place by comparing addresses even where
   /// the place stays within one base.
-  Isolator(Builder &B, Trace &Run, bool Compares)
-      : B(B), Run(Run), Sides(B, Run), Compares(Compares) {}
+  Isolator(Builder &B, Trace &Run, const Luggage &Carried, bool Compares)
+      : B(B), Run(Run), Carried(Carried), Sides(B, Run), Compares(Compares) {}
 
   bool plan() {
     if (!collect(Run.Root))
@@ -80,17 +80,21 @@ public:
     return layOut();
   }
 
-  void apply(Sharing &Result) {
+  void apply(function_ref<void(Block)> Repeat, Sharing &Result) {
     Variable *Own = B.variable("own", OwnType);
     Block &Body = Run.Root.Code->Body;
     redirect(Run.Root, B.use(Own));
     Result.Isolated = B.collect([&] {
       B.declare(Own, B.zero(OwnType));
+      for (auto [I, Each] : enumerate(Carried))
+        B.assign(B.field(B.use(Own), I), Each.second);
       Block Clauses;
       for (const CopiedPart &R : CopiedParts)
         start(R, B.use(Own), Clauses);
       Sides.finish(B.use(Own), Clauses);
-      if (anyExit(Body))
+      if (Repeat)
+        Repeat(std::move(Body));
+      else if (anyExit(Body) && !Clauses.empty())
         B.emitLoop(B.boolean(true), std::move(Body),
                    B.collect([&] { B.emit(Stmt::Break); }));
       else
@@ -150,7 +154,7 @@ private:
   bool collect(const Activation &A) {
     for (const Expr *Place : A.Touching) {
       SmallVector<Anchor> Candidates = candidatesFor(A, Place);
-      if (Candidates.size() > MaxCandidates)
+      if (Candidates.size() > MaxCandidates || A.Detours.contains(Place))
         return false;
       append_range(Anchors, Candidates);
       if (Candidates.empty() &&
@@ -227,6 +231,8 @@ private:
       Fields.push_back({Name.str(), Ty, 0});
       return static_cast<unsigned>(Fields.size() - 1);
     };
+    for (const auto &[Name, Value] : Carried)
+      Add(Name + "_" + Twine(Fields.size()), Value->Ty);
     uint64_t Bytes = 0;
     for (CopiedPart &R : CopiedParts) {
       for (const Cell *C : cellsOf(R)) {
@@ -265,19 +271,6 @@ private:
             .Operands = {C.Place, Copy}};
   }
 
-  static Stmt guardOf(const Stmt &Clause, const Expr *Clash) {
-    return {
-        .K = Stmt::Guard,
-        .Loc = Clause.Loc,
-        .Operands = {Clash},
-        .Text =
-            Clause.Loc.str() + ": '" + nameOf(Clause.target()) +
-            (Clause.K == Stmt::Reduce
-                 ? "' carries a value from one iteration of the map to another"
-                 : "' cannot be private to each iteration of the map") +
-            ", since the map also reaches it by another way"};
-  }
-
   void start(const CopiedPart &R, const Expr *Own, Block &Clauses) {
     if (const Cell *First = cellsOf(R).front(); R.Origin)
       assignIfReadable(B, B.field(Own, R.Origin),
@@ -296,8 +289,8 @@ private:
         if (Clause.K == Stmt::Reduce)
           Sides.start(*C, Own, Clause);
         Clauses.push_back(Clause);
-        for (const Expr *Clash : C->Clashes)
-          Clauses.push_back(guardOf(Clause, Clash));
+        if (C->Initial)
+          B.assign(Copy, C->Initial);
       }
     }
   }
@@ -345,9 +338,11 @@ private:
   /// The original, found by way of the copies.
   const Expr *original(const Activation &In, const Expr *Own,
                        const Expr *Place) {
-    return rewriteReadsBelow(B, Place, [&](const Expr *Inner) {
+    const Expr *Same = rewriteReadsBelow(B, Place, [&](const Expr *Inner) {
       return redirected(In, Own, Inner);
     });
+    Detour Way = In.Detours.lookup(Place);
+    return Way.Through ? Way.Through(Own, Same) : Same;
   }
 
   const Expr *partOf(const Expr *Whole, const Anchor &A) {
@@ -362,6 +357,10 @@ private:
 
   const Expr *redirected(const Activation &In, const Expr *Own,
                          const Expr *Place) {
+    if (auto Found = In.Detours.find(Place); Found != In.Detours.end())
+      return Found->second.Read
+                 ? Found->second.Read(Own, original(In, Own, Place))
+                 : original(In, Own, Place);
     if (!In.Touching.contains(Place))
       return nullptr;
     SmallVector<Anchor> Candidates = candidatesFor(In, Place);
@@ -414,18 +413,29 @@ private:
   }
 
   bool touches(const Activation &A) const {
-    return !A.Touching.empty() || Sides.watches(A) ||
-           any_of(A.Callees,
-                  [&](const auto &Each) { return touches(*Each.second); });
+    return !A.Touching.empty() || !A.Detours.empty() ||
+           any_of(A.Reenters,
+                  [&](const auto &Each) {
+                    return Redirected.contains(Each.second);
+                  }) ||
+           Sides.watches(A) || any_of(A.Callees, [&](const auto &Each) {
+             return touches(*Each.second);
+           });
   }
 
   /// A call leads to the copy of its callee if that has to be redirected too.
   const Expr *call(const Activation &In, const Expr *Own, const Expr *E) {
     const Expr *New = value(In, Own, E);
+    if (Detour Way = In.Detours.lookup(E); E->K == Op::AtomicAdd && Way.Through)
+      return B.remake(New, New->Ty,
+                      {B.addressOf(Way.Through(Own, B.deref(New->operand(0)))),
+                       New->operand(1)});
     const auto *Found = In.Callees.find(E);
-    if (Found == In.Callees.end() || !touches(*Found->second))
+    Activation *Target =
+        Found == In.Callees.end() ? In.Reenters.lookup(E) : Found->second.get();
+    if (!Target || !touches(*Target))
       return New;
-    Activation &Callee = *Found->second;
+    Activation &Callee = *Target;
     if (Redirected.insert(&Callee).second) {
       Variable *Given = B.variable("own", B.Types.pointer(OwnType));
       Callee.Code->Parameters.push_back(Given);
@@ -453,6 +463,8 @@ private:
         }
         return afterStore(A, Own, Place);
       }
+      if (Detour Way = A.Detours.lookup(Place); Way.Store)
+        return Way.Store(Own, original(A, Own, Place), S.operand(1));
       if (Place)
         S.Operands[0] = original(A, Own, Place);
       B.emit(std::move(S));
@@ -461,6 +473,7 @@ private:
 
   Builder &B;
   Trace &Run;
+  const Luggage &Carried;
   SideValues Sides;
   bool Compares;
   std::vector<Anchor> Anchors;
@@ -472,13 +485,14 @@ private:
 
 } // namespace
 
-void isolate(Builder &B, Trace &Run, Sharing &Result) {
+void isolate(Builder &B, Trace &Run, const Luggage &Carried,
+             function_ref<void(Block)> Repeat, Sharing &Result) {
   size_t Written = 0, Folded = 0;
   for (const auto &[Key, C] : Run.Cells) {
     Written += C.Writer != nullptr;
     Folded += C.Writer && !C.Final->Is.isFree();
   }
-  if (Written == 0)
+  if (Written == 0 && Carried.empty() && Run.Updated.empty())
     return;
   if (Folded > MaxFoldedScalars) {
     Result.Obstacle = "it has more than " + std::to_string(MaxFoldedScalars) +
@@ -486,8 +500,8 @@ void isolate(Builder &B, Trace &Run, Sharing &Result) {
     return;
   }
   for (bool Compares : {false, true})
-    if (Isolator I(B, Run, Compares); I.plan())
-      return I.apply(Result);
+    if (Isolator I(B, Run, Carried, Compares); I.plan())
+      return I.apply(Repeat, Result);
   Result.Obstacle = "its iterations cannot have copies of all that they share";
 }
 

@@ -29,14 +29,11 @@ static StringRef suffixOf(Fold::Side Side) {
 }
 
 Partials::Partials(Builder &B, Statements Body, bool LastIsKnown) : B(B) {
-  Fold *Latest = nullptr;
   forEachStmt(Body, [&](const Stmt &S) {
     if (!S.has(NodeInfo::Clause))
       return;
-    if (S.K == Stmt::Guard)
-      return Latest->Guards.push_back(S);
     if (S.K == Stmt::LastValue && S.Operands.size() == 2 && LastIsKnown) {
-      Latest = &Stored.emplace_back(B, S, 0);
+      Stored.emplace_back(B, S, 0);
       return;
     }
     bool Continues = S.Reduces.By == Combiner::ImaginaryOfProduct ||
@@ -45,7 +42,7 @@ Partials::Partials(Builder &B, Statements Body, bool LastIsKnown) : B(B) {
       Folded.back().Clauses.push_back(S);
     else
       Folded.emplace_back(B, S, Fields.size());
-    Latest = &Folded.back();
+    const Fold *Latest = &Folded.back();
     std::string Name = fieldName(S.target(), Fields);
     bool HasSide = Latest->Has != Fold::Side::None;
     // The side stays last.
@@ -126,26 +123,16 @@ void Partials::lowerClauses(
     }
     if (!Stored.empty())
       B.emitIf(B.binary(Op::Eq, Position, Last), B.collect([&] {
-        for (const Fold &F : Stored) {
-          checkGuards(F);
+        for (const Fold &F : Stored)
           F.finish({F.Clauses.front().operand(1)});
-        }
       }));
   });
 }
 
-void Partials::checkGuards(const Fold &F) const {
-  for (const Stmt &Guard : F.Guards)
-    B.emitIf(Guard.operand(0),
-             B.collect([&] { B.emitText(Stmt::Fail, Guard.Text); }));
-}
-
 void Partials::finish(const Slots &Total) const {
   for (const Fold &F : Folded)
-    B.emitIf(F.isChanged(F.in(Total)), B.collect([&] {
-      checkGuards(F);
-      F.finish(F.in(Total));
-    }));
+    B.emitIf(F.isChanged(F.in(Total)),
+             B.collect([&] { F.finish(F.in(Total)); }));
 }
 
 } // namespace offloadcc

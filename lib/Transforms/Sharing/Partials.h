@@ -52,8 +52,6 @@ public:
   void finish(const Slots &Total) const;
 
 private:
-  void checkGuards(const Fold &F) const;
-
   Builder &B;
   std::vector<Fold> Folded, Stored;
   std::vector<Field> Fields;

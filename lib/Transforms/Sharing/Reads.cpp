@@ -32,22 +32,38 @@ bool onlyReads(const Expr *E) {
               .any(Effects::Lasting | Effects::OfThread);
 }
 
+const Expr *both(Builder &B, const Expr *First, const Expr *Then) {
+  if (!First || !Then)
+    return First ? First : Then;
+  const Expr *Rest = First;
+  for (; Rest->K == Op::LogicalAnd; Rest = Rest->operand(0))
+    if (sameExpr(Rest->operand(1), Then))
+      return First;
+  return sameExpr(Rest, Then) ? First : B.binary(Op::LogicalAnd, First, Then);
+}
+
 const Expr *whenReadable(Builder &B, const Expr *E, const Expr *After) {
-  rewriteReads(B, E, [&](const Expr *Read) {
-    if (Read->root()->K != Op::Deref)
-      return Read;
-    After = whenReadable(B, B.addressOf(Read), After);
-    const Expr *Pointer = Read->root()->operand(0);
-    while (Pointer->K == Op::Offset)
-      Pointer = Pointer->operand(0);
-    if (Pointer->K == Op::AddressOf ||
-        (Pointer->Var && Pointer->Var->Extent != 0))
-      return Read;
-    const Expr *Test = B.binary(Op::Ne, Pointer, B.zero(Pointer->Ty));
-    After = After ? B.binary(Op::LogicalAnd, After, Test) : Test;
-    return Read;
-  });
-  return After;
+  auto IsNotZero = [&](const Expr *X) { return B.cast(X, B.Types.boolType()); };
+  bool IsNamed = E->K == Op::AddressOf;
+  const Expr *Root = IsNamed ? E->operand(0) : E;
+  for (; Root->K == Op::Field || Root->K == Op::Index; Root = Root->operand(0))
+    if (Root->K == Op::Index)
+      After = whenReadable(B, Root->operand(1), After);
+  for (const Expr *Operand : Root->Operands)
+    After = whenReadable(B, Operand, After);
+  if ((Root->K == Op::Div || Root->K == Op::Rem) &&
+      ownEffects(Root).any(Effects::MayFault))
+    return both(B, After, IsNotZero(Root->operand(1)));
+  if (Root->K != Op::Deref || IsNamed)
+    return After;
+  const Expr *Pointer = Root->operand(0);
+  while (Pointer->K == Op::Offset ||
+         (Pointer->K == Op::Cast && Pointer->operand(0)->Ty->isPointer()))
+    Pointer = Pointer->operand(0);
+  return Pointer->K == Op::AddressOf ||
+                 (Pointer->Var && Pointer->Var->Extent != 0)
+             ? After
+             : both(B, After, IsNotZero(Pointer));
 }
 
 void assignIfReadable(Builder &B, const Expr *Place, const Expr *Value) {

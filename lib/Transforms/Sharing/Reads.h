@@ -15,8 +15,12 @@ const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F);
 /// Whether evaluating E changes nothing, through calls either.
 bool onlyReads(const Expr *E);
 
-/// `After`, and then that evaluating E follows no null pointer. Null stands for
-/// a condition that always holds.
+/// One condition and then another, unless the first has that already. Here and
+/// below, null stands for a condition that always holds.
+const Expr *both(Builder &B, const Expr *First, const Expr *Then);
+
+/// `After`, and then that evaluating E follows no null pointer and does not
+/// divide by zero.
 const Expr *whenReadable(Builder &B, const Expr *E,
                          const Expr *After = nullptr);
 

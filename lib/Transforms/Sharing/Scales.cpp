@@ -10,10 +10,6 @@ bool hasScale(Combiner By, const Type *Ty) {
          Ty->isFloat() && (Ty->Bits == 32 || Ty->Bits == 64);
 }
 
-static const Expr *larger(Builder &B, const Expr *A, const Expr *Other) {
-  return B.select(B.binary(Op::Gt, A, Other), A, Other);
-}
-
 const Expr *isFarFromOne(Builder &B, Builder::Exprs Values) {
   // The middle quarter of all exponents, moved to zero, lacks the top two bits.
   const Type *Word = B.Types.intType(Values[0]->Ty->Bits, false);

@@ -1,22 +1,17 @@
 #include "Sharing.h"
-#include "../Maps/Iterations.h"
-#include "Trace.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "Folds.h"
+#include "Repairs.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-SmallVector<const Expr *> Sharing::places() const {
-  return map_to_vector(clauses(), [](const Stmt &S) { return S.target(); });
-}
-
 bool Sharing::reducesReals() const {
-  return any_of(clauses(), [](const Stmt &S) {
-    return S.K == Stmt::Reduce && S.target()->Ty->isFloat() &&
-           !S.Reduces.selects();
-  });
+  return ReordersReals || any_of(clauses(), [](const Stmt &S) {
+           return S.K == Stmt::Reduce && S.target()->Ty->isFloat() &&
+                  !S.Reduces.selects();
+         });
 }
 
 static Diagnostic dependence(const Cell &C, Location UsedAt) {
@@ -27,7 +22,7 @@ static Diagnostic dependence(const Cell &C, Location UsedAt) {
       D = Diagnostic(Diag::Dependence, A->CalledAt, Name);
     else if (!A->Source->Description.empty())
       D.note(Diag::CalledHere, A->CalledAt, A->Source->Description, "");
-  if (UsedAt && keyOf(UsedAt) != keyOf(C.WrittenAt))
+  if (UsedAt && UsedAt.str() != C.WrittenAt.str())
     D.note(Diag::OldValueHere, UsedAt, Name);
   return D;
 }
@@ -54,11 +49,13 @@ static bool holdsBitFields(const Expr *Place) {
          Bytes->operand(0)->Ty->Fields[Bytes->Member].BitFields;
 }
 
-static Sharing judge(Builder &B, Trace &Run) {
+static Sharing judgeCells(Trace &Run) {
   Sharing Result;
   checkProducts(Run);
   for (auto [C, UsedAt] : Run.Misused)
-    if (holdsBitFields(C->Place))
+    if (!C->Writer)
+      Result.Obstacle = "it reads an array that it updates, at " + UsedAt.str();
+    else if (holdsBitFields(C->Place))
       Result.Obstacle =
           "it writes a shared bit-field, at " + C->WrittenAt.str();
     else if (C->InTwoClasses)
@@ -67,7 +64,7 @@ static Sharing judge(Builder &B, Trace &Run) {
     else if (C->Picked)
       Result.Obstacle = "several iterations may choose to update '" +
                         nameOf(C->Place) + "', at " + C->WrittenAt.str();
-    else
+    else if (!Run.gaveUp())
       Result.Errors.push_back(dependence(*C, UsedAt));
   sort(Result.Errors, [](const Diagnostic &A, const Diagnostic &Other) {
     return std::tie(A.Line, A.Column, A.Text) <
@@ -80,70 +77,142 @@ static Sharing judge(Builder &B, Trace &Run) {
     if (C.Writer && C.Final->Is.Ordered)
       Result.Obstacle = "conversions make '" + nameOf(C.Place) +
                         "' depend on the order of iterations";
-  if (Result.isParallel())
-    isolate(B, Run, Result);
   return Result;
 }
 
-/// Whether F stores where no simple rule on the index says.
-static bool scatters(const Function &F, const ShapeFacts &Facts) {
-  return Facts.Copies.contains(&F) && anyStmt(F.Body, [&](const Stmt &S) {
-           return S.K == Stmt::Assign && Facts.isScattered(S.operand(0));
-         });
+static Diagnostic remarkOn(const Stmt &Clause, Location Map) {
+  Location Loc = Clause.Loc.File == Map.File ? Clause.Loc : Map;
+  std::string Name = nameOf(Clause.target());
+  if (!Clause.Text.empty())
+    return {Diag::Selection, Loc, Name, Clause.Text};
+  if (Clause.K == Stmt::LastValue)
+    return {Diag::LastValue, Loc, Name};
+  return {Diag::Reduction, Loc, Name, spellingOf(Clause.Reduces.By)};
 }
 
-Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
-                    const Block &Body, Variable *Index,
-                    ArrayRef<Variable *> OuterIndices) {
-  SaveAndRestore At(B.Loc);
-  const Expr *Call =
-      outlineIteration(B, In, Body, Index, addressedVariables(In.Body));
-  Locations Sure, Likely;
-  bool Searches = false, Loses = false;
-  for (const Function *F :
-       reachableFunctions(Shapes.analyse(Call->Callee, /*Aligned=*/true))) {
-    if (Shapes.facts().Imprecise.contains(F))
-      return {.Obstacle = "it calls a function in too many ways to follow"};
-    Searches |=
-        scatters(*F, Shapes.facts()) || Shapes.facts().WriteAlone.contains(F);
-    Loses |= Shapes.facts().LosePointers.contains(F);
-    for (const ShapeFacts::Event &Write : Shapes.facts().SharedWrites.lookup(F))
-      Sure.insert(keyOf(Write.Loc));
-    for (const ShapeFacts::Event &Write : Shapes.facts().ChosenWrites.lookup(F))
-      Likely.insert(keyOf(Write.Loc));
-  }
-  Likely.insert(Sure.begin(), Sure.end());
-
-  bool SurelyShared = false;
-  auto Attempt = [&](const Locations &Stores) {
-    Sharing Result;
-    for (bool Unroll : {false, true}) {
-      if (Stores.empty() && !Searches)
-        break;
-      bool Thorough = Stores.empty() && (Loses || Unroll);
-      Trace Run(B, In, Body, Index, Stores, Unroll, Thorough);
-      if (Stores.empty() && !Run.FoundMore && !(Thorough && Run.gaveUp()))
-        break;
-      SurelyShared = Run.SurelyShared;
-      if ((Result = judge(B, Run)).isParallel() || Run.gaveUp())
-        break;
-    }
-    return Result;
-  };
-  // A store under a condition may be made by one iteration only, which the
-  // author then promises. So try again with the unconditional stores alone.
-  Sharing Result = Attempt(Likely);
-  if (!Result.isParallel() && Likely != Sure &&
-      !(SurelyShared && Result.Errors.empty()))
-    Result = Attempt(Sure);
-  Result.LosesPointers = Loses;
-  // An address that depends on an index is the author's promise.
-  llvm::erase_if(Result.Isolated, [&](const Stmt &S) {
-    return S.K == Stmt::Guard && anyExpr(S, [&](const Expr *E) {
-             return E->Var == Index || is_contained(OuterIndices, E->Var);
-           });
+/// Whether all iterations store to the same elements, whatever the author says.
+static bool surelyShares(const Trace &Run) {
+  return any_of(Run.Visits, [](const Visit &V) {
+    return V.Does == Visit::Write && !V.To && !V.Pointer->Varies &&
+           none_of(V.Guards, [](const Term *Guard) { return Guard->Varies; });
   });
-  return Result;
+}
+
+namespace {
+
+/// One way to look at an iteration.
+struct Attempt {
+  Attempt(Builder &B, const Iteration &Of, bool Unroll)
+      : B(B), Of(Of), Run(B, Of, Unroll) {
+    judge();
+  }
+
+  void judge() {
+    Result = judgeCells(Run);
+    Plan.reset();
+    if (!Run.Doubt.empty() || (Of.Vouched && !surelyShares(Run)))
+      return;
+    Plan.emplace(B, Run, Of,
+                 Mended ? Mended->Repeated : DenseSet<const Term *>());
+    if ((Result.MayVouch = Result.isParallel() && !Plan->Obstacle.empty()))
+      Result.Obstacle = Plan->Obstacle;
+  }
+
+  bool isSettled() const {
+    return !Plan || (Plan->Contested.empty() && Plan->Inspected.empty());
+  }
+
+  /// Returns whether there was anything to repair.
+  bool repair() {
+    SetVector<const Term *> Contested;
+    if (Plan)
+      Contested = Plan->Contested;
+    // Too many elements of an array may have been taken for objects.
+    for (const auto &[Key, C] : Run.Cells)
+      if (C.Writer && wholeSize(C.Base) != C.Place->Ty->Size &&
+          (HasNoCopies || (C.Picked && !Result.isParallel())))
+        Contested.insert_range(C.Base->Roots);
+    Plan.reset();
+    if (Mended.emplace(B, Run, Of, Contested.getArrayRef()).empty())
+      return false;
+    judge();
+    return Plan.has_value();
+  }
+
+  /// Returns whether the result is parallel.
+  bool finish() {
+    if (!Result.isParallel())
+      return false;
+    Location Map = B.Loc;
+    Luggage Carried;
+    if (Plan && (Mended || !Plan->needsNothing()))
+      Result.Before = B.collect([&] {
+        Result.Holds = B.hold("independent", B.boolean(true));
+        auto Test = [&] { emitTests(B, Run, *Plan, Result.Holds, Carried); };
+        Mended ? Mended->apply(*Plan, Test, Carried, Result) : Test();
+      });
+    function_ref<void(Block)> Repeat;
+    if (Mended && Mended->Repeat)
+      Repeat = Mended->Repeat;
+    isolate(B, Run, Carried, Repeat, Result);
+    HasNoCopies = !Result.isParallel();
+    for (const Stmt &Clause : Result.clauses())
+      if (none_of(Run.Cells, [&](const auto &Each) {
+            return Each.second.Prefix && Each.second.Place == Clause.target();
+          }))
+        Result.Remarks.push_back(remarkOn(Clause, Map));
+    if (Plan)
+      append_range(Result.Remarks, Plan->remarks(Map));
+    else
+      Result.Remarks.emplace_back(Diag::NothingTested, Map);
+    Result.IsInspected = Plan && !Plan->Inspected.empty();
+    return Result.isParallel();
+  }
+
+  Builder &B;
+  const Iteration &Of;
+  Trace Run;
+  std::optional<Repairs> Mended;
+  std::optional<Independence> Plan;
+  Sharing Result;
+  bool HasNoCopies = false;
+};
+
+} // namespace
+
+Sharing findSharing(Builder &B, const Iteration &Of) {
+  SaveAndRestore At(B.Loc);
+  Attempt Plain(B, Of, /*Unroll=*/false);
+  if ((Plain.isSettled() && Plain.finish()) || Plain.Run.gaveUp())
+    return std::move(Plain.Result);
+
+  // Loops with constant bounds may turn elements into objects of their own.
+  std::optional<Attempt> Unrolled;
+  if (Plain.Run.CouldUnroll) {
+    Unrolled.emplace(B, Of, /*Unroll=*/true);
+    if (Unrolled->isSettled() && Unrolled->finish())
+      return std::move(Unrolled->Result);
+  }
+
+  if (Of.Repairs && Of.Levels.size() == 1)
+    for (bool Unroll : {false, true}) {
+      if (Unroll && !Unrolled)
+        break;
+      Attempt Mended(B, Of, Unroll);
+      Mended.HasNoCopies = (Unroll ? *Unrolled : Plain).HasNoCopies;
+      if (Mended.repair() && Mended.finish())
+        return std::move(Mended.Result);
+    }
+
+  Attempt &Best =
+      Unrolled && !Plain.Result.isParallel() && !Unrolled->Run.gaveUp()
+          ? *Unrolled
+          : Plain;
+  if (Of.Settles)
+    Best.finish();
+  else if (Best.Result.isParallel())
+    Best.Result.Obstacle = "only data can show that it is independent";
+  return std::move(Best.Result);
 }
 
 } // namespace offloadcc

@@ -1,10 +1,11 @@
-// The objects that all iterations of a map write: what each is, and how an
-// iteration can do without it.
+// What the iterations of a map share, and what it takes to run them in parallel
+// all the same.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_SHARING_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_SHARING_H
 
-#include "../Qualifiers/Shapes.h"
+#include "offloadcc/IR/Diagnostics.h"
+#include "offloadcc/IR/Walk.h"
 
 namespace offloadcc {
 
@@ -15,18 +16,53 @@ constexpr size_t MaxFoldedScalars = 128;
 constexpr llvm::StringLiteral ExactReductions =
     "exact math keeps the order of its reductions";
 
+/// An index that runs from `First` up to `End`.
+struct Level {
+  Variable *Index;
+  const Expr *First, *End;
+  /// What holds `End`, if that is computed only once.
+  const Expr *Held = nullptr;
+};
+
+/// The body of a map or a loop, and what may be done about its dependences.
+struct Iteration {
+  const Function &In;
+  /// It holds no map, and only `continue` leaves it.
+  const Block &Body;
+  llvm::SmallVector<Level, 2> Levels;
+  bool Vouched = false;
+  /// It runs on a device that has its own memory.
+  bool Launches = false;
+  /// Its tests may ask the runtime, and may be maps of their own.
+  bool Asks = true, Inspects = true;
+  bool Repairs = true;
+  /// It may settle for an inspection, or a test that is unlikely to pass.
+  bool Settles = true;
+};
+
 struct Sharing {
-  /// One for each object that is neither a reduction nor a last value.
+  /// One for each object that certainly carries a value.
   Diagnostics Errors;
   /// Why iterations must run in order even so. Empty if they need not.
   std::string Obstacle;
-  /// If it shares any object, an iteration that works on its own copies, and
+  /// Its author may know better.
+  bool MayVouch = false;
+  Diagnostics Remarks;
+  /// Unless the body can stay as it is: one that works on its own copies, and
   /// always reaches the clauses at its end. A reduction's copy starts as the
   /// identity.
   Block Isolated;
-  /// A pointer that all iterations share was lost in an object of the
-  /// iteration, so a store through it may have been missed.
-  bool LosesPointers = false;
+
+  /// If there is a test: the statements that set `Holds`, those that follow the
+  /// parallel form, and those that follow either form.
+  const Expr *Holds = nullptr;
+  Block Before, After, Finally;
+  /// If not null: whether the parallel form was worth a try.
+  const Expr *IsWanted = nullptr;
+  /// If not null, the isolated body runs once for each part.
+  Variable *Part = nullptr;
+  const Expr *Parts = nullptr;
+  bool ReordersReals = false, IsInspected = false;
 
   bool isParallel() const { return Errors.empty() && Obstacle.empty(); }
   /// The reductions and last values.
@@ -35,16 +71,11 @@ struct Sharing {
       return S.has(NodeInfo::Clause) && S.target();
     });
   }
-  llvm::SmallVector<const Expr *> places() const;
   /// Then the order of iterations shows in the result.
   bool reducesReals() const;
 };
 
-/// Body is an iteration in `In`. It holds no map, and only `continue` leaves
-/// it. It also runs for each value of the `OuterIndices`.
-Sharing findSharing(Builder &B, ShapeAnalysis &Shapes, const Function &In,
-                    const Block &Body, Variable *Index,
-                    llvm::ArrayRef<Variable *> OuterIndices = {});
+Sharing findSharing(Builder &B, const Iteration &Of);
 
 /// What the author would call a place.
 std::string nameOf(const Expr *Place);

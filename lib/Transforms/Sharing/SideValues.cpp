@@ -147,7 +147,7 @@ void SideValues::start(const Cell &C, const Expr *Own, Stmt &Clause) {
                                : B.hold("before", Copy)};
     return;
   }
-  B.assign(Copy, identityOf(B, Clause));
+  B.assign(Copy, identityOf(B, Clause.Reduces, Copy->Ty));
   if (isScaled(C))
     Clause.Operands.pop_back();
   if (Sides.contains(&C))
@@ -189,16 +189,7 @@ static std::string describe(const Selection &S) {
 }
 
 void SideValues::finish(const Expr *Own, Block &Clauses) {
-  // A guard follows its clause, and holds for the whole selection.
-  std::map<const Expr *, Block> Guards;
-  const Expr *Latest = nullptr;
-  erase_if(Clauses, [&](const Stmt &S) {
-    if (S.K != Stmt::Guard)
-      Latest = S.Reduces.selects() ? S.target() : nullptr;
-    else if (Latest)
-      Guards[Latest].push_back(S);
-    return Latest;
-  });
+  erase_if(Clauses, [](const Stmt &S) { return S.Reduces.selects(); });
   for (const Selection &S : Found.Selections) {
     SetVector<size_t> Order(from_range, make_first_range(S.Rank.Keys));
     Order.insert_range(seq(S.Cells.size()));
@@ -221,8 +212,6 @@ void SideValues::finish(const Expr *Own, Block &Clauses) {
     Clauses[First].Operands.push_back(isTaken(S));
     if (S.Fragile)
       Clauses[First].Operands.push_back(IsUpset);
-    for (const Cell *C : S.Cells)
-      append_range(Clauses, Guards[C->Place]);
   }
 }
 

@@ -33,6 +33,19 @@ bool isOpenChoice(const Term *Pointer) {
          Pointer->Choices <= MaxChoices;
 }
 
+void forEachConjunct(const Term *Condition, bool Holds,
+                     function_ref<void(const Term *, bool)> F) {
+  Terms::List Parts = Condition->Operands;
+  if (Condition->K == Op::Not)
+    return forEachConjunct(Parts[0], !Holds, F);
+  F(Condition, Holds);
+  for (bool InThen : {true, false})
+    if (Condition->K == Op::Select && Parts[InThen ? 2 : 1]->Number == !Holds) {
+      forEachConjunct(Parts[0], InThen, F);
+      forEachConjunct(Parts[InThen ? 1 : 2], Holds, F);
+    }
+}
+
 static void inherit(Term &T, Terms::List Inputs) {
   for (const Term *Input : Inputs) {
     T.Varies |= Input->Varies;
@@ -51,7 +64,8 @@ static void inherit(Term &T, Terms::List Inputs) {
 const Term *Terms::add(Term New) {
   Term &T = Storage.emplace_back(std::move(New));
   T.Id = Storage.size();
-  if (T.Ty->isPointer() && T.Roots.empty() && !T.IsZero)
+  if ((T.Ty->isPointer() || (T.Ty->HasPointers && T.K == Op::Deref)) &&
+      T.Roots.empty() && !T.IsZero)
     T.Roots = {&T};
   if (T.Ty->isPointer() && (T.IsLocal || T.Outside) && !T.At.Offset)
     T.At = {{&T, 0}};
@@ -84,14 +98,17 @@ const Term *Terms::either(const Term *A, const Term *Other) {
 }
 
 bool Terms::covers(const Term *General, const Term *Value) {
+  // A loop finds new pointers in memory on every pass. One stands for all.
+  auto IsFound = [](const Term *Root) {
+    return !Root->IsLocal && !Root->Outside;
+  };
   return (General->Varies || !Value->Varies) &&
          General->Is == eitherForm(General->Is, Value->Is) &&
          General->At == eitherAddress(General->At, Value->At) &&
-         // A loop finds new pointers in memory on every pass.
          all_of(Value->Roots, [&](const Term *Root) {
-           return (!Root->IsLocal && !Root->Outside) ||
-                  is_contained(General->Roots, Root) || General->Ty->isBool() ||
-                  General->Ty->isFloat();
+           return is_contained(General->Roots, Root) ||
+                  (IsFound(Root) && any_of(General->Roots, IsFound)) ||
+                  General->Ty->isBool() || General->Ty->isFloat();
          });
 }
 

@@ -22,6 +22,20 @@ struct Pointee : Address<const Term *> {
   }
 };
 
+/// One run of a loop.
+struct Passes {
+  /// The conditions on the way to it, and those that a pass meets on its way to
+  /// the next.
+  llvm::SmallVector<const Term *> Entered, Continues;
+  /// Nothing but one of those conditions ends it.
+  bool HasOneExit = false;
+  /// The number of visits to memory by its start, and by its end.
+  size_t FirstVisit = 0, Visits = 0;
+  /// A term with a lower Id is the same in all passes.
+  unsigned FirstTerm = 0;
+  llvm::SmallVector<const Term *> Carried;
+};
+
 struct Term {
   /// Variable stands for a value of which nothing more is known.
   Op K = Op::Variable;
@@ -46,11 +60,12 @@ struct Term {
   /// How many choices lie on a path to its leaves.
   unsigned Choices = 0;
   Pointee At;
-  /// Of a value that a loop carries: what it is before the loop, and after one
-  /// more pass.
-  mutable const Term *Start = nullptr, *Next = nullptr;
   /// The pointers that it may be derived from.
   llvm::SmallVector<const Term *, 1> Roots;
+  /// Of a value that a loop carries: what it is before the loop, and after one
+  /// more pass. Either may be null.
+  mutable const Term *Start = nullptr, *Next = nullptr;
+  mutable const Passes *Loop = nullptr;
 };
 
 inline int64_t sizeAt(const Term *Pointer) {
@@ -61,6 +76,24 @@ inline int64_t sizeAt(const Term *Pointer) {
 inline bool isExact(const Term *Pointer, bool Local) {
   return Pointer->At.Offset && Pointer->At.Base->IsLocal == Local &&
          (Local || Pointer->Outside);
+}
+
+/// Whether a pointer may lead outside the iteration's variables.
+inline bool mayBeOuter(const Term *Pointer) {
+  return llvm::any_of(Pointer->Roots,
+                      [](const Term *R) { return !R->IsLocal; });
+}
+
+/// The conditions that `Condition` is the conjunction of, if it `Holds`, and
+/// whether each holds.
+void forEachConjunct(const Term *Condition, bool Holds,
+                     llvm::function_ref<void(const Term *, bool)> F);
+
+/// Whether that finds any besides the condition itself.
+inline bool isConjunction(const Term *Condition, bool Holds) {
+  return Condition->K == Op::Select &&
+         (Condition->Operands[1]->Number == !Holds ||
+          Condition->Operands[2]->Number == !Holds);
 }
 
 /// Whether a pointer is a choice that is worth following into each arm.

@@ -1,5 +1,6 @@
-// Runs one iteration on symbols, through its calls, and records what it does to
-// memory whose address is the same in every iteration.
+// Runs one iteration on symbols, through its calls. It records every access to
+// memory outside the iteration, and follows the values of those scalars there
+// whose address is the same in every iteration.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_TRACE_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_TRACE_H
@@ -7,10 +8,9 @@
 #include "ReductionFacts.h"
 #include "Sharing.h"
 #include "Terms.h"
-#include "offloadcc/IR/Walk.h"
+#include "offloadcc/Analysis/CallGraph.h"
 #include "llvm/ADT/MapVector.h"
 #include <memory>
-#include <set>
 
 namespace offloadcc {
 
@@ -30,18 +30,37 @@ struct Reach {
 /// The offsets at which each place is accessed.
 using Reaches = llvm::MapVector<const Expr *, Reach>;
 
+/// What is done in place of an access, given the iteration's own variable. Any
+/// may be empty.
+struct Detour {
+  /// The same place by another way. This comes before the others.
+  std::function<const Expr *(const Expr *Own, const Expr *Place)> Through, Read;
+  std::function<void(const Expr *Own, const Expr *Place, const Expr *Value)>
+      Store;
+};
+
 /// One call of a function, with a copy of its code in which each call is a
 /// statement.
 struct Activation {
   Function *Code = nullptr;
   const Function *Source = nullptr;
-  const Activation *Caller = nullptr;
+  Activation *Caller = nullptr;
   Location CalledAt;
   llvm::MapVector<const Expr *, std::unique_ptr<Activation>> Callees;
   /// For places, and for what the pointers inside them point to.
   Reaches Places, Pointers;
   /// The places that are read or assigned, and hold a written cell.
   llvm::SetVector<const Expr *> Touching;
+  llvm::DenseMap<const Expr *, Detour> Detours;
+
+  /// That of a recursive function stands for all deeper calls too. These are
+  /// its arguments, which allow for theirs.
+  llvm::SmallVector<const Term *, 0> General;
+  llvm::DenseSet<const Term *> Widened;
+  /// The calls that lead back to such an activation.
+  llvm::DenseMap<const Expr *, Activation *> Reenters;
+  /// The recursion changes variables of its callers. It must be run again.
+  bool Blurs = false, Again = false;
 };
 
 /// A scalar at an address that all iterations agree on.
@@ -63,25 +82,70 @@ struct Cell {
   bool Picked = false;
   /// It is used as a member of two classes, of which the object has only one.
   bool InTwoClasses = false;
-  /// Tests of whether it is also used by another name, and in another way.
-  llvm::SmallVector<const Expr *, 0> Clashes;
+  /// It is written, but needs no copy: only atomically, or by one iteration. It
+  /// is then memory like any other. A `Stale` one stays so.
+  bool Loose = false, Stale = false;
+  /// If it runs on through all iterations: what it holds as one starts, and
+  /// what it holds as the code of the map does.
+  const Term *Prefix = nullptr;
+  const Expr *Initial = nullptr;
+  /// If it only grows: what it holds before the map, and after.
+  std::array<const Expr *, 2> Limits = {};
   bool Read = false, StoresOld = false;
 
   int64_t end() const { return Offset + static_cast<int64_t>(Place->Ty->Size); }
 };
 
-/// The stores that may hit one object in every iteration, by their location.
-using Locations = std::set<std::tuple<llvm::StringRef, unsigned, unsigned>>;
-inline Locations::key_type keyOf(Location Loc) {
-  return {Loc.File, Loc.Line, Loc.Column};
-}
+/// An access to memory outside the iteration.
+struct Visit {
+  enum Kind : uint8_t { Read, Write, Atomic };
+  const Term *Pointer;
+  Kind Does;
+  /// Void if it may reach any bytes of the object.
+  const Type *Ty;
+  Location Loc;
+  Activation *In;
+  /// The place, or an atomic addition. Null if the code does not name it.
+  const Expr *Place;
+  /// The conditions that hold on the way to it.
+  llvm::SmallVector<const Term *> Guards;
+  /// What is read or stored.
+  const Term *Value = nullptr;
+  Cell *To = nullptr;
+  /// The iteration has stored nothing yet, cells apart.
+  bool Early = false;
+  /// Of a store to an array that is only updated: how.
+  Combining By = {};
+};
 
 class Trace {
 public:
-  /// `Unroll` follows loops with constant bounds pass by pass. Without any
-  /// `Stores` it searches for some, and gives up early unless it is `Thorough`.
-  Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
-        const Locations &Stores, bool Unroll, bool Thorough);
+  /// `Unroll` follows loops with constant bounds pass by pass.
+  Trace(Builder &B, const Iteration &Of, bool Unroll);
+  /// Forgets what it has recorded, and runs the iteration.
+  void run();
+
+  Terms T;
+  /// The roots of arrays that the iteration is taken to update and not to read,
+  /// and of those that it is to have a copy of. Neither has cells.
+  llvm::SetVector<const Term *> Updated, Copied;
+  /// Those of the former with which it does more.
+  llvm::SetVector<const Term *> Unfit;
+
+  /// For each level: its index, the first value and the end. Code outside the
+  /// map can compute those two.
+  struct Axis {
+    const Term *Index, *First, *End;
+  };
+  llvm::SmallVector<Axis, 2> Axes;
+  std::vector<Visit> Visits;
+  /// A loop comes before those inside it.
+  std::deque<Passes> Loops;
+  /// The results of atomic additions to a fixed counter: its address, and how
+  /// much is added.
+  llvm::DenseMap<const Term *, std::pair<const Term *, const Term *>> Tickets;
+  /// Unrolling would have followed some loop further.
+  bool CouldUnroll = false;
 
   Activation Root;
   using CellKey = std::pair<unsigned, int64_t>;
@@ -94,17 +158,15 @@ public:
   /// Why the record may be incomplete, and where. Empty if it is not.
   llvm::StringRef Doubt;
   Location DoubtAt;
-  /// One of the stores is in a loop whose passes the index does not share out.
-  bool SurelyShared = false;
-  /// A store that is not among them hits a fixed object all the same.
-  bool FoundMore = false;
   /// It did not get to the end of the iteration.
-  bool gaveUp() const { return Steps > StepLimit; }
+  bool gaveUp() const { return Steps > MaxSteps; }
   /// What multiplies complex numbers, by the size of a part.
   llvm::DenseMap<uint64_t, Function *> Products;
   ReductionFacts Reductions;
 
 private:
+  static constexpr int MaxSteps = 400000;
+
   /// Nothing where no path leads.
   struct State {
     /// By the Id of a base, and an offset.
@@ -116,7 +178,9 @@ private:
   using Exits = std::vector<State>;
 
   // TraceControl.cpp
+  void prepare(Block &Body);
   void pass();
+  void markWriters();
   void enter(Activation &A, Terms::List Arguments);
   Path split(const Term *Condition);
   const Term *allOf(Terms::List Conditions);
@@ -124,24 +188,37 @@ private:
   void mergeAll(Exits &All);
   size_t pendingExits() const;
   void block(Statements Body);
+  void statements(Statements Body);
   void stmt(const Stmt &S);
   void selection(const Stmt &S);
-  bool iteration(const Stmt &S);
-  void loop(const Stmt &S);
   const Term *value(const Expr *E);
   const Term *guarded(const Term *Condition, const Expr *E);
   const Term *shortCircuit(const Expr *E);
-  const Term *call(const Expr *E, Terms::List Arguments);
-  const Term *complexProduct(const Expr *E, Terms::List Arguments);
+  const Term *native(const Expr *E, Terms::List Arguments);
   /// Notes that these values, and the way here, show outside the iteration.
   void observe(Terms::List Values);
   void doubt(llvm::StringRef Why);
+
+  // TraceLoops.cpp
+  bool iteration(const Stmt &S);
+  bool generalise(State &Head, const State &Back,
+                  llvm::DenseSet<const Term *> &General, bool First);
+  void loop(const Stmt &S);
+  void jumpBack(Statements Body, Terms::List Guards);
+
+  // TraceCalls.cpp
+  const Term *complexProduct(const Expr *E, Terms::List Arguments);
+  const Term *reenter(const Expr *E, Activation &A, Terms::List Arguments);
+  void recurse(Activation &A, Terms::List Arguments);
+  const Term *call(const Expr *E, Terms::List Arguments);
 
   // TraceMemory.cpp
   const Term *variable(Variable *V);
   const Term *local(const Variable *V);
   const Term *address(const Expr *Place);
-  Cell &cell(const Term *Pointer);
+  Cell *cellAt(const Term *Pointer);
+  Visit &visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
+               const Term *Value, Cell *To = nullptr);
   const Term *held(const State &In, CellKey Key, const Type *Ty);
   const Term *settled(const State &In, const Term *Value);
   const Term *load(const Term *Pointer, const Expr *Place);
@@ -155,8 +232,9 @@ private:
   void markUnknown(const Term *Local, const Term *Value);
   void forget(State &In, const Term *Local);
   llvm::SmallVector<Cell *> privateArray(const Term *Pointer);
-  /// Code that is not followed may read and write through these.
-  void escape(Terms::List Values);
+  /// Code that is not followed changes the variables that these lead to.
+  /// Returns all the pointers that it finds.
+  llvm::SetVector<const Term *> blur(Terms::List Values);
 
   // ReductionFacts.cpp
   const Term *current(const Cell &C);
@@ -165,78 +243,45 @@ private:
   /// Gives the cells of each selection a form that names their role in it.
   void recogniseSelections();
 
-  // TraceAliases.cpp
-  struct Visit;
-  void access(const Term *Pointer, const Cell &To);
-  const Expr *meets(const Visit &A, const Cell &C,
-                    const VariableSet &Addressed);
-  void checkAliases();
-  void findClashes(const VariableSet &Addressed);
-
-  // TraceGuards.cpp
-  llvm::SmallVector<const Term *> guardsInLoop() const;
-  /// Whether each pass of a loop is for one iteration, as with `if (k == i)`.
-  bool isOneIterationPerPass() const;
-  /// Whether a loop starts its stores at one place in all iterations, as
-  /// `strcpy` does, although each decides for itself when to stop.
-  bool startsAlike(const Term *Pointer) const;
-  /// A test like `i == 0` that lies on the way here, if there is one.
-  const Term *singleIterationGuard() const;
-  /// Whether the same such test has led to every store to this address so far.
-  bool isOnlyWriter(const Term *Pointer);
+  // TraceUpdates.cpp
+  bool isUpdated(const Term *Pointer) const;
+  const Term *loadUpdated(const Term *Pointer, const Expr *Place);
+  void storeUpdated(const Term *Pointer, const Term *Value, const Expr *Place);
 
   Builder &B;
-  Terms T;
-  const Function &In;
-  Variable *Index;
-  const Locations &Stores;
-  bool Unroll, Thorough;
+  const Iteration &Of;
+  bool Unroll;
+  FunctionSet Recursive;
+  llvm::DenseMap<const Function *, bool> SelfContained;
 
   Path Now;
   Activation *Current = nullptr;
   Exits *Breaks = nullptr, *Continues = nullptr, *Returns = nullptr;
   std::map<std::string, Exits> *Gotos = nullptr;
   const Term *Result = nullptr;
-  /// The number of guards where the outermost loop began.
-  std::optional<size_t> LoopGuards;
-  /// A loop around here runs on the values of one of its first iterations. If
-  /// none does, an exact address is the same in all of them.
-  bool InFirstIterations = false;
-  llvm::DenseSet<const Term *> LoopConditions;
-  int StepLimit = 0;
   llvm::DenseMap<const void *, const Term *> Addresses;
+  /// A cell for each read of an updated array, whose base is the address read.
+  std::deque<Cell> Elements;
+  /// Those that nothing has been stored over.
+  llvm::SmallVector<Cell *> Unchanged;
   /// Counts the changes to memory that is not followed.
   int64_t Epoch = 0;
   int Steps = 0;
-  bool Again = false;
-  /// OpenMP has rules of its own for what threads share.
-  bool InDirective = false;
-  /// A thorough search is following a recursive call.
-  bool Reentered = false;
-
-  /// An access to memory outside the iteration.
-  struct Visit {
-    const Term *Pointer;
-    Location Loc;
-    /// What had been written by then.
-    size_t Writes;
-    const Cell *To = nullptr;
-    /// The conditions on the way to it that all iterations agree on.
-    const Term *When = nullptr;
-    /// No condition lies on the way to it.
-    bool Always = false;
-  };
-  std::vector<Visit> Accesses;
-  llvm::SetVector<Cell *> Writes;
-  std::map<CellKey, const Term *> OnlyWriters;
-  /// Stores that were met, and those of them that were found to be shared.
-  Locations Met, Understood;
+  bool Again = false, HasStored = false, InRecursion = false;
+  /// An OpenMP directive lets one thread at a time run this.
+  bool Synchronised = false;
 };
 
+/// The values that detours need, which are the first fields of the iteration's
+/// own variable.
+using Luggage = llvm::SmallVector<std::pair<std::string, const Expr *>>;
+
 /// Redirects the accesses that a trace has found to written cells, in the
-/// iteration and in its copies of callees, to a variable of the iteration.
+/// iteration and in its copies of callees, to a variable of the iteration, and
+/// applies the detours. `Repeat` emits the redirected body, once or in a loop.
 /// Fills in `Isolated`, or else `Obstacle`.
-void isolate(Builder &B, Trace &Run, Sharing &Result);
+void isolate(Builder &B, Trace &Run, const Luggage &Carried,
+             llvm::function_ref<void(Block)> Repeat, Sharing &Result);
 
 } // namespace offloadcc
 

@@ -1,4 +1,4 @@
-// Statements, expressions and calls. Both sides of a branch are followed, and
+// Statements and expressions. Both sides of a branch are followed, and
 // their states are merged into choices.
 
 #include "../Flatten.h"
@@ -11,59 +11,119 @@ using namespace llvm;
 
 namespace offloadcc {
 
-constexpr int MaxSteps = 400000;
-/// For an iteration that gives no sign of writing a shared object.
-constexpr int MaxSearchSteps = 40000;
-/// Past these, a loop is summed up like one of unknown length.
-constexpr int MaxUnrolledSteps = 20000;
-constexpr unsigned MaxUnrolledIterations = 1024;
-
-static void hoistCalls(Builder &B, Block &Body) {
+void Trace::prepare(Block &Body) {
   SaveAndRestore At(B.Loc);
   chooseByValue(B, Body);
   branchAroundKeptValues(B, Body);
   flatten(B, Body, needsSequence);
 }
 
-Trace::Trace(Builder &B, const Function &In, const Block &Body, Variable *Index,
-             const Locations &Stores, bool Unroll, bool Thorough)
-    : B(B), T(B), In(In), Index(Index), Stores(Stores), Unroll(Unroll),
-      Thorough(Thorough) {
-  Root.Code = B.function(In.Name, B.Types.voidType(), {Index});
-  Root.Code->Body = copyBlock(B, Body, Substitution());
-  hoistCalls(B, Root.Code->Body);
+Trace::Trace(Builder &B, const Iteration &Of, bool Unroll)
+    : T(B), B(B), Of(Of), Unroll(Unroll),
+      Recursive(from_range, recursiveFunctions(reachableFrom(Of.Body))) {
+  Root.Code = B.function(Of.In.Name, B.Types.voidType());
+  Root.Code->Body = copyBlock(B, Of.Body, Substitution());
+  prepare(Root.Code->Body);
   for (const Variable *V : declaredVariables(Root.Code->Body))
     local(V);
+  for (const Level &L : Of.Levels) {
+    Root.Code->Parameters.push_back(L.Index);
+    Axes.push_back({T.add({.Ty = L.Index->Ty, .Varies = true, .IsIndex = true}),
+                    L.First->isLiteral()
+                        ? T.apply(L.First, {})
+                        : T.add({.Ty = L.First->Ty, .Outside = L.First})});
+  }
+  run();
+}
+
+void Trace::run() {
   // What a read gives depends on whether a later store writes that cell.
   do
     pass();
-  while (Again);
-  checkAliases();
+  while (Again && !gaveUp());
 }
 
 static void clearRecords(Activation &A) {
   A.Places.clear();
   A.Pointers.clear();
   A.Touching.clear();
+  A.Detours.clear();
   for (auto &Each : A.Callees)
     clearRecords(*Each.second);
 }
 
+static bool followsIndex(const Term *Value) {
+  return Value->IsIndex ||
+         (is_contained({Op::Cast, Op::Add, Op::Sub}, Value->K) &&
+          any_of(Value->Operands, followsIndex));
+}
+
+/// A test like `i == 0` that lies on the way to a visit, if there is one.
+static const Term *pinningTest(const Visit &V) {
+  const Term *Found = nullptr;
+  for (const Term *Guard : V.Guards)
+    forEachConjunct(Guard, true, [&](const Term *Test, bool Holds) {
+      if (Test->K == Op::Ne && !Holds && any_of(Test->Operands, followsIndex) &&
+          any_of(Test->Operands, [](const Term *X) { return X->Outside; }))
+        Found = Test;
+    });
+  return Found;
+}
+
+void Trace::markWriters() {
+  DenseMap<const Cell *, const Term *> Tests;
+  for (const Visit &V : Visits) {
+    Cell *C = V.To;
+    if (!C || V.Does == Visit::Read)
+      continue;
+    const Term *Test = Axes.size() == 1 ? pinningTest(V) : nullptr;
+    bool IsAlone = Tests.try_emplace(C, Test).first->second == Test && Test;
+    if (C->Writer || C->Stale)
+      continue;
+    if (V.Does == Visit::Atomic || IsAlone) {
+      Again |= !std::exchange(C->Loose, true);
+    } else {
+      std::tie(C->Writer, C->WrittenAt, C->Loose) =
+          std::tuple(V.In, V.Loc, false);
+      Again = true;
+    }
+  }
+  // Its address came from a cell that has turned out to change.
+  for (auto &[Key, C] : Cells)
+    if (C.Writer && !Tests.contains(&C) && !gaveUp()) {
+      C.Writer = nullptr;
+      Again = C.Loose = C.Stale = true;
+    }
+}
+
 void Trace::pass() {
   SaveAndRestore At(B.Loc);
-  Again = false;
+  Again = HasStored = false;
   Steps = 0;
-  StepLimit =
-      Stores.empty() && !Thorough && !FoundMore ? MaxSearchSteps : MaxSteps;
   Doubt = "";
   Misused.clear();
   Reductions = {};
-  Accesses.clear();
-  Writes.clear();
-  OnlyWriters.clear();
+  Visits.clear();
+  Loops.clear();
+  Unfit.clear();
   clearRecords(Root);
   Now.emplace();
-  enter(Root, T.add({.Ty = Index->Ty, .Varies = true, .IsIndex = true}));
+  Current = &Root;
+  SmallVector<const Term *> Indices;
+  for (auto [L, A] : zip(Of.Levels, Axes)) {
+    size_t Before = Visits.size();
+    A.End = L.Held && !onlyReads(L.End) ? nullptr : value(L.End);
+    if (L.Held)
+      Visits.resize(Before);
+    if (!A.End || !A.End->Outside || (L.Held && hasEffects(A.End->Outside))) {
+      if (!L.Held)
+        doubt("its iterations may change their own number");
+      A.End = T.add({.Ty = L.End->Ty, .Outside = L.Held ? L.Held : L.End});
+    }
+    Indices.push_back(A.Index);
+  }
+  enter(Root, Indices);
+  markWriters();
   for (auto &[Key, C] : Cells)
     if (C.Writer)
       C.Final = Now ? held(*Now, Key, C.Place->Ty) : C.Old;
@@ -95,7 +155,8 @@ void Trace::doubt(StringRef Why) {
 }
 
 void Trace::observe(Terms::List Values) {
-  for (Terms::List Some : {Values, Terms::List(Now->Guards)})
+  for (Terms::List Some :
+       {Values, Now ? Terms::List(Now->Guards) : Terms::List()})
     for (const Term *Value : Some)
       if (!Value->Is.isFree())
         Misused.try_emplace(Value->Is.Of, B.Loc);
@@ -185,7 +246,7 @@ void Trace::enter(Activation &A, Terms::List Arguments) {
   block(A.Code->Body);
   for (auto &[Label, Waiting] : Jumped)
     if (!Waiting.empty()) {
-      doubt("a 'goto' leads backwards or into a statement");
+      doubt("a 'goto' leads into a statement");
       mergeAll(Waiting);
     }
   mergeAll(Returned);
@@ -199,13 +260,23 @@ void Trace::enter(Activation &A, Terms::List Arguments) {
 }
 
 void Trace::block(Statements Body) {
+  if (none_of(Body, [](const Stmt &S) { return S.K == Stmt::Label; }))
+    return statements(Body);
+  SmallVector<const Term *> Guards;
+  if (Now)
+    Guards = Now->Guards;
+  statements(Body);
+  jumpBack(Body, Guards);
+}
+
+void Trace::statements(Statements Body) {
   for (const Stmt &S : Body) {
     B.Loc = S.Loc;
     if (S.K == Stmt::Label)
       mergeAll((*Gotos)[S.Text]);
     if (!Now)
       continue;
-    if (++Steps > StepLimit)
+    if (++Steps > MaxSteps)
       return doubt("its iteration is too large to follow");
     if (S.Bodies.empty()) {
       stmt(S);
@@ -243,83 +314,6 @@ void Trace::selection(const Stmt &S) {
     merge(std::move(Start));
     block(Case.Bodies[0]);
   }
-  mergeAll(Left);
-}
-
-/// Runs a loop's body once. Returns whether its condition was known.
-bool Trace::iteration(const Stmt &S) {
-  B.Loc = S.Loc;
-  size_t Depth = Now->Guards.size();
-  const Term *Condition = value(S.operand(0));
-  LoopConditions.insert(Condition);
-  if (Path Done = split(Condition))
-    Breaks->push_back(std::move(*Done));
-  Exits Continued;
-  SaveAndRestore To(Continues, &Continued);
-  block(S.Bodies[0]);
-  mergeAll(Continued);
-  block(S.Bodies[1]);
-  if (!Now)
-    return true;
-  for (const Variable *V : declaredVariables(S))
-    forget(*Now, local(V));
-  for (const Term *Guard :
-       drop_begin(Now->Guards, std::min(Depth, Now->Guards.size())))
-    if (!Guard->Is.isFree())
-      Misused.try_emplace(Guard->Is.Of, S.Loc);
-  return Condition->Number && (!S.operand(0)->isLiteral() || Breaks->empty());
-}
-
-void Trace::loop(const Stmt &S) {
-  Exits Left;
-  SaveAndRestore To(Breaks, &Left);
-  SaveAndRestore Outermost(
-      LoopGuards, std::optional(LoopGuards.value_or(Now->Guards.size())));
-  State Head;
-  unsigned Unrolled = 0;
-  SaveAndRestore Around(InFirstIterations, true);
-  do
-    Head = *Now;
-  while (iteration(S) && Now && Unroll && Steps < MaxUnrolledSteps &&
-         ++Unrolled < MaxUnrolledIterations);
-
-  // All later iterations are run as one, on values that allow for any of them.
-  InFirstIterations = Around.get();
-  DenseSet<const Term *> General;
-  auto Generalise = [&](bool First) {
-    bool Changed = std::erase_if(Head.Memory,
-                                 [&](const auto &Each) {
-                                   return !Now->Memory.contains(Each.first);
-                                 }) ||
-                   First;
-    for (auto [Key, Value] : Now->Memory) {
-      const Term *Before = held(Head, Key, Value->Ty);
-      if (General.contains(Before))
-        Before->Next = Value;
-      if (Before == Value ||
-          (General.contains(Before) && Terms::covers(Before, Value)))
-        continue;
-      Head.Memory[Key] = T.either(Before && !First ? Before : Value, Value);
-      Head.Memory[Key]->Start = General.contains(Before) ? Before->Start
-                                : Before && !First       ? Before
-                                                         : Value;
-      General.insert(Head.Memory[Key]);
-      Changed = true;
-    }
-    return Changed && !gaveUp();
-  };
-  if (Now)
-    Head.Guards = Now->Guards;
-  size_t Earlier = Left.size(), Returned = Returns->size();
-  for (bool First = true; Now && Generalise(First); First = false) {
-    Left.resize(Earlier);
-    Returns->resize(Returned);
-    Now = Head;
-    ++Epoch;
-    iteration(S);
-  }
-  if (!gaveUp())
-    Now.reset();
   mergeAll(Left);
 }
 
@@ -367,12 +361,19 @@ void Trace::stmt(const Stmt &S) {
     observe({});
     return Now.reset();
   case Stmt::Print:
-    escape(Values);
+    Reductions.WritesElsewhere = true;
+    for (const Term *Printed : Values)
+      if (Printed->Ty->isPointer() && StringRef(S.Text).contains('s') &&
+          sizeAt(Printed) == 1)
+        observe(load(T.unknown(Printed->Ty, Printed), nullptr));
     return observe(Values);
   case Stmt::DeclareArray:
     return observe(Values);
   default: {
-    SaveAndRestore Inside(InDirective, InDirective || S.K == Stmt::Directive);
+    SaveAndRestore Inside(Synchronised,
+                          Synchronised ||
+                              StringRef(S.Text).starts_with("omp atomic") ||
+                              StringRef(S.Text).starts_with("omp critical"));
     for (const Block &Inner : S.Bodies)
       block(Inner);
   }
@@ -404,6 +405,31 @@ const Term *Trace::shortCircuit(const Expr *E) {
                                 : T.choice(First, T.truth(true), Second);
 }
 
+const Term *Trace::native(const Expr *E, Terms::List Arguments) {
+  if (E->has(IntrinsicInfo::OnHost) && !E->has(IntrinsicInfo::Acts))
+    return T.apply(E, Arguments);
+  observe(Arguments);
+  if (E->Is == Intrinsic::Alloca)
+    return T.add({.Ty = E->Ty, .IsLocal = true});
+  const Term *Answer = T.unknown(E->Ty, {}, /*Varies=*/true);
+  if (E->K != Op::AtomicAdd && !(E->isOpaque() && E->has(IntrinsicInfo::Acts)))
+    return Answer;
+  Reductions.WritesElsewhere = true;
+  bool IsAtomic = E->K == Op::AtomicAdd || E->Is == Intrinsic::ContextAtomic;
+  for (const Term *Pointer : blur(Arguments)) {
+    if (!mayBeOuter(Pointer))
+      continue;
+    Visit &V = visit(Pointer, IsAtomic ? Visit::Atomic : Visit::Write,
+                     E->K == Op::AtomicAdd ? E : nullptr, nullptr,
+                     IsAtomic ? cellAt(Pointer) : nullptr);
+    if (!IsAtomic)
+      V.Ty = B.Types.voidType();
+    if (V.To && E->K == Op::AtomicAdd && E->Ty->isInt())
+      Tickets[Answer] = {Pointer, Arguments[1]};
+  }
+  return Answer;
+}
+
 const Term *Trace::value(const Expr *E) {
   if (E->isPlace()) {
     const Term *Value = load(address(E), E);
@@ -430,105 +456,10 @@ const Term *Trace::value(const Expr *E) {
   case Op::AtomicAdd:
   case Op::Native:
   case Op::NativeValue:
-    observe(Operands);
-    escape(Operands);
-    return T.unknown(E->Ty, {}, /*Varies=*/true);
+    return native(E, Operands);
   default:
     return T.apply(E, Operands);
   }
-}
-
-/// The library's multiplication mixes the parts, so it is known by its flag.
-const Term *Trace::complexProduct(const Expr *E, Terms::List Arguments) {
-  if (!E->Callee->MultipliesComplex || Arguments.size() != 2 ||
-      Arguments[0]->Is.isFree() == Arguments[1]->Is.isFree())
-    return nullptr;
-  const Term *Old = Arguments[Arguments[0]->Is.isFree()];
-  SmallVector<const Term *> Parts;
-  for (Combiner By : {Combiner::RealOfProduct, Combiner::ImaginaryOfProduct}) {
-    const Term *Part = T.member(Old, Parts.size());
-    Form Is = Part->Is;
-    if (Is.K != Form::Running || (!Is.isOld() && Is.By != By) ||
-        (!Parts.empty() && (Is.Of->Base != Parts[0]->Is.Of->Base ||
-                            Is.Of->Offset != Parts[0]->Is.Of->end())))
-      return nullptr;
-    Is.By = By;
-    Is.Ordered |= Is.Ty != Part->Ty;
-    Parts.push_back(T.add({.Ty = Part->Ty, .Is = Is, .Varies = true}));
-  }
-  Products[Parts[0]->Ty->Size] = E->Callee;
-  return T.aggregate(E->Ty, Parts);
-}
-
-/// Whether F's result depends on its arguments alone, and it does nothing else.
-static bool isSelfContained(Function *F) {
-  return none_of(F->Parameters,
-                 [](const Variable *P) { return P->Ty->HasPointers; }) &&
-         !F->Result->HasPointers &&
-         !effectsWithCallees(F->Body).any(
-             (Effects::Lasting & ~Effects::Writes) | Effects::OfThread) &&
-         // So it can write only its own variables.
-         none_of(reachableFunctions(F), [](const Function *Each) {
-           return anyExpr(Each->Body, [](const Expr *E) {
-             return (E->Object && !E->Object->Constant) ||
-                    (E->K == Op::Cast && E->Ty->isPointer() &&
-                     !E->operand(0)->Ty->isPointer());
-           });
-         });
-}
-
-const Term *Trace::call(const Expr *E, Terms::List Arguments) {
-  if (const Term *Product = complexProduct(E, Arguments))
-    return Product;
-  if (all_of(Arguments, [](const Term *A) { return A->Is.isFree(); }) &&
-      !(Unroll && E->Ty->isInt() &&
-        all_of(Arguments, [](const Term *A) { return A->Number; })) &&
-      isSelfContained(E->Callee))
-    return T.apply(E, Arguments);
-
-  bool Recursive = false;
-  for (const Activation *A = Current; A; A = A->Caller)
-    Recursive |= A->Source == E->Callee;
-  SaveAndRestore Once(Reentered);
-  SmallVector<const Term *> Reached(Arguments);
-  if (Recursive && Thorough && !Reentered) {
-    // Constants may have hidden a store, so one more call stands for the rest.
-    Reentered = true;
-    for (const Term *&Argument : Reached)
-      if (!Argument->Ty->HasPointers)
-        Argument = T.unknown(Argument->Ty, Argument, /*Varies=*/true);
-  } else if (Recursive) {
-    std::vector<Function *> Functions = reachableFunctions(E->Callee);
-    for (Global *G : reachableGlobals(Functions))
-      Reached.push_back(address(B.use(G)));
-    if (any_of(Functions, [&](const Function *F) {
-          return anyStmt(F->Body, [&](const Stmt &S) {
-            return S.K == Stmt::Assign && (Stores.contains(keyOf(S.Loc)) ||
-                                           Understood.contains(keyOf(S.Loc)));
-          });
-        })) {
-      doubt("a recursive function writes a shared object");
-    } else {
-      observe(Arguments);
-      escape(Reached);
-    }
-    return T.unknown(E->Ty, {}, /*Varies=*/true);
-  }
-
-  std::unique_ptr<Activation> &Own = Current->Callees[E];
-  if (!Own) {
-    Own = std::make_unique<Activation>(copyFunction(B, *E->Callee), E->Callee,
-                                       Current, E->Loc);
-    hoistCalls(B, Own->Code->Body);
-  }
-  const Term *Slot = T.add({.Ty = B.Types.pointer(E->Ty), .IsLocal = true});
-  SaveAndRestore Into(Result, Slot);
-  enter(*Own, Reached);
-  if (!Now || E->Ty->isVoid())
-    return T.unknown(E->Ty);
-  const Term *Value = load(Slot, nullptr);
-  forget(*Now, Slot);
-  return Value;
 }
 
 } // namespace offloadcc

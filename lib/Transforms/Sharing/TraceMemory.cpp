@@ -11,10 +11,6 @@ namespace offloadcc {
 /// The offset under which a variable keeps what was stored nobody knows where.
 constexpr int64_t Anywhere = INT64_MIN;
 
-static bool mayBeOuter(const Term *Pointer) {
-  return any_of(Pointer->Roots, [](const Term *R) { return !R->IsLocal; });
-}
-
 /// Whether a pointer names a variable or a member of one.
 static bool isNamed(const Term *Pointer) {
   const Expr *E = Pointer->Outside;
@@ -54,17 +50,6 @@ static bool picksShared(const Term *Pointer) {
   return any_of(Outcomes, isNamed) ||
          (!Outcomes.empty() &&
           all_of(Outcomes, [](const Term *P) { return !P->Varies; }));
-}
-
-/// Whether a pointer of unknown value may be the address of a shared variable,
-/// or lead to a member of one.
-static bool mayBeAnyVariable(const Term *Pointer) {
-  while (Pointer->K == Op::AddressOf && Pointer->Operands.size() == 1)
-    Pointer = Pointer->Operands[0];
-  return !Pointer->At.Base && Pointer->K != Op::Offset &&
-         any_of(Pointer->Roots, [&](const Term *Root) {
-           return isNamed(Root) && Root->Ty == Pointer->Ty;
-         });
 }
 
 static void record(Reaches &Known, const Expr *E, const Term *Pointer) {
@@ -142,7 +127,13 @@ SmallVector<Cell *> Trace::overlapping(const Term *Base, int64_t Begin,
   return Found;
 }
 
-Cell &Trace::cell(const Term *Pointer) {
+/// Null unless all iterations agree on the address of a scalar.
+Cell *Trace::cellAt(const Term *Pointer) {
+  if (!isExact(Pointer, /*Local=*/false) ||
+      Pointer->Ty->Element->isAggregate() || isUpdated(Pointer) ||
+      any_of(Pointer->Roots,
+             [&](const Term *Root) { return Copied.contains(Root); }))
+    return nullptr;
   const Pointee &At = Pointer->At;
   const Type *Ty = Pointer->Ty->Element;
   auto [It, New] = Cells.try_emplace({At.Base->Id, *At.Offset});
@@ -159,7 +150,22 @@ Cell &Trace::cell(const Term *Pointer) {
        overlapping(At.Base, C.Offset, C.Offset + sizeAt(Pointer)))
     if (Other->Writer && (Other != &C || C.Place->Ty != Ty))
       doubt("it uses a shared object as two types");
-  return C;
+  if (C.Writer && InRecursion)
+    doubt("a recursive function uses a shared object");
+  return &C;
+}
+
+Visit &Trace::visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
+                    const Term *Value, Cell *To) {
+  Visit &V = Visits.emplace_back(
+      Pointer, Synchronised ? Visit::Atomic : Does,
+      Pointer->Ty->isPointer() ? Pointer->Ty->Element : B.Types.voidType(),
+      B.Loc, Current, Place, Now->Guards, Value, To, !HasStored);
+  if (Does != Visit::Read && !(To && To->Writer)) {
+    ++Epoch;
+    HasStored = Reductions.WritesElsewhere = true;
+  }
+  return V;
 }
 
 /// Null for what is not yet initialised.
@@ -167,7 +173,8 @@ const Term *Trace::held(const State &In, CellKey Key, const Type *Ty) {
   if (auto Found = In.Memory.find(Key); Found != In.Memory.end())
     return Found->second;
   if (auto Found = Cells.find(Key); Found != Cells.end())
-    return Found->second.Writer && !Found->second.Restored
+    return Found->second.Prefix ? Found->second.Prefix
+           : Found->second.Writer && !Found->second.Restored
                ? Found->second.Old
                : Found->second.Constant;
   auto Rest = In.Memory.find({Key.first, Anywhere});
@@ -268,96 +275,69 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
     return T.aggregate(Ty, Members);
   }
 
-  const Term *Value = nullptr;
-  if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true)) {
-    Value = loadLocal(Pointer);
-  } else if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
-    Cell &C = cell(Pointer);
-    C.Read = true;
-    access(Pointer, C);
-    if (C.Writer)
+  if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
+    return settled(*Now, loadLocal(Pointer));
+  if (isUpdated(Pointer))
+    return loadUpdated(Pointer, Place);
+  Cell *C = cellAt(Pointer);
+  if (C && !C->Loose) {
+    C->Read = true;
+    if (C->Writer)
       Current->Touching.insert(Place);
-    Value = held(*Now, {C.Base->Id, C.Offset}, Ty);
-    if (Value->Ty != Ty)
-      return T.unknown(Ty, Value);
+    const Term *Value = held(*Now, {C->Base->Id, C->Offset}, Ty);
+    visit(Pointer, Visit::Read, Place, Value, C);
+    return Value->Ty == Ty ? settled(*Now, Value) : T.unknown(Ty, Value);
   }
-  if (Value)
-    return settled(*Now, Value);
 
   // The address tells whether the value varies, but not where it points.
-  SmallVector<const Term *> Inputs;
+  SmallVector<const Term *> Inputs = {
+      T.apply(Op::Deref, B.Types.boolType(),
+              {Pointer, T.number(B.Types.i64(), Epoch)})};
   for (const Term *Root : Pointer->Roots)
     if (Root->IsLocal)
       append_range(Inputs, contents(Root));
   SmallVector<Cell *> Private = privateArray(Pointer);
-  for (const Cell *C : Private)
-    Inputs.push_back(Now->Memory.at({C->Base->Id, C->Offset}));
+  for (const Cell *Each : Private)
+    Inputs.push_back(Now->Memory.at({Each->Base->Id, Each->Offset}));
+  bool IsOuter = Private.empty() && mayBeOuter(Pointer);
+  if (IsOuter && Inputs.size() > 1 && Ty->HasPointers)
+    Inputs.push_back(T.unknown(B.Types.pointer(Ty)));
+  const Term *Value = T.apply(Op::Deref, Ty, Inputs);
   if (!Private.empty())
     Current->Touching.insert(Place);
-  else if (mayBeOuter(Pointer))
-    Accesses.push_back({Pointer, B.Loc, Writes.size()});
-  const Term *Which = T.apply(Op::Deref, B.Types.boolType(),
-                              {Pointer, T.number(B.Types.i64(), Epoch)});
-  Inputs.insert(Inputs.begin(), Which);
-  return T.apply(Op::Deref, Ty, Inputs);
+  else if (IsOuter)
+    visit(Pointer, Visit::Read, Place, Value, C);
+  return Value;
 }
 
 void Trace::storeShared(const Term *Pointer, const Term *Value,
                         const Expr *Place, bool Picked) {
-  bool Listed = Stores.contains(keyOf(B.Loc));
-  // Shapes lose track of the pointers in an object that points into itself.
-  Picked |= !Listed && !InDirective && isExact(Pointer, /*Local=*/false) &&
-            (!InFirstIterations || isNamed(Pointer)) && !isOnlyWriter(Pointer);
-  FoundMore |= Picked;
-  if (!Listed && !Picked && !InDirective && startsAlike(Pointer)) {
-    FoundMore = true;
-    doubt("it writes shared elements that are not known at compile time");
-  }
-  if (Listed) {
-    Met.insert(keyOf(B.Loc));
-    SurelyShared |= !Pointer->Varies && LoopGuards && !isOneIterationPerPass();
-  }
-  if (!Value->Ty->isAggregate() && isExact(Pointer, /*Local=*/false)) {
-    Cell &C = cell(Pointer);
-    if ((Listed || Picked) && !C.Writer) {
-      C.Picked = Picked && !isNamed(Pointer);
-      std::tie(C.Writer, C.WrittenAt) = std::pair(Current, B.Loc);
-      Again = true;
-    }
-    if (C.Writer) {
-      if (Place->root()->Volatile ||
-          (holderOf(Place) && holderOf(Place)->Volatile))
-        doubt("it writes a volatile object");
-      Understood.insert(keyOf(B.Loc));
-      Current->Touching.insert(Place);
-      access(Pointer, C);
-      Writes.insert(&C);
-      noteStore(C, Value);
-      C.StoresOld |= !Value->Is.isFree();
-      Now->Memory[{C.Base->Id, C.Offset}] =
-          Value->Ty == C.Place->Ty ? Value : T.unknown(C.Place->Ty, Value);
-      return;
-    }
+  if (isUpdated(Pointer))
+    return storeUpdated(Pointer, Value, Place);
+  Cell *C = cellAt(Pointer);
+  if (C && C->Writer) {
+    if (Place->root()->Volatile ||
+        (holderOf(Place) && holderOf(Place)->Volatile))
+      doubt("it writes a volatile object");
+    Current->Touching.insert(Place);
+    visit(Pointer, Visit::Write, Place, Value, C);
+    noteStore(*C, Value);
+    C->Picked |= Picked && !isNamed(Pointer);
+    C->StoresOld |= !Value->Is.isFree();
+    Now->Memory[{C->Base->Id, C->Offset}] =
+        Value->Ty == C->Place->Ty ? Value : T.unknown(C->Place->Ty, Value);
+    return;
   }
   SmallVector<Cell *> Private = privateArray(Pointer);
-  for (const Cell *C : Private) {
-    const Term *&Held = Now->Memory.at({C->Base->Id, C->Offset});
+  for (const Cell *Each : Private) {
+    const Term *&Held = Now->Memory.at({Each->Base->Id, Each->Offset});
     Held = T.unknown(Held->Ty, {Held, Value, Pointer});
   }
   if (!Private.empty()) {
-    Understood.insert(keyOf(B.Loc));
     Current->Touching.insert(Place);
     return;
   }
-  ++Epoch;
-  Reductions.WritesElsewhere = true;
-  Accesses.push_back({Pointer, B.Loc, Writes.size()});
-  if ((Listed || Picked) && !Pointer->Varies)
-    doubt("it writes shared elements that are not known at compile time");
-  if (!InDirective && mayBeAnyVariable(Pointer)) {
-    FoundMore = true;
-    doubt("it writes a shared object through a pointer that varies");
-  }
+  visit(Pointer, Visit::Write, Place, Value, C);
   observe({Pointer, Value});
 }
 
@@ -390,12 +370,8 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
   }
   if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
     return storeLocal(Pointer, Value);
-  if (!Ty->isAggregate() && !InDirective && picksShared(Pointer))
+  if (!Ty->isAggregate() && !Synchronised && picksShared(Pointer))
     return storeEach(Pointer, Value, Place);
-  if (isOpenChoice(Pointer))
-    for (const Term *Arm : drop_begin(Pointer->Operands))
-      if (isExact(Arm, /*Local=*/false) && cell(Arm).Writer)
-        doubt("it writes a shared object through a pointer that varies");
   for (const Term *Root : Pointer->Roots)
     if (Root->IsLocal)
       markUnknown(Root,
@@ -405,35 +381,25 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
     storeShared(Pointer, Value, Place);
 }
 
-void Trace::escape(Terms::List Values) {
-  Reductions.WritesElsewhere = true;
-  ++Epoch;
+SetVector<const Term *> Trace::blur(Terms::List Values) {
   SetVector<const Term *> Reached(Values.begin(), Values.end());
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    const Term *Value = Reached[I];
-    for (const Term *Root : Value->Roots)
+  for (size_t I = 0; I < Reached.size(); ++I)
+    for (const Term *Root : Reached[I]->Roots)
       if (Root->IsLocal) {
         observe(contents(Root));
         Reached.insert_range(contents(Root));
       }
-    if (!Value->Ty->isPointer()) {
-      Reached.insert_range(Value->Roots);
-    } else if (isExact(Value, /*Local=*/false)) {
-      const Pointee &At = Value->At;
-      for (const Cell *C :
-           overlapping(At.Base, *At.Offset, *At.Offset + sizeAt(Value)))
-        if (C->Writer) {
-          observe(held(*Now, {At.Base->Id, C->Offset}, C->Place->Ty));
-          doubt("it hands a shared object to code that cannot be followed");
-        }
-    } else if (mayBeOuter(Value)) {
-      Accesses.push_back({Value, B.Loc, Writes.size()});
-    }
-  }
+  SmallVector<const Term *> Sources = {
+      T.unknown(B.Types.pointer(B.Types.byte()))};
+  append_range(Sources, Reached);
   for (const Term *Value : Reached)
     for (const Term *Root : Value->Roots)
       if (Root->IsLocal)
-        markUnknown(Root, T.unknown(B.Types.boolType(), {}, /*Varies=*/true));
+        markUnknown(Root, T.unknown(Root->Ty->Element->HasPointers
+                                        ? B.Types.i64()
+                                        : B.Types.boolType(),
+                                    Sources, /*Varies=*/true));
+  return Reached;
 }
 
 } // namespace offloadcc

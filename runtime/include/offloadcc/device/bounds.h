@@ -32,3 +32,8 @@ OFFLOADCC_BOUND(min, 0, a < b ? a : b)
 OFFLOADCC_BOUND(max, 0, a < b ? b : a)
 /* A bound that holds only if `b` is not negative. */
 OFFLOADCC_BOUND(guarded, b < 0, a)
+
+/* An upper bound that can be compared: what is unknown is the greatest. */
+OFFLOADCC_FUNCTION int64_t offloadcc_upper(int64_t a) {
+  return a == OFFLOADCC_UNBOUNDED ? ~OFFLOADCC_UNBOUNDED : a;
+}

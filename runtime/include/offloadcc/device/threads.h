@@ -14,6 +14,14 @@ static inline int64_t offloadcc_chunk(int64_t count, int64_t lanes) {
   return threads > 1 ? (count / (16 * threads) / lanes + 1) * lanes : count;
 }
 
+/* How many parts a map is cut into if each needs memory or a pass of its own.
+ * Where the order of reals would show that, threads have no say. */
+static inline int64_t offloadcc_parts(int64_t count, bool brief, bool fixed) {
+  const int64_t wanted = count / (brief ? 8192 : 16);
+  const int64_t most = !fixed ? OFFLOADCC_THREADS : brief ? 8 : 32;
+  return wanted < most && wanted < 256 ? wanted : most < 256 ? most : 256;
+}
+
 /* Whether an output is too large for the caches to be of use to its reader. */
 static inline bool offloadcc_streams(int64_t count, int64_t bytes) {
   return count >= (32 << 20) / bytes &&

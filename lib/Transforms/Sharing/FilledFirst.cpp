@@ -1,0 +1,188 @@
+// Whether an iteration stores to each element of an array before it reads it.
+
+#include "Repairs.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+bool startsWith(Terms::List Guards, Terms::List Prefix) {
+  return Guards.take_front(Prefix.size()) == Prefix;
+}
+
+/// A loop that stores to one element after the other, as a value moves on.
+struct Fill {
+  const Visit *Store;
+  const Passes *Loop;
+  /// What the address is linear in.
+  unsigned Symbol;
+  /// The bytes from each element to the next.
+  int64_t Step;
+};
+
+class Prover {
+public:
+  Prover(Numbering &Numbers, Trace &Run, const Term *Root)
+      : Numbers(Numbers), Sums(Numbers.Sums), Run(Run) {
+    for (const Visit &V : Run.Visits)
+      if (V.Does == Visit::Write && is_contained(V.Pointer->Roots, Root))
+        Stores.push_back(&V);
+    for (const Passes &Loop : Run.Loops)
+      for (const Visit *V : Stores)
+        for (const Term *Counter : Loop.Carried)
+          if (isInside(V, Loop) && Counter->Start && Counter->Next &&
+              (Counter->Ty->isInt() || Counter->Ty->isPointer()))
+            addFill(*V, Counter);
+  }
+
+  /// Zero, with the guards under which earlier stores of its iteration have
+  /// filled all that a read reaches.
+  Symbolic isFilled(const Visit &Read) {
+    if (any_of(Stores, [&](const Visit *V) {
+          return precedes(V, Read) && V->Pointer == Read.Pointer;
+        }))
+      return 0;
+    for (const Fill &F : Fills) {
+      const Passes &Loop = *F.Loop;
+      if (positionOf(&Read) < Loop.FirstVisit || F.Store->Ty != Read.Ty ||
+          !startsWith(Read.Guards, Loop.Entered))
+        continue;
+      SmallVector<const Term *> Guards = Read.Guards;
+      if (Loop.HasOneExit && !isInside(&Read, Loop))
+        Guards.push_back(
+            Run.T.apply(Op::Not, Loop.Continues[0]->Ty, Loop.Continues[0]));
+      Symbolic All = 0, At, Filled;
+      Numbers.forEachCase(
+          Guards,
+          [&] {
+            At = Numbers.of(Read.Pointer);
+            Filled = Numbers.of(F.Store->Pointer);
+          },
+          [&] { All = All + isWithin(Read, At, F, Filled) + Numbers.Valid; });
+      if (All)
+        return All;
+    }
+    return {};
+  }
+
+private:
+  size_t positionOf(const Visit *V) const { return V - Run.Visits.data(); }
+  bool isInside(const Visit *V, const Passes &Loop) const {
+    return positionOf(V) >= Loop.FirstVisit && positionOf(V) < Loop.Visits;
+  }
+  /// Whether a store is sure to have been made, at its address as it now is.
+  bool precedes(const Visit *Store, const Visit &Read) const {
+    return Store < &Read && startsWith(Read.Guards, Store->Guards) &&
+           none_of(
+               Run.Loops,
+               [&](const Passes &Loop) {
+                 return isInside(Store, Loop) && !isInside(&Read, Loop);
+               });
+  }
+
+  /// Whether some store to an address takes place, however the conditions turn
+  /// out that are not yet decided.
+  bool isStored(const Term *Pointer, const Passes &Loop,
+                MapVector<const Term *, bool> Decided, unsigned Depth = 0) {
+    constexpr unsigned MaxDepth = 6;
+    const Term *Open = nullptr;
+    for (const Visit *V : Stores) {
+      bool IsPossible = V->Pointer == Pointer && isInside(V, Loop);
+      const Term *Missing = nullptr;
+      for (const Term *Guard : V->Guards) {
+        bool Holds = Guard->K != Op::Not;
+        const Term *Test = Holds ? Guard : Guard->Operands[0];
+        if (Decided.contains(Test))
+          IsPossible &= Decided[Test] == Holds;
+        else if (!Missing)
+          Missing = Test;
+      }
+      if (IsPossible && !Missing)
+        return true;
+      Open = IsPossible ? Missing : Open;
+    }
+    return Open && Depth < MaxDepth &&
+           all_of(
+               ArrayRef{true, false},
+               [&](bool Holds) {
+                 Decided[Open] = Holds;
+                 return isStored(Pointer, Loop, Decided, Depth + 1);
+               });
+  }
+
+  void addFill(const Visit &Store, const Term *Counter) {
+    const Passes &Loop = *Counter->Loop;
+    Fill F{&Store, &Loop, 0, 0};
+    bool Holds = true;
+    Symbolic At, Moved, Advance;
+    Numbers.forEachCase(
+        to_vector(concat<const Term *const>(Loop.Entered, Loop.Continues)),
+        [&] {
+          At = Numbers.of(Store.Pointer);
+          Moved = Numbers.of(Counter) - Numbers.of(Counter->Start);
+          Advance = Numbers.of(Counter->Next) - Numbers.of(Counter);
+        },
+        [&] {
+          if (Advance.constant() == 0)
+            return;
+          std::optional<unsigned> Symbol = Sums.innermost(Moved);
+          auto [Factor, Origin] = At.linearIn(Symbol.value_or(0));
+          std::optional<int64_t> Step =
+              (Factor * Advance)
+                  .dividedBy(Moved.linearIn(Symbol.value_or(0)).first)
+                  .first.constant();
+          Holds = Holds && Symbol && Step.value_or(0) != 0 &&
+                  (F.Step == 0 || F.Step == Step) && !Numbers.isFromData(At) &&
+                  Numbers.isOutside(Origin, Loop) &&
+                  isStored(Store.Pointer, Loop, Numbers.Decided);
+          F.Symbol = Symbol.value_or(0);
+          F.Step = Step.value_or(0);
+        });
+    if (Holds && F.Step != 0)
+      Fills.push_back(F);
+  }
+
+  Symbolic isWithin(const Visit &Read, const Symbolic &At, const Fill &F,
+                    const Symbolic &Filled) {
+    Symbolic Origin = Filled.linearIn(F.Symbol).second;
+    // The first element is often stored before the loop.
+    for (const Visit *V : reverse(Stores))
+      if (positionOf(V) < F.Loop->FirstVisit && precedes(V, Read) &&
+          V->Ty == Read.Ty &&
+          (Origin - Numbers.of(V->Pointer)).constant() == F.Step)
+        Origin = Origin - F.Step;
+    int64_t Sign = F.Step > 0 ? 1 : -1;
+    if ((At - Origin).dividedBy(F.Step).second.constant() != 0)
+      return {};
+    Symbolic Inside = Sums.notNegative((At - Origin) * Sign) +
+                      Sums.notNegative((Filled - At - F.Step) * Sign);
+    return isPlausible(Numbers, Inside) ? Inside : Symbolic();
+  }
+
+  Numbering &Numbers;
+  Symbols &Sums;
+  Trace &Run;
+  SmallVector<const Visit *> Stores;
+  std::vector<Fill> Fills;
+};
+
+} // namespace
+
+Symbolic Repairs::whenFilledFirst(Numbering &Numbers, const Span &S) const {
+  if (!S.Bytes.isKnown() || S.FromData ||
+      any_of(S.Touches, [&](const Touch *T) {
+        return any_of(Numbers.Axes,
+                      [&](unsigned Index) { return T->Offset.holds(Index); });
+      }))
+    return {};
+  Prover Proof(Numbers, Run, S.base());
+  Symbolic All = 0;
+  for (const Visit &V : Run.Visits)
+    if (All && V.Does == Visit::Read &&
+        is_contained(V.Pointer->Roots, S.base()))
+      All = All + Proof.isFilled(V);
+  return All;
+}
+
+} // namespace offloadcc

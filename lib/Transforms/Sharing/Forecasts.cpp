@@ -1,0 +1,72 @@
+// The bytes that an access will reach in each iteration, where data that is
+// there before the map says so.
+
+#include "Independence.h"
+#include "Reads.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+ArrayRef<Forecast> Independence::forecastsOf(const Touch &T) {
+  auto [Found, IsNew] = Forecasts.try_emplace(&T);
+  SmallVector<Forecast, 1> &All = Found->second;
+  if (!IsNew)
+    return All;
+  Symbols &Sums = InIteration.Sums;
+  bool Fails = false;
+  for (const Visit *V : T.Visits) {
+    const Expr *When = nullptr;
+    bool IsSure = true;
+    for (const Term *Guard : V->Guards)
+      forEachConjunct(Guard, true, [&](const Term *Test, bool Holds) {
+        const Expr *E = Recompute(Test);
+        if (!E)
+          IsSure = false;
+        else if (!isConjunction(Test, Holds))
+          When = both(B, When, Holds ? E : B.negation(E));
+      });
+    auto Add = [&](const Expr *Begin, const Expr *End, bool IsExact) {
+      Forecast New{When, Begin, End, nullptr, IsExact};
+      // A condition that is left out may be what makes a pointer good.
+      for (const Expr *E : {When, Begin, End})
+        if (E && !IsSure)
+          New.Safe = whenReadable(B, E, New.Safe);
+      if (none_of(All, [&](const Forecast &Old) { return Old.covers(New); }))
+        All.push_back(New);
+    };
+    const Type *Number = B.Types.i64();
+    auto Size = static_cast<int64_t>(V->Ty->Size);
+    if (V->Ty->isVoid() ||
+        any_of(V->Pointer->Roots, [](const Term *R) { return R->IsLocal; })) {
+      Fails = true;
+    } else if (const Expr *Pointer = Recompute(V->Pointer)) {
+      const Expr *At = B.intrinsic(Intrinsic::Position, Number, Pointer);
+      Add(At, B.binary(Op::Add, At, B.i64(Size)), /*IsExact=*/true);
+    } else {
+      Symbolic At;
+      InIteration.forEachCase(
+          V->Guards, [&] { At = InIteration.of(V->Pointer); },
+          [&] {
+            Symbolic Begin = Sums.bound(false, At) + InIteration.Valid,
+                     End = Sums.bound(true, At + Size);
+            if (!(Fails |= !Begin || !End))
+              Add(Sums.emit(Begin), Sums.emit(End), /*IsExact=*/false);
+          });
+    }
+  }
+  constexpr size_t MaxForecasts = 32;
+  if (Fails || All.size() > MaxForecasts)
+    All.clear();
+  return All;
+}
+
+void Independence::rely(const Touch &T) {
+  for (const Visit *V : T.Visits) {
+    Recompute.addLateReads(V->Pointer, Repeated);
+    for (const Term *Guard : V->Guards)
+      Recompute.addLateReads(Guard, Repeated);
+  }
+}
+
+} // namespace offloadcc

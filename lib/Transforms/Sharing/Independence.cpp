@@ -1,0 +1,275 @@
+#include "Independence.h"
+#include "Folds.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+static bool namesMayMeet(ArrayRef<Naming> Ours, ArrayRef<Naming> Theirs) {
+  for (const Naming &A : Ours)
+    for (const Naming &Other : Theirs)
+      if (A.Record && Other.Record ? A == Other : typesMayAlias(A.Ty, Other.Ty))
+        return true;
+  return false;
+}
+
+static bool exclude(const Conditions &Ours, const Conditions &Theirs) {
+  return any_of(Ours, [&](auto Each) {
+    return is_contained(Theirs, std::pair(Each.first, !Each.second));
+  });
+}
+
+/// The operator by which all its copies are merged, if there is one.
+static Combiner operatorOf(const Span &S) {
+  SmallSetVector<Combiner, 2> All;
+  for (const Touch *T : S.Touches)
+    for (const Visit *V : T->Visits)
+      if (V->Does == Visit::Write) {
+        Combining Is = V->To && V->To->Writer ? V->To->Final->Is : V->By;
+        All.insert(isSimple(Is, V->Ty) ? Is.By : Combiner::None);
+      }
+  return All.size() == 1 && S.first().Does == Touch::Copied ? All[0]
+                                                            : Combiner::None;
+}
+
+/// Whether iterations only store one value, as in `seen[k] = 1`, so that it
+/// does not matter which does.
+static bool storeAlike(const Touch &A, const Touch &Other) {
+  const Term *Value = A.first().Value;
+  return A.Does == Touch::Write && Other.Does == Touch::Write && Value &&
+         Value->Outside &&
+         all_of(concat<const Visit *const>(A.Visits, Other.Visits),
+                [&](const Visit *V) { return V->Value == Value; });
+}
+
+/// Whether only the smallest sizes pass a guard, as with `1 - m`.
+static bool wantsNoMoreThanOne(const Polynomial &Guard) {
+  auto Constant = Guard.find({});
+  return all_of(Guard, [&](const auto &Each) {
+    return Each.first.empty() ||
+           (Each.second < 0 &&
+            (Constant == Guard.end() || Constant->second <= -Each.second));
+  });
+}
+
+bool Independence::canForecast(const Touch &T) {
+  return Of.Inspects && !forecastsOf(T).empty();
+}
+
+bool Independence::canForecast(const Span &S) {
+  return all_of(S.Touches, [&](const Touch *T) { return canForecast(*T); });
+}
+
+bool Independence::mayMeet(const Span &A, const Span &Other) const {
+  auto IsTight = [](const Span &S) {
+    return S.Bytes.isKnown() && !S.FromData && !S.first().first().To;
+  };
+  auto AccessOf = [&](const Span &S) {
+    const Expr *E = S.base()->Outside;
+    const Expr *Whole = E && E->K == Op::AddressOf ? E->operand(0) : nullptr;
+    // Nothing else leads to these.
+    bool IsAlone = Whole ? (Whole->Var && !Addressed.contains(Whole->Var)) ||
+                               (Whole->Object && Whole->Object->Constant)
+                         : E && E->Var && E->Var->Restrict;
+    return Access{
+        B.Types.voidType(), {S.base()}, wholeSize(S.base()) != 0, IsAlone};
+  };
+  // Ranges that are cheap to compare are compared whatever their types.
+  return !exclude(A.When, Other.When) &&
+         mayAlias(AccessOf(A), AccessOf(Other), /*ByTypes=*/false) &&
+         ((IsTight(A) && IsTight(Other)) || namesMayMeet(A.Names, Other.Names));
+}
+
+void Independence::obstruct(const Touch &Store, const Touch &Other) {
+  if (!Obstacle.empty())
+    return;
+  std::string At = Store.first().Loc.str(), OtherAt = Other.first().Loc.str();
+  Obstacle = "its store to '" + nameOf(Store) + "' at " + At + " may meet ";
+  if (&Store == &Other)
+    Obstacle += "that of another iteration";
+  else
+    Obstacle +=
+        formatv("another iteration's {0} '{1}' at {2}",
+                Other.reads() ? "read of" : "store to", nameOf(Other), OtherAt);
+}
+
+void Independence::inspect(const Touch &Store, const Touch &Other) {
+  if (Store.Does != Touch::Write ||
+      (!Other.reads() && Other.Does != Touch::Write) || !canForecast(Store) ||
+      !canForecast(Other))
+    return obstruct(Store, Other);
+  Inspected.insert(&Store);
+  Inspected.insert(&Other);
+}
+
+void Independence::withinBase(const Touch &Store, const Touch &Other) {
+  bool AreMembers = all_of(
+      concat<const Naming>(Store.Names, Other.Names), [&](const Naming &Name) {
+        return Name.Record && Name.Record == Store.Names[0].Record;
+      });
+  if (exclude(Store.When, Other.When) || storeAlike(Store, Other) ||
+      ((AreMembers || !Store.Base->Outside) &&
+       !namesMayMeet(Store.Names, Other.Names)))
+    return;
+  if (!Store.Base->Outside)
+    return inspect(Store, Other);
+
+  Numbering &Numbers = Accesses->Numbers;
+  SmallVector<Symbolic> Ways = waysApart(Numbers, Store, Other);
+  if (!Ways.empty() && Ways[0].Guards.empty())
+    return;
+  llvm::erase_if(
+      Ways, [&](const Symbolic &Way) { return !isPlausible(Numbers, Way); });
+  bool FromData = Store.FromData || Other.FromData;
+  bool IsUnlikely = all_of(Ways, [](const Symbolic &Way) {
+    return any_of(Way.Guards, wantsNoMoreThanOne);
+  });
+  // A stretch that starts where data says is most likely a row of its own.
+  bool IsRow = FromData && Store.Offset && canForecast(Store) &&
+               !Recompute(Store.first().Pointer);
+  if (IsUnlikely && !IsRow)
+    Contested.insert_range(Store.Base->Roots);
+
+  bool MayDiffer = FromData || Store.Guessed || Other.Guessed ||
+                   !Store.Bytes.isKnown() || !Other.Bytes.isKnown() ||
+                   any_of(Store.Offset.Terms, [&](const auto &Each) {
+                     return any_of(Each.first, [&](unsigned Number) {
+                       return Numbers.Sums.isDigit(Number);
+                     });
+                   });
+  if (IsUnlikely && MayDiffer && canForecast(Store) && canForecast(Other))
+    inspect(Store, Other);
+  else if (!Ways.empty())
+    Measured.push_back({&Store, &Other, std::move(Ways)});
+  // That it runs in order for some arguments need not hold up the others.
+  else if (!Store.When.empty() || !Other.When.empty())
+    Measured.push_back({&Store, &Other, {}});
+  else
+    obstruct(Store, Other);
+}
+
+void Independence::betweenBases(const Span &Writer, const Span &Other) {
+  if (!mayMeet(Writer, Other) ||
+      (operatorOf(Writer) != Combiner::None &&
+       operatorOf(Writer) == operatorOf(Other) && Writer.Names == Other.Names))
+    return;
+  auto Rank = [](const Span &S) {
+    return !S.base()->Outside ? 0 : !S.Bytes.isKnown() ? 1 : S.FromData ? 2 : 3;
+  };
+  Pair P{&Writer, &Other};
+  if (Rank(Writer) < Rank(Other))
+    std::swap(P.Fixed, P.Other);
+  int Fixed = Rank(*P.Fixed), Least = Rank(*P.Other);
+  if (Least == 3) {
+    if (Writer.first().Does == Touch::Write &&
+        is_contained({Touch::Read, Touch::Write}, Other.first().Does))
+      P.Harmless = harmlessDistances(Accesses->Numbers, Writer, Other);
+    return Compared.push_back(P);
+  }
+  if (Fixed == 0) {
+    for (const Touch *Store : Writer.Touches)
+      for (const Touch *T : Other.Touches)
+        if (namesMayMeet(Store->Names, T->Names) && !storeAlike(*Store, *T))
+          inspect(*Store, *T);
+    return;
+  }
+  bool CanAvoid = canForecast(*P.Other) && (Fixed > 1 || canForecast(*P.Fixed));
+  bool CanWatch =
+      Fixed == 3 && all_of(P.Other->Touches, [](const Touch *T) {
+        return all_of(T->Visits, [](const Visit *V) { return V->Place; });
+      });
+  // Links between the elements that it stores to are likely to lead to those.
+  if (Least == 0 && any_of(Writer.Names, [&](const Naming &Name) {
+        return Name.Record && Name.Record->HasPointers &&
+               is_contained(Other.Names, Name);
+      }))
+    CanWatch = false;
+  if (CanAvoid)
+    Avoided.push_back(P);
+  if (!CanAvoid && CanWatch && Least < 2)
+    Watched.push_back(P);
+  else if (Least > 0 && Of.Asks)
+    Doubted.push_back(P);
+  else if (Least == 2)
+    Compared.push_back(P);
+  else if (!CanAvoid)
+    obstruct(Writer.first(), Other.first());
+}
+
+void Independence::decide() {
+  for (const auto &[I, A] : enumerate(Accesses->Spans))
+    for (const Span &Next : drop_begin(Accesses->Spans, I)) {
+      const Span &Writer = A.first().reads() ? Next : A,
+                 &Other = A.first().reads() ? A : Next;
+      Touch::Role Ours = Writer.first().Does, Theirs = Other.first().Does;
+      if (Writer.first().reads() ||
+          (Ours == Touch::Atomic && Theirs == Touch::Atomic) ||
+          (Ours == Touch::Copied && &Writer == &Other))
+        continue;
+      if (Writer.base() != Other.base()) {
+        betweenBases(Writer, Other);
+        continue;
+      }
+      for (auto [K, Store] : enumerate(Writer.Touches))
+        for (const Touch *T :
+             drop_begin(Other.Touches, &Writer == &Other ? K : 0))
+          withinBase(*Store, *T);
+    }
+}
+
+Diagnostics Independence::remarks(Location Map) const {
+  Diagnostics All;
+  auto Say = [&](Diag What, auto Names) {
+    std::set<std::string> Sorted(Names.begin(), Names.end());
+    if (!Sorted.empty())
+      All.emplace_back(What, Map, join(Sorted, ", "));
+  };
+  auto Quoted = [](const Touch *T) { return "'" + nameOf(*T) + "'"; };
+  auto Both = [&](const Pair &P) {
+    return Quoted(&P.Fixed->first()) + " against " + Quoted(&P.Other->first());
+  };
+  DenseSet<const Term *> Open;
+  for (const Sizes &Each : Measured)
+    Open.insert(Each.A->Base);
+  for (const Touch *T : Inspected)
+    Open.insert(T->Base);
+  SmallVector<std::string> Proved;
+  for (const Touch &T : Accesses->Touches)
+    if (T.Does == Touch::Write && !Open.contains(T.Base))
+      Proved.push_back(Quoted(&T));
+  Say(Diag::Proved, Proved);
+  Say(Diag::SizesTested,
+      map_range(Measured, [&](const Sizes &Each) { return Quoted(Each.A); }));
+  Say(Diag::OverlapTested,
+      map_range(concat<const Pair>(Compared, Doubted, Avoided), Both));
+  Say(Diag::Inspected, map_range(Inspected, Quoted));
+  Say(Diag::Watched, map_range(Watched, Both));
+  return All;
+}
+
+Independence::Independence(Builder &B, const Trace &Run, const Iteration &Of,
+                           DenseSet<const Term *> Reads)
+    : B(B), Of(Of), Addressed(addressedVariables(Of.In.Body)),
+      Repeated(std::move(Reads)), Recompute(B, Run),
+      InIteration(B, Run, &Recompute) {
+  for (size_t Known = -1; Known != Repeated.size() && Obstacle.empty();) {
+    Known = Repeated.size();
+    for (std::vector<Pair> *List : {&Compared, &Doubted, &Avoided, &Watched})
+      List->clear();
+    Measured.clear();
+    Inspected.clear();
+    Forecasts.clear();
+    Accesses.emplace(B, Run, Repeated);
+    decide();
+    for (const Touch *T : Inspected)
+      rely(*T);
+    for (const Pair &P : Avoided)
+      for (const Touch *T :
+           concat<const Touch *const>(P.Other->Touches, P.Fixed->Touches))
+        if (!P.Fixed->Bytes.isKnown() || is_contained(P.Other->Touches, T))
+          rely(*T);
+  }
+}
+
+} // namespace offloadcc

@@ -1,0 +1,123 @@
+// For each two accesses of a map that might meet: the proof that they do not,
+// or what is to show that as the program runs.
+
+#ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_INDEPENDENCE_H
+#define OFFLOADCC_LIB_TRANSFORMS_SHARING_INDEPENDENCE_H
+
+#include "Summary.h"
+
+namespace offloadcc {
+
+/// The ways in which two touches from one base can be kept apart. Each is zero,
+/// with the guards that it needs. There are none if there is no such way.
+llvm::SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
+                                      const Touch &Other);
+/// Whether its guards can hold where each level has two iterations or more.
+bool isPlausible(Numbering &Numbers, const Symbolic &Way);
+/// The least and the greatest distance from the other's base to the writer's at
+/// which they meet only within an iteration. Unknown if there is none.
+ByteRange harmlessDistances(Numbering &Numbers, const Span &Writer,
+                            const Span &Other);
+
+/// The bytes that a touch may reach in one iteration, as code computes them
+/// from the indices before the map runs.
+struct Forecast {
+  /// Null if it always takes place.
+  const Expr *When;
+  /// Positions.
+  const Expr *Begin, *End;
+  /// What must hold for computing all that, or null.
+  const Expr *Safe;
+  /// It is one access, so neither empty nor unknown.
+  bool IsExact;
+
+  bool covers(const Forecast &Other) const {
+    return sameExpr(Begin, Other.Begin) && sameExpr(End, Other.End) &&
+           (!When || (Other.When && sameExpr(When, Other.When)));
+  }
+};
+
+class Independence {
+public:
+  Independence(Builder &B, const Trace &Run, const Iteration &Of,
+               llvm::DenseSet<const Term *> Repeated);
+
+  struct Sizes {
+    const Touch *A, *Other;
+    llvm::SmallVector<Symbolic> Ways;
+  };
+  struct Pair {
+    const Span *Fixed, *Other;
+    ByteRange Harmless = {};
+  };
+  /// Touches from one base, which sizes and offsets must keep apart.
+  std::vector<Sizes> Measured;
+  /// Spans whose ranges are compared. If those meet or are unknown, the runtime
+  /// is asked whether the `Doubted` ones lie in two objects.
+  std::vector<Pair> Compared, Doubted;
+  /// If that does not settle it, or the other has no fixed base: each iteration
+  /// is forecast to avoid the fixed one.
+  std::vector<Pair> Avoided;
+  /// Or is seen to, as it runs.
+  std::vector<Pair> Watched;
+  /// Touches whose forecasts are compared with those of all other iterations.
+  llvm::SetVector<const Touch *> Inspected;
+
+  /// Why the map cannot be shown to be independent. Empty if it can.
+  std::string Obstacle;
+  /// The bases that iterations are likely to meet in, which a repair may help.
+  llvm::SetVector<const Term *> Contested;
+
+  bool needsNothing() const {
+    return Measured.empty() && Compared.empty() && Doubted.empty() &&
+           Avoided.empty() && Watched.empty() && Inspected.empty();
+  }
+  /// What `-Rpass` says of all this.
+  Diagnostics remarks(Location Map) const;
+
+  std::optional<Summary> Accesses;
+  /// Empty if that cannot be computed.
+  llvm::ArrayRef<Forecast> forecastsOf(const Touch &T);
+
+private:
+  void decide();
+  bool canForecast(const Touch &T);
+  bool canForecast(const Span &S);
+  void rely(const Touch &T);
+  bool mayMeet(const Span &A, const Span &Other) const;
+  void obstruct(const Touch &Store, const Touch &Other);
+  void inspect(const Touch &Store, const Touch &Other);
+  void withinBase(const Touch &Store, const Touch &Other);
+  void betweenBases(const Span &Writer, const Span &Other);
+
+  Builder &B;
+  const Iteration &Of;
+  VariableSet Addressed;
+  llvm::DenseSet<const Term *> Repeated;
+  Recomputer Recompute;
+  Numbering InIteration;
+  std::map<const Touch *, llvm::SmallVector<Forecast, 1>> Forecasts;
+};
+
+/// Emits what the program does before the map to see that it is independent,
+/// and clears `Holds` if it is not. Sets detours for the watches, and adds what
+/// they need to `Carried`.
+void emitTests(Builder &B, const Trace &Run, Independence &Plan,
+               const Expr *Holds, Luggage &Carried);
+
+/// Positions, as code has them.
+struct Positions {
+  const Expr *Begin, *End;
+};
+/// Sets the detours that stop the program if a watched access meets its fixed
+/// span.
+void addWatches(Builder &B, const Independence &Plan,
+                llvm::function_ref<Positions(const Span *)> RangeOf,
+                Luggage &Carried);
+
+/// Emits a map that the compiler needs for itself, and so vouches for.
+void emitOwnMap(Builder &B, Variable *Index, const Expr *Count, Block Body);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,131 @@
+#include "Repairs.h"
+#include "../CodeSize.h"
+#include "../Maps/Nests.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
+                 ArrayRef<const Term *> Contested)
+    : B(B), Run(Run), Of(Of), Part(B.variable("part", B.Types.i64())) {
+  SetVector<const Term *> Others;
+  for (const Term *Root : Contested)
+    if (Root->Outside)
+      Run.Updated.insert(Root);
+  for (size_t Tried = 0; Tried != Run.Updated.size();) {
+    Tried = Run.Updated.size();
+    Run.run();
+    for (const Cell *C : make_first_range(Run.Misused))
+      if (!C->Constant)
+        Run.Unfit.insert_range(C->Base->Roots);
+    Run.Updated.remove_if([&](const Term *Root) {
+      return (Run.Unfit.contains(Root) || !canScatter(Root)) &&
+             Others.insert(Root);
+    });
+  }
+
+  Run.Copied = Others;
+  if (!Others.empty()) {
+    Run.run();
+    Summary Accesses(B, Run, Repeated);
+    for (const Span &S : Accesses.Spans)
+      if (Others.contains(S.base()) && !whenFilledFirst(Accesses.Numbers, S))
+        Run.Copied.remove(S.base());
+    for (const Visit &V : Run.Visits)
+      if (V.Pointer->Roots.size() > 1 || !V.Place || V.Does == Visit::Atomic)
+        Run.Copied.set_subtract(V.Pointer->Roots);
+    if (Run.Copied.size() != Others.size())
+      Run.run();
+  }
+  findScans();
+}
+
+void Repairs::loopOverPart(const Expr *Which, Block Body, bool IsSimd) const {
+  Variable *Index = Of.Levels[0].Index;
+  const Expr *First = B.hold("first", B.binary(Op::Mul, Which, Length));
+  const Expr *End =
+      B.hold("end", B.cast(smaller(B, B.binary(Op::Add, First, Length), Count),
+                           Index->Ty));
+  Block Loop = B.collect([&] {
+    B.emitCountedLoop(Index, B.cast(First, Index->Ty), End,
+                      B.integer(Index->Ty, 1), std::move(Body));
+  });
+  Stmt &S = Loop.front().Bodies[0].back();
+  S.Simd = S.Vouched = S.Helps = IsSimd;
+  B.emit(copyBlock(B, Loop, Substitution()));
+}
+
+/// Where the order of reals shows, the parts depend on the count alone.
+void Repairs::divide(const Summary &Accesses, Sharing &Result) {
+  constexpr size_t MaxBriefSize = 400;
+  const Type *Number = B.Types.i64();
+  Count = B.hold("iterations", B.cast(Of.Levels[0].Held, Number));
+  const Expr *Wanted = smaller(B, Count, B.i64(MaxDeviceParts));
+  if (!Of.Launches) {
+    bool IsBrief = sizeWithCallees(Run.Root.Code, MaxBriefSize, [](auto &S) {
+                     return S.K == Stmt::Loop;
+                   }) < MaxBriefSize;
+    bool HasOrder = Result.ReordersReals || any_of(Run.Cells, [](auto &Each) {
+                      const Cell &C = Each.second;
+                      return C.Writer && C.Place->Ty->isFloat() &&
+                             C.Final->Is.K == Form::Running;
+                    });
+    Wanted = B.intrinsic(Intrinsic::Parts, Number,
+                         {Count, B.boolean(IsBrief), B.boolean(HasOrder)});
+  }
+  // All copies of an array together may take this many bytes.
+  constexpr int64_t Room = 64 << 20;
+  for (const Span &S : Accesses.Spans)
+    if (Run.Copied.contains(S.base()))
+      Wanted = B.intrinsic(
+          Intrinsic::BoundMin, Number,
+          {Wanted,
+           B.intrinsic(Intrinsic::BoundQuotient, Number,
+                       {B.i64(Room), Accesses.Numbers.Sums.emit(
+                                         S.Bytes.End - S.Bytes.Begin)})});
+  const Expr *Some = B.hold("some", B.i64(1));
+  B.emitIf(B.binary(Op::Gt, Count, B.i64(1)), B.collect([&] {
+    B.assign(Some, Wanted);
+    B.assign(Some, larger(B, Some, B.i64(Of.Launches ? 2 : 1)));
+  }));
+  Length = B.hold("length", larger(B, divideUp(B, Count, Some), B.i64(1)));
+  Parts = B.hold("parts", larger(B, divideUp(B, Count, Length), B.i64(0)));
+  Result.Part = Part;
+  Result.Parts = Parts;
+  Repeat = [this](Block Body) { loopOverPart(B.use(Part), std::move(Body)); };
+}
+
+const Expr *Repairs::call(StringRef Member, const Type *Result,
+                          Builder::Exprs Arguments) const {
+  return B.intrinsic(Intrinsic::Window, Result, Arguments, "_" + Member);
+}
+
+void Repairs::apply(Independence &Plan, function_ref<void()> Test,
+                    Luggage &Carried, Sharing &Result) {
+  Summary &Accesses = *Plan.Accesses;
+  for (const Visit &V : Run.Visits)
+    Result.ReordersReals |= V.Ty->isFloat() && (V.By.By == Combiner::Add ||
+                                                V.By.By == Combiner::Mul);
+  for (const Scan &S : Scans)
+    Result.ReordersReals |= S.Step->Ty->isFloat() && S.By.By == Combiner::Add;
+  if (!Of.Launches || !Run.Copied.empty() || !Scans.empty())
+    divide(Accesses, Result);
+  for (const Scan &S : Scans)
+    B.declare(S.Starts);
+
+  // One part on a CPU is the plain loop, which needs no test.
+  if (!Of.Launches)
+    B.assign(Result.Holds, Result.IsWanted = B.hold(
+                               "divided", B.binary(Op::Gt, Parts, B.i64(1))));
+  if (!Scans.empty())
+    B.emitIf(Result.Holds, B.collect([&] { firstPass(Accesses, Result); }));
+  Test();
+  for (const Span &S : Accesses.Spans)
+    if (Run.Updated.contains(S.base()))
+      scatter(S, Accesses.Numbers.Sums, Carried, Result);
+    else if (Run.Copied.contains(S.base()))
+      copy(S, Accesses.Numbers, Carried, Result);
+}
+
+} // namespace offloadcc

@@ -1,0 +1,228 @@
+// Whether two accesses from one base keep to their own iterations. An address
+// is taken as a number whose digits are indices: two are equal only if each
+// digit is, provided that what lies below a digit is narrower than its stride.
+
+#include "Independence.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+struct Digit {
+  unsigned Symbol;
+  /// Zero if the address does not follow it.
+  Symbolic Stride;
+  /// If known, the stride of an inner loop that steps over all iterations.
+  Symbolic Period;
+};
+
+/// How one access tells its iteration.
+struct Layout {
+  /// The coarsest first.
+  SmallVector<Digit, 0> Digits;
+  /// What stands for an index that is split into digits.
+  SmallVector<std::pair<unsigned, Symbolic>> Splits;
+  /// The counter whose tickets are the only digit.
+  const Term *Counter = nullptr;
+};
+
+/// Bytes that must not be wider than `Room`, together with the other access's.
+struct Window {
+  ByteRange Bytes;
+  Symbolic Room;
+  /// It counts bytes, and not iterations.
+  bool Moves = true;
+};
+
+Symbolic magnitude(const Symbolic &Value) {
+  return Value.falls() ? Value * -1 : Value;
+}
+
+Symbolic digitsOf(const Symbols &Sums, const Layout &L, const Touch &T) {
+  Symbolic Offset = Sums.recombined(T.Offset);
+  for (const auto &[Index, Split] : L.Splits) {
+    auto [Factor, Rest] = Offset.linearIn(Index);
+    Offset = Rest + (Factor * Split);
+  }
+  return Offset;
+}
+
+Layout layoutOf(Numbering &Numbers, const Touch &T) {
+  const Symbols &Sums = Numbers.Sums;
+  Layout L;
+  std::vector<unsigned> Symbols;
+  if (T.Ticket) {
+    L.Counter = Numbers.Tickets.at(*T.Ticket).Counter;
+    Symbols = {*T.Ticket};
+  } else {
+    for (unsigned Index : Numbers.Axes)
+      L.Splits.emplace_back(
+          Index, Sums.inDigits(Sums.recombined(T.Offset), Index, Symbols));
+  }
+  Symbolic Offset = digitsOf(Sums, L, T);
+  std::set<unsigned> Others;
+  for (const auto &Each : Offset.Terms)
+    for (unsigned Number : Each.first)
+      if (Sums.isIndex(Number) && !is_contained(Symbols, Number))
+        Others.insert(Number);
+  for (unsigned Symbol : Symbols) {
+    Digit D{Symbol, Offset.linearIn(Symbol).first};
+    for (unsigned Number : Others) {
+      Symbolic Stride = magnitude(Offset.linearIn(Number).first);
+      if (D.Stride.isFinerThan(Stride) && !Sums.innermost(Stride) &&
+          (!D.Period || Stride.isFinerThan(D.Period)))
+        D.Period = Stride;
+    }
+    L.Digits.push_back(D);
+  }
+  sort(L.Digits, [](const Digit &A, const Digit &Other) {
+    return Other.Stride.isFinerThan(A.Stride) ||
+           (!A.Stride.isFinerThan(Other.Stride) && A.Symbol < Other.Symbol);
+  });
+  return L;
+}
+
+/// Empty if the touch does not fit the layout.
+SmallVector<Window, 0> windowsOf(Numbering &Numbers, const Layout &L,
+                                 const Touch &T) {
+  Symbols &Sums = Numbers.Sums;
+  if (L.Counter &&
+      !(T.Ticket && Numbers.Tickets.at(*T.Ticket).Counter == L.Counter))
+    return {};
+  Sums.Facts = T.Facts;
+  auto Range = [&](const Symbolic &Begin, const Symbolic &Size) {
+    return ByteRange{Sums.bound(false, Begin), Sums.bound(true, Begin + Size)};
+  };
+  SmallVector<Window, 0> All;
+  Symbolic Rest = digitsOf(Sums, L, T);
+  for (const Digit &D : L.Digits) {
+    Symbolic Index = Symbolic::symbol(L.Counter ? *T.Ticket : D.Symbol);
+    if (!D.Stride || Sums.innermost(D.Stride) ||
+        (L.Counter && D.Stride.falls()))
+      return {};
+    if (D.Stride.Terms.empty()) {
+      All.push_back({Range(Index, 1), 1, /*Moves=*/false});
+      continue;
+    }
+    Rest = Rest - (D.Stride * Index);
+    Symbolic Below = D.Period ? Rest.dividedBy(D.Period).second : Rest;
+    Symbolic Further = L.Counter ? D.Stride * (T.Amount - 1) : 0;
+    All.push_back({Range(Below, Further * -1 + T.Size), magnitude(D.Stride)});
+    if (D.Period)
+      All.push_back({Range(Below + (D.Stride * Index), T.Size), D.Period});
+  }
+  return All;
+}
+
+/// Whether they lie at different places of each stretch of some length, as two
+/// members of an array's elements do.
+bool interleave(const Symbols &Sums, const Touch &A, const Touch &Other) {
+  Symbolic Gap = A.Offset - Other.Offset;
+  if (!Gap)
+    return false;
+  int64_t Period = 0, Phase = 0;
+  for (const Symbolic *Each : {&A.Offset, &Other.Offset})
+    for (const auto &[Product, Coefficient] : Each->Terms)
+      if (any_of(Product, [&](unsigned N) { return Sums.isIndex(N); }))
+        Period = std::gcd(Period, Coefficient);
+  for (const auto &[Product, Coefficient] : Gap.Terms)
+    if (Product.empty())
+      Phase = Coefficient;
+    else
+      Period = std::gcd(Period, Coefficient);
+  if (Period == 0)
+    return false;
+  Phase = mod(Phase, Period);
+  return Phase >= Other.Size && Period - Phase >= A.Size;
+}
+
+} // namespace
+
+SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
+                                const Touch &Other) {
+  Symbols &Sums = Numbers.Sums;
+  SmallVector<Symbolic> Ways;
+  auto Add = [&](const Symbolic &Way) {
+    if (Way && none_of(Ways, [&](const Symbolic &Old) {
+          return std::ranges::includes(Way.Guards, Old.Guards);
+        }))
+      Ways.push_back(Way);
+    return Way && Way.Guards.empty();
+  };
+  if (interleave(Sums, A, Other) &&
+      Add(Symbolic(0).provided(A.Offset).provided(Other.Offset)))
+    return {0};
+  for (const Touch *Model : {&A, &Other}) {
+    if (is_contained({A.Does, Other.Does}, Touch::Constant) ||
+        is_contained({A.Does, Other.Does}, Touch::Copied))
+      break;
+    Layout L = layoutOf(Numbers, *Model);
+    SmallVector<Window, 0> Ours = windowsOf(Numbers, L, A),
+                           Theirs = windowsOf(Numbers, L, Other);
+    Symbolic Way = Ours.empty() || Theirs.empty() ? Symbolic() : 0;
+    for (const auto &[One, Two] : zip(Ours, Theirs))
+      Way = Way + Sums.notNegative(One.Room - One.Bytes.End + Two.Bytes.Begin) +
+            Sums.notNegative(One.Room - Two.Bytes.End + One.Bytes.Begin);
+    // It would hold only while the map has a single iteration that stores.
+    if (&A == &Other && any_of(Ours, [&](const Window &W) {
+          return !W.Moves && !isAtMost(W.Bytes.End, W.Bytes.Begin + 1);
+        }))
+      return Ways;
+    if (Add(Way))
+      return {0};
+  }
+  if (&A != &Other && (Add(Sums.notNegative(A.Bytes.Begin - Other.Bytes.End)) ||
+                       Add(Sums.notNegative(Other.Bytes.Begin - A.Bytes.End))))
+    return {0};
+  return Ways;
+}
+
+ByteRange harmlessDistances(Numbering &Numbers, const Span &Writer,
+                            const Span &Other) {
+  Symbols &Sums = Numbers.Sums;
+  Layout L = layoutOf(Numbers, Writer.first());
+  auto Hull = [&](const Span &S) {
+    SmallVector<Window, 0> All = windowsOf(Numbers, L, S.first());
+    for (const Touch *T : drop_begin(S.Touches)) {
+      SmallVector<Window, 0> More = windowsOf(Numbers, L, *T);
+      All.truncate(std::min(All.size(), More.size()));
+      for (auto [W, Next] : zip(All, More))
+        W.Bytes = {Sums.extreme(false, W.Bytes.Begin, Next.Bytes.Begin),
+                   Sums.extreme(true, W.Bytes.End, Next.Bytes.End)};
+    }
+    return All;
+  };
+  std::optional<ByteRange> Distances;
+  for (const auto &[One, Two] : zip(Hull(Writer), Hull(Other))) {
+    ByteRange Own{Two.Bytes.End - One.Bytes.Begin - One.Room,
+                  One.Room - One.Bytes.End + Two.Bytes.Begin};
+    // An access that does not move with the writer has room only in a map of
+    // one iteration.
+    if (!One.Moves ||
+        !isPlausible(Numbers, Sums.notNegative(Own.End - Own.Begin)))
+      return {};
+    Distances = Distances
+                    ? ByteRange{Sums.extreme(true, Distances->Begin, Own.Begin),
+                                Sums.extreme(false, Distances->End, Own.End)}
+                    : Own;
+  }
+  return Distances.value_or(ByteRange());
+}
+
+bool isPlausible(Numbering &Numbers, const Symbolic &Way) {
+  Symbols &Sums = Numbers.Sums;
+  SaveAndRestore Given(Sums.Given);
+  for (const Symbolic &Last : Given.get())
+    if (!Last.constant())
+      Sums.Given.push_back(Last - 1);
+  return Way && none_of(Way.Guards, [&](const Polynomial &Guard) {
+           Symbolic Value = 0;
+           Value.Terms = Guard;
+           return Sums.isEvident((Value * -1) - 1);
+         });
+}
+
+} // namespace offloadcc

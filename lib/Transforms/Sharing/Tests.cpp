@@ -1,0 +1,360 @@
+// The code that runs before a map to see that its iterations are independent.
+
+#include "Independence.h"
+#include "Reads.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+void emitOwnMap(Builder &B, Variable *Index, const Expr *Count, Block Body) {
+  Stmt &Map = B.emit(Stmt::Map, Count);
+  Map.Var = Index;
+  Map.Vouched = Map.Helps = true;
+  Map.Bodies.push_back(std::move(Body));
+}
+
+namespace {
+
+class Tester {
+public:
+  Tester(Builder &B, const Trace &Run, Independence &Plan, const Expr *Holds)
+      : B(B), Run(Run), Plan(Plan), Sums(Plan.Accesses->Numbers.Sums),
+        Holds(Holds), Number(B.Types.i64()),
+        Unknown(B.intrinsicValue(Intrinsic::Unbounded, Number)) {}
+
+  Positions rangeOf(const Span *S) const { return Ranges.lookup(S); }
+
+  void emit() {
+    for (const Independence::Pair &P : concat<const Independence::Pair>(
+             Plan.Compared, Plan.Doubted, Plan.Avoided, Plan.Watched))
+      for (const Span *S : {P.Fixed, P.Other})
+        if (S->base()->Outside && !Ranges.contains(S))
+          Ranges[S] = {B.hold(nameFor(*S, "_begin"), B.i64(0)),
+                       B.hold(nameFor(*S, "_end"), B.i64(0))};
+    // An empty map reads nothing, so neither may its test.
+    const Expr *Runs = Holds;
+    for (const Trace::Axis &Along : Run.Axes)
+      Runs = both(B, Runs,
+                  B.binary(Op::Lt, B.cast(Along.First->Outside, Number),
+                           B.cast(Along.End->Outside, Number)));
+    B.emitIf(Runs, B.collect([&] {
+      for (auto [S, Range] : Ranges)
+        locate(*S, Range);
+      compareSizes();
+      compareRanges();
+      lookAtData();
+      if (!Plan.Inspected.empty())
+        B.emitIf(Holds, B.collect([&] { inspect(); }));
+    }));
+  }
+
+private:
+  static std::string nameFor(const Span &S, StringRef Suffix) {
+    std::string Name = nameOf(S.first());
+    std::ranges::replace_if(Name, [](char C) { return !isAlnum(C); }, '_');
+    return (isAlpha(Name[0]) ? "" : "data") + Name +
+           (S.first().reads() ? "" : "_stored") + Suffix.str();
+  }
+
+  const Expr *either(const Expr *First, const Expr *Then) {
+    return First && Then ? B.binary(Op::LogicalOr, First, Then)
+           : First       ? First
+                         : Then;
+  }
+  void require(const Expr *Condition) {
+    B.assign(Holds, B.binary(Op::LogicalAnd, Holds, Condition));
+  }
+  void emitIf(const Expr *Condition, Block Body) {
+    Condition ? B.emitIf(Condition, std::move(Body)) : B.emit(std::move(Body));
+  }
+
+  /// Null if it always may.
+  const Expr *mayTakePlace(const Conditions &When) {
+    const Expr *All = nullptr;
+    for (auto [Test, IsTrue] : When) {
+      const Expr *Readable = whenReadable(B, Test->Outside);
+      All = both(B, All,
+                 either(Readable ? B.negation(Readable) : nullptr,
+                        IsTrue ? Test->Outside : B.negation(Test->Outside)));
+    }
+    return All;
+  }
+
+  /// A number, or the unknown one where computing it would fault.
+  const Expr *safely(const Expr *Value) {
+    const Expr *Readable = whenReadable(B, Value);
+    return Readable ? B.select(Readable, Value, Unknown) : Value;
+  }
+
+  const Expr *positionOf(const Span &S) {
+    return B.intrinsic(Intrinsic::Position, Number, S.base()->Outside);
+  }
+
+  void locate(const Span &S, Positions Range) {
+    auto At = [&](const Symbolic &Offset) {
+      return !Offset ? Unknown
+             : Offset.constant() == 0 && Offset.Guards.empty()
+                 ? safely(positionOf(S))
+                 : safely(B.intrinsic(Intrinsic::BoundSum, Number,
+                                      {positionOf(S), Sums.emit(Offset)}));
+    };
+    emitIf(mayTakePlace(S.When), B.collect([&] {
+      // The unknown number is the least of all.
+      B.assign(Range.Begin, At(S.Bytes.Begin));
+      B.assign(Range.End,
+               B.intrinsic(Intrinsic::BoundEnd, Number, At(S.Bytes.End)));
+    }));
+  }
+
+  void compareSizes() {
+    SmallVector<const Expr *> Made;
+    for (const auto &[A, Other, Ways] : Plan.Measured) {
+      const Expr *Both =
+          both(B, mayTakePlace(A->When), mayTakePlace(Other->When));
+      const Expr *Any = Both ? B.negation(Both) : nullptr;
+      for (const Symbolic &Way : Ways)
+        Any = either(Any, B.binary(Op::Ne, safely(Sums.emit(Way)), Unknown));
+      if (none_of(Made, [&](const Expr *Old) { return sameExpr(Old, Any); }))
+        require(Made.emplace_back(Any));
+    }
+  }
+
+  const Expr *areApart(Positions A, Positions Other) {
+    return either(B.binary(Op::Le, A.End, Other.Begin),
+                  B.binary(Op::Le, Other.End, A.Begin));
+  }
+  const Expr *areApart(const Independence::Pair &P) {
+    return areApart(Ranges[P.Fixed], Ranges[P.Other]);
+  }
+
+  /// Whether the two meet only within each iteration, as in an update in place.
+  const Expr *areInStep(const Independence::Pair &P) {
+    const Expr *Distance =
+        B.binary(Op::Sub, B.cast(positionOf(*P.Fixed), B.Types.u64()),
+                 B.cast(positionOf(*P.Other), B.Types.u64()));
+    auto Way = [&](const Symbolic &Value) { return safely(Sums.emit(Value)); };
+    const Expr *Gap = B.cast(Distance, Number);
+    const auto &[Least, Most] = P.Harmless;
+    const Expr *Test = Least.Terms == Most.Terms
+                           ? B.binary(Op::Eq, Gap, Way(Least.provided(Most)))
+                           : both(B,
+                                  B.binary(Op::Ge, Gap,
+                                           B.intrinsic(Intrinsic::BoundEnd,
+                                                       Number, Way(Least))),
+                                  B.binary(Op::Le, Gap, Way(Most)));
+    return both(B, whenReadable(B, Distance), Test);
+  }
+
+  void compareRanges() {
+    for (const Independence::Pair &P : Plan.Compared)
+      require(
+          either(areApart(P), P.Harmless.isKnown() ? areInStep(P) : nullptr));
+    // A pointer that starts in the other's range is sure to be caught.
+    for (const Independence::Pair &P : Plan.Watched)
+      if (P.Other->base()->Outside) {
+        const Expr *When = mayTakePlace(P.Other->When);
+        const Expr *At = safely(positionOf(*P.Other));
+        require(either(
+            When ? B.negation(When) : nullptr,
+            areApart(Ranges[P.Fixed], {At, B.binary(Op::Add, At, B.i64(1))})));
+      }
+    SetVector<const Span *> Watched;
+    for (const Independence::Pair &P : Plan.Watched)
+      if (Watched.insert(P.Fixed))
+        require(both(B, B.binary(Op::Ne, Ranges[P.Fixed].Begin, Unknown),
+                     B.binary(Op::Ne, Ranges[P.Fixed].End, B.i64(INT64_MAX))));
+  }
+
+  /// Asks the runtime where ranges do not settle it, and then the data.
+  void lookAtData() {
+    auto Among = [](ArrayRef<Independence::Pair> List, const auto &P) {
+      return any_of(List, [&](const Independence::Pair &Each) {
+        return Each.Fixed == P.Fixed && Each.Other == P.Other;
+      });
+    };
+    const Expr *Settled =
+        Plan.Avoided.empty()
+            ? nullptr
+            : B.hold("settled", B.boolean(all_of(Plan.Avoided, [&](auto &P) {
+                return Among(Plan.Doubted, P);
+              })));
+    for (const Independence::Pair &P : Plan.Doubted) {
+      const Expr *Answer = Among(Plan.Avoided, P) ? Settled : Holds;
+      B.emitIf(both(B, Answer, B.negation(areApart(P))), B.collect([&] {
+        auto Inside = [&](const Span *S) {
+          return B.hold("at", safely(positionOf(*S)));
+        };
+        B.assign(
+            Answer,
+            B.hold("apart", B.intrinsic(Intrinsic::Apart, Holds->Ty,
+                                        {Inside(P.Fixed), Inside(P.Other)})));
+      }));
+    }
+    if (Settled)
+      B.emitIf(both(B, Holds, B.negation(Settled)),
+               B.collect([&] { avoid(); }));
+  }
+
+  /// Emits maps over all iterations. `Body` is given their position.
+  void forEachIteration(function_ref<void(const Expr *)> Body) {
+    ArrayRef<Variable *> Indices = Run.Root.Code->Parameters;
+    const Expr *Position = nullptr;
+    for (auto [Index, Along] : zip(Indices, Run.Axes)) {
+      const Expr *Own = B.cast(B.use(Index), Number);
+      Position =
+          Position ? B.binary(Op::Add,
+                              B.binary(Op::Mul, Position, countOf(Along)), Own)
+                   : Own;
+    }
+    Block Nest = B.collect([&] { Body(Position); });
+    for (auto [Index, Along] : reverse(zip(Indices, Run.Axes)))
+      Nest = B.collect(
+          [&] { emitOwnMap(B, Index, countOf(Along), std::move(Nest)); });
+    B.emit(copyBlock(B, Nest, Substitution()));
+  }
+  const Expr *countOf(const Trace::Axis &Along) {
+    return B.cast(Along.End->Outside, Number);
+  }
+
+  /// Emits `Use` for the bytes of a forecast, if the access takes place.
+  void forecast(const Forecast &F, function_ref<void(Positions)> Use) {
+    Block Known = B.collect([&] {
+      emitIf(F.When, B.collect([&] {
+        Positions Bytes{B.hold("begin", F.Begin), B.hold("end", F.End)};
+        if (F.IsExact)
+          return Use(Bytes);
+        B.assign(Bytes.End,
+                 B.intrinsic(Intrinsic::BoundEnd, Number, Bytes.End));
+        B.emitIf(B.binary(Op::Lt, Bytes.Begin, Bytes.End),
+                 B.collect([&] { Use(Bytes); }));
+      }));
+    });
+    if (F.Safe)
+      B.emitIf(F.Safe, std::move(Known),
+               B.collect([&] { Use({Unknown, B.i64(INT64_MAX)}); }));
+    else
+      B.emitScope(std::move(Known));
+  }
+  void forecast(const Span &S, function_ref<void(Positions)> Use) {
+    for (const Touch *T : S.Touches)
+      for (const Forecast &F : Plan.forecastsOf(*T))
+        forecast(F, Use);
+  }
+
+  void avoid() {
+    MapVector<const Span *, Positions> Measured;
+    MapVector<const Span *, SmallVector<Positions>> Barred;
+    for (const Independence::Pair &P : Plan.Avoided) {
+      if (!P.Fixed->Bytes.isKnown() && !Measured.contains(P.Fixed))
+        Measured[P.Fixed] = {B.hold("lowest", B.i64(INT64_MAX)),
+                             B.hold("highest", B.i64(0))};
+      Barred[P.Other].push_back(
+          (P.Fixed->Bytes.isKnown() ? Ranges : Measured).lookup(P.Fixed));
+    }
+    auto Keep = [&](const Expr *Extreme, Op Test, const Expr *New) {
+      B.assign(Extreme, B.select(B.binary(Test, New, Extreme), New, Extreme));
+    };
+    if (!Measured.empty())
+      forEachIteration([&](const Expr *) {
+        for (auto [S, Hull] : Measured)
+          forecast(*S, [&](Positions Bytes) {
+            Keep(Hull.Begin, Op::Lt, Bytes.Begin);
+            Keep(Hull.End, Op::Gt, Bytes.End);
+          });
+      });
+    const Expr *Meets = B.hold("meets", B.zero(B.Types.i32()));
+    forEachIteration([&](const Expr *) {
+      for (const auto &[S, Others] : Barred)
+        forecast(*S, [&](Positions Bytes) {
+          for (Positions Other : Others)
+            B.assign(Meets, B.binary(Op::Or, Meets,
+                                     B.cast(B.negation(areApart(Bytes, Other)),
+                                            Meets->Ty)));
+        });
+    });
+    require(B.negation(B.cast(Meets, Holds->Ty)));
+  }
+
+  void inspect() {
+    // Stores come first. What no store may reach counts as read by the next
+    // iteration too.
+    SmallVector<std::pair<const Forecast *, bool>> Groups;
+    size_t Stored = 0;
+    for (bool Reads : {false, true})
+      for (const Touch *T : Plan.Inspected)
+        for (const Forecast &F : T->reads() == Reads ? Plan.forecastsOf(*T)
+                                                     : ArrayRef<Forecast>()) {
+          if (T->Does == Touch::Constant)
+            Groups.emplace_back(&F, true);
+          if (none_of(Groups, [&](auto Old) {
+                return !Old.second && Old.first->covers(F);
+              }))
+            Groups.emplace_back(&F, false);
+          Stored = Reads ? Stored : Groups.size();
+        }
+    const Expr *Count = B.i64(1);
+    for (const Trace::Axis &Along : Run.Axes)
+      Count = B.binary(Op::Mul, countOf(Along), Count);
+    Count = B.hold("iterations", Count);
+    const Type *Byte = B.Types.pointer(B.Types.byte());
+    const Expr *Memory = B.hold(
+        "memory",
+        B.intrinsic(Intrinsic::Scratch, Byte,
+                    B.binary(Op::Mul, Count, B.i64(16 * std::ssize(Groups)))));
+    B.assign(Holds, B.cast(Memory, Holds->Ty));
+    B.emitIf(Holds, B.collect([&] {
+      const Expr *Table =
+          B.hold("ranges", B.cast(Memory, B.Types.pointer(Number)));
+      forEachIteration([&](const Expr *Position) {
+        for (auto [G, Group] : enumerate(Groups)) {
+          const Expr *Own = Position;
+          if (Group.second)
+            Own = B.binary(Op::Rem, B.binary(Op::Add, Own, B.i64(1)), Count);
+          const Expr *Slot =
+              B.binary(Op::Mul,
+                       B.binary(Op::Add, Own,
+                                B.binary(Op::Mul, Count,
+                                         B.i64(static_cast<int64_t>(G)))),
+                       B.i64(2));
+          auto Record = [&](Positions Bytes) {
+            B.assign(B.deref(B.offset(Table, Slot)), Bytes.Begin);
+            B.assign(
+                B.deref(B.offset(Table, B.binary(Op::Add, Slot, B.i64(1)))),
+                Bytes.End);
+          };
+          if (Group.first->When || !Group.first->IsExact)
+            Record({B.i64(0), B.i64(0)});
+          forecast(*Group.first, Record);
+        }
+      });
+      B.assign(Holds,
+               B.hold("disjoint",
+                      B.intrinsic(Intrinsic::Disjoint, Holds->Ty,
+                                  {Table, Count, B.i64(std::ssize(Groups)),
+                                   B.i64(static_cast<int64_t>(Stored))})));
+      B.evaluate(B.intrinsic(Intrinsic::Release, B.Types.voidType(), Memory));
+    }));
+  }
+
+  Builder &B;
+  const Trace &Run;
+  Independence &Plan;
+  Symbols &Sums;
+  const Expr *Holds;
+  const Type *Number;
+  const Expr *Unknown;
+  MapVector<const Span *, Positions> Ranges;
+};
+
+} // namespace
+
+void emitTests(Builder &B, const Trace &Run, Independence &Plan,
+               const Expr *Holds, Luggage &Carried) {
+  Tester Tests(B, Run, Plan, Holds);
+  Tests.emit();
+  addWatches(B, Plan, [&](const Span *S) { return Tests.rangeOf(S); }, Carried);
+}
+
+} // namespace offloadcc

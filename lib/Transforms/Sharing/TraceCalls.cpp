@@ -1,0 +1,140 @@
+// Calls. Each is followed into a copy of its callee.
+
+#include "Trace.h"
+#include "offloadcc/IR/Reachable.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// The library's multiplication mixes the parts, so it is known by its flag.
+const Term *Trace::complexProduct(const Expr *E, Terms::List Arguments) {
+  if (!E->Callee->MultipliesComplex || Arguments.size() != 2 ||
+      Arguments[0]->Is.isFree() == Arguments[1]->Is.isFree())
+    return nullptr;
+  const Term *Old = Arguments[Arguments[0]->Is.isFree()];
+  SmallVector<const Term *> Parts;
+  for (Combiner By : {Combiner::RealOfProduct, Combiner::ImaginaryOfProduct}) {
+    const Term *Part = T.member(Old, Parts.size());
+    Form Is = Part->Is;
+    if (Is.K != Form::Running || (!Is.isOld() && Is.By != By) ||
+        (!Parts.empty() && (Is.Of->Base != Parts[0]->Is.Of->Base ||
+                            Is.Of->Offset != Parts[0]->Is.Of->end())))
+      return nullptr;
+    Is.By = By;
+    Is.Ordered |= Is.Ty != Part->Ty;
+    Parts.push_back(T.add({.Ty = Part->Ty, .Is = Is, .Varies = true}));
+  }
+  Products[Parts[0]->Ty->Size] = E->Callee;
+  return T.aggregate(E->Ty, Parts);
+}
+
+/// Whether F's result depends on its arguments alone, and it does nothing else.
+static bool isSelfContained(Function *F) {
+  return none_of(F->Parameters,
+                 [](const Variable *P) { return P->Ty->HasPointers; }) &&
+         !F->Result->HasPointers &&
+         !effectsWithCallees(F->Body).any(
+             (Effects::Lasting & ~Effects::Writes) | Effects::OfThread) &&
+         // So it can write only its own variables.
+         none_of(reachableFunctions(F), [](const Function *Each) {
+           return anyExpr(Each->Body, [](const Expr *E) {
+             return (E->Object && !E->Object->Constant) ||
+                    (E->K == Op::Cast && E->Ty->isPointer() &&
+                     !E->operand(0)->Ty->isPointer());
+           });
+         });
+}
+
+/// A call that leads back to the activation that stands for it.
+const Term *Trace::reenter(const Expr *E, Activation &A,
+                           Terms::List Arguments) {
+  Current->Reenters[E] = &A;
+  observe(Arguments);
+  for (auto [Known, Given] : zip(A.General, Arguments)) {
+    if (Known == Given ||
+        (A.Widened.contains(Known) && Terms::covers(Known, Given)))
+      continue;
+    A.Blurs |= any_of(Given->Roots, [&](const Term *Root) {
+      return Root->IsLocal && !is_contained(Known->Roots, Root);
+    });
+    Known = T.either(Known, Given);
+    A.Widened.insert(Known);
+    A.Again = true;
+  }
+  ++Epoch;
+  SmallVector<const Term *> Sources(Arguments);
+  if (A.Blurs)
+    append_range(Sources, blur(Arguments));
+  Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
+  return T.unknown(E->Ty, Sources, /*Varies=*/true);
+}
+
+void Trace::recurse(Activation &A, Terms::List Arguments) {
+  SaveAndRestore Inside(InRecursion, true);
+  observe(Arguments);
+  State Entry = *Now;
+  size_t Visited = Visits.size();
+  A.General.assign(Arguments.begin(), Arguments.end());
+  do {
+    A.Again = false;
+    Now = Entry;
+    Visits.resize(Visited);
+    ++Epoch;
+    if (A.Blurs)
+      blur(Arguments);
+    enter(A, to_vector(A.General));
+    if (!Now || A.Blurs)
+      continue;
+    State Left = *Now;
+    forget(Left, Result);
+    A.Again |= A.Blurs = Left.Memory != Entry.Memory;
+  } while (A.Again && !gaveUp());
+}
+
+const Term *Trace::call(const Expr *E, Terms::List Arguments) {
+  if (const Term *Product = complexProduct(E, Arguments))
+    return Product;
+  auto [Alone, IsNew] = SelfContained.try_emplace(E->Callee);
+  if (IsNew)
+    Alone->second = isSelfContained(E->Callee);
+  // A small function of integers is most likely part of an address.
+  constexpr size_t LargestFormula = 100;
+  bool IsFormula =
+      !E->Ty->isFloat() && !E->Ty->isVoid() && !Recursive.contains(E->Callee) &&
+      none_of(Arguments, [](const Term *A) { return A->Ty->isFloat(); }) &&
+      sizeWithCallees(E->Callee, LargestFormula, [](const Stmt &S) {
+        return S.K == Stmt::Loop;
+      }) < LargestFormula;
+  if (Alone->second && !IsFormula &&
+      all_of(Arguments, [](const Term *A) { return A->Is.isFree(); }) &&
+      !(Unroll && E->Ty->isInt() &&
+        all_of(Arguments, [](const Term *A) { return A->Number; })))
+    return T.apply(E, Arguments);
+
+  for (Activation *A = Current; A; A = A->Caller)
+    if (A->Source == E->Callee)
+      return reenter(E, *A, Arguments);
+
+  std::unique_ptr<Activation> &Known = Current->Callees[E];
+  if (!Known) {
+    Known = std::make_unique<Activation>(copyFunction(B, *E->Callee), E->Callee,
+                                         Current, E->Loc);
+    prepare(Known->Code->Body);
+  }
+  Activation &Own = *Known;
+  const Term *Slot = T.add({.Ty = B.Types.pointer(E->Ty), .IsLocal = true});
+  SaveAndRestore Into(Result, Slot);
+  if (Recursive.contains(E->Callee))
+    recurse(Own, Arguments);
+  else
+    enter(Own, Arguments);
+  if (!Now || E->Ty->isVoid())
+    return T.unknown(E->Ty);
+  const Term *Value = load(Slot, nullptr);
+  forget(*Now, Slot);
+  return Value;
+}
+
+} // namespace offloadcc
