@@ -39,6 +39,9 @@ struct Variable {
   bool Unobserved = false;
   /// It points to the variables that launches share, and the glue supplies it.
   bool Frame = false;
+  /// It is an iterator of a standard algorithm, which with these keeps between
+  /// the first and the last.
+  bool InRange = false;
   /// The bytes that it may reach, or zero for its whole allocation.
   uint64_t Extent = 0;
 };

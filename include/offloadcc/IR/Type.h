@@ -54,6 +54,9 @@ struct Field {
   /// The author does not name it, so messages leave it out. It is a base, a
   /// part of a complex number, or a library's own.
   bool Implicit = false;
+  /// It points into memory that belongs to its record alone, as a vector's
+  /// elements do. The first such field points to the start.
+  bool Owns = false;
 };
 
 /// Types are interned, so equal types are the same object. Spaces and shapes

@@ -89,13 +89,25 @@ Type *ModuleLowering::declared(const clang::RecordDecl *D) {
   return Record;
 }
 
+/// Whether it is the part of a `std::vector` that holds its pointers. Another
+/// allocator than the standard's may take memory from a variable.
+static bool ownsElements(const clang::RecordDecl *D) {
+  const auto *Base =
+      dyn_cast<clang::ClassTemplateSpecializationDecl>(D->getParent());
+  if (!Base || !Base->isInStdNamespace() || Base->getName() != "_Vector_base")
+    return false;
+  const auto *Allocator =
+      Base->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl();
+  return Allocator && Allocator->isInStdNamespace();
+}
+
 namespace {
 struct Member {
   const clang::Decl *D;
   std::string Name;
   const Type *Ty; ///< Null for a bit-field.
   uint64_t FirstBit, Bits;
-  bool Implicit = true;
+  bool Implicit = true, Owns = false;
 };
 } // namespace
 
@@ -125,8 +137,8 @@ layOut(TypeTable &Types, ArrayRef<Member> Members, bool Union, uint64_t Size,
           Union || Next == Members.end() ? Size : Next->FirstBit / 8;
       if (End <= Limit) {
         Slot.Field = Fields.size();
-        Fields.push_back(
-            {Each.Name, Each.Ty, Offset, /*BitFields=*/false, Each.Implicit});
+        Fields.push_back({Each.Name, Each.Ty, Offset, /*BitFields=*/false,
+                          Each.Implicit, Each.Owns});
       } else if (Limit > Offset) {
         Fields.push_back(
             {Each.Name, Types.array(Types.byte(), Limit - Offset), Offset});
@@ -183,6 +195,7 @@ const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
     New.Implicit =
         !D->isLambda() && F->isReserved(Context.getLangOpts()) !=
                               clang::ReservedIdentifierStatus::NotReserved;
+    New.Owns = ownsElements(D) && F->getType()->isPointerType();
     if (F->isBitField()) {
       New.Bits = F->isUnnamedBitField() ? 0 : F->getBitWidthValue();
     } else {

@@ -7,10 +7,6 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-bool startsWith(Terms::List Guards, Terms::List Prefix) {
-  return Guards.take_front(Prefix.size()) == Prefix;
-}
-
 /// A loop that stores to one element after the other, as a value moves on.
 struct Fill {
   const Visit *Store;

@@ -37,16 +37,28 @@ ArrayRef<Forecast> Independence::forecastsOf(const Touch &T) {
     };
     const Type *Number = B.Types.i64();
     auto Size = static_cast<int64_t>(V->Ty->Size);
-    if (V->Ty->isVoid() ||
-        any_of(V->Pointer->Roots, [](const Term *R) { return R->IsLocal; })) {
+    // What a standard algorithm does is bounded by its iterators.
+    bool IsRange = T.Home && T.Home->K == Op::Aggregate;
+    const Term *First = !T.Home   ? V->Pointer
+                        : IsRange ? T.Home->Operands[0]
+                                  : T.Home;
+    Size = T.Home ? sizeAt(T.Home) : Size;
+    auto PositionOf = [&](const Term *Pointer) {
+      return B.intrinsic(Intrinsic::Position, Number, Recompute(Pointer));
+    };
+    if (!T.Offset ||
+        any_of(First->Roots, [](const Term *R) { return R->IsLocal; }) ||
+        (IsRange && !(Recompute(First) && Recompute(T.Home->Operands[1])))) {
       Fails = true;
-    } else if (const Expr *Pointer = Recompute(V->Pointer)) {
-      const Expr *At = B.intrinsic(Intrinsic::Position, Number, Pointer);
-      Add(At, B.binary(Op::Add, At, B.i64(Size)), /*IsExact=*/true);
+    } else if (Recompute(First)) {
+      Add(PositionOf(First),
+          IsRange ? PositionOf(T.Home->Operands[1])
+                  : B.binary(Op::Add, PositionOf(First), B.i64(Size)),
+          /*IsExact=*/!IsRange);
     } else {
       Symbolic At;
       InIteration.forEachCase(
-          V->Guards, [&] { At = InIteration.of(V->Pointer); },
+          V->Guards, [&] { At = InIteration.of(First); },
           [&] {
             Symbolic Begin = Sums.bound(false, At) + InIteration.Valid,
                      End = Sums.bound(true, At + Size);
@@ -62,6 +74,8 @@ ArrayRef<Forecast> Independence::forecastsOf(const Touch &T) {
 }
 
 void Independence::rely(const Touch &T) {
+  if (T.Home)
+    Recompute.addLateReads(T.Home, Repeated);
   for (const Visit *V : T.Visits) {
     Recompute.addLateReads(V->Pointer, Repeated);
     for (const Term *Guard : V->Guards)

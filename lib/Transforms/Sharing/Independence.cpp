@@ -6,12 +6,16 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static bool namesMayMeet(ArrayRef<Naming> Ours, ArrayRef<Naming> Theirs) {
-  for (const Naming &A : Ours)
-    for (const Naming &Other : Theirs)
-      if (A.Record && Other.Record ? A == Other : typesMayAlias(A.Ty, Other.Ty))
-        return true;
-  return false;
+/// Whether it is where the elements of a vector start.
+static bool isStart(const Term *Base) {
+  return Base->Owner && Base->Owner->Member == 0 && Base->Outside;
+}
+
+/// Whether it does no harm if the two meet within one iteration.
+static bool mayBeInStep(const Touch &A, const Touch &Other) {
+  return none_of(std::array{A.Does, Other.Does}, [](Touch::Role Does) {
+    return Does == Touch::Constant || Does == Touch::Copied;
+  });
 }
 
 static bool exclude(const Conditions &Ours, const Conditions &Theirs) {
@@ -61,24 +65,47 @@ bool Independence::canForecast(const Span &S) {
   return all_of(S.Touches, [&](const Touch *T) { return canForecast(*T); });
 }
 
-bool Independence::mayMeet(const Span &A, const Span &Other) const {
-  auto IsTight = [](const Span &S) {
-    return S.Bytes.isKnown() && !S.FromData && !S.first().first().To;
-  };
-  auto AccessOf = [&](const Span &S) {
-    const Expr *E = S.base()->Outside;
+/// Whether two bases may lead into one object.
+bool Independence::mayMeet(const Term *Base, const Term *Other) const {
+  auto AccessOf = [&](const Term *From) {
+    const Expr *E = From->Outside;
     const Expr *Whole = E && E->K == Op::AddressOf ? E->operand(0) : nullptr;
     // Nothing else leads to these.
     bool IsAlone = Whole ? (Whole->Var && !Addressed.contains(Whole->Var)) ||
                                (Whole->Object && Whole->Object->Constant)
                          : E && E->Var && E->Var->Restrict;
-    return Access{
-        B.Types.voidType(), {S.base()}, wholeSize(S.base()) != 0, IsAlone};
+    return Access{B.Types.voidType(), {From}, wholeSize(From) != 0, IsAlone};
   };
-  // Ranges that are cheap to compare are compared whatever their types.
-  return !exclude(A.When, Other.When) &&
-         mayAlias(AccessOf(A), AccessOf(Other), /*ByTypes=*/false) &&
-         ((IsTight(A) && IsTight(Other)) || namesMayMeet(A.Names, Other.Names));
+  return !(Base->Owner && wholeSize(Other)) &&
+         !(Other->Owner && wholeSize(Base)) &&
+         mayAlias(AccessOf(Base), AccessOf(Other), /*ByTypes=*/false);
+}
+
+/// Whether two bases that point to the elements of vectors are of different
+/// vectors. If they may be `InStep`, that need hold only between iterations.
+bool Independence::ownersDiffer(const Term *Base, const Term *Other,
+                                bool InStep) {
+  auto AreApart = [&](const Touch &Ours, const Touch &Theirs) {
+    SmallVector<Symbolic> Ways =
+        waysApart(Accesses->Numbers, Ours, Theirs, InStep);
+    return !Ways.empty() && Ways[0].Guards.empty();
+  };
+  auto Differ = [&](const Touch &Ours, const Touch &Theirs) {
+    const Term *A = Ours.Base, *Second = Theirs.Base;
+    if (A != Second && !mayMeet(A, Second))
+      return true;
+    // Two vectors have either no element in common, or all.
+    if ((A == Second && A->Outside) || (isStart(A) && isStart(Second)))
+      if (AreApart(Ours, Theirs))
+        return true;
+    return ownersDiffer(A, Second, InStep);
+  };
+  ArrayRef<Touch> Ours = Accesses->ownersOf(Base),
+                  Theirs = Accesses->ownersOf(Other);
+  return !Ours.empty() && !Theirs.empty() && all_of(Ours, [&](const Touch &A) {
+    return all_of(Theirs,
+                  [&](const Touch &Second) { return Differ(A, Second); });
+  });
 }
 
 void Independence::obstruct(const Touch &Store, const Touch &Other) {
@@ -110,13 +137,17 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
       });
   if (exclude(Store.When, Other.When) || storeAlike(Store, Other) ||
       ((AreMembers || !Store.Base->Outside) &&
-       !namesMayMeet(Store.Names, Other.Names)))
+       !Accesses->namesMayMeet(Store.Names, Other.Names)))
     return;
-  if (!Store.Base->Outside)
-    return inspect(Store, Other);
+  if (!Store.Base->Outside) {
+    if (!ownersDiffer(Store.Base, Store.Base, mayBeInStep(Store, Other)))
+      inspect(Store, Other);
+    return;
+  }
 
   Numbering &Numbers = Accesses->Numbers;
-  SmallVector<Symbolic> Ways = waysApart(Numbers, Store, Other);
+  SmallVector<Symbolic> Ways =
+      waysApart(Numbers, Store, Other, mayBeInStep(Store, Other));
   if (!Ways.empty() && Ways[0].Guards.empty())
     return;
   llvm::erase_if(
@@ -150,7 +181,11 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
 }
 
 void Independence::betweenBases(const Span &Writer, const Span &Other) {
-  if (!mayMeet(Writer, Other) ||
+  bool InStep = mayBeInStep(Writer.first(), Other.first());
+  if (exclude(Writer.When, Other.When) ||
+      !mayMeet(Writer.base(), Other.base()) ||
+      !Accesses->namesMayMeet(Writer.Names, Other.Names) ||
+      ownersDiffer(Writer.base(), Other.base(), InStep) ||
       (operatorOf(Writer) != Combiner::None &&
        operatorOf(Writer) == operatorOf(Other) && Writer.Names == Other.Names))
     return;
@@ -162,15 +197,17 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
     std::swap(P.Fixed, P.Other);
   int Fixed = Rank(*P.Fixed), Least = Rank(*P.Other);
   if (Least == 3) {
-    if (Writer.first().Does == Touch::Write &&
-        is_contained({Touch::Read, Touch::Write}, Other.first().Does))
+    if (InStep)
       P.Harmless = harmlessDistances(Accesses->Numbers, Writer, Other);
     return Compared.push_back(P);
   }
+  if (isStart(Writer.base()) && isStart(Other.base()))
+    return Distinct.push_back(P);
   if (Fixed == 0) {
     for (const Touch *Store : Writer.Touches)
       for (const Touch *T : Other.Touches)
-        if (namesMayMeet(Store->Names, T->Names) && !storeAlike(*Store, *T))
+        if (Accesses->namesMayMeet(Store->Names, T->Names) &&
+            !storeAlike(*Store, *T))
           inspect(*Store, *T);
     return;
   }
@@ -242,7 +279,8 @@ Diagnostics Independence::remarks(Location Map) const {
   Say(Diag::SizesTested,
       map_range(Measured, [&](const Sizes &Each) { return Quoted(Each.A); }));
   Say(Diag::OverlapTested,
-      map_range(concat<const Pair>(Compared, Doubted, Avoided), Both));
+      map_range(concat<const Pair>(Compared, Distinct, Doubted, Avoided),
+                Both));
   Say(Diag::Inspected, map_range(Inspected, Quoted));
   Say(Diag::Watched, map_range(Watched, Both));
   return All;
@@ -255,12 +293,13 @@ Independence::Independence(Builder &B, const Trace &Run, const Iteration &Of,
       InIteration(B, Run, &Recompute) {
   for (size_t Known = -1; Known != Repeated.size() && Obstacle.empty();) {
     Known = Repeated.size();
-    for (std::vector<Pair> *List : {&Compared, &Doubted, &Avoided, &Watched})
+    for (std::vector<Pair> *List :
+         {&Compared, &Distinct, &Doubted, &Avoided, &Watched})
       List->clear();
     Measured.clear();
     Inspected.clear();
     Forecasts.clear();
-    Accesses.emplace(B, Run, Repeated);
+    Accesses.emplace(B, Run, Of.ByTypes, Repeated);
     decide();
     for (const Touch *T : Inspected)
       rely(*T);

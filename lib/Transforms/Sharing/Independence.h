@@ -9,9 +9,10 @@
 namespace offloadcc {
 
 /// The ways in which two touches from one base can be kept apart. Each is zero,
-/// with the guards that it needs. There are none if there is no such way.
+/// with the guards that it needs. There are none if there is no such way. If
+/// they may be `InStep`, they need be apart only between iterations.
 llvm::SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
-                                      const Touch &Other);
+                                      const Touch &Other, bool InStep);
 /// Whether its guards can hold where each level has two iterations or more.
 bool isPlausible(Numbering &Numbers, const Symbolic &Way);
 /// The least and the greatest distance from the other's base to the writer's at
@@ -55,6 +56,8 @@ public:
   /// Spans whose ranges are compared. If those meet or are unknown, the runtime
   /// is asked whether the `Doubted` ones lie in two objects.
   std::vector<Pair> Compared, Doubted;
+  /// Spans in vectors, which must be two.
+  std::vector<Pair> Distinct;
   /// If that does not settle it, or the other has no fixed base: each iteration
   /// is forecast to avoid the fixed one.
   std::vector<Pair> Avoided;
@@ -69,8 +72,9 @@ public:
   llvm::SetVector<const Term *> Contested;
 
   bool needsNothing() const {
-    return Measured.empty() && Compared.empty() && Doubted.empty() &&
-           Avoided.empty() && Watched.empty() && Inspected.empty();
+    return Measured.empty() && Compared.empty() && Distinct.empty() &&
+           Doubted.empty() && Avoided.empty() && Watched.empty() &&
+           Inspected.empty();
   }
   /// What `-Rpass` says of all this.
   Diagnostics remarks(Location Map) const;
@@ -84,7 +88,8 @@ private:
   bool canForecast(const Touch &T);
   bool canForecast(const Span &S);
   void rely(const Touch &T);
-  bool mayMeet(const Span &A, const Span &Other) const;
+  bool mayMeet(const Term *Base, const Term *Other) const;
+  bool ownersDiffer(const Term *Base, const Term *Other, bool InStep);
   void obstruct(const Touch &Store, const Touch &Other);
   void inspect(const Touch &Store, const Touch &Other);
   void withinBase(const Touch &Store, const Touch &Other);

@@ -90,6 +90,7 @@ private:
   bool IsImpossible = false;
   /// The terms that the search for one stride has seen.
   unsigned Strides = 0;
+  size_t Forks = 0;
   llvm::SetVector<const Passes *> Counted;
   /// Carried values that could wrap around, with what must fit their type, and
   /// those for which it does not.

@@ -98,7 +98,7 @@ void Numbering::boundByEarlierPass(const Passes &Loop) {
 
 void Numbering::tryCase(Terms::List Guards, function_ref<void()> Prepare,
                         function_ref<void()> Done) {
-  constexpr size_t MaxChoices = 5;
+  constexpr size_t MaxChoices = 5, MaxForks = 2000;
   Sums.Facts.clear();
   Known.clear();
   Counted.clear();
@@ -115,7 +115,7 @@ void Numbering::tryCase(Terms::List Guards, function_ref<void()> Prepare,
   if (IsImpossible)
     return;
   if (const Term *Open = Fork ? Fork : InGuards;
-      Open && Chosen.size() < MaxChoices) {
+      Open && Chosen.size() < MaxChoices && ++Forks < MaxForks) {
     for (bool Holds : {true, false}) {
       Chosen.emplace_back(Open, Holds);
       tryCase(Guards, Prepare, Done);

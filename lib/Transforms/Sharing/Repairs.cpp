@@ -28,7 +28,7 @@ Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
   Run.Copied = Others;
   if (!Others.empty()) {
     Run.run();
-    Summary Accesses(B, Run, Repeated);
+    Summary Accesses(B, Run, Of.ByTypes, Repeated);
     for (const Span &S : Accesses.Spans)
       if (Others.contains(S.base()) && !whenFilledFirst(Accesses.Numbers, S))
         Run.Copied.remove(S.base());

@@ -362,7 +362,9 @@ private:
       return false;
     if (equal(Values, map_range(Result.Cells, [](Cell *C) { return C->Old; })))
       return true;
-    if (all_of(Values, [&](const Term *V) { return V->Start && V->Next && V->Loop == Values[0]->Loop; }))
+    if (all_of(Values, [&](const Term *V) {
+          return V->Start && V->Next && V->Loop == Values[0]->Loop;
+        }))
       return selectsInLoop(Values);
     std::optional<Offer> Last = Awaited ? std::nullopt : lastOffer(Values);
     if (const Term *Test = Awaited)

@@ -33,6 +33,8 @@ struct Iteration {
   bool Vouched = false;
   /// It runs on a device that has its own memory.
   bool Launches = false;
+  /// C's rules on aliasing hold.
+  bool ByTypes = true;
   /// Its tests may ask the runtime, and may be maps of their own.
   bool Asks = true, Inspects = true;
   bool Repairs = true;

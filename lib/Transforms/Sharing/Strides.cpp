@@ -110,9 +110,11 @@ SmallVector<Window, 0> windowsOf(Numbering &Numbers, const Layout &L,
     Rest = Rest - (D.Stride * Index);
     Symbolic Below = D.Period ? Rest.dividedBy(D.Period).second : Rest;
     Symbolic Further = L.Counter ? D.Stride * (T.Amount - 1) : 0;
-    All.push_back({Range(Below, Further * -1 + T.Size), magnitude(D.Stride)});
+    All.push_back(
+        {Range(Below, T.End - T.Offset - Further), magnitude(D.Stride)});
     if (D.Period)
-      All.push_back({Range(Below + (D.Stride * Index), T.Size), D.Period});
+      All.push_back(
+          {Range(Below + (D.Stride * Index), T.End - T.Offset), D.Period});
   }
   return All;
 }
@@ -136,13 +138,14 @@ bool interleave(const Symbols &Sums, const Touch &A, const Touch &Other) {
   if (Period == 0)
     return false;
   Phase = mod(Phase, Period);
-  return Phase >= Other.Size && Period - Phase >= A.Size;
+  return isAtMost(Other.End, Other.Offset + Phase) &&
+         isAtMost(A.End, A.Offset + Period - Phase);
 }
 
 } // namespace
 
 SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
-                                const Touch &Other) {
+                                const Touch &Other, bool InStep) {
   Symbols &Sums = Numbers.Sums;
   SmallVector<Symbolic> Ways;
   auto Add = [&](const Symbolic &Way) {
@@ -156,8 +159,7 @@ SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
       Add(Symbolic(0).provided(A.Offset).provided(Other.Offset)))
     return {0};
   for (const Touch *Model : {&A, &Other}) {
-    if (is_contained({A.Does, Other.Does}, Touch::Constant) ||
-        is_contained({A.Does, Other.Does}, Touch::Copied))
+    if (!InStep)
       break;
     Layout L = layoutOf(Numbers, *Model);
     SmallVector<Window, 0> Ours = windowsOf(Numbers, L, A),

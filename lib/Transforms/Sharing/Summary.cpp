@@ -1,4 +1,7 @@
 #include "Summary.h"
+#include "offloadcc/Analysis/Address.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -21,6 +24,21 @@ std::string nameOf(const Touch &T) {
   return T.first().Place ? nameOf(T.first().Place) : "...";
 }
 
+bool Summary::namesMayMeet(ArrayRef<Naming> Ours,
+                           ArrayRef<Naming> Theirs) const {
+  for (const Naming &A : Ours)
+    for (const Naming &Other : Theirs)
+      if (!ByTypes ||
+          (A.Record && Other.Record ? A == Other
+                                    : typesMayAlias(A.Ty, Other.Ty)))
+        return true;
+  return false;
+}
+
+ArrayRef<Touch> Summary::ownersOf(const Term *Base) {
+  return Owners[Base->Owner];
+}
+
 static Naming namingOf(const Visit &V) {
   const Term *Pointer = V.Pointer;
   if (Pointer->K != Op::AddressOf || Pointer->Operands.size() != 1 ||
@@ -37,53 +55,19 @@ static Naming namingOf(const Visit &V) {
   return {V.Ty, Record, V.Pointer->Member};
 }
 
-/// The outermost array of known length that an access cannot leave, as its
-/// address. A pointer to the first element of a row often runs over all rows.
-static const Term *arrayAround(const Term *Pointer) {
-  const Term *Found = nullptr;
-  for (; Pointer->K == Op::AddressOf || Pointer->K == Op::Offset;
-       Pointer = Pointer->Operands[0])
-    if (const Term *Whole = Pointer->Operands[0];
-        Whole->Ty->Element->isArray() && Whole->Ty->Element->Count > 1 &&
-        Whole->K == Op::AddressOf && Whole->Operands.size() == 1 && !Found)
-      Found = Whole;
-  return Found;
-}
-
-void Summary::add(Touch New) {
-  Symbols &Sums = Numbers.Sums;
-  for (Touch &Old : reverse(Touches)) {
-    if (Old.Base != New.Base || Old.Does != New.Does || Old.When != New.When ||
-        Old.Ticket || New.Ticket || Old.Guessed != New.Guessed)
-      continue;
-    std::optional<int64_t> Gap = (New.Offset - Old.Offset).constant();
-    if (!Gap || *Gap < 0 || *Gap > Old.Size || Old.Facts < New.Facts ||
-        New.Facts < Old.Facts)
-      continue;
-    Old.Size = std::max(Old.Size, *Gap + New.Size);
-    Old.Offset = Old.Offset.provided(New.Offset);
-    Old.Bytes.End = Sums.bound(true, Old.Offset + Old.Size);
-    if (!is_contained(Old.Visits, New.Visits[0]))
-      Old.Visits.push_back(New.Visits[0]);
-    if (!is_contained(Old.Names, New.Names[0]))
-      Old.Names.push_back(New.Names[0]);
-    return;
-  }
-  New.Bytes = {Sums.bound(false, New.Offset),
-               Sums.bound(true, New.Offset + New.Size)};
-  Touches.push_back(std::move(New));
-}
-
 /// Drops the facts that cannot bear on a value.
-static void keepRelevant(Symbols &Sums, const Symbolic &Value,
-                         const Symbolic &Amount, ArrayRef<unsigned> Axes) {
+static void keepRelevant(Symbols &Sums, const Touch &T,
+                         ArrayRef<unsigned> Axes) {
   std::vector<Symbolic> Rest = std::exchange(Sums.Facts, {});
+  llvm::erase_if(Rest,
+                 [&](const Symbolic &Fact) { return !Sums.innermost(Fact); });
   for (size_t Count = -1; Count != Sums.Facts.size();) {
     Count = Sums.Facts.size();
     llvm::erase_if(Rest, [&](const Symbolic &Fact) {
       unsigned Index = *Sums.innermost(Fact);
-      if (!Value.holds(Index) && !Amount.holds(Index) &&
-          !is_contained(Axes, Index) && !Sums.isDigit(Index) &&
+      if (!T.Offset.holds(Index) && !T.End.holds(Index) &&
+          !T.Amount.holds(Index) && !is_contained(Axes, Index) &&
+          !Sums.isDigit(Index) &&
           none_of(Sums.Facts,
                   [&](const Symbolic &Kept) { return Kept.holds(Index); }))
         return false;
@@ -93,20 +77,68 @@ static void keepRelevant(Symbols &Sums, const Symbolic &Value,
   }
 }
 
+void Summary::add(Touch New) {
+  Symbols &Sums = Numbers.Sums;
+  SaveAndRestore All(Sums.Facts);
+  keepRelevant(Sums, New, Numbers.Axes);
+  New.Facts = Sums.Facts;
+  for (Touch &Old : reverse(Touches)) {
+    if (Old.Base != New.Base || Old.Does != New.Does || Old.When != New.When ||
+        Old.Ticket || New.Ticket || Old.Guessed != New.Guessed ||
+        Old.Home != New.Home)
+      continue;
+    // All is the same to an access that may be anywhere.
+    bool Joins =
+        isAtMost(Old.Offset, New.Offset) && isAtMost(New.Offset, Old.End);
+    if ((Old.Offset || New.Offset) &&
+        (!(Joins || (Old.Home && Old.Offset.Terms == New.Offset.Terms)) ||
+         Old.Facts < New.Facts || New.Facts < Old.Facts))
+      continue;
+    Old.Offset = Old.Offset.provided(New.Offset);
+    if (!isAtMost(New.End, Old.End))
+      Old.End = New.End;
+    Old.Bytes.End = Sums.bound(true, Old.End.provided(Old.Offset));
+    if (Old.Visits.back() != New.Visits[0])
+      Old.Visits.push_back(New.Visits[0]);
+    if (!is_contained(Old.Names, New.Names[0]))
+      Old.Names.push_back(New.Names[0]);
+    return;
+  }
+  New.Bytes = {Sums.bound(false, New.Offset), Sums.bound(true, New.End)};
+  Touches.push_back(std::move(New));
+}
+
+/// Takes a touch to be anywhere in an array or a range, or behind a root.
+void Summary::addHome(Touch New, const Term *Home) {
+  bool IsRange = Home->K == Op::Aggregate && Home->Ty->isPointer();
+  const Term *First = IsRange ? Home->Operands[0] : Home;
+  New.Base = Numbers.baseOf(First);
+  New.Offset = New.End = {};
+  New.Ticket.reset();
+  New.Guessed = true;
+  if (!is_contained(New.Base->Roots, New.Base) && !New.Base->Outside) {
+    for (const Term *Root : Home->Roots)
+      addHome(New, Root);
+    return;
+  }
+  if (!is_contained(Home->Roots, Home)) {
+    New.Offset = Numbers.of(First) - Numbers.of(New.Base);
+    New.End = IsRange ? Numbers.of(Home->Operands[1]) - Numbers.of(New.Base)
+                      : New.Offset + sizeAt(Home);
+  }
+  New.Home = Home;
+  New.FromData = Numbers.isFromData(New.Offset) || !New.Base->Outside;
+  if (mayBeOuter(New.Base))
+    add(std::move(New));
+}
+
 void Summary::add(const Visit &V, Touch::Role Does) {
   Symbols &Sums = Numbers.Sums;
-  Touch New{.Does = Does,
-            .Size = static_cast<int64_t>(V.Ty->Size),
-            .Visits = {&V},
-            .Names = {namingOf(V)}};
+  Touch New{.Does = Does, .Visits = {&V}, .Names = {namingOf(V)}};
   auto Prepare = [&] {
     New.Base = Numbers.baseOf(V.Pointer);
-    Symbolic At = Numbers.of(V.Pointer);
-    New.Offset = V.Ty->isVoid() ? Symbolic() : At - Numbers.of(New.Base);
-    if (const Term *Array = arrayAround(V.Pointer);
-        Array && Numbers.isFromData(At - Numbers.of(Array)))
-      append_values(Sums.Facts, At - Numbers.of(Array),
-                    Numbers.of(Array) + sizeAt(Array) - New.Size - At);
+    New.Offset = V.Ty->isVoid() ? Symbolic()
+                                : Numbers.of(V.Pointer) - Numbers.of(New.Base);
     New.Ticket.reset();
     for (const auto &[Symbol, Ticket] : Numbers.Tickets)
       if (New.Offset.holds(Symbol)) {
@@ -115,31 +147,34 @@ void Summary::add(const Visit &V, Touch::Role Does) {
                      (Ticket.IsNext ? Symbolic::symbol(Symbol) : 0);
       }
   };
-  Numbers.forEachCase(V.Guards, Prepare, [&] {
+  // No condition on the indices says anything about a cell.
+  bool IsCell = V.To && !V.To->Loose;
+  auto Guards = filter_to_vector(
+      V.Guards, [&](const Term *Guard) { return !IsCell || Guard->Outside; });
+  Numbers.forEachCase(Guards, Prepare, [&] {
     New.Offset = New.Offset + Numbers.Valid;
+    New.End = New.Offset + static_cast<int64_t>(V.Ty->Size);
     // It takes no more than there is.
     if (New.Ticket && Numbers.Tickets.at(*New.Ticket).IsNext)
       Sums.Facts.push_back(Sums.bound(true, Symbolic::symbol(*New.Ticket)) -
                            Symbolic::symbol(*New.Ticket) - New.Amount);
-    keepRelevant(Sums, New.Offset, New.Amount, Numbers.Axes);
-    New.Facts = Sums.Facts;
-    New.Guessed = Numbers.Guesses;
+    New.Guessed = Numbers.Guesses || Guards.size() != V.Guards.size();
     New.When.clear();
     for (auto [Test, Holds] : Numbers.Decided)
       if (Test->Outside)
         New.When.emplace_back(Test, Holds);
     New.FromData = Numbers.isFromData(New.Offset) || !New.Base->Outside;
-    const Term *Base = New.Base;
-    if (Base->Outside || is_contained(Base->Roots, Base)) {
-      if (mayBeOuter(Base))
-        add(New);
-      return;
-    }
-    // The trace has lost the way, but knows where it has started.
-    New.Offset = {};
-    for (const Term *Root : Base->Roots)
-      if (!(New.Base = Root)->IsLocal)
-        add(New);
+    Terms::List Homes = Numbers.settled(V.Pointer)->Homes;
+    bool IsLost =
+        !New.Base->Outside && !is_contained(New.Base->Roots, New.Base);
+    bool IsConfined =
+        !New.Ticket && Homes != Terms::List(V.Pointer->Roots) &&
+        !(Sums.bound(false, New.Offset) && Sums.bound(true, New.End));
+    if (IsLost || IsConfined)
+      for (const Term *Home : Homes)
+        addHome(New, Home);
+    else if (mayBeOuter(New.Base))
+      add(New);
   });
 }
 
@@ -158,11 +193,53 @@ static Touch::Role roleOf(const Visit &V, const Trace &Run,
              : Touch::Read;
 }
 
-Summary::Summary(Builder &B, const Trace &Run,
+Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
                  const DenseSet<const Term *> &Repeated)
-    : Numbers(B, Run) {
+    : Numbers(B, Run), ByTypes(ByTypes) {
+  SmallVector<Naming> Stored;
+  DenseSet<const Term *> StoredRoots;
   for (const Visit &V : Run.Visits)
-    add(V, roleOf(V, Run, Repeated));
+    if (V.Does != Visit::Read) {
+      StoredRoots.insert_range(V.Pointer->Roots);
+      if (!is_contained(Stored, namingOf(V)))
+        Stored.push_back(namingOf(V));
+    }
+  // The touches of a visit stand for later ones under more conditions.
+  std::map<std::pair<const Term *, Touch::Role>, const Visit *> Earlier;
+  DenseMap<const Term *, const Visit *> Asked;
+  DenseMap<const Visit *, SmallVector<const Visit *>> Followers;
+  for (const Visit &V : Run.Visits) {
+    if (V.Does == Visit::Read && V.Value->Owner == V.Pointer) {
+      // The read of the vector as a whole.
+      Visit Whole = V;
+      Whole.Pointer = V.Pointer->Operands[0];
+      Whole.Ty = Whole.Pointer->Ty->Element;
+      std::deque<Touch> Others = std::exchange(Touches, {});
+      if (const Visit *&Same = Asked[V.Pointer];
+          !Same || !startsWith(V.Guards, Same->Guards)) {
+        Same = &V;
+        add(Whole, Touch::Read);
+      }
+      for (Touch &T : Touches) {
+        T.Visits = {&V};
+        Owners[V.Pointer].push_back(std::move(T));
+      }
+      Touches = std::move(Others);
+    }
+    if (V.Does == Visit::Read && !namesMayMeet(Stored, namingOf(V)) &&
+        none_of(V.Pointer->Roots,
+                [&](const Term *Root) { return StoredRoots.contains(Root); }))
+      continue;
+    Touch::Role Does = roleOf(V, Run, Repeated);
+    const Visit *&Same = Earlier[{V.Pointer, Does}];
+    if (Same && Same->Ty == V.Ty && startsWith(V.Guards, Same->Guards))
+      Followers[Same].push_back(&V);
+    else
+      add(*(Same = &V), Does);
+  }
+  for (Touch &T : Touches)
+    for (const Visit *V : to_vector(T.Visits))
+      append_range(T.Visits, Followers.lookup(V));
 
   Symbols &Sums = Numbers.Sums;
   std::map<std::tuple<const Term *, Touch::Role, bool>, Span *> Known;

@@ -38,8 +38,9 @@ struct Touch {
   /// Code outside the map can compute it if it has an `Outside`.
   const Term *Base;
   /// In bytes from the base.
-  Symbolic Offset;
-  int64_t Size;
+  Symbolic Offset, End;
+  /// If not null, nothing more is known than that it stays there.
+  const Term *Home = nullptr;
   std::vector<Symbolic> Facts;
   Conditions When;
   llvm::SmallVector<const Visit *, 1> Visits;
@@ -72,16 +73,28 @@ struct Span {
 
 struct Summary {
   /// `Repeated` has the addresses of reads that are also made before the map.
-  Summary(Builder &B, const Trace &Run,
+  Summary(Builder &B, const Trace &Run, bool ByTypes,
           const llvm::DenseSet<const Term *> &Repeated);
 
   Numbering Numbers;
   std::deque<Touch> Touches;
   std::deque<Span> Spans;
 
+  /// Where the vector may lie whose elements a base points to. Empty if it is
+  /// not known to be a vector's.
+  llvm::ArrayRef<Touch> ownersOf(const Term *Base);
+  bool namesMayMeet(llvm::ArrayRef<Naming> Ours,
+                    llvm::ArrayRef<Naming> Theirs) const;
+
 private:
+  void addHome(Touch New, const Term *Home);
   void add(const Visit &V, Touch::Role Does);
   void add(Touch New);
+
+  /// C's rules on aliasing hold.
+  bool ByTypes;
+  /// By the address of the field that points to the elements.
+  std::map<const Term *, std::vector<Touch>> Owners;
 };
 
 /// The size of the variable that a base is the address of, or zero.

@@ -1,5 +1,6 @@
 #include "Terms.h"
 #include "offloadcc/IR/Constants.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -46,6 +47,12 @@ void forEachConjunct(const Term *Condition, bool Holds,
     }
 }
 
+static void include(SmallVectorImpl<const Term *> &Set, Terms::List More) {
+  for (const Term *Each : More)
+    if (!is_contained(Set, Each))
+      Set.push_back(Each);
+}
+
 static void inherit(Term &T, Terms::List Inputs) {
   for (const Term *Input : Inputs) {
     T.Varies |= Input->Varies;
@@ -54,10 +61,10 @@ static void inherit(Term &T, Terms::List Inputs) {
     for (Cell *Other : {Input->Is.Of, Input->Also})
       if (Other && Other != T.Is.Of)
         T.Also = Other;
-    if (!T.Ty->isBool() && !T.Ty->isFloat())
-      for (const Term *Root : Input->Roots)
-        if (!is_contained(T.Roots, Root))
-          T.Roots.push_back(Root);
+    if (!T.Ty->isBool() && !T.Ty->isFloat()) {
+      include(T.Roots, Input->Roots);
+      include(T.Homes, Input->Homes);
+    }
   }
 }
 
@@ -66,7 +73,10 @@ const Term *Terms::add(Term New) {
   T.Id = Storage.size();
   if ((T.Ty->isPointer() || (T.Ty->HasPointers && T.K == Op::Deref)) &&
       T.Roots.empty() && !T.IsZero)
-    T.Roots = {&T};
+    T.Homes = T.Roots = {&T};
+  T.Steady = T.Outside || T.IsIndex ||
+             (T.K != Op::Variable && T.K != Op::Deref &&
+              all_of(T.Operands, [](const Term *X) { return X->Steady; }));
   if (T.Ty->isPointer() && (T.IsLocal || T.Outside) && !T.At.Offset)
     T.At = {{&T, 0}};
   return &T;
@@ -87,28 +97,66 @@ static Pointee eitherAddress(Pointee A, Pointee Other) {
           Same ? A.End : 0};
 }
 
-const Term *Terms::either(const Term *A, const Term *Other) {
+const Term *Terms::range(const Term *First, const Term *Last) {
+  return add({.K = Op::Aggregate,
+              .Ty = First->Ty,
+              .Operands = {First, Last},
+              .Roots = First->Roots});
+}
+
+const Term *Terms::rehoused(const Term *Value, const Term *From, List To) {
+  if (Value->K == Op::Aggregate && Value->Ty->HasPointers)
+    return aggregate(Value->Ty,
+                     map_to_vector(Value->Operands, [&](auto *Member) {
+                       return rehoused(Member, From, To);
+                     }));
+  if (!Value->Ty->isPointer() || (From && !is_contained(Value->Homes, From)))
+    return Value;
+  Term Same{.K = Op::Cast,
+            .Ty = Value->Ty,
+            .Operands = {Value},
+            .Node = B.make(Op::Cast, Value->Ty),
+            .Outside = Value->Outside};
+  inherit(Same, Value);
+  Same.At = Value->At;
+  llvm::erase_if(Same.Homes,
+                 [&](const Term *Home) { return !From || Home == From; });
+  include(Same.Homes, To);
+  return add(std::move(Same));
+}
+
+const Term *Terms::either(const Term *A, const Term *Other, size_t Since) {
   if (A->Ty != Other->Ty)
     return unknown(A->Ty, {A, Other});
   Term T{.Ty = A->Ty};
   inherit(T, {A, Other});
   T.Is = eitherForm(A->Is, Other->Is);
   T.At = eitherAddress(A->At, Other->At);
+  // One pass cannot tell which array another has taken.
+  for (const Term *Home : std::exchange(T.Homes, {}))
+    include(T.Homes,
+            Home->Steady || Home->Id <= Since ? List(Home) : Home->Roots);
   return add(std::move(T));
 }
 
 bool Terms::covers(const Term *General, const Term *Value) {
-  // A loop finds new pointers in memory on every pass. One stands for all.
-  auto IsFound = [](const Term *Root) {
-    return !Root->IsLocal && !Root->Outside;
+  // A loop finds new pointers in memory on every pass. One stands for all, or
+  // for all from one vector.
+  auto IsCovered = [&](const Term *Root) {
+    return any_of(General->Homes, [&](const Term *Known) {
+      return Known == Root ||
+             (!Root->IsLocal && !Root->Outside && !Known->IsLocal &&
+              !Known->Outside && is_contained(Known->Roots, Known) &&
+              (!Known->Owner || Known->Owner == Root->Owner));
+    });
   };
   return (General->Varies || !Value->Varies) &&
          General->Is == eitherForm(General->Is, Value->Is) &&
          General->At == eitherAddress(General->At, Value->At) &&
-         all_of(Value->Roots, [&](const Term *Root) {
-           return is_contained(General->Roots, Root) ||
-                  (IsFound(Root) && any_of(General->Roots, IsFound)) ||
-                  General->Ty->isBool() || General->Ty->isFloat();
+         all_of(Value->Homes, [&](const Term *Home) {
+           return is_contained(General->Homes, Home) ||
+                  all_of(Home->Roots, IsCovered) || General->Ty->isBool() ||
+                  General->Ty->isFloat();
          });
 }
 
@@ -366,6 +414,7 @@ const Term *Terms::offset(const Expr *E, const Term *Pointer,
     return Each;
   return intern(*E, {Pointer, Count}, [&](Term &T) {
     T.Roots = Pointer->Roots;
+    T.Homes = Pointer->Homes;
     T.At = Pointer->At.advanced(Count->Number, E->Ty->Element->Size);
     if (Pointer->Outside && Count->Outside)
       T.Outside = B.offset(Pointer->Outside, Count->Outside);
@@ -395,6 +444,13 @@ const Term *Terms::addressOfElement(const Term *Pointer, const Term *I) {
   return intern(node(Op::AddressOf, B.Types.pointer(Array->Element)),
                 {Pointer, I}, [&](Term &T) {
                   T.Roots = Pointer->Roots;
+                  T.Homes = Pointer->Homes;
+                  // A pointer to the first of all rows often runs over them.
+                  if (Array->Count > 1 && T.Homes == T.Roots &&
+                      none_of(T.Roots, [](auto *R) { return R->IsLocal; }) &&
+                      (!Pointer->Outside || (Pointer->K == Op::AddressOf &&
+                                             Pointer->Operands.size() == 1)))
+                    T.Homes = {Pointer};
                   T.At = Pointer->At;
                   // A pointer to the first element of a row often runs over all
                   // rows.

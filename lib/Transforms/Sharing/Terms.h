@@ -62,6 +62,14 @@ struct Term {
   Pointee At;
   /// The pointers that it may be derived from.
   llvm::SmallVector<const Term *, 1> Roots;
+  /// The same, but with the address of an array or a range in place of a root,
+  /// if it cannot leave that.
+  llvm::SmallVector<const Term *, 1> Homes;
+  /// Of a pointer that was read from a field that owns its target: the address
+  /// of that field.
+  mutable const Term *Owner = nullptr;
+  /// It is the same throughout an iteration.
+  bool Steady = false;
   /// Of a value that a loop carries: what it is before the loop, and after one
   /// more pass. Either may be null.
   mutable const Term *Start = nullptr, *Next = nullptr;
@@ -107,8 +115,15 @@ public:
   const Term *add(Term T);
   /// A new value that depends on `Inputs` in an unknown way.
   const Term *unknown(const Type *Ty, List Inputs = {}, bool Varies = false);
-  /// A new value that may be either of two.
-  const Term *either(const Term *A, const Term *Other);
+  /// A new value that may be either of two, from different passes of a loop
+  /// that started when there were `Since` terms.
+  const Term *either(const Term *A, const Term *Other, size_t Since);
+  size_t size() const { return Storage.size(); }
+  /// A home of the elements from one pointer up to another.
+  const Term *range(const Term *First, const Term *Last);
+  /// The same value, whose pointers have other homes in place of one, or of all
+  /// if that is null.
+  const Term *rehoused(const Term *Value, const Term *From, List To);
   /// Whether a result of `either` already allows for that value.
   static bool covers(const Term *General, const Term *Value);
   const Term *number(const Type *Ty, int64_t Value);
@@ -150,6 +165,10 @@ private:
   std::map<Key, const Term *> Interned;
   std::map<std::tuple<unsigned, unsigned, bool>, const Term *> Assumed;
 };
+
+inline bool startsWith(Terms::List Guards, Terms::List Prefix) {
+  return Guards.take_front(Prefix.size()) == Prefix;
+}
 
 /// The number of scalars in T, or more than any limit if it holds a union.
 uint64_t scalarsIn(const Type *T);

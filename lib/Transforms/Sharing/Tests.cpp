@@ -151,6 +151,16 @@ private:
     for (const Independence::Pair &P : Plan.Compared)
       require(
           either(areApart(P), P.Harmless.isKnown() ? areInStep(P) : nullptr));
+    for (const Independence::Pair &P : Plan.Distinct) {
+      const Expr *Both =
+          both(B, mayTakePlace(P.Fixed->When), mayTakePlace(P.Other->When));
+      const Expr *At = safely(positionOf(*P.Fixed)),
+                 *Other = safely(positionOf(*P.Other));
+      // An empty vector has no elements to share.
+      require(either(either(Both ? B.negation(Both) : nullptr,
+                            B.binary(Op::Ne, At, Other)),
+                     B.binary(Op::Eq, At, B.i64(0))));
+    }
     // A pointer that starts in the other's range is sure to be caught.
     for (const Independence::Pair &P : Plan.Watched)
       if (P.Other->base()->Outside) {

@@ -57,6 +57,8 @@ struct Activation {
   /// its arguments, which allow for theirs.
   llvm::SmallVector<const Term *, 0> General;
   llvm::DenseSet<const Term *> Widened;
+  /// The number of terms as it started.
+  size_t Since = 0;
   /// The calls that lead back to such an activation.
   llvm::DenseMap<const Expr *, Activation *> Reenters;
   /// The recursion changes variables of its callers. It must be run again.
@@ -202,13 +204,15 @@ private:
   // TraceLoops.cpp
   bool iteration(const Stmt &S);
   bool generalise(State &Head, const State &Back,
-                  llvm::DenseSet<const Term *> &General, bool First);
+                  llvm::DenseSet<const Term *> &General, bool First,
+                  size_t Since);
   void loop(const Stmt &S);
   void jumpBack(Statements Body, Terms::List Guards);
 
   // TraceCalls.cpp
   const Term *complexProduct(const Expr *E, Terms::List Arguments);
   const Term *reenter(const Expr *E, Activation &A, Terms::List Arguments);
+  const Term *rangeOf(const Function &Callee, Terms::List Arguments);
   void recurse(Activation &A, Terms::List Arguments);
   const Term *call(const Expr *E, Terms::List Arguments);
 
@@ -252,7 +256,8 @@ private:
   const Iteration &Of;
   bool Unroll;
   FunctionSet Recursive;
-  llvm::DenseMap<const Function *, bool> SelfContained;
+  /// Whether each is self-contained, and whether it is a short formula.
+  llvm::DenseMap<const Function *, std::pair<bool, bool>> Kinds;
 
   Path Now;
   Activation *Current = nullptr;

@@ -47,6 +47,37 @@ static bool isSelfContained(Function *F) {
          });
 }
 
+/// A small function of integers is most likely part of an address.
+static bool isFormula(Function *F) {
+  constexpr size_t Largest = 100;
+  return !F->Result->isFloat() && none_of(F->Parameters, [](const Variable *P) {
+    return P->Ty->isFloat();
+  }) && sizeWithCallees(F, Largest, [](const Stmt &S) {
+          return S.K == Stmt::Loop;
+        }) < Largest;
+}
+
+/// A standard algorithm keeps to its range, however it gets about in it.
+const Term *Trace::rangeOf(const Function &Callee, Terms::List Arguments) {
+  // An iterator is a pointer, or holds nothing but one.
+  auto PointerIn = [&](const Term *Value) {
+    if (Value->Ty->isRecord() && Value->Ty->Fields.size() == 1)
+      Value = T.member(Value, 0);
+    return Value->Ty->isPointer() && !Value->Roots.empty() &&
+                   none_of(Value->Roots, [](auto *R) { return R->IsLocal; })
+               ? Value
+               : nullptr;
+  };
+  SmallVector<const Term *> Pointers;
+  for (auto [P, Argument] : zip(Callee.Parameters, Arguments))
+    if (P->InRange)
+      Pointers.push_back(PointerIn(Argument));
+  if (Pointers.size() < 2 || is_contained(Pointers, nullptr) ||
+      (Current->Source && Current->Source->InLibrary))
+    return nullptr;
+  return T.range(Pointers.front(), Pointers.back());
+}
+
 /// A call that leads back to the activation that stands for it.
 const Term *Trace::reenter(const Expr *E, Activation &A,
                            Terms::List Arguments) {
@@ -59,7 +90,7 @@ const Term *Trace::reenter(const Expr *E, Activation &A,
     A.Blurs |= any_of(Given->Roots, [&](const Term *Root) {
       return Root->IsLocal && !is_contained(Known->Roots, Root);
     });
-    Known = T.either(Known, Given);
+    Known = T.either(Known, Given, A.Since);
     A.Widened.insert(Known);
     A.Again = true;
   }
@@ -76,6 +107,7 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
   observe(Arguments);
   State Entry = *Now;
   size_t Visited = Visits.size();
+  A.Since = T.size();
   A.General.assign(Arguments.begin(), Arguments.end());
   do {
     A.Again = false;
@@ -96,18 +128,10 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
 const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   if (const Term *Product = complexProduct(E, Arguments))
     return Product;
-  auto [Alone, IsNew] = SelfContained.try_emplace(E->Callee);
+  auto [Kind, IsNew] = Kinds.try_emplace(E->Callee);
   if (IsNew)
-    Alone->second = isSelfContained(E->Callee);
-  // A small function of integers is most likely part of an address.
-  constexpr size_t LargestFormula = 100;
-  bool IsFormula =
-      !E->Ty->isFloat() && !E->Ty->isVoid() && !Recursive.contains(E->Callee) &&
-      none_of(Arguments, [](const Term *A) { return A->Ty->isFloat(); }) &&
-      sizeWithCallees(E->Callee, LargestFormula, [](const Stmt &S) {
-        return S.K == Stmt::Loop;
-      }) < LargestFormula;
-  if (Alone->second && !IsFormula &&
+    Kind->second = {isSelfContained(E->Callee), isFormula(E->Callee)};
+  if (Kind->second == std::pair(true, false) &&
       all_of(Arguments, [](const Term *A) { return A->Is.isFree(); }) &&
       !(Unroll && E->Ty->isInt() &&
         all_of(Arguments, [](const Term *A) { return A->Number; })))
@@ -126,15 +150,21 @@ const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   Activation &Own = *Known;
   const Term *Slot = T.add({.Ty = B.Types.pointer(E->Ty), .IsLocal = true});
   SaveAndRestore Into(Result, Slot);
+  SmallVector<const Term *> Given(Arguments);
+  const Term *Range = rangeOf(*E->Callee, Arguments);
+  for (auto [P, Argument] : zip(E->Callee->Parameters, Given))
+    if (Range && P->InRange)
+      Argument = T.rehoused(Argument, nullptr, Range);
   if (Recursive.contains(E->Callee))
-    recurse(Own, Arguments);
+    recurse(Own, Given);
   else
-    enter(Own, Arguments);
+    enter(Own, Given);
   if (!Now || E->Ty->isVoid())
     return T.unknown(E->Ty);
   const Term *Value = load(Slot, nullptr);
   forget(*Now, Slot);
-  return Value;
+  // The caller may step out of the range.
+  return Range ? T.rehoused(Value, Range, Range->Operands[0]->Homes) : Value;
 }
 
 } // namespace offloadcc

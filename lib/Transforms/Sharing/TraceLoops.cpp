@@ -37,7 +37,8 @@ bool Trace::iteration(const Stmt &S) {
 
 /// Makes `Head` allow for what a pass has left. Returns whether it had to.
 bool Trace::generalise(State &Head, const State &Back,
-                       DenseSet<const Term *> &General, bool First) {
+                       DenseSet<const Term *> &General, bool First,
+                       size_t Since) {
   bool Changed = std::erase_if(Head.Memory, [&](const auto &Each) {
     return !Back.Memory.contains(Each.first);
   });
@@ -48,7 +49,7 @@ bool Trace::generalise(State &Head, const State &Back,
       continue;
     // Only addresses must allow for the first pass too.
     bool Keeps = Before && (!First || !Before->Roots.empty());
-    Head.Memory[Key] = T.either(Keeps ? Before : Value, Value);
+    Head.Memory[Key] = T.either(Keeps ? Before : Value, Value, Since);
     General.insert(Head.Memory[Key]);
     Changed = true;
   }
@@ -59,7 +60,7 @@ void Trace::loop(const Stmt &S) {
   Exits Left;
   SaveAndRestore To(Breaks, &Left);
   State Head;
-  size_t Visited = 0, Peeled = 0;
+  size_t Visited = 0, Peeled = 0, Since = T.size();
   for (unsigned Unrolled = 1;; ++Unrolled) {
     Head = *Now;
     Visited = Visits.size();
@@ -85,7 +86,7 @@ void Trace::loop(const Stmt &S) {
   Head.Guards.push_back(Goes);
   DenseSet<const Term *> General;
   size_t Earlier = Left.size(), Returned = Returns->size();
-  for (bool First = true; Now && generalise(Head, *Now, General, First);
+  for (bool First = true; Now && generalise(Head, *Now, General, First, Since);
        First = false) {
     Left.resize(Earlier);
     Returns->resize(Returned);
@@ -131,7 +132,8 @@ void Trace::jumpBack(Statements Body, Terms::List Guards) {
       for (const State &Back : std::exchange((*Gotos)[S.Text], {})) {
         observe(Back.Guards);
         auto [Head, IsNew] = Heads.try_emplace(S.Text, Back);
-        if (!IsNew && !generalise(Head->second, Back, General, false))
+        if (!IsNew && !generalise(Head->second, Back, General, /*First=*/false,
+                                  /*Since=*/0))
           continue;
         Head->second.Guards.assign(Guards.begin(), Guards.end());
         Head->second.Guards.push_back(

@@ -261,6 +261,13 @@ SmallVector<Cell *> Trace::privateArray(const Term *Pointer) {
   return Next == At.End ? Found : SmallVector<Cell *>();
 }
 
+static const Term *ownerAt(const Term *Pointer) {
+  return Pointer->K == Op::AddressOf && Pointer->Operands.size() == 1 &&
+                 Pointer->Operands[0]->Ty->Element->Fields[Pointer->Member].Owns
+             ? Pointer
+             : nullptr;
+}
+
 const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   const Type *Ty = Pointer->Ty->Element;
   if (isOpenChoice(Pointer)) {
@@ -282,6 +289,7 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   Cell *C = cellAt(Pointer);
   if (C && !C->Loose) {
     C->Read = true;
+    C->Constant->Owner = ownerAt(Pointer);
     if (C->Writer)
       Current->Touching.insert(Place);
     const Term *Value = held(*Now, {C->Base->Id, C->Offset}, Ty);
@@ -303,6 +311,8 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   if (IsOuter && Inputs.size() > 1 && Ty->HasPointers)
     Inputs.push_back(T.unknown(B.Types.pointer(Ty)));
   const Term *Value = T.apply(Op::Deref, Ty, Inputs);
+  if (Inputs.size() == 1 && IsOuter)
+    Value->Owner = ownerAt(Pointer);
   if (!Private.empty())
     Current->Touching.insert(Place);
   else if (IsOuter)
