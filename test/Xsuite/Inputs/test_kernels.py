@@ -57,6 +57,17 @@ def test_a_null_pointer_and_an_xobject_array(kind):
     assert list(x.to_nparray()) == [6, 7]
 
 
+@on("default", "threads", "opencl")
+def test_arguments_that_overlap(kind):
+    context, n = make(kind), 40003
+    source = mapping("x[i + by] = y[i] + 1;").replace("*x", "*x, GPUGLMEM double *y, int by")
+    kernel = build(context, source, COUNT, doubles("x"), doubles("y"), xo.Arg(xo.Int32, name="by"))
+    for by, expected in [(0, np.ones(n)), (n, np.ones(n)), (1, np.arange(1, n + 1))]:
+        x = context.nparray_to_context_array(np.zeros(2 * n))
+        kernel(n=n, x=x, y=x, by=by)
+        assert np.array_equal(fetch(context, x)[by : by + n], expected)
+
+
 SUM_THEN_SCALE = """
 GPUKERN void k(int n, GPUGLMEM double *x) {
   double sum = 0;

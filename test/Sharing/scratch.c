@@ -1,0 +1,99 @@
+// Arrays from outside the map that each iteration fills before it reads them. What the last
+// iteration to store an element left there is part of the result.
+// RUN: %check-targets %s --large
+// RUN: %check-targets %s --targets opencl -- -DN=43
+#include "Inputs/digest.h"
+#include <string.h>
+
+enum { Width = 7 };
+static int x[N + Width], y[N], work[Width + 2];
+static char word[8] = "none";
+
+GPUKERN void dense(int n, int width, int *scratch) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < width; k++)
+      scratch[k] = x[i + k] - k;
+    int sum = 0;
+    for (int k = 0; k < width; k++)
+      sum += scratch[k] * scratch[width - 1 - k];
+    y[i] = sum;
+  END_VECTORIZE;
+}
+
+GPUKERN void appended(int n, int width, int *scratch) {
+  VECTORIZE_OVER(i, n);
+    int length = 0;
+    for (int k = 0; k < width; k++)
+      if (x[i + k] % 3 == 0)
+        scratch[length++] = x[i + k] + i;
+    y[i] = 0;
+    for (int k = 0; k < length; k++)
+      y[i] += scratch[k] * (length - k);
+  END_VECTORIZE;
+}
+
+// Only some of the early iterations store at all.
+GPUKERN void sometimes(int n, int width, int *scratch) {
+  VECTORIZE_OVER(i, n);
+    if (i < n / 2 && x[i] % 5 == 0) {
+      for (int k = 0; k < width; k++)
+        scratch[k] = i + k;
+      for (int k = 0; k < width; k++)
+        y[i] ^= scratch[k] << k;
+    }
+  END_VECTORIZE;
+}
+
+GPUKERN void beside_a_sum(int n, int width, int *scratch, long *total) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < width; k++)
+      scratch[k] = x[i + k];
+    for (int k = 1; k < width; k++)
+      scratch[k] += scratch[k - 1];
+    for (int k = 0; k < width; k++)
+      *total += scratch[k];
+  END_VECTORIZE;
+}
+
+// Each iteration decides where to stop, and nothing is read.
+GPUKERN void overwritten(int n, int *filled) {
+  VECTORIZE_OVER(i, n);
+    strcpy(word, i < n - 1 ? "earlier" : "last");
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < x[i] % 5; k++)
+      filled[k] = i;
+  END_VECTORIZE;
+}
+
+// The Thomas algorithm. Every pivot is two, so nothing is rounded.
+GPUKERN void tridiagonal(int n, int m, double (*rhs)[Width], double *upper, double *forward) {
+  VECTORIZE_OVER(i, n);
+    upper[0] = -0.5;
+    forward[0] = rhs[i][0] / 2;
+    for (int k = 1; k < m; k++) {
+      const double pivot = 2.5 + upper[k - 1];
+      upper[k] = -1 / pivot;
+      forward[k] = (rhs[i][k] + forward[k - 1]) / pivot;
+    }
+    rhs[i][m - 1] = forward[m - 1];
+    for (int k = m - 2; k >= 0; k--)
+      rhs[i][k] = forward[k] - upper[k] * rhs[i][k + 1];
+  END_VECTORIZE;
+}
+
+int main(void) {
+  FILL(x, mixed(i) % 1000);
+  FILL(work, -1);
+  AFTER(dense(N, Width, work + 1), y), SHOW(work);
+  AFTER(appended(N, Width, work + 1), y), SHOW(work);
+  AFTER(sometimes(N, Width, work + 1), y), SHOW(work);
+  long total = 5;
+  AFTER(beside_a_sum(N, Width, work + 1, &total), total), SHOW(work);
+  AFTER(overwritten(N, work), word), SHOW(work);
+
+  static double rhs[N][Width], upper[Width], forward[Width];
+  for (int row = 0; row < N; row++)
+    FILL(rhs[row], x[row + i]);
+  AFTER(tridiagonal(N, Width, rhs, upper, forward), rhs), SHOW(upper), SHOW(forward);
+}
