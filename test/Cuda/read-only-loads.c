@@ -27,10 +27,11 @@ GPUKERN void aliased(int n, const double *from, double *to) {
 }
 
 // Here a copy of the pointer writes, after a trip through memory.
-// CHECK-LABEL: .entry copied_launch3(
+// CHECK-LABEL: .entry copied_launch{{[0-9]+}}(
 // CHECK-NOT:   .nc
 GPUKERN void copied(int n, double *RESTRICT x, double **RESTRICT slots, double *RESTRICT out) {
   VECTORIZE_OVER(i, n);
+  OFFLOADCC_INDEPENDENT;
   slots[i] = x + i;
   const double before = x[i];
   *slots[i] = before + 1;
@@ -39,7 +40,7 @@ GPUKERN void copied(int n, double *RESTRICT x, double **RESTRICT slots, double *
 }
 
 // And here after it was one of two spaces.
-// CHECK-LABEL: .entry tagged_launch4(
+// CHECK-LABEL: .entry tagged_launch{{[0-9]+}}(
 // CHECK-NOT:   .nc
 GPUKERN void tagged(int n, double *RESTRICT x, double *RESTRICT out) {
   VECTORIZE_OVER(i, n);

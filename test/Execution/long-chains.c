@@ -15,6 +15,7 @@ static int nothing(void) {}
 
 GPUKERN void shift(int n, int *x) {
   VECTORIZE_OVER(i, n);
+    OFFLOADCC_INDEPENDENT;
     EACH(DECLARE) DECLARE(12, 13)
     int own = 2 * i;
     for (int k = 0; k < 13 + i % 3; ++k) {

@@ -11,7 +11,7 @@
 // CHECK-DAG: 'odd' is a reduction
 // CHECK-DAG: 'count[0]' is a reduction
 // CHECK-DAG: 'count[1]' is a reduction
-// CHECK-DAG: in order{{.*}}a recursive function writes a shared object
+// CHECK-DAG: in order{{.*}}a recursive function uses a shared object
 
 // RUN: offloadcc++ --emit-source=opencl -DDEPTH=1 -DTOO_LONG %s -o %t.cl 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LONG

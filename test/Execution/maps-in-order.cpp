@@ -1,23 +1,12 @@
-// RUN: %check-targets %s --in-order=11 -- -w
+// RUN: %check-targets %s --in-order=6 -- -w
 
 // Reductions and last values that cannot be given copies still get their sequential results.
 #include "Inputs/results.h"
-#include <algorithm>
-#include <string.h>
 
 constexpr int N = 40;
 static int x[N], y[N];
 
-GPUKERN void columns(int width, int *sums, int *scratch) {
-  VECTORIZE_OVER(i, N / 4);
-    for (int k = 0; k < width; k++)
-      sums[k] += x[4 * i + k];
-  END_VECTORIZE;
-  VECTORIZE_OVER(i, N);
-    for (int k = 0; k < width; k++)
-      if (x[i] > 90 * k)
-        sums[k]++;
-  END_VECTORIZE;
+GPUKERN void pick(int *scratch) {
   VECTORIZE_OVER(i, N);
     scratch[0] = x[i];
     scratch[1] = -i;
@@ -46,9 +35,8 @@ static void show(Observer &observer) {
 int main() {
   for (int i = 0; i < N; i++)
     x[i] = i * 37 % 41 * 9;
-  int sums[4] = {}, scratch[2];
-  columns(4, sums, scratch);
-  PRINT_INTEGERS(sums, 4);
+  int scratch[2];
+  pick(scratch);
   PRINT_INTEGERS(y, N);
 
   int truncated = 0;
@@ -68,22 +56,13 @@ int main() {
   END_VECTORIZE;
   printf("%d %d %d %d\n", truncated, wrapped, flags.found, flags.count);
 
-  // Each iteration decides where to stop, or which variable to take.
-  char word[8] = "none";
-  VECTORIZE_OVER(i, N);
-    strcpy(word, i < N - 1 ? "earlier" : "last");
-  END_VECTORIZE;
-  int filled[4] = {};
-  VECTORIZE_OVER(i, N);
-    std::fill_n(filled, x[i] % 5, i);
-  END_VECTORIZE;
-  PRINT_INTEGERS(filled, 4);
+  // Each iteration decides which variable to take.
   struct Count { int value; } even = {}, odd = {};
   VECTORIZE_OVER(i, N);
     Count *counts[] = {&even, &odd};
     counts[x[i] & 1]->value++;
   END_VECTORIZE;
-  printf("%s %d %d\n", word, even.value, odd.value);
+  printf("%d %d\n", even.value, odd.value);
 
   Total total;
   Peak peak;

@@ -15,6 +15,7 @@ static long sums[N];
 
 GPUKERN void scan(Matrix matrix) {
   VECTORIZE_OVER(i, N);
+    OFFLOADCC_INDEPENDENT;
     const Row *row = &matrix.rows[i];
     for (int *p = row->begin; p != row->end; p++) {
       sums[i] += *p * *matrix.scale + matrix.label[i % 3];

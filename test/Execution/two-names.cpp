@@ -1,13 +1,8 @@
-// A map that writes a shared object by one name and uses it by another gives an error at run time.
-// With no argument, the names of each case stand for different objects.
-
-// RUN: %check-targets %s
-// RUN: offloadcc++ -O2 %s -o %t
-// DEFINE: %{cases} = sh -c 'for k in 1 2 3 4 5 6 7 8 9; do "$0" $k >/dev/null; echo "status $?"; done' %t
-// RUN: env OFFLOADCC_TARGET=cpu_openmp %{cases} 2>&1 | FileCheck %s
-// RUN: env OFFLOADCC_TARGET=opencl %{cases} 2>&1 | FileCheck %s
+// A call runs in order if its map writes a shared object by one name and uses it by another.
+// The names of each case stand for different objects, unless that case is the chosen one.
+// RUN: %check-targets %s --targets cpu_openmp,opencl -- -DCASES=0
+// RUN: %check-targets %s --some-in-order -- -DCASES=11
 #include <cstdio>
-#include <cstdlib>
 #include <liboffload>
 #include <numeric>
 #include <vector>
@@ -22,18 +17,14 @@ template <typename T> static T &same_in(int number, T &same, T &other) {
 
 static void show(long a, long b) { std::printf("%ld %ld %ld\n", a, b, std::accumulate(y, y + N, 0L)); }
 
-// CHECK: error: {{.*}} 'sum' carries a value {{.*}} reaches it by another way
-// CHECK-NEXT: status 1
 GPUKERN void scaled(long *sum, const long *scale) {
   VECTORIZE_OVER(i, N);
-    *sum += i * *scale;
+    *sum += i + *scale % 7;
   END_VECTORIZE;
 }
 
 struct Counter {
   long n = 0;
-  // CHECK-NEXT: error: {{.*}} 'n' carries a value
-  // CHECK-NEXT: status 1
   void count(Counter &other) {
     auto step = [this] { n++; };
     VECTORIZE_OVER(i, N);
@@ -64,16 +55,13 @@ GPUKERN void weighted(long *sum, Weights **table, int k) {
   END_VECTORIZE;
 }
 
-int main(int argc, char **argv) {
-  chosen = argc > 1 ? std::atoi(argv[1]) : 0;
+static void cases() {
   long a = 1, b = 2;
   scaled(&a, &same_in(1, a, b));
   Counter first, second;
   first.count(same_in(2, first, second));
   show(a, first.n);
 
-  // CHECK-NEXT: error: {{.*}} 'global' carries a value
-  // CHECK-NEXT: status 1
   long *pointer = &same_in(3, global, b);
   VECTORIZE_OVER(i, N);
     global++;
@@ -81,8 +69,6 @@ int main(int argc, char **argv) {
   END_VECTORIZE;
   show(global, b);
 
-  // CHECK-NEXT: error: {{.*}} 'next' cannot be private to each iteration
-  // CHECK-NEXT: status 1
   long &next = same_in(4, a, b);
   VECTORIZE_OVER(i, N);
     y[i] = a;
@@ -90,8 +76,6 @@ int main(int argc, char **argv) {
   END_VECTORIZE;
   show(a, b);
 
-  // CHECK-NEXT: error: {{.*}} cannot be private to each iteration
-  // CHECK-NEXT: status 1
   long &temporary = a, &read = same_in(5, a, b);
   VECTORIZE_OVER(i, N);
     temporary = 3 * i;
@@ -99,8 +83,6 @@ int main(int argc, char **argv) {
   END_VECTORIZE;
   show(a, b);
 
-  // CHECK-NEXT: error: {{.*}} 'v[-1]' carries a value
-  // CHECK-NEXT: status 1
   std::vector<long> v(chosen == 6 ? 4 : 5);
   VECTORIZE_OVER(i, N);
     v.back()++;
@@ -108,8 +90,6 @@ int main(int argc, char **argv) {
   END_VECTORIZE;
   show(v.back(), v[3]);
 
-  // CHECK-NEXT: error: {{.*}} cannot be private to each iteration
-  // CHECK-NEXT: status 1
   struct {
     long *p, *q;
   } pair = {&a, &same_in(7, a, b)};
@@ -121,21 +101,39 @@ int main(int argc, char **argv) {
   END_VECTORIZE;
   show(a, b);
 
-  // CHECK-NEXT: error: {{.*}} carries a value
-  // CHECK-NEXT: status 1
   long table[4] = {};
-  int j = 1, k = chosen == 8 ? 1 : 2;
+  int j = 1, k = 2;
   VECTORIZE_OVER(i, N);
     table[j] += 3;
     table[k] ^= i + 1;
   END_VECTORIZE;
   show(table[1], table[2]);
 
-  // CHECK-NEXT: status 0
-  long dummy = 0;
-  both(&dummy, &dummy);
-  unless_same(&a, &a);
+  both(&a, &same_in(9, a, b));
+  show(a, b);
+  unless_same(&a, &same_in(9, a, b));
   Weights *none = nullptr;
   weighted(&a, &none, -1000000000);
   show(a, b);
+
+  long &into = same_in(10, a, b);
+  auto add = [&](long value) { into += value; };
+  VECTORIZE_OVER(i, N);
+    add(i);
+    y[i] = a;
+  END_VECTORIZE;
+  show(a, b);
+
+  long &flipped = same_in(11, into, global);
+  auto flip = [&](long value) { flipped ^= value; };
+  VECTORIZE_OVER(i, N);
+    add(i);
+    flip(3 * i);
+  END_VECTORIZE;
+  show(into, flipped);
+}
+
+int main() {
+  for (; chosen <= CASES; chosen++)
+    cases();
 }

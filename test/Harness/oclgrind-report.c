@@ -9,8 +9,9 @@
 
 int main(void) {
   int values[4] = {0};
-  // Pairs of iterations write the same element.
+  // Pairs of iterations write the same element, so the promise is false.
   VECTORIZE_OVER(i, 8);
+    OFFLOADCC_INDEPENDENT;
     values[i / 2] = i + 1;
   END_VECTORIZE;
   printf("%d\n", values[3] > 0);
