@@ -150,7 +150,7 @@ Symbolic Symbols::invariant(const Expr *Value, const Twine &Text) {
 
 Symbolic Symbols::variable(const Symbolic &Low, const Symbolic &High,
                            bool Counts) {
-  All.push_back({nullptr, "", Low, High, Counts});
+  All.push_back({nullptr, "#" + std::to_string(All.size()), Low, High, Counts});
   return Symbolic::symbol(All.size() - 1);
 }
 

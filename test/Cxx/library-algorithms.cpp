@@ -31,6 +31,7 @@ int main() {
   std::vector<std::array<long, 12>> got(rows);
   __blockingoffload {
     VECTORIZE_OVER(i, rows);
+      OFFLOADCC_INDEPENDENT;
       std::span row(data.data() + i * width, width);
       std::array<int, width> own;
       std::copy(row.begin(), row.end(), own.begin());

@@ -11,6 +11,7 @@ int main(void) {
   Packed all[4] = {0};
   long five = 5, out[4];
   VECTORIZE_OVER(i, 4);
+    OFFLOADCC_INDEPENDENT;
     Packed own = {0};
     Packed *either = i % 2 ? &own : all + i;
     either->x = 4 + i;

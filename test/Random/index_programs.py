@@ -130,7 +130,8 @@ class Kernel:
         body = "\n".join(self.statement(2, ["continue"]) for _ in range(4))
         return (
             f"GPUKERN void {name}(int n, int w, int64_t start, const int *table) {{\n"
-            f"VECTORIZE_OVER(i, n);\nU sum = 1;\n{body}\nout[i] += sum + {self.value()};\n"
+            "VECTORIZE_OVER(i, n);\nOFFLOADCC_INDEPENDENT;\n"
+            f"U sum = 1;\n{body}\nout[i] += sum + {self.value()};\n"
             "END_VECTORIZE;\n}"
         )
 

@@ -424,7 +424,7 @@ class Case:
         body = "World &w = *worlds[i];\nLog log;\nMergeAtEnd merge{w.log, log};\n"
         body += self.statements(1, 8)
         loop = (
-            f"VECTORIZE_OVER(i, N);\n{body}END_VECTORIZE;"
+            f"VECTORIZE_OVER(i, N);\nOFFLOADCC_INDEPENDENT;\n{body}END_VECTORIZE;"
             if is_map
             else f"for (int i = 0; i < 3; i++) {{\n{body}}}"
         )

@@ -57,6 +57,9 @@ struct Field {
   /// It points into memory that belongs to its record alone, as a vector's
   /// elements do. The first such field points to the start.
   bool Owns = false;
+  /// It points to an array that lies in no struct or variable, and that no
+  /// other such field of its record does.
+  bool Separate = false;
 };
 
 /// Types are interned, so equal types are the same object. Spaces and shapes

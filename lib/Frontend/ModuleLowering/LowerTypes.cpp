@@ -107,7 +107,7 @@ struct Member {
   std::string Name;
   const Type *Ty; ///< Null for a bit-field.
   uint64_t FirstBit, Bits;
-  bool Implicit = true, Owns = false;
+  bool Implicit = true, Owns = false, Separate = false;
 };
 } // namespace
 
@@ -138,7 +138,7 @@ layOut(TypeTable &Types, ArrayRef<Member> Members, bool Union, uint64_t Size,
       if (End <= Limit) {
         Slot.Field = Fields.size();
         Fields.push_back({Each.Name, Each.Ty, Offset, /*BitFields=*/false,
-                          Each.Implicit, Each.Owns});
+                          Each.Implicit, Each.Owns, Each.Separate});
       } else if (Limit > Offset) {
         Fields.push_back(
             {Each.Name, Types.array(Types.byte(), Limit - Offset), Offset});
@@ -196,6 +196,9 @@ const Type *ModuleLowering::defined(const clang::RecordDecl *D) {
         !D->isLambda() && F->isReserved(Context.getLangOpts()) !=
                               clang::ReservedIdentifierStatus::NotReserved;
     New.Owns = ownsElements(D) && F->getType()->isPointerType();
+    const clang::TypedefNameDecl *Name = D->getTypedefNameForAnonDecl();
+    New.Separate = Name && isAnnotated(Name, "offloadcc.separate_arrays") &&
+                   F->getType()->isPointerType();
     if (F->isBitField()) {
       New.Bits = F->isUnnamedBitField() ? 0 : F->getBitWidthValue();
     } else {

@@ -39,9 +39,11 @@ public:
           return precedes(V, Read) && V->Pointer == Read.Pointer;
         }))
       return 0;
+    if (Symbolic Listed = isListed(Read))
+      return Listed;
     for (const Fill &F : Fills) {
       const Passes &Loop = *F.Loop;
-      if (positionOf(&Read) < Loop.FirstVisit || F.Store->Ty != Read.Ty ||
+      if (positionOf(&Read) < Loop.FirstVisit ||
           !startsWith(Read.Guards, Loop.Entered))
         continue;
       SmallVector<const Term *> Guards = Read.Guards;
@@ -75,6 +77,34 @@ private:
                [&](const Passes &Loop) {
                  return isInside(Store, Loop) && !isInside(&Read, Loop);
                });
+  }
+
+  /// Whether a read stays among elements that were stored to one by one.
+  Symbolic isListed(const Visit &Read) {
+    std::set<int64_t> Offsets;
+    Symbolic All = 0, At;
+    auto OffsetOf = [&](const Visit &V) {
+      return Numbers.of(V.Pointer) - Numbers.of(V.Pointer->Roots[0]);
+    };
+    Numbers.forEachCase(
+        Read.Guards, [&] { At = OffsetOf(Read); },
+        [&] {
+          for (const Visit *V : Stores)
+            if (V->Pointer->Outside && V->Ty == Read.Ty && precedes(V, Read))
+              Offsets.insert(OffsetOf(*V).constant().value_or(INT64_MIN));
+          auto Size = static_cast<int64_t>(Read.Ty->Size);
+          Symbolic Low = Sums.bound(false, At), High = Sums.bound(true, At);
+          int64_t Next = Low.constant().value_or(0);
+          while (Offsets.contains(Next))
+            Next += Size;
+          All = Low.constant() && At.dividedBy(Size).second.constant() == 0
+                    ? All +
+                          Sums.notNegative(Symbolic(Next - Size) - High)
+                              .provided(Low) +
+                          Numbers.Valid
+                    : Symbolic();
+        });
+    return All && All.Guards.empty() ? All : Symbolic();
   }
 
   /// Whether some store to an address takes place, however the conditions turn
@@ -149,10 +179,14 @@ private:
           (Origin - Numbers.of(V->Pointer)).constant() == F.Step)
         Origin = Origin - F.Step;
     int64_t Sign = F.Step > 0 ? 1 : -1;
-    if ((At - Origin).dividedBy(F.Step).second.constant() != 0)
+    auto Size = static_cast<int64_t>(Read.Ty->Size);
+    bool IsDense = std::cmp_equal(F.Step, F.Store->Ty->Size);
+    if (!IsDense && (F.Store->Ty != Read.Ty ||
+                     (At - Origin).dividedBy(F.Step).second.constant() != 0))
       return {};
-    Symbolic Inside = Sums.notNegative((At - Origin) * Sign) +
-                      Sums.notNegative((Filled - At - F.Step) * Sign);
+    Symbolic Inside =
+        Sums.notNegative((At - Origin) * Sign) +
+        Sums.notNegative((Filled - At - (IsDense ? Size : F.Step)) * Sign);
     return isPlausible(Numbers, Inside) ? Inside : Symbolic();
   }
 
@@ -166,8 +200,7 @@ private:
 } // namespace
 
 Symbolic Repairs::whenFilledFirst(Numbering &Numbers, const Span &S) const {
-  if (!S.Bytes.isKnown() || S.FromData ||
-      any_of(S.Touches, [&](const Touch *T) {
+  if (!S.Bytes.isKnown() || any_of(S.Touches, [&](const Touch *T) {
         return any_of(Numbers.Axes,
                       [&](unsigned Index) { return T->Offset.holds(Index); });
       }))

@@ -18,23 +18,36 @@ static bool mayBeInStep(const Touch &A, const Touch &Other) {
   });
 }
 
+/// Whether the author has put an access under a condition on the arguments.
+static bool isOptional(const Touch &T) {
+  return !T.When.empty() && all_of(T.Visits, [](const Visit *V) {
+    return any_of(V->Guards, [](const Term *Guard) { return Guard->Outside; });
+  });
+}
+
 static bool exclude(const Conditions &Ours, const Conditions &Theirs) {
   return any_of(Ours, [&](auto Each) {
     return is_contained(Theirs, std::pair(Each.first, !Each.second));
   });
 }
 
-/// The operator by which all its copies are merged, if there is one.
-static Combiner operatorOf(const Span &S) {
-  SmallSetVector<Combiner, 2> All;
-  for (const Touch *T : S.Touches)
-    for (const Visit *V : T->Visits)
-      if (V->Does == Visit::Write) {
-        Combining Is = V->To && V->To->Writer ? V->To->Final->Is : V->By;
-        All.insert(isSimple(Is, V->Ty) ? Is.By : Combiner::None);
-      }
-  return All.size() == 1 && S.first().Does == Touch::Copied ? All[0]
-                                                            : Combiner::None;
+/// The operator by which all their copies are merged, if there is one.
+static Combiner operatorOf(ArrayRef<const Touch *> Touches) {
+  std::set<std::pair<Combiner, const Type *>> All;
+  for (const Touch *T : Touches)
+    for (const Visit *V : T->Visits) {
+      Combining Is = V->To && V->To->Writer ? V->To->Final->Is : V->By;
+      if (T->Does != Touch::Copied || V->Does == Visit::Write)
+        All.insert({isSimple(Is, V->Ty) ? Is.By : Combiner::None, V->Ty});
+    }
+  return All.size() == 1 ? All.begin()->first : Combiner::None;
+}
+
+/// Whether two touches of one base are of the same copy.
+static bool shareCopy(const Touch &A, const Touch &Other) {
+  const Cell *Ours = A.first().To, *Theirs = Other.first().To;
+  return A.Does == Touch::Copied && Other.Does == Touch::Copied &&
+         (!Ours || !Theirs ? Ours == Theirs : Ours->Base == Theirs->Base);
 }
 
 /// Whether iterations only store one value, as in `seen[k] = 1`, so that it
@@ -65,6 +78,20 @@ bool Independence::canForecast(const Span &S) {
   return all_of(S.Touches, [&](const Touch *T) { return canForecast(*T); });
 }
 
+/// Whether a base is a separate array that another cannot lead into.
+static bool isSeparate(const Term *Base, const Term *Other) {
+  auto FieldOf = [](const Expr *E) {
+    const Field *F = E && E->K == Op::Field
+                         ? &E->operand(0)->Ty->Fields[E->Member]
+                         : nullptr;
+    return F && F->Separate ? F : nullptr;
+  };
+  const Field *Ours = FieldOf(Base->Outside), *Theirs = FieldOf(Other->Outside);
+  return Ours && Other->Outside &&
+         (Theirs ? Theirs != Ours
+                 : wholeSize(Other) || Other->Ty->Element->isRecord());
+}
+
 /// Whether two bases may lead into one object.
 bool Independence::mayMeet(const Term *Base, const Term *Other) const {
   auto AccessOf = [&](const Term *From) {
@@ -76,7 +103,8 @@ bool Independence::mayMeet(const Term *Base, const Term *Other) const {
                          : E && E->Var && E->Var->Restrict;
     return Access{B.Types.voidType(), {From}, wholeSize(From) != 0, IsAlone};
   };
-  return !(Base->Owner && wholeSize(Other)) &&
+  return !isSeparate(Base, Other) && !isSeparate(Other, Base) &&
+         !(Base->Owner && wholeSize(Other)) &&
          !(Other->Owner && wholeSize(Base)) &&
          mayAlias(AccessOf(Base), AccessOf(Other), /*ByTypes=*/false);
 }
@@ -135,7 +163,9 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
       concat<const Naming>(Store.Names, Other.Names), [&](const Naming &Name) {
         return Name.Record && Name.Record == Store.Names[0].Record;
       });
-  if (exclude(Store.When, Other.When) || storeAlike(Store, Other) ||
+  if (shareCopy(Store, Other) ||
+      operatorOf({&Store, &Other}) != Combiner::None ||
+      exclude(Store.When, Other.When) || storeAlike(Store, Other) ||
       ((AreMembers || !Store.Base->Outside) &&
        !Accesses->namesMayMeet(Store.Names, Other.Names)))
     return;
@@ -174,7 +204,7 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
   else if (!Ways.empty())
     Measured.push_back({&Store, &Other, std::move(Ways)});
   // That it runs in order for some arguments need not hold up the others.
-  else if (!Store.When.empty() || !Other.When.empty())
+  else if (isOptional(Store) || isOptional(Other))
     Measured.push_back({&Store, &Other, {}});
   else
     obstruct(Store, Other);
@@ -186,8 +216,8 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
       !mayMeet(Writer.base(), Other.base()) ||
       !Accesses->namesMayMeet(Writer.Names, Other.Names) ||
       ownersDiffer(Writer.base(), Other.base(), InStep) ||
-      (operatorOf(Writer) != Combiner::None &&
-       operatorOf(Writer) == operatorOf(Other) && Writer.Names == Other.Names))
+      operatorOf(to_vector(concat<const Touch *const>(
+          Writer.Touches, Other.Touches))) != Combiner::None)
     return;
   auto Rank = [](const Span &S) {
     return !S.base()->Outside ? 0 : !S.Bytes.isKnown() ? 1 : S.FromData ? 2 : 3;
@@ -235,23 +265,25 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
 }
 
 void Independence::decide() {
+  constexpr size_t MaxPairs = 50000;
+  size_t Pairs = 0;
   for (const auto &[I, A] : enumerate(Accesses->Spans))
     for (const Span &Next : drop_begin(Accesses->Spans, I)) {
       const Span &Writer = A.first().reads() ? Next : A,
                  &Other = A.first().reads() ? A : Next;
       Touch::Role Ours = Writer.first().Does, Theirs = Other.first().Does;
       if (Writer.first().reads() ||
-          (Ours == Touch::Atomic && Theirs == Touch::Atomic) ||
-          (Ours == Touch::Copied && &Writer == &Other))
+          (Ours == Touch::Atomic && Theirs == Touch::Atomic))
         continue;
       if (Writer.base() != Other.base()) {
-        betweenBases(Writer, Other);
+        if (!Other.IsPartOfStore)
+          betweenBases(Writer, Other);
         continue;
       }
       for (auto [K, Store] : enumerate(Writer.Touches))
         for (const Touch *T :
              drop_begin(Other.Touches, &Writer == &Other ? K : 0))
-          withinBase(*Store, *T);
+          ++Pairs > MaxPairs ? obstruct(*Store, *T) : withinBase(*Store, *T);
     }
 }
 

@@ -38,7 +38,8 @@ Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
     if (Run.Copied.size() != Others.size())
       Run.run();
   }
-  findScans();
+  while (findScans())
+    Run.run();
 }
 
 void Repairs::loopOverPart(const Expr *Which, Block Body, bool IsSimd) const {

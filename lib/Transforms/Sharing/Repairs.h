@@ -53,7 +53,8 @@ private:
   void copy(const Span &S, Numbering &Numbers, Luggage &Carried,
             Sharing &Result);
   // Scans.cpp
-  void findScans();
+  /// Returns whether it has found more.
+  bool findScans();
   void firstPass(const Summary &Accesses, Sharing &Result);
 
   Builder &B;

@@ -8,7 +8,8 @@ using namespace llvm;
 
 namespace offloadcc {
 
-void Repairs::findScans() {
+bool Repairs::findScans() {
+  size_t Known = Scans.size();
   for (Cell *C : make_first_range(Run.Misused)) {
     if (!C->Writer || C->Final->Is.K != Form::Running || C->Final->Is.Of != C ||
         C->Final->Is.Ordered || !isSimple(C->Final->Is, C->Place->Ty) ||
@@ -24,15 +25,14 @@ void Repairs::findScans() {
         Step->Ty, (Of.Launches ? MaxDeviceParts : MaxCpuParts) + 2);
     Scans.push_back({C, C->Final->Is, Step, B.variable("starts", Table)});
   }
-  for (const auto &[C, By, Step, Starts] : Scans) {
+  for (const auto &[C, By, Step, Starts] : drop_begin(Scans, Known)) {
     C->Prefix = Run.T.unknown(Step->Ty, {}, /*Varies=*/true);
     C->Initial = B.index(B.use(Starts), B.use(Part));
     if (By.By == Combiner::Add && Step->Ty->isInt() && Step->Ty->Bits >= 32)
       C->Limits = {B.member(B.use(Starts), 0),
                    B.member(B.use(Starts), Starts->Ty->Count - 1)};
   }
-  if (!Scans.empty())
-    Run.run();
+  return Scans.size() > Known;
 }
 
 void Repairs::firstPass(const Summary &Accesses, Sharing &Result) {

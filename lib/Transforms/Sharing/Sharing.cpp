@@ -1,6 +1,7 @@
 #include "Sharing.h"
 #include "Folds.h"
 #include "Repairs.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -94,6 +95,7 @@ static Diagnostic remarkOn(const Stmt &Clause, Location Map) {
 static bool surelyShares(const Trace &Run) {
   return any_of(Run.Visits, [](const Visit &V) {
     return V.Does == Visit::Write && !V.To && !V.Pointer->Varies &&
+           V.Pointer->Roots.size() == 1 && V.Pointer->Roots[0]->Outside &&
            none_of(V.Guards, [](const Term *Guard) { return Guard->Varies; });
   });
 }
@@ -103,17 +105,41 @@ namespace {
 /// One way to look at an iteration.
 struct Attempt {
   Attempt(Builder &B, const Iteration &Of, bool Unroll)
-      : B(B), Of(Of), Run(B, Of, Unroll) {
+      : B(B), Of(Of), Run(B, Of, Unroll), IsUnrolled(Unroll) {
     judge();
   }
 
   void judge() {
     Result = judgeCells(Run);
     Plan.reset();
-    if (!Run.Doubt.empty() || (Of.Vouched && !surelyShares(Run)))
+    if (Of.Vouched && !surelyShares(Run)) {
+      // Nothing is known to be shared, so what is not followed does not matter.
+      if (none_of(Run.Cells, [](auto &Each) { return Each.second.Writer; }) &&
+          set_intersection(assignedVariables(Of.Body), freeVariables(Of.Body))
+              .empty())
+        Result = {};
       return;
+    }
+    // Each two stores are compared, and unrolling is only worth it for a few.
+    constexpr size_t MaxVisits = 30000, MaxUnrolledStores = 300;
+    size_t Stores = count_if(Run.Visits, [](const Visit &V) {
+      return V.Does != Visit::Read && !V.To;
+    });
+    IsTooLarge = Run.gaveUp() || Run.Visits.size() > MaxVisits ||
+                 (IsUnrolled && Stores > MaxUnrolledStores);
+    if (IsTooLarge)
+      Result = {.Obstacle = "its iteration is too large to follow",
+                .MayVouch = true};
+    if (IsTooLarge || !Run.Doubt.empty())
+      return;
+    // clang-format off
+    if (getenv("DBG")) errs() << "visits " << Run.Visits.size() << " terms " << Run.T.size() << " loops " << Run.Loops.size() << "\n"; //DBG
+    // clang-format on
     Plan.emplace(B, Run, Of,
                  Mended ? Mended->Repeated : DenseSet<const Term *>());
+    // clang-format off
+    if (getenv("DBG")) for (const Touch &T : Plan->Accesses->Touches) { auto &Y = Plan->Accesses->Numbers.Sums; auto D=[&](const Symbolic &X){ return X ? Y.describe(X.Terms)+"{"+std::to_string(X.Guards.size())+"}" : "?"; }; errs() << int(T.Does) << " " << nameOf(T) << "#" << T.Base->Id << (T.Base->Outside?"":"~") << (T.Base->Owner?"o":"") << (T.Home?"H":"") << " " << D(T.Offset) << " .. " << D(T.End) << " in " << D(T.Bytes.Begin) << " .. " << D(T.Bytes.End) << " facts " << T.Facts.size() << " line " << T.first().Loc.Line << "\n"; } //DBG
+    // clang-format on
     if ((Result.MayVouch = Result.isParallel() && !Plan->Obstacle.empty()))
       Result.Obstacle = Plan->Obstacle;
   }
@@ -175,7 +201,7 @@ struct Attempt {
   std::optional<Repairs> Mended;
   std::optional<Independence> Plan;
   Sharing Result;
-  bool HasNoCopies = false;
+  bool IsUnrolled, IsTooLarge = false, HasNoCopies = false;
 };
 
 } // namespace
@@ -183,14 +209,17 @@ struct Attempt {
 Sharing findSharing(Builder &B, const Iteration &Of) {
   SaveAndRestore At(B.Loc);
   Attempt Plain(B, Of, /*Unroll=*/false);
-  if ((Plain.isSettled() && Plain.finish()) || Plain.Run.gaveUp())
+  if ((Plain.isSettled() && Plain.finish()) || Plain.IsTooLarge ||
+      Plain.Run.gaveUp())
     return std::move(Plain.Result);
 
   // Loops with constant bounds may turn elements into objects of their own.
   std::optional<Attempt> Unrolled;
   if (Plain.Run.CouldUnroll) {
     Unrolled.emplace(B, Of, /*Unroll=*/true);
-    if (Unrolled->isSettled() && Unrolled->finish())
+    if (Unrolled->IsTooLarge || Unrolled->Run.gaveUp())
+      Unrolled.reset();
+    else if (Unrolled->isSettled() && Unrolled->finish())
       return std::move(Unrolled->Result);
   }
 
@@ -204,10 +233,7 @@ Sharing findSharing(Builder &B, const Iteration &Of) {
         return std::move(Mended.Result);
     }
 
-  Attempt &Best =
-      Unrolled && !Plain.Result.isParallel() && !Unrolled->Run.gaveUp()
-          ? *Unrolled
-          : Plain;
+  Attempt &Best = Unrolled && !Plain.Result.isParallel() ? *Unrolled : Plain;
   if (Of.Settles)
     Best.finish();
   else if (Best.Result.isParallel())

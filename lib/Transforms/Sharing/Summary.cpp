@@ -77,23 +77,32 @@ static void keepRelevant(Symbols &Sums, const Touch &T,
   }
 }
 
+static void keepCommon(Conditions &When, const Conditions &Other) {
+  llvm::erase_if(When, [&](auto Each) { return !is_contained(Other, Each); });
+}
+
 void Summary::add(Touch New) {
   Symbols &Sums = Numbers.Sums;
   SaveAndRestore All(Sums.Facts);
   keepRelevant(Sums, New, Numbers.Axes);
   New.Facts = Sums.Facts;
-  for (Touch &Old : reverse(Touches)) {
-    if (Old.Base != New.Base || Old.Does != New.Does || Old.When != New.When ||
-        Old.Ticket || New.Ticket || Old.Guessed != New.Guessed ||
-        Old.Home != New.Home)
-      continue;
+  // Cells are followed by their own base, so two of those must not meet.
+  const Cell *To = New.Does == Touch::Copied ? New.first().To : nullptr;
+  auto &Alike = ByBase[{New.Base, New.Does, To ? To->Base : New.Home}];
+  for (Touch &Old : make_pointee_range(reverse(Alike))) {
     // All is the same to an access that may be anywhere.
-    bool Joins =
-        isAtMost(Old.Offset, New.Offset) && isAtMost(New.Offset, Old.End);
-    if ((Old.Offset || New.Offset) &&
-        (!(Joins || (Old.Home && Old.Offset.Terms == New.Offset.Terms)) ||
-         Old.Facts < New.Facts || New.Facts < Old.Facts))
+    bool IsSame = !Old.Offset == !New.Offset &&
+                  Old.Offset.Terms == New.Offset.Terms &&
+                  Old.End.Terms == New.End.Terms;
+    if (Old.Ticket || New.Ticket || Old.Facts < New.Facts ||
+        New.Facts < Old.Facts ||
+        !(IsSame ||
+          (Old.When == New.When && Old.Guessed == New.Guessed &&
+           isAtMost(Old.Offset, New.Offset) && isAtMost(New.Offset, Old.End) &&
+           (Old.End - New.End).constant())))
       continue;
+    keepCommon(Old.When, New.When);
+    Old.Guessed |= New.Guessed;
     Old.Offset = Old.Offset.provided(New.Offset);
     if (!isAtMost(New.End, Old.End))
       Old.End = New.End;
@@ -105,7 +114,7 @@ void Summary::add(Touch New) {
     return;
   }
   New.Bytes = {Sums.bound(false, New.Offset), Sums.bound(true, New.End)};
-  Touches.push_back(std::move(New));
+  Alike.push_back(&Touches.emplace_back(std::move(New)));
 }
 
 /// Takes a touch to be anywhere in an array or a range, or behind a root.
@@ -152,7 +161,11 @@ void Summary::add(const Visit &V, Touch::Role Does) {
   auto Guards = filter_to_vector(
       V.Guards, [&](const Term *Guard) { return !IsCell || Guard->Outside; });
   Numbers.forEachCase(Guards, Prepare, [&] {
-    New.Offset = New.Offset + Numbers.Valid;
+    Symbolic Beyond = New.Offset;
+    for (unsigned Index : Numbers.Axes)
+      Beyond = Beyond.linearIn(Index).second;
+    if (!Beyond || Sums.innermost(Beyond))
+      New.Offset = New.Offset + Numbers.Valid;
     New.End = New.Offset + static_cast<int64_t>(V.Ty->Size);
     // It takes no more than there is.
     if (New.Ticket && Numbers.Tickets.at(*New.Ticket).IsNext)
@@ -193,6 +206,19 @@ static Touch::Role roleOf(const Visit &V, const Trace &Run,
              : Touch::Read;
 }
 
+static bool isPartOf(const Span &Part, const Span &Whole) {
+  return Whole.Bytes.contains(Part.Bytes) &&
+         all_of(Part.Names,
+                [&](auto &Name) { return is_contained(Whole.Names, Name); }) &&
+         all_of(Part.Touches, [&](const Touch *T) {
+           return any_of(Whole.Touches, [&](const Touch *Other) {
+             return isAtMost(Other->Offset, T->Offset) &&
+                    isAtMost(T->End, Other->End) &&
+                    !(T->Facts < Other->Facts || Other->Facts < T->Facts);
+           });
+         });
+}
+
 Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
                  const DenseSet<const Term *> &Repeated)
     : Numbers(B, Run), ByTypes(ByTypes) {
@@ -214,7 +240,8 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
       Visit Whole = V;
       Whole.Pointer = V.Pointer->Operands[0];
       Whole.Ty = Whole.Pointer->Ty->Element;
-      std::deque<Touch> Others = std::exchange(Touches, {});
+      auto Others =
+          std::pair(std::exchange(Touches, {}), std::exchange(ByBase, {}));
       if (const Visit *&Same = Asked[V.Pointer];
           !Same || !startsWith(V.Guards, Same->Guards)) {
         Same = &V;
@@ -224,7 +251,7 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
         T.Visits = {&V};
         Owners[V.Pointer].push_back(std::move(T));
       }
-      Touches = std::move(Others);
+      std::tie(Touches, ByBase) = std::move(Others);
     }
     if (V.Does == Visit::Read && !namesMayMeet(Stored, namingOf(V)) &&
         none_of(V.Pointer->Roots,
@@ -253,8 +280,7 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
     if (!S)
       S = &Spans.emplace_back(Span{.When = T.When, .Bytes = T.Bytes});
     S->Touches.push_back(&T);
-    llvm::erase_if(S->When,
-                   [&](auto Each) { return !is_contained(T.When, Each); });
+    keepCommon(S->When, T.When);
     for (const Naming &Name : T.Names)
       if (!is_contained(S->Names, Name))
         S->Names.push_back(Name);
@@ -262,6 +288,13 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
                 Sums.extreme(true, S->Bytes.End, T.Bytes.End)};
     S->FromData |= T.FromData;
   }
+  for (Span &Read : Spans)
+    if (auto Stored = Known.find({Read.base(), Touch::Write, false});
+        Read.first().Does == Touch::Read && Stored != Known.end() &&
+        isPartOf(Read, *Stored->second)) {
+      Read.IsPartOfStore = true;
+      keepCommon(Stored->second->When, Read.When);
+    }
 }
 
 } // namespace offloadcc

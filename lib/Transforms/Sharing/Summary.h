@@ -66,6 +66,8 @@ struct Span {
   llvm::SmallVector<Naming> Names;
   ByteRange Bytes;
   bool FromData = false;
+  /// The stores to its base reach all that it does, and so stand for it.
+  bool IsPartOfStore = false;
 
   const Touch &first() const { return *Touches.front(); }
   const Term *base() const { return first().Base; }
@@ -93,6 +95,10 @@ private:
 
   /// C's rules on aliasing hold.
   bool ByTypes;
+  /// By their base, role and home.
+  std::map<std::tuple<const Term *, Touch::Role, const Term *>,
+           llvm::SmallVector<Touch *>>
+      ByBase;
   /// By the address of the field that points to the elements.
   std::map<const Term *, std::vector<Touch>> Owners;
 };

@@ -17,6 +17,9 @@ void emitOwnMap(Builder &B, Variable *Index, const Expr *Count, Block Body) {
 
 namespace {
 
+/// Beyond all memory.
+constexpr int64_t Far = int64_t{1} << 61;
+
 class Tester {
 public:
   Tester(Builder &B, const Trace &Run, Independence &Plan, const Expr *Holds)
@@ -27,6 +30,10 @@ public:
   Positions rangeOf(const Span *S) const { return Ranges.lookup(S); }
 
   void emit() {
+    Shown = B.boolean(true);
+    for (const Visit &V : Run.Visits)
+      if (V.To && V.Guards.empty())
+        Shown = whenReadable(B, V.To->Place, Shown);
     for (const Independence::Pair &P : concat<const Independence::Pair>(
              Plan.Compared, Plan.Doubted, Plan.Avoided, Plan.Watched))
       for (const Span *S : {P.Fixed, P.Other})
@@ -70,11 +77,19 @@ private:
     Condition ? B.emitIf(Condition, std::move(Body)) : B.emit(std::move(Body));
   }
 
+  /// What computing E takes beyond what every iteration shows to hold.
+  const Expr *readable(const Expr *E) {
+    const Expr *Rest = whenReadable(B, E, Shown), *More = nullptr;
+    for (; Rest != Shown; Rest = Rest->operand(0))
+      More = both(B, Rest->operand(1), More);
+    return More;
+  }
+
   /// Null if it always may.
   const Expr *mayTakePlace(const Conditions &When) {
     const Expr *All = nullptr;
     for (auto [Test, IsTrue] : When) {
-      const Expr *Readable = whenReadable(B, Test->Outside);
+      const Expr *Readable = readable(Test->Outside);
       All = both(B, All,
                  either(Readable ? B.negation(Readable) : nullptr,
                         IsTrue ? Test->Outside : B.negation(Test->Outside)));
@@ -84,7 +99,7 @@ private:
 
   /// A number, or the unknown one where computing it would fault.
   const Expr *safely(const Expr *Value) {
-    const Expr *Readable = whenReadable(B, Value);
+    const Expr *Readable = readable(Value);
     return Readable ? B.select(Readable, Value, Unknown) : Value;
   }
 
@@ -93,18 +108,19 @@ private:
   }
 
   void locate(const Span &S, Positions Range) {
-    auto At = [&](const Symbolic &Offset) {
-      return !Offset ? Unknown
-             : Offset.constant() == 0 && Offset.Guards.empty()
-                 ? safely(positionOf(S))
-                 : safely(B.intrinsic(Intrinsic::BoundSum, Number,
-                                      {positionOf(S), Sums.emit(Offset)}));
+    // What is unknown or absurd is as far away as leaves room to add.
+    auto At = [&](const Symbolic &Offset, int64_t Limit) {
+      const Expr *Bytes = Sums.emit(Offset);
+      if (!isInt<48>(Offset.constant().value_or(Limit)) ||
+          !Offset.Guards.empty())
+        Bytes = B.intrinsic(Intrinsic::BoundOr, Number, {Bytes, B.i64(Limit)});
+      const Expr *Sum = B.binary(Op::Add, positionOf(S), Bytes);
+      const Expr *Readable = readable(Sum);
+      return Readable ? B.select(Readable, Sum, B.i64(Limit)) : Sum;
     };
     emitIf(mayTakePlace(S.When), B.collect([&] {
-      // The unknown number is the least of all.
-      B.assign(Range.Begin, At(S.Bytes.Begin));
-      B.assign(Range.End,
-               B.intrinsic(Intrinsic::BoundEnd, Number, At(S.Bytes.End)));
+      B.assign(Range.Begin, At(S.Bytes.Begin, -Far));
+      B.assign(Range.End, At(S.Bytes.End, Far));
     }));
   }
 
@@ -137,14 +153,15 @@ private:
     auto Way = [&](const Symbolic &Value) { return safely(Sums.emit(Value)); };
     const Expr *Gap = B.cast(Distance, Number);
     const auto &[Least, Most] = P.Harmless;
-    const Expr *Test = Least.Terms == Most.Terms
-                           ? B.binary(Op::Eq, Gap, Way(Least.provided(Most)))
-                           : both(B,
-                                  B.binary(Op::Ge, Gap,
-                                           B.intrinsic(Intrinsic::BoundEnd,
-                                                       Number, Way(Least))),
-                                  B.binary(Op::Le, Gap, Way(Most)));
-    return both(B, whenReadable(B, Distance), Test);
+    const Expr *Test =
+        Least.Terms == Most.Terms
+            ? B.binary(Op::Eq, Gap, Way(Least.provided(Most)))
+            : both(B,
+                   B.binary(Op::Ge, Gap,
+                            B.intrinsic(Intrinsic::BoundOr, Number,
+                                        {Way(Least), B.i64(Far)})),
+                   B.binary(Op::Le, Gap, Way(Most)));
+    return both(B, readable(Distance), Test);
   }
 
   void compareRanges() {
@@ -173,8 +190,10 @@ private:
     SetVector<const Span *> Watched;
     for (const Independence::Pair &P : Plan.Watched)
       if (Watched.insert(P.Fixed))
-        require(both(B, B.binary(Op::Ne, Ranges[P.Fixed].Begin, Unknown),
-                     B.binary(Op::Ne, Ranges[P.Fixed].End, B.i64(INT64_MAX))));
+        require(B.binary(
+            Op::Lt,
+            B.binary(Op::Sub, Ranges[P.Fixed].End, Ranges[P.Fixed].Begin),
+            B.i64(Far / 2)));
   }
 
   /// Asks the runtime where ranges do not settle it, and then the data.
@@ -235,8 +254,8 @@ private:
         Positions Bytes{B.hold("begin", F.Begin), B.hold("end", F.End)};
         if (F.IsExact)
           return Use(Bytes);
-        B.assign(Bytes.End,
-                 B.intrinsic(Intrinsic::BoundEnd, Number, Bytes.End));
+        B.assign(Bytes.End, B.intrinsic(Intrinsic::BoundOr, Number,
+                                        {Bytes.End, B.i64(Far)}));
         B.emitIf(B.binary(Op::Lt, Bytes.Begin, Bytes.End),
                  B.collect([&] { Use(Bytes); }));
       }));
@@ -355,6 +374,8 @@ private:
   const Expr *Holds;
   const Type *Number;
   const Expr *Unknown;
+  /// That the pointers which every iteration follows are not null.
+  const Expr *Shown = nullptr;
   MapVector<const Span *, Positions> Ranges;
 };
 

@@ -61,8 +61,10 @@ struct Activation {
   size_t Since = 0;
   /// The calls that lead back to such an activation.
   llvm::DenseMap<const Expr *, Activation *> Reenters;
-  /// The recursion changes variables of its callers. It must be run again.
-  bool Blurs = false, Again = false;
+  /// The variables of its callers that it changes.
+  llvm::SetVector<const Term *> Changes;
+  /// It has not allowed for all that, and must be run again.
+  bool Again = false;
 };
 
 /// A scalar at an address that all iterations agree on.
@@ -119,6 +121,14 @@ struct Visit {
   /// Of a store to an array that is only updated: how.
   Combining By = {};
 };
+
+/// The offset under which a variable keeps what was stored nobody knows where.
+constexpr int64_t Anywhere = INT64_MIN;
+
+template <typename Map> auto partsOf(Map &Memory, const Term *Local) {
+  return llvm::make_range(Memory.lower_bound({Local->Id, Anywhere}),
+                          Memory.lower_bound({Local->Id + 1, Anywhere}));
+}
 
 class Trace {
 public:
@@ -236,9 +246,12 @@ private:
   void markUnknown(const Term *Local, const Term *Value);
   void forget(State &In, const Term *Local);
   llvm::SmallVector<Cell *> privateArray(const Term *Pointer);
-  /// Code that is not followed changes the variables that these lead to.
-  /// Returns all the pointers that it finds.
-  llvm::SetVector<const Term *> blur(Terms::List Values);
+  /// The variables that these lead to, by any number of steps.
+  llvm::SetVector<const Term *> localsOf(Terms::List Values);
+  /// Code that is not followed changes those, or `Only` some of them. Returns
+  /// all the values that it finds.
+  llvm::SetVector<const Term *>
+  blur(Terms::List Values, const llvm::SetVector<const Term *> *Only = nullptr);
 
   // ReductionFacts.cpp
   const Term *current(const Cell &C);

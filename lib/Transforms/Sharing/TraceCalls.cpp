@@ -87,17 +87,16 @@ const Term *Trace::reenter(const Expr *E, Activation &A,
     if (Known == Given ||
         (A.Widened.contains(Known) && Terms::covers(Known, Given)))
       continue;
-    A.Blurs |= any_of(Given->Roots, [&](const Term *Root) {
-      return Root->IsLocal && !is_contained(Known->Roots, Root);
-    });
+    for (const Term *Root : Given->Roots)
+      if (Root->IsLocal && !is_contained(Known->Roots, Root))
+        A.Changes.set_union(localsOf(Root));
     Known = T.either(Known, Given, A.Since);
     A.Widened.insert(Known);
     A.Again = true;
   }
   ++Epoch;
   SmallVector<const Term *> Sources(Arguments);
-  if (A.Blurs)
-    append_range(Sources, blur(Arguments));
+  append_range(Sources, blur(Arguments, &A.Changes));
   Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
   return T.unknown(E->Ty, Sources, /*Varies=*/true);
 }
@@ -107,6 +106,7 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
   observe(Arguments);
   State Entry = *Now;
   size_t Visited = Visits.size();
+  SetVector<const Term *> Reached = localsOf(Arguments);
   A.Since = T.size();
   A.General.assign(Arguments.begin(), Arguments.end());
   do {
@@ -114,14 +114,12 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
     Now = Entry;
     Visits.resize(Visited);
     ++Epoch;
-    if (A.Blurs)
-      blur(Arguments);
+    blur(Arguments, &A.Changes);
+    State Before = *Now;
     enter(A, to_vector(A.General));
-    if (!Now || A.Blurs)
-      continue;
-    State Left = *Now;
-    forget(Left, Result);
-    A.Again |= A.Blurs = Left.Memory != Entry.Memory;
+    for (const Term *Local : Now ? Reached.getArrayRef() : Terms::List())
+      if (!equal(partsOf(Before.Memory, Local), partsOf(Now->Memory, Local)))
+        A.Again |= A.Changes.insert(Local);
   } while (A.Again && !gaveUp());
 }
 

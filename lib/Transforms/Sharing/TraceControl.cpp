@@ -106,6 +106,7 @@ void Trace::pass() {
   Visits.clear();
   Loops.clear();
   Unfit.clear();
+  Unchanged.clear();
   clearRecords(Root);
   Now.emplace();
   Current = &Root;
@@ -416,7 +417,8 @@ const Term *Trace::native(const Expr *E, Terms::List Arguments) {
     return Answer;
   Reductions.WritesElsewhere = true;
   bool IsAtomic = E->K == Op::AtomicAdd || E->Is == Intrinsic::ContextAtomic;
-  for (const Term *Pointer : blur(Arguments)) {
+  for (const Term *Pointer :
+       blur(E->K == Op::AtomicAdd ? Arguments.take_front() : Arguments)) {
     if (!mayBeOuter(Pointer))
       continue;
     Visit &V = visit(Pointer, IsAtomic ? Visit::Atomic : Visit::Write,

@@ -8,9 +8,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// The offset under which a variable keeps what was stored nobody knows where.
-constexpr int64_t Anywhere = INT64_MIN;
-
 /// Whether a pointer names a variable or a member of one.
 static bool isNamed(const Term *Pointer) {
   const Expr *E = Pointer->Outside;
@@ -157,10 +154,15 @@ Cell *Trace::cellAt(const Term *Pointer) {
 
 Visit &Trace::visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
                     const Term *Value, Cell *To) {
+  // Messages speak of the author's own line.
+  Location Loc = B.Loc;
+  for (const Activation *A = Current;
+       A->Caller && (A->Source->InLibrary || !Loc); A = A->Caller)
+    Loc = A->CalledAt;
   Visit &V = Visits.emplace_back(
       Pointer, Synchronised ? Visit::Atomic : Does,
-      Pointer->Ty->isPointer() ? Pointer->Ty->Element : B.Types.voidType(),
-      B.Loc, Current, Place, Now->Guards, Value, To, !HasStored);
+      Pointer->Ty->isPointer() ? Pointer->Ty->Element : B.Types.voidType(), Loc,
+      Current, Place, Now->Guards, Value, To, !HasStored);
   if (Does != Visit::Read && !(To && To->Writer)) {
     ++Epoch;
     HasStored = Reductions.WritesElsewhere = true;
@@ -192,11 +194,6 @@ const Term *Trace::settled(const State &In, const Term *Value) {
     Value = Value->Operands[Holds ? 1 : 2];
   }
   return Value;
-}
-
-template <typename Map> static auto partsOf(Map &Memory, const Term *Local) {
-  return make_range(Memory.lower_bound({Local->Id, Anywhere}),
-                    Memory.lower_bound({Local->Id + 1, Anywhere}));
 }
 
 void Trace::forget(State &In, const Term *Local) {
@@ -391,25 +388,34 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
     storeShared(Pointer, Value, Place);
 }
 
-SetVector<const Term *> Trace::blur(Terms::List Values) {
-  SetVector<const Term *> Reached(Values.begin(), Values.end());
-  for (size_t I = 0; I < Reached.size(); ++I)
-    for (const Term *Root : Reached[I]->Roots)
-      if (Root->IsLocal) {
-        observe(contents(Root));
-        Reached.insert_range(contents(Root));
-      }
-  SmallVector<const Term *> Sources = {
-      T.unknown(B.Types.pointer(B.Types.byte()))};
-  append_range(Sources, Reached);
-  for (const Term *Value : Reached)
-    for (const Term *Root : Value->Roots)
-      if (Root->IsLocal)
-        markUnknown(Root, T.unknown(Root->Ty->Element->HasPointers
-                                        ? B.Types.i64()
-                                        : B.Types.boolType(),
-                                    Sources, /*Varies=*/true));
-  return Reached;
+SetVector<const Term *> Trace::localsOf(Terms::List Values) {
+  SetVector<const Term *> Locals;
+  auto Add = [&](Terms::List Some) {
+    for (const Term *Value : Some)
+      Locals.insert_range(make_filter_range(
+          Value->Roots, [](const Term *Root) { return Root->IsLocal; }));
+  };
+  Add(Values);
+  for (size_t I = 0; I < Locals.size(); ++I)
+    Add(contents(Locals[I]));
+  return Locals;
+}
+
+SetVector<const Term *> Trace::blur(Terms::List Values,
+                                    const SetVector<const Term *> *Only) {
+  SetVector<const Term *> Locals = localsOf(Values), Found(from_range, Values);
+  for (const Term *Local : Locals)
+    Found.insert_range(contents(Local));
+  observe(Found.getArrayRef());
+  SmallVector<const Term *> Sources(Found.getArrayRef());
+  Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
+  for (const Term *Local : Locals)
+    if (!Only || Only->contains(Local))
+      markUnknown(Local, T.unknown(Local->Ty->Element->HasPointers
+                                       ? B.Types.i64()
+                                       : B.Types.boolType(),
+                                   Sources, /*Varies=*/true));
+  return Found;
 }
 
 } // namespace offloadcc

@@ -15,6 +15,9 @@ bool Trace::isUpdated(const Term *Pointer) const {
 
 const Term *Trace::loadUpdated(const Term *Pointer, const Expr *Place) {
   const Type *Ty = Pointer->Ty->Element;
+  for (const Cell *Same : Unchanged)
+    if (Same->Base == Pointer)
+      return visit(Pointer, Visit::Read, Place, Same->Old).Value;
   Cell &C = Elements.emplace_back(Pointer, 0, Place);
   C.Old = T.add({.Ty = Ty, .Is = {{}, Form::Running, &C, Ty}, .Varies = true});
   Unchanged.push_back(&C);

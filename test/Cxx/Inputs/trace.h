@@ -24,6 +24,7 @@ template <class... Cases> void run(Cases... cases) {
   static Trace traces[11];
   __blockingoffload {
     VECTORIZE_OVER(i, 11);
+      OFFLOADCC_INDEPENDENT;
       traces[i].length = 0;
       ((cases(traces[i], int(i)), traces[i].add('|')), ...);
     END_VECTORIZE;

@@ -73,6 +73,14 @@ def write_entries(
     )
 
 
+# xobjects gives each coordinate an array of its own, so no loop need test that.
+_SEPARATE_ARRAYS = """\
+#ifdef XTRACK_PARTICLES_LOCAL_PARTICLE_SCALAR_H
+typedef LocalParticle LocalParticle __attribute__((annotate("offloadcc.separate_arrays")));
+#endif
+"""
+
+
 def only_in_context(
     context: str, program: Program, descriptions: Sequence[xo.Kernel], *, with_offsets: bool
 ) -> str:
@@ -81,7 +89,7 @@ def only_in_context(
     That saves a parse, and lets through source that was written for one context alone.
     """
     return (
-        f"#ifdef {_CONTEXT_MACROS[context]}\n{program.text()}\n"
+        f"#ifdef {_CONTEXT_MACROS[context]}\n{program.text()}\n{_SEPARATE_ARRAYS}"
         f"{write_entries(descriptions, with_offsets=with_offsets)}#else"
         f"{write_entries(descriptions, with_offsets=with_offsets, empty=True)}#endif\n"
     )

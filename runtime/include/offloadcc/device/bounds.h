@@ -33,7 +33,7 @@ OFFLOADCC_BOUND(max, 0, a < b ? b : a)
 /* A bound that holds only if `b` is not negative. */
 OFFLOADCC_BOUND(guarded, b < 0, a)
 
-/* An upper bound that can be compared: what is unknown is the greatest. */
-OFFLOADCC_FUNCTION int64_t offloadcc_upper(int64_t a) {
-  return a == OFFLOADCC_UNBOUNDED ? ~OFFLOADCC_UNBOUNDED : a;
+/* A bound, or another in place of one that is unknown or beyond all memory. */
+OFFLOADCC_FUNCTION int64_t offloadcc_or_else(int64_t a, int64_t far_away) {
+  return ((uint64_t)a + (1UL << 60)) >> 61 ? far_away : a;
 }
