@@ -186,9 +186,13 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
   bool IsUnlikely = all_of(Ways, [](const Symbolic &Way) {
     return any_of(Way.Guards, wantsNoMoreThanOne);
   });
-  // A stretch that starts where data says is most likely a row of its own.
-  bool IsRow = FromData && Store.Offset && canForecast(Store) &&
-               !Recompute(Store.first().Pointer);
+  // A stretch that starts and ends where data says is most likely a row.
+  bool IsRow =
+      FromData && canForecast(Store) && !Recompute(Store.first().Pointer) &&
+      any_of(Store.Facts, [&](const Symbolic &Fact) {
+        return Numbers.isFromData(Fact) && !Numbers.isFromData(Symbolic::symbol(
+                                               *Numbers.Sums.innermost(Fact)));
+      });
   if (IsUnlikely && !IsRow)
     Contested.insert_range(Store.Base->Roots);
 

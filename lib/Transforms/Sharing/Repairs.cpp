@@ -13,6 +13,9 @@ Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
   for (const Term *Root : Contested)
     if (Root->Outside)
       Run.Updated.insert(Root);
+  for (const Visit &V : Run.Visits)
+    if (V.Does != Visit::Read && V.Pointer->Ty->isPointer())
+      Run.StoredMembers.insert(memberAt(V.Pointer));
   for (size_t Tried = 0; Tried != Run.Updated.size();) {
     Tried = Run.Updated.size();
     Run.run();
@@ -20,7 +23,7 @@ Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
       if (!C->Constant)
         Run.Unfit.insert_range(C->Base->Roots);
     Run.Updated.remove_if([&](const Term *Root) {
-      return (Run.Unfit.contains(Root) || !canScatter(Root)) &&
+      return (Run.Unfit.contains(Root) || updatesOf(Root).empty()) &&
              Others.insert(Root);
     });
   }
@@ -123,10 +126,11 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
     B.emitIf(Result.Holds, B.collect([&] { firstPass(Accesses, Result); }));
   Test();
   for (const Span &S : Accesses.Spans)
-    if (Run.Updated.contains(S.base()))
-      scatter(S, Accesses.Numbers.Sums, Carried, Result);
-    else if (Run.Copied.contains(S.base()))
+    if (Run.Copied.contains(S.base()))
       copy(S, Accesses.Numbers, Carried, Result);
+    else if (S.first().first().Updates)
+      for (const Updates &Each : updatesOf(S.base()))
+        scatter(S, Each, Accesses.Numbers.Sums, Carried, Result);
 }
 
 } // namespace offloadcc

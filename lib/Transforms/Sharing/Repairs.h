@@ -37,14 +37,22 @@ private:
     Variable *Starts;
   };
 
+  /// The visits to those members of an array that have one type and operator.
+  struct Updates {
+    const Visit *Store;
+    llvm::SmallVector<const Visit *> Visits;
+  };
+
   // Repairs.cpp
   void divide(const Summary &Accesses, Sharing &Result);
   void loopOverPart(const Expr *Which, Block Body, bool IsSimd = false) const;
   const Expr *call(llvm::StringRef Member, const Type *Result,
                    Builder::Exprs Arguments) const;
   // Scatters.cpp
-  bool canScatter(const Term *Root) const;
-  void scatter(const Span &S, Symbols &Sums, Luggage &Carried, Sharing &Result);
+  /// Empty unless they are all that the map stores to the array.
+  std::vector<Updates> updatesOf(const Term *Root) const;
+  void scatter(const Span &S, const Updates &Some, Symbols &Sums,
+               Luggage &Carried, Sharing &Result);
   void mergeWindows(const Expr *Windows, const Visit &Store, const Expr *Base);
   // FilledFirst.cpp
   /// Zero, with the guards under which an array is scratch.

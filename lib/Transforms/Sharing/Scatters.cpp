@@ -10,30 +10,49 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// Whether all that the map does to the array is one operator on one type.
-bool Repairs::canScatter(const Term *Root) const {
-  const Visit *First = nullptr;
-  SmallVector<const Visit *> All;
+std::vector<Repairs::Updates> Repairs::updatesOf(const Term *Root) const {
+  auto Own = make_filter_range(Run.Visits, [&](const Visit &V) {
+    return V.Updates && is_contained(V.Pointer->Roots, Root);
+  });
+  std::vector<Updates> All;
+  std::map<MemberPath, size_t> Groups;
+  // Members of different structs may be the same bytes.
+  bool AreMembers = all_equal(
+      map_range(Own, [](const Visit &V) { return memberAt(V.Pointer).first; }));
+  auto KeyOf = [&](const Visit &V) {
+    return AreMembers ? memberAt(V.Pointer) : MemberPath();
+  };
+  for (const Visit &V : Own) {
+    if (V.Does == Visit::Read)
+      continue;
+    size_t Group =
+        find_if(All,
+                [&](const Updates &Each) {
+                  return Each.Store->Ty == V.Ty && Each.Store->By == V.By;
+                }) -
+        All.begin();
+    if (Group == All.size())
+      All.push_back({&V});
+    if (V.Does == Visit::Atomic || !isSimple(V.By, V.Ty) ||
+        Groups.try_emplace(KeyOf(V), Group).first->second != Group)
+      return {};
+  }
+  // A place has only one detour, whatever it stands for.
+  std::map<std::pair<const Activation *, const Expr *>, size_t> Places;
+  for (const Visit &V : Own) {
+    auto Group = Groups.find(KeyOf(V));
+    if (Group == Groups.end() || !V.Place || V.Place->root()->Volatile ||
+        V.Pointer->Roots.size() != 1 || V.Ty != All[Group->second].Store->Ty ||
+        Places.try_emplace({V.In, V.Place}, Group->second).first->second !=
+            Group->second)
+      return {};
+    All[Group->second].Visits.push_back(&V);
+  }
   for (const Visit &V : Run.Visits)
-    if (is_contained(V.Pointer->Roots, Root)) {
-      All.push_back(&V);
-      First = First || V.Does != Visit::Write ? First : &V;
-    }
-  return First && isSimple(First->By, First->Ty) &&
-         all_of(All,
-                [&](const Visit *V) {
-                  return V->Place && !V->Place->root()->Volatile &&
-                         V->Pointer->Roots.size() == 1 && V->Ty == First->Ty &&
-                         (V->Does == Visit::Read ||
-                          (V->Does == Visit::Write && V->By == First->By));
-                }) &&
-         // A place that stands for several arrays has only one detour.
-         none_of(Run.Visits, [&](const Visit &Other) {
-           return !is_contained(Other.Pointer->Roots, Root) &&
-                  any_of(All, [&](const Visit *V) {
-                    return V->In == Other.In && V->Place == Other.Place;
-                  });
-         });
+    if (Places.contains({V.In, V.Place}) &&
+        !(V.Updates && V.Pointer->Roots[0] == Root))
+      return {};
+  return All;
 }
 
 static const Expr *filledWith(Builder &B, const Type *Ty, const Expr *Scalar) {
@@ -99,13 +118,9 @@ void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
   }));
 }
 
-void Repairs::scatter(const Span &S, Symbols &Sums, Luggage &Carried,
-                      Sharing &Result) {
-  SmallVector<const Visit *> Visits;
-  for (const Touch *T : S.Touches)
-    append_range(Visits, T->Visits);
-  const Visit &Store =
-      **find_if(Visits, [](const Visit *V) { return V->Does == Visit::Write; });
+void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
+                      Luggage &Carried, Sharing &Result) {
+  const Visit &Store = *Some.Store;
   Combining By = Store.By;
   const Type *Ty = Store.Ty, *Number = B.Types.i64(),
              *Void = B.Types.voidType(),
@@ -164,29 +179,32 @@ void Repairs::scatter(const Span &S, Symbols &Sums, Luggage &Carried,
       const Expr *Offset = B.hold(
           "offset", B.make(Op::Difference, Number,
                            {B.cast(B.addressOf(Place), Bytes), Field(1)}));
-      const Expr *Slot = B.hold("slot", B.offsetBytes(Field(2), Offset, Ty));
+      auto Add = [&](const Expr *Slot) {
+        B.assign(Slot, combined(B, By, Slot, Value));
+      };
+      Block Inside =
+          B.collect([&] { Add(B.deref(B.offsetBytes(Field(2), Offset, Ty))); });
+      if (IsWhole)
+        return B.emit(std::move(Inside));
       auto Unsigned = [&](const Expr *E) { return B.cast(E, B.Types.u64()); };
-      if (!IsWhole)
-        B.emitIf(
-            B.intrinsic(Intrinsic::Unlikely, B.Types.boolType(),
-                        B.binary(Op::Ge,
-                                 B.binary(Op::Sub, Unsigned(Offset),
-                                          Unsigned(Field(3))),
-                                 Unsigned(Field(4)))),
-            B.collect([&] {
-              B.assign(Slot, B.cast(B.hold("found", call("miss", Bytes,
-                                                         {Field(0), Offset})),
-                                    Slot->Ty));
-              B.assign(Field(2), B.hold("data", call("data", Bytes, Field(0))));
-              B.assign(Field(3), B.hold("low", call("low", Number, Field(0))));
-              B.assign(Field(4),
-                       B.hold("length", call("length", Number, Field(0))));
-            }));
-      B.assign(B.deref(Slot), combined(B, By, B.deref(Slot), Value));
+      const Expr *Misses = B.binary(
+          Op::Ge, B.binary(Op::Sub, Unsigned(Offset), Unsigned(Field(3))),
+          Unsigned(Field(4)));
+      B.emitIf(
+          B.intrinsic(Intrinsic::Unlikely, Misses->Ty, Misses), B.collect([&] {
+            Add(B.deref(
+                B.cast(B.hold("found", call("miss", Bytes, {Field(0), Offset})),
+                       B.Types.pointer(Ty))));
+            B.assign(Field(2), B.hold("data", call("data", Bytes, Field(0))));
+            B.assign(Field(3), B.hold("low", call("low", Number, Field(0))));
+            B.assign(Field(4),
+                     B.hold("length", call("length", Number, Field(0))));
+          }),
+          std::move(Inside));
     };
   }
 
-  for (const Visit *V : Visits) {
+  for (const Visit *V : Some.Visits) {
     Detour &D = V->In->Detours[V->Place];
     D.Read = [=, this](const Expr *, const Expr *Place) {
       return filledWith(B, Place->Ty, identityOf(B, By, Ty));

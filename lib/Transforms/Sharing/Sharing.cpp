@@ -65,6 +65,10 @@ static Sharing judgeCells(Trace &Run) {
     else if (C->Picked)
       Result.Obstacle = "several iterations may choose to update '" +
                         nameOf(C->Place) + "', at " + C->WrittenAt.str();
+    else if (C->Final->Is.K == Form::Running && C->Final->Is.Of == C)
+      Result.Obstacle = "it uses the running value of '" + nameOf(C->Place) +
+                        "' at " + UsedAt.str() +
+                        ", which a first pass cannot compute";
     else if (!Run.gaveUp())
       Result.Errors.push_back(dependence(*C, UsedAt));
   sort(Result.Errors, [](const Diagnostic &A, const Diagnostic &Other) {
@@ -132,14 +136,8 @@ struct Attempt {
                 .MayVouch = true};
     if (IsTooLarge || !Run.Doubt.empty())
       return;
-    // clang-format off
-    if (getenv("DBG")) errs() << "visits " << Run.Visits.size() << " terms " << Run.T.size() << " loops " << Run.Loops.size() << "\n"; //DBG
-    // clang-format on
     Plan.emplace(B, Run, Of,
                  Mended ? Mended->Repeated : DenseSet<const Term *>());
-    // clang-format off
-    if (getenv("DBG")) for (const Touch &T : Plan->Accesses->Touches) { auto &Y = Plan->Accesses->Numbers.Sums; auto D=[&](const Symbolic &X){ return X ? Y.describe(X.Terms)+"{"+std::to_string(X.Guards.size())+"}" : "?"; }; errs() << int(T.Does) << " " << nameOf(T) << "#" << T.Base->Id << (T.Base->Outside?"":"~") << (T.Base->Owner?"o":"") << (T.Home?"H":"") << " " << D(T.Offset) << " .. " << D(T.End) << " in " << D(T.Bytes.Begin) << " .. " << D(T.Bytes.End) << " facts " << T.Facts.size() << " line " << T.first().Loc.Line << "\n"; } //DBG
-    // clang-format on
     if ((Result.MayVouch = Result.isParallel() && !Plan->Obstacle.empty()))
       Result.Obstacle = Plan->Obstacle;
   }

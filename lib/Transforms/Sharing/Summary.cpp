@@ -195,9 +195,9 @@ static Touch::Role roleOf(const Visit &V, const Trace &Run,
                           const DenseSet<const Term *> &Repeated) {
   if (V.Does == Visit::Atomic)
     return Touch::Atomic;
-  if ((V.To && V.To->Writer) || any_of(V.Pointer->Roots, [&](const Term *Root) {
-        return Run.Updated.contains(Root) || Run.Copied.contains(Root);
-      }))
+  if (V.Updates || (V.To && V.To->Writer) ||
+      any_of(V.Pointer->Roots,
+             [&](const Term *Root) { return Run.Copied.contains(Root); }))
     return Touch::Copied;
   if (V.Does == Visit::Write)
     return Touch::Write;

@@ -1,7 +1,6 @@
 #include "Terms.h"
 #include "offloadcc/IR/Constants.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -162,23 +161,23 @@ bool Terms::covers(const Term *General, const Term *Value) {
 
 const Term *Terms::intern(const Expr &Node, List Operands,
                           function_ref<void(Term &)> Complete) {
-  Key Id{Node.K,
-         Node.Ty,
-         Node.Member,
-         Node.Callee,
-         Node.K == Op::Int || Node.K == Op::Float
-             ? toString(Node.Bits, 16, false)
-             : Node.Name.str(),
-         {}};
+  SmallVector<uint64_t, 10> Key = {
+      to_underlying(Node.K), reinterpret_cast<uintptr_t>(Node.Ty), Node.Member,
+      reinterpret_cast<uintptr_t>(Node.Callee),
+      // A module saves each name once.
+      reinterpret_cast<uintptr_t>(Node.Name.data())};
+  if (Node.K == Op::Int || Node.K == Op::Float)
+    append_range(Key,
+                 ArrayRef(Node.Bits.getRawData(), Node.Bits.getNumWords()));
   for (const Term *Operand : Operands)
-    std::get<5>(Id).push_back(Operand->Id);
-  const Term *&Known = Interned[Id];
+    Key.push_back(Operand->Id);
+  const Term *Known = Interned.lookup(Key);
   if (!Known) {
     Term T{.K = Node.K, .Ty = Node.Ty, .Member = Node.Member};
     T.Operands.assign(Operands.begin(), Operands.end());
     inherit(T, Operands);
     Complete(T);
-    Known = add(std::move(T));
+    Interned[ArrayRef(Key).copy(Keys)] = Known = add(std::move(T));
   }
   return Known;
 }

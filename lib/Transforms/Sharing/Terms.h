@@ -6,6 +6,7 @@
 #include "Forms.h"
 #include "offloadcc/Analysis/Address.h"
 #include "offloadcc/IR/Builder.h"
+#include "llvm/Support/Allocator.h"
 
 namespace offloadcc {
 
@@ -160,9 +161,8 @@ private:
 
   Builder &B;
   std::deque<Term> Storage;
-  using Key = std::tuple<Op, const Type *, uint64_t, const Function *,
-                         std::string, std::vector<unsigned>>;
-  std::map<Key, const Term *> Interned;
+  llvm::BumpPtrAllocator Keys;
+  llvm::DenseMap<llvm::ArrayRef<uint64_t>, const Term *> Interned;
   std::map<std::tuple<unsigned, unsigned, bool>, const Term *> Assumed;
 };
 

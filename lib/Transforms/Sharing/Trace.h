@@ -11,6 +11,7 @@
 #include "offloadcc/Analysis/CallGraph.h"
 #include "llvm/ADT/MapVector.h"
 #include <memory>
+#include <set>
 
 namespace offloadcc {
 
@@ -118,7 +119,8 @@ struct Visit {
   Cell *To = nullptr;
   /// The iteration has stored nothing yet, cells apart.
   bool Early = false;
-  /// Of a store to an array that is only updated: how.
+  /// It is part of an update. Its store says by which operator.
+  bool Updates = false;
   Combining By = {};
 };
 
@@ -129,6 +131,10 @@ template <typename Map> auto partsOf(Map &Memory, const Term *Local) {
   return llvm::make_range(Memory.lower_bound({Local->Id, Anywhere}),
                           Memory.lower_bound({Local->Id + 1, Anywhere}));
 }
+
+/// A struct or array, and the way from it to a fixed member.
+using MemberPath = std::pair<const Type *, llvm::SmallVector<int64_t>>;
+MemberPath memberAt(const Term *Pointer);
 
 class Trace {
 public:
@@ -141,6 +147,8 @@ public:
   /// The roots of arrays that the iteration is taken to update and not to read,
   /// and of those that it is to have a copy of. Neither has cells.
   llvm::SetVector<const Term *> Updated, Copied;
+  /// The members of their elements that it stores to. The rest it may read.
+  std::set<MemberPath> StoredMembers;
   /// Those of the former with which it does more.
   llvm::SetVector<const Term *> Unfit;
 

@@ -163,6 +163,7 @@ Visit &Trace::visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
       Pointer, Synchronised ? Visit::Atomic : Does,
       Pointer->Ty->isPointer() ? Pointer->Ty->Element : B.Types.voidType(), Loc,
       Current, Place, Now->Guards, Value, To, !HasStored);
+  V.Updates = Pointer->Ty->isPointer() && isUpdated(Pointer);
   if (Does != Visit::Read && !(To && To->Writer)) {
     ++Epoch;
     HasStored = Reductions.WritesElsewhere = true;

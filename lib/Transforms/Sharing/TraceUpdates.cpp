@@ -8,9 +8,33 @@ using namespace llvm;
 
 namespace offloadcc {
 
+/// A pointer to a struct or array, and the way from there to a fixed member.
+static std::pair<const Term *, SmallVector<int64_t>>
+stemOf(const Term *Pointer) {
+  SmallVector<int64_t> Path;
+  for (; Pointer->K == Op::AddressOf &&
+         (Pointer->Operands.size() == 1 || Pointer->Operands[1]->Number);
+       Pointer = Pointer->Operands[0])
+    Path.push_back(Pointer->Operands.size() == 1
+                       ? static_cast<int64_t>(Pointer->Member)
+                       : *Pointer->Operands[1]->Number);
+  return {Pointer, Path};
+}
+
+MemberPath memberAt(const Term *Pointer) {
+  auto [Stem, Path] = stemOf(Pointer);
+  return {Stem->Ty->Element, Path};
+}
+
 bool Trace::isUpdated(const Term *Pointer) const {
-  return any_of(Pointer->Roots,
-                [&](const Term *Root) { return Updated.contains(Root); });
+  if (none_of(Pointer->Roots,
+              [&](const Term *Root) { return Updated.contains(Root); }))
+    return false;
+  MemberPath Own = memberAt(Pointer);
+  return StoredMembers.contains(Own) ||
+         none_of(StoredMembers, [&](const MemberPath &Other) {
+           return Other.first == Own.first && Own.first->isRecord();
+         });
 }
 
 const Term *Trace::loadUpdated(const Term *Pointer, const Expr *Place) {
@@ -23,19 +47,6 @@ const Term *Trace::loadUpdated(const Term *Pointer, const Expr *Place) {
   Unchanged.push_back(&C);
   visit(Pointer, Visit::Read, Place, C.Old);
   return C.Old;
-}
-
-/// A pointer to a struct or array, and the way from there to a fixed member.
-static std::pair<const Term *, SmallVector<int64_t>>
-stemOf(const Term *Pointer) {
-  SmallVector<int64_t> Path;
-  for (; Pointer->K == Op::AddressOf &&
-         (Pointer->Operands.size() == 1 || Pointer->Operands[1]->Number);
-       Pointer = Pointer->Operands[0])
-    Path.push_back(Pointer->Operands.size() == 1
-                       ? static_cast<int64_t>(Pointer->Member)
-                       : *Pointer->Operands[1]->Number);
-  return {Pointer, Path};
 }
 
 void Trace::storeUpdated(const Term *Pointer, const Term *Value,

@@ -19,6 +19,7 @@ typedef struct {
   /* What a window starts with. */
   int64_t first, end;
   uint8_t *block;
+  int64_t capacity;
 } offloadcc_window;
 
 #define offloadcc_window_data(w) (((offloadcc_window *)(w))->data)
@@ -26,6 +27,17 @@ typedef struct {
 #define offloadcc_window_length(w) (((offloadcc_window *)(w))->length)
 #define offloadcc_window_log(w) (((offloadcc_window *)(w))->log)
 #define offloadcc_window_logged(w) (((offloadcc_window *)(w))->logged)
+
+/* Fresh pages cost more than the updates, so the last map's are kept. */
+static offloadcc_window *offloadcc_spare_windows __attribute__((unused));
+
+static inline void offloadcc_window_free(offloadcc_window *all) {
+  for (int64_t part = 0; all && part < all->parts; part++) {
+    offloadcc_free(all[part].block);
+    offloadcc_free(all[part].log);
+  }
+  offloadcc_free(all);
+}
 
 static inline void *offloadcc_window_room(void *block, int64_t bytes) {
   block = offloadcc_reallocate(block, bytes);
@@ -47,7 +59,8 @@ static inline void offloadcc_window_fill(const offloadcc_window *w, uint8_t *to,
 __attribute__((noinline, unused)) static void
 offloadcc_window_grow(offloadcc_window *w, int64_t low, int64_t end) {
   const int64_t before = w->length ? w->low - low : 0;
-  w->block = offloadcc_window_room(w->block, end - low);
+  if (w->capacity < end - low)
+    w->block = offloadcc_window_room(w->block, (w->capacity = end - low) + 64);
   if (before)
     __builtin_memmove(w->block + before, w->block, w->length);
   offloadcc_window_fill(w, w->block, before);
@@ -65,14 +78,24 @@ offloadcc_window_open(int64_t parts, int64_t iterations, uint8_t *array,
                       uint64_t identity) {
   if (end == INT64_MIN)
     return 0;
-  offloadcc_window *all = offloadcc_window_room(0, parts * sizeof *all);
-  for (int64_t part = 0; part < parts; part++)
-    all[part] = (offloadcc_window){.size = size,
-                                   .iterations = iterations,
-                                   .parts = parts,
-                                   .identity = identity,
-                                   .first = first,
-                                   .end = end};
+  offloadcc_window *all =
+      __atomic_exchange_n(&offloadcc_spare_windows, 0, __ATOMIC_ACQ_REL);
+  if (!all || all->parts != parts) {
+    offloadcc_window_free(all);
+    all = offloadcc_window_room(0, parts * sizeof *all);
+    __builtin_memset(all, 0, parts * sizeof *all);
+  }
+  for (offloadcc_window *w = all; w < all + parts; w++)
+    *w = (offloadcc_window){.log = w->log,
+                            .room = w->room,
+                            .size = size,
+                            .iterations = iterations,
+                            .parts = parts,
+                            .identity = identity,
+                            .first = first,
+                            .end = end,
+                            .block = w->block,
+                            .capacity = w->capacity};
   all->data = array;
   all->low = INT64_MIN / 2;
   all->length = INT64_MAX;
@@ -90,7 +113,7 @@ static inline void *offloadcc_window_at(void *all, int64_t part) {
 __attribute__((noinline, unused)) static uint8_t *
 offloadcc_window_miss(void *own, int64_t offset) {
   offloadcc_window *w = own;
-  const int64_t spare = w->length > 2048 ? w->length : 2048;
+  const int64_t spare = w->length > 8192 ? w->length / 8 : 1024;
   const int64_t low = w->length ? w->low : offset, end = low + w->length;
   const int64_t needed = offset < low ? end - offset : offset - low;
   if (needed <= 65536 + 4 * w->size * (w->iterations + w->logged)) {
@@ -111,9 +134,10 @@ offloadcc_window_miss(void *own, int64_t offset) {
 
 static inline void offloadcc_window_close(void *own) {
   offloadcc_window *all = own;
-  for (int64_t part = 0; all && part < all->parts; part++) {
-    offloadcc_free(all[part].block);
-    offloadcc_free(all[part].log);
-  }
-  offloadcc_free(all);
+  int64_t bytes = 0;
+  for (int64_t part = 0; all && part < all->parts; part++)
+    bytes += all[part].capacity + 8 * all[part].room;
+  if (all && bytes <= 128 << 20)
+    all = __atomic_exchange_n(&offloadcc_spare_windows, all, __ATOMIC_ACQ_REL);
+  offloadcc_window_free(all);
 }
