@@ -1,5 +1,5 @@
 // C++17 orders the operands of assignments, subscripts, shifts, braces and member calls.
-// RUN: %check-targets %s -- --offload-trust-maps
+// RUN: %check-targets %s
 #include "Inputs/trace.h"
 
 struct Two {

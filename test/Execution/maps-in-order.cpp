@@ -1,18 +1,10 @@
-// RUN: %check-targets %s --in-order=6 -- -w
+// RUN: %check-targets %s --in-order=7 -- -w
 
 // Reductions and last values that cannot be given copies still get their sequential results.
 #include "Inputs/results.h"
 
 constexpr int N = 40;
 static int x[N], y[N];
-
-GPUKERN void pick(int *scratch) {
-  VECTORIZE_OVER(i, N);
-    scratch[0] = x[i];
-    scratch[1] = -i;
-    y[i] = scratch[x[i] & 1];
-  END_VECTORIZE;
-}
 
 struct Observer {
   virtual void see(int value) = 0;
@@ -35,9 +27,6 @@ static void show(Observer &observer) {
 int main() {
   for (int i = 0; i < N; i++)
     x[i] = i * 37 % 41 * 9;
-  int scratch[2];
-  pick(scratch);
-  PRINT_INTEGERS(y, N);
 
   int truncated = 0;
   VECTORIZE_OVER(i, N);
@@ -63,6 +52,22 @@ int main() {
     counts[x[i] & 1]->value++;
   END_VECTORIZE;
   printf("%d %d\n", even.value, odd.value);
+
+  // The maximum so far is used beside its place.
+  int best = 1, at = 0;
+  VECTORIZE_OVER(i, N);
+    if (x[i] > best)
+      at = best, best = x[i];
+  END_VECTORIZE;
+  printf("%d %d\n", best, at);
+  best = 1;
+  VECTORIZE_OVER(i, N);
+    if (x[i] > best)
+      best = x[i], at = i;
+    y[i] = best;
+  END_VECTORIZE;
+  printf("%d %d\n", best, at);
+  PRINT_INTEGERS(y, N);
 
   Total total;
   Peak peak;

@@ -102,10 +102,17 @@ static void cases() {
   show(a, b);
 
   long table[4] = {};
-  int j = 1, k = 2;
+  int j = 1, k = chosen == 8 ? 1 : 2;
   VECTORIZE_OVER(i, N);
     table[j] += 3;
     table[k] ^= i + 1;
+  END_VECTORIZE;
+  show(table[1], table[2]);
+  VECTORIZE_OVER(i, N);
+    if (i % 3)
+      table[j] = i;
+    else
+      table[k] = -i;
   END_VECTORIZE;
   show(table[1], table[2]);
 

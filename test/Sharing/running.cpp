@@ -18,10 +18,9 @@ static void sums() {
   VECTORIZE_OVER(i, N);
     parity ^= x[i];
     product *= 2 * x[i] + 1;
-    y[i] = parity;
-    z[i] = product;
+    y[i] = parity + product;
   END_VECTORIZE;
-  SHOW(y), SHOW(z), SHOW(parity), SHOW(product);
+  SHOW(y), SHOW(parity), SHOW(product);
 
   double kept = 1;
   VECTORIZE_OVER(i, N);

@@ -35,8 +35,7 @@ GPUKERN void operators(int n, unsigned (*to)[Bins]) {
 GPUKERN void extremes(int n, int *least, long *most, float *lowest, double *highest) {
   VECTORIZE_OVER(i, n);
     const int k = bin[i], each = value[i];
-    if (each < least[k])
-      least[k] = each;
+    least[k] = each < least[k] ? each : least[k];
     if (each > most[k])
       most[k] = each;
     lowest[k] = fminf(lowest[k], each);
@@ -68,6 +67,7 @@ GPUKERN void deposit(int n, const int *at, float *singles, double *doubles) {
 
 typedef struct {
   int up, kept, down;
+  float most;
 } Votes;
 GPUKERN void members(int n, Votes *votes) {
   VECTORIZE_OVER(i, n);
@@ -75,6 +75,7 @@ GPUKERN void members(int n, Votes *votes) {
       votes[bin[i]].up++;
     else
       votes[bin[i]].down += 2;
+    votes[bin[i]].most = fmaxf(votes[bin[i]].most, value[i] % 1000);
   END_VECTORIZE;
 }
 
@@ -93,6 +94,17 @@ GPUKERN void columns(int n, int width, unsigned *sums) {
     for (int k = 0; k < width; k++)
       if (value[i] % 400 > 90 * k)
         sums[k]++;
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n - width);
+    for (int k = 0; k < width; k++)
+      sums[bin[i] / width * width + k] += value[i + k];
+  END_VECTORIZE;
+}
+
+GPUKERN void also_atomic(int n, double *sum) {
+  VECTORIZE_OVER(i, n);
+    *sum += value[i] % 1000;
+    atomicAdd(sum, 1.0);
   END_VECTORIZE;
 }
 
@@ -126,8 +138,11 @@ int main(void) {
   narrow(N, bytes, halves, peaks, seen);
   SHOW(bytes), SHOW(halves), SHOW(peaks), SHOW(seen);
 
+  double sum = 1;
+  AFTER(also_atomic(N, &sum), sum);
+
   static Votes votes[Bins];
-  FILL(votes, ((Votes){1, i, -1}));
+  FILL(votes, ((Votes){1, i, -1, 500}));
   AFTER(members(N, votes), votes);
 
   // Untouched elements keep the sign of their zero.

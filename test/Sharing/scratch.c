@@ -32,6 +32,14 @@ GPUKERN void appended(int n, int width, int *scratch) {
   END_VECTORIZE;
 }
 
+GPUKERN void picked(int n, int *scratch) {
+  VECTORIZE_OVER(i, n);
+    scratch[0] = x[i];
+    scratch[1] = -i;
+    y[i] = scratch[x[i] & 1];
+  END_VECTORIZE;
+}
+
 // Only some of the early iterations store at all.
 GPUKERN void sometimes(int n, int width, int *scratch) {
   VECTORIZE_OVER(i, n);
@@ -87,6 +95,7 @@ int main(void) {
   FILL(work, -1);
   AFTER(dense(N, Width, work + 1), y), SHOW(work);
   AFTER(appended(N, Width, work + 1), y), SHOW(work);
+  AFTER(picked(N, work + 1), y), SHOW(work);
   AFTER(sometimes(N, Width, work + 1), y), SHOW(work);
   long total = 5;
   AFTER(beside_a_sum(N, Width, work + 1, &total), total), SHOW(work);
