@@ -19,11 +19,14 @@ public:
   Function *withoutReturns(Function *Copy);
 
 private:
+  void foldPositions(Function &F);
   void simplify(Function &F, const FunctionSet &Inlined);
 
   Builder B;
   llvm::DenseMap<const Function *, unsigned> Calls;
   FunctionSet Recursive;
+  /// Numbers for the variables whose position is folded.
+  llvm::DenseMap<const Variable *, int64_t> Placed;
   struct Simplified {
     size_t Size;
     /// The longest chain of large functions that has gone into it.

@@ -31,12 +31,38 @@ AbstractionRemover::AbstractionRemover(Module &M)
     forEachCall(F->Body, [&](Function *Callee, Location) { ++Calls[Callee]; });
 }
 
+/// A variable whose address only a map's test takes is apart from all memory.
+/// So any number that no memory has will do for its position.
+void AbstractionRemover::foldPositions(Function &F) {
+  auto TargetOf = [](const Expr *E) {
+    return E->Is == Intrinsic::Position ? targetOf(E->operand(0)) : Position();
+  };
+  if (!anyExpr(F.Body, [&](const Expr *E) { return TargetOf(E).isExact(); }))
+    return;
+  DenseMap<Variable *, int> OtherUses;
+  forEachExpr(F.Body, [&](const Expr *E) {
+    if (E->K == Op::AddressOf)
+      ++OtherUses[holderOf(E->operand(0))];
+    else if (TargetOf(E).isExact())
+      --OtherUses[TargetOf(E).Base];
+  });
+  rewrite(B, F.Body, [&](const Expr *E) {
+    Position At = TargetOf(E);
+    if (!At.isExact() || OtherUses.lookup(At.Base) != 0)
+      return E;
+    int64_t Number =
+        Placed.try_emplace(At.Base, Placed.size() + 1).first->second;
+    return B.i64(*At.Offset - (Number << 40));
+  });
+}
+
 void AbstractionRemover::simplify(Function &F, const FunctionSet &Inlined) {
   inlineStructured(B, F, Inlined);
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     size_t Addressed = addressedVariables(F.Body).size();
     propagate(B, F);
     removeDeadVariables(B, F);
+    foldPositions(F);
     bool Freed = addressedVariables(F.Body).size() < Addressed;
     if (!splitAggregates(B, F) && !Freed)
       break;

@@ -22,13 +22,15 @@ public:
 
 private:
   /// Of the innermost level, whose own inner maps count as loops.
-  Sharing sharingOf(ArrayRef<Stmt *> Levels, const Expr *Count, bool Settles) {
+  Sharing sharingOf(ArrayRef<Stmt *> Levels, const Expr *Count, bool Settles,
+                    bool Watches = true) {
     Block Body = Levels.back()->Bodies[0];
     serialise(B, Body);
     B.Loc = Levels.front()->Loc;
     Iteration Of{
         F, Body, {}, Levels.front()->Vouched, Rules.Launches, Rules.ByTypes};
     Of.Settles = Settles;
+    Of.Watches = Watches;
     for (const Stmt *L : Levels)
       Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
                            Of.Levels.empty() ? Count : nullptr});
@@ -97,26 +99,44 @@ private:
     B.emit(std::move(Holder.Body));
   }
 
-  /// `if (test) map else loop`, where `Written` is the map as it was.
-  void emitTested(Stmt Map, Stmt Written, Sharing &Shared, const Expr *Count) {
-    if (Count->Var)
-      B.declare(Count->Var, Map.operand(0));
-    Map.Operands[0] = Written.Operands[0] = Count;
+  /// The map with that many levels given a verdict, and with its new body.
+  Stmt withVerdict(Stmt Map, size_t Depth, Verdict Runs, Block Isolated = {}) {
+    SmallVector<Stmt *> Levels = nestOf(Map);
+    Levels.truncate(Depth);
+    for (Stmt *Level : Levels)
+      Level->Runs = Runs;
+    Block &Body = Levels.back()->Bodies[0];
+    if (Isolated.empty())
+      serialise(B, Body);
+    else
+      Body = std::move(Isolated);
+    return Map;
+  }
+
+  /// `if (test) map else ...` for each form, and at last a loop.
+  void emitTested(const Stmt &Written, size_t Depth,
+                  MutableArrayRef<Sharing> Forms) {
+    if (Forms.empty())
+      return emitInOrder(B, copyBlock(B, Written, Substitution()).front());
+    Sharing &Shared = Forms.front();
+    Stmt Map = withVerdict(Written, Depth, Verdict::Parallel,
+                           std::move(Shared.Isolated));
     if (Shared.Part) {
       Map.Var = Shared.Part;
       Map.Operands[0] = Shared.Parts;
-      Map.Helps = true;
     }
+    Map.Helps |= Shared.Part != nullptr;
     emitJudged(std::move(Shared.Before));
     Block Parallel = B.collect([&] {
-      B.emit(std::move(Map));
+      B.emit(copyBlock(B, Map, Substitution()));
       emitJudged(std::move(Shared.After));
     });
-    Block Loop = B.collect([&] { emitInOrder(B, std::move(Written)); });
+    Block Rest =
+        B.collect([&] { emitTested(Written, Depth, Forms.drop_front()); });
     if (Shared.IsWanted)
-      Loop.front() =
-          B.collect([&] { B.emitIf(Shared.IsWanted, {Loop.front()}); }).front();
-    B.emitIf(Shared.Holds, std::move(Parallel), std::move(Loop));
+      Rest.front() =
+          B.collect([&] { B.emitIf(Shared.IsWanted, {Rest.front()}); }).front();
+    B.emitIf(Shared.Holds, std::move(Parallel), std::move(Rest));
     B.emit(std::move(Shared.Finally));
   }
 
@@ -127,33 +147,33 @@ private:
     if (!Count->isLiteral())
       Count = B.use(B.variable("count", Count->Ty));
     SmallVector<Stmt *> Levels = {&Map};
-    Sharing Shared;
+    std::vector<Sharing> Forms(1);
     if (!isSingle(Map))
-      Shared = join(Levels = nestOf(Map), Count);
-    if (Levels.size() > 1 && !Map.Helps)
-      Found.emplace_back(Diag::Collapsed, Map.Loc, Levels.size());
-    Map.Why = obstacle(Map, Shared);
-    bool IsParallel = !Rules.InOrder && Map.Why.empty();
-    Block Written;
-    if (IsParallel && Shared.Holds)
-      Written = copyBlock(B, Map, Substitution());
-
-    if (!Map.Why.empty())
-      Levels.truncate(1);
-    for (Stmt *Level : Levels)
-      Level->Runs = IsParallel ? Verdict::Parallel : Verdict::InOrder;
-    Block &Body = Levels.back()->Bodies[0];
-    if (IsParallel && !Shared.Isolated.empty())
-      Body = std::move(Shared.Isolated);
-    else
-      serialise(B, Body);
+      Forms[0] = join(Levels = nestOf(Map), Count);
+    size_t Depth = Levels.size();
+    if (Depth > 1 && !Map.Helps)
+      Found.emplace_back(Diag::Collapsed, Map.Loc, Depth);
+    Map.Why = obstacle(Map, Forms[0]);
     B.Loc = Map.Loc;
-    if (Written.empty())
-      B.emit(std::move(Map));
-    else
-      B.emitScope(B.collect([&] {
-        emitTested(std::move(Map), std::move(Written.front()), Shared, Count);
-      }));
+    if (Rules.InOrder || !Map.Why.empty()) {
+      Depth = Map.Why.empty() ? Depth : 1;
+      return (void)B.emit(withVerdict(std::move(Map), Depth, Verdict::InOrder));
+    }
+    if (!Forms[0].Holds)
+      return (void)B.emit(withVerdict(std::move(Map), Depth, Verdict::Parallel,
+                                      std::move(Forms[0].Isolated)));
+
+    // A watch slows a CPU down, so it is left out where the runtime can tell.
+    if (Forms[0].CouldAsk && !Forms[0].Part && !Rules.Launches)
+      if (Sharing Unwatched =
+              sharingOf(Levels, Count, /*Settles=*/true, /*Watches=*/false);
+          Unwatched.isParallel() && !Unwatched.Part)
+        Forms.insert(Forms.begin(), std::move(Unwatched));
+    B.emitScope(B.collect([&] {
+      if (Count->Var)
+        B.declare(Count->Var, std::exchange(Map.Operands[0], Count));
+      emitTested(Map, Depth, Forms);
+    }));
   }
 
   Builder &B;

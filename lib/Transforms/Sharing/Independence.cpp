@@ -224,17 +224,23 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
           Writer.Touches, Other.Touches))) != Combiner::None)
     return;
   auto Rank = [](const Span &S) {
-    return !S.base()->Outside ? 0 : !S.Bytes.isKnown() ? 1 : S.FromData ? 2 : 3;
+    return !S.base()->Outside          ? 0
+           : !S.Bytes.isKnown()        ? 1
+           : S.FromData || S.Overhangs ? 2
+                                       : 3;
   };
   Pair P{&Writer, &Other};
   if (Rank(Writer) < Rank(Other))
     std::swap(P.Fixed, P.Other);
   int Fixed = Rank(*P.Fixed), Least = Rank(*P.Other);
-  if (Least == 3) {
-    if (InStep)
-      P.Harmless = harmlessDistances(Accesses->Numbers, Writer, Other);
-    return Compared.push_back(P);
+  if (Least >= 2 && InStep && !Writer.FromData && !Other.FromData) {
+    P = {&Writer, &Other, harmlessDistances(Accesses->Numbers, Writer, Other)};
+    // The distances are from the other span to the fixed one.
+    if (Rank(Writer) < Rank(Other))
+      P = {&Other, &Writer, {P.Harmless.End * -1, P.Harmless.Begin * -1}};
   }
+  if (Least == 3)
+    return Compared.push_back(P);
   if (isStart(Writer.base()) && isStart(Other.base()))
     return Distinct.push_back(P);
   if (Fixed == 0) {
@@ -258,7 +264,7 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
     CanWatch = false;
   if (CanAvoid)
     Avoided.push_back(P);
-  if (!CanAvoid && CanWatch && Least < 2)
+  if (!CanAvoid && CanWatch && Least <= (Of.Watches ? 1 : 0))
     Watched.push_back(P);
   else if (Least > 0 && Of.Asks)
     Doubted.push_back(P);

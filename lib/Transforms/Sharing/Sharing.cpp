@@ -190,6 +190,9 @@ struct Attempt {
     else
       Result.Remarks.emplace_back(Diag::NothingTested, Map);
     Result.IsInspected = Plan && !Plan->Inspected.empty();
+    Result.CouldAsk = Plan && any_of(Plan->Watched, [](const auto &P) {
+                        return P.Other->base()->Outside;
+                      });
     return Result.isParallel();
   }
 

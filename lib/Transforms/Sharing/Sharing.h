@@ -37,6 +37,8 @@ struct Iteration {
   bool ByTypes = true;
   /// Its tests may ask the runtime, and may be maps of their own.
   bool Asks = true, Inspects = true;
+  /// It may watch what the runtime could be asked about instead.
+  bool Watches = true;
   bool Repairs = true;
   /// It may settle for an inspection, or a test that is unlikely to pass.
   bool Settles = true;
@@ -65,6 +67,8 @@ struct Sharing {
   Variable *Part = nullptr;
   const Expr *Parts = nullptr;
   bool ReordersReals = false, IsInspected = false;
+  /// It watches what the runtime could be asked about instead.
+  bool CouldAsk = false;
 
   bool isParallel() const { return Errors.empty() && Obstacle.empty(); }
   /// The reductions and last values.

@@ -206,6 +206,18 @@ static Touch::Role roleOf(const Visit &V, const Trace &Run,
              : Touch::Read;
 }
 
+/// Whether an offset may lie before the first element or beyond the last, as
+/// that of a neighbour does.
+static bool isShifted(const Symbols &Sums, const Symbolic &Offset) {
+  int64_t Shift = 0, Stride = 0;
+  for (const auto &[Product, Coefficient] : Offset.Terms)
+    if (any_of(Product, [&](unsigned Number) { return Sums.isIndex(Number); }))
+      Stride = std::max(Stride, Coefficient);
+    else
+      Shift = Product.empty() && Shift >= 0 ? Coefficient : -1;
+  return Stride != 0 && (Shift < 0 || Shift >= Stride);
+}
+
 static bool isPartOf(const Span &Part, const Span &Whole) {
   return Whole.Bytes.contains(Part.Bytes) &&
          all_of(Part.Names,
@@ -287,6 +299,7 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
     S->Bytes = {Sums.extreme(false, S->Bytes.Begin, T.Bytes.Begin),
                 Sums.extreme(true, S->Bytes.End, T.Bytes.End)};
     S->FromData |= T.FromData;
+    S->Overhangs |= T.Guessed && isShifted(Sums, T.Offset);
   }
   for (Span &Read : Spans)
     if (auto Stored = Known.find({Read.base(), Touch::Write, false});

@@ -66,6 +66,9 @@ struct Span {
   llvm::SmallVector<Naming> Names;
   ByteRange Bytes;
   bool FromData = false;
+  /// A condition that is not understood may keep it inside its array, while its
+  /// bytes reach into the next.
+  bool Overhangs = false;
   /// The stores to its base reach all that it does, and so stand for it.
   bool IsPartOfStore = false;
 

@@ -164,16 +164,21 @@ private:
     return both(B, readable(Distance), Test);
   }
 
+  const Expr *areHarmless(const Independence::Pair &P) {
+    return either(areApart(P), P.Harmless.isKnown() ? areInStep(P) : nullptr);
+  }
+
   void compareRanges() {
     for (const Independence::Pair &P : Plan.Compared)
-      require(
-          either(areApart(P), P.Harmless.isKnown() ? areInStep(P) : nullptr));
+      require(areHarmless(P));
     for (const Independence::Pair &P : Plan.Distinct) {
       const Expr *Both =
           both(B, mayTakePlace(P.Fixed->When), mayTakePlace(P.Other->When));
       const Expr *At = safely(positionOf(*P.Fixed)),
                  *Other = safely(positionOf(*P.Other));
       // An empty vector has no elements to share.
+      if (P.Harmless.isKnown())
+        Both = both(B, Both, B.negation(areInStep(P)));
       require(either(either(Both ? B.negation(Both) : nullptr,
                             B.binary(Op::Ne, At, Other)),
                      B.binary(Op::Eq, At, B.i64(0))));
@@ -211,7 +216,7 @@ private:
               })));
     for (const Independence::Pair &P : Plan.Doubted) {
       const Expr *Answer = Among(Plan.Avoided, P) ? Settled : Holds;
-      B.emitIf(both(B, Answer, B.negation(areApart(P))), B.collect([&] {
+      B.emitIf(both(B, Answer, B.negation(areHarmless(P))), B.collect([&] {
         auto Inside = [&](const Span *S) {
           return B.hold("at", safely(positionOf(*S)));
         };

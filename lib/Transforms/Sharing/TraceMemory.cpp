@@ -269,9 +269,15 @@ static const Term *ownerAt(const Term *Pointer) {
 const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   const Type *Ty = Pointer->Ty->Element;
   if (isOpenChoice(Pointer)) {
-    const Term *Then = load(Pointer->Operands[1], Place);
-    return T.choice(Pointer->Operands[0], Then,
-                    load(Pointer->Operands[2], Place));
+    const Term *Test = Pointer->Operands[0];
+    auto Arm = [&](const Term *Guard, unsigned I) {
+      Now->Guards.push_back(Guard);
+      const Term *Value = load(Pointer->Operands[I], Place);
+      Now->Guards.pop_back();
+      return Value;
+    };
+    const Term *Then = Arm(Test, 1);
+    return T.choice(Test, Then, Arm(T.apply(Op::Not, Test->Ty, Test), 2));
   }
   if (Ty->isAggregate() && scalarsIn(Ty) <= MaxScalars) {
     SmallVector<const Term *> Members;
