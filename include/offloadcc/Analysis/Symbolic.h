@@ -88,6 +88,7 @@ public:
                     std::vector<unsigned> &Digits) const;
 
   bool isIndex(unsigned Number) const { return !All[Number].Value; }
+  bool counts(unsigned Number) const { return All[Number].Counts; }
   /// Whether an index is a quotient or a remainder.
   bool isDigit(unsigned Number) const {
     return llvm::any_of(Divisions, [&](const Division &Each) {

@@ -94,6 +94,9 @@ static bool isSeparate(const Term *Base, const Term *Other) {
 
 /// Whether two bases may lead into one object.
 bool Independence::mayMeet(const Term *Base, const Term *Other) const {
+  if (any_of(Base->Roots,
+             [&](auto *Root) { return is_contained(Other->Roots, Root); }))
+    return true;
   auto AccessOf = [&](const Term *From) {
     const Expr *E = From->Outside;
     const Expr *Whole = E && E->K == Op::AddressOf ? E->operand(0) : nullptr;
@@ -150,7 +153,10 @@ void Independence::obstruct(const Touch &Store, const Touch &Other) {
 }
 
 void Independence::inspect(const Touch &Store, const Touch &Other) {
-  if (Store.Does != Touch::Write ||
+  // The forecast would follow what the iteration is about to overwrite.
+  bool IsStale = Other.Does == Touch::Constant && !Other.first().To &&
+                 Store.Base == Other.Base;
+  if (IsStale || Store.Does != Touch::Write ||
       (!Other.reads() && Other.Does != Touch::Write) || !canForecast(Store) ||
       !canForecast(Other))
     return obstruct(Store, Other);

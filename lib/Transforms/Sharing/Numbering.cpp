@@ -16,7 +16,8 @@ Numbering::Numbering(Builder &B, const Trace &Run, Recomputer *Inside)
         *Sums.innermost(Fixed[Along.Index] = Sums.variable(First, Last)));
   }
   for (const Passes &Loop : Run.Loops) {
-    Continuing.insert_range(Loop.Continues);
+    for (const Term *Guard : Loop.Continues)
+      Continuing[Guard] = &Loop;
     Fixed[&Loop] = Sums.variable(0, {}, /*Counts=*/true);
     for (const Term *Value : Loop.Carried)
       Fixed[&Value->Next] = Sums.variable({}, {}, /*Counts=*/true);
@@ -155,8 +156,8 @@ Symbolic Numbering::divided(const Term *Value) {
   return Result;
 }
 
-static bool isSameInEachPass(const Term *Value, const Passes &Loop) {
-  return Value->Outside || Value->Id < Loop.FirstTerm ||
+bool Numbering::isSameInEachPass(const Term *Value, const Passes &Loop) {
+  return computed(Value) || Value->Id < Loop.FirstTerm ||
          (Value->Node && Value->K != Op::Deref &&
           all_of(
               Value->Operands,

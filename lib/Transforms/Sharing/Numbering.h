@@ -48,6 +48,9 @@ public:
   };
   std::map<unsigned, Ticket> Tickets;
 
+  /// The loop that each of these conditions keeps going.
+  llvm::DenseMap<const Term *, const Passes *> Continuing;
+
   /// The conditions of this case, in order.
   llvm::MapVector<const Term *, bool> Decided;
   /// One of them varies, and says nothing exact about indices.
@@ -67,11 +70,12 @@ private:
   Symbolic narrowed(const Term *Value, const Symbolic &Exact);
   Symbolic divided(const Term *Value);
   Symbolic convert(const Term *Value);
+  bool isSameInEachPass(const Term *Value, const Passes &Loop);
   Stride strideOf(const Term *Next, const Term *Carried);
   Symbolic carried(const Term *Value);
 
   // NumberingCases.cpp
-  Symbolic excess(const Term *Test, bool Holds, bool Continues);
+  Symbolic excess(const Term *Test, bool Holds, const Passes *Loop);
   void boundByEarlierPass(const Passes &Loop);
   void tryCase(Terms::List Guards, llvm::function_ref<void()> Prepare,
                llvm::function_ref<void()> Done);
@@ -81,7 +85,6 @@ private:
   /// By the term or the loop. These last from case to case.
   llvm::DenseMap<const void *, Symbolic> Fixed;
   llvm::DenseSet<unsigned> Data;
-  llvm::DenseSet<const Term *> Continuing;
 
   llvm::DenseMap<const Term *, Symbolic> Known;
   llvm::SmallVector<std::pair<const Term *, bool>> Chosen;
@@ -96,6 +99,8 @@ private:
   /// those for which it does not.
   llvm::SmallVector<std::pair<const Term *, Symbolic>> Narrow;
   llvm::DenseSet<const Term *> Wrapping;
+  /// The facts that need not have held in a loop's earlier passes.
+  llvm::SmallVector<size_t> Passing;
 };
 
 } // namespace offloadcc

@@ -2,15 +2,16 @@
 // value.
 
 #include "Numbering.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-/// What a comparison shows not to be negative. One that `Continues` a loop has
-/// held in all its earlier passes too.
-Symbolic Numbering::excess(const Term *Test, bool Holds, bool Continues) {
+/// What a comparison shows not to be negative. One that keeps a `Loop` going
+/// has held in all its earlier passes too.
+Symbolic Numbering::excess(const Term *Test, bool Holds, const Passes *Loop) {
   const Term *Left = Test->Operands[0], *Right = Test->Operands[1];
   if (Test->K != Op::Ne) {
     if ((Test->K == Op::Gt || Test->K == Op::Ge) == Holds)
@@ -37,10 +38,8 @@ Symbolic Numbering::excess(const Term *Test, bool Holds, bool Continues) {
   int64_t Unit = Left->Ty->isPointer() ? sizeAt(Left) : 1;
   for (const Symbolic &Side : {Gap, Gap * -1}) {
     auto [Factor, AtFirst] = Side.linearIn(*Index);
-    if (Continues && Factor.constant() == -Unit &&
-        any_of(Counted, [&](const Passes *Loop) {
-          return Fixed.at(Loop).holds(*Index);
-        }))
+    if (Loop && Factor.constant() == -Unit && Fixed.at(Loop).holds(*Index) &&
+        (isSameInEachPass(Left, *Loop) || isSameInEachPass(Right, *Loop)))
       return Side - Unit + Sums.notNegative(AtFirst);
     if (Symbolic Least = Sums.bound(false, Side); Least.constant() == 0)
       return Side - 1 + Least;
@@ -49,7 +48,7 @@ Symbolic Numbering::excess(const Term *Test, bool Holds, bool Continues) {
 }
 
 void Numbering::assume(const Term *Condition, bool Holds) {
-  bool Continues = Continuing.contains(Condition);
+  const Passes *Loop = Continuing.lookup(Condition);
   forEachConjunct(Condition, Holds, [&](const Term *Test, bool IsTrue) {
     auto [Old, IsNew] = Decided.try_emplace(Test, IsTrue);
     IsImpossible |= Old->second != IsTrue;
@@ -61,12 +60,15 @@ void Numbering::assume(const Term *Condition, bool Holds) {
       return;
     }
     const Term *Earlier = std::exchange(Fork, nullptr);
-    Symbolic Fact = excess(Test, IsTrue, Continues);
+    size_t First = Sums.Facts.size();
+    Symbolic Fact = excess(Test, IsTrue, Loop);
     IsImpossible |= Fact.constant().value_or(0) < 0 && Fact.Guards.empty();
     Guesses |= isFromData(Fact);
     Sums.Facts.push_back(Fact);
     // A choice matters only where it bounds another symbol.
     std::optional<unsigned> Index = Sums.innermost(Fact);
+    if (Index && Sums.counts(*Index) && !(Loop && Fixed.at(Loop).holds(*Index)))
+      append_range(Passing, seq(First, Sums.Facts.size()));
     if (!Fork || !Index || !Sums.innermost(Fact.linearIn(*Index).second))
       Fork = Earlier;
   });
@@ -75,7 +77,12 @@ void Numbering::assume(const Term *Condition, bool Holds) {
 /// After a loop, and before its test, only the pass before has met the test.
 void Numbering::boundByEarlierPass(const Passes &Loop) {
   Symbolic Pass = Fixed.at(&Loop);
-  if (any_of(Sums.Facts, [&](const Symbolic &Fact) {
+  if (any_of(Loop.Continues,
+             [&](const Term *Guard) {
+               return Decided.contains(Guard->K == Op::Not ? Guard->Operands[0]
+                                                           : Guard);
+             }) &&
+      any_of(Sums.Facts, [&](const Symbolic &Fact) {
         return Sums.innermost(Fact) == Sums.innermost(Pass) &&
                Fact.linearIn(*Sums.innermost(Pass)).first.falls();
       }))
@@ -89,6 +96,11 @@ void Numbering::boundByEarlierPass(const Passes &Loop) {
     SaveAndRestore Undecided(Fork);
     SaveAndRestore Guess(Guesses);
     SaveAndRestore Possible(IsImpossible);
+    SaveAndRestore Numbered(Passing);
+    // What this pass has found out says nothing of the one before.
+    llvm::erase_if(Sums.Facts, [&](const Symbolic &Fact) {
+      return isFromData(Fact) || !isOutside(Fact, Loop);
+    });
     for (const Term *Guard : Loop.Continues)
       assume(Guard, true);
     Last = Sums.bound(true, Pass);
@@ -103,6 +115,7 @@ void Numbering::tryCase(Terms::List Guards, function_ref<void()> Prepare,
   Known.clear();
   Counted.clear();
   Narrow.clear();
+  Passing.clear();
   Decided.clear();
   Fork = nullptr;
   Guesses = IsImpossible = false;
@@ -126,12 +139,16 @@ void Numbering::tryCase(Terms::List Guards, function_ref<void()> Prepare,
   for (size_t I = 0; I < Counted.size(); ++I)
     boundByEarlierPass(*Counted[I]);
   Valid = 0;
+  std::vector<Symbolic> All = Sums.Facts;
+  for (size_t I : Passing)
+    Sums.Facts[I] = {};
   for (const auto &[Value, Reached] : Narrow) {
     Symbolic Fits = Sums.fitted(Reached, Value->Ty);
     if (!Fits && Wrapping.insert(Value).second)
       return tryCase(Guards, Prepare, Done);
     Valid = Valid.provided(Fits);
   }
+  Sums.Facts = std::move(All);
   llvm::erase_if(Sums.Facts,
                  [&](const Symbolic &Fact) { return !Sums.innermost(Fact); });
   Done();

@@ -7,6 +7,8 @@ namespace offloadcc {
 Recomputer::Recomputer(Builder &B, const Trace &Run) : B(B) {
   for (auto [Index, Along] : zip(Run.Root.Code->Parameters, Run.Axes))
     define(Along.Index, B.use(Index));
+  for (const Passes &Loop : Run.Loops)
+    Continuing.insert_range(Loop.Continues);
   for (const Visit &V : Run.Visits)
     if (V.Does == Visit::Read && V.Value->K == Op::Deref &&
         V.Value->Operands.size() == 1)
@@ -42,6 +44,12 @@ const Expr *Recomputer::operator()(const Term *Value) {
   if (auto Found = Known.find(Value); Found != Known.end())
     return Found->second.first;
   const Visit *Load = Loads.lookup(Value);
+  // A condition that cannot be repeated may be what makes an index good.
+  if (Load && !Load->Pointer->Steady &&
+      any_of(Load->Guards, [&](const Term *Guard) {
+        return !Continuing.contains(Guard) && !(*this)(Guard);
+      }))
+    return (Known[Value] = {}).first;
   SmallVector<const Expr *> Operands;
   size_t Nodes = 1;
   for (const Term *Operand :
@@ -62,8 +70,10 @@ void Recomputer::addLateReads(const Term *Value,
     const Visit *Load = Loads.lookup(Each);
     if (Load && !Load->Early && Known.lookup(Each).first)
       Into.insert(Load->Pointer);
-    if (Each->Loop && Each->Start)
-      Reached.insert(Each->Start);
+    if (Each->Loop && Each->Start && Each->Next) {
+      Reached.insert_range(std::array{Each->Start, Each->Next});
+      Reached.insert_range(Each->Loop->Continues);
+    }
     if (!Each->Outside)
       Reached.insert_range(Each->Operands);
   }

@@ -30,6 +30,7 @@ private:
   /// With the number of nodes.
   llvm::DenseMap<const Term *, std::pair<const Expr *, size_t>> Known;
   llvm::DenseMap<const Term *, const Visit *> Loads;
+  llvm::DenseSet<const Term *> Continuing;
 };
 
 } // namespace offloadcc

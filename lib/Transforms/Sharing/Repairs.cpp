@@ -9,40 +9,51 @@ namespace offloadcc {
 Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
                  ArrayRef<const Term *> Contested)
     : B(B), Run(Run), Of(Of), Part(B.variable("part", B.Types.i64())) {
-  SetVector<const Term *> Others;
   for (const Term *Root : Contested)
     if (Root->Outside)
       Run.Updated.insert(Root);
   for (const Visit &V : Run.Visits)
     if (V.Does != Visit::Read && V.Pointer->Ty->isPointer())
       Run.StoredMembers.insert(memberAt(V.Pointer));
-  for (size_t Tried = 0; Tried != Run.Updated.size();) {
-    Tried = Run.Updated.size();
+  // Each array that proves unfit changes what is known of the others.
+  for (bool Again = !Run.Updated.empty(); Again;) {
     Run.run();
-    for (const Cell *C : make_first_range(Run.Misused))
-      if (!C->Constant)
-        Run.Unfit.insert_range(C->Base->Roots);
-    Run.Updated.remove_if([&](const Term *Root) {
-      return (Run.Unfit.contains(Root) || updatesOf(Root).empty()) &&
-             Others.insert(Root);
-    });
-  }
-
-  Run.Copied = Others;
-  if (!Others.empty()) {
-    Run.run();
-    Summary Accesses(B, Run, Of.ByTypes, Repeated);
-    for (const Span &S : Accesses.Spans)
-      if (Others.contains(S.base()) && !whenFilledFirst(Accesses.Numbers, S))
-        Run.Copied.remove(S.base());
-    for (const Visit &V : Run.Visits)
-      if (V.Pointer->Roots.size() > 1 || !V.Place || V.Does == Visit::Atomic)
-        Run.Copied.set_subtract(V.Pointer->Roots);
-    if (Run.Copied.size() != Others.size())
-      Run.run();
+    Again = dropUnfit();
   }
   while (findScans())
     Run.run();
+}
+
+bool Repairs::dropUnfit() {
+  for (const Cell *C : make_first_range(Run.Misused))
+    if (!C->Constant)
+      Run.Unfit.insert_range(C->Base->Roots);
+  Summary Accesses(B, Run, Of.ByTypes, Repeated);
+  DenseSet<const Term *> Mixed;
+  for (const Span &S : Accesses.Spans)
+    if (!is_contained(S.base()->Roots, S.base()) ||
+        (Run.Copied.contains(S.base()) &&
+         !whenFilledFirst(Accesses.Numbers, S)))
+      Mixed.insert_range(S.base()->Roots);
+  // A place has only one detour, whatever it stands for.
+  std::map<std::pair<const Activation *, const Expr *>, Terms::List> Places;
+  for (const Visit &V : Run.Visits) {
+    Terms::List Roots = V.Pointer->Roots,
+                Others =
+                    Places.try_emplace({V.In, V.Place}, Roots).first->second;
+    if (Roots.size() > 1 || Roots != Others || !V.Place ||
+        V.Does == Visit::Atomic)
+      Mixed.insert_range(concat<const Term *const>(Roots, Others));
+  }
+
+  bool Changes = Run.Copied.remove_if(
+      [&](const Term *Root) { return Mixed.contains(Root); });
+  // What is not only updated may yet be scratch.
+  return Run.Updated.remove_if([&](const Term *Root) {
+    return Mixed.contains(Root) ||
+           ((Run.Unfit.contains(Root) || updatesOf(Root).empty()) &&
+            Run.Copied.insert(Root));
+  }) || Changes;
 }
 
 void Repairs::loopOverPart(const Expr *Which, Block Body, bool IsSimd) const {

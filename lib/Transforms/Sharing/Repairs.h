@@ -44,6 +44,8 @@ private:
   };
 
   // Repairs.cpp
+  /// Returns whether there was an array that its repair does not suit.
+  bool dropUnfit();
   void divide(const Summary &Accesses, Sharing &Result);
   void loopOverPart(const Expr *Which, Block Body, bool IsSimd = false) const;
   const Expr *call(llvm::StringRef Member, const Type *Result,

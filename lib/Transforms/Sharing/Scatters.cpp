@@ -37,20 +37,20 @@ std::vector<Repairs::Updates> Repairs::updatesOf(const Term *Root) const {
         Groups.try_emplace(KeyOf(V), Group).first->second != Group)
       return {};
   }
-  // A place has only one detour, whatever it stands for.
+  // A struct that is read or stored whole has one detour for all members.
   std::map<std::pair<const Activation *, const Expr *>, size_t> Places;
   for (const Visit &V : Own) {
     auto Group = Groups.find(KeyOf(V));
-    if (Group == Groups.end() || !V.Place || V.Place->root()->Volatile ||
-        V.Pointer->Roots.size() != 1 || V.Ty != All[Group->second].Store->Ty ||
+    if (Group == Groups.end() || V.Place->root()->Volatile ||
+        memberAt(V.Pointer).first->Align < V.Ty->Size ||
+        V.Ty != All[Group->second].Store->Ty ||
         Places.try_emplace({V.In, V.Place}, Group->second).first->second !=
             Group->second)
       return {};
     All[Group->second].Visits.push_back(&V);
   }
   for (const Visit &V : Run.Visits)
-    if (Places.contains({V.In, V.Place}) &&
-        !(V.Updates && V.Pointer->Roots[0] == Root))
+    if (Places.contains({V.In, V.Place}) && !V.Updates)
       return {};
   return All;
 }
@@ -136,8 +136,15 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
     const Expr *Base = B.hold("array", B.zero(Bytes));
     const Expr *Windows = B.hold("windows", B.zero(B.Types.pointer(Void)));
     // If each iteration may update all of it, each part gets all of it at once.
+    auto IsAligned = [&](const Symbolic &Offset) {
+      return Offset.dividedBy(static_cast<int64_t>(Ty->Size))
+                 .second.constant() == 0;
+    };
     bool IsWhole =
-        S.Bytes.isKnown() && all_of(S.Touches, [&](const Touch *T) {
+        IsAligned(S.Bytes.Begin) && IsAligned(S.Bytes.End) &&
+        all_of(S.Touches,
+               [&](const Touch *T) { return IsAligned(T->Offset); }) &&
+        all_of(S.Touches, [&](const Touch *T) {
           std::optional<int64_t> Size =
               (T->Bytes.End - T->Bytes.Begin).constant();
           return Size ? *Size <= 1 << 16 && T->Bytes.End.Guards.empty()

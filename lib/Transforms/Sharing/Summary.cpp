@@ -177,6 +177,13 @@ void Summary::add(const Visit &V, Touch::Role Does) {
       if (Test->Outside)
         New.When.emplace_back(Test, Holds);
     New.FromData = Numbers.isFromData(New.Offset) || !New.Base->Outside;
+    // A base from a table may be there only if its loop has a pass.
+    if (const Expr *E = New.Base->Outside;
+        E && (contains(E, Op::Offset) || contains(E, Op::Index)))
+      for (const Term *Guard : V.Guards)
+        if (const Passes *Loop = Numbers.Continuing.lookup(Guard);
+            Loop && Loop->FirstTest && Loop->FirstTest->Outside)
+          New.When.emplace_back(Loop->FirstTest, true);
     Terms::List Homes = Numbers.settled(V.Pointer)->Homes;
     bool IsLost =
         !New.Base->Outside && !is_contained(New.Base->Roots, New.Base);

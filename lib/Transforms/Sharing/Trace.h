@@ -225,6 +225,12 @@ private:
                   llvm::DenseSet<const Term *> &General, bool First,
                   size_t Since);
   void loop(const Stmt &S);
+  /// Code that is about to run again may have stored anywhere by then.
+  void assumeStores() {
+    ++Epoch;
+    HasStored = true;
+    Unchanged.clear();
+  }
   void jumpBack(Statements Body, Terms::List Guards);
 
   // TraceCalls.cpp

@@ -94,7 +94,7 @@ const Term *Trace::reenter(const Expr *E, Activation &A,
     A.Widened.insert(Known);
     A.Again = true;
   }
-  ++Epoch;
+  assumeStores();
   SmallVector<const Term *> Sources(Arguments);
   append_range(Sources, blur(Arguments, &A.Changes));
   Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
@@ -113,7 +113,7 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
     A.Again = false;
     Now = Entry;
     Visits.resize(Visited);
-    ++Epoch;
+    assumeStores();
     blur(Arguments, &A.Changes);
     State Before = *Now;
     enter(A, to_vector(A.General));
@@ -132,8 +132,13 @@ const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   if (Kind->second == std::pair(true, false) &&
       all_of(Arguments, [](const Term *A) { return A->Is.isFree(); }) &&
       !(Unroll && E->Ty->isInt() &&
-        all_of(Arguments, [](const Term *A) { return A->Number; })))
-    return T.apply(E, Arguments);
+        all_of(Arguments, [](const Term *A) { return A->Number; }))) {
+    // A test must not make a call that no iteration may come to.
+    const Term *Value = T.apply(E, Arguments);
+    return Value->Outside && !Now->Guards.empty() && E->Ty->isInt()
+               ? T.unknown(E->Ty, Arguments)
+               : Value;
+  }
 
   for (Activation *A = Current; A; A = A->Caller)
     if (A->Source == E->Callee)

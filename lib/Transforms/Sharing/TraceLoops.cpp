@@ -48,7 +48,8 @@ bool Trace::generalise(State &Head, const State &Back,
         (General.contains(Before) && Terms::covers(Before, Value)))
       continue;
     // Only addresses must allow for the first pass too.
-    bool Keeps = Before && (!First || !Before->Roots.empty());
+    bool Keeps =
+        Before && (!First || Before->Ty->HasPointers || !Before->Roots.empty());
     Head.Memory[Key] = T.either(Keeps ? Before : Value, Value, Since);
     General.insert(Head.Memory[Key]);
     Changed = true;
@@ -78,16 +79,27 @@ void Trace::loop(const Stmt &S) {
   // The visits of the later passes stand for those of the first too, so they
   // must not count on what it has tested.
   State Entry = Head;
+  llvm::erase_if(Unchanged, [&](const Cell *C) { return C->Old->Id > Since; });
   const Term *Goes = T.unknown(B.Types.boolType(), {}, /*Varies=*/true);
   Passes &Run = Loops.emplace_back(Entry.Guards);
   Run.FirstTerm = Goes->Id;
   Run.FirstVisit = Visited;
+  // No pass runs unless the first does.
+  if (!S.operand(0)->isLiteral() && Left.size() == 1 &&
+      Now->Guards.size() == Entry.Guards.size() + 1 &&
+      Left[0].Guards.size() == Now->Guards.size() && !anyExit(S.Bodies[0]))
+    Run.FirstTest = Now->Guards.back();
   size_t Outer = Loops.size();
   Head.Guards.push_back(Goes);
   DenseSet<const Term *> General;
   size_t Earlier = Left.size(), Returned = Returns->size();
-  for (bool First = true; Now && generalise(Head, *Now, General, First, Since);
+  // What a pass stores also matters to the reads of the next.
+  bool Stores = false;
+  for (bool First = true;
+       Now &&
+       (generalise(Head, *Now, General, First, Since) || (Stores && !gaveUp()));
        First = false) {
+    auto Before = std::pair(HasStored, Unchanged);
     Left.resize(Earlier);
     Returns->resize(Returned);
     Visits.resize(Visited);
@@ -97,6 +109,13 @@ void Trace::loop(const Stmt &S) {
     Now = Head;
     ++Epoch;
     iteration(S);
+    Stores =
+        HasStored != Before.first || any_of(Before.second, [&](const Cell *C) {
+          return C->Old->Id < Goes->Id && !is_contained(Unchanged, C);
+        });
+    // What one pass has read, the next does not hold.
+    llvm::erase_if(Unchanged,
+                   [&](const Cell *C) { return C->Old->Id > Since; });
   }
   for (Visit &V : drop_begin(Visits, Visited))
     llvm::erase(V.Guards, Goes);
@@ -144,9 +163,10 @@ void Trace::jumpBack(Statements Body, Terms::List Guards) {
     }
     if (Now)
       Ended.push_back(*std::exchange(Now, std::nullopt));
-    ++Epoch;
-    if (More)
+    if (More) {
+      assumeStores();
       statements(Body);
+    }
   }
   mergeAll(Ended);
 }
