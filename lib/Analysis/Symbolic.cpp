@@ -289,12 +289,14 @@ Symbolic Symbols::boundBy(const Symbolic &Fact, unsigned Index,
   auto [Whole, Odd] = Limit.dividedBy(Scale);
   if (Odd.constant() && (Scale.constant() || Odd.constant() == 0))
     return Valid + (Times * (Whole - (Odd.constant() < 0 ? 1 : 0)) * Sign);
-  if (!innermost(Limit))
+  auto [Multiple, Left] = Times.dividedBy(Scale);
+  // Rounding down matters to a loop's stride. The quotient stops at -1.
+  if (!innermost(Limit) &&
+      ((Upper && Scale.constant()) || Left.constant() != 0))
     return Valid + (Times * Sign *
                     (derived(Intrinsic::BoundQuotient,
                              extreme(true, Limit + Scale, 0), Scale) -
                      1));
-  auto [Multiple, Left] = Times.dividedBy(Scale);
   return Left.constant() == 0 ? Valid + (Multiple * Limit * Sign) : Symbolic();
 }
 

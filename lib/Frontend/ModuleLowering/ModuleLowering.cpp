@@ -113,8 +113,14 @@ static void markRange(const clang::FunctionDecl &F, Function &Lowered) {
   const auto *Last = find_if(Written, [](const clang::ParmVarDecl *P) {
     return P->getName() == "__last";
   });
+  // Only these are sure to step through the memory between two of them.
+  auto IsContiguous = [](clang::QualType T) {
+    const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+    return Class ? Class->getName() == "__normal_iterator" : T->isPointerType();
+  };
   if (F.isInStdNamespace() && Last != Written.end() &&
       Written.front()->getName() == "__first" &&
+      IsContiguous(Written.front()->getType()) &&
       Lowered.Parameters.size() == Written.size())
     for (Variable *P :
          ArrayRef(Lowered.Parameters).take_front(Last - Written.begin() + 1))

@@ -113,11 +113,22 @@ private:
     return Map;
   }
 
+  /// A copy with variables and labels of its own.
+  Stmt copyOf(const Stmt &Map) {
+    Block Copy = copyBlock(B, Map, Substitution());
+    std::string Suffix = "_" + std::to_string(++Copies);
+    updateEachStmt(Copy, [&](Stmt &S) {
+      if (S.K == Stmt::Label || S.K == Stmt::Goto)
+        S.Text += Suffix;
+    });
+    return std::move(Copy.front());
+  }
+
   /// `if (test) map else ...` for each form, and at last a loop.
   void emitTested(const Stmt &Written, size_t Depth,
                   MutableArrayRef<Sharing> Forms) {
     if (Forms.empty())
-      return emitInOrder(B, copyBlock(B, Written, Substitution()).front());
+      return emitInOrder(B, copyOf(Written));
     Sharing &Shared = Forms.front();
     Stmt Map = withVerdict(Written, Depth, Verdict::Parallel,
                            std::move(Shared.Isolated));
@@ -128,7 +139,7 @@ private:
     Map.Helps |= Shared.Part != nullptr;
     emitJudged(std::move(Shared.Before));
     Block Parallel = B.collect([&] {
-      B.emit(copyBlock(B, Map, Substitution()));
+      B.emit(copyOf(Map));
       emitJudged(std::move(Shared.After));
     });
     Block Rest =
@@ -180,6 +191,7 @@ private:
   Function &F;
   const MapRules &Rules;
   bool IsRecursive;
+  unsigned Copies = 0;
 };
 
 } // namespace

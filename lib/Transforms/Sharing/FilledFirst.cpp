@@ -205,6 +205,10 @@ Symbolic Repairs::whenFilledFirst(Numbering &Numbers, const Span &S) const {
                       [&](unsigned Index) { return T->Offset.holds(Index); });
       }))
     return {};
+  // Where data or a running result chooses every store, none fills anything.
+  if (all_of(S.Touches, [](const Touch *T) { return T->FromData; }) ||
+      any_of(S.Touches, [](const Touch *T) { return T->Ticket; }))
+    return {};
   Prover Proof(Numbers, Run, S.base());
   Symbolic All = 0;
   for (const Visit &V : Run.Visits)

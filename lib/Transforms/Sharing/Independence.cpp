@@ -31,16 +31,31 @@ static bool exclude(const Conditions &Ours, const Conditions &Theirs) {
   });
 }
 
-/// The operator by which all their copies are merged, if there is one.
-static Combiner operatorOf(ArrayRef<const Touch *> Touches) {
-  std::set<std::pair<Combiner, const Type *>> All;
+/// Whether they all reduce by one operator, so that they may be one object.
+/// Each update must be over before that of another base starts.
+static bool reduceAlike(ArrayRef<const Touch *> Touches) {
+  std::set<std::tuple<Combiner, const Type *, bool>> Kinds;
+  SmallVector<const Visit *> InOrder;
   for (const Touch *T : Touches)
     for (const Visit *V : T->Visits) {
       Combining Is = V->To && V->To->Writer ? V->To->Final->Is : V->By;
-      if (T->Does != Touch::Copied || V->Does == Visit::Write)
-        All.insert({isSimple(Is, V->Ty) ? Is.By : Combiner::None, V->Ty});
+      if (T->Does != Touch::Copied ||
+          (V->Does == Visit::Write && !isSimple(Is, V->Ty)))
+        return false;
+      if (V->Does == Visit::Write)
+        Kinds.insert({Is.By, V->Ty, V->Updates});
+      if (V->To)
+        InOrder.push_back(V);
     }
-  return All.size() == 1 ? All.begin()->first : Combiner::None;
+  sort(InOrder);
+  SmallSetVector<const Cell *, 4> Held;
+  for (const Visit *V : InOrder)
+    if (V->Does == Visit::Read)
+      Held.insert(V->To);
+    else if (Held.remove(V->To); any_of(
+                 Held, [&](const Cell *C) { return C->Base != V->To->Base; }))
+      return false;
+  return Kinds.size() == 1;
 }
 
 /// Whether two touches of one base are of the same copy.
@@ -54,8 +69,12 @@ static bool shareCopy(const Touch &A, const Touch &Other) {
 /// does not matter which does.
 static bool storeAlike(const Touch &A, const Touch &Other) {
   const Term *Value = A.first().Value;
+  auto IsAligned = [&](const Touch &T) {
+    auto Size = static_cast<int64_t>(Value->Ty->Size);
+    return T.Offset.dividedBy(Size).second.constant() == 0;
+  };
   return A.Does == Touch::Write && Other.Does == Touch::Write && Value &&
-         Value->Outside &&
+         IsAligned(A) && IsAligned(Other) && Value->Outside &&
          all_of(concat<const Visit *const>(A.Visits, Other.Visits),
                 [&](const Visit *V) { return V->Value == Value; });
 }
@@ -169,8 +188,7 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
       concat<const Naming>(Store.Names, Other.Names), [&](const Naming &Name) {
         return Name.Record && Name.Record == Store.Names[0].Record;
       });
-  if (shareCopy(Store, Other) ||
-      operatorOf({&Store, &Other}) != Combiner::None ||
+  if (shareCopy(Store, Other) || reduceAlike({&Store, &Other}) ||
       exclude(Store.When, Other.When) || storeAlike(Store, Other) ||
       ((AreMembers || !Store.Base->Outside) &&
        !Accesses->namesMayMeet(Store.Names, Other.Names)))
@@ -220,36 +238,48 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
     obstruct(Store, Other);
 }
 
+namespace {
+/// What is known before the map of where a span lies, from least to most.
+enum class Knowledge : uint8_t {
+  Nothing,
+  BaseOnly,
+  /// Its bytes may reach well beyond those that it touches.
+  LooseRange,
+  Range,
+};
+} // namespace
+
+static Knowledge knowledgeOf(const Span &S) {
+  if (!S.base()->Outside || !S.Bytes.isKnown())
+    return S.base()->Outside ? Knowledge::BaseOnly : Knowledge::Nothing;
+  return S.FromData || S.Overhangs ? Knowledge::LooseRange : Knowledge::Range;
+}
+
 void Independence::betweenBases(const Span &Writer, const Span &Other) {
   bool InStep = mayBeInStep(Writer.first(), Other.first());
   if (exclude(Writer.When, Other.When) ||
       !mayMeet(Writer.base(), Other.base()) ||
       !Accesses->namesMayMeet(Writer.Names, Other.Names) ||
       ownersDiffer(Writer.base(), Other.base(), InStep) ||
-      operatorOf(to_vector(concat<const Touch *const>(
-          Writer.Touches, Other.Touches))) != Combiner::None)
+      reduceAlike(
+          to_vector(concat<const Touch *const>(Writer.Touches, Other.Touches))))
     return;
-  auto Rank = [](const Span &S) {
-    return !S.base()->Outside          ? 0
-           : !S.Bytes.isKnown()        ? 1
-           : S.FromData || S.Overhangs ? 2
-                                       : 3;
-  };
   Pair P{&Writer, &Other};
-  if (Rank(Writer) < Rank(Other))
+  if (knowledgeOf(Writer) < knowledgeOf(Other))
     std::swap(P.Fixed, P.Other);
-  int Fixed = Rank(*P.Fixed), Least = Rank(*P.Other);
-  if (Least >= 2 && InStep && !Writer.FromData && !Other.FromData) {
+  Knowledge Fixed = knowledgeOf(*P.Fixed), Least = knowledgeOf(*P.Other);
+  if (Least >= Knowledge::LooseRange && InStep && !Writer.FromData &&
+      !Other.FromData) {
     P = {&Writer, &Other, harmlessDistances(Accesses->Numbers, Writer, Other)};
     // The distances are from the other span to the fixed one.
-    if (Rank(Writer) < Rank(Other))
+    if (knowledgeOf(Writer) < knowledgeOf(Other))
       P = {&Other, &Writer, {P.Harmless.End * -1, P.Harmless.Begin * -1}};
   }
-  if (Least == 3)
+  if (Least == Knowledge::Range)
     return Compared.push_back(P);
   if (isStart(Writer.base()) && isStart(Other.base()))
     return Distinct.push_back(P);
-  if (Fixed == 0) {
+  if (Fixed == Knowledge::Nothing) {
     for (const Touch *Store : Writer.Touches)
       for (const Touch *T : Other.Touches)
         if (Accesses->namesMayMeet(Store->Names, T->Names) &&
@@ -257,24 +287,27 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
           inspect(*Store, *T);
     return;
   }
-  bool CanAvoid = canForecast(*P.Other) && (Fixed > 1 || canForecast(*P.Fixed));
+  bool CanAvoid = canForecast(*P.Other) &&
+                  (Fixed >= Knowledge::LooseRange || canForecast(*P.Fixed));
   bool CanWatch =
-      Fixed == 3 && all_of(P.Other->Touches, [](const Touch *T) {
+      Fixed == Knowledge::Range && all_of(P.Other->Touches, [](const Touch *T) {
         return all_of(T->Visits, [](const Visit *V) { return V->Place; });
       });
   // Links between the elements that it stores to are likely to lead to those.
-  if (Least == 0 && any_of(Writer.Names, [&](const Naming &Name) {
+  if (Least == Knowledge::Nothing &&
+      any_of(Writer.Names, [&](const Naming &Name) {
         return Name.Record && Name.Record->HasPointers &&
                is_contained(Other.Names, Name);
       }))
     CanWatch = false;
   if (CanAvoid)
     Avoided.push_back(P);
-  if (!CanAvoid && CanWatch && Least <= (Of.Watches ? 1 : 0))
+  if (!CanAvoid && CanWatch &&
+      Least <= (Of.Watches ? Knowledge::BaseOnly : Knowledge::Nothing))
     Watched.push_back(P);
-  else if (Least > 0 && Of.Asks)
+  else if (Least != Knowledge::Nothing && Of.Asks)
     Doubted.push_back(P);
-  else if (Least == 2)
+  else if (Least == Knowledge::LooseRange)
     Compared.push_back(P);
   else if (!CanAvoid)
     obstruct(Writer.first(), Other.first());
@@ -335,7 +368,7 @@ Diagnostics Independence::remarks(Location Map) const {
 }
 
 Independence::Independence(Builder &B, const Trace &Run, const Iteration &Of,
-                           DenseSet<const Term *> Reads)
+                           DenseSet<const Expr *> Reads)
     : B(B), Of(Of), Addressed(addressedVariables(Of.In.Body)),
       Repeated(std::move(Reads)), Recompute(B, Run),
       InIteration(B, Run, &Recompute) {

@@ -41,7 +41,7 @@ struct Forecast {
 class Independence {
 public:
   Independence(Builder &B, const Trace &Run, const Iteration &Of,
-               llvm::DenseSet<const Term *> Repeated);
+               llvm::DenseSet<const Expr *> Repeated);
 
   struct Sizes {
     const Touch *A, *Other;
@@ -98,7 +98,7 @@ private:
   Builder &B;
   const Iteration &Of;
   VariableSet Addressed;
-  llvm::DenseSet<const Term *> Repeated;
+  llvm::DenseSet<const Expr *> Repeated;
   Recomputer Recompute;
   Numbering InIteration;
   std::map<const Touch *, llvm::SmallVector<Forecast, 1>> Forecasts;

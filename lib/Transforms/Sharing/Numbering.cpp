@@ -22,8 +22,15 @@ Numbering::Numbering(Builder &B, const Trace &Run, Recomputer *Inside)
     for (const Term *Value : Loop.Carried)
       Fixed[&Value->Next] = Sums.variable({}, {}, /*Counts=*/true);
   }
+  // Another addition to its counter might hand a ticket back.
+  auto MayFall = [&](const Term *Counter, const Term *Amount) {
+    return any_of(make_second_range(Run.Tickets), [&](auto Other) {
+      return Other.first == Counter &&
+             Other.second->Number.value_or(Other.second == Amount) <= 0;
+    });
+  };
   for (auto [Answer, Taken] : Run.Tickets)
-    if (Taken.second->Number.value_or(1) > 0)
+    if (!MayFall(Taken.first, Taken.second))
       Tickets[*Sums.innermost(atom(Answer))] = {Taken.first, Taken.second};
   for (const auto &[Key, C] : Run.Cells)
     if (C.Prefix && C.Limits[0] && !Inside) {

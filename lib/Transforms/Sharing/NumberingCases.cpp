@@ -34,7 +34,7 @@ Symbolic Numbering::excess(const Term *Test, bool Holds, const Passes *Loop) {
     return Gap;
   }
   if (!Index)
-    return Gap.constant() == 0 ? -1 : 0;
+    return Gap.constant() == 0 ? Gap - 1 : 0;
   int64_t Unit = Left->Ty->isPointer() ? sizeAt(Left) : 1;
   for (const Symbolic &Side : {Gap, Gap * -1}) {
     auto [Factor, AtFirst] = Side.linearIn(*Index);

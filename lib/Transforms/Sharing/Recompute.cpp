@@ -11,7 +11,9 @@ Recomputer::Recomputer(Builder &B, const Trace &Run) : B(B) {
     Continuing.insert_range(Loop.Continues);
   for (const Visit &V : Run.Visits)
     if (V.Does == Visit::Read && V.Value->K == Op::Deref &&
-        V.Value->Operands.size() == 1)
+        V.Value->Operands.size() == 1 &&
+        none_of(V.Pointer->Roots,
+                [&](const Term *Root) { return Run.Copied.contains(Root); }))
       Loads.try_emplace(V.Value, &V);
 }
 
@@ -63,13 +65,13 @@ const Expr *Recomputer::operator()(const Term *Value) {
 }
 
 void Recomputer::addLateReads(const Term *Value,
-                              DenseSet<const Term *> &Into) const {
+                              DenseSet<const Expr *> &Into) const {
   SetVector<const Term *> Reached(from_range, Terms::List(Value));
   for (size_t I = 0; I < Reached.size(); ++I) {
     const Term *Each = Reached[I];
     const Visit *Load = Loads.lookup(Each);
     if (Load && !Load->Early && Known.lookup(Each).first)
-      Into.insert(Load->Pointer);
+      Into.insert(Load->Place);
     if (Each->Loop && Each->Start && Each->Next) {
       Reached.insert_range(std::array{Each->Start, Each->Next});
       Reached.insert_range(Each->Loop->Continues);

@@ -21,7 +21,7 @@ public:
   /// Adds the reads that `Value` repeats although the iteration may have stored
   /// before them. No store of the map may reach those.
   void addLateReads(const Term *Value,
-                    llvm::DenseSet<const Term *> &Into) const;
+                    llvm::DenseSet<const Expr *> &Into) const;
 
 private:
   const Expr *build(const Term *Value, Builder::Exprs Operands);

@@ -16,12 +16,10 @@ Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
     if (V.Does != Visit::Read && V.Pointer->Ty->isPointer())
       Run.StoredMembers.insert(memberAt(V.Pointer));
   // Each array that proves unfit changes what is known of the others.
-  for (bool Again = !Run.Updated.empty(); Again;) {
+  for (bool Again = !Run.Updated.empty() || findScans(); Again;) {
     Run.run();
-    Again = dropUnfit();
+    Again = dropUnfit() || findScans();
   }
-  while (findScans())
-    Run.run();
 }
 
 bool Repairs::dropUnfit() {

@@ -19,7 +19,7 @@ public:
     return Run.Updated.empty() && Run.Copied.empty() && Scans.empty();
   }
   /// The reads that the first pass of a running result repeats.
-  llvm::DenseSet<const Term *> Repeated;
+  llvm::DenseSet<const Expr *> Repeated;
 
   /// Fills in the result. `Test` emits the tests of the plan.
   void apply(Independence &Plan, llvm::function_ref<void()> Test,

@@ -68,7 +68,7 @@ static Sharing judgeCells(Trace &Run) {
     else if (C->Final->Is.K == Form::Running && C->Final->Is.Of == C)
       Result.Obstacle = "it uses the running value of '" + nameOf(C->Place) +
                         "' at " + UsedAt.str() +
-                        ", which a first pass cannot compute";
+                        ", in a way that two passes cannot repair";
     else if (!Run.gaveUp())
       Result.Errors.push_back(dependence(*C, UsedAt));
   sort(Result.Errors, [](const Diagnostic &A, const Diagnostic &Other) {
@@ -104,6 +104,13 @@ static bool surelyShares(const Trace &Run) {
   });
 }
 
+static bool lacksCopy(const Touch &T) {
+  return T.Does == Touch::Copied && any_of(T.Visits, [](const Visit *V) {
+           return !(V->To && V->To->Writer) &&
+                  !V->In->Detours.lookup(V->Place).Store;
+         });
+}
+
 namespace {
 
 /// One way to look at an iteration.
@@ -137,7 +144,7 @@ struct Attempt {
     if (IsTooLarge || !Run.Doubt.empty())
       return;
     Plan.emplace(B, Run, Of,
-                 Mended ? Mended->Repeated : DenseSet<const Term *>());
+                 Mended ? Mended->Repeated : DenseSet<const Expr *>());
     if ((Result.MayVouch = Result.isParallel() && !Plan->Obstacle.empty()))
       Result.Obstacle = Plan->Obstacle;
   }
@@ -175,6 +182,12 @@ struct Attempt {
         auto Test = [&] { emitTests(B, Run, *Plan, Result.Holds, Carried); };
         Mended ? Mended->apply(*Plan, Test, Carried, Result) : Test();
       });
+    // No store may be left out of the plan on a promise that is not kept.
+    if (Plan && any_of(Plan->Accesses->Touches, lacksCopy)) {
+      Result.Obstacle =
+          "its iterations cannot have copies of all that they share";
+      return false;
+    }
     function_ref<void(Block)> Repeat;
     if (Mended && Mended->Repeat)
       Repeat = Mended->Repeat;

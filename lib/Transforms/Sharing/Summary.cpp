@@ -199,7 +199,7 @@ void Summary::add(const Visit &V, Touch::Role Does) {
 }
 
 static Touch::Role roleOf(const Visit &V, const Trace &Run,
-                          const DenseSet<const Term *> &Repeated) {
+                          const DenseSet<const Expr *> &Repeated) {
   if (V.Does == Visit::Atomic)
     return Touch::Atomic;
   if (V.Updates || (V.To && V.To->Writer) ||
@@ -208,9 +208,8 @@ static Touch::Role roleOf(const Visit &V, const Trace &Run,
     return Touch::Copied;
   if (V.Does == Visit::Write)
     return Touch::Write;
-  return (V.To && !V.To->Loose) || Repeated.contains(V.Pointer)
-             ? Touch::Constant
-             : Touch::Read;
+  return (V.To && !V.To->Loose) || Repeated.contains(V.Place) ? Touch::Constant
+                                                              : Touch::Read;
 }
 
 /// Whether an offset may lie before the first element or beyond the last, as
@@ -239,7 +238,7 @@ static bool isPartOf(const Span &Part, const Span &Whole) {
 }
 
 Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
-                 const DenseSet<const Term *> &Repeated)
+                 const DenseSet<const Expr *> &Repeated)
     : Numbers(B, Run), ByTypes(ByTypes) {
   SmallVector<Naming> Stored;
   DenseSet<const Term *> StoredRoots;

@@ -77,9 +77,9 @@ struct Span {
 };
 
 struct Summary {
-  /// `Repeated` has the addresses of reads that are also made before the map.
+  /// `Repeated` has the places of reads that are also made before the map.
   Summary(Builder &B, const Trace &Run, bool ByTypes,
-          const llvm::DenseSet<const Term *> &Repeated);
+          const llvm::DenseSet<const Expr *> &Repeated);
 
   Numbering Numbers;
   std::deque<Touch> Touches;

@@ -238,8 +238,16 @@ const Term *Terms::apply(const Expr *E, List Operands) {
     T.Number = E->asInt();
     T.IsZero = E->K == Op::Zero || T.Number == 0 ||
                (E->K == Op::Float && E->asFloat().isZero());
-    if (E->K == Op::Cast && E->Ty->isPointer())
+    if (E->K == Op::Cast && E->Ty->isPointer()) {
       T.At = Operands[0]->At;
+      // This may be the way from a member array back to its struct.
+      if (const Type *To = E->Ty->Element;
+          To->isRecord() && any_of(T.Homes, [&](const Term *Home) {
+            return Home->Ty->isPointer() && Home->Ty->Element != To &&
+                   Home->Ty->Element->Element != To;
+          }))
+        T.Homes = T.Roots;
+    }
     if (E->K == Op::Cast && E->Ty->isInt() && E->Ty->Bits >= 32)
       T.IsIndex = Operands[0]->IsIndex;
     SmallVector<const Expr *> Outside;

@@ -66,7 +66,8 @@ struct Term {
   /// The pointers that it may be derived from.
   llvm::SmallVector<const Term *, 1> Roots;
   /// The same, but with the address of an array or a range in place of a root,
-  /// if it cannot leave that.
+  /// if it cannot leave that. `&p[i].v[k]` has the root `p` and the home
+  /// `&p[i].v`.
   llvm::SmallVector<const Term *, 1> Homes;
   /// Of a pointer that was read from a field that owns its target: the address
   /// of that field.

@@ -163,7 +163,7 @@ public:
   std::deque<Passes> Loops;
   /// The results of atomic additions to a fixed counter: its address, and how
   /// much is added.
-  llvm::DenseMap<const Term *, std::pair<const Term *, const Term *>> Tickets;
+  llvm::MapVector<const Term *, std::pair<const Term *, const Term *>> Tickets;
   /// Unrolling would have followed some loop further.
   bool CouldUnroll = false;
 
@@ -236,6 +236,8 @@ private:
   // TraceCalls.cpp
   const Term *complexProduct(const Expr *E, Terms::List Arguments);
   const Term *reenter(const Expr *E, Activation &A, Terms::List Arguments);
+  /// A pointer from which the code in hand is about to step.
+  const Term *released(const Term *Pointer);
   const Term *rangeOf(const Function &Callee, Terms::List Arguments);
   void recurse(Activation &A, Terms::List Arguments);
   const Term *call(const Expr *E, Terms::List Arguments);
@@ -265,7 +267,8 @@ private:
   /// Code that is not followed changes those, or `Only` some of them. Returns
   /// all the values that it finds.
   llvm::SetVector<const Term *>
-  blur(Terms::List Values, const llvm::SetVector<const Term *> *Only = nullptr);
+  clobber(Terms::List Values,
+          const llvm::SetVector<const Term *> *Only = nullptr);
 
   // ReductionFacts.cpp
   const Term *current(const Cell &C);

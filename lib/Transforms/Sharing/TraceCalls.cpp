@@ -78,6 +78,15 @@ const Term *Trace::rangeOf(const Function &Callee, Terms::List Arguments) {
   return T.range(Pointers.front(), Pointers.back());
 }
 
+const Term *Trace::released(const Term *Pointer) {
+  // The author's own function need not keep to an algorithm's range.
+  if (!Current->Source || !Current->Source->InLibrary)
+    for (const Term *Home : to_vector(Pointer->Homes))
+      if (Home->K == Op::Aggregate && Home->Ty->isPointer())
+        Pointer = T.rehoused(Pointer, Home, Home->Operands[0]->Homes);
+  return Pointer;
+}
+
 /// A call that leads back to the activation that stands for it.
 const Term *Trace::reenter(const Expr *E, Activation &A,
                            Terms::List Arguments) {
@@ -96,7 +105,7 @@ const Term *Trace::reenter(const Expr *E, Activation &A,
   }
   assumeStores();
   SmallVector<const Term *> Sources(Arguments);
-  append_range(Sources, blur(Arguments, &A.Changes));
+  append_range(Sources, clobber(Arguments, &A.Changes));
   Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
   return T.unknown(E->Ty, Sources, /*Varies=*/true);
 }
@@ -114,7 +123,7 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
     Now = Entry;
     Visits.resize(Visited);
     assumeStores();
-    blur(Arguments, &A.Changes);
+    clobber(Arguments, &A.Changes);
     State Before = *Now;
     enter(A, to_vector(A.General));
     for (const Term *Local : Now ? Reached.getArrayRef() : Terms::List())

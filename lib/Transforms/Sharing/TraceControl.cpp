@@ -106,6 +106,7 @@ void Trace::pass() {
   Visits.clear();
   Loops.clear();
   Unfit.clear();
+  Tickets.clear();
   Unchanged.clear();
   clearRecords(Root);
   Now.emplace();
@@ -418,7 +419,7 @@ const Term *Trace::native(const Expr *E, Terms::List Arguments) {
   Reductions.WritesElsewhere = true;
   bool IsAtomic = E->K == Op::AtomicAdd || E->Is == Intrinsic::ContextAtomic;
   for (const Term *Pointer :
-       blur(E->K == Op::AtomicAdd ? Arguments.take_front() : Arguments)) {
+       clobber(E->K == Op::AtomicAdd ? Arguments.take_front() : Arguments)) {
     if (!mayBeOuter(Pointer))
       continue;
     Visit &V = visit(Pointer, IsAtomic ? Visit::Atomic : Visit::Write,
@@ -453,6 +454,8 @@ const Term *Trace::value(const Expr *E) {
     return T.member(Operands[0], E->Member);
   case Op::Index:
     return T.unknown(E->Ty, Operands);
+  case Op::Offset:
+    return T.apply(E, {released(Operands[0]), Operands[1]});
   case Op::Call:
     return call(E, Operands);
   case Op::AtomicAdd:

@@ -102,7 +102,7 @@ const Term *Trace::address(const Expr *Place) {
     const Term *Array = address(Place->operand(0));
     Pointer = T.addressOfElement(Array, value(Place->operand(1)));
   } else if (const Expr *Sum = Place->operand(0); Sum->K == Op::Offset) {
-    const Term *Start = value(Sum->operand(0));
+    const Term *Start = released(value(Sum->operand(0)));
     record(Current->Pointers, Sum->operand(0), Start);
     Pointer = T.apply(Sum, {Start, value(Sum->operand(1))});
   } else {
@@ -408,8 +408,8 @@ SetVector<const Term *> Trace::localsOf(Terms::List Values) {
   return Locals;
 }
 
-SetVector<const Term *> Trace::blur(Terms::List Values,
-                                    const SetVector<const Term *> *Only) {
+SetVector<const Term *> Trace::clobber(Terms::List Values,
+                                       const SetVector<const Term *> *Only) {
   SetVector<const Term *> Locals = localsOf(Values), Found(from_range, Values);
   for (const Term *Local : Locals)
     Found.insert_range(contents(Local));

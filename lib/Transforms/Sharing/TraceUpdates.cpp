@@ -13,6 +13,7 @@ static std::pair<const Term *, SmallVector<int64_t>>
 stemOf(const Term *Pointer) {
   SmallVector<int64_t> Path;
   for (; Pointer->K == Op::AddressOf &&
+         !Pointer->Operands[0]->Ty->Element->Union &&
          (Pointer->Operands.size() == 1 || Pointer->Operands[1]->Number);
        Pointer = Pointer->Operands[0])
     Path.push_back(Pointer->Operands.size() == 1
