@@ -144,7 +144,7 @@ private:
     });
     Block Rest =
         B.collect([&] { emitTested(Written, Depth, Forms.drop_front()); });
-    if (Shared.IsWanted)
+    if (Shared.IsWanted && Forms.size() == 1)
       Rest.front() =
           B.collect([&] { B.emitIf(Shared.IsWanted, {Rest.front()}); }).front();
     B.emitIf(Shared.Holds, std::move(Parallel), std::move(Rest));

@@ -22,8 +22,13 @@ std::string nameOf(const Expr *Place) {
     return Place->Var ? Place->Var->Name : Place->Object->Name;
   if (Place->K == Op::Math)
     return (Place->Name + "(" + nameOf(Place->operand(0)) + ")").str();
-  if (Place->K == Op::Cast)
+  if (Place->K == Op::Cast || Place->K == Op::Offset)
     return nameOf(Place->operand(0));
+  if (Place->K == Op::Select && Place->Ty->isPointer()) {
+    std::string Then = nameOf(Place->operand(1)),
+                Else = nameOf(Place->operand(2));
+    return Then == Else ? Then : Then + " or " + Else;
+  }
   if (Place->K == Op::Deref || Place->K == Op::AddressOf)
     return nameBehind(Place->K == Op::Deref ? Place->operand(0) : Place);
   if (Place->K == Op::Index) {

@@ -6,6 +6,13 @@ using namespace llvm;
 
 namespace offloadcc {
 
+bool isBrief(const Trace &Run, bool LoopsCount) {
+  constexpr size_t MaxSize = 400;
+  return sizeWithCallees(Run.Root.Code, MaxSize, [&](const Stmt &S) {
+           return LoopsCount && S.K == Stmt::Loop;
+         }) < MaxSize;
+}
+
 Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
                  ArrayRef<const Term *> Contested)
     : B(B), Run(Run), Of(Of), Part(B.variable("part", B.Types.i64())) {
@@ -71,21 +78,18 @@ void Repairs::loopOverPart(const Expr *Which, Block Body, bool IsSimd) const {
 
 /// Where the order of reals shows, the parts depend on the count alone.
 void Repairs::divide(const Summary &Accesses, Sharing &Result) {
-  constexpr size_t MaxBriefSize = 400;
   const Type *Number = B.Types.i64();
   Count = B.hold("iterations", B.cast(Of.Levels[0].Held, Number));
   const Expr *Wanted = smaller(B, Count, B.i64(MaxDeviceParts));
   if (!Of.Launches) {
-    bool IsBrief = sizeWithCallees(Run.Root.Code, MaxBriefSize, [](auto &S) {
-                     return S.K == Stmt::Loop;
-                   }) < MaxBriefSize;
     bool HasOrder = Result.ReordersReals || any_of(Run.Cells, [](auto &Each) {
                       const Cell &C = Each.second;
                       return C.Writer && C.Place->Ty->isFloat() &&
                              C.Final->Is.K == Form::Running;
                     });
     Wanted = B.intrinsic(Intrinsic::Parts, Number,
-                         {Count, B.boolean(IsBrief), B.boolean(HasOrder)});
+                         {Count, B.boolean(isBrief(Run, /*LoopsCount=*/true)),
+                          B.boolean(HasOrder)});
   }
   // All copies of an array together may take this many bytes.
   constexpr int64_t Room = 64 << 20;

@@ -8,6 +8,9 @@
 
 namespace offloadcc {
 
+/// Whether an iteration has little code, and no loop if `LoopsCount`.
+bool isBrief(const Trace &Run, bool LoopsCount);
+
 class Repairs {
 public:
   /// Runs the trace again with the repairs that suit the `Contested` arrays and

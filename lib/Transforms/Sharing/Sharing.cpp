@@ -170,6 +170,16 @@ struct Attempt {
     return Plan.has_value();
   }
 
+  /// Whether lanes alone cannot win back the time of an inspection.
+  bool needsThreads() {
+    // A row's loop is as long as data says, which suits lanes badly.
+    bool HasRows = any_of(Plan->Inspected, [&](const Touch *T) {
+      return any_of(Plan->forecastsOf(*T),
+                    [](const Forecast &F) { return !F.IsExact; });
+    });
+    return !Of.Launches && !Plan->Inspected.empty() && isBrief(Run, !HasRows);
+  }
+
   /// Returns whether the result is parallel.
   bool finish() {
     if (!Result.isParallel())
@@ -179,6 +189,15 @@ struct Attempt {
     if (Plan && (Mended || !Plan->needsNothing()))
       Result.Before = B.collect([&] {
         Result.Holds = B.hold("independent", B.boolean(true));
+        if (!Mended && needsThreads())
+          B.assign(Result.Holds,
+                   Result.IsWanted = B.hold(
+                       "threaded",
+                       B.binary(Op::Gt,
+                                B.intrinsic(Intrinsic::Parts, B.Types.i64(),
+                                            {B.i64(INT64_MAX), B.boolean(true),
+                                             B.boolean(false)}),
+                                B.i64(1))));
         auto Test = [&] { emitTests(B, Run, *Plan, Result.Holds, Carried); };
         Mended ? Mended->apply(*Plan, Test, Carried, Result) : Test();
       });

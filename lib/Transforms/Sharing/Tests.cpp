@@ -118,10 +118,17 @@ private:
       const Expr *Readable = readable(Sum);
       return Readable ? B.select(Readable, Sum, B.i64(Limit)) : Sum;
     };
-    emitIf(mayTakePlace(S.When), B.collect([&] {
-      B.assign(Range.Begin, At(S.Bytes.Begin, -Far));
-      B.assign(Range.End, At(S.Bytes.End, Far));
-    }));
+    // No iteration can choose an object that lies behind a null pointer.
+    bool IsObject = all_of(S.Touches, [](const Touch *T) {
+      return T->Does == Touch::Copied &&
+             all_of(T->Visits, [](const Visit *V) { return V->To; });
+    });
+    emitIf(both(B, mayTakePlace(S.When),
+                IsObject ? readable(S.base()->Outside) : nullptr),
+           B.collect([&] {
+             B.assign(Range.Begin, At(S.Bytes.Begin, -Far));
+             B.assign(Range.End, At(S.Bytes.End, Far));
+           }));
   }
 
   void compareSizes() {

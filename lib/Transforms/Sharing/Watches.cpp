@@ -4,17 +4,44 @@
 #include "../Maps/Nests.h"
 #include "Independence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include <numeric>
 
 using namespace llvm;
 
 namespace offloadcc {
 namespace {
 
+/// A range of which only the first `Width` bytes of each `Period` count, as
+/// with one member of an array's elements. Both are zero if all bytes count.
+struct Comb {
+  int64_t Period = 0, Width = 0;
+};
+
+Comb combOf(const Span *S) {
+  int64_t Period = 0, Width = 0;
+  for (const Touch *T : S->Touches) {
+    Symbolic Ahead = T->Offset - S->Bytes.Begin;
+    if (!Ahead)
+      return {};
+    for (const auto &[Product, Coefficient] : Ahead.Terms)
+      Period = Product.empty() ? Period : std::gcd(Period, Coefficient);
+  }
+  for (const Touch *T : S->Touches) {
+    std::optional<int64_t> Size = (T->End - T->Offset).constant();
+    if (!Size || Period == 0)
+      return {};
+    Symbolic Ahead = T->Offset - S->Bytes.Begin;
+    Width = std::max(Width, mod(Ahead.Terms[{}], Period) + *Size);
+  }
+  return Width < Period ? Comb{Period, Width} : Comb{};
+}
+
 /// The ranges that the accesses of one span must keep out of.
 struct Watch {
   /// The field of the iteration's own variable where they start. Each is a
   /// position and a length, and the first is the hull of them all.
-  size_t First, Count;
+  size_t First;
+  SmallVector<Comb> Combs;
   std::string Message;
   Function *Check = nullptr;
   std::map<const Type *, Function *> Typed;
@@ -33,13 +60,20 @@ struct Watch {
       };
       // One comparison, on the last byte's distance from the start.
       const Expr *Reach = B.binary(Op::Sub, B.use(Size), B.integer(Word, 1));
-      return B.binary(
-          Op::Lt,
-          B.binary(Op::Sub, B.use(At), B.binary(Op::Sub, Part(0), Reach)),
-          B.binary(Op::Add, Part(1), Reach));
+      const Expr *Last =
+          B.binary(Op::Sub, B.use(At), B.binary(Op::Sub, Part(0), Reach));
+      auto IsBelow = [&](const Expr *Distance, const Expr *Length) {
+        return B.binary(Op::Lt, Distance, B.binary(Op::Add, Length, Reach));
+      };
+      auto [Period, Width] = Combs[I];
+      return both(
+          B, IsBelow(Last, Part(1)),
+          Period ? IsBelow(B.binary(Op::Rem, Last, B.integer(Word, Period)),
+                           B.integer(Word, Width))
+                 : nullptr);
     };
     const Expr *Any = nullptr;
-    for (size_t I = 1; I < Count; ++I)
+    for (size_t I = 1; I < Combs.size(); ++I)
       Any = Any ? B.binary(Op::LogicalOr, Any, Meets(I)) : Meets(I);
     Check->Body = B.collect([&] {
       B.emitIf(Any ? B.binary(Op::LogicalAnd, Meets(0), Any) : Meets(0),
@@ -113,14 +147,18 @@ void addWatches(Builder &B, const Independence &Plan,
     }
     std::string Message = formatv(
         "{0}: '{1}' has reached {2}, so the iterations of this map may depend "
-        "on each other; write a plain loop",
+        "on each other; write a plain loop, or put OFFLOADCC_INDEPENDENT in "
+        "the map if they do not",
         T->first().Loc.str(), nameOf(*T),
         Spans.size() == 1 ? "'" + nameOf(Spans[0]->first()) + "'"
                           : "another array of the map");
     std::shared_ptr<Watch> &W = Watches[{Field->second, Message}];
-    if (!W)
-      W = std::make_shared<Watch>(Field->second,
-                                  Spans.size() + (Spans.size() > 1), Message);
+    if (!W) {
+      W = std::make_shared<Watch>(Field->second, map_to_vector(Spans, combOf),
+                                  Message);
+      if (Spans.size() > 1)
+        W->Combs.insert(W->Combs.begin(), Comb());
+    }
     Where.first->Detours[Where.second].Through = [&B, W](const Expr *Own,
                                                          const Expr *Place) {
       return W->checked(B, Own, Place);

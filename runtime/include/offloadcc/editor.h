@@ -5,6 +5,18 @@
 #define OFFLOADCC_EDITOR_H
 #pragma clang system_header
 
+/* These headers of libstdc++ have variables that are named __outer. */
+#if defined(__cplusplus) && __cplusplus >= 201103L
+extern "C++" {
+#if __has_include(<scoped_allocator>)
+#include <scoped_allocator>
+#endif
+#if __cplusplus >= 202002L && __has_include(<ranges>)
+#include <ranges>
+#endif
+}
+#endif
+
 #define __outer
 
 #ifdef __cplusplus

@@ -1,0 +1,289 @@
+// Maps that look like those that a proof, a test or a repair covers, but differ in one detail.
+// RUN: %check-targets %s --large --some-in-order --in-order 11
+#include "Inputs/digest.h"
+#include <stdint.h>
+#include <string.h>
+
+typedef struct { int v[4]; } Row;
+typedef union { int s; unsigned u; } Word;
+typedef struct { int id, count; double sum; } Bin;
+
+static int a[N], b[N], c[N];
+
+static int share(int n, int d) {
+  int sum = 0;
+  for (int k = 0; k < 2; k++)
+    sum += n / (d + k);
+  return sum;
+}
+
+// The array of a histogram is chosen by an argument.
+GPUKERN void chosen_base(int *p, const int *x, int n, int odd) {
+  VECTORIZE_OVER(i, n);
+    int *q = odd ? p + 16 : p;
+    q[x[i]]++;
+  END_VECTORIZE;
+}
+
+// So is that of a true dependence.
+GPUKERN void chosen_chain(int *p, int n, int odd) {
+  VECTORIZE_OVER(i, n);
+    int *q = odd ? p + n + 1 : p;
+    q[i + 1] = q[i] + 1;
+  END_VECTORIZE;
+}
+
+// What holds in this pass of a loop says nothing of the pass before.
+GPUKERN void earlier_pass(int *p, const short *len, int n) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0;; k++) {
+      int l = len[k];
+      if (l < 3) p[4 * i + k] = p[4 * i + 1] + 1;
+      if (k >= l) break;
+    }
+  END_VECTORIZE;
+}
+
+// A later pass reads the index that an earlier one has stored.
+GPUKERN void moved_index(int *p, int *at, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < m; k++)
+      if (k > 0) { int j = at[i]; p[j] = p[j] * 3 % 1001 + k; at[i] = j + 1; }
+  END_VECTORIZE;
+}
+
+// Only the first pass stores.
+GPUKERN void first_pass(int *p, const int *row, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    const int *last = 0;
+    for (int k = 0; k < m; k++) {
+      if (last != row) p[i + 1] = p[i] + 1;
+      last = row;
+    }
+  END_VECTORIZE;
+}
+
+// The index is valid only under a condition that a loop computes.
+GPUKERN void guarded_index(int *p, const int *order, const int *slot, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    int hits = 0;
+    for (int k = 0; k < m; k++) hits += slot[i] == k;
+    if (hits) p[order[slot[i]]] = i;
+  END_VECTORIZE;
+}
+
+// The index comes from scratch.
+GPUKERN void index_in_scratch(int *p, int *t, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < m; k++) t[k] = k - i;
+    p[i + t[0]] = (p[i + t[0]] * 31 + i) % 1000003;
+  END_VECTORIZE;
+}
+
+// The index is wild until the iteration stores it.
+GPUKERN void fresh_index(int *p, const int *order, int *slot, int n) {
+  VECTORIZE_OVER(i, n);
+    if (order[i] >= 0) { slot[i] = i; p[order[slot[i]]] = i; }
+  END_VECTORIZE;
+}
+
+// The iteration stores its own stride.
+GPUKERN void fresh_stride(int *p, int *step, const int *at, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    step[i] = 1;
+    int s = step[i], j = at[i];
+    for (int k = 0; k < m; k++, j += s) p[j] = i;
+  END_VECTORIZE;
+}
+
+// A narrow counter passes its test again after it wraps.
+GPUKERN void wrapping_counter(int *p, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    unsigned char phase = 0;
+    for (int k = 0; k < m; k++, phase++)
+      if (phase < 4) p[4 * i + k] = i;
+  END_VECTORIZE;
+}
+
+// A conversion changes the value.
+GPUKERN void narrowed(int *p, long big, int n) {
+  VECTORIZE_OVER(i, n);
+    long v = big + i;
+    if ((int)v != v) p[i + 1] = p[i] + 1;
+  END_VECTORIZE;
+}
+
+// The break leaves only the inner loop, so it does not bound k.
+GPUKERN void inner_break(int *p, int n, int m, int q) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < m; k++)
+      for (int j = 0; j < q; j++) {
+        if (k == 4) break;
+        p[4 * i + k] = p[4 * i + k] * 3 % 1001 + k;
+      }
+  END_VECTORIZE;
+}
+
+// A pointer to the first member leads back to its struct.
+GPUKERN void first_member(Row *r, const int *to, int n) {
+  VECTORIZE_OVER(i, n);
+    int *row = r[i].v;
+    Row *self = (Row *)row;
+    self[to[i]].v[0] = r[i].v[0] + 1;
+  END_VECTORIZE;
+}
+
+// The step of a running sum follows an index that the iteration stores.
+GPUKERN void scan_fresh_index(int *p, int *slot, const int *x, int n) {
+  int pos = 0;
+  VECTORIZE_OVER(i, n);
+    if (x[i] >= 0) { slot[i] = i; pos += x[slot[i]]; }
+    p[i] = pos;
+  END_VECTORIZE;
+}
+
+// The step is read from scratch.
+GPUKERN void scan_scratch(int *p, int *t, int n, int m) {
+  int total = 0;
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < m; k++) t[k] = (i + k) % 5;
+    total += t[0];
+    p[i] = total;
+  END_VECTORIZE;
+}
+
+// The step is read back through an index.
+GPUKERN void scan_stored(int *p, int *w, const int *at, int n) {
+  int total = 0;
+  VECTORIZE_OVER(i, n);
+    w[at[i]] = i % 5;
+    total += w[at[i]];
+    p[i] = total;
+  END_VECTORIZE;
+}
+
+// Three stores follow one read, so they are not three updates.
+GPUKERN void one_read(int *p, const int *x, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    int j = x[i], old = p[j];
+    for (int k = 0; k < m; k++)
+      if (k > 0) p[j] = old + 1;
+  END_VECTORIZE;
+}
+
+// Two operators update the same bytes.
+GPUKERN void union_members(Word *p, const int *x, int n) {
+  VECTORIZE_OVER(i, n);
+    p[x[i]].s += 1;
+    p[x[i]].u |= 1;
+  END_VECTORIZE;
+}
+
+// One store serves two scratch arrays.
+GPUKERN void two_scratches(int *p, int *u, int *v, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    for (int s = 0; s < 2; s++) {
+      int *t = s ? u : v;
+      for (int k = 0; k < m; k++) t[k] = i + k + s;
+    }
+    int sum = 0;
+    for (int k = 0; k < m; k++) sum += u[k] * 2 + v[k];
+    p[i] = sum;
+  END_VECTORIZE;
+}
+
+// The test must not divide where no iteration does.
+GPUKERN void never_divides(int *p, const int *x, int n, int d) {
+  VECTORIZE_OVER(i, n);
+    if (x[i]) p[i] = x[i + share(n, d)];
+  END_VECTORIZE;
+}
+
+// Nor may it read where no iteration does.
+GPUKERN void never_reads(int *p, int **rows, int which, int n, int m) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < m; k++) p[i] += rows[which][k];
+  END_VECTORIZE;
+}
+
+// Two names of one object are both read before either is stored.
+GPUKERN void two_names(int *p, int *q, int n) {
+  VECTORIZE_OVER(i, n);
+    int u = *p + 1, v = *q + 2;
+    *p = u; *q = v;
+  END_VECTORIZE;
+}
+
+// A histogram of structs has members of two sizes, and one that it leaves alone.
+GPUKERN void mixed_members(Bin *bins, const int *x, int n) {
+  VECTORIZE_OVER(i, n);
+    bins[x[i] & 63].count++;
+    bins[x[i] & 63].sum += 0.25 * x[i];
+  END_VECTORIZE;
+}
+
+// The index is read only where the branch is taken.
+GPUKERN void pointer_in_branch(int *p, const int *x, const int *far, const int *index, int n) {
+  VECTORIZE_OVER(i, n);
+    const int *from = x;
+    if (far[i]) from = x + index[i];
+    p[i] = *from + 1;
+  END_VECTORIZE;
+}
+
+// A jump skips part of the index.
+GPUKERN void jump(int *p, const int *x, int n) {
+  VECTORIZE_OVER(i, n);
+    long k = i;
+    if (x[i]) goto put;
+    k++;
+  put:
+    p[k] = i - p[k];
+  END_VECTORIZE;
+}
+
+#define RUN(call) (AFTER(call, a), memset(a, 0, sizeof a), memset(b, 0, sizeof b), memset(c, 0, sizeof c))
+
+int main(void) {
+  static const short lengths[] = {9, 9, 9, 9, 9, 0};
+  static Bin bins[64];
+  int *rows[] = {b};
+  volatile int zero = 0;
+  RUN(chosen_base(a, b, N, 0));
+  RUN(chosen_chain(a, N / 2 - 1, 0));
+  RUN(earlier_pass(a, lengths, N / 5));
+  FILL(b, i);
+  RUN(moved_index(a, b, N - 9, 4));
+  RUN(first_pass(a, b, N - 1, 3));
+  FILL(b, i);
+  FILL(c, i < 50 ? i : INT32_MAX);
+  RUN(guarded_index(a, b, c, N, 50));
+  RUN(index_in_scratch(a, b, N, 8));
+  FILL(b, i);
+  FILL(c, INT32_MAX);
+  RUN(fresh_index(a, b, c, N));
+  FILL(c, i);
+  RUN(fresh_stride(a, b, c, N - 9, 4));
+  RUN(wrapping_counter(a, N / 5, 300));
+  RUN(narrowed(a, 1L << 40, N - 1));
+  RUN(inner_break(a, N / 5, 9, 2));
+  FILL(b, 1);
+  RUN(first_member((Row *)a, b, N / 5));
+  FILL(b, INT32_MAX);
+  FILL(c, 1);
+  RUN(scan_fresh_index(a, b, c, N));
+  RUN(scan_scratch(a, b, N, 8));
+  FILL(c, i);
+  RUN(scan_stored(a, b, c, N));
+  RUN(one_read(a, b, N, 4));
+  RUN(union_members((Word *)a, b, N - 1));
+  RUN(two_scratches(a, b, c, N, 20));
+  RUN(never_divides(a, b, N, zero));
+  RUN(never_reads(a, rows, INT32_MAX, N, zero));
+  RUN(two_names(a, a, N));
+  FILL(b, i);
+  AFTER(mixed_members(bins, b, N), bins);
+  FILL(b, i % 3);
+  RUN(jump(a, b, N - 1));
+  RUN(pointer_in_branch(a, a + N - 1, b, NULL, N - 1));
+}
