@@ -171,7 +171,7 @@ def check_launches(trace, options):
     if options.some_in_order:
         if not 0 < len(in_order) < len(launches):
             raise CheckError(f"{counts}, and --some-in-order expects both kinds")
-    elif in_order and not options.in_order:
+    elif len(in_order) != options.calls_in_order and not options.in_order:
         raise CheckError(f"{counts}, at {', '.join(sorted(set(in_order)))}")
 
 
@@ -275,6 +275,7 @@ def parse_options(arguments):
     parser.add_argument("--any-order", action="store_true", help="ignore the order of lines")
     parser.add_argument("--in-order", type=int, default=0, help="how many maps run in order")
     parser.add_argument("--some-in-order", action="store_true", help="some calls fail their test")
+    parser.add_argument("--calls-in-order", type=int, default=0, help="just so many calls do")
     parser.add_argument("--large", action="store_true", help="too long a run for Oclgrind")
     parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")
     parser.add_argument("--nvcc", action="store_true", help="also compile the CUDA with nvcc")

@@ -1,5 +1,5 @@
 // Maps that look like those that a proof, a test or a repair covers, but differ in one detail.
-// RUN: %check-targets %s --large --some-in-order --in-order 11
+// RUN: %check-targets %s --large --some-in-order --in-order 12
 #include "Inputs/digest.h"
 #include <stdint.h>
 #include <string.h>
@@ -222,6 +222,14 @@ GPUKERN void mixed_members(Bin *bins, const int *x, int n) {
   END_VECTORIZE;
 }
 
+// The answer of an atomic addition shows the sum so far.
+GPUKERN void sum_so_far(int *p, int *sum, int n) {
+  VECTORIZE_OVER(i, n);
+    *sum += 2;
+    p[i] = atomicAdd(sum, 1);
+  END_VECTORIZE;
+}
+
 // The index is read only where the branch is taken.
 GPUKERN void pointer_in_branch(int *p, const int *x, const int *far, const int *index, int n) {
   VECTORIZE_OVER(i, n);
@@ -283,6 +291,7 @@ int main(void) {
   RUN(two_names(a, a, N));
   FILL(b, i);
   AFTER(mixed_members(bins, b, N), bins);
+  RUN(sum_so_far(a, b, N));
   FILL(b, i % 3);
   RUN(jump(a, b, N - 1));
   RUN(pointer_in_branch(a, a + N - 1, b, NULL, N - 1));

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s --some-in-order
+// RUN: %check-targets %s --calls-in-order 1
 // One iteration writes what the later ones read. May be refused.
 #include <liboffload>
 #include <stdio.h>

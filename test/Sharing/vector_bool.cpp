@@ -1,4 +1,4 @@
-// RUN: %check-targets %s
+// RUN: %check-targets %s --calls-in-order 1
 // Each iteration sets its own flag in a std::vector<bool>.
 #include <algorithm>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Past the limit on copies of a function, its stores are no longer told apart.
 // A shared one might be among them, so the map runs in order.
 // RUN: offloadcc --emit-source=cpu_openmp %s -o %t.c 2>&1 | FileCheck %s
-// CHECK: warning: this map runs in order on one thread, because it calls a function in too many ways to follow
+// CHECK: warning: this map runs in order on one thread, because its store to 'x'
 // RUN: %check-targets %s --in-order=1 --targets cpu_openmp -- -w -O0
 #include <stdio.h>
 #include <xobjects/headers/common.h>

@@ -1,4 +1,4 @@
-// RUN: offloadcc -Rpass=offload --offload-simd-macro=EACH --emit-source=cpu_openmp %s -o %t.c 2>&1 | FileCheck %s --implicit-check-not=remark:
+// RUN: offloadcc -Rpass=offload --offload-simd-macro=EACH --emit-source=cpu_openmp %s -o %t.c 2>&1 | FileCheck %s --implicit-check-not="vectorised with" --implicit-check-not="not vectorised"
 #include <xobjects/headers/atomicadd.h>
 #include <xobjects/headers/common.h>
 

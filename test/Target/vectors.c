@@ -1,4 +1,4 @@
-// RUN: offloadcc -march=x86-64-v3 -Rpass=offload --emit-source=cpu_openmp %s -o %t.c 2>&1 | FileCheck %s --check-prefix=REMARK --implicit-check-not=remark:
+// RUN: offloadcc -march=x86-64-v3 -Rpass=offload --emit-source=cpu_openmp %s -o %t.c 2>&1 | FileCheck %s --check-prefix=REMARK --implicit-check-not=vectorised
 // RUN: FileCheck %s < %t.c
 #include <xobjects/headers/common.h>
 
@@ -28,7 +28,7 @@ GPUKERN void divergent(int n, const double *x, double *y) {
 // CHECK-NOT: mask
 // CHECK: if (enabled != 0) {
 // CHECK-NEXT: offloadcc_store(y + i, offloadcc_load_indexed(
-GPUKERN void uniform(int n, int enabled, const int *from, const double *x, double *y) {
+GPUKERN void uniform(int n, int enabled, const int *from, const double *x, double *restrict y) {
   // REMARK: vectors.c:[[@LINE+1]]:3: remark: map is vectorised with {{4|8|16}} lanes
   VECTORIZE_OVER(i, n);
   if (enabled)

@@ -31,6 +31,15 @@ static bool exclude(const Conditions &Ours, const Conditions &Theirs) {
   });
 }
 
+/// Whether it is an atomic addition to a sum, and its answer is dropped.
+static bool addsToSum(const Visit &V) {
+  return V.Does == Visit::Atomic && V.To && V.To->Writer &&
+         V.To->Final->Is.By == Combiner::Add &&
+         anyStmt(V.In->Code->Body, [&](const Stmt &S) {
+           return S.K == Stmt::Evaluate && S.operand(0) == V.Place;
+         });
+}
+
 /// Whether they all reduce by one operator, so that they may be one object.
 /// Each update must be over before that of another base starts.
 static bool reduceAlike(ArrayRef<const Touch *> Touches) {
@@ -38,6 +47,8 @@ static bool reduceAlike(ArrayRef<const Touch *> Touches) {
   SmallVector<const Visit *> InOrder;
   for (const Touch *T : Touches)
     for (const Visit *V : T->Visits) {
+      if (addsToSum(*V))
+        continue;
       Combining Is = V->To && V->To->Writer ? V->To->Final->Is : V->By;
       if (T->Does != Touch::Copied ||
           (V->Does == Visit::Write && !isSimple(Is, V->Ty)))
