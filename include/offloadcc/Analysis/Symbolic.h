@@ -45,6 +45,10 @@ public:
 
   /// As `Quotient * Divisor + Remainder`, by long division.
   std::pair<Symbolic, Symbolic> dividedBy(const Symbolic &Divisor) const;
+  /// Whether that leaves no remainder. False if the value is unknown.
+  bool isMultipleOf(const Symbolic &Divisor) const {
+    return dividedBy(Divisor).second.constant() == 0;
+  }
   /// Whether it has terms, and all their coefficients are negative.
   bool falls() const;
   /// Whether its leading term has a lower degree, or else a smaller factor.

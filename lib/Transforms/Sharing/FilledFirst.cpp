@@ -97,7 +97,7 @@ private:
           int64_t Next = Low.constant().value_or(0);
           while (Offsets.contains(Next))
             Next += Size;
-          All = Low.constant() && At.dividedBy(Size).second.constant() == 0
+          All = Low.constant() && At.isMultipleOf(Size)
                     ? All +
                           Sums.notNegative(Symbolic(Next - Size) - High)
                               .provided(Low) +
@@ -181,8 +181,8 @@ private:
     int64_t Sign = F.Step > 0 ? 1 : -1;
     auto Size = static_cast<int64_t>(Read.Ty->Size);
     bool IsDense = std::cmp_equal(F.Step, F.Store->Ty->Size);
-    if (!IsDense && (F.Store->Ty != Read.Ty ||
-                     (At - Origin).dividedBy(F.Step).second.constant() != 0))
+    if (!IsDense &&
+        (F.Store->Ty != Read.Ty || !(At - Origin).isMultipleOf(F.Step)))
       return {};
     Symbolic Inside =
         Sums.notNegative((At - Origin) * Sign) +

@@ -81,8 +81,7 @@ static bool shareCopy(const Touch &A, const Touch &Other) {
 static bool storeAlike(const Touch &A, const Touch &Other) {
   const Term *Value = A.first().Value;
   auto IsAligned = [&](const Touch &T) {
-    auto Size = static_cast<int64_t>(Value->Ty->Size);
-    return T.Offset.dividedBy(Size).second.constant() == 0;
+    return T.Offset.isMultipleOf(static_cast<int64_t>(Value->Ty->Size));
   };
   return A.Does == Touch::Write && Other.Does == Touch::Write && Value &&
          IsAligned(A) && IsAligned(Other) && Value->Outside &&

@@ -137,8 +137,7 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
     const Expr *Windows = B.hold("windows", B.zero(B.Types.pointer(Void)));
     // If each iteration may update all of it, each part gets all of it at once.
     auto IsAligned = [&](const Symbolic &Offset) {
-      return Offset.dividedBy(static_cast<int64_t>(Ty->Size))
-                 .second.constant() == 0;
+      return Offset.isMultipleOf(static_cast<int64_t>(Ty->Size));
     };
     bool IsWhole =
         IsAligned(S.Bytes.Begin) && IsAligned(S.Bytes.End) &&

@@ -1,5 +1,6 @@
 // The code that runs before a map to see that its iterations are independent.
 
+#include "../Maps/Nests.h"
 #include "Independence.h"
 #include "Reads.h"
 #include "llvm/ADT/StringExtras.h"
@@ -294,15 +295,12 @@ private:
       Barred[P.Other].push_back(
           (P.Fixed->Bytes.isKnown() ? Ranges : Measured).lookup(P.Fixed));
     }
-    auto Keep = [&](const Expr *Extreme, Op Test, const Expr *New) {
-      B.assign(Extreme, B.select(B.binary(Test, New, Extreme), New, Extreme));
-    };
     if (!Measured.empty())
       forEachIteration([&](const Expr *) {
         for (auto [S, Hull] : Measured)
           forecast(*S, [&](Positions Bytes) {
-            Keep(Hull.Begin, Op::Lt, Bytes.Begin);
-            Keep(Hull.End, Op::Gt, Bytes.End);
+            B.assign(Hull.Begin, smaller(B, Bytes.Begin, Hull.Begin));
+            B.assign(Hull.End, larger(B, Bytes.End, Hull.End));
           });
       });
     const Expr *Meets = B.hold("meets", B.zero(B.Types.i32()));

@@ -32,6 +32,13 @@ enum {
 #define OFFLOADCC_TRY(How, native, pointer)                                    \
   if (how == OFFLOADCC_##How)                                                  \
     return native(pointer, value);
+#define OFFLOADCC_TRY_ALL(Add, And, Or, Xor, Min, Max)                         \
+  OFFLOADCC_TRY(ADD, Add, bits)                                                \
+  OFFLOADCC_TRY(AND, And, bits)                                                \
+  OFFLOADCC_TRY(OR, Or, bits)                                                  \
+  OFFLOADCC_TRY(XOR, Xor, bits)                                                \
+  OFFLOADCC_TRY(MIN, Min, own)                                                 \
+  OFFLOADCC_TRY(MAX, Max, own)
 
 /* Integers wrap around, as `Wide` does. */
 #define OFFLOADCC_COMBINE(type, T, Wide, OTHERS)                               \

@@ -35,12 +35,8 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
 #define OFFLOADCC_ATOMIC_DOUBLE
 #define OFFLOADCC_LONG long long
 #define OFFLOADCC_NATIVE32                                                     \
-  OFFLOADCC_TRY(ADD, atomicAdd, bits)                                          \
-  OFFLOADCC_TRY(AND, atomicAnd, bits)                                          \
-  OFFLOADCC_TRY(OR, atomicOr, bits)                                            \
-  OFFLOADCC_TRY(XOR, atomicXor, bits)                                          \
-  OFFLOADCC_TRY(MIN, atomicMin, own)                                           \
-  OFFLOADCC_TRY(MAX, atomicMax, own)
+  OFFLOADCC_TRY_ALL(atomicAdd, atomicAnd, atomicOr,                            \
+                    atomicXor, atomicMin, atomicMax)
 #define OFFLOADCC_NATIVE64 OFFLOADCC_NATIVE32
 
 /* The hardware's atomic addition of floats flushes subnormal numbers to zero.

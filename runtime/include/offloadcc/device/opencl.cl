@@ -56,12 +56,8 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #define offloadcc_add32(pointer, amount) atomic_add(pointer, amount)
 #define offloadcc_swap32(pointer, old, next) atomic_cmpxchg(pointer, old, next)
 #define OFFLOADCC_NATIVE32                                                     \
-  OFFLOADCC_TRY(ADD, atomic_add, bits)                                         \
-  OFFLOADCC_TRY(AND, atomic_and, bits)                                         \
-  OFFLOADCC_TRY(OR, atomic_or, bits)                                           \
-  OFFLOADCC_TRY(XOR, atomic_xor, bits)                                         \
-  OFFLOADCC_TRY(MIN, atomic_min, own)                                          \
-  OFFLOADCC_TRY(MAX, atomic_max, own)
+  OFFLOADCC_TRY_ALL(atomic_add, atomic_and, atomic_or,                         \
+                    atomic_xor, atomic_min, atomic_max)
 #define OFFLOADCC_NATIVE_REAL
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -70,12 +66,8 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #define OFFLOADCC_NATIVE64                                                     \
-  OFFLOADCC_TRY(ADD, atom_add, bits)                                           \
-  OFFLOADCC_TRY(AND, atom_and, bits)                                           \
-  OFFLOADCC_TRY(OR, atom_or, bits)                                             \
-  OFFLOADCC_TRY(XOR, atom_xor, bits)                                           \
-  OFFLOADCC_TRY(MIN, atom_min, own)                                            \
-  OFFLOADCC_TRY(MAX, atom_max, own)
+  OFFLOADCC_TRY_ALL(atom_add, atom_and, atom_or,                               \
+                    atom_xor, atom_min, atom_max)
 #else
 #define OFFLOADCC_NATIVE64 OFFLOADCC_TRY(ADD, atom_add, bits)
 #endif
