@@ -178,6 +178,8 @@ uint32_t constructsIn(const Stmt &S) {
            (S.Runs == Verdict::None ? Constructs::UnjudgedMap : 0) |
            (S.Runs == Verdict::InOrder ? Constructs::InOrderMap : 0) |
            (S.Why.empty() ? 0 : Constructs::SerialMap);
+  if (S.Simd && S.K == Stmt::Loop && S.Runs == Verdict::None)
+    return Constructs::SimdLoop | Constructs::UnjudgedLoop;
   return S.has(NodeInfo::Clause)      ? Constructs::Clause
          : S.has(NodeInfo::Transfers) ? Constructs::Transfer
          : S.K == Stmt::Refuse        ? Constructs::Refusal
@@ -266,6 +268,9 @@ private:
     case Stmt::Assign:
       return S.operand(0)->isPlace() && First == S.operand(1)->Ty &&
              !First->isArray();
+    case Stmt::Scope:
+      return !S.Simd ||
+             (!S.Bodies[0].empty() && S.Bodies[0].back().K == Stmt::Loop);
     case Stmt::If:
     case Stmt::Loop:
       return First->isBool();
@@ -323,7 +328,9 @@ private:
                 (S.K == Stmt::Launch ||
                  S.Reduces.By == Combiner::RealOfProduct) ==
                     (S.Callee != nullptr) &&
-                (S.K == Stmt::Map || S.Runs == Verdict::None) &&
+                (S.K == Stmt::Map || S.Runs == Verdict::None ||
+                 (S.Simd && S.Runs == Verdict::Parallel &&
+                  S.K == Stmt::Loop)) &&
                 (Current->Role == Function::Host || !S.has(NodeInfo::OnHost)),
             "'" + F.Name + "' is malformed"))
       return;

@@ -239,6 +239,13 @@ Block copyBlock(Builder &B, Statements Body, Substitution With) {
   return Copy;
 }
 
+void renameLabels(Block &Body, const Twine &Suffix) {
+  updateEachStmt(Body, [&](Stmt &S) {
+    if (S.K == Stmt::Label || S.K == Stmt::Goto)
+      S.Text += Suffix.str();
+  });
+}
+
 Function *copyFunction(Builder &B, const Function &F) {
   Function *Copy = B.M.addFunction(F);
   Substitution With;

@@ -23,6 +23,7 @@ ArrayRef<Pipeline> allPipelines() {
                       "add-variants", "pass-output", "settle-const"}},
       {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "parallelise",
                       "set-fallbacks-aside", "add-variants", "pass-output", "settle-const"}},
+      {"parallelise", {"check-loops", "spread"}},
 
       // Any device that has its own memory. IR is saved between these two.
       {"plan-launches", {"limit-constants", "lower-maps", "split-launches", "add-transfers",

@@ -168,7 +168,8 @@ struct Stmt {
 #include "offloadcc/IR/Nodes.def"
   };
   Kind K = Scope;
-  /// Of a loop: its iterations are independent.
+  /// Of a loop: it may run in lanes. Of a scope: it ends in such a loop, and
+  /// what stands before that is the form for lanes.
   bool Simd = false;
   /// Of a map or such a loop: its author vouches for that, so nothing is
   /// tested.
@@ -182,7 +183,7 @@ struct Stmt {
   bool Follows = false, FollowsWritten = false, Overwritten = false;
   /// Of a launch: its kernel indexes its threads itself, and takes no count.
   bool IndexesThreads = false;
-  Verdict Runs = Verdict::None; ///< Of a map.
+  Verdict Runs = Verdict::None; ///< Of a map or a `Simd` loop.
   Combining Reduces;            ///< Of a Reduce.
   Location Loc;
   Variable *Var = nullptr;

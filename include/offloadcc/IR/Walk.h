@@ -78,6 +78,8 @@ void expand(Builder &B, Block &Body, Stmt::Kind K,
 
 /// A copy that declares variables of its own.
 Block copyBlock(Builder &B, Statements Body, Substitution With);
+/// Gives such a copy labels of its own. No `goto` may leave it.
+void renameLabels(Block &Body, const llvm::Twine &Suffix);
 Function *copyFunction(Builder &B, const Function &F);
 
 } // namespace offloadcc

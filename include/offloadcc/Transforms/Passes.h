@@ -70,10 +70,15 @@ void serialiseMaps(Module &M);
 /// apart that only they were given, so that maps see scalars as they do in C.
 void removeAbstractions(Module &M);
 
+/// Gives each `simd` loop its verdict. One that must run in order becomes an
+/// ordinary loop. One that needs a test or clauses gets a form for lanes before
+/// it; see docs/ir.md. Its bound must have no calls, so removeAbstractions
+/// comes first.
+void checkLoops(Module &M, const MapRules &Rules, Report &Out);
+
 /// Spreads each map over threads and lanes, and each independent loop over
-/// lanes. Needs checked maps, and leaves none.
-void parallelise(Module &M, const VectorOptions &Options, bool ByTypes,
-                 Report &Out);
+/// lanes. Needs checked maps and loops, and leaves none.
+void parallelise(Module &M, const VectorOptions &Options, Report &Out);
 
 /// Tells the C compiler that the loop for a map whose test fails is seldom run,
 /// so that it spends little time and room on it. Needs parallelise.

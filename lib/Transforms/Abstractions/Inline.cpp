@@ -132,10 +132,7 @@ void emitStructured(Builder &B, Block Body, Variable *Result) {
 /// `Suffix` makes the labels of this copy its own.
 void emitWithGotos(Builder &B, Block Body, Variable *Result,
                    const std::string &Suffix) {
-  updateEachStmt(Body, [&](Stmt &S) {
-    if (S.K == Stmt::Label || S.K == Stmt::Goto)
-      S.Text += Suffix;
-  });
+  renameLabels(Body, Suffix);
   bool EndsInReturn = !Body.empty() && Body.back().K == Stmt::Return;
   expandExits(B, Body, [&](const Stmt &S) {
     deliver(B, S, Result);

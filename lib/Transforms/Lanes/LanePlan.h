@@ -19,12 +19,6 @@ struct LanePlan {
   Function *Simplified = nullptr;
   /// If iterations share objects.
   std::optional<LaneSums> Sums;
-  /// Of a loop: the statements that set `Holds`, without which no group may
-  /// run.
-  Block Test;
-  const Expr *Holds = nullptr;
-  /// The iteration is not the loop's own body.
-  bool IsIsolated = false;
 
   const Expr *hasGroup(Builder &B, const Expr *Next, const Expr *End,
                        bool Inclusive) const;

@@ -58,8 +58,7 @@ std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
   if (Wanted == 1)
     return "its schedule asks for one lane";
   if (Options.Strict)
-    return "the program looks at floating-point exceptions, which idle lanes "
-           "could raise";
+    return IdleLanesRaise.str();
   if (P.Sums && any_of(P.Sums->Parts.folds(), [](const Fold &F) {
         return mayBeUpset(F.Clauses.front());
       }))

@@ -116,11 +116,7 @@ private:
   /// A copy with variables and labels of its own.
   Stmt copyOf(const Stmt &Map) {
     Block Copy = copyBlock(B, Map, Substitution());
-    std::string Suffix = "_" + std::to_string(++Copies);
-    updateEachStmt(Copy, [&](Stmt &S) {
-      if (S.K == Stmt::Label || S.K == Stmt::Goto)
-        S.Text += Suffix;
-    });
+    renameLabels(Copy, "_" + Twine(++Copies));
     return std::move(Copy.front());
   }
 

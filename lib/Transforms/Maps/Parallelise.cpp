@@ -1,6 +1,5 @@
 #include "../Lanes/LaneChoice.h"
 #include "../Lanes/Vectoriser.h"
-#include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "ThreadedMap.h"
 #include "offloadcc/Analysis/CountedLoop.h"
@@ -16,30 +15,19 @@ namespace {
 /// loop, and the lanes run along the map around it.
 constexpr int64_t MinRowLength = 16;
 
-/// The variable that `for (...; i < end; i++)` counts, where `end` is fixed.
-Variable *counterOf(const Stmt &Loop, const Function &In) {
-  std::optional<CountedLoop> L = asCountedLoop(Loop);
-  return L && L->IsOnlyTest && is_contained({Op::Lt, Op::Le}, L->Test->K) &&
-                 L->Next->K == Op::Add && L->Next->Ty == L->Index->Ty &&
-                 L->stride()->asInt() == 1 && !hasEffects(L->Test) &&
-                 !addressedVariables(In.Body).contains(L->Index) &&
-                 !uses(L->bound(), L->Index)
-             ? L->Index
-             : nullptr;
-}
-
 class Paralleliser {
 public:
-  Paralleliser(Module &M, const VectorOptions &Options, bool ByTypes)
-      : B(M), Shapes(M), Vectors(M, Shapes, Options), Options(Options),
-        ByTypes(ByTypes) {}
+  Paralleliser(Module &M, const VectorOptions &Options)
+      : B(M), Shapes(M), Vectors(M, Shapes, Options), Options(Options) {}
 
   Diagnostics run() {
     for (Function *F : reachableFunctions(B.M.Roots))
       replaceMaps(B, *F, [&](Stmt Map) { outline(*F, std::move(Map)); });
     // Planning reads callees, so nothing changes until all is planned.
     std::vector<Function *> Functions = reachableFunctions(B.M.Roots);
-    std::deque<LanePlan> Loops;
+    for (Function *F : Functions)
+      updateEachStmt(F->Body, [&](Stmt &S) { takeLaneForm(S); });
+    std::deque<LoopPlan> Loops;
     for (Function *F : Functions)
       plan(*F, F->Body, Loops);
     for (Function *F : Functions)
@@ -54,6 +42,12 @@ public:
           B.emit(std::move(S));
         }
       });
+    // The copies that were made for lanes have loops that no plan names.
+    for (Function *F : reachableFunctions(B.M.Roots))
+      updateEachStmt(F->Body, [](Stmt &S) {
+        S.Simd = false;
+        S.Runs = Verdict::None;
+      });
     return std::move(Remarks);
   }
 
@@ -67,15 +61,38 @@ private:
     LanePlan Lanes;
   };
 
+  struct LoopPlan {
+    /// What `check-loops` has put before the loop, if anything.
+    Block LaneForm;
+    /// The iteration is not the loop's own body.
+    bool IsIsolated = false;
+    LanePlan Lanes;
+  };
+
+  /// Leaves the loop as it was written, which is what lanes around it need.
+  void takeLaneForm(Stmt &S) {
+    if (!S.Simd)
+      return;
+    if (S.K == Stmt::Scope) {
+      Block &Form = LaneForms[&S] = std::move(S.Bodies[0]);
+      S = std::move(Form.back());
+      Form.pop_back();
+    }
+    S.Simd = asCountedLoop(S).has_value();
+  }
+
   /// Outlines an iteration, whose clauses go into a partial result for each
   /// lane.
   void outline(const Function &F, Block Body, Variable *Index, const Expr *Last,
                LanePlan &P, unsigned Wanted = 0) {
-    if (hasClauses(Body)) {
+    auto Clauses =
+        find_if(Body, [](const Stmt &S) { return S.has(NodeInfo::Clause); });
+    if (Clauses != Body.end()) {
       P.Sums.emplace(
-          B, F, std::move(Body), Index, Last,
+          B, F, Block(Clauses, Body.end()), Index, Last,
           std::max(Wanted, MaxRegistersPerValue * Options.Bytes / 4));
-      Body = P.Sums->Body;
+      Body.erase(Clauses, Body.end());
+      append_range(Body, P.Sums->Body);
     }
     P.Scalar = outlineIteration(B, F, Body, Index, addressedVariables(F.Body));
   }
@@ -110,15 +127,16 @@ private:
   }
 
   /// Inner statements come first, as they do in `expand`.
-  void plan(Function &F, const Block &Body, std::deque<LanePlan> &Loops) {
+  void plan(Function &F, const Block &Body, std::deque<LoopPlan> &Loops) {
     for (const Stmt &S : Body) {
       for (const Block &Inner : S.Bodies)
         plan(F, Inner, Loops);
       if (!isParallel(S))
         continue;
       B.Loc = S.Loc;
-      LanePlan &P = S.Simd ? Loops.emplace_back() : Maps.at(S.Var).Lanes;
-      std::string Why = S.Simd ? outlineLoop(F, S, P) : "";
+      LanePlan &P = S.Simd ? outlineLoop(F, S, Loops.emplace_back())
+                           : Maps.at(S.Var).Lanes;
+      std::string Why;
       const MapPlan *Map = S.Simd ? nullptr : &Maps.at(S.Var);
       if (Map && Map->Single)
         Why = "it has at most one iteration";
@@ -135,41 +153,21 @@ private:
     }
   }
 
-  /// Returns why not, if it cannot be done.
-  std::string outlineLoop(const Function &F, const Stmt &S, LanePlan &P) {
-    const Block &Body = S.Bodies[0];
-    if (anyExit(Body, [](const Stmt &J) { return J.K != Stmt::Continue; }))
-      return "it exits early";
-    Variable *Counter = counterOf(S, F);
-    if (!Counter)
-      return "it does not count up by one to a fixed end";
-    if (contains(Body, Stmt::Map))
-      return "it holds other parallel code";
-    // What is left of the loop starts at the index as it then is.
-    const Expr *Test = S.operand(0), *End = Test->operand(1);
-    if (Test->K == Op::Le)
-      End = B.binary(Op::Add, End, B.integer(End->Ty, 1));
-    Iteration Of{F, Body, {{Counter, B.use(Counter), End}}, S.Vouched};
-    Of.ByTypes = ByTypes;
-    Of.Inspects = Of.Repairs = false;
-    Sharing Shared = findSharing(B, Of);
-    if (!Shared.isParallel())
-      return Shared.Errors.empty() ? Shared.Obstacle
-                                   : Shared.Errors.front().Text;
-    if (Options.Exact && Shared.reducesReals())
-      return ExactReductions.str();
-    if (!S.Helps)
-      append_range(Remarks, Shared.Remarks);
-    P.Test = std::move(Shared.Before);
-    P.Holds = Shared.Holds;
-    P.IsIsolated = !Shared.Isolated.empty();
-    outline(F, Shared.Isolated.empty() ? Body : Shared.Isolated, Counter,
-            nullptr, P);
-    return "";
+  LanePlan &outlineLoop(const Function &F, const Stmt &S, LoopPlan &P) {
+    P.LaneForm = std::move(LaneForms[&S]);
+    const Stmt *Judged = &S;
+    forEachStmt(P.LaneForm, [&](const Stmt &Loop) {
+      if (Loop.Simd && Loop.Helps)
+        Judged = &Loop;
+    });
+    P.IsIsolated = Judged != &S;
+    outline(F, Judged->Bodies[0], asCountedLoop(S)->Index, nullptr, P.Lanes);
+    return P.Lanes;
   }
 
   /// The loop itself runs the iterations that are left after the groups.
-  void emitLoop(Stmt S, const LanePlan &P) {
+  void emitLoop(Stmt S, LoopPlan &Plan) {
+    const LanePlan &P = Plan.Lanes;
     const Expr *Test = S.operand(0);
     auto Groups = [&](const Expr *End) {
       P.emitGroups(B, P.Scalar->operand(0), End, Test->K == Op::Le);
@@ -188,24 +186,20 @@ private:
       else if (P.Wide.Code)
         Groups(Test->operand(1));
     });
-    if (P.Wide.Code && P.Holds)
-      Wide = B.collect([&] {
-        B.emitIf(P.hasGroup(B, P.Scalar->operand(0), Test->operand(1),
-                            Test->K == Op::Le),
-                 B.collect([&] {
-                   B.emit(P.Test);
-                   B.emitIf(P.Holds, std::move(Wide), B.collect([&] {
-                     B.evaluate(
-                         B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
-                   }));
-                 }));
+    if (P.Wide.Code && !Plan.LaneForm.empty()) {
+      expand(B, Plan.LaneForm, [&](Stmt Part) {
+        Part.Simd ? B.emit(std::move(Wide)) : (void)B.emit(std::move(Part));
       });
-    B.emit(std::move(Wide));
+      B.emitIf(P.hasGroup(B, P.Scalar->operand(0), Test->operand(1),
+                          Test->K == Op::Le),
+               std::move(Plan.LaneForm));
+    } else {
+      B.emit(std::move(Wide));
+    }
     // Such a loop often has too few iterations for a group.
-    if (P.Wide.Code && P.Simplified && !P.IsIsolated)
+    if (P.Wide.Code && P.Simplified && !Plan.IsIsolated)
       S.Bodies[0] = B.collect(
           [&] { B.evaluate(P.call(B, P.Simplified, P.Scalar->operand(0))); });
-    S.Simd = false;
     P.emitRest(B, std::move(S));
   }
 
@@ -213,7 +207,7 @@ private:
   ShapeAnalysis Shapes;
   Vectoriser Vectors;
   const VectorOptions &Options;
-  bool ByTypes;
+  DenseMap<const Stmt *, Block> LaneForms;
   /// By the innermost index.
   std::map<const Variable *, MapPlan> Maps;
   Diagnostics Remarks;
@@ -221,9 +215,8 @@ private:
 
 } // namespace
 
-void parallelise(Module &M, const VectorOptions &Options, bool ByTypes,
-                 Report &Out) {
-  append_range(Out.Others, Paralleliser(M, Options, ByTypes).run());
+void parallelise(Module &M, const VectorOptions &Options, Report &Out) {
+  append_range(Out.Others, Paralleliser(M, Options).run());
 }
 
 } // namespace offloadcc

@@ -15,6 +15,9 @@ constexpr size_t MaxFoldedScalars = 128;
 
 constexpr llvm::StringLiteral ExactReductions =
     "exact math keeps the order of its reductions";
+constexpr llvm::StringLiteral IdleLanesRaise =
+    "the program looks at floating-point exceptions, which idle lanes could "
+    "raise";
 
 /// An index that runs from `First` up to `End`.
 struct Level {

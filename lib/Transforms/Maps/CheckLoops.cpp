@@ -1,0 +1,106 @@
+// The one verdict on each `simd` loop. `spread` only reads it.
+
+#include "../Sharing/Sharing.h"
+#include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/Transforms/Passes.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+/// The variable that `for (...; i < end; i++)` counts, where `end` is fixed.
+static Variable *counterOf(const Stmt &Loop, const VariableSet &Addressed) {
+  std::optional<CountedLoop> L = asCountedLoop(Loop);
+  return L && L->IsOnlyTest && is_contained({Op::Lt, Op::Le}, L->Test->K) &&
+                 L->Next->K == Op::Add && L->Next->Ty == L->Index->Ty &&
+                 L->stride()->asInt() == 1 && !hasEffects(L->Test) &&
+                 !Addressed.contains(L->Index) && !uses(L->bound(), L->Index)
+             ? L->Index
+             : nullptr;
+}
+
+static Sharing sharingOfLoop(Builder &B, const Function &F, const Stmt &Loop,
+                             Variable *Counter, const MapRules &Rules) {
+  const Block &Body = Loop.Bodies[0];
+  if (anyExit(Body, [](const Stmt &J) { return J.K != Stmt::Continue; }))
+    return {.Obstacle = "it exits early"};
+  if (!Counter)
+    return {.Obstacle = "it does not count up by one to a fixed end"};
+  if (contains(Body, Stmt::Map))
+    return {.Obstacle = "it holds other parallel code"};
+  if (Rules.InOrder)
+    return {.Obstacle = IdleLanesRaise.str()};
+  // What is left of the loop starts at the index as it then is.
+  const Expr *Test = Loop.operand(0), *End = Test->operand(1);
+  if (Test->K == Op::Le)
+    End = B.binary(Op::Add, End, B.integer(End->Ty, 1));
+  Iteration Of{F, Body, {{Counter, B.use(Counter), End}}, Loop.Vouched};
+  Of.ByTypes = Rules.ByTypes;
+  Of.Inspects = Of.Repairs = false;
+  Sharing Shared = findSharing(B, Of);
+  if (!Shared.Errors.empty())
+    return {.Obstacle = Shared.Errors.front().Text};
+  if (Shared.isParallel() && Rules.KeepsRounding && Shared.reducesReals())
+    return {.Obstacle = ExactReductions.str()};
+  return Shared;
+}
+
+/// The form of a loop that lanes run, behind its test if it has one.
+static Block laneForm(Builder &B, Stmt Loop, Sharing Shared,
+                      const Twine &Suffix) {
+  if ((Loop.Helps = !Shared.Isolated.empty()))
+    Loop.Bodies[0] = std::move(Shared.Isolated);
+  Block Lanes = copyBlock(B, Loop, Substitution());
+  renameLabels(Lanes, Suffix);
+  updateEachStmt(Lanes.front().Bodies[0], [](Stmt &S) { S.Simd = false; });
+  Lanes.front().Runs = Verdict::Parallel;
+  return B.collect([&] {
+    B.emit(std::move(Shared.Before));
+    B.emitIf(Shared.Holds ? Shared.Holds : B.boolean(true), std::move(Lanes),
+             B.collect([&] {
+               B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
+             }));
+  });
+}
+
+void checkLoops(Module &M, const MapRules &Rules, Report &Out) {
+  Builder B(M);
+  // A loop is judged by its callees and inner loops as they were written.
+  std::vector<std::pair<Stmt *, Block>> Parallel;
+  for (Function *F : reachableFunctions(M.Roots)) {
+    VariableSet Addressed = addressedVariables(F->Body);
+    updateEachStmt(F->Body, [&](Stmt &S) {
+      if (!S.Simd || S.K != Stmt::Loop || S.Runs != Verdict::None)
+        return;
+      B.Loc = S.Loc;
+      Sharing Shared = sharingOfLoop(B, *F, S, counterOf(S, Addressed), Rules);
+      if (!Shared.isParallel())
+        Shared.Remarks = {
+            Diagnostic(Diag::NotVectorised, S.Loc, "loop", Shared.Obstacle)};
+      if (!S.Helps)
+        append_range(Out.Others, Shared.Remarks);
+      if (Shared.isParallel())
+        Parallel.emplace_back(
+            &S, !Shared.Holds && Shared.Isolated.empty()
+                    ? Block()
+                    : laneForm(B, S, std::move(Shared),
+                               "_lanes" + Twine(Parallel.size())));
+    });
+  }
+  for (auto &[Loop, Lanes] : reverse(Parallel)) {
+    if (Lanes.empty()) {
+      Loop->Runs = Verdict::Parallel;
+      continue;
+    }
+    Stmt Both{.K = Stmt::Scope, .Simd = true, .Loc = Loop->Loc};
+    Both.Bodies.push_back(std::move(Lanes));
+    Both.Bodies[0].push_back(std::move(*Loop));
+    *Loop = std::move(Both);
+  }
+  for (Function *F : reachableFunctions(M.Roots))
+    updateEachStmt(F->Body, [](Stmt &S) {
+      S.Simd &= S.K != Stmt::Loop || S.Runs == Verdict::Parallel;
+    });
+}
+
+} // namespace offloadcc
