@@ -238,6 +238,13 @@ const Expr *Builder::named(Op K, const Twine &Name, const Type *Ty,
   return add(*this, std::move(E));
 }
 
+const Expr *Builder::callIndirect(const Twine &Name, CallFamily Family,
+                                  const Type *Ty, Exprs Arguments) {
+  Expr E = *named(Op::CallIndirect, Name, Ty, Arguments);
+  E.Family = M.addFamily(std::move(Family));
+  return add(*this, std::move(E));
+}
+
 const Expr *Builder::intrinsic(Intrinsic Id, const Type *Ty, Exprs Arguments,
                                const Twine &Member) {
   const Expr *Call =

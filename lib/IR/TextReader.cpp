@@ -37,6 +37,7 @@ public:
       return errorAt(File, FailedAt, Failure);
     if (Version < IRVersion)
       upgradeVersion1(to_vector(make_second_range(Records)),
+                      to_vector(make_second_range(Globals)),
                       to_vector(make_second_range(Functions)));
     return Error::success();
   }
@@ -245,7 +246,7 @@ private:
   Combining combining(const Tree &T) {
     Combining How;
     How.By = StringSwitch<Combiner>(string(T, "by"))
-#define COMBINER(Id, Word, Spelling) .Case(Word, Combiner::Id)
+#define COMBINER(Id, Word, Spelling, Part) .Case(Word, Combiner::Id)
 #include "offloadcc/IR/Combiners.def"
                  .Default(Combiner::None);
 #define COMBINING_FLAG(Member, Word) How.Member = T.attribute(Word);
@@ -290,6 +291,11 @@ private:
       else
         E.Operands.push_back(expr(Item));
     E.setName(Name);
+    if (E.K == Op::CallIndirect)
+      E.Family = M.addFamily(
+          Version == 1 ? upgradedFamily(Name)
+                       : CallFamily{string(T, "suffix"), string(T, "class"),
+                                    T.attribute("settled") != nullptr});
     return M.addExpr(std::move(E));
   }
 
@@ -382,8 +388,8 @@ private:
     G.Name = name(item(T, 1), '&');
     G.Ty = type(item(T, 2));
     G.Symbol = string(T, "symbol");
-    G.Constant = T.attribute("constant");
-    G.Weak = T.attribute("weak");
+#define GLOBAL_FLAG(Member, Word) G.Member = T.attribute(Word);
+#include "offloadcc/IR/Flags.def"
     G.Loc = location(T);
     // A function's global may name its code, which is short for a `callee`.
     if (T.Items.size() > 3 && hasSigil(T.Items[3], '@'))
@@ -409,6 +415,7 @@ private:
     F.Description = string(T, "description");
     F.Variant = string(T, "variant");
     F.Symbol = string(T, "symbol");
+    F.Approximates = string(T, "approximates");
 #define FUNCTION_FLAG(Member, Word) F.Member = T.attribute(Word);
 #include "offloadcc/IR/Flags.def"
     if (T.attribute("domain")) {

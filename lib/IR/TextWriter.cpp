@@ -163,6 +163,11 @@ private:
       Out << " @" << FunctionNames(E->Callee, E->Callee->Name);
     else if (!E->Name.empty())
       string(E->Name);
+    if (E->Family) {
+      attribute("suffix", E->Family->Suffix);
+      attribute("class", E->Family->Class);
+      flag(E->Family->Settled, "settled");
+    }
     attribute("member", E->Member);
     flag(E->Volatile, "volatile");
     if (E->Combines.By != Combiner::Add)
@@ -230,9 +235,8 @@ private:
     if (G.Init)
       expr(G.Init);
     attribute("symbol", G.Symbol);
-    flag(G.Constant, "constant");
-    flag(G.Weak, "weak");
-
+#define GLOBAL_FLAG(Member, Word) flag(G.Member, Word);
+#include "offloadcc/IR/Flags.def"
     location(G.Loc);
     Out << ")\n";
   }
@@ -258,6 +262,7 @@ private:
     attribute("description", F.Description);
     attribute("variant", F.Variant);
     attribute("symbol", F.Symbol);
+    attribute("approximates", F.Approximates);
 #define FUNCTION_FLAG(Member, Word) flag(F.Member, Word);
 #include "offloadcc/IR/Flags.def"
     if (F.Domain) {

@@ -9,6 +9,13 @@ StringRef upgradedKind(StringRef Word) {
   return Word == "macro" ? "native" : Word;
 }
 
+CallFamily upgradedFamily(StringRef Name) {
+  return {.Suffix = Name.substr(Name.find('(')).str(),
+          .Class =
+              Name.starts_with("class ") ? Name.rsplit(' ').second.str() : "",
+          .Settled = Name.ends_with("(settled)")};
+}
+
 static void upgrade(Type &Record) {
   Record.Closure = Record.Name == "lambda";
   Record.Complex =
@@ -24,9 +31,12 @@ static void upgrade(Type &Record) {
   }
 }
 
-void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Function *> Functions) {
+void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Global *> Globals,
+                     ArrayRef<Function *> Functions) {
   for (Type *Record : Records)
     upgrade(*Record);
+  for (Global *G : Globals)
+    G->Hidden = StringRef(G->Symbol).starts_with("offloadcc_");
   bool IsPlanned = any_of(
       Functions, [](const Function *F) { return F->Role == Function::Host; });
   for (Function *F : Functions) {
@@ -34,8 +44,8 @@ void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Function *> Functions) {
     if (StringRef Name = F->Name;
         !F->Loc && F->Result->Complex && Name.consume_front("device_")) {
       F->MultipliesComplex = Name.starts_with("cmul");
-      F->ApproximatesComplex =
-          !F->MultipliesComplex && !Name.starts_with("conj");
+      if (!F->MultipliesComplex && !Name.starts_with("conj"))
+        F->Approximates = Name;
     }
     // Planning left only maps whose iterations share nothing, or that are for a
     // target that runs them in order anyway.
@@ -43,6 +53,8 @@ void upgradeVersion1(ArrayRef<Type *> Records, ArrayRef<Function *> Functions) {
       if (IsPlanned && S.K == Stmt::Map)
         S.Runs = Verdict::Parallel;
       S.Vouched = S.Simd;
+      S.Exclusive = S.K == Stmt::Directive &&
+                    StringRef(S.Text).starts_with("omp critical");
       if (S.K != Stmt::CopyIn && S.K != Stmt::CopyOut && S.K != Stmt::Launch)
         return;
       S.FollowsWritten = S.Text == "follow-written";

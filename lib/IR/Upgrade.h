@@ -10,8 +10,12 @@ namespace offloadcc {
 /// Today's word for a kind of expression of version 1.
 llvm::StringRef upgradedKind(llvm::StringRef Word);
 
+/// What the name of an indirect call said in version 1.
+CallFamily upgradedFamily(llvm::StringRef Name);
+
 /// Sets the flags for what version 1 said by names.
 void upgradeVersion1(llvm::ArrayRef<Type *> Records,
+                     llvm::ArrayRef<Global *> Globals,
                      llvm::ArrayRef<Function *> Functions);
 
 } // namespace offloadcc

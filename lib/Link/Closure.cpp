@@ -1,7 +1,6 @@
 #include "offloadcc/IR/Reachable.h"
 #include "offloadcc/Link/Merge.h"
 #include "offloadcc/Transforms/Passes.h"
-#include "offloadcc/Transforms/Spaces.h"
 #include <set>
 
 using namespace llvm;
@@ -169,7 +168,8 @@ private:
       return;
     addCallees(Call, *Own, Call->Name);
     // In a file with overloads, a family also names the spaces of the call.
-    StringRef Family = Call->Name.split('(').first;
+    StringRef Family = Call->Name;
+    Family.consume_back(Call->Family->Suffix);
     for (size_t I = 0; I < Whole.files().size(); ++I)
       for (LinkedUnit *Other : Whole.unitsOf(Whole.files()[I]))
         if (binary_search(Other->Stored.Families, Family))
@@ -202,7 +202,7 @@ private:
       if ((Table && Table->Weak && !Whole.defines(Table->Symbol)) ||
           !Keys.emplace(Call->Name, Table ? Table->Symbol : "", Offset).second)
         continue;
-      if (&From != Own && Call->Name.ends_with(SettledFamily)) {
+      if (&From != Own && Call->Family->Settled) {
         Found.Warnings
             .emplace_back(Diag::CalleeLeftOut, Call->Loc,
                           Callee.Code->Description)

@@ -191,6 +191,8 @@ private:
     Copy.Ty = Types.at(E->Ty);
     Copy.Name = M.save(E->Name);
     Copy.Loc = location(E->Loc);
+    if (E->Family)
+      Copy.Family = M.addFamily(*E->Family);
     if (E->Callee)
       Copy.Callee = callee(E->Callee);
     for (const Expr *&Operand : Copy.Operands)

@@ -67,6 +67,7 @@ private:
       Expr Direct = *E;
       Direct.K = Op::Call;
       Direct.Name = "";
+      Direct.Family = nullptr;
       Direct.Callee = Callee;
       return M.addExpr(std::move(Direct));
     });
@@ -101,9 +102,9 @@ private:
   }
 
   std::string failure(const Expr *Call) const {
-    if (Call->Name.starts_with(ClassFamily))
+    if (!Call->Family->Class.empty())
       return formatv("the class of this '{0}' is not known on the device",
-                     Call->Name.rsplit(' ').second);
+                     Call->Family->Class);
     return formatv("this call leads to a function that is {0}",
                    Domain ? "not in the block's domain"
                           : "not known on the device");

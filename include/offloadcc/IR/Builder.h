@@ -41,6 +41,8 @@ public:
   const Expr *negation(const Expr *Condition);
   const Expr *select(const Expr *Condition, const Expr *Then, const Expr *Else);
   const Expr *call(Function *Callee, Exprs Arguments);
+  const Expr *callIndirect(const llvm::Twine &Name, CallFamily Family,
+                           const Type *Ty, Exprs Arguments);
   /// `*Pointer = *Pointer op Value` in one step, which gives the old value.
   const Expr *atomic(Combining How, const Expr *Pointer, const Expr *Value);
   /// One of the kinds that have a name.

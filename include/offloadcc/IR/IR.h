@@ -56,6 +56,7 @@ struct Global {
   const Expr *Init = nullptr; ///< Null if only the host can define it.
   bool Weak = false;          ///< The program need not have it.
   bool Constant = false;      ///< Device code holds a copy of its own.
+  bool Hidden = false;        ///< The compiler has made up its symbol.
 
   bool isFunction() const { return Ty->isArray() && Ty->Element->isVoid(); }
 };
@@ -91,7 +92,7 @@ inline bool hasTrait(Op K, NodeInfo::Trait T);
 struct Combining {
   enum Operator : uint8_t {
     None,
-#define COMBINER(Id, Word, Spelling) Id,
+#define COMBINER(Id, Word, Spelling, Part) Id,
 #include "offloadcc/IR/Combiners.def"
   };
   Operator By = None;
@@ -100,9 +101,19 @@ struct Combining {
   /// Of a minimum or maximum: a new value of NaN replaces the old one.
   bool TakesNaN = false;
 
-  bool startsSelection() const { return By >= FirstMin && By <= LastMax; }
-  bool continuesSelection() const { return By >= ThenMin && By <= Companion; }
-  bool selects() const { return startsSelection() || continuesSelection(); }
+  /// The part that an operator has in a selection.
+  enum class Part : uint8_t { None, Starts, Continues };
+  Part part() const {
+    static constexpr Part All[] = {
+        Part::None,
+#define COMBINER(Id, Word, Spelling, Has) Part::Has,
+#include "offloadcc/IR/Combiners.def"
+    };
+    return All[By];
+  }
+  bool startsSelection() const { return part() == Part::Starts; }
+  bool continuesSelection() const { return part() == Part::Continues; }
+  bool selects() const { return part() != Part::None; }
   bool operator==(const Combining &) const = default;
 };
 using Combiner = Combining::Operator;
@@ -110,11 +121,22 @@ using Combiner = Combining::Operator;
 inline llvm::StringRef wordOf(Combiner By) {
   static constexpr llvm::StringLiteral All[] = {
       "",
-#define COMBINER(Id, Word, Spelling) Word,
+#define COMBINER(Id, Word, Spelling, Part) Word,
 #include "offloadcc/IR/Combiners.def"
   };
   return All[By];
 }
+
+/// What is known of the indirect calls of one name, besides their callees.
+struct CallFamily {
+  /// The end of the name that this file's overloads have added. Other files
+  /// know the family without it.
+  std::string Suffix;
+  /// If the calls ask about an object's dynamic class: its static class.
+  std::string Class;
+  /// A choice of overloads rests on the callees that this file has.
+  bool Settled = false;
+};
 
 /// Expressions never change, and may be shared within one function.
 struct Expr {
@@ -128,6 +150,7 @@ struct Expr {
   Variable *Var = nullptr;
   Global *Object = nullptr;
   Function *Callee = nullptr;
+  const CallFamily *Family = nullptr; ///< Of every CallIndirect.
   uint64_t Member = 0;
   llvm::APInt Bits;     ///< Of an Int or a Float.
   llvm::StringRef Name; ///< Of a Text, or of what a target supplies.
@@ -176,6 +199,8 @@ struct Stmt {
   bool Vouched = false;
   /// The compiler has added it to test or repair a map, so no remark names it.
   bool Helps = false;
+  /// Of a directive: only one thread at a time runs its body.
+  bool Exclusive = false;
   /// Between the vectoriser's two steps: not all lanes agree on this branch or
   /// jump, or this assignment must keep what inactive lanes hold.
   bool Masked = false;
@@ -257,9 +282,9 @@ struct Function {
   FloatRules Floats;
   /// It is the device library's product of complex numbers.
   bool MultipliesComplex = false;
-  /// It is another of that library's complex functions, which rounds otherwise
-  /// than the host's function of the same name.
-  bool ApproximatesComplex = false;
+  /// If it is another of that library's complex functions: the host's function,
+  /// which rounds otherwise.
+  std::string Approximates;
   const Type *Result = nullptr;
   std::vector<Variable *> Parameters;
   Block Body;
@@ -281,10 +306,6 @@ struct IndirectCallee {
   int64_t Adjustment = 0;
 };
 
-/// Starts the families of calls that ask about an object's dynamic class. The
-/// last word of such a family is the name of its static class.
-constexpr llvm::StringLiteral ClassFamily = "class ";
-
 class Module {
 public:
   Module() = default;
@@ -298,6 +319,9 @@ public:
   size_t exprCount() const { return Exprs.size(); }
   Function *addFunction(Function F) {
     return &Functions.emplace_back(std::move(F));
+  }
+  const CallFamily *addFamily(CallFamily F) {
+    return &Families.emplace_back(std::move(F));
   }
   llvm::StringRef save(llvm::StringRef Text) {
     return Strings.insert(Text).first->getKey();
@@ -318,6 +342,7 @@ private:
   std::deque<Global> Globals;
   std::deque<Expr> Exprs;
   std::deque<Function> Functions;
+  std::deque<CallFamily> Families;
   llvm::StringSet<> Strings;
 };
 

@@ -10,10 +10,6 @@ namespace offloadcc {
 /// nothing.
 std::vector<Function *> inferSpaces(Module &M);
 
-/// Ends a family of indirect calls on whose callees a choice of overloads
-/// rests.
-constexpr llvm::StringLiteral SettledFamily = "(settled)";
-
 } // namespace offloadcc
 
 #endif

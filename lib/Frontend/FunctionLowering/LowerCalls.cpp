@@ -122,8 +122,9 @@ const Expr *FunctionLowering::callIndirectly(
   SaveAndRestore At(B.Loc, Unit.location(Loc));
   Site Where = site(Loc, nullptr);
   Arguments.insert(Arguments.begin(), Key);
+  std::string Spaces = spacesAt(Where);
   return numbered(
-      B.named(Op::CallIndirect, Family(spacesAt(Where)), Result, Arguments),
+      B.callIndirect(Family(Spaces), {.Suffix = Spaces}, Result, Arguments),
       Where);
 }
 

@@ -25,9 +25,8 @@ static uint64_t queryId(const CXXRecordDecl *Class, bool IsCast) {
 /// The answer is an offset, or a pointer to a `std::type_info`.
 static std::string familyOfClass(const CXXRecordDecl *Class,
                                  const Type *Answer) {
-  return formatv("{0}{1} {2} {3}", ClassFamily,
-                 Answer->isPointer() ? "type" : "offset", tableSymbol(Class),
-                 identifier(Class, "class"));
+  return formatv("class {0} {1} {2}", Answer->isPointer() ? "type" : "offset",
+                 tableSymbol(Class), identifier(Class, "class"));
 }
 
 const Expr *FunctionLowering::tableOf(const Expr *Object,
@@ -51,10 +50,11 @@ const Expr *FunctionLowering::byDynamicClass(
     for (const VirtualTable &Known : Unit.tables().tablesOf(Class))
       B.emitIf(B.binary(Op::Eq, B.use(Table), Known.Address),
                B.collect([&] { B.emit(Stmt::Return, Answer(Known)); }));
-    B.emit(
-        Stmt::Return,
-        B.named(Op::CallIndirect, familyOfClass(Class, Result), Result,
-                {B.use(Table), B.integer(Types.u64(), APInt(64, Question))}));
+    B.emit(Stmt::Return,
+           B.callIndirect(
+               familyOfClass(Class, Result),
+               {.Class = identifier(Class, "class")}, Result,
+               {B.use(Table), B.integer(Types.u64(), APInt(64, Question))}));
   });
   return B.hold(Name, B.call(F, tableOf(Object, Class)));
 }

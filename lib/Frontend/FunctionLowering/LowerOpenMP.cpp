@@ -120,6 +120,7 @@ void FunctionLowering::directive(const clang::OMPExecutableDirective *D) {
   Block Lowered = block(Body);
   Stmt &S = B.emit(Stmt::Directive, Operands);
   S.Text = Text;
+  S.Exclusive = Kind == omp::OMPD_atomic || Kind == omp::OMPD_critical;
   S.Bodies.push_back(std::move(Lowered));
 }
 

@@ -96,8 +96,10 @@ void exposeSharedSymbols(llvm::Module &Host, const HostInterface &Interface,
   for (const auto &[Symbol, Wanted] : Interface.Addresses)
     if (ownSymbol(Host, Symbol, Wanted)) {
       Defined.insert(Wanted.Own);
-      for (Global *G : Wanted.Users)
+      for (Global *G : Wanted.Users) {
         G->Symbol = Wanted.Own;
+        G->Hidden = true;
+      }
     }
   for (const auto &Each : Interface.Symbols) {
     llvm::GlobalValue *Value = Host.getNamedValue(Each.second);

@@ -53,7 +53,8 @@ Global *ModuleLowering::global(const clang::VarDecl *D) {
   Global *G = M.addGlobal({.Name = identifier(D),
                            .Ty = type(T),
                            .Loc = location(D->getLocation()),
-                           .Symbol = symbol(D)});
+                           .Symbol = symbol(D),
+                           .Hidden = !D->isExternallyVisible()});
   Globals[D] = BySymbol[G->Symbol] = G;
   if (Choices && How.Context == HostContext && T->getContainedDeducedType())
     Host.DeducedTypes[declarationKey(D)] = T.getCanonicalType().getAsString();
@@ -101,6 +102,7 @@ Global *ModuleLowering::global(const clang::FunctionDecl *D) {
   Global *G =
       addressOnly(identifier(D, "") + "_code", D->getLocation(), Symbol);
   const clang::FunctionDecl *Defined = definitionOf(D);
+  G->Hidden = !D->isExternallyVisible();
   G->Weak = !D->isDefined() && D->getMostRecentDecl()->isWeak();
   if (Defined &&
       (isDeviceOnly(D) || clang::isDiscardableGVALinkage(
@@ -167,7 +169,8 @@ Global *ModuleLowering::literal(StringRef Name, const Expr *Init,
                       .Ty = Init->Ty,
                       .Symbol = Symbol,
                       .Init = Init,
-                      .Constant = Constant});
+                      .Constant = Constant,
+                      .Hidden = true});
 }
 
 const Expr *ModuleLowering::characters(const clang::StringLiteral *Text,

@@ -142,7 +142,8 @@ Function *ModuleLowering::declare(const Duplicate &D, const Twine &Prefix) {
   New->InLibrary =
       Context.getSourceManager().isInSystemHeader(F->getLocation());
   New->MultipliesComplex = isAnnotated(F, "offloadcc.multiplies_complex");
-  New->ApproximatesComplex = isAnnotated(F, "offloadcc.approximates_complex");
+  if (isAnnotated(F, "offloadcc.approximates_complex"))
+    New->Approximates = Name.substr(strlen("device_"));
   if (hasThis(F))
     New->Parameters.push_back(
         B.variable("this", type(cast<clang::CXXMethodDecl>(F)->getThisType())));

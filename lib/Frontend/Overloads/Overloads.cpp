@@ -71,7 +71,7 @@ static std::vector<const Expr *> callsGivingPointers(const Module &M) {
   std::vector<const Expr *> Calls;
   for (const Function *F : allFunctions(M))
     forEachExpr(F->Body, [&](const Expr *E) {
-      if (E->K == Op::CallIndirect && !E->Name.starts_with(ClassFamily) &&
+      if (E->K == Op::CallIndirect && E->Family->Class.empty() &&
           (E->Ty->HasPointers ||
            any_of(drop_begin(E->Operands), [](const Expr *Argument) {
              return Argument->Ty->isPointer() &&
@@ -99,18 +99,22 @@ static void addUnknownCallees(Module &M, StringRef Family) {
 }
 
 static void markSettled(Module &M, const std::set<std::string> &Families) {
+  // After a link, the calls of other files must not share these callees.
+  const std::string Suffix = "(settled)";
   Builder B(M);
   for (Function *F : allFunctions(M))
     rewrite(B, F->Body, [&](const Expr *E) {
       if (E->K != Op::CallIndirect || !Families.contains(E->Name.str()))
         return E;
       Expr Marked = *E;
-      Marked.Name = M.save((E->Name + SettledFamily).str());
+      Marked.Name = M.save((E->Name + Suffix).str());
+      Marked.Family =
+          M.addFamily({.Suffix = E->Family->Suffix + Suffix, .Settled = true});
       return M.addExpr(std::move(Marked));
     });
   for (IndirectCallee &Callee : M.Callees)
     if (Families.contains(Callee.Family))
-      Callee.Family += SettledFamily;
+      Callee.Family += Suffix;
 }
 
 void Overloads::settle(Module &M, function_ref<void()> Lower) {

@@ -8,7 +8,7 @@ namespace offloadcc {
 void useHostsComplexMath(Module &M) {
   Builder B(M);
   for (Function *F : reachableFunctions(M.Roots)) {
-    if (!F->ApproximatesComplex)
+    if (F->Approximates.empty())
       continue;
     SmallVector<const Expr *> Parts;
     for (Variable *P : F->Parameters)
@@ -19,7 +19,7 @@ void useHostsComplexMath(Module &M) {
       for (unsigned Part : {0, 1})
         Parts.push_back(B.addressOf(B.field(B.use(Result), Part)));
       B.evaluate(B.intrinsic(Intrinsic::HostsComplexMath, B.Types.voidType(),
-                             Parts, StringRef(F->Name).split('_').second));
+                             Parts, F->Approximates));
       B.emit(Stmt::Return, B.use(Result));
     });
   }

@@ -91,16 +91,15 @@ public:
     Scope.reserve(G.Symbol);
     std::string Name = Exprs.Spellings[&G] = Scope.global(G.Name);
     std::string Declaration = Types.declare(G.Ty, Name);
-    bool Ours = StringRef(G.Symbol).starts_with("offloadcc_");
     Out += "extern " + Declaration + " __asm__(" + quoted(G.Symbol) + ")" +
-           (Ours ? " __attribute__((visibility(\"hidden\")))" : "") +
+           (G.Hidden ? " __attribute__((visibility(\"hidden\")))" : "") +
            (G.Weak ? " __attribute__((weak))" : "") + ";\n";
     if (G.Init)
       forEachExpr(G.Init, [&](const Expr *E) {
         if (E->Object)
           global(*E->Object, Defines);
       });
-    if ((!G.Init && !(Ours && G.isFunction())) || !Defines(G) ||
+    if ((!G.Init && !(G.Hidden && G.isFunction())) || !Defines(G) ||
         !Defined.insert(G.Symbol).second)
       return;
     // A function that the host does not have still needs an address of its own.

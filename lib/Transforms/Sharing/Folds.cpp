@@ -11,7 +11,7 @@ namespace offloadcc {
 StringRef spellingOf(Combiner By) {
   static constexpr StringLiteral All[] = {
       "",
-#define COMBINER(Id, Word, Spelling) Spelling,
+#define COMBINER(Id, Word, Spelling, Part) Spelling,
 #include "offloadcc/IR/Combiners.def"
   };
   return All[By];

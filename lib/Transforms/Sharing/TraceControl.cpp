@@ -372,10 +372,7 @@ void Trace::stmt(const Stmt &S) {
   case Stmt::DeclareArray:
     return observe(Values);
   default: {
-    SaveAndRestore Inside(Synchronised,
-                          Synchronised ||
-                              StringRef(S.Text).starts_with("omp atomic") ||
-                              StringRef(S.Text).starts_with("omp critical"));
+    SaveAndRestore Inside(Synchronised, Synchronised || S.Exclusive);
     for (const Block &Inner : S.Bodies)
       block(Inner);
   }
