@@ -273,6 +273,8 @@ struct Function {
   bool Exported = false;
   bool AlwaysInline = false;
   bool NeverInline = false;
+  /// Vector code calls it for one lane after the other.
+  bool Lanewise = false;
   /// It comes from a system header, so messages speak of its caller.
   bool InLibrary = false;
   /// Its body is in another file. Until it is linked, it holds a refusal.

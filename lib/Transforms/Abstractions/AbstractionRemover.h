@@ -13,7 +13,7 @@ public:
 
   /// F's callees must be simplified first.
   void simplify(Function &F);
-  /// A simplified copy, which calls only copies. Null if it is recursive.
+  /// A simplified copy, which calls only copies and recursive functions.
   Function *simplifiedCopy(Function *Whole);
   /// Such a copy of an iteration, with `else` in place of `return`.
   Function *withoutReturns(Function *Copy);

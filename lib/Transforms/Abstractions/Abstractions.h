@@ -29,7 +29,8 @@ Position targetOf(const Expr *Pointer);
 const Expr *fold(Builder &B, const Expr *E);
 
 /// Puts constants, copies and the addresses of variables where they are used,
-/// folds what that allows, and unrolls short loops.
+/// folds what that allows, and unrolls short loops. An access through a choice
+/// of addresses becomes a choice of accesses.
 void propagate(Builder &B, Function &F);
 
 /// Turns what inlining has made of `&&`, `||` and a loop's test back into them.

@@ -1,4 +1,6 @@
+#include "../Sharing/Reads.h"
 #include "Abstractions.h"
+#include "Choices.h"
 
 using namespace llvm;
 
@@ -15,12 +17,14 @@ public:
       : B(B), Addressed(addressedVariables(F.Body)),
         Assigned(assignedVariables(F.Body)) {}
 
-  Block block(Block Body) {
+  /// `IsArm` says that the conditions which it holds may outlive it.
+  Block block(Block Body, bool IsArm = false) {
     Block New = B.collect([&] { statements(std::move(Body)); });
     // Inner blocks have ended their own.
     VariableSet Ended;
     for (const Stmt &S : New)
-      if (S.Var)
+      if (S.Var &&
+          !(IsArm && Conditions.contains(S.Var) && !S.Operands.empty()))
         Ended.insert(S.Var);
     for (auto It = Known.begin(); It != Known.end(); ++It)
       if (Ended.contains(It->first) || anyExpr(It->second, [&](const Expr *E) {
@@ -43,23 +47,85 @@ private:
     return false;
   }
 
-  const Expr *expr(const Expr *E) {
-    return rewrite(B, E, [&](const Expr *Node) {
-      return Node->Var ? Known.lookup_or(Node->Var, Node) : fold(B, Node);
+  /// A choice is only put where it is followed.
+  const Expr *expr(const Expr *E, bool IsRead = true) {
+    E = rewrite(B, E, [&](const Expr *Node) {
+      if (!Node->Var)
+        return fold(B, Node);
+      const Expr *Value = Known.lookup(Node->Var);
+      return Value && Value->K != Op::Select ? Value : Node;
     });
+    return (IsRead ? rewriteReads
+                   : rewriteReadsBelow)(B, E, [&](const Expr *Place) {
+      const Expr *Choice = choiceOfPlace(Place);
+      return Choice ? expr(pointee(B, Choice)) : nullptr;
+    });
+  }
+
+  const Expr *choiceOf(const Expr *Pointer) {
+    return asChoice(B, Pointer, [&](Variable *V) { return Known.lookup(V); });
+  }
+
+  /// The addresses that a place may have, if it is worth naming each. A choice
+  /// among records in memory is not, since one pointer serves all their fields.
+  const Expr *choiceOfPlace(const Expr *Place) {
+    const Expr *Root = Place->root();
+    if (Place->Ty->isArray() || Root->K != Op::Deref)
+      return nullptr;
+    const Expr *Choice = choiceOf(Root->operand(0));
+    if (!Choice || hasEffects(Place) ||
+        (Root->Ty->isAggregate() && !picksVariable(Choice)))
+      return nullptr;
+    return choiceOf(B.addressOf(Place));
   }
 
   bool isTracked(Variable *V) const {
     return !V->Ty->isAggregate() && !V->Volatile && !Addressed.contains(V);
   }
 
-  void set(Variable *V, const Expr *Value) {
+  bool isStable(const Expr *Value) const {
+    return Value->isLiteral() || targetOf(Value).isExact() ||
+           (Value->Var && isTracked(Value->Var) &&
+            !Assigned.contains(Value->Var));
+  }
+
+  const Expr *holdCondition(const Expr *Condition) {
+    if (!Condition->Var || !isStable(Condition))
+      Condition = B.hold("holds", Condition);
+    Conditions.insert(Condition->Var);
+    return Condition;
+  }
+
+  /// The same choice, made of values that never change. Null if an arm cannot
+  /// be computed ahead.
+  const Expr *stabilised(const Expr *Choice, const Expr *Reached = nullptr) {
+    if (Choice->K != Op::Select)
+      return isStable(Choice)              ? Choice
+             : effectsOf(Choice).Bits != 0 ? nullptr
+                                           : B.hold("candidate", Choice);
+    const Expr *Condition = Choice->operand(0);
+    Condition = holdCondition(
+        isStable(Condition) ? Condition : both(B, Reached, Condition));
+    const Expr *Then =
+        stabilised(Choice->operand(1), both(B, Reached, Condition));
+    const Expr *Else =
+        stabilised(Choice->operand(2), both(B, Reached, B.negation(Condition)));
+    return Then && Else ? B.select(Condition, Then, Else) : nullptr;
+  }
+
+  /// Returns the form in which to give V the value.
+  const Expr *set(Variable *V, const Expr *Value) {
+    const Expr *Stable = nullptr;
+    if (isTracked(V) && !V->Restrict) {
+      const Expr *Choice = choiceOf(Value);
+      Stable = Choice && !hasEffects(Choice) ? stabilised(Choice)
+               : isStable(Value)             ? Value
+                                             : nullptr;
+    }
     Known.erase(V);
-    if (Value && isTracked(V) && !V->Restrict &&
-        (Value->isLiteral() || targetOf(Value).isExact() ||
-         (Value->Var && isTracked(Value->Var) &&
-          !Assigned.contains(Value->Var))))
-      Known[V] = Value;
+    if (Stable)
+      Known[V] = Stable;
+    return Stable && Value->K == Op::Select ? Stable : Value;
   }
 
   void forget(const Stmt &S) {
@@ -67,19 +133,53 @@ private:
       Known.erase(V);
   }
 
+  /// Declares before a branch the conditions that it holds for later choices.
+  void liftConditions(Block &Arm) {
+    for (Stmt &S : Arm) {
+      if (!Conditions.contains(S.Var) ||
+          none_of(Known, [&](auto &Each) { return uses(Each.second, S.Var); }))
+        continue;
+      B.declare(S.Var, B.boolean(false));
+      S.K = Stmt::Assign;
+      S.Operands.insert(S.Operands.begin(), B.use(std::exchange(S.Var, {})));
+    }
+  }
+
   bool branch(Stmt S) {
     if (S.operand(0)->K == Op::Int)
       return statements(std::move(S.Bodies[S.operand(0)->Bits.isZero()]));
     Values Other = Known;
-    S.Bodies[0] = block(std::move(S.Bodies[0]));
+    S.Bodies[0] = block(std::move(S.Bodies[0]), /*IsArm=*/true);
     std::swap(Known, Other);
-    S.Bodies[1] = block(std::move(S.Bodies[1]));
-    for (auto It = Known.begin(); It != Known.end(); ++It)
-      if (const Expr *Then = Other.lookup(It->first);
-          !Then || !sameExpr(Then, It->second))
+    S.Bodies[1] = block(std::move(S.Bodies[1]), /*IsArm=*/true);
+    B.Loc = S.Loc;
+    for (auto It = Known.begin(); It != Known.end(); ++It) {
+      const Expr *Then = Other.lookup(It->first), *Else = It->second;
+      if (Then && sameExpr(Then, Else))
+        continue;
+      if (Then && mayChoose(Then, Else)) {
+        S.Operands[0] = holdCondition(S.operand(0));
+        It->second = B.select(S.operand(0), Then, Else);
+      } else {
         Known.erase(It);
+      }
+    }
+    for (Block &Arm : S.Bodies)
+      liftConditions(Arm);
     B.emit(std::move(S));
     return false;
+  }
+
+  /// Stores in a branch for each address.
+  void storeChosen(const Expr *Choice, const Expr *Value) {
+    if (Choice->K != Op::Select)
+      return (void)statement({.K = Stmt::Assign,
+                              .Loc = B.Loc,
+                              .Operands = {B.deref(Choice), Value}});
+    auto Arm = [&](unsigned I) {
+      return B.collect([&] { storeChosen(Choice->operand(I), Value); });
+    };
+    B.emitIf(Choice->operand(0), Arm(1), Arm(2));
   }
 
   Block fresh(const Block &Body) {
@@ -150,14 +250,22 @@ private:
         repeated(std::move(S));
       return false;
     }
-    // The variable that is assigned is not read.
-    bool Named = S.K == Stmt::Assign && S.operand(0)->Var;
-    for (const Expr *&Operand : drop_begin(S.Operands, Named))
-      Operand = expr(Operand);
+    for (auto [I, Operand] : enumerate(S.Operands))
+      if (I != 0 || !S.target())
+        Operand = expr(Operand);
+      else if (!Operand->Var)
+        Operand = expr(Operand, /*IsRead=*/false);
     if (S.K == Stmt::If)
       return branch(std::move(S));
-    if (Variable *V = Named ? S.operand(0)->Var : S.Var)
-      set(V, S.Operands.empty() ? nullptr : S.Operands.back());
+    if (S.K == Stmt::Assign)
+      if (const Expr *Choice = choiceOfPlace(S.operand(0));
+          Choice && picksVariable(Choice)) {
+        storeChosen(Choice, B.share("stored", S.operand(1)));
+        return false;
+      }
+    if (Variable *V = S.K == Stmt::Assign ? S.operand(0)->Var : S.Var;
+        V && !S.Operands.empty())
+      S.Operands.back() = set(V, S.Operands.back());
     if (S.K == Stmt::Evaluate && !hasEffects(S.operand(0)))
       return false;
     return B.emit(std::move(S)).isJump();
@@ -165,6 +273,9 @@ private:
 
   Builder &B;
   VariableSet Addressed, Assigned;
+  /// The variables that this pass has made for the conditions of choices.
+  VariableSet Conditions;
+  /// Values that never change, and choices among such addresses.
   Values Known;
 };
 

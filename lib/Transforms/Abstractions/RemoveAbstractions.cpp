@@ -86,16 +86,16 @@ void AbstractionRemover::simplify(Function &F) {
   simplify(F, Wanted);
   Size = sizeOf(F.Body);
   Depth += Size > MaxCallee;
-  if (!Recursive.contains(&F) && Depth <= MaxInlinedDepth &&
+  if (!Recursive.contains(&F) && !F.Lanewise && Depth <= MaxInlinedDepth &&
       Size <= (Calls.lookup(&F) == 1 ? MaxSoleCallee : MaxCallee))
     Inlinable[&F] = {Size, Depth};
 }
 
 Function *AbstractionRemover::simplifiedCopy(Function *Whole) {
-  std::vector<Function *> Functions = reachableFunctions(Whole);
-  if (any_of(Functions, [&](Function *F) { return Recursive.contains(F); }))
-    return nullptr;
-  for (const Function *F : Functions) {
+  for (Function *F : reachableFunctions(Whole)) {
+    // A cycle of copies could not be closed.
+    if (Recursive.contains(F))
+      Copies[F] = F;
     if (Copies.contains(F))
       continue;
     Function *Copy = Copies[F] = copyFunction(B, *F);

@@ -105,6 +105,12 @@ LaneChoice chooseLanes(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
     });
   }
   LaneChoice Choice{.Bits = Narrow > 2 * Wide ? 32U : 64U};
+  for (const Function *F : Copies)
+    for (const Stmt &S : F->Body)
+      for (const Expr *E : S.Operands)
+        if (ShapeFacts::isLanewiseCall(E) &&
+            !Facts.Lanewise.at(E->Callee).Text.empty())
+          return {.Objection = Facts.Lanewise.at(E->Callee).str()};
   if (Size > MaxWideSize)
     return Choice;
   if (Sums <= MaxWideSums && Bytes <= MaxWideVariableBytes)

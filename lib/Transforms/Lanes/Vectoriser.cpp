@@ -27,7 +27,16 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
   std::string Why;
   for (const Function *F : Copies) {
     for (const ShapeFacts::Event &E : Facts.Obstacles.lookup(F))
-      return E.Text + at(E.Loc);
+      return E.str();
+    forEachExpr(F->Body, [&](const Expr *E) {
+      if (!ShapeFacts::isLanewiseCall(E) ||
+          Facts.Lanewise.at(E->Callee).Text.empty())
+        return;
+      Effects Does = effectsWithCallees(E->Callee->Body);
+      if ((InOrder && Does.any(Effects::Prints | Effects::Acts)) ||
+          (Options.Exact && Does.any(Effects::Acts)))
+        Why = Facts.Lanewise.at(E->Callee).str();
+    });
     forEachStmt(F->Body, [&](const Stmt &S) {
       if (InOrder && S.K == Stmt::Declare && contains(S, Op::AtomicAdd))
         Why = "it uses the result of atomicAdd" + at(S.Loc);
@@ -41,12 +50,11 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
 }
 
 Function *Vectoriser::tuned(Function *Iteration) {
-  Function *Copy = Remover.simplifiedCopy(Iteration);
-  if (!Copy)
-    return nullptr;
-  Copy = Remover.withoutReturns(Copy);
+  Function *Copy = Remover.withoutReturns(Remover.simplifiedCopy(Iteration));
+  FunctionSet Scalar(from_range, reachableFunctions(recursiveFunctions(Copy)));
   for (Function *F : reachableFunctions(Copy))
-    if (Rewritten.insert(F).second && !contains(F->Body, Stmt::Label)) {
+    if (!Scalar.contains(F) && !F->Lanewise && Rewritten.insert(F).second &&
+        !contains(F->Body, Stmt::Label)) {
       convertBranches(B, *F);
       ArrayRef<Variable *> Given = F->Parameters;
       copyAtLoopExits(B, *F, F == Copy ? Given.take_front() : Given);
@@ -75,7 +83,7 @@ std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
   };
   // A call that is the same in all lanes is an obstacle only once inlined.
   P.Simplified = tuned(P.Scalar->Callee);
-  if (!P.Simplified || !Try(P.Simplified).empty())
+  if (!Try(P.Simplified).empty())
     if (std::string Why = Try(P.Scalar->Callee); !Why.empty())
       return Why;
 

@@ -18,7 +18,7 @@ public:
   std::string vectorise(LanePlan &P, bool IsLoop, unsigned Wanted);
 
 private:
-  /// A copy in the form that runs best on lanes, or null.
+  /// A copy in the form that runs best on lanes.
   Function *tuned(Function *Iteration);
   std::string obstacle(llvm::ArrayRef<Function *> Copies, bool InOrder);
   Widener::Group widen(Function *Shaped, unsigned Lanes, unsigned Bits,

@@ -214,18 +214,4 @@ void Widener::store(const Expr *Place, const Expr *Value, bool Masked) {
   storeMembers(Place, Value, Masked);
 }
 
-const Expr *Widener::atomicAdd(const Expr *E) {
-  const Expr *Pointers = B.hold("targets", lanes(E->operand(0)));
-  const Expr *Amounts = B.hold("amounts", lanes(E->operand(1)));
-  const Expr *Old = B.hold("old", B.zero(Amounts->Ty));
-  forEachLane(/*ActiveOnly=*/true, [&](const Expr *Lane) {
-    const Expr *Own =
-        B.remake(E, E->Ty->Plain,
-                 {B.cast(B.index(Pointers, Lane), E->operand(0)->Ty->Plain),
-                  B.cast(B.index(Amounts, Lane), E->Ty->Plain)});
-    B.assign(B.index(Old, Lane), B.cast(Own, Old->Ty->Element));
-  });
-  return E->Ty->isBool() ? B.make(Op::Negate, Old->Ty, Old) : Old;
-}
-
 } // namespace offloadcc

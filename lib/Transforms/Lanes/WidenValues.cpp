@@ -91,10 +91,9 @@ const Expr *Widener::kept(const Expr *E) {
   return E->Ty->isBool() && varies(E->Ty) ? condition(E) : value(E);
 }
 
-void Widener::forEachLane(bool ActiveOnly,
-                          function_ref<void(const Expr *)> Body) {
+void Widener::forEachLane(function_ref<void(const Expr *)> Body) {
   B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
-    if (!ActiveOnly || !mask())
+    if (!mask())
       Body(Lane);
     else
       B.emitIf(B.cast(B.index(mask(), Lane), Types.boolType()),
@@ -176,36 +175,26 @@ const Expr *Widener::math(const Expr *E) {
   const Type *Vector = vectorOf(E->Ty);
   unsigned Flags = flagsOf(E->Math);
   bool Library = (Flags & InLibmvec) && !Exact;
+  if (!Library && !(Flags & Elementwise))
+    return lanewise(E);
   auto Operands = mapOperands(E, [&](auto *X) { return lanes(X); });
-  if (Library || (Flags & Elementwise)) {
-    // What an inactive lane holds might send the library down a slow path.
-    if (Library)
-      for (const Expr *&Operand : Operands)
-        Operand = blend(mask(), Operand,
-                        splat(B.real(E->Ty->Plain, APFloat(0.5)), Vector));
-    StringRef Second = Library ? (E->Ty->Bits == 32 ? "float" : "double")
-                       : E->Math == MathFunction::fabs ? "abs"
-                       : E->Math == MathFunction::fmax ? "maxnum"
-                       : E->Math == MathFunction::fmin ? "minnum"
-                                                       : E->Name;
-    Operands.insert(Operands.begin(),
-                    {B.named(Op::NativeValue, mathNameInC(E->Name, E->Ty),
-                             Types.voidType()),
-                     B.named(Op::NativeValue, Second, Types.voidType())});
-    return B.intrinsic(Library ? Intrinsic::VectorLibrary
-                               : Intrinsic::Elementwise,
-                       Vector, Operands, Twine(E->Operands.size()));
-  }
-  for (const Expr *&Operand : Operands)
-    Operand = B.share("argument", Operand);
-  const Expr *Result = B.hold(E->Name + "_result", B.zero(Vector));
-  forEachLane(/*ActiveOnly=*/true, [&](const Expr *Lane) {
-    SmallVector<const Expr *> Scalars;
-    for (const Expr *Operand : Operands)
-      Scalars.push_back(B.index(Operand, Lane));
-    B.assign(B.index(Result, Lane), B.remake(E, E->Ty->Plain, Scalars));
-  });
-  return Result;
+  // What an inactive lane holds might send the library down a slow path.
+  if (Library)
+    for (const Expr *&Operand : Operands)
+      Operand = blend(mask(), Operand,
+                      splat(B.real(E->Ty->Plain, APFloat(0.5)), Vector));
+  StringRef Second = Library ? (E->Ty->Bits == 32 ? "float" : "double")
+                     : E->Math == MathFunction::fabs ? "abs"
+                     : E->Math == MathFunction::fmax ? "maxnum"
+                     : E->Math == MathFunction::fmin ? "minnum"
+                                                     : E->Name;
+  Operands.insert(
+      Operands.begin(),
+      {B.named(Op::NativeValue, mathNameInC(E->Name, E->Ty), Types.voidType()),
+       B.named(Op::NativeValue, Second, Types.voidType())});
+  return B.intrinsic(Library ? Intrinsic::VectorLibrary
+                             : Intrinsic::Elementwise,
+                     Vector, Operands, Twine(E->Operands.size()));
 }
 
 const Expr *Widener::varying(const Expr *E) {
@@ -243,7 +232,7 @@ const Expr *Widener::varying(const Expr *E) {
   case Op::Native:
     return E->Is == Intrinsic::Position ? conversion(E) : math(E);
   case Op::AtomicAdd:
-    return atomicAdd(E);
+    return lanewise(E);
   default:
     break;
   }
@@ -255,7 +244,62 @@ const Expr *Widener::varying(const Expr *E) {
   return B.make(E->K, Vector, Operands);
 }
 
+/// Whether scalar code can take a value as it is.
+static bool isOrdinary(const Type *T) {
+  return !T->isAggregate() && T->Lanes.isUniform() &&
+         !T->isPointerTo(Space::Private);
+}
+
+const Expr *Widener::inLane(const Expr *Wide, const Type *Plain,
+                            const Expr *Lane) {
+  if (!Plain->isAggregate())
+    return B.cast(B.index(Wide, Lane), Plain);
+  SmallVector<const Expr *> Members;
+  for (uint64_t I = 0; I < Plain->members(); ++I)
+    Members.push_back(inLane(B.member(Wide, I), Plain->member(I), Lane));
+  return B.aggregate(Plain, Members);
+}
+
+void Widener::setLane(const Expr *Wide, const Expr *Lane, const Expr *Value) {
+  if (Value->Ty->isAggregate()) {
+    for (uint64_t I = 0; I < Value->Ty->members(); ++I)
+      setLane(B.member(Wide, I), Lane, B.member(Value, I));
+    return;
+  }
+  const Expr *Own = B.cast(Value, Wide->Ty->Element);
+  B.assign(B.index(Wide, Lane),
+           Value->Ty->isBool() ? B.make(Op::Negate, Own->Ty, Own) : Own);
+}
+
+const Expr *Widener::lanewise(const Expr *E) {
+  auto Operands = mapOperands(E, [&](const Expr *X) {
+    X = X->K == Op::Convert && isOrdinary(X->operand(0)->Ty) ? X->operand(0)
+                                                             : X;
+    return B.share("argument", isOrdinary(X->Ty) || X->Ty->isAggregate()
+                                   ? value(X)
+                                   : lanes(X));
+  });
+  const Expr *Result =
+      E->Ty->isVoid() ? nullptr : B.hold("results", B.zero(type(E->Ty)));
+  forEachLane([&](const Expr *Lane) {
+    SmallVector<const Expr *> Own;
+    for (auto [Wide, Shaped] : zip(Operands, E->Operands))
+      Own.push_back(Wide->Ty == Shaped->Ty->Plain
+                        ? Wide
+                        : inLane(Wide, Shaped->Ty->Plain, Lane));
+    const Expr *One =
+        E->Callee ? B.call(E->Callee, Own) : B.remake(E, E->Ty->Plain, Own);
+    if (Result)
+      setLane(Result, Lane, B.hold("result", One));
+    else
+      B.evaluate(One);
+  });
+  return Result;
+}
+
 const Expr *Widener::call(const Expr *E) {
+  if (ShapeFacts::isLanewiseCall(E))
+    return lanewise(E);
   auto Arguments = mapOperands(E, [&](auto *X) { return value(X); });
   if (!Facts.Copies.contains(E->Callee))
     return B.call(E->Callee, Arguments);

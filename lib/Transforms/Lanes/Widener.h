@@ -71,8 +71,12 @@ private:
   const Expr *byMembers(const Expr *E);
   /// A new shaped variable that holds E.
   const Expr *held(const Expr *E);
-  void forEachLane(bool ActiveOnly,
-                   llvm::function_ref<void(const Expr *)> Body);
+  /// For the active ones.
+  void forEachLane(llvm::function_ref<void(const Expr *)> Body);
+  const Expr *inLane(const Expr *Wide, const Type *Plain, const Expr *Lane);
+  void setLane(const Expr *Wide, const Expr *Lane, const Expr *Value);
+  /// Computes E as scalar code, for each active lane in turn.
+  const Expr *lanewise(const Expr *E);
 
   // WidenProgressions.cpp
   /// If `Holds` is true or null, each lane has `First + Stride * lane`. An
@@ -120,7 +124,6 @@ private:
   void store(const Expr *Place, const Expr *Value, bool Masked);
   void storeScalar(const Expr *Place, const Expr *Value);
   void storeMembers(const Expr *Place, const Expr *Value, bool Masked);
-  const Expr *atomicAdd(const Expr *E);
 
   // WidenNeighbours.cpp
   void straight(Statements Body);

@@ -42,6 +42,12 @@ void splitChosenStores(Builder &B, Block &Body);
 const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
                              Variable *Index, const VariableSet &Addressed);
 
+/// Emits a call of a new function that does what Body does. Vector code runs it
+/// for each active lane in turn, and so leaves all else in lanes. No jump may
+/// leave Body. `Addressed` are the variables that pointers may lead to.
+void emitLanewise(Builder &B, const llvm::Twine &Name, Block Body,
+                  const VariableSet &Addressed);
+
 /// Makes the body of each map in F one such call.
 void outlineMaps(Builder &B, Function &F);
 

@@ -18,6 +18,48 @@ static Stmt *onlyMap(Block &Body) {
                             : nullptr;
 }
 
+/// Collects the declarations before the map that ends Body. Null if anything
+/// else is there.
+static Stmt *mapAfterDeclarations(Block &Body, SmallVector<Stmt *> &Found) {
+  if (Body.empty())
+    return nullptr;
+  for (Stmt &S : drop_end(Body)) {
+    if (S.K != Stmt::Declare)
+      return nullptr;
+    if (!S.Operands.empty())
+      Found.push_back(&S);
+  }
+  Stmt &Last = Body.back();
+  return Last.K == Stmt::Scope ? mapAfterDeclarations(Last.Bodies[0], Found)
+         : Last.K == Stmt::Map ? &Last
+                               : nullptr;
+}
+
+void sinkIntoNest(Builder &B, Stmt &Map) {
+  SmallVector<Stmt *> Between;
+  Stmt *Inner = mapAfterDeclarations(Map.Bodies[0], Between);
+  // What is said of a map is not said of those inside it.
+  if (!Inner || (Map.Vouched && !Inner->Vouched) || Map.Text != Inner->Text)
+    return;
+  VariableSet Changed = changedVariables(Map);
+  if (any_of(Between, [&](const Stmt *S) {
+        return Changed.contains(S->Var) || uses(Inner->operand(0), S->Var) ||
+               anyExpr(*S, [&](const Expr *E) {
+                 return ownEffects(E).any(~Effects::MayFault) ||
+                        E->K == Op::Math || Changed.contains(E->Var);
+               });
+      }))
+    return;
+  for (Stmt *S : reverse(Between))
+    Inner->Bodies[0].insert(Inner->Bodies[0].begin(), std::exchange(*S, {}));
+  expand(B, Map.Bodies[0], [&](Stmt S) {
+    if (S.K != Stmt::Scope || !S.Bodies.empty())
+      B.emit(std::move(S));
+  });
+  SmallVector<Stmt *> None;
+  sinkIntoNest(B, *mapAfterDeclarations(Map.Bodies[0], None));
+}
+
 SmallVector<Stmt *> nestOf(Stmt &Map) {
   SmallVector<Stmt *> Levels = {&Map};
   if (!contains(Map.Bodies[0], Stmt::Map))

@@ -11,6 +11,10 @@ namespace offloadcc {
 /// counts can be computed before the first starts.
 llvm::SmallVector<Stmt *> nestOf(Stmt &Map);
 
+/// Moves what stands between the maps of a nest, such as `j = jj + 1`, into the
+/// innermost, if it is arithmetic on values that do not change.
+void sinkIntoNest(Builder &B, Stmt &Map);
+
 /// A nest as rows, along which its innermost index runs.
 class Rows {
 public:

@@ -4,21 +4,18 @@ using namespace llvm;
 
 namespace offloadcc {
 
-const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
-                             Variable *Index, const VariableSet &Addressed) {
-  Function *F = B.function(In.Name + "_iteration", B.Types.voidType());
+/// A call of a new function, whose parameters stand for `Captured`.
+static const Expr *outline(Builder &B, const Twine &Name, const Block &Body,
+                           const VariableSet &Captured,
+                           const VariableSet &Addressed) {
+  Function *F = B.function(Name, B.Types.voidType());
   F->AlwaysInline = true;
-  VariableSet Used = freeVariables(Body), Assigned = assignedVariables(Body);
-  Used.remove(Index);
-  SmallVector<Variable *> Captured = {Index};
-  append_range(Captured, Used);
-
+  VariableSet Assigned = assignedVariables(Body);
   SmallVector<const Expr *> Arguments;
   Substitution With;
   for (Variable *V : Captured) {
-    bool InMemory =
-        V != Index && (V->Ty->isAggregate() || V->Volatile ||
-                       Addressed.contains(V) || Assigned.contains(V));
+    bool InMemory = V->Ty->isAggregate() || V->Volatile ||
+                    Addressed.contains(V) || Assigned.contains(V);
     const Expr *Argument = B.use(V);
     if (V->Ty->isArray() && V->Ty->Count == 0)
       Argument = B.member(Argument, 0);
@@ -41,6 +38,36 @@ const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
     return B.deref(B.offset(B.cast(Array->operand(0), B.Types.pointer(E->Ty)),
                             E->operand(1)));
   });
+  return B.call(F, Arguments);
+}
+
+void emitLanewise(Builder &B, const Twine &Name, Block Body,
+                  const VariableSet &Addressed) {
+  // What Body changes needs a place in memory, so it is given copies.
+  VariableSet Changed = changedVariables(Body);
+  Changed.set_subtract(declaredVariables(Body));
+  Changed.remove_if([&](Variable *V) {
+    return V->Ty->isAggregate() || Addressed.contains(V);
+  });
+  Substitution Copies;
+  for (Variable *V : Changed)
+    Copies[V] = B.hold(V->Name, B.use(V));
+  substitute(B, Body, Copies);
+  const Expr *Call = outline(B, Name, Body, freeVariables(Body), Addressed);
+  Call->Callee->Lanewise = true;
+  B.evaluate(Call);
+  for (Variable *V : Changed)
+    B.assign(B.use(V), Copies.at(V));
+}
+
+const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
+                             Variable *Index, const VariableSet &Addressed) {
+  VariableSet Captured(from_range, ArrayRef(Index)), InMemory = Addressed;
+  Captured.set_union(freeVariables(Body));
+  InMemory.remove(Index);
+  const Expr *Call =
+      outline(B, In.Name + "_iteration", Body, Captured, InMemory);
+  Function *F = Call->Callee;
   // A variable whose address is kept may have to vary, which the index cannot.
   Variable *Own = F->Parameters.front();
   if (addressedVariables(F->Body).contains(Own))
@@ -53,7 +80,7 @@ const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
     });
   expandExits(B, F->Body, [&](const Stmt &) { B.emit(Stmt::Return); });
   B.Loc = F->Loc;
-  return B.call(F, Arguments);
+  return Call;
 }
 
 void outlineMaps(Builder &B, Function &F) {

@@ -104,6 +104,7 @@ void serialiseInnerMaps(Module &M) {
     updateEachStmt(F->Body, [&](Stmt &S) {
       if (S.K != Stmt::Map || !Seen.insert(S.Var).second)
         return;
+      sinkIntoNest(B, S);
       SmallVector<Stmt *> Levels = nestOf(S);
       for (const Stmt *Level : Levels)
         Seen.insert(Level->Var);

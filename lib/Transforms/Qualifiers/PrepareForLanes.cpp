@@ -2,6 +2,7 @@
 // idioms from making that shape wider than any one of its values.
 
 #include "../Flatten.h"
+#include "../Maps/Iterations.h"
 #include "Shapes.h"
 
 using namespace llvm;
@@ -87,8 +88,54 @@ static void skipOverwrittenFields(Builder &B, Block &Body) {
   });
 }
 
+/// Whether Body prints other than in a branch.
+static bool surelyPrints(Statements Body) {
+  return any_of(Body, [](const Stmt &S) {
+    return S.K == Stmt::Print ||
+           (S.K != Stmt::If && any_of(S.Bodies, surelyPrints));
+  });
+}
+
+/// A branch that prints runs whole for each lane, which keeps a message of
+/// several calls together.
+static void outlinePrints(Builder &B, const Function &F, Block &Body,
+                          const VariableSet &Addressed) {
+  for (Stmt &S : Body)
+    for (Block &Inner : S.Bodies) {
+      bool Jumps = !Inner.empty() && Inner.back().isJump() &&
+                   none_of(declaredVariables(Inner),
+                           [&](Variable *V) { return uses(Inner.back(), V); });
+      Statements Work = Statements(Inner).drop_back(Jumps);
+      if (S.K != Stmt::If || !surelyPrints(Work) || anyExit(Work) ||
+          !mayRunLanewise(Work)) {
+        outlinePrints(B, F, Inner, Addressed);
+        continue;
+      }
+      B.Loc = Work.front().Loc;
+      Inner = B.collect([&] {
+        emitLanewise(B, F.Name + "_message", Work, Addressed);
+        if (Jumps)
+          B.emit(Inner.back());
+      });
+    }
+}
+
+bool mayRunLanewise(Statements Body) {
+  auto Waits = [](Statements Code) {
+    return effectsOf(Code).any(Effects::Volatile) ||
+           contains(Code, Stmt::Directive) || anyExpr(Code, [](const Expr *E) {
+             return E->isOpaque() && E->Is != Intrinsic::Alloca;
+           });
+  };
+  return !Waits(Body) && none_of(reachableFrom(Body), [&](const Function *F) {
+    return Waits(F->Body);
+  });
+}
+
 Function *prepareForLanes(Builder &B, const Function &F) {
   Function *Copy = copyFunction(B, F);
+  if (contains(Copy->Body, Stmt::Print) && !contains(Copy->Body, Stmt::Goto))
+    outlinePrints(B, F, Copy->Body, addressedVariables(Copy->Body));
   flatten(B, Copy->Body, needsSequence, [](const Expr *E) {
     return !isHarmless(E) || (E->Ty->isAggregate() && !E->isPlace());
   });

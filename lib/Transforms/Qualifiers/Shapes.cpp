@@ -24,6 +24,9 @@ public:
                                    Effects::Acts | Effects::OfThread |
                                    Effects::Prints);
     }));
+    for (const Function *F : recursiveFunctions(Iteration))
+      if (mayRunLanewise(F->Body))
+        Facts.Lanewise.try_emplace(F, F->Loc, "it is recursive");
     std::vector<const Type *> Arguments;
     for (const Variable *P : Iteration->Parameters)
       Arguments.push_back(
@@ -284,18 +287,40 @@ private:
         All = T->isPointerTo(Space::Private) ? Varying : mix(All, T->Lanes);
         return T;
       });
-    if (All.isUniform() && !Impure.contains(E->Callee))
+    if (E->Callee->Lanewise)
+      Facts.Lanewise.try_emplace(
+          E->Callee, E->Loc,
+          contains(E->Callee->Body, Stmt::Print) ? "it prints" : "");
+    else if (All.isUniform() && !Impure.contains(E->Callee))
       return B.remake(E, shaped(E->Ty, All), Arguments);
 
+    if (holdsUnion(E->Ty) ||
+        any_of(Arguments, [](auto *A) { return holdsUnion(A->Ty); }))
+      obstacle("it passes a union by value");
+    if (!Facts.Lanewise.contains(E->Callee)) {
+      const Expr *Call = callOfCopy(E, Arguments);
+      auto Found = Facts.Obstacles.find(Call->Callee);
+      if (Found == Facts.Obstacles.end() || !mayRunLanewise(E->Callee->Body))
+        return Call;
+      Facts.Lanewise[E->Callee] = Found->second.front();
+    }
+    SmallVector<const Expr *> Own;
+    for (const Expr *Argument : Arguments) {
+      checkCopy(Argument);
+      Own.push_back(flow(Argument, generalised(Argument->Ty)));
+    }
+    Expr Call = *B.remake(E, generalised(E->Ty), Own);
+    Call.Member = ShapeFacts::ForEachLane;
+    return B.M.addExpr(std::move(Call));
+  }
+
+  const Expr *callOfCopy(const Expr *E, Builder::Exprs Arguments) {
     const Expr *&Source = PreparedCalls[E];
     if (!Source) {
       Expr Copy = *E;
       Copy.Callee = prepared(E->Callee);
       Source = B.M.addExpr(std::move(Copy));
     }
-    if (holdsUnion(E->Ty) ||
-        any_of(Arguments, [](auto *A) { return holdsUnion(A->Ty); }))
-      obstacle("it passes a union by value");
     return Specialiser::call(Source, Arguments, /*Context=*/anyInactive());
   }
 

@@ -24,10 +24,21 @@ struct ShapeFacts {
   struct Event {
     Location Loc;
     std::string Text;
+
+    std::string str() const { return Loc ? Text + ", at " + Loc.str() : Text; }
   };
   using Events = llvm::DenseMap<const Function *, std::vector<Event>>;
   /// What keeps a copy from running on lanes.
   Events Obstacles;
+  /// The functions that are called for one lane after the other, and why.
+  llvm::DenseMap<const Function *, Event> Lanewise;
+
+  /// The `Member` of such a call. One of the same function that all lanes agree
+  /// on is made once.
+  static constexpr uint64_t ForEachLane = UINT64_MAX;
+  static bool isLanewiseCall(const Expr *E) {
+    return E->K == Op::Call && E->Member == ForEachLane;
+  }
 
   bool isByField(const Expr *Place) const;
   /// Of a place in ordinary memory.
@@ -56,6 +67,10 @@ bool holdsUnion(const Type *T);
 
 /// Whether E may be computed for a lane that would not have computed it.
 bool isHarmless(const Expr *E);
+
+/// Whether lanes can take turns with Body. They cannot if it might take a lock
+/// that a later statement gives back, or use what belongs to the thread.
+bool mayRunLanewise(Statements Body);
 
 /// A copy of F in the form that the inference needs, and can say most about.
 Function *prepareForLanes(Builder &B, const Function &F);

@@ -108,7 +108,7 @@ void branchAroundKeptValues(Builder &B, Block &Body) {
   });
 }
 
-static const Expr *pointee(Builder &B, const Expr *Pointer) {
+const Expr *pointee(Builder &B, const Expr *Pointer) {
   return Pointer->K == Op::Select
              ? B.select(Pointer->operand(0), pointee(B, Pointer->operand(1)),
                         pointee(B, Pointer->operand(2)))

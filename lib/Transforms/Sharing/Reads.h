@@ -12,6 +12,10 @@ const Expr *rewriteReads(Builder &B, const Expr *E, ExprRewriter F);
 /// The same for the pointers and indices that lead to a place.
 const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F);
 
+/// What a pointer points to. For a choice of pointers, that is a choice of
+/// values.
+const Expr *pointee(Builder &B, const Expr *Pointer);
+
 /// Whether evaluating E changes nothing, through calls either.
 bool onlyReads(const Expr *E);
 
