@@ -123,8 +123,6 @@ private:
   /// `if (test) map else ...` for each form, and at last a loop.
   void emitTested(const Stmt &Written, size_t Depth,
                   MutableArrayRef<Sharing> Forms) {
-    if (Forms.empty())
-      return emitInOrder(B, copyOf(Written));
     Sharing &Shared = Forms.front();
     Stmt Map = withVerdict(Written, Depth, Verdict::Parallel,
                            std::move(Shared.Isolated));
@@ -138,11 +136,12 @@ private:
       B.emit(copyOf(Map));
       emitJudged(std::move(Shared.After));
     });
-    Block Rest =
-        B.collect([&] { emitTested(Written, Depth, Forms.drop_front()); });
-    if (Shared.IsWanted && Forms.size() == 1)
-      Rest.front() =
-          B.collect([&] { B.emitIf(Shared.IsWanted, {Rest.front()}); }).front();
+    Block Rest = B.collect([&] {
+      if (Forms.size() == 1)
+        emitInOrder(B, copyOf(Written), Shared.IsWanted);
+      else
+        emitTested(Written, Depth, Forms.drop_front());
+    });
     B.emitIf(Shared.Holds, std::move(Parallel), std::move(Rest));
     B.emit(std::move(Shared.Finally));
   }

@@ -53,9 +53,9 @@ void outlineMaps(Builder &B, Function &F);
 
 /// Emits a map as a loop.
 void emitAsLoop(Builder &B, Stmt Map);
-/// Emits the mark that the trace shows, and then a map and those in it as
-/// loops.
-void emitInOrder(Builder &B, Stmt Map);
+/// Emits the mark that the trace shows, under a condition if there is one, and
+/// then a map and those in it as loops.
+void emitInOrder(Builder &B, Stmt Map, const Expr *IsMarked = nullptr);
 /// Turns all maps in Body into loops.
 void serialise(Builder &B, Block &Body);
 

@@ -26,8 +26,10 @@ void serialise(Builder &B, Block &Body) {
   expand(B, Body, Stmt::Map, [&](Stmt Map) { emitAsLoop(B, std::move(Map)); });
 }
 
-void emitInOrder(Builder &B, Stmt Map) {
-  B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
+void emitInOrder(Builder &B, Stmt Map, const Expr *IsMarked) {
+  Block Mark = B.collect(
+      [&] { B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType())); });
+  IsMarked ? B.emitIf(IsMarked, std::move(Mark)) : B.emit(std::move(Mark));
   serialise(B, Map.Bodies[0]);
   emitAsLoop(B, std::move(Map));
 }

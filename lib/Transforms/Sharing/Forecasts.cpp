@@ -16,16 +16,9 @@ ArrayRef<Forecast> Independence::forecastsOf(const Touch &T) {
   Symbols &Sums = InIteration.Sums;
   bool Fails = false;
   for (const Visit *V : T.Visits) {
-    const Expr *When = nullptr;
     bool IsSure = true;
-    for (const Term *Guard : V->Guards)
-      forEachConjunct(Guard, true, [&](const Term *Test, bool Holds) {
-        const Expr *E = Recompute(Test);
-        if (!E)
-          IsSure = false;
-        else if (!isConjunction(Test, Holds))
-          When = both(B, When, Holds ? E : B.negation(E));
-      });
+    const Expr *When = Recompute.leading(V->Guards, IsSure);
+    When = When->asInt() == 1 ? nullptr : When;
     auto Add = [&](const Expr *Begin, const Expr *End, bool IsExact) {
       Forecast New{When, Begin, End, nullptr, IsExact};
       // A condition that is left out may be what makes a pointer good.
@@ -73,13 +66,32 @@ ArrayRef<Forecast> Independence::forecastsOf(const Touch &T) {
   return All;
 }
 
+const Expr *Independence::whenReached(const Span &S) {
+  auto IsStored = [&](const Visit *Load) {
+    return any_of(Accesses->Touches, [&](const Touch &T) {
+      return !T.reads() && is_contained(Load->Pointer->Roots, T.Base);
+    });
+  };
+  const Expr *Any = nullptr;
+  for (const Touch *T : S.Touches)
+    for (const Visit *V : T->Visits) {
+      bool IsWhole = true;
+      Any = either(B, Any, Recompute.leading(V->Guards, IsWhole));
+      SmallVector<const Visit *> Loads = Recompute.readsOf(V->Guards);
+      if (V->Guards.empty() || any_of(Loads, IsStored))
+        return B.boolean(true);
+      for (const Visit *Load : Loads)
+        Repeated.insert(Load->Place);
+    }
+  return Any;
+}
+
 void Independence::rely(const Touch &T) {
   if (T.Home)
     Recompute.addLateReads(T.Home, Repeated);
   for (const Visit *V : T.Visits) {
     Recompute.addLateReads(V->Pointer, Repeated);
-    for (const Term *Guard : V->Guards)
-      Recompute.addLateReads(Guard, Repeated);
+    Recompute.addLateReads(V->Guards, Repeated);
   }
 }
 

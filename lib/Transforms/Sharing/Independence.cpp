@@ -1,5 +1,6 @@
 #include "Independence.h"
 #include "Folds.h"
+#include "Reads.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -11,8 +12,7 @@ static bool isStart(const Term *Base) {
   return Base->Owner && Base->Owner->Member == 0 && Base->Outside;
 }
 
-/// Whether it does no harm if the two meet within one iteration.
-static bool mayBeInStep(const Touch &A, const Touch &Other) {
+bool mayBeInStep(const Touch &A, const Touch &Other) {
   return none_of(std::array{A.Does, Other.Does}, [](Touch::Role Does) {
     return Does == Touch::Constant || Does == Touch::Copied;
   });
@@ -198,8 +198,9 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
       concat<const Naming>(Store.Names, Other.Names), [&](const Naming &Name) {
         return Name.Record && Name.Record == Store.Names[0].Record;
       });
-  if (shareCopy(Store, Other) || reduceAlike({&Store, &Other}) ||
-      exclude(Store.When, Other.When) || storeAlike(Store, Other) ||
+  if (shareCopy(Store, Other) || commute(&Store, &Other) ||
+      reduceAlike({&Store, &Other}) || exclude(Store.When, Other.When) ||
+      storeAlike(Store, Other) ||
       ((AreMembers || !Store.Base->Outside) &&
        !Accesses->namesMayMeet(Store.Names, Other.Names)))
     return;
@@ -323,19 +324,60 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
     obstruct(Writer.first(), Other.first());
 }
 
+/// Only a counter that never falls gives each iteration its own elements.
+void Independence::checkTicket(const Touch &Store, const Visit &Taken) {
+  Numbering &Numbers = Accesses->Numbers;
+  Symbolic Amount, Rises = 0;
+  Numbers.forEachCase(
+      Taken.Guards, [&] { Amount = Numbers.of(Taken.Amount); },
+      [&] { Rises = Rises + Numbers.Sums.notNegative(Amount); });
+  if (Rises && !Rises.Guards.empty())
+    Measured.push_back({&Store, &Store, {Rises}});
+  if (Rises || !Taken.Amount->Ty->Signed)
+    return;
+  bool IsWhole = Of.Inspects;
+  const Expr *When = Recompute.leading(Taken.Guards, IsWhole),
+             *Added = Recompute(Taken.Amount);
+  if (!IsWhole || !Added)
+    return obstruct(Store, Store);
+  Recompute.addLateReads(Taken.Guards, Repeated);
+  Recompute.addLateReads(Taken.Amount, Repeated);
+  Returns = either(B, Returns,
+                   both(B, When, B.binary(Op::Lt, Added, B.zero(Added->Ty))));
+}
+
+/// Whether all are atomic, and none may hand back the tickets of another.
+bool Independence::commute(ArrayRef<const Touch *> Ours,
+                           ArrayRef<const Touch *> Theirs) const {
+  auto Has = [](ArrayRef<const Touch *> Some, auto Is) {
+    return any_of(Some, [&](const Touch *T) { return any_of(T->Visits, Is); });
+  };
+  auto Takes = [&](const Visit *V) { return Takers.contains(V); };
+  auto MayFall = [&](const Visit *V) {
+    return !Takes(V) && !(V->Amount && V->Amount->Number &&
+                          SignExtend64(*V->Amount->Number, V->Ty->Bits) >= 0);
+  };
+  return Ours[0]->Does == Touch::Atomic && Theirs[0]->Does == Touch::Atomic &&
+         !(Has(Ours, Takes) && Has(Theirs, MayFall)) &&
+         !(Has(Theirs, Takes) && Has(Ours, MayFall));
+}
+
 void Independence::decide() {
+  for (const Touch &T : Accesses->Touches)
+    if (T.Ticket && !T.reads())
+      if (const Visit *Taken = Accesses->Numbers.Tickets.at(*T.Ticket).Taken;
+          Taken && Takers.insert(Taken).second)
+        checkTicket(T, *Taken);
   constexpr size_t MaxPairs = 50000;
   size_t Pairs = 0;
   for (const auto &[I, A] : enumerate(Accesses->Spans))
     for (const Span &Next : drop_begin(Accesses->Spans, I)) {
       const Span &Writer = A.first().reads() ? Next : A,
                  &Other = A.first().reads() ? A : Next;
-      Touch::Role Ours = Writer.first().Does, Theirs = Other.first().Does;
-      if (Writer.first().reads() ||
-          (Ours == Touch::Atomic && Theirs == Touch::Atomic))
+      if (Writer.first().reads())
         continue;
       if (Writer.base() != Other.base()) {
-        if (!Other.IsPartOfStore)
+        if (!Other.IsPartOfStore && !commute(Writer.Touches, Other.Touches))
           betweenBases(Writer, Other);
         continue;
       }
@@ -367,6 +409,8 @@ Diagnostics Independence::remarks(Location Map) const {
     if (T.Does == Touch::Write && !Open.contains(T.Base))
       Proved.push_back(Quoted(&T));
   Say(Diag::Proved, Proved);
+  if (all_of(Accesses->Touches, [](const Touch &T) { return T.reads(); }))
+    All.emplace_back(Diag::NothingStored, Map);
   Say(Diag::SizesTested,
       map_range(Measured, [&](const Sizes &Each) { return Quoted(Each.A); }));
   Say(Diag::OverlapTested,
@@ -390,10 +434,14 @@ Independence::Independence(Builder &B, const Trace &Run, const Iteration &Of,
     Measured.clear();
     Inspected.clear();
     Forecasts.clear();
+    Takers.clear();
+    Returns = nullptr;
     Accesses.emplace(B, Run, Of.ByTypes, Repeated);
     decide();
     for (const Touch *T : Inspected)
       rely(*T);
+    for (const Pair &P : Watched)
+      whenReached(*P.Fixed);
     for (const Pair &P : Avoided)
       for (const Touch *T :
            concat<const Touch *const>(P.Other->Touches, P.Fixed->Touches))

@@ -20,6 +20,9 @@ bool isPlausible(Numbering &Numbers, const Symbolic &Way);
 ByteRange harmlessDistances(Numbering &Numbers, const Span &Writer,
                             const Span &Other);
 
+/// Whether it does no harm if the two meet within one iteration.
+bool mayBeInStep(const Touch &A, const Touch &Other);
+
 /// The bytes that a touch may reach in one iteration, as code computes them
 /// from the indices before the map runs.
 struct Forecast {
@@ -66,6 +69,9 @@ public:
   /// Touches whose forecasts are compared with those of all other iterations.
   llvm::SetVector<const Touch *> Inspected;
 
+  /// If not null: whether an iteration hands tickets back, which none may.
+  const Expr *Returns = nullptr;
+
   /// Why the map cannot be shown to be independent. Empty if it can.
   std::string Obstacle;
   /// The bases that iterations are likely to meet in, which a repair may help.
@@ -74,17 +80,23 @@ public:
   bool needsNothing() const {
     return Measured.empty() && Compared.empty() && Distinct.empty() &&
            Doubted.empty() && Avoided.empty() && Watched.empty() &&
-           Inspected.empty();
+           Inspected.empty() && !Returns;
   }
   /// What `-Rpass` says of all this.
   Diagnostics remarks(Location Map) const;
 
   std::optional<Summary> Accesses;
+  /// What an iteration must meet to reach a span, as far as data says that the
+  /// map leaves alone.
+  const Expr *whenReached(const Span &S);
   /// Empty if that cannot be computed.
   llvm::ArrayRef<Forecast> forecastsOf(const Touch &T);
 
 private:
   void decide();
+  void checkTicket(const Touch &Store, const Visit &Taken);
+  bool commute(llvm::ArrayRef<const Touch *> Ours,
+               llvm::ArrayRef<const Touch *> Theirs) const;
   bool canForecast(const Touch &T);
   bool canForecast(const Span &S);
   void rely(const Touch &T);
@@ -99,27 +111,40 @@ private:
   const Iteration &Of;
   VariableSet Addressed;
   llvm::DenseSet<const Expr *> Repeated;
+  /// The atomic additions whose answers say where to store.
+  llvm::DenseSet<const Visit *> Takers;
   Recomputer Recompute;
   Numbering InIteration;
   std::map<const Touch *, llvm::SmallVector<Forecast, 1>> Forecasts;
 };
 
 /// Emits what the program does before the map to see that it is independent,
-/// and clears `Holds` if it is not. Sets detours for the watches, and adds what
-/// they need to `Carried`.
+/// and clears the result's `Holds` if it is not. Sets detours for the watches,
+/// and adds what they need to `Carried`.
 void emitTests(Builder &B, const Trace &Run, Independence &Plan,
-               const Expr *Holds, Luggage &Carried);
+               const Sharing &Result, Luggage &Carried);
 
 /// Positions, as code has them.
 struct Positions {
   const Expr *Begin, *End;
 };
 /// Sets the detours that stop the program if a watched access meets its fixed
-/// span.
-void addWatches(Builder &B, const Independence &Plan,
+/// span. `Index` is null unless the iteration's own variable can hold it.
+void addWatches(Builder &B, Independence &Plan, Variable *Index,
                 llvm::function_ref<Positions(const Span *)> RangeOf,
                 Luggage &Carried);
 
+/// Emits `Tests` so that they read a cell only if an iteration does, and clears
+/// `Holds` where that may be too little. Returns a cell for which it cannot.
+const Cell *emitWithSafeReads(Builder &B, const Trace &Run, const Iteration &Of,
+                              const Expr *Holds, Block Tests);
+
+const Expr *hasIterations(Builder &B, const Trace &Run);
+/// Emits maps over all iterations, or loops that end as soon as `Until` holds.
+/// `Body` is given their position.
+void forEachIteration(Builder &B, const Trace &Run,
+                      llvm::function_ref<void(const Expr *)> Body,
+                      const Expr *Until = nullptr);
 /// Emits a map that the compiler needs for itself, and so vouches for.
 void emitOwnMap(Builder &B, Variable *Index, const Expr *Count, Block Body);
 

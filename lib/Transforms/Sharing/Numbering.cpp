@@ -22,21 +22,14 @@ Numbering::Numbering(Builder &B, const Trace &Run, Recomputer *Inside)
     for (const Term *Value : Loop.Carried)
       Fixed[&Value->Next] = Sums.variable({}, {}, /*Counts=*/true);
   }
-  // Another addition to its counter might hand a ticket back.
-  auto MayFall = [&](const Term *Counter, const Term *Amount) {
-    return any_of(make_second_range(Run.Tickets), [&](auto Other) {
-      return Other.first == Counter &&
-             Other.second->Number.value_or(Other.second == Amount) <= 0;
-    });
-  };
-  for (auto [Answer, Taken] : Run.Tickets)
-    if (!MayFall(Taken.first, Taken.second))
-      Tickets[*Sums.innermost(atom(Answer))] = {Taken.first, Taken.second};
+  for (const Visit &V : Run.Visits)
+    if (V.Amount && V.To)
+      Tickets[*Sums.innermost(atom(V.Value))] = {V.Pointer, V.Amount, &V};
   for (const auto &[Key, C] : Run.Cells)
     if (C.Prefix && C.Limits[0] && !Inside) {
       Fixed[C.Prefix] = Sums.variable(Sums.invariant(C.Limits[0], "first"),
                                       Sums.invariant(C.Limits[1], "last"));
-      Tickets[*Sums.innermost(Fixed[C.Prefix])] = {C.Prefix, C.Final, true};
+      Tickets[*Sums.innermost(Fixed[C.Prefix])] = {C.Prefix, C.Final};
     }
 }
 
@@ -113,7 +106,7 @@ Symbolic Numbering::narrowed(const Term *Value, const Symbolic &Exact) {
     return Fitted.Guards == Exact.Guards ? Fitted : Symbolic();
   // No array has more elements than its counter can count.
   bool IsTicket = any_of(Tickets, [&](const auto &Each) {
-    return Exact.holds(Each.first) && !Each.second.IsNext;
+    return Exact.holds(Each.first) && Each.second.Taken;
   });
   return IsTicket ? Exact : Fitted;
 }

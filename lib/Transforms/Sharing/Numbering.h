@@ -43,8 +43,9 @@ public:
   /// the counter that hands it out, and its length.
   struct Ticket {
     const Term *Counter, *Amount;
-    /// The amount is the counter's next value, and not the difference.
-    bool IsNext = false;
+    /// The atomic addition. Null for a running sum, whose amount is its next
+    /// value and not the difference.
+    const Visit *Taken = nullptr;
   };
   std::map<unsigned, Ticket> Tickets;
 

@@ -27,6 +27,14 @@ const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F) {
   return B.remake(Place, Place->Ty, Operands);
 }
 
+void rewriteReads(Builder &B, Block &Body, ExprRewriter F) {
+  updateEachStmt(Body, [&](Stmt &S) {
+    for (auto [I, Operand] : enumerate(S.Operands))
+      Operand = S.K == Stmt::Assign && I == 0 ? rewriteReadsBelow(B, Operand, F)
+                                              : rewriteReads(B, Operand, F);
+  });
+}
+
 bool onlyReads(const Expr *E) {
   return !effectsWithCallees(Stmt{.K = Stmt::Evaluate, .Operands = {E}})
               .any(Effects::Lasting | Effects::OfThread);
@@ -40,6 +48,12 @@ const Expr *both(Builder &B, const Expr *First, const Expr *Then) {
     if (sameExpr(Rest->operand(1), Then))
       return First;
   return sameExpr(Rest, Then) ? First : B.binary(Op::LogicalAnd, First, Then);
+}
+
+const Expr *either(Builder &B, const Expr *First, const Expr *Then) {
+  if (!First || !Then || sameExpr(First, Then))
+    return First ? First : Then;
+  return B.binary(Op::LogicalOr, First, Then);
 }
 
 const Expr *whenReadable(Builder &B, const Expr *E, const Expr *After) {
@@ -223,13 +237,8 @@ static void branchOnChosenObjects(Builder &B, Block &Body) {
 
 void chooseByValue(Builder &B, Block &Body) {
   branchOnChosenObjects(B, Body);
-  auto Replace = [&](const Expr *Place) { return byValue(B, Place, 0); };
-  updateEachStmt(Body, [&](Stmt &S) {
-    for (auto [I, Operand] : enumerate(S.Operands))
-      Operand = S.K == Stmt::Assign && I == 0
-                    ? rewriteReadsBelow(B, Operand, Replace)
-                    : rewriteReads(B, Operand, Replace);
-  });
+  rewriteReads(B, Body,
+               [&](const Expr *Place) { return byValue(B, Place, 0); });
 }
 
 } // namespace offloadcc

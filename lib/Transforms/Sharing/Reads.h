@@ -9,6 +9,7 @@ namespace offloadcc {
 
 /// Replaces each place that E reads by what F gives, unless that is null.
 const Expr *rewriteReads(Builder &B, const Expr *E, ExprRewriter F);
+void rewriteReads(Builder &B, Block &Body, ExprRewriter F);
 /// The same for the pointers and indices that lead to a place.
 const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F);
 
@@ -22,6 +23,9 @@ bool onlyReads(const Expr *E);
 /// One condition and then another, unless the first has that already. Here and
 /// below, null stands for a condition that always holds.
 const Expr *both(Builder &B, const Expr *First, const Expr *Then);
+
+/// One condition or else another. Either may be null, and is then left out.
+const Expr *either(Builder &B, const Expr *First, const Expr *Then);
 
 /// `After`, and then that evaluating E follows no null pointer and does not
 /// divide by zero.

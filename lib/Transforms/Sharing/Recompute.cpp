@@ -1,4 +1,5 @@
 #include "Recompute.h"
+#include "Reads.h"
 
 using namespace llvm;
 
@@ -8,7 +9,7 @@ Recomputer::Recomputer(Builder &B, const Trace &Run) : B(B) {
   for (auto [Index, Along] : zip(Run.Root.Code->Parameters, Run.Axes))
     define(Along.Index, B.use(Index));
   for (const Passes &Loop : Run.Loops)
-    Continuing.insert_range(Loop.Continues);
+    Loops[Loop.Test] = &Loop;
   for (const Visit &V : Run.Visits)
     if (V.Does == Visit::Read && V.Value->K == Op::Deref &&
         V.Value->Operands.size() == 1 &&
@@ -47,10 +48,10 @@ const Expr *Recomputer::operator()(const Term *Value) {
     return Found->second.first;
   const Visit *Load = Loads.lookup(Value);
   // A condition that cannot be repeated may be what makes an index good.
-  if (Load && !Load->Pointer->Steady &&
-      any_of(Load->Guards, [&](const Term *Guard) {
-        return !Continuing.contains(Guard) && !(*this)(Guard);
-      }))
+  bool IsSafe = true;
+  if (Load)
+    leading(Load->Guards, IsSafe);
+  if (!IsSafe)
     return (Known[Value] = {}).first;
   SmallVector<const Expr *> Operands;
   size_t Nodes = 1;
@@ -64,14 +65,44 @@ const Expr *Recomputer::operator()(const Term *Value) {
   return (Known[Value] = {build(Value, Operands), Nodes}).first;
 }
 
-void Recomputer::addLateReads(const Term *Value,
-                              DenseSet<const Expr *> &Into) const {
-  SetVector<const Term *> Reached(from_range, Terms::List(Value));
+const Expr *Recomputer::inFirstPass(const Term *Value, const Passes &Loop,
+                                    unsigned Depth) {
+  constexpr unsigned MaxDepth = 6;
+  bool IsCarried = Value->Loop == &Loop && Value->Start;
+  if (const Expr *Same = (*this)(IsCarried ? Value->Start : Value))
+    return Same->Ty == Value->Ty ? Same : nullptr;
+  if (Value->K == Op::Deref || Depth == MaxDepth)
+    return nullptr;
+  SmallVector<const Expr *> Operands;
+  for (const Term *Operand : Value->Operands)
+    if (!Operands.emplace_back(inFirstPass(Operand, Loop, Depth + 1)))
+      return nullptr;
+  return build(Value, Operands);
+}
+
+const Expr *Recomputer::leading(Terms::List Guards, bool &IsWhole) {
+  const Expr *All = nullptr;
+  bool GoesOn = true;
+  for (const Term *Guard : Guards)
+    forEachConjunct(Guard, true, [&](const Term *Test, bool Holds) {
+      if (!GoesOn || isConjunction(Test, Holds))
+        return;
+      const Passes *Loop = Loops.lookup(Guard);
+      const Expr *E = Loop ? inFirstPass(Test, *Loop) : (*this)(Test);
+      if ((GoesOn = E))
+        All = both(B, All, Holds ? E : B.negation(E));
+    });
+  IsWhole &= GoesOn;
+  return All ? All : B.boolean(true);
+}
+
+SmallVector<const Visit *> Recomputer::readsOf(Terms::List Values) const {
+  SmallVector<const Visit *> Found;
+  SetVector<const Term *> Reached(from_range, Values);
   for (size_t I = 0; I < Reached.size(); ++I) {
     const Term *Each = Reached[I];
-    const Visit *Load = Loads.lookup(Each);
-    if (Load && !Load->Early && Known.lookup(Each).first)
-      Into.insert(Load->Place);
+    if (Loads.contains(Each) && Known.lookup(Each).first)
+      Found.push_back(Loads.at(Each));
     if (Each->Loop && Each->Start && Each->Next) {
       Reached.insert_range(std::array{Each->Start, Each->Next});
       Reached.insert_range(Each->Loop->Continues);
@@ -79,6 +110,14 @@ void Recomputer::addLateReads(const Term *Value,
     if (!Each->Outside)
       Reached.insert_range(Each->Operands);
   }
+  return Found;
+}
+
+void Recomputer::addLateReads(Terms::List Values,
+                              DenseSet<const Expr *> &Into) const {
+  for (const Visit *Load : readsOf(Values))
+    if (!Load->Early)
+      Into.insert(Load->Place);
 }
 
 } // namespace offloadcc

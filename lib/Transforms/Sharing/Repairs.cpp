@@ -13,6 +13,12 @@ bool isBrief(const Trace &Run, bool LoopsCount) {
          }) < MaxSize;
 }
 
+const Expr *partsFor(Builder &B, const Expr *Count, bool IsBrief,
+                     bool HasOrder) {
+  return B.intrinsic(Intrinsic::Parts, B.Types.i64(),
+                     {Count, B.boolean(IsBrief), B.boolean(HasOrder)});
+}
+
 Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
                  ArrayRef<const Term *> Contested)
     : B(B), Run(Run), Of(Of), Part(B.variable("part", B.Types.i64())) {
@@ -87,9 +93,7 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
                       return C.Writer && C.Place->Ty->isFloat() &&
                              C.Final->Is.K == Form::Running;
                     });
-    Wanted = B.intrinsic(Intrinsic::Parts, Number,
-                         {Count, B.boolean(isBrief(Run, /*LoopsCount=*/true)),
-                          B.boolean(HasOrder)});
+    Wanted = partsFor(B, Count, isBrief(Run, /*LoopsCount=*/true), HasOrder);
   }
   // All copies of an array together may take this many bytes.
   constexpr int64_t Room = 64 << 20;
@@ -131,10 +135,8 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
   for (const Scan &S : Scans)
     B.declare(S.Starts);
 
-  // One part on a CPU is the plain loop, which needs no test.
   if (!Of.Launches)
-    B.assign(Result.Holds, Result.IsWanted = B.hold(
-                               "divided", B.binary(Op::Gt, Parts, B.i64(1))));
+    Result.wantSeveral(B, Parts);
   if (!Scans.empty())
     B.emitIf(Result.Holds, B.collect([&] { firstPass(Accesses, Result); }));
   Test();

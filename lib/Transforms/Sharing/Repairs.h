@@ -11,6 +11,10 @@ namespace offloadcc {
 /// Whether an iteration has little code, and no loop if `LoopsCount`.
 bool isBrief(const Trace &Run, bool LoopsCount);
 
+/// How many parts a CPU wants. If the order shows, threads have no say.
+const Expr *partsFor(Builder &B, const Expr *Count, bool IsBrief,
+                     bool HasOrder);
+
 class Repairs {
 public:
   /// Runs the trace again with the repairs that suit the `Contested` arrays and

@@ -15,6 +15,11 @@ bool Sharing::reducesReals() const {
          });
 }
 
+void Sharing::wantSeveral(Builder &B, const Expr *Parts) {
+  IsWanted = B.hold("divided", B.binary(Op::Gt, Parts, B.i64(1)));
+  B.assign(Holds, B.binary(Op::LogicalAnd, Holds, IsWanted));
+}
+
 static Diagnostic dependence(const Cell &C, Location UsedAt) {
   std::string Name = nameOf(C.Place);
   Diagnostic D(Diag::Dependence, C.WrittenAt, Name);
@@ -180,27 +185,41 @@ struct Attempt {
     return !Of.Launches && !Plan->Inspected.empty() && isBrief(Run, !HasRows);
   }
 
+  /// Returns whether that can be done.
+  bool emitTests(Luggage &Carried) {
+    const Expr *Holds = Result.Holds =
+        B.use(B.variable("independent", B.Types.boolType()));
+    Block Tests = B.collect([&] {
+      auto Test = [&] { offloadcc::emitTests(B, Run, *Plan, Result, Carried); };
+      if (Mended)
+        return Mended->apply(*Plan, Test, Carried, Result);
+      if (needsThreads())
+        Result.wantSeveral(B, partsFor(B, B.i64(INT64_MAX), true, false));
+      if (!Plan->needsNothing())
+        Test();
+    });
+    Result.Before = B.collect([&] {
+      B.declare(Holds->Var, B.boolean(true));
+      if (const Cell *C = emitWithSafeReads(B, Run, Of, Holds, Tests))
+        Result = {.Obstacle = "only the run shows whether '" +
+                              nameOf(C->Place) + "' exists for a test to read",
+                  .MayVouch = true};
+    });
+    if (Result.Before.size() == 1) {
+      Result.Before.clear();
+      Result.Holds = nullptr;
+    }
+    return Result.isParallel();
+  }
+
   /// Returns whether the result is parallel.
   bool finish() {
     if (!Result.isParallel())
       return false;
     Location Map = B.Loc;
     Luggage Carried;
-    if (Plan && (Mended || !Plan->needsNothing()))
-      Result.Before = B.collect([&] {
-        Result.Holds = B.hold("independent", B.boolean(true));
-        if (!Mended && needsThreads())
-          B.assign(Result.Holds,
-                   Result.IsWanted = B.hold(
-                       "threaded",
-                       B.binary(Op::Gt,
-                                B.intrinsic(Intrinsic::Parts, B.Types.i64(),
-                                            {B.i64(INT64_MAX), B.boolean(true),
-                                             B.boolean(false)}),
-                                B.i64(1))));
-        auto Test = [&] { emitTests(B, Run, *Plan, Result.Holds, Carried); };
-        Mended ? Mended->apply(*Plan, Test, Carried, Result) : Test();
-      });
+    if (Plan && !emitTests(Carried))
+      return false;
     // No store may be left out of the plan on a promise that is not kept.
     if (Plan && any_of(Plan->Accesses->Touches, lacksCopy)) {
       Result.Obstacle =

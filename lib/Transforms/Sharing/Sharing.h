@@ -74,6 +74,8 @@ struct Sharing {
   bool CouldAsk = false;
 
   bool isParallel() const { return Errors.empty() && Obstacle.empty(); }
+  /// Emits the choice of the plain loop, which needs no test, for one part.
+  void wantSeveral(Builder &B, const Expr *Parts);
   /// The reductions and last values.
   auto clauses() const {
     return llvm::make_filter_range(Isolated, [](const Stmt &S) {

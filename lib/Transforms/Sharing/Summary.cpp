@@ -153,7 +153,7 @@ void Summary::add(const Visit &V, Touch::Role Does) {
       if (New.Offset.holds(Symbol)) {
         New.Ticket = Symbol;
         New.Amount = Numbers.of(Ticket.Amount) -
-                     (Ticket.IsNext ? Symbolic::symbol(Symbol) : 0);
+                     (Ticket.Taken ? 0 : Symbolic::symbol(Symbol));
       }
   };
   // No condition on the indices says anything about a cell.
@@ -168,7 +168,7 @@ void Summary::add(const Visit &V, Touch::Role Does) {
       New.Offset = New.Offset + Numbers.Valid;
     New.End = New.Offset + static_cast<int64_t>(V.Ty->Size);
     // It takes no more than there is.
-    if (New.Ticket && Numbers.Tickets.at(*New.Ticket).IsNext)
+    if (New.Ticket && !Numbers.Tickets.at(*New.Ticket).Taken)
       Sums.Facts.push_back(Sums.bound(true, Symbolic::symbol(*New.Ticket)) -
                            Symbolic::symbol(*New.Ticket) - New.Amount);
     New.Guessed = Numbers.Guesses || Guards.size() != V.Guards.size();
@@ -177,13 +177,6 @@ void Summary::add(const Visit &V, Touch::Role Does) {
       if (Test->Outside)
         New.When.emplace_back(Test, Holds);
     New.FromData = Numbers.isFromData(New.Offset) || !New.Base->Outside;
-    // A base from a table may be there only if its loop has a pass.
-    if (const Expr *E = New.Base->Outside;
-        E && (contains(E, Op::Offset) || contains(E, Op::Index)))
-      for (const Term *Guard : V.Guards)
-        if (const Passes *Loop = Numbers.Continuing.lookup(Guard);
-            Loop && Loop->FirstTest && Loop->FirstTest->Outside)
-          New.When.emplace_back(Loop->FirstTest, true);
     Terms::List Homes = Numbers.settled(V.Pointer)->Homes;
     bool IsLost =
         !New.Base->Outside && !is_contained(New.Base->Roots, New.Base);

@@ -28,8 +28,8 @@ struct Passes {
   /// The conditions on the way to it, and those that a pass meets on its way to
   /// the next.
   llvm::SmallVector<const Term *> Entered, Continues;
-  /// What the first pass had to meet, if that is known.
-  const Term *FirstTest = nullptr;
+  /// Its condition, in any pass.
+  const Term *Test = nullptr;
   /// Nothing but one of those conditions ends it.
   bool HasOneExit = false;
   /// The number of visits to memory by its start, and by its end.

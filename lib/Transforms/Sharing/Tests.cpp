@@ -16,6 +16,47 @@ void emitOwnMap(Builder &B, Variable *Index, const Expr *Count, Block Body) {
   Map.Bodies.push_back(std::move(Body));
 }
 
+static const Expr *countOf(Builder &B, const Trace::Axis &Along) {
+  return B.cast(Along.End->Outside, B.Types.i64());
+}
+
+const Expr *hasIterations(Builder &B, const Trace &Run) {
+  const Expr *All = nullptr;
+  for (const Trace::Axis &Along : Run.Axes)
+    All = both(B, All,
+               B.binary(Op::Lt, B.cast(Along.First->Outside, B.Types.i64()),
+                        countOf(B, Along)));
+  return All;
+}
+
+void forEachIteration(Builder &B, const Trace &Run,
+                      function_ref<void(const Expr *)> Body,
+                      const Expr *Until) {
+  SmallVector<Variable *> Indices;
+  Substitution Renamed;
+  const Expr *Position = nullptr;
+  for (auto [Index, Along] : zip(Run.Root.Code->Parameters, Run.Axes)) {
+    const Expr *Own =
+        B.use(Indices.emplace_back(B.variable(Index->Name, B.Types.i64())));
+    Renamed[Index] = B.cast(Own, Index->Ty);
+    Position =
+        Position ? B.binary(Op::Add,
+                            B.binary(Op::Mul, Position, countOf(B, Along)), Own)
+                 : Own;
+  }
+  Block Nest = B.collect([&] { Body(Position); });
+  substitute(B, Nest, Renamed);
+  for (auto [Index, Along] : reverse(zip(Indices, Run.Axes)))
+    Nest = B.collect([&] {
+      if (!Until)
+        return emitOwnMap(B, Index, countOf(B, Along), std::move(Nest));
+      append_range(Nest, B.collect([&] { B.breakUnless(B.negation(Until)); }));
+      B.emitCountedLoop(Index, B.cast(Along.First->Outside, Index->Ty),
+                        countOf(B, Along), B.i64(1), std::move(Nest));
+    });
+  B.emit(std::move(Nest));
+}
+
 namespace {
 
 /// Beyond all memory.
@@ -42,17 +83,14 @@ public:
           Ranges[S] = {B.hold(nameFor(*S, "_begin"), B.i64(0)),
                        B.hold(nameFor(*S, "_end"), B.i64(0))};
     // An empty map reads nothing, so neither may its test.
-    const Expr *Runs = Holds;
-    for (const Trace::Axis &Along : Run.Axes)
-      Runs = both(B, Runs,
-                  B.binary(Op::Lt, B.cast(Along.First->Outside, Number),
-                           B.cast(Along.End->Outside, Number)));
-    B.emitIf(Runs, B.collect([&] {
+    B.emitIf(both(B, Holds, hasIterations(B, Run)), B.collect([&] {
       for (auto [S, Range] : Ranges)
         locate(*S, Range);
       compareSizes();
       compareRanges();
       lookAtData();
+      if (Plan.Returns)
+        B.emitIf(Holds, B.collect([&] { requireNever(Plan.Returns); }));
       if (!Plan.Inspected.empty())
         B.emitIf(Holds, B.collect([&] { inspect(); }));
     }));
@@ -66,11 +104,6 @@ private:
            (S.first().reads() ? "" : "_stored") + Suffix.str();
   }
 
-  const Expr *either(const Expr *First, const Expr *Then) {
-    return First && Then ? B.binary(Op::LogicalOr, First, Then)
-           : First       ? First
-                         : Then;
-  }
   void require(const Expr *Condition) {
     B.assign(Holds, B.binary(Op::LogicalAnd, Holds, Condition));
   }
@@ -92,7 +125,7 @@ private:
     for (auto [Test, IsTrue] : When) {
       const Expr *Readable = readable(Test->Outside);
       All = both(B, All,
-                 either(Readable ? B.negation(Readable) : nullptr,
+                 either(B, Readable ? B.negation(Readable) : nullptr,
                         IsTrue ? Test->Outside : B.negation(Test->Outside)));
     }
     return All;
@@ -139,14 +172,14 @@ private:
           both(B, mayTakePlace(A->When), mayTakePlace(Other->When));
       const Expr *Any = Both ? B.negation(Both) : nullptr;
       for (const Symbolic &Way : Ways)
-        Any = either(Any, B.binary(Op::Ne, safely(Sums.emit(Way)), Unknown));
+        Any = either(B, Any, B.binary(Op::Ne, safely(Sums.emit(Way)), Unknown));
       if (none_of(Made, [&](const Expr *Old) { return sameExpr(Old, Any); }))
         require(Made.emplace_back(Any));
     }
   }
 
   const Expr *areApart(Positions A, Positions Other) {
-    return either(B.binary(Op::Le, A.End, Other.Begin),
+    return either(B, B.binary(Op::Le, A.End, Other.Begin),
                   B.binary(Op::Le, Other.End, A.Begin));
   }
   const Expr *areApart(const Independence::Pair &P) {
@@ -173,7 +206,8 @@ private:
   }
 
   const Expr *areHarmless(const Independence::Pair &P) {
-    return either(areApart(P), P.Harmless.isKnown() ? areInStep(P) : nullptr);
+    return either(B, areApart(P),
+                  P.Harmless.isKnown() ? areInStep(P) : nullptr);
   }
 
   void compareRanges() {
@@ -187,7 +221,8 @@ private:
       // An empty vector has no elements to share.
       if (P.Harmless.isKnown())
         Both = both(B, Both, B.negation(areInStep(P)));
-      require(either(either(Both ? B.negation(Both) : nullptr,
+      require(either(B,
+                     either(B, Both ? B.negation(Both) : nullptr,
                             B.binary(Op::Ne, At, Other)),
                      B.binary(Op::Eq, At, B.i64(0))));
     }
@@ -197,7 +232,7 @@ private:
         const Expr *When = mayTakePlace(P.Other->When);
         const Expr *At = safely(positionOf(*P.Other));
         require(either(
-            When ? B.negation(When) : nullptr,
+            B, When ? B.negation(When) : nullptr,
             areApart(Ranges[P.Fixed], {At, B.binary(Op::Add, At, B.i64(1))})));
       }
     SetVector<const Span *> Watched;
@@ -239,27 +274,6 @@ private:
                B.collect([&] { avoid(); }));
   }
 
-  /// Emits maps over all iterations. `Body` is given their position.
-  void forEachIteration(function_ref<void(const Expr *)> Body) {
-    ArrayRef<Variable *> Indices = Run.Root.Code->Parameters;
-    const Expr *Position = nullptr;
-    for (auto [Index, Along] : zip(Indices, Run.Axes)) {
-      const Expr *Own = B.cast(B.use(Index), Number);
-      Position =
-          Position ? B.binary(Op::Add,
-                              B.binary(Op::Mul, Position, countOf(Along)), Own)
-                   : Own;
-    }
-    Block Nest = B.collect([&] { Body(Position); });
-    for (auto [Index, Along] : reverse(zip(Indices, Run.Axes)))
-      Nest = B.collect(
-          [&] { emitOwnMap(B, Index, countOf(Along), std::move(Nest)); });
-    B.emit(copyBlock(B, Nest, Substitution()));
-  }
-  const Expr *countOf(const Trace::Axis &Along) {
-    return B.cast(Along.End->Outside, Number);
-  }
-
   /// Emits `Use` for the bytes of a forecast, if the access takes place.
   void forecast(const Forecast &F, function_ref<void(Positions)> Use) {
     Block Known = B.collect([&] {
@@ -296,7 +310,7 @@ private:
           (P.Fixed->Bytes.isKnown() ? Ranges : Measured).lookup(P.Fixed));
     }
     if (!Measured.empty())
-      forEachIteration([&](const Expr *) {
+      forEachIteration(B, Run, [&](const Expr *) {
         for (auto [S, Hull] : Measured)
           forecast(*S, [&](Positions Bytes) {
             B.assign(Hull.Begin, smaller(B, Bytes.Begin, Hull.Begin));
@@ -304,15 +318,23 @@ private:
           });
       });
     const Expr *Meets = B.hold("meets", B.zero(B.Types.i32()));
-    forEachIteration([&](const Expr *) {
+    forEachIteration(B, Run, [&](const Expr *) {
       for (const auto &[S, Others] : Barred)
         forecast(*S, [&](Positions Bytes) {
           for (Positions Other : Others)
-            B.assign(Meets, B.binary(Op::Or, Meets,
-                                     B.cast(B.negation(areApart(Bytes, Other)),
-                                            Meets->Ty)));
+            raiseIf(Meets, B.negation(areApart(Bytes, Other)));
         });
     });
+    require(B.negation(B.cast(Meets, Holds->Ty)));
+  }
+
+  void raiseIf(const Expr *Flag, const Expr *Condition) {
+    B.assign(Flag, B.binary(Op::Or, Flag, B.cast(Condition, Flag->Ty)));
+  }
+
+  void requireNever(const Expr *Condition) {
+    const Expr *Meets = B.hold("meets", B.zero(B.Types.i32()));
+    forEachIteration(B, Run, [&](const Expr *) { raiseIf(Meets, Condition); });
     require(B.negation(B.cast(Meets, Holds->Ty)));
   }
 
@@ -335,7 +357,7 @@ private:
         }
     const Expr *Count = B.i64(1);
     for (const Trace::Axis &Along : Run.Axes)
-      Count = B.binary(Op::Mul, countOf(Along), Count);
+      Count = B.binary(Op::Mul, countOf(B, Along), Count);
     Count = B.hold("iterations", Count);
     const Type *Byte = B.Types.pointer(B.Types.byte());
     const Expr *Memory = B.hold(
@@ -346,7 +368,7 @@ private:
     B.emitIf(Holds, B.collect([&] {
       const Expr *Table =
           B.hold("ranges", B.cast(Memory, B.Types.pointer(Number)));
-      forEachIteration([&](const Expr *Position) {
+      forEachIteration(B, Run, [&](const Expr *Position) {
         for (auto [G, Group] : enumerate(Groups)) {
           const Expr *Own = Position;
           if (Group.second)
@@ -392,10 +414,13 @@ private:
 } // namespace
 
 void emitTests(Builder &B, const Trace &Run, Independence &Plan,
-               const Expr *Holds, Luggage &Carried) {
-  Tester Tests(B, Run, Plan, Holds);
+               const Sharing &Result, Luggage &Carried) {
+  Tester Tests(B, Run, Plan, Result.Holds);
   Tests.emit();
-  addWatches(B, Plan, [&](const Span *S) { return Tests.rangeOf(S); }, Carried);
+  bool HasIndex = Run.Axes.size() == 1 && !Result.Part;
+  addWatches(
+      B, Plan, HasIndex ? Run.Root.Code->Parameters[0] : nullptr,
+      [&](const Span *S) { return Tests.rangeOf(S); }, Carried);
 }
 
 } // namespace offloadcc

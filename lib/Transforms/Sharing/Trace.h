@@ -122,6 +122,8 @@ struct Visit {
   /// It is part of an update. Its store says by which operator.
   bool Updates = false;
   Combining By = {};
+  /// What an atomic addition of integers adds. Its value is the answer.
+  const Term *Amount = nullptr;
 };
 
 /// The offset under which a variable keeps what was stored nobody knows where.
@@ -161,9 +163,6 @@ public:
   std::vector<Visit> Visits;
   /// A loop comes before those inside it.
   std::deque<Passes> Loops;
-  /// The results of atomic additions to a fixed counter: its address, and how
-  /// much is added.
-  llvm::MapVector<const Term *, std::pair<const Term *, const Term *>> Tickets;
   /// Unrolling would have followed some loop further.
   bool CouldUnroll = false;
 
@@ -220,7 +219,7 @@ private:
   void doubt(llvm::StringRef Why);
 
   // TraceLoops.cpp
-  bool iteration(const Stmt &S);
+  bool iteration(const Stmt &S, Passes *Run = nullptr);
   bool generalise(State &Head, const State &Back,
                   llvm::DenseSet<const Term *> &General, bool First,
                   size_t Since);

@@ -106,7 +106,6 @@ void Trace::pass() {
   Visits.clear();
   Loops.clear();
   Unfit.clear();
-  Tickets.clear();
   Unchanged.clear();
   clearRecords(Root);
   Now.emplace();
@@ -424,8 +423,8 @@ const Term *Trace::native(const Expr *E, Terms::List Arguments) {
                      IsAtomic ? cellAt(Pointer) : nullptr);
     if (!IsAtomic)
       V.Ty = B.Types.voidType();
-    if (V.To && E->K == Op::AtomicAdd && E->Ty->isInt())
-      Tickets[Answer] = {Pointer, Arguments[1]};
+    if (E->K == Op::AtomicAdd && E->Ty->isInt())
+      std::tie(V.Value, V.Amount) = std::pair(Answer, Arguments[1]);
   }
   return Answer;
 }

@@ -13,10 +13,12 @@ constexpr int MaxUnrolledSteps = 20000;
 constexpr unsigned MaxUnrolledIterations = 1024;
 
 /// Runs a loop's body once. Returns whether its condition was known.
-bool Trace::iteration(const Stmt &S) {
+bool Trace::iteration(const Stmt &S, Passes *Run) {
   B.Loc = S.Loc;
   size_t Depth = Now->Guards.size();
   const Term *Condition = value(S.operand(0));
+  if (Run)
+    Run->Test = Condition;
   if (Path Done = split(Condition))
     Breaks->push_back(std::move(*Done));
   Exits Continued;
@@ -84,11 +86,6 @@ void Trace::loop(const Stmt &S) {
   Passes &Run = Loops.emplace_back(Entry.Guards);
   Run.FirstTerm = Goes->Id;
   Run.FirstVisit = Visited;
-  // No pass runs unless the first does.
-  if (!S.operand(0)->isLiteral() && Left.size() == 1 &&
-      Now->Guards.size() == Entry.Guards.size() + 1 &&
-      Left[0].Guards.size() == Now->Guards.size() && !anyExit(S.Bodies[0]))
-    Run.FirstTest = Now->Guards.back();
   size_t Outer = Loops.size();
   Head.Guards.push_back(Goes);
   DenseSet<const Term *> General;
@@ -108,7 +105,7 @@ void Trace::loop(const Stmt &S) {
       Inner.Visits = 0;
     Now = Head;
     ++Epoch;
-    iteration(S);
+    iteration(S, &Run);
     Stores =
         HasStored != Before.first || any_of(Before.second, [&](const Cell *C) {
           return C->Old->Id < Goes->Id && !is_contained(Unchanged, C);

@@ -3,6 +3,7 @@
 
 #include "../Maps/Nests.h"
 #include "Independence.h"
+#include "Reads.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <numeric>
 
@@ -36,12 +37,80 @@ Comb combOf(const Span *S) {
   return Width < Period ? Comb{Period, Width} : Comb{};
 }
 
+/// Given the iteration's own variable and the positions of an access's first
+/// and last byte: whether no other iteration reaches them, though they lie in
+/// the range of a span.
+using Excuse =
+    std::function<const Expr *(const Expr *, const Expr *, const Expr *)>;
+
+/// Null unless each iteration has a stretch of the span, one after the other.
+Excuse excuseFor(Builder &B, Independence &Plan, const Span &S, Variable *Index,
+                 bool InStep, Luggage &Carried) {
+  Symbols &Sums = Plan.Accesses->Numbers.Sums;
+  unsigned Axis = Plan.Accesses->Numbers.Axes[0];
+  Symbolic Stride = S.first().Offset.linearIn(Axis).first, Low, High;
+  for (const Touch *T : S.Touches) {
+    Sums.Facts = T->Facts;
+    Symbolic Moved = Stride * Symbolic::symbol(Axis),
+             Begin = Sums.bound(false, T->Offset - Moved),
+             End = Sums.bound(true, T->End - Moved);
+    bool IsFirst = T == &S.first();
+    Low = IsFirst ? Begin : Sums.extreme(false, Low, Begin);
+    High = IsFirst ? End : Sums.extreme(true, High, End);
+  }
+  Stride = Stride + Sums.notNegative(Stride - High + Low);
+  if (!Index || !Stride || Sums.innermost(Stride))
+    return nullptr;
+  const Type *Number = B.Types.i64();
+  const Expr *Origin = B.hold("origin", B.i64(0)),
+             *Width = B.hold("stride", B.i64(0));
+  assignIfReadable(B, Width, Sums.emit(Stride));
+  B.emitIf(B.binary(Op::Gt, Width, B.i64(0)), B.collect([&] {
+    assignIfReadable(
+        B, Origin,
+        B.intrinsic(
+            Intrinsic::Position, Number,
+            B.offsetBytes(S.base()->Outside, Sums.emit(Low), B.Types.byte())));
+  }));
+  size_t First = Carried.size();
+  append_values(Carried, std::pair("origin", Origin),
+                std::pair("stride", Width),
+                std::pair("index", B.cast(B.use(Index), Number)));
+  Block When = {{.K = Stmt::Evaluate, .Operands = {Plan.whenReached(S)}}};
+  VariableSet Given = usedVariables(When), Placed = addressedVariables(When);
+  Given.remove(Index);
+  for (Variable *V : Given)
+    Carried.emplace_back(V->Name, Placed.contains(V) || V->Ty->isAggregate()
+                                      ? B.addressOf(B.use(V))
+                                      : B.use(V));
+  return [=, &B](const Expr *Own, const Expr *At, const Expr *Last) {
+    auto Field = [&](size_t I) { return B.field(Own, First + I); };
+    auto OwnerOf = [&](const Expr *Position) {
+      return B.binary(Op::Div,
+                      B.binary(Op::Sub, B.cast(Position, Number), Field(0)),
+                      Field(1));
+    };
+    Substitution With{{Index, B.cast(OwnerOf(At), Index->Ty)}};
+    for (auto [I, V] : enumerate(Given))
+      With[V] =
+          Field(3 + I)->Ty == V->Ty ? Field(3 + I) : B.deref(Field(3 + I));
+    const Expr *Skips = B.negation(copyBlock(B, When, With)[0].operand(0));
+    return both(
+        B,
+        both(B, B.binary(Op::Gt, Field(1), B.i64(0)),
+             B.binary(Op::Eq, OwnerOf(At), OwnerOf(Last))),
+        either(B, InStep ? B.binary(Op::Eq, OwnerOf(At), Field(2)) : nullptr,
+               Skips));
+  };
+}
+
 /// The ranges that the accesses of one span must keep out of.
 struct Watch {
   /// The field of the iteration's own variable where they start. Each is a
   /// position and a length, and the first is the hull of them all.
   size_t First;
   SmallVector<Comb> Combs;
+  SmallVector<Excuse> Excuses;
   std::string Message;
   Function *Check = nullptr;
   std::map<const Type *, Function *> Typed;
@@ -66,17 +135,22 @@ struct Watch {
         return B.binary(Op::Lt, Distance, B.binary(Op::Add, Length, Reach));
       };
       auto [Period, Width] = Combs[I];
-      return both(
+      const Expr *Hits = both(
           B, IsBelow(Last, Part(1)),
           Period ? IsBelow(B.binary(Op::Rem, Last, B.integer(Word, Period)),
                            B.integer(Word, Width))
                  : nullptr);
+      return Excuses[I] ? both(B, Hits,
+                               B.negation(Excuses[I](
+                                   B.deref(B.use(Given)), B.use(At),
+                                   B.binary(Op::Add, B.use(At), Reach))))
+                        : Hits;
     };
     const Expr *Any = nullptr;
     for (size_t I = 1; I < Combs.size(); ++I)
-      Any = Any ? B.binary(Op::LogicalOr, Any, Meets(I)) : Meets(I);
+      Any = either(B, Any, Meets(I));
     Check->Body = B.collect([&] {
-      B.emitIf(Any ? B.binary(Op::LogicalAnd, Meets(0), Any) : Meets(0),
+      B.emitIf(both(B, Meets(0), Any),
                B.collect([&] { B.emitText(Stmt::Fail, Message); }));
     });
     return Check;
@@ -109,7 +183,7 @@ struct Watch {
 
 } // namespace
 
-void addWatches(Builder &B, const Independence &Plan,
+void addWatches(Builder &B, Independence &Plan, Variable *Index,
                 function_ref<Positions(const Span *)> RangeOf,
                 Luggage &Carried) {
   // One place may stand for several spans, and then has all their ranges.
@@ -124,6 +198,7 @@ void addWatches(Builder &B, const Independence &Plan,
       }
 
   std::map<std::vector<const Span *>, size_t> Fields;
+  std::map<std::pair<const Span *, bool>, Excuse> Excuses;
   std::map<std::pair<size_t, std::string>, std::shared_ptr<Watch>> Watches;
   for (const auto &[Where, What] : Sites) {
     const auto &[T, Spans] = What;
@@ -154,10 +229,18 @@ void addWatches(Builder &B, const Independence &Plan,
                           : "another array of the map");
     std::shared_ptr<Watch> &W = Watches[{Field->second, Message}];
     if (!W) {
-      W = std::make_shared<Watch>(Field->second, map_to_vector(Spans, combOf),
-                                  Message);
-      if (Spans.size() > 1)
-        W->Combs.insert(W->Combs.begin(), Comb());
+      W = std::make_shared<Watch>(Field->second);
+      W->Message = Message;
+      W->Combs.resize(Spans.size() > 1);
+      W->Excuses.resize(Spans.size() > 1);
+      for (const Span *S : Spans) {
+        bool InStep = mayBeInStep(*T, S->first());
+        auto [Known, IsFirst] = Excuses.try_emplace({S, InStep});
+        if (IsFirst)
+          Known->second = excuseFor(B, Plan, *S, Index, InStep, Carried);
+        W->Combs.push_back(combOf(S));
+        W->Excuses.push_back(Known->second);
+      }
     }
     Where.first->Detours[Where.second].Through = [&B, W](const Expr *Own,
                                                          const Expr *Place) {
