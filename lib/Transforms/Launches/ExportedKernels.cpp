@@ -79,7 +79,7 @@ static const Expr *digestOf(Builder &B, Statements Test) {
     return B.call(Callee,
                   {rewriteReadsBelow(B, Place, Mixed), B.addressOf(Digest)});
   };
-  rewriteReads(B, Copy, Mixed);
+  rewriteAllReads(B, Copy, Mixed);
   F->Body = B.collect([&] {
     B.declare(Digest->Var, B.zero(Word));
     B.emit(std::move(Copy));

@@ -76,7 +76,7 @@ const Cell *emitWithSafeReads(Builder &B, const Trace &Run, const Iteration &Of,
     Reached = holdsForAny(B, Run, Of, Reached, Varies);
     if (!IsExact)
       B.assign(Holds, both(B, Holds, Reached));
-    rewriteReads(B, Tests, [&](const Expr *E) {
+    rewriteAllReads(B, Tests, [&](const Expr *E) {
       return IsIt(E) ? B.select(Reached, E, B.zero(E->Ty)) : nullptr;
     });
   }

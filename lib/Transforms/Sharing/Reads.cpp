@@ -27,7 +27,7 @@ const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F) {
   return B.remake(Place, Place->Ty, Operands);
 }
 
-void rewriteReads(Builder &B, Block &Body, ExprRewriter F) {
+void rewriteAllReads(Builder &B, Block &Body, ExprRewriter F) {
   updateEachStmt(Body, [&](Stmt &S) {
     for (auto [I, Operand] : enumerate(S.Operands))
       Operand = S.K == Stmt::Assign && I == 0 ? rewriteReadsBelow(B, Operand, F)
@@ -237,8 +237,8 @@ static void branchOnChosenObjects(Builder &B, Block &Body) {
 
 void chooseByValue(Builder &B, Block &Body) {
   branchOnChosenObjects(B, Body);
-  rewriteReads(B, Body,
-               [&](const Expr *Place) { return byValue(B, Place, 0); });
+  rewriteAllReads(B, Body,
+                  [&](const Expr *Place) { return byValue(B, Place, 0); });
 }
 
 } // namespace offloadcc

@@ -9,7 +9,7 @@ namespace offloadcc {
 
 /// Replaces each place that E reads by what F gives, unless that is null.
 const Expr *rewriteReads(Builder &B, const Expr *E, ExprRewriter F);
-void rewriteReads(Builder &B, Block &Body, ExprRewriter F);
+void rewriteAllReads(Builder &B, Block &Body, ExprRewriter F);
 /// The same for the pointers and indices that lead to a place.
 const Expr *rewriteReadsBelow(Builder &B, const Expr *Place, ExprRewriter F);
 
