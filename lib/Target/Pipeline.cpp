@@ -22,7 +22,8 @@ ArrayRef<Pipeline> allPipelines() {
       {"cpu_serial", {"contract", "use-hosts-complex-math", "serialise-maps",
                       "add-variants", "pass-output", "settle-const"}},
       {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "parallelise",
-                      "set-fallbacks-aside", "add-variants", "pass-output", "settle-const"}},
+                      "set-fallbacks-aside", "wrap-lane-macros", "add-variants", "pass-output",
+                      "settle-const"}},
       {"parallelise", {"check-loops", "spread"}},
 
       // Any device that has its own memory. IR is saved between these two.

@@ -1,8 +1,12 @@
 #include "TargetPasses.h"
+#include "offloadcc/IR/Walk.h"
 
 using namespace llvm;
 
 namespace offloadcc {
+
+/// In expression nodes.
+constexpr size_t MaxInlinedEntry = 400;
 
 std::string variantSymbol(StringRef EntrySymbol, StringRef TargetName) {
   return (EntrySymbol + "_" + TargetName).str();
@@ -54,6 +58,8 @@ void addVariants(Module &M, StringRef TargetName, bool Standalone) {
     }
     M.Roots.push_back(makeVariant(M, *Entry, TargetName));
     Entry->Name += "_on_cpu";
+    // The C compiler would optimise it before inlining it, and then again.
+    Entry->NeverInline = sizeOf(Entry->Body) > MaxInlinedEntry;
   }
 }
 

@@ -53,6 +53,10 @@ def statements(n: int) -> str:
     return kernel(each(n, lambda k: f"double v{k} = y * z[{k}]; if (v{k} > {k}) y -= v{k};"))
 
 
+def gathers(n: int) -> str:
+    return kernel(each(n, lambda k: f"y += z[(i * {k + 2} + {k}) % n] * {k}.5;"))
+
+
 def loops(n: int) -> str:
     return kernel(each(n, lambda k: f"for (int k = 0; k < y; ++k) y -= z[k + {k}];"))
 
@@ -141,10 +145,11 @@ PROGRAMS: dict[str, tuple[Callable[[int], str], int, str]] = {
     "call depth": (call_depth, 100, ".c"),
     "call paths": (call_paths, 20, ".c"),
     "mixes of spaces": (mixes_of_spaces, 14, ".c"),
-    "statements": (statements, 200, ".c"),
+    "statements": (statements, 30, ".c"),
+    "gathers": (gathers, 30, ".c"),
     "loops": (loops, 100, ".c"),
     "nesting": (nesting, 10, ".c"),
-    "cases": (cases, 200, ".c"),
+    "cases": (cases, 100, ".c"),
     "jumps": (jumps, 200, ".c"),
     "pointer chain": (pointer_chain, 100, ".c"),
     "fields": (fields, 100, ".c"),

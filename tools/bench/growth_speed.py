@@ -1,7 +1,7 @@
 """Measures how the compiler's time and memory grow when a program grows tenfold.
 
-It times --emit-source, which leaves out the C compiler. What an empty kernel costs is taken off
-both sizes before they are compared, so 10 means linear.
+It times the whole of -c, with the C compiler. What an empty kernel costs is taken off both sizes
+before they are compared, so 10 means linear. Clang compiles the larger one as a plain program.
 """
 
 import argparse
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from growth_programs import PROGRAMS, kernel
 from growth_xsuite import Target, intercept, repeated
+from kernel_programs import HEADERS
 from tables import print_table
 
 TARGETS: list[Target] = ["cpu_openmp", "opencl"]
@@ -24,35 +25,41 @@ class Cost:
     mebibytes: float
 
 
-def measure(text: str, source: Path, flags: list[str], rounds: int) -> Cost:
+def measure(text: str, source: Path, command: list[str], rounds: int) -> Cost:
     source.write_text(text)
     # This process is large, and a child of its own would start with its peak of memory.
     report, output = source.with_suffix(".time"), source.with_suffix(".out")
     timed = ["time", "--format=%U %S %M", f"--output={report}"]
     costs = []
     for _ in range(rounds):
-        subprocess.run([*timed, "offloadcc", *flags, source, "-o", output], check=True)
+        subprocess.run([*timed, *command, source, "-o", output], check=True)
         user, system, kibibytes = map(float, report.read_text().split())
         costs.append(Cost(user + system, kibibytes / 1024))
     return min(costs, key=lambda cost: cost.seconds)
 
 
 def growth(name: str, target: Target, folder: Path, rounds: int) -> list[str]:
+    flags = ["-c", "-O2", "-w", "-march=native"]
     if name == XSUITE:
-        text, flags = intercept(target, folder)
-        texts, suffix = [repeated(text, flags, count) for count in (0, 1, 10)], ".cpp"
+        text, given = intercept(target, folder)
+        texts, suffix = [repeated(text, given, count) for count in (0, 1, 10)], ".cpp"
+        flags += [flag for flag in given if not flag.startswith("--emit-source")]
     else:
         write, size, suffix = PROGRAMS[name]
         texts = [kernel(""), write(size), write(10 * size)]
-        flags = ["-w", "-march=native", f"--emit-source={target}"]
     source = (folder / "program").with_suffix(suffix)
-    empty, small, large = (measure(text, source, flags, rounds) for text in texts)
+    ours = ["offloadcc", *flags, f"--offload-targets={target}"]
+    empty, small, large = (measure(text, source, ours, rounds) for text in texts)
+    # Xsuite's text, as the package writes it, is only for offloadcc.
+    clang = ["clang-22", *flags, f"-I{HEADERS}"]
+    plain = None if name == XSUITE else measure(texts[-1], source, clang, rounds)
     slower = (large.seconds - empty.seconds) / max(small.seconds - empty.seconds, 0.01)
     larger = (large.mebibytes - empty.mebibytes) / max(small.mebibytes - empty.mebibytes, 1)
     return [
         f"{name}, {target}",
         *(f"{seconds:.2f}" for seconds in (small.seconds, large.seconds)),
         f"{slower:.1f}",
+        f"{large.seconds / plain.seconds:.1f}" if plain else "",
         *(f"{size:.0f}" for size in (small.mebibytes, large.mebibytes)),
         f"{larger:.1f}",
     ]
@@ -67,7 +74,7 @@ def main() -> None:
     options = parser.parse_args()
     folder = options.folder / "growth"
     folder.mkdir(parents=True, exist_ok=True)
-    rows = [["Program", "s", "s at 10x", "Growth", "MiB", "MiB at 10x", "Growth"]]
+    rows = [["Program", "s", "s at 10x", "Growth", "Over Clang", "MiB", "MiB at 10x", "Growth"]]
     for name in options.only:
         print(f"Measuring: {name}", file=sys.stderr)
         rows += [growth(name, target, folder, options.rounds) for target in TARGETS]

@@ -275,6 +275,8 @@ struct Function {
   bool NeverInline = false;
   /// Vector code calls it for one lane after the other.
   bool Lanewise = false;
+  /// The C compiler is to optimise it by itself, and then inline it.
+  bool InlinedLate = false;
   /// It comes from a system header, so messages speak of its caller.
   bool InLibrary = false;
   /// Its body is in another file. Until it is linked, it holds a refusal.

@@ -15,7 +15,7 @@ enum class Intrinsic : uint8_t {
 };
 
 struct IntrinsicInfo {
-  enum Trait : uint8_t {
+  enum Trait : uint16_t {
     /// A call must be neither dropped nor repeated.
     Acts = 1,
     /// It reads through its pointers, and does not write.
@@ -33,6 +33,8 @@ struct IntrinsicInfo {
     /// The runtime answers it, so for a device only the host can run it. It is
     /// the whole operand of a Declare or an Evaluate, outside maps.
     OfRuntime = 128,
+    /// It is a macro that may loop over lanes or registers.
+    HasLoop = 256,
   };
   llvm::StringRef Spelling;
   unsigned Traits;

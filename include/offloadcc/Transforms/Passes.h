@@ -81,8 +81,13 @@ void checkLoops(Module &M, const MapRules &Rules, Report &Out);
 void parallelise(Module &M, const VectorOptions &Options, Report &Out);
 
 /// Tells the C compiler that the loop for a map whose test fails is seldom run,
-/// so that it spends little time and room on it. Needs parallelise.
+/// so that it spends little time and room on it. A large iteration is shared
+/// with the map. Needs parallelise.
 void setFallbacksAside(Module &M);
+
+/// If a module has many macros that loop over lanes, gives each kind a function
+/// that the C compiler optimises only once.
+void wrapLaneMacros(Module &M);
 
 //--- For devices that have their own memory
 

@@ -10,6 +10,16 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
+/// In expression nodes: more code than is worth compiling three times.
+constexpr size_t MaxSizeForSse2 = 2000;
+
+bool isLarge(const Module &M) {
+  size_t Size = 0;
+  for (const Function *F : reachableFunctions(M.Roots))
+    Size += sizeOf(F->Body);
+  return Size > MaxSizeForSse2;
+}
+
 bool hasParallelCode(const Module &M) {
   return any_of(reachableFunctions(M.Roots), [](const Function *F) {
     return anyStmt(F->Body,
@@ -30,33 +40,39 @@ bool usesMasks(const Module &M) {
   });
 }
 
-/// One form of the code for a CPU.
+/// One form of the code for a CPU. Any but the first is strict, or for AVX2.
 struct Version {
-  /// Ends the symbols and the file's name of any but the first.
-  StringRef Suffix;
-  /// When the first hands its calls on to this one.
-  Intrinsic When = Intrinsic::None;
   TargetOptions Options;
   FloatRules Floats;
   std::unique_ptr<Module> IR = nullptr;
+  /// It serves only unusual callers and old CPUs.
+  bool IsRare = false;
+
+  bool isStrict() const { return Options.Vectors.Strict; }
+  /// Ends the symbols and the file's name of any but the first.
+  StringRef suffix() const { return isStrict() ? "strict" : "avx2"; }
 };
 
 /// Has each variant of the first version call its twin in `Other` instead, if
 /// the condition of that version holds.
-void handCallsOn(Module &First, const Version &Other) {
+void handCallsOn(Module &First, bool IsStrict, const Version &Other) {
   Builder B(First);
+  const Type *Bool = B.Types.boolType();
+  const Expr *Unusual = B.intrinsic(Intrinsic::HasUnusualFloats, Bool);
+  const Expr *When =
+      Other.isStrict() ? Unusual : B.intrinsic(Intrinsic::HasAvx2, Bool);
+  if (IsStrict)
+    When = B.binary(Op::LogicalAnd, When, B.negation(Unusual));
   StringMap<Function *> Variants;
   for (Function *Variant : First.Roots)
     Variants[Variant->Symbol] = Variant;
   for (Function *Twin : Other.IR->Roots) {
     Function *Variant = Variants.at(Twin->Symbol);
-    Twin->Symbol += ("_" + Other.Suffix).str();
-    const Type *Bool = B.Types.boolType();
+    Twin->Symbol += ("_" + Other.suffix()).str();
     const Expr *Ran = B.intrinsic(
         Intrinsic::HandOn, Bool,
-        {B.named(Op::NativeValue, Twin->Symbol, B.Types.voidType()),
-         B.intrinsic(Other.When, Bool), B.use(Variant->Parameters[0]),
-         B.use(Variant->Parameters[1])});
+        {B.named(Op::NativeValue, Twin->Symbol, B.Types.voidType()), When,
+         B.use(Variant->Parameters[0]), B.use(Variant->Parameters[1])});
     Variant->Body =
         B.collect([&] { B.emitIf(B.negation(Ran), std::move(Variant->Body)); });
   }
@@ -90,32 +106,30 @@ public:
         First.Floats.SeesExceptions ||
         (Options.Standalone && First.Floats.ChangesRounding);
     std::vector<Version> Others;
-    if (!Options.Standalone && !First.Options.Vectors.Strict)
+    if (!Options.Standalone && !First.isStrict())
       Others = otherVersions(M, First);
-    runPasses(name(), M, *this, First.Options, Out);
+    // The remarks are those of the first version that is not rare.
+    Report Repeated;
+    runPasses(name(), M, *this, First.Options, First.IsRare ? Repeated : Out);
 
     std::vector<CompanionSource> Companions;
     bool HasMasks = usesMasks(M);
     for (Version &Other : Others) {
-      bool IsStrict = Other.Options.Vectors.Strict;
-      if (IsStrict)
+      if (Other.isStrict())
         erase_if(Other.IR->Roots, [&](Function *Entry) {
           return !needsStrictVersion(Entry, HasMasks);
         });
-      if (IsStrict ? Other.IR->Roots.empty() : !usesVectors(M))
+      if (Other.isStrict() ? Other.IR->Roots.empty()
+                           : !First.IsRare && !usesVectors(M))
         continue;
-      Report Repeated;
-      runPasses(name(), *Other.IR, *this, Other.Options, Repeated);
+      runPasses(name(), *Other.IR, *this, Other.Options,
+                First.IsRare ? Out : Repeated);
       HasMasks |= usesMasks(*Other.IR);
-      handCallsOn(M, Other);
+      handCallsOn(M, First.isStrict(), Other);
       TargetCode Code = print(*Other.IR, Other);
-      // Constants that are hoisted over strict code's many branches take
-      // quadratic time to give registers to.
-      if (IsStrict)
-        append_values(Code.Flags, "-mllvm", "-disable-machine-licm");
-      else
+      if (!Other.isStrict())
         append_values(Code.Flags, "-mavx2", "-mfma");
-      Companions.push_back({("." + Other.Suffix + extension()).str(),
+      Companions.push_back({("." + Other.suffix() + extension()).str(),
                             std::move(Code.Source), std::move(Code.Flags)});
     }
     TargetCode Code = print(M, First);
@@ -125,25 +139,26 @@ public:
 
 private:
   /// At run time their conditions are tested from the last to the first.
-  std::vector<Version> otherVersions(const Module &M,
-                                     const Version &First) const {
+  std::vector<Version> otherVersions(const Module &M, Version &First) const {
     std::vector<Version> Others;
-    const VectorOptions &Vectors = First.Options.Vectors;
+    VectorOptions &Vectors = First.Options.Vectors;
     if (Parallel && Vectors.AnyCpu && Vectors.Architecture == Triple::x86_64 &&
         hasParallelCode(M)) {
-      Version &Wider =
-          Others.emplace_back("avx2", Intrinsic::HasAvx2, First.Options,
-                              First.Floats, copyModule(M));
-      Wider.Options.Vectors.Bytes = 32;
+      Others.emplace_back(First.Options, First.Floats, copyModule(M))
+          .Options.Vectors.Bytes = 32;
+      // One strict version then serves old CPUs too.
+      if (isLarge(M)) {
+        First.IsRare = Vectors.Strict = true;
+        return Others;
+      }
     }
     // Inactive lanes and speculation by Clang raise exceptions that the program
     // would not, and the vector math library needs rounding to nearest.
-    if (computesWithReals(M.Roots)) {
-      Version &Strict =
-          Others.emplace_back("strict", Intrinsic::HasUnusualFloats,
-                              First.Options, FloatRules(), copyModule(M));
-      Strict.Options.Vectors.Strict = true;
-    }
+    if (computesWithReals(M.Roots))
+      Others
+          .emplace_back(First.Options, FloatRules(), copyModule(M),
+                        /*IsRare=*/true)
+          .Options.Vectors.Strict = true;
     return Others;
   }
 
@@ -174,6 +189,14 @@ private:
     Code.Flags.emplace_back(Option);
 #include "offloadcc/IR/FloatRules.def"
     }
+    // Constants that are hoisted over strict code's many branches take
+    // quadratic time to give registers to.
+    if (V.IsRare && !Options.Unoptimised)
+      append_values(Code.Flags, "-O1", "-mllvm", "-disable-machine-licm");
+    if (any_of(reachableFunctions(M.Roots),
+               [](const Function *F) { return F->InlinedLate; }))
+      append_values(Code.Flags, "-DOFFLOADCC_INLINED_LATE=inline", "-mllvm",
+                    "-inlinehint-threshold=100000");
     if (M.Wraps) {
       Code.Source +=
           "#ifndef __clang__\n#pragma GCC optimize(\"wrapv\")\n#endif\n\n";

@@ -140,6 +140,7 @@ private:
     Out += F.Role == Function::Kernel
                ? (F.Exported ? D.ExportedKernel : D.Kernel)
            : F.NeverInline  ? "static __attribute__((noinline)) "
+           : F.InlinedLate  ? "static OFFLOADCC_INLINED_LATE "
            : F.AlwaysInline ? D.InlinedFunction
                             : D.Function;
     Out += Types.declare(F.Result, Exprs.Spellings.at(&F) + "(" + List + ")");

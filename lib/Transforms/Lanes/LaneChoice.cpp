@@ -14,6 +14,10 @@ constexpr size_t MaxWideSize = 1500, MaxWideSums = 2;
 /// In expression nodes: what is spelled out lane by lane.
 constexpr size_t LanewiseSize = 32;
 constexpr uint64_t MaxWideVariableBytes = 512;
+/// Lanes test each case of a switch in turn, where scalar code jumps.
+constexpr size_t MaxDivergentCases = 64;
+/// More gathers and divisions than this gain little, and take long to compile.
+constexpr size_t MaxLanewise = 200;
 
 constexpr double OperationsPerCycle = 3, GatheredLane = 2.5, Misprediction = 8;
 /// The share of lanes that are busy in a loop whose count differs among them.
@@ -82,6 +86,27 @@ bool gathersTooMuch(const ShapeFacts &Facts, const Stmt &Loop, unsigned Lanes) {
          (Scalar + Branches * Misprediction) * BusyLanes;
 }
 
+/// Why the code is too large for lanes, if it is.
+std::string bulkOf(const ShapeFacts &Facts, ArrayRef<Function *> Copies) {
+  std::string Why;
+  size_t Lanewise = 0;
+  for (const Function *F : Copies) {
+    forEachExpr(F->Body, [&](const Expr *E) {
+      Lanewise += isLanewise(Facts, E) &&
+                  (E->isPlace() || !E->Operands.back()->isLiteral());
+    });
+    forEachStmt(F->Body, [&](const Stmt &S) {
+      if (S.K == Stmt::Switch && S.Masked &&
+          S.Bodies[0].size() > MaxDivergentCases)
+        Why = "scalar code is faster, since lanes would part among many "
+              "cases, at " +
+              S.Loc.str();
+    });
+  }
+  return Lanewise > MaxLanewise ? "it gathers or divides in too many places"
+                                : Why;
+}
+
 } // namespace
 
 LaneChoice chooseLanes(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
@@ -111,7 +136,8 @@ LaneChoice chooseLanes(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
         if (ShapeFacts::isLanewiseCall(E) &&
             !Facts.Lanewise.at(E->Callee).Text.empty())
           return {.Objection = Facts.Lanewise.at(E->Callee).str()};
-  if (Size > MaxWideSize)
+  Choice.Objection = bulkOf(Facts, Copies);
+  if (Size > MaxWideSize || !Choice.Objection.empty())
     return Choice;
   if (Sums <= MaxWideSums && Bytes <= MaxWideVariableBytes)
     Choice.RegistersPerValue = MaxRegistersPerValue;

@@ -57,6 +57,7 @@ class Recipe:
             return self._build_as_host_code(descriptions, refusal), None
         flags = [
             *["-O2", "-w", "-fwrapv", "-fno-math-errno", "-fbracket-depth=100000"],
+            *["-DOFFLOADCC_INLINED_LATE=inline", "-mllvm", "-inlinehint-threshold=100000"],
             *(OPENMP_FLAGS if self.form == "cpu_openmp" else ["-DOFFLOADCC_ONE_THREAD"]),
             *filter(_is_for_emitted_code, self.program.flags),
             # The emitted source spells out what is to be fused.

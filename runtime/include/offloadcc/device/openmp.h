@@ -12,7 +12,7 @@
 #ifdef __cplusplus
 #define OFFLOADCC_LOCAL extern "C" inline __attribute__((visibility("hidden")))
 #else
-#define OFFLOADCC_LOCAL static inline
+#define OFFLOADCC_LOCAL __attribute__((noinline, unused)) static
 #endif
 
 #define OFFLOADCC_OPENMP(Result, name, parameters)                             \

@@ -65,7 +65,8 @@ static inline int64_t offloadcc_now(void) {
 }
 
 /* Whether to run on one thread. `*began` is set if the run is to be timed. */
-static inline bool offloadcc_begin(void *own, uint64_t size, double *began) {
+__attribute__((noinline, unused)) static bool
+offloadcc_begin(void *own, uint64_t size, double *began) {
   offloadcc_pace *pace = own;
   const int64_t calls =
       OFFLOADCC_GET(pace->size) == size ? OFFLOADCC_GET(pace->calls) : 0;
@@ -78,8 +79,8 @@ static inline bool offloadcc_begin(void *own, uint64_t size, double *began) {
   return calls > 0;
 }
 
-static inline void offloadcc_end(void *own, uint64_t size, bool alone,
-                                 double began) {
+__attribute__((noinline, unused)) static void
+offloadcc_end(void *own, uint64_t size, bool alone, double began) {
   offloadcc_pace *pace = own;
   const int64_t ns = (offloadcc_now() - (int64_t)began) & 0xfffffffffffff;
   if (alone) {

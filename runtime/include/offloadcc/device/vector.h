@@ -27,6 +27,12 @@
 #define OFFLOADCC_UNROLL
 #endif
 
+/* For functions around these macros. Clang compiles them faster if this is just
+ * `inline`, with -mllvm -inlinehint-threshold=100000. */
+#ifndef OFFLOADCC_INLINED_LATE
+#define OFFLOADCC_INLINED_LATE inline __attribute__((always_inline))
+#endif
+
 #define OFFLOADCC_LANE(v) __typeof__((v)[0])
 #define OFFLOADCC_LANES(v) ((int)(sizeof(v) / sizeof((v)[0])))
 #define OFFLOADCC_EACH(v)                                                      \
