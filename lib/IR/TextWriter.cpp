@@ -170,7 +170,7 @@ private:
     }
     attribute("member", E->Member);
     flag(E->Volatile, "volatile");
-    if (E->Combines.By != Combiner::Add)
+    if (E->Combines != Combining{Combiner::Add})
       combining(E->Combines);
     for (const Expr *Operand : E->Operands)
       expr(Operand);

@@ -100,6 +100,9 @@ struct Combining {
   bool KeepsNaN = false;
   /// Of a minimum or maximum: a new value of NaN replaces the old one.
   bool TakesNaN = false;
+  /// Of an atomic addition in a map: it may wait until its thread leaves the
+  /// map, and gives no old value.
+  bool Deferred = false;
 
   /// The part that an operator has in a selection.
   enum class Part : uint8_t { None, Starts, Continues };

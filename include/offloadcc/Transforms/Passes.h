@@ -76,6 +76,10 @@ void removeAbstractions(Module &M);
 /// comes first.
 void checkLoops(Module &M, const MapRules &Rules, Report &Out);
 
+/// Marks each `atomicAdd` of a map whose result is dropped, and after which its
+/// iteration accesses nothing of that type.
+void deferAtomics(Module &M, const MapRules &Rules);
+
 /// Spreads each map over threads and lanes, and each independent loop over
 /// lanes. Needs checked maps and loops, and leaves none.
 void parallelise(Module &M, const VectorOptions &Options, Report &Out);

@@ -236,6 +236,10 @@ ExprPrinter::Printed ExprPrinter::libraryCall(const Expr *E, StringRef Name) {
 ExprPrinter::Printed ExprPrinter::atomic(const Expr *E) {
   const Combining &How = E->Combines;
   Space In = E->operand(0)->Ty->In;
+  if (How.Deferred) {
+    Types.Support.insert(infoOf(Intrinsic::AddDeferred).Support);
+    return libraryCall(E, "offloadcc_add_later");
+  }
   // Only code for a CPU has no spaces.
   if (How.By == Combiner::Add && In == Space::Unknown)
     return libraryCall(E, "offloadcc_atomic_add");

@@ -25,6 +25,12 @@ size_t costOf(Function *Iteration) {
   });
 }
 
+bool defersAtomics(Function *Iteration) {
+  return any_of(reachableFunctions(Iteration), [](const Function *F) {
+    return anyExpr(F->Body, [](const Expr *E) { return E->Combines.Deferred; });
+  });
+}
+
 class Emitter {
 public:
   Emitter(Builder &B, const Function &In, const Rows &Nest, const LanePlan &P)
@@ -115,6 +121,8 @@ private:
       if (Streams)
         B.evaluate(
             B.intrinsic(Intrinsic::EndStreams, B.Types.voidType(), Streams));
+      if (defersAtomics(P.Scalar->Callee))
+        B.evaluate(B.intrinsic(Intrinsic::AddDeferred, B.Types.voidType()));
       if (!Result->isVoid())
         B.emit(Stmt::Return, B.aggregate(Result, P.Sums->total(P.Wide.Lanes)));
     });
