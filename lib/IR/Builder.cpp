@@ -1,4 +1,5 @@
 #include "offloadcc/IR/Builder.h"
+#include "offloadcc/IR/Constants.h"
 #include "offloadcc/IR/Diagnostics.h"
 #include "offloadcc/IR/Walk.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -166,22 +167,12 @@ const Expr *Builder::cast(const Expr *Value, const Type *To) {
            : Value->K == Op::Cast && Value->operand(0)->Ty->isBool()
                ? Value->operand(0)
                : binary(Op::Ne, Value, zero(From));
-  if (Value->K == Op::Zero && To->isPointer())
+  if ((Value->K == Op::Zero || Value->asInt() == 0) && To->isPointer())
     return zero(To);
-  if (Value->K == Op::Int) {
-    APSInt Number(Value->Bits, !From->Signed);
-    if (To->isInt())
-      return integer(To, Number.extOrTrunc(To->Bits));
-    if (To->isPointer() && Number.isZero())
-      return zero(To);
-    if (To->isFloat()) {
-      APFloat Real(semanticsOf(To));
-      Real.convertFromAPInt(Number, From->Signed, APFloat::rmNearestTiesToEven);
-      return real(To, Real);
-    }
-  }
-  if (Value->K == Op::Float && To->isFloat())
-    return real(To, Value->asFloat());
+  // A real that becomes an integer may raise an exception.
+  if ((Value->K == Op::Int && To->isInt()) ||
+      ((Value->K == Op::Int || Value->K == Op::Float) && To->isFloat()))
+    return foldConstant(*this, make(Op::Cast, To, Value));
   if (Value->K == Op::Cast && From->isPointer() && To->isPointer() &&
       Value->operand(0)->Ty->isPointer())
     return cast(Value->operand(0), To);

@@ -157,12 +157,20 @@ const Expr *foldConstant(Builder &B, const Expr *E) {
                      }));
     return Value ? B.integer(E->Ty, *Value) : E;
   }
+  if (E->K == Op::Cast && E->Ty->isFloat() && AllAre(Op::Int)) {
+    APFloat Real(semanticsOf(E->Ty));
+    Real.convertFromAPInt(E->operand(0)->Bits, E->operand(0)->Ty->Signed,
+                          APFloat::rmNearestTiesToEven);
+    return B.real(E->Ty, Real);
+  }
   if (!AllAre(Op::Float))
     return E;
   auto Reals =
       map_to_vector(E->Operands, [](const Expr *X) { return X->asFloat(); });
   if (E->isComparison())
     return B.boolean(*compare(E->K, Reals[0], Reals[1]));
+  if (E->K == Op::Cast && E->Ty->isFloat())
+    return B.real(E->Ty, Reals[0]);
   if (E->K == Op::Cast && E->Ty->isInt()) {
     APSInt Whole(E->Ty->Bits, !E->Ty->Signed);
     bool Exact = false;

@@ -33,7 +33,7 @@ void takeArgumentsByAddress(Module &M) {
 TargetCode compileLinkedKernels(Module &M, const Target &T,
                                 const TargetOptions &Options, Report &Out) {
   TargetCode Code;
-  legaliseForGpu(M, T, {}, Options, Code, Out, "linked-c");
+  legaliseForGpu(M, T, T.abilities(), Options, Code, Out, "linked-c");
   std::string Starters, List;
   for (const Function *F : launchedKernels(M)) {
     Starters += "OFFLOADCC_STARTER(" + F->Symbol + ")\n";

@@ -135,16 +135,20 @@ TargetOptions targetOptions(const CommandLine &Given) {
           .PrintAfterEachPass = Given.PrintAfterEach ? &errs() : nullptr};
 }
 
-Abilities abilities(const CommandLine &Given) {
+/// Those of a target that is named, less what the options take away.
+Abilities abilities(const CommandLine &Given, const Target &T) {
+  Abilities Can = Given.For.getNumOccurrences() ? T.abilities() : Abilities();
   auto Has = [&](Lack What) { return !is_contained(Given.Lacks, What); };
-  return {.Recursion = Has(Lack::Recursion),
-          .LongDouble = Has(Lack::LongDouble),
-          .Int128 = Has(Lack::Int128),
-          .VariableArrays = Has(Lack::VariableArrays),
-          .OpenMP = Has(Lack::OpenMP),
-          .BesselFunctions = Has(Lack::BesselFunctions),
-          .Float16 = Has(Lack::Float16),
-          .MostArguments = Given.MostArguments};
+  Can.Recursion &= Has(Lack::Recursion);
+  Can.LongDouble &= Has(Lack::LongDouble);
+  Can.Int128 &= Has(Lack::Int128);
+  Can.VariableArrays &= Has(Lack::VariableArrays);
+  Can.OpenMP &= Has(Lack::OpenMP);
+  Can.BesselFunctions &= Has(Lack::BesselFunctions);
+  Can.Float16 &= Has(Lack::Float16);
+  if (Given.MostArguments.getNumOccurrences())
+    Can.MostArguments = Given.MostArguments;
+  return Can;
 }
 
 Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
@@ -187,7 +191,7 @@ Error run(const CommandLine &Given, DiagnosticPrinter &Printer) {
 
   Report Found;
   TargetOptions Options = targetOptions(Given);
-  PassRun Run{M, *For, Options, Found, abilities(Given)};
+  PassRun Run{M, *For, Options, Found, abilities(Given, *For)};
   for (StringRef Each : Passes)
     if (Error E = tryPasses(Each, Run))
       return E;

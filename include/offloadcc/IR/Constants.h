@@ -19,7 +19,8 @@ std::optional<int64_t> foldNumbers(const Expr *E,
                                    llvm::ArrayRef<KnownNumber> Operands);
 
 /// The literal for an operator or a math function whose operands are literals,
-/// and otherwise E. Reals are rounded to nearest, and only if they stay finite.
+/// and otherwise E. Reals are rounded to nearest. Arithmetic on them is folded
+/// only if it stays finite.
 const Expr *foldConstant(Builder &B, const Expr *E);
 
 } // namespace offloadcc

@@ -39,8 +39,14 @@ struct Shape {
   int64_t Stride = 0;
 
   bool isUniform() const { return K != Linear && K != Varying; }
-  /// The lattice: a later kind says less about a value.
-  auto operator<=>(const Shape &) const = default;
+  bool operator==(const Shape &) const = default;
+  /// The lattice: a greater shape says less about a value.
+  auto operator<=>(const Shape &Other) const {
+    return std::pair(height(), Stride) <=> std::pair(Other.height(), Other.Stride);
+  }
+  int height() const {
+    return K == Varying ? 4 : K == Linear ? 3 : K == Uniform ? 2 : K == Invariant;
+  }
 };
 llvm::StringRef shapeName(Shape::Kind K);
 

@@ -5,7 +5,7 @@
 #ifndef OFFLOADCC_TARGET_TARGET_H
 #define OFFLOADCC_TARGET_TARGET_H
 
-#include "offloadcc/Analysis/Report.h"
+#include "offloadcc/Analysis/Requirements.h"
 #include "offloadcc/IR/Schedule.h"
 #include "offloadcc/Transforms/PassOptions.h"
 #include "llvm/Support/Error.h"
@@ -118,6 +118,8 @@ public:
   /// Whether a map's iterations run one by one, from first to last. Then nests
   /// are not collapsed, and reductions are left as they were written.
   virtual bool runsInOrder() const { return false; }
+  /// What a device's language can express.
+  virtual Abilities abilities() const { return {}; }
 
   //--- 2. Data operations. The device performs them, and says which block.
 

@@ -60,21 +60,23 @@ public:
     return {{.Name = "group_size", .Most = 1024}};
   }
 
+  Abilities abilities() const override {
+    return {.LongDouble = false,
+                    .VariableArrays = false,
+                    .OpenMP = false,
+                    .Float16 = false,
+                    // Before CUDA 12.1, arguments can take only 4,096 bytes.
+                    .MostArguments = 256,
+                    .FusedMultiplyAdd = true};
+  }
+
   TargetCode compile(Module &M, const TargetOptions &Options,
                      Report &Out) const override {
     TargetCode Code;
     Code.Flags = {"--std=c++17", "-w"};
     if (!floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere)
       Code.Flags.emplace_back("--fmad=false");
-    legaliseForGpu(M, *this,
-                   {.LongDouble = false,
-                    .VariableArrays = false,
-                    .OpenMP = false,
-                    .Float16 = false,
-                    // Before CUDA 12.1, arguments can take only 4,096 bytes.
-                    .MostArguments = 256,
-                    .FusedMultiplyAdd = true},
-                   Options, Code, Out, name());
+    legaliseForGpu(M, *this, abilities(), Options, Code, Out, name());
     if (!recursiveFunctions(M.Roots).empty())
       Code.Properties["recursive"] = "1";
     std::vector<Function *> Functions = kernelCode(M);

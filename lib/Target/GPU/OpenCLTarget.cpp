@@ -126,14 +126,8 @@ public:
     return {{.Name = "group_size", .Most = 1024}};
   }
 
-  TargetCode compile(Module &M, const TargetOptions &Options,
-                     Report &Out) const override {
-    TargetCode Code;
-    Code.Flags = {"-cl-std=CL1.2", "-w"};
-    bool FusesFreely =
-        floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere;
-    legaliseForGpu(M, *this,
-                   {.Recursion = false,
+  Abilities abilities() const override {
+    return {.Recursion = false,
                     .LongDouble = false,
                     .Int128 = false,
                     .VariableArrays = false,
@@ -141,8 +135,16 @@ public:
                     .BesselFunctions = false,
                     // A device need take only 1,024 bytes of arguments.
                     .MostArguments = 128,
-                    .FusedMultiplyAdd = true},
-                   Options, Code, Out, name());
+                    .FusedMultiplyAdd = true};
+  }
+
+  TargetCode compile(Module &M, const TargetOptions &Options,
+                     Report &Out) const override {
+    TargetCode Code;
+    Code.Flags = {"-cl-std=CL1.2", "-w"};
+    bool FusesFreely =
+        floatRulesOf(M.Roots, Options.Vectors.Exact).FuseAnywhere;
+    legaliseForGpu(M, *this, abilities(), Options, Code, Out, name());
     recordPrivateMemory(M, Code);
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (!Options.Standalone)
