@@ -86,7 +86,7 @@ const Expr *fold(Builder &B, const Expr *E) {
   if ((E->isComparison() || E->K == Op::Difference) && First->Ty->isPointer())
     return foldPointers(B, E);
   // The frontend has folded those reals that the rounding mode allows.
-  return First->Ty->isFloat() ? E : foldConstant(B, E);
+  return First->Ty->isFloat() || E->Ty->isFloat() ? E : foldConstant(B, E);
 }
 
 } // namespace offloadcc
