@@ -1,5 +1,6 @@
 #include "AccessWalker.h"
 #include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/IR/PrintFormat.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -263,14 +264,16 @@ void AccessWalker::stmt(const Stmt &S, Statements Before) {
   case Stmt::Label:
     Written = Current->AtStart;
     return;
-  case Stmt::Print:
+  case Stmt::Print: {
+    std::vector<Conversion> Conversions = conversionsOf(S.Text);
     for (const Value &Printed : Operands)
       observe(Printed.From);
     // Only a string is read, and how far is not known.
-    for (auto [E, Printed] : zip(S.Operands, Operands))
-      if (E->Ty->isPointer() && StringRef(S.Text).contains('s'))
+    for (auto [C, Printed] : zip(Conversions, Operands))
+      if (C.Letter == 's')
         load({Printed.From}, B.Types.byte());
     return;
+  }
   case Stmt::Launch: {
     for (const Value &Argument : Operands)
       pass(Argument);

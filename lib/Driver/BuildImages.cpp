@@ -44,9 +44,8 @@ static std::vector<std::string> cpuFeaturesToCheck(const Options &Given) {
 static void applyOptions(Image &I, const ImageOptions &Given) {
   std::vector<std::string> Flags = Given.flagsFor(*I.For);
   append_range(I.Code.Flags, Flags);
-  // These hold the target's kernels too: linked C, or the version for AVX2.
   for (CompanionSource &Companion : I.Code.Companions)
-    if (StringRef(Companion.Extension).ends_with(I.For->extension()))
+    if (Companion.HoldsKernels)
       append_range(Companion.Flags, Flags);
   if (auto Own = Given.LinkFlags.find(I.For->name().str());
       Own != Given.LinkFlags.end())

@@ -13,22 +13,21 @@ constexpr StringLiteral FullRuntime = "-loffloadcc",
                         CpuRuntime = "-loffloadcc-cpu",
                         LibOmp = "-l:libomp.so.5";
 
-/// What a file needs of the runtime. A program needs the most that one does.
-enum class Use : uint8_t {
-  None,
-  /// It has no kernel, but may load those of others.
-  LoadsCode,
+/// What a file needs of the runtime, as bits.
+enum Use : uint8_t {
+  /// It may load the kernels of others.
+  LoadsCode = 1,
   /// It calls the C API, which both libraries have.
-  Interface,
-  OnCpu,
+  Interface = 2,
+  OnCpu = 4,
   /// It needs the record of heap blocks.
-  OfHeap
+  OfHeap = 8
 };
 
 /// What the symbols of an input, or of a library behind one, say of it.
 struct FileSymbols {
   std::string Path;
-  Use OfRuntime = Use::None;
+  unsigned OfRuntime = 0;
   /// Clang's OpenMP code calls `__kmpc_` functions, which libgomp lacks.
   bool NeedsKmpc = false, HasKmpc = false;
   /// GCC's, LLVM's and Intel's runtimes all define `GOMP_parallel`.
@@ -37,14 +36,14 @@ struct FileSymbols {
   explicit FileSymbols(StringRef File) : Path(File) {
     forEachObject(Path, [&](MemoryBufferRef Object) { read(Object); });
     // An OpenMP runtime loads only its own plugins.
-    if (IsOpenMP && OfRuntime == Use::LoadsCode)
-      OfRuntime = Use::None;
+    if (IsOpenMP)
+      OfRuntime &= ~LoadsCode;
     // The allocator's hooks work only if the program itself names the runtime.
     if (sys::path::filename(Path) == "liboffloadcc.so.1")
-      OfRuntime = Use::OfHeap;
+      OfRuntime = OfHeap;
     // A library that cannot be found could do anything.
     if (Path.empty())
-      OfRuntime = Use::LoadsCode;
+      OfRuntime = LoadsCode;
   }
 
 private:
@@ -52,17 +51,16 @@ private:
     (Undefined ? NeedsKmpc : HasKmpc) |= Symbol.starts_with("__kmpc_");
     IsOpenMP |= !Undefined && Symbol == "GOMP_parallel";
     if (Undefined)
-      OfRuntime =
-          std::max(OfRuntime, StringSwitch<Use>(Symbol)
-                                  .Case("offloadcc_upload", Use::OfHeap)
-                                  .Case("offloadcc_host_apart", Use::OfHeap)
-                                  .Case("offloadcc_run", Use::OnCpu)
-                                  .StartsWith("offloadcc_call", Use::OnCpu)
-                                  .StartsWith("offloadcc_openmp_", Use::OnCpu)
-                                  .StartsWith("offloadcc_", Use::Interface)
-                                  .StartsWith("offloadThread", Use::Interface)
-                                  .Case("dlopen", Use::LoadsCode)
-                                  .Default(Use::None));
+      OfRuntime |= StringSwitch<unsigned>(Symbol)
+                       .Case("offloadcc_upload", OfHeap)
+                       .Case("offloadcc_host_apart", OfHeap)
+                       .Case("offloadcc_run", OnCpu)
+                       .StartsWith("offloadcc_call", OnCpu)
+                       .StartsWith("offloadcc_openmp_", OnCpu)
+                       .StartsWith("offloadcc_", Interface)
+                       .StartsWith("offloadThread", Interface)
+                       .Case("dlopen", LoadsCode)
+                       .Default(0);
   }
 
   void read(MemoryBufferRef Bytes) {
@@ -141,12 +139,15 @@ std::vector<std::string> withRuntimes(ArrayRef<const char *> Arguments,
     Files.emplace_back(Input.Path);
   for (const std::string &Path : findSharedDependencies(Inputs))
     Files.emplace_back(Path);
-  auto Neediest = std::ranges::max_element(Files, {}, &FileSymbols::OfRuntime);
-  Use Found = Files.empty() ? Use::None : Neediest->OfRuntime;
-  if (Inputs.Static && Found > Use::LoadsCode)
+  unsigned Found = 0;
+  for (const FileSymbols &F : Files)
+    Found |= F.OfRuntime;
+  auto Caller = find_if(
+      Files, [](const FileSymbols &F) { return F.OfRuntime & ~LoadsCode; });
+  if (Inputs.Static && Caller != Files.end())
     Printer.print({Diag::FileFault,
                    {},
-                   Neediest->Path,
+                   Caller->Path,
                    "it needs offloadcc's runtime, which is a shared library; "
                    "link without -static or -static-pie, and follow "
                    "-Wl,-Bstatic with -Wl,-Bdynamic"});
@@ -168,7 +169,7 @@ std::vector<std::string> withRuntimes(ArrayRef<const char *> Arguments,
     }
 
   size_t Ours = beforeCLibrary(Arguments);
-  if (Found != Use::None) {
+  if (Found) {
     std::string Folder = installedPath("lib");
     if (StringRef(Folder).contains(':')) {
       Diagnostic Unnamed(Diag::FileFault, {}, Folder,
@@ -177,9 +178,9 @@ std::vector<std::string> withRuntimes(ArrayRef<const char *> Arguments,
       Unnamed.Level = Severity::Warning;
       Printer.print(Unnamed);
     }
-    StringRef Runtime = Found == Use::OfHeap  ? FullRuntime
-                        : Found == Use::OnCpu ? CpuRuntime
-                                              : defaultRuntime(Given);
+    StringRef Runtime = Found & OfHeap  ? FullRuntime
+                        : Found & OnCpu ? CpuRuntime
+                                        : defaultRuntime(Given);
     append_values(Added[Ours], "-rpath", Folder, "--push-state", "--as-needed",
                   "-Bdynamic", Runtime.str(), OpenMP, "--pop-state");
   }
@@ -187,7 +188,7 @@ std::vector<std::string> withRuntimes(ArrayRef<const char *> Arguments,
   for (auto [At, Argument] : enumerate(Arguments)) {
     append_range(Result, Added[At]);
     // The C library's allocator would win over the runtime's if it came first.
-    if (Found == Use::None || At >= Ours || StringRef(Argument) != "-lc")
+    if (!Found || At >= Ours || StringRef(Argument) != "-lc")
       Result.emplace_back(Argument);
   }
   append_range(Result, Added.back());

@@ -62,7 +62,8 @@ void announceLinkedKernels(const Target &T, TargetCode &Code) {
   std::string Name = Code.Properties["linked"] =
       utohexstr(xxh3_64bits(join(Code.Flags, " ") + Code.Source));
   Code.Source += "OFFLOADCC_KERNELS(" + quoted(Name) + ");\n";
-  Code.Companions.push_back({T.extension(), Code.Source, Code.Flags});
+  Code.Companions.push_back(
+      {T.extension(), Code.Source, Code.Flags, /*HoldsKernels=*/true});
 }
 
 } // namespace offloadcc

@@ -2,6 +2,7 @@
 #include "offloadcc/IR/Json.h"
 #include "offloadcc/IR/Verifier.h"
 #include "offloadcc/IR/Walk.h"
+#include "offloadcc/Transforms/Transfers.h"
 
 using namespace llvm;
 
@@ -58,21 +59,13 @@ static bool nestsTooDeeply(StringRef Text) {
   return Depth > Limit;
 }
 
-/// The variable or global that a transfer names. Null if it names neither.
-static const void *transferredRoot(const Stmt &S) {
-  const Expr *Pointer = S.operand(0);
-  if (Pointer->K == Op::AddressOf)
-    return Pointer->operand(0)->Object;
-  return Pointer->Var;
-}
-
-/// What the passes after planLaunches rely on in a host function.
+/// What the passes after `plan-launches` rely on in a host function.
 static std::string faultInHost(const Function &F) {
   auto IsTransfer = [](const Stmt &S) { return S.has(NodeInfo::Transfers); };
-  DenseSet<const void *> Live;
+  DenseSet<OuterRoot> Live;
   for (const Stmt &S : F.Body) {
     if (IsTransfer(S)) {
-      const void *Root = transferredRoot(S);
+      OuterRoot Root = transferredRoot(S);
       if (!Root || (S.K == Stmt::Allocate) == Live.contains(Root))
         return "data is allocated twice, or used while it is not allocated";
       S.K == Stmt::Free ? Live.erase(Root) : Live.insert(Root).second;

@@ -42,10 +42,14 @@ struct Shape {
   bool operator==(const Shape &) const = default;
   /// The lattice: a greater shape says less about a value.
   auto operator<=>(const Shape &Other) const {
-    return std::pair(height(), Stride) <=> std::pair(Other.height(), Other.Stride);
+    return std::pair(height(), Stride) <=>
+           std::pair(Other.height(), Other.Stride);
   }
   int height() const {
-    return K == Varying ? 4 : K == Linear ? 3 : K == Uniform ? 2 : K == Invariant;
+    return K == Varying   ? 4
+           : K == Linear  ? 3
+           : K == Uniform ? 2
+                          : K == Invariant;
   }
 };
 llvm::StringRef shapeName(Shape::Kind K);

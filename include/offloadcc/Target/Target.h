@@ -45,6 +45,8 @@ struct CompanionSource {
   std::string Extension;
   std::string Source;
   std::vector<std::string> Flags;
+  /// Then the user's options for the target's compiler apply to it too.
+  bool HoldsKernels = false;
 };
 
 /// The device code of one file for one target.

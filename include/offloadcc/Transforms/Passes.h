@@ -22,7 +22,7 @@ void checkSpaces(Module &M, Report &Out);
 /// Turns every map that runs inside another into a loop, but for those that are
 /// perfectly nested and have a fixed count. A function that is called both
 /// inside and outside a map is copied.
-void serialiseInnerMaps(Module &M);
+void serialiseInnerMaps(Module &M, Report &Out);
 
 /// Moves into each map and independent loop the variables that every iteration
 /// writes before it reads them, and that nothing reads later.
@@ -98,7 +98,7 @@ void wrapLaneMacros(Module &M);
 /// Collapses nests, and turns reductions and last values into maps over arrays
 /// of partial results. Needs checked maps, and leaves maps that share nothing.
 /// If `Standalone`, a nest stays one launch even if it is then not collapsed.
-void lowerMaps(Module &M, bool Standalone);
+void lowerMaps(Module &M, bool Standalone, Report &Out);
 
 struct LaunchOptions {
   /// An exported entry that is a single launch is also kept as a kernel with

@@ -16,9 +16,18 @@
 #ifndef OFFLOADCC_TRANSFORMS_TRANSFERS_H
 #define OFFLOADCC_TRANSFORMS_TRANSFERS_H
 
+#include "offloadcc/Analysis/Accesses.h"
 #include "offloadcc/Transforms/Passes.h"
 
 namespace offloadcc {
+
+/// Null if the statement names no root, as a file of saved IR might.
+inline OuterRoot transferredRoot(const Stmt &Transfer) {
+  const Expr *Pointer = Transfer.operand(0);
+  if (Pointer->K == Op::AddressOf)
+    return Pointer->operand(0)->Object;
+  return Pointer->Var;
+}
 
 /// Has each host function copy all that it can reach in, and out again. Needs
 /// split launches.

@@ -130,7 +130,8 @@ public:
       if (!Other.isStrict())
         append_values(Code.Flags, "-mavx2", "-mfma");
       Companions.push_back({("." + Other.suffix() + extension()).str(),
-                            std::move(Code.Source), std::move(Code.Flags)});
+                            std::move(Code.Source), std::move(Code.Flags),
+                            /*HoldsKernels=*/true});
     }
     TargetCode Code = print(M, First);
     Code.Companions = std::move(Companions);

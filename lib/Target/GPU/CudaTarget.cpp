@@ -62,12 +62,12 @@ public:
 
   Abilities abilities() const override {
     return {.LongDouble = false,
-                    .VariableArrays = false,
-                    .OpenMP = false,
-                    .Float16 = false,
-                    // Before CUDA 12.1, arguments can take only 4,096 bytes.
-                    .MostArguments = 256,
-                    .FusedMultiplyAdd = true};
+            .VariableArrays = false,
+            .OpenMP = false,
+            .Float16 = false,
+            // Before CUDA 12.1, arguments can take only 4,096 bytes.
+            .MostArguments = 256,
+            .FusedMultiplyAdd = true};
   }
 
   TargetCode compile(Module &M, const TargetOptions &Options,

@@ -128,14 +128,14 @@ public:
 
   Abilities abilities() const override {
     return {.Recursion = false,
-                    .LongDouble = false,
-                    .Int128 = false,
-                    .VariableArrays = false,
-                    .OpenMP = false,
-                    .BesselFunctions = false,
-                    // A device need take only 1,024 bytes of arguments.
-                    .MostArguments = 128,
-                    .FusedMultiplyAdd = true};
+            .LongDouble = false,
+            .Int128 = false,
+            .VariableArrays = false,
+            .OpenMP = false,
+            .BesselFunctions = false,
+            // A device need take only 1,024 bytes of arguments.
+            .MostArguments = 128,
+            .FusedMultiplyAdd = true};
   }
 
   TargetCode compile(Module &M, const TargetOptions &Options,

@@ -132,23 +132,24 @@ private:
   }
 
   /// A load, store or atomic update of type Ty at a tagged address.
-  const Expr *access(StringRef Kind, const Type *Ty, const Expr *Address,
-                     const Expr *Value, Combining How = {}) {
+  const Expr *access(StringRef Name, const Type *Ty, const Expr *Address,
+                     const Expr *Value = nullptr,
+                     const Combining *How = nullptr) {
     SmallVector<const Expr *> Arguments = {Address};
     if (Value)
       Arguments.push_back(Value);
-    bool Stores = Kind == "store";
+    bool Stores = Value && !How;
     return helper(
-        Kind, Stores ? Types.voidType() : Ty, Arguments,
+        Name, Stores ? Types.voidType() : Ty, Arguments,
         Stores && Ty->HasPointers, [&](Builder::Exprs Given) {
           auto In = [&](Space S) {
             const Expr *Pointer = pointerTo(Ty, S, Given[0]);
             if (Stores)
               B.assign(B.deref(Pointer),
                        convert(Given[1], Types.pointee(Pointer->Ty)));
-            B.emit(Stmt::Return, Stores  ? Builder::Exprs()
-                                 : Value ? atomic(How, Pointer, Given[1])
-                                         : convert(B.deref(Pointer), Ty));
+            B.emit(Stmt::Return, Stores ? Builder::Exprs()
+                                 : How  ? atomic(*How, Pointer, Given[1])
+                                        : convert(B.deref(Pointer), Ty));
           };
           const Expr *Tag = B.binary(Op::Shr, Given[0], word(TagShift));
           for (Space S : {Space::Private, Space::Shared})
@@ -168,7 +169,7 @@ private:
                   (In == Space::Tagged ? "_atomically" : "_privately"))
                      .str());
     if (In == Space::Tagged)
-      return access(Name, Ty, B.cast(Pointer, Word), Value, How);
+      return access(Name, Ty, B.cast(Pointer, Word), Value, &How);
     if (In == Space::Private)
       return helper(
           Name, Ty, {Pointer, Value}, false, [&](Builder::Exprs Given) {
@@ -297,8 +298,8 @@ private:
     const Expr *First = E->Operands.empty() ? nullptr : E->operand(0);
     if (E->isPlace() && isTagged(E)) {
       if (const Type *Carrier = carrierOf(E))
-        return B.field(access("load", Carrier, address(E), nullptr), 0);
-      return access("load", E->Ty, address(E), nullptr);
+        return B.field(access("load", Carrier, address(E)), 0);
+      return access("load", E->Ty, address(E));
     }
     if (E->K == Op::AddressOf && E->Ty->isAddress())
       return B.cast(address(First), E->Ty);

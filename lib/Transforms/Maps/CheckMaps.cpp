@@ -159,6 +159,7 @@ private:
     size_t Depth = Levels.size();
     if (Depth > 1 && !Map.Helps)
       Found.emplace_back(Diag::Collapsed, Map.Loc, Depth);
+    remarkOnInnerMaps(Levels.back()->Bodies[0], Found);
     Map.Why = obstacle(Map, Forms[0]);
     B.Loc = Map.Loc;
     if (Rules.InOrder || !Map.Why.empty()) {

@@ -3,6 +3,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_MAPS_ITERATIONS_H
 #define OFFLOADCC_LIB_TRANSFORMS_MAPS_ITERATIONS_H
 
+#include "offloadcc/IR/Diagnostics.h"
 #include "offloadcc/IR/Walk.h"
 
 namespace offloadcc {
@@ -58,6 +59,8 @@ void emitAsLoop(Builder &B, Stmt Map);
 void emitInOrder(Builder &B, Stmt Map, const Expr *IsMarked = nullptr);
 /// Turns all maps in Body into loops.
 void serialise(Builder &B, Block &Body);
+/// Tells the author of the maps in an iteration, which are about to be loops.
+void remarkOnInnerMaps(Statements Body, Diagnostics &Out);
 
 } // namespace offloadcc
 

@@ -167,7 +167,7 @@ private:
 
 } // namespace
 
-void lowerMaps(Module &M, bool Standalone) {
+void lowerMaps(Module &M, bool Standalone, Report &Out) {
   Builder B(M);
   for (Function *F : reachableFunctions(M.Roots))
     replaceMaps(B, *F, [&](Stmt Map) {
@@ -180,6 +180,7 @@ void lowerMaps(Module &M, bool Standalone) {
                return E->K == Op::Deref || E->Callee;
              }))
         Levels.pop_back();
+      remarkOnInnerMaps(Levels.back()->Bodies[0], Out.Others);
       serialise(B, Levels.back()->Bodies[0]);
       if (Levels.size() == 1 && !hasClauses(Map))
         B.emit(std::move(Map));

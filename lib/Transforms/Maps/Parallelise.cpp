@@ -85,8 +85,7 @@ private:
   /// lane.
   void outline(const Function &F, Block Body, Variable *Index, const Expr *Last,
                LanePlan &P, unsigned Wanted = 0) {
-    auto Clauses =
-        find_if(Body, [](const Stmt &S) { return S.has(NodeInfo::Clause); });
+    auto Clauses = find_if(Body, [](const Stmt &S) { return hasClauses(S); });
     if (Clauses != Body.end()) {
       P.Sums.emplace(
           B, F, Block(Clauses, Body.end()), Index, Last,
@@ -106,6 +105,7 @@ private:
                                     MinRowLength) < MinRowLength)
       Levels.pop_back();
     Block &Body = Levels.back()->Bodies[0];
+    remarkOnInnerMaps(Body, Remarks);
     Variable *Index = Levels.back()->Var,
              *Last = B.variable("last", B.Types.i64());
     unsigned Wanted = 0;

@@ -26,6 +26,13 @@ void serialise(Builder &B, Block &Body) {
   expand(B, Body, Stmt::Map, [&](Stmt Map) { emitAsLoop(B, std::move(Map)); });
 }
 
+void remarkOnInnerMaps(Statements Body, Diagnostics &Out) {
+  forEachStmt(Body, [&](const Stmt &S) {
+    if (S.K == Stmt::Map && !S.Helps)
+      Out.emplace_back(Diag::InnerMap, S.Loc);
+  });
+}
+
 void emitInOrder(Builder &B, Stmt Map, const Expr *IsMarked) {
   Block Mark = B.collect(
       [&] { B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType())); });
@@ -83,11 +90,12 @@ void serialiseInOrderMaps(Module &M, bool Marked) {
     });
 }
 
-void serialiseInnerMaps(Module &M) {
+void serialiseInnerMaps(Module &M, Report &Out) {
   Builder B(M);
   FunctionSet Mapping = functionsReaching(M.Roots, Stmt::Map);
   DenseMap<Function *, Function *> Serial;
   auto Inside = [&](auto &Self, Block &Body) -> void {
+    remarkOnInnerMaps(Body, Out.Others);
     serialise(B, Body);
     rewrite(B, Body, [&](const Expr *E) {
       if (!Mapping.contains(E->Callee))

@@ -68,13 +68,6 @@ private:
     return B.named(Op::Text, Text, Types.pointer(Types.byte()));
   }
 
-  static const void *rootOf(const Stmt &S) {
-    const Expr *Pointer = S.operand(0);
-    if (Pointer->Var)
-      return Pointer->Var;
-    return Pointer->operand(0)->Object;
-  }
-
   void allocate(const Stmt &S) {
     const Expr *Pointer = S.operand(0);
     Variable *V = Pointer->Var;
@@ -83,7 +76,7 @@ private:
         G && !Globals.contains(G) && !Located.contains(G))
       return;
     size_t Number = Numbers.size();
-    Numbers[rootOf(S)] = Number;
+    Numbers[transferredRoot(S)] = Number;
     if (V)
       Pointers.push_back(V);
     bool IsFrame = V && V->Frame;
@@ -112,10 +105,10 @@ private:
                     B.addressOf(B.use(S.Var)), text(S.Text)});
     } else if (S.K == Stmt::Allocate) {
       allocate(S);
-    } else if (S.K != Stmt::Free && Numbers.contains(rootOf(S))) {
+    } else if (S.K != Stmt::Free && Numbers.contains(transferredRoot(S))) {
       request(
           S, S.K == Stmt::CopyIn ? "copy_in" : "copy_out",
-          {number(Numbers[rootOf(S)]), S.operand(1), S.operand(2),
+          {number(Numbers[transferredRoot(S)]), S.operand(1), S.operand(2),
            word(S.FollowsWritten
                     ? "OFFLOADCC_COPY_FOLLOW | OFFLOADCC_COPY_FOLLOW_WRITTEN"
                 : S.Follows     ? "OFFLOADCC_COPY_FOLLOW"
@@ -129,7 +122,7 @@ private:
   Block lowerFrees(const Block &Transfers) {
     Block All;
     for (Stmt Free : Transfers) {
-      if (Free.K != Stmt::Free || !Numbers.contains(rootOf(Free)))
+      if (Free.K != Stmt::Free || !Numbers.contains(transferredRoot(Free)))
         continue;
       const Expr *Root = Free.operand(0);
       Variable *Copy =
@@ -173,7 +166,7 @@ private:
       B.assign(B.use(P), place(P, P->Ty));
   }
 
-  const Expr *place(const void *Root, const Type *Ty) {
+  const Expr *place(OuterRoot Root, const Type *Ty) {
     return B.cast(call("place", Types.u64(), number(Numbers.lookup(Root))), Ty);
   }
 
@@ -216,7 +209,7 @@ private:
   Variable *Region;
   bool TakesScratch = false;
   /// The runtime's number for each root.
-  DenseMap<const void *, size_t> Numbers;
+  DenseMap<OuterRoot, size_t> Numbers;
   std::vector<Variable *> Pointers;
 };
 

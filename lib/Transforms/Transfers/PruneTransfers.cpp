@@ -24,7 +24,7 @@ public:
         B.emit(std::move(S));
         return;
       }
-      Footprint Use = footprint(S.operand(0));
+      Footprint Use = footprint(transferredRoot(S));
       if (S.K == Stmt::Allocate) {
         remark(S, Use);
         emit(S, room(Use));
@@ -46,10 +46,8 @@ public:
   }
 
 private:
-  Footprint footprint(const Expr *Pointer) const {
-    Footprint Use = Found.Footprints.lookup(
-        Pointer->Var ? OuterRoot(Pointer->Var)
-                     : OuterRoot(Pointer->operand(0)->Object));
+  Footprint footprint(OuterRoot Root) const {
+    Footprint Use = Found.Footprints.lookup(Root);
     if (Found.ReadsAnywhere) {
       Use.Read = {ByteRange()};
       Use.Followed = true;
@@ -59,7 +57,7 @@ private:
       Use.WrittenBeyond = true;
     }
     // Device code finds a global by its start.
-    Use.Observed |= !Pointer->Var || !Rules.UnusedBytes;
+    Use.Observed |= isa<const Global *>(Root) || !Rules.UnusedBytes;
     if (!Rules.UnwrittenCopyOut)
       append_range(Use.Written, Use.Read);
     if (!Rules.OverwrittenCopyIn || !Rules.UnusedBytes)
