@@ -54,6 +54,7 @@ private:
       OfRuntime |= StringSwitch<unsigned>(Symbol)
                        .Case("offloadcc_upload", OfHeap)
                        .Case("offloadcc_host_apart", OfHeap)
+                       .Case("offloadcc_host_block_size", 0)
                        .Case("offloadcc_run", OnCpu)
                        .StartsWith("offloadcc_call", OnCpu)
                        .StartsWith("offloadcc_openmp_", OnCpu)

@@ -297,6 +297,10 @@ int offloadcc_host_apart(int64_t Position, int64_t Other) {
   return guarded(nullptr, [&] { return areApart(Position, Other); });
 }
 
+int64_t offloadcc_host_block_size(int64_t Position) {
+  return guarded(nullptr, [&] { return sizeOfBlockAt(Position); });
+}
+
 void *offloadcc_host_scratch(int64_t Bytes) {
   return guarded(nullptr, [&] { return takeScratch(Bytes); });
 }

@@ -33,6 +33,18 @@ TEST(Apart, TellsHeapBlocksApart) {
   }
 }
 
+TEST(BlockSize, IsKnownAtTheStartOfAHeapBlock) {
+  const auto SizeAt = [](const int *Pointer) {
+    return offloadcc_host_block_size(reinterpret_cast<int64_t>(Pointer));
+  };
+  const std::vector<int> Before(100), Heap(100);
+  EXPECT_GE(SizeAt(Heap.data()), 400);
+  EXPECT_LT(SizeAt(Heap.data()), 500);
+  EXPECT_EQ(SizeAt(&Heap[4]), 0);
+  EXPECT_EQ(SizeAt(Static), 0);
+  EXPECT_EQ(SizeAt(nullptr), 0);
+}
+
 TEST(Apart, TellsKindsOfMemoryApart) {
   const auto Check = [] {
     const int Local[64] = {};

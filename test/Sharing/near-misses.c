@@ -250,6 +250,31 @@ GPUKERN void jump(int *p, const int *x, int n) {
   END_VECTORIZE;
 }
 
+// Diagonal neighbours have one colour.
+GPUKERN void diagonal(int *p, int width, int height, int colour) {
+  VECTORIZE_OVER(y, height - 1);
+    VECTORIZE_OVER(x, width - 1);
+      if ((x + y) % 2 == colour) p[(y + 1) * width + x + 1] = p[y * width + x] + 1;
+    END_VECTORIZE;
+  END_VECTORIZE;
+}
+
+// The end of a row has the colour of the start of the next.
+GPUKERN void past_the_row(int *p, int width, int height) {
+  VECTORIZE_OVER(y, height);
+    VECTORIZE_OVER(x, width);
+      if ((x + y) & 1) p[y * width + x + 1] = p[y * width + x] + 1;
+    END_VECTORIZE;
+  END_VECTORIZE;
+}
+
+// Two of three colours take their turn.
+GPUKERN void two_colours(int *p, int n, int idle) {
+  VECTORIZE_OVER(i, n);
+    if (i % 3 != idle) p[i + 1] = p[i] + 1;
+  END_VECTORIZE;
+}
+
 #define RUN(call) (AFTER(call, a), memset(a, 0, sizeof a), memset(b, 0, sizeof b), memset(c, 0, sizeof c))
 
 int main(void) {
@@ -293,6 +318,9 @@ int main(void) {
   AFTER(mixed_members(bins, b, N), bins);
   RUN(sum_so_far(a, b, N));
   FILL(b, i % 3);
+  RUN(diagonal(a, 100, N / 100, 0));
+  RUN(past_the_row(a, 100, N / 101));
+  RUN(two_colours(a, N - 1, 0));
   RUN(jump(a, b, N - 1));
   RUN(pointer_in_branch(a, a + N - 1, b, NULL, N - 1));
 }

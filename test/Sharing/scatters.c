@@ -10,6 +10,7 @@
 #include "Inputs/digest.h"
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 enum { Bins = N / 9, Sparse = 100 * N };
 static int bin[N];
@@ -162,4 +163,12 @@ int main(void) {
   count(N, at, counts + 3 * N);
   count(0, 0, 0);
   SHOW(counts);
+
+  // A heap block has a known size, but a pointer into it may reach back.
+  int *heap = calloc(Bins, sizeof *heap);
+  count(N, bin, heap);
+  FILL(at, bin[i] - 8);
+  count(N, at, heap + 8);
+  show("heap", heap, Bins * sizeof *heap);
+  free(heap);
 }

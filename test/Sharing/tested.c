@@ -110,6 +110,9 @@ int main(void) {
   // Just two iterations meet, and they are far apart.
   order[N - 1] = order[N / 4];
   AFTER(permuted(N, order, a), a);
+  // A CPU soon takes turns between the inspection and the plain loop.
+  for (int call = 0; call < 12; call++)
+    permuted(N, order, a);
   start[N - 1] = start[N / 4];
   AFTER(between_offsets(N, start, a), a);
   row_of[N - 1] = row_of[N / 4] + 2;

@@ -58,10 +58,10 @@ static void emitWithRepeat(Builder &B, Stmt Map) {
     const Expr *One = S.Operands.pop_back_val();
     Any = Any ? B.binary(Op::LogicalOr, Any, One) : One;
   }
-  Body.push_back({.K = Stmt::Reduce,
-                  .Reduces = {Combiner::Any},
+  // This costs nothing until it happens, unlike a reduction.
+  Body.push_back({.K = Stmt::LastValue,
                   .Loc = Map.Loc,
-                  .Operands = {Upset, Any}});
+                  .Operands = {Upset, B.boolean(true), Any}});
   B.emit(std::move(Map));
   B.emitIf(Upset, std::move(Repeat));
 }

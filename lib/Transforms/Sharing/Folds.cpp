@@ -22,7 +22,11 @@ bool isSimple(const Combining &Is, const Type *Ty) {
 }
 
 const Expr *identityOf(Builder &B, const Combining &Is, const Type *Ty) {
-  bool Largest = Is.By == Combiner::Min;
+  bool Largest = is_contained(
+      {Combiner::Min, Combiner::FirstMin, Combiner::LastMin}, Is.By);
+  if (Is.selects() &&
+      (!Is.startsSelection() || Ty->isPointer() || Ty->isBool()))
+    return B.zero(Ty);
   switch (Is.By) {
   case Combiner::Add:
     // Adding +0.0 would turn -0.0 into +0.0.
@@ -35,8 +39,12 @@ const Expr *identityOf(Builder &B, const Combining &Is, const Type *Ty) {
     return B.integer(Ty, -1);
   case Combiner::Min:
   case Combiner::Max:
+  case Combiner::FirstMin:
+  case Combiner::FirstMax:
+  case Combiner::LastMin:
+  case Combiner::LastMax:
     if (Ty->isFloat())
-      return B.real(Ty, Is.KeepsNaN || Is.TakesNaN
+      return B.real(Ty, Is.KeepsNaN || Is.TakesNaN || Is.selects()
                             ? APFloat::getInf(semanticsOf(Ty), !Largest)
                             : APFloat::getQNaN(semanticsOf(Ty)));
     return B.integer(Ty, Largest ? APSInt::getMaxValue(Ty->Bits, !Ty->Signed)
@@ -222,12 +230,22 @@ void Fold::merge(const Slots &Into, const Slots &From, bool IsNext) const {
                          [&](const Expr *E) { return B.share(Name, E); });
   };
   if (first().Reduces.selects()) {
-    Slots Old = Share("so_far", Into), New = Share("more", From);
-    // Soon hardly any candidate wins.
-    return B.emitIf(wins(New, Old, IsNext), B.collect([&] {
-      for (auto [Place, Value] : zip(Into, New))
-        B.assign(Place, Value);
-    }));
+    Block Offer = B.collect([&] {
+      Slots Old = Share("so_far", Into), New = Share("more", From);
+      B.emitIf(wins(New, Old, IsNext), B.collect([&] {
+        for (auto [Place, Value] : zip(Into, New))
+          B.assign(Place, Value);
+      }));
+    });
+    const Type *Key = Into[0]->Ty;
+    if (!IsNext || Key->isPointer() || Key->isBool())
+      return B.emit(std::move(Offer));
+    // Soon hardly any candidate comes near.
+    bool Larger = is_contained({Combiner::FirstMax, Combiner::LastMax},
+                               first().Reduces.By);
+    return B.emitIf(
+        B.negation(B.binary(Larger ? Op::Gt : Op::Lt, Into[0], From[0])),
+        std::move(Offer));
   }
   if (Has == Side::Restart) {
     Slots Old = Share("so_far", Into), New = Share("more", From);

@@ -221,12 +221,15 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
   bool IsUnlikely = all_of(Ways, [](const Symbolic &Way) {
     return any_of(Way.Guards, wantsNoMoreThanOne);
   });
-  // A stretch that starts and ends where data says is most likely a row.
+  // A stretch that starts where data says, and ends where data or the index
+  // does, is most likely a row.
   bool IsRow =
       FromData && canForecast(Store) && !Recompute(Store.first().Pointer) &&
       any_of(Store.Facts, [&](const Symbolic &Fact) {
-        return Numbers.isFromData(Fact) && !Numbers.isFromData(Symbolic::symbol(
-                                               *Numbers.Sums.innermost(Fact)));
+        unsigned Bounded = *Numbers.Sums.innermost(Fact);
+        return !Numbers.isFromData(Symbolic::symbol(Bounded)) &&
+               (Numbers.isFromData(Fact) ||
+                (Numbers.Sums.counts(Bounded) && Fact.holds(Numbers.Axes[0])));
       });
   if (IsUnlikely && !IsRow)
     Contested.insert_range(Store.Base->Roots);

@@ -276,9 +276,9 @@ private:
       assignIfReadable(B, B.field(Own, R.Origin),
                        B.offsetBytes(B.addressOf(First->Place),
                                      B.i64(R.Begin - First->Offset), R.Ty));
-    for (const Cell *C : cellsOf(R)) {
+    for (Cell *C : cellsOf(R)) {
       Members Path = *pathTo(R.Ty, C->Offset - R.Begin, C->Place->Ty);
-      const Expr *Copy = follow(B.field(Own, R.Copy), Path);
+      const Expr *Copy = C->Copy = follow(B.field(Own, R.Copy), Path);
       if (!C->Writer || C->Restored) {
         if (C->Read)
           assignIfReadable(B, Copy, C->Place);
@@ -289,8 +289,6 @@ private:
         if (Clause.K == Stmt::Reduce)
           Sides.start(*C, Own, Clause);
         Clauses.push_back(Clause);
-        if (C->Initial)
-          B.assign(Copy, C->Initial);
       }
     }
   }

@@ -27,9 +27,9 @@ Numbering::Numbering(Builder &B, const Trace &Run, Recomputer *Inside)
       Tickets[*Sums.innermost(atom(V.Value))] = {V.Pointer, V.Amount, &V};
   for (const auto &[Key, C] : Run.Cells)
     if (C.Prefix && C.Limits[0] && !Inside) {
-      Fixed[C.Prefix] = Sums.variable(Sums.invariant(C.Limits[0], "first"),
-                                      Sums.invariant(C.Limits[1], "last"));
-      Tickets[*Sums.innermost(Fixed[C.Prefix])] = {C.Prefix, C.Final};
+      Fixed[C.Counter] = Sums.variable(Sums.invariant(C.Limits[0], "first"),
+                                       Sums.invariant(C.Limits[1], "last"));
+      Tickets[*Sums.innermost(Fixed[C.Counter])] = {C.Counter, C.Counted};
     }
 }
 

@@ -97,7 +97,7 @@ static StringRef obstacleTo(const Selection &S, bool WritesElsewhere) {
   if (!S.Witness && (S.Rank.LastWins || S.Rank.Vacant))
     return "' is assigned even if no candidate wins, so equals cannot be told "
            "apart";
-  if (S.Lookup && WritesElsewhere)
+  if (S.Lookup && !S.Rank.Vacant && WritesElsewhere)
     return "' leads to memory that the map may change";
   if (S.Fragile && WritesElsewhere)
     return S.Rank.Vacant ? "' takes its first candidate unseen, and the map "

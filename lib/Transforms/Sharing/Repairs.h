@@ -11,9 +11,12 @@ namespace offloadcc {
 /// Whether an iteration has little code, and no loop if `LoopsCount`.
 bool isBrief(const Trace &Run, bool LoopsCount);
 
-/// How many parts a CPU wants. If the order shows, threads have no say.
-const Expr *partsFor(Builder &B, const Expr *Count, bool IsBrief,
-                     bool HasOrder);
+/// Whether it calls a math function that takes many cycles.
+bool computesMuch(const Trace &Run);
+
+bool reducesReals(const Trace &Run);
+/// Whether a CPU has more than one.
+const Expr *hasThreads(Builder &B);
 
 class Repairs {
 public:
@@ -42,6 +45,10 @@ private:
     const Expr *Step;
     /// Its value at the start of each part, and at the end.
     Variable *Starts;
+    /// For a pointer, whose steps are counted from there: its old value.
+    Variable *Origin;
+    /// If not null: the bitwise or of all steps, whose sign says if any falls.
+    const Expr *Signs = nullptr;
   };
 
   /// The visits to those members of an array that have one type and operator.
@@ -53,10 +60,23 @@ private:
   // Repairs.cpp
   /// Returns whether there was an array that its repair does not suit.
   bool dropUnfit();
-  void divide(const Summary &Accesses, Sharing &Result);
-  void loopOverPart(const Expr *Which, Block Body, bool IsSimd = false) const;
   const Expr *call(llvm::StringRef Member, const Type *Result,
                    Builder::Exprs Arguments) const;
+  // Parts.cpp
+  void chooseGait();
+  void divide(const Summary &Accesses, Sharing &Result);
+  Positions boundsOf(const Expr *Which) const;
+  void loopOver(Positions Bounds, Block Body, bool InLanes = false) const;
+  /// `F` emits the code for a whole block, and then for a shorter one.
+  void loopInBlocks(const Expr *Which, int64_t Size, Block Body,
+                    llvm::function_ref<void(Positions, Block)> F) const;
+  void sift(Positions Bounds, Block Body) const;
+  void resume(const Scan &S, const Expr *Value) const;
+  using Values = llvm::SmallVector<const Expr *>;
+  /// What a part adds to each running result. One that restarts may also run
+  /// the iterations.
+  Values sumUp(const Expr *Which, Block Body = {}) const;
+  void emitPart(Block Body) const;
   // Scatters.cpp
   /// Empty unless they are all that the map stores to the array.
   std::vector<Updates> updatesOf(const Term *Root) const;
@@ -72,12 +92,40 @@ private:
   // Scans.cpp
   /// Returns whether it has found more.
   bool findScans();
+  /// Whether lanes and scalar code agree on the steps of integers.
+  bool stepsAreExact() const;
+  const Expr *startOf(const Scan &S, const Expr *Which) const {
+    return B.index(B.use(S.Starts), Which);
+  }
+  /// Finds the stores that are made at a counter whether or not it advances.
+  void findTentativeStores();
+  void skipTentativeStores(Luggage &Carried);
   void firstPass(const Summary &Accesses, Sharing &Result);
 
   Builder &B;
   Trace &Run;
   const Iteration &Of;
   std::vector<Scan> Scans;
+  /// How a part goes through its iterations.
+  enum class Gait : uint8_t {
+    Plain,
+    /// For brief updates. It has a second loop, for windows that cannot miss.
+    Unrolled,
+    /// Only the updates and the running results take one lane after the other.
+    InLanes,
+    /// It first finds those that pass `Filter`, as the others do nothing.
+    Sifting,
+    /// A running sum of reals starts afresh every few, so that they overlap.
+    Restarting,
+  } Runs = Gait::Plain;
+  const Expr *Filter = nullptr;
+  /// If not null: whether one thread runs all parts, so that each can tell the
+  /// next where to start.
+  const Expr *IsAlone = nullptr;
+  /// If not null: whether each window holds all of its array from the start.
+  const Expr *AreWhole = nullptr;
+  /// The order of reals shows on a CPU.
+  bool HasOrder = false;
   Variable *Part = nullptr;
   const Expr *Count = nullptr, *Parts = nullptr, *Length = nullptr;
 };

@@ -2,32 +2,66 @@
 // finds what each part adds, and then each part starts from all before it.
 
 #include "Folds.h"
+#include "Reads.h"
 #include "Repairs.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
+/// How many elements a pointer lies beyond its old value, or null.
+static const Term *advanceOf(Terms &T, const Type *Number,
+                             const Term *Pointer) {
+  if (Pointer->Is.isOld() && Pointer == Pointer->Is.Of->Old)
+    return T.number(Number, 0);
+  Terms::List Parts = Pointer->Operands;
+  if (Pointer->K == Op::Offset && Parts[1]->Is.isFree())
+    if (const Term *Before = advanceOf(T, Number, Parts[0]))
+      return T.apply(Op::Add, Number,
+                     {Before, T.apply(Op::Cast, Number, Parts[1])});
+  if (Pointer->K != Op::Select || !Parts[0]->Is.isFree())
+    return nullptr;
+  const Term *Then = advanceOf(T, Number, Parts[1]),
+             *Else = advanceOf(T, Number, Parts[2]);
+  return Then && Else ? T.choice(Parts[0], Then, Else) : nullptr;
+}
+
 bool Repairs::findScans() {
   size_t Known = Scans.size();
   for (Cell *C : make_first_range(Run.Misused)) {
-    if (!C->Writer || C->Final->Is.K != Form::Running || C->Final->Is.Of != C ||
-        C->Final->Is.Ordered || !isSimple(C->Final->Is, C->Place->Ty) ||
-        (C->Final->Is.By == Combiner::Mul && C->Place->Ty->isFloat()))
+    const Type *Ty = C->Place->Ty;
+    if (!C->Writer || C->Final->Is.Of != C || C->Final->Also)
       continue;
+    Form Is = C->Final->Is;
+    const Term *Own = C->Final;
     Recomputer Recompute(B, Run);
-    Recompute.define(C->Old, identityOf(B, C->Final->Is, C->Place->Ty));
-    const Expr *Step = Recompute(C->Final);
+    if (Ty->isPointer()) {
+      Is = {{Combiner::Add}};
+      Own = advanceOf(Run.T, B.Types.i64(), Own);
+    } else if (Is.K == Form::Running && !Is.Ordered && isSimple(Is, Ty) &&
+               !(Is.By == Combiner::Mul && Ty->isFloat())) {
+      Recompute.define(C->Old, identityOf(B, Is, Ty));
+    } else {
+      continue;
+    }
+    const Expr *Step = Own ? Recompute(Own) : nullptr;
     if (!Step)
       continue;
-    Recompute.addLateReads(C->Final, Repeated);
+    Recompute.addLateReads(Own, Repeated);
     const Type *Table = B.Types.array(
         Step->Ty, (Of.Launches ? MaxDeviceParts : MaxCpuParts) + 2);
-    Scans.push_back({C, C->Final->Is, Step, B.variable("starts", Table)});
+    Scans.push_back(
+        {C, Is, Step, B.variable("starts", Table),
+         Ty->isPointer() ? B.variable(nameOf(C->Place), Ty) : nullptr});
   }
-  for (const auto &[C, By, Step, Starts] : drop_begin(Scans, Known)) {
-    C->Prefix = Run.T.unknown(Step->Ty, {}, /*Varies=*/true);
-    C->Initial = B.index(B.use(Starts), B.use(Part));
+  for (const auto &[C, By, Step, Starts, Origin, Signs] :
+       drop_begin(Scans, Known)) {
+    C->Prefix = C->Counter = Run.T.unknown(Step->Ty, {}, /*Varies=*/true);
+    if (Origin)
+      C->Prefix =
+          Run.T.apply(Op::Offset, Origin->Ty,
+                      {Run.T.add({.Ty = Origin->Ty, .Outside = B.use(Origin)}),
+                       C->Counter});
     if (By.By == Combiner::Add && Step->Ty->isInt() && Step->Ty->Bits >= 32)
       C->Limits = {B.member(B.use(Starts), 0),
                    B.member(B.use(Starts), Starts->Ty->Count - 1)};
@@ -35,14 +69,64 @@ bool Repairs::findScans() {
   return Scans.size() > Known;
 }
 
+/// The address of a store, if nothing but a counter decides it.
+static const Expr *addressAt(Builder &B, const Trace &Run, const Visit &Store,
+                             const Cell &C, const Expr *Count) {
+  Recomputer Recompute(B, Run);
+  Recompute.define(Run.Axes[0].Index, nullptr);
+  Recompute.define(C.Counter, Count);
+  const Expr *Address = Recompute(Store.Pointer);
+  return Store.Pointer->Varies && Recompute.readsOf(Store.Pointer).empty()
+             ? Address
+             : nullptr;
+}
+
+void Repairs::findTentativeStores() {
+  for (Visit &V : Run.Visits)
+    for (const Scan &S : Scans)
+      if (V.Does == Visit::Write && V.Guards.empty() && !V.Updates && V.Place &&
+          S.Of->Limits[1] && !S.Step->isLiteral() &&
+          count_if(Run.Visits,
+                   [&](const Visit &Other) {
+                     return Other.In == V.In && Other.Place == V.Place;
+                   }) == 1 &&
+          addressAt(B, Run, V, *S.Of, S.Step))
+        V.TentativeAt = S.Of;
+}
+
+/// What a part stores where the next one starts, that one stores over.
+void Repairs::skipTentativeStores(Luggage &Carried) {
+  const Expr *Next = B.binary(Op::Add, B.use(Part), B.i64(1));
+  for (const Visit &V : Run.Visits)
+    for (const Scan &S : Scans) {
+      if (V.TentativeAt != S.Of)
+        continue;
+      size_t Field = Carried.size();
+      Carried.emplace_back(
+          "left", B.select(B.binary(Op::Lt, Next, Parts),
+                           addressAt(B, Run, V, *S.Of, startOf(S, Next)),
+                           B.zero(V.Pointer->Ty)));
+      V.In->Detours[V.Place].Store =
+          [=, this](const Expr *Own, const Expr *Place, const Expr *Value) {
+            const Expr *To = B.hold("element", B.addressOf(Place));
+            B.emitIf(B.binary(Op::Ne, To, B.field(Own, Field)),
+                     B.collect([&] { B.assign(B.deref(To), Value); }));
+          };
+    }
+}
+
+bool Repairs::stepsAreExact() const {
+  return all_of(Scans, [](const Scan &S) {
+    return S.Step->Ty->isFloat() ||
+           !(contains(S.Step, Op::Math) || contains(S.Step, Op::Call));
+  });
+}
+
 void Repairs::firstPass(const Summary &Accesses, Sharing &Result) {
-  auto At = [&](const Scan &S, const Expr *I) {
-    return B.index(B.use(S.Starts), I);
-  };
   // Only a counter that never falls gives each iteration its own elements.
   auto MustGrow = [&](const Scan &S) {
     return any_of(Accesses.Numbers.Tickets, [&](const auto &Each) {
-      return Each.second.Counter == S.Of->Prefix &&
+      return Each.second.Counter == S.Of->Counter &&
              any_of(Accesses.Touches, [&](const Touch &T) {
                return T.Offset.holds(Each.first) ||
                       any_of(T.Facts, [&](const Symbolic &Fact) {
@@ -52,42 +136,39 @@ void Repairs::firstPass(const Summary &Accesses, Sharing &Result) {
     });
   };
   const Type *Number = B.Types.i64();
-  const Expr *Signs = B.hold("signs", B.i64(0));
+  for (Scan &S : Scans)
+    if (MustGrow(S))
+      S.Signs =
+          B.hold("signs", B.zero(B.Types.intType(S.Step->Ty->Bits, true)));
   Variable *Own = B.variable("part", Number);
-  const Expr *Next = B.binary(Op::Add, B.use(Own), B.i64(1));
-  emitOwnMap(B, Own, Parts, B.collect([&] {
-    SmallVector<const Expr *> Totals;
-    for (const Scan &S : Scans)
-      Totals.push_back(B.hold("total", identityOf(B, S.By, S.Step->Ty)));
-    loopOverPart(B.use(Own), B.collect([&] {
-      for (auto [S, Total] : zip(Scans, Totals)) {
-        const Expr *Step = B.hold("step", S.Step);
-        B.assign(Total, combined(B, S.By, Total, Step));
-        if (MustGrow(S))
-          B.assign(Signs,
-                   B.binary(Op::Or, Signs,
-                            B.cast(B.cast(Step, B.Types.intType(Step->Ty->Bits,
-                                                                true)),
-                                   Number)));
-      }
-    }),
-                 /*IsSimd=*/!Of.Launches && Result.ReordersReals);
-    for (auto [S, Total] : zip(Scans, Totals))
-      B.assign(At(S, Next), Total);
+  // Only a counter's limits need what the last part adds.
+  const Expr *Summed = Parts;
+  if (none_of(Scans, [](const Scan &S) { return S.Of->Limits[1]; }))
+    Summed = B.binary(Op::Sub, Summed, B.i64(1));
+  Summed =
+      B.hold("summed", IsAlone ? B.select(IsAlone, B.i64(0), Summed) : Summed);
+  emitOwnMap(B, Own, Summed, B.collect([&] {
+    for (auto [S, Total] : zip(Scans, sumUp(B.use(Own))))
+      B.assign(startOf(S, B.binary(Op::Add, B.use(Own), B.i64(1))), Total);
   }));
-  B.assign(Result.Holds, B.binary(Op::Ge, Signs, B.i64(0)));
 
   for (const Scan &S : Scans) {
     Variable *K = B.variable("k", Number);
-    const Expr *After = At(S, B.binary(Op::Add, B.use(K), B.i64(1)));
+    const Expr *After = startOf(S, B.binary(Op::Add, B.use(K), B.i64(1)));
     B.emitIf(B.binary(Op::Gt, Parts, B.i64(0)), B.collect([&] {
-      B.assign(At(S, B.i64(0)), S.Of->Place);
-      B.emitCountedLoop(K, B.i64(0), Parts, B.i64(1), B.collect([&] {
-        B.assign(After, combined(B, S.By, At(S, B.use(K)), After));
+      B.assign(startOf(S, B.i64(0)), S.Origin ? B.i64(0) : S.Of->Place);
+      if (S.Origin)
+        B.assign(B.use(S.Origin), S.Of->Place);
+      B.emitCountedLoop(K, B.i64(0), Summed, B.i64(1), B.collect([&] {
+        B.assign(After, combined(B, S.By, startOf(S, B.use(K)), After));
       }));
       if (S.Of->Limits[1])
-        B.assign(S.Of->Limits[1], At(S, Parts));
+        B.assign(S.Of->Limits[1], startOf(S, Parts));
     }));
+    if (S.Signs)
+      B.assign(Result.Holds,
+               both(B, Result.Holds,
+                    B.binary(Op::Ge, S.Signs, B.zero(S.Signs->Ty))));
     Result.Remarks.emplace_back(Diag::Running, B.Loc, nameOf(S.Of->Place),
                                 spellingOf(S.By.By));
   }

@@ -2,6 +2,7 @@
 // gives the operator's identity, and a store combines its value with the
 // element: atomically on a device, and on a CPU in the part's own window.
 
+#include "../Maps/Iterations.h"
 #include "Folds.h"
 #include "Reads.h"
 #include "Repairs.h"
@@ -98,11 +99,11 @@ void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
         B.hold("window", call("at", Windows->Ty, {Windows, B.use(Which)}));
     const Expr *Low = B.hold("low", call("low", Number, W));
     const Expr *From = B.hold(
-        "from", B.offsetBytes(B.hold("data", call("data", Bytes, W)), Low, Ty));
-    const Expr *To = B.hold("to", B.offsetBytes(Base, Low, Ty));
-    emitOwnMap(B, K,
-               B.binary(Op::Div, B.hold("length", call("length", Number, W)),
-                        B.i64(static_cast<int64_t>(Ty->Size))),
+        "from",
+        B.offset(B.cast(B.hold("data", call("data", Bytes, W)), Base->Ty),
+                 Low));
+    const Expr *To = B.hold("to", B.offset(Base, Low));
+    emitOwnMap(B, K, B.hold("length", call("length", Number, W)),
                B.collect([&] {
                  Merge(B.deref(B.offset(To, B.use(K))),
                        B.deref(B.offset(From, B.use(K))));
@@ -112,7 +113,7 @@ void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
         Entry, B.i64(0), B.hold("logged", call("logged", Number, W)), B.i64(2),
         B.collect([&] {
           const Expr *At = B.offset(Log, B.use(Entry));
-          Merge(B.deref(B.offsetBytes(Base, B.deref(At), Ty)),
+          Merge(B.deref(B.offset(Base, B.deref(At))),
                 B.deref(B.cast(B.offset(At, B.i64(1)), B.Types.pointer(Ty))));
         }));
   }));
@@ -133,37 +134,53 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
         B.evaluate(B.atomic(By, B.addressOf(Place), Value));
       };
   if (!Of.Launches) {
-    const Expr *Base = B.hold("array", B.zero(Bytes));
+    const Expr *Base = B.hold("array", B.zero(B.Types.pointer(Ty)));
+    const Expr *Start = S.base()->Outside;
+    auto Size = static_cast<int64_t>(Ty->Size);
+    // The elements are aligned, but a pointer to bytes need not be.
+    const Expr *Odd =
+        B.binary(Op::And, B.intrinsic(Intrinsic::Position, Number, Start),
+                 B.i64(Size - 1));
+    Start = Start->Ty->Element->Align < Ty->Size
+                ? B.offsetBytes(Start, B.make(Op::Negate, Number, Odd), Ty)
+                : B.cast(Start, Base->Ty);
     const Expr *Windows = B.hold("windows", B.zero(B.Types.pointer(Void)));
     // If each iteration may update all of it, each part gets all of it at once.
     auto IsAligned = [&](const Symbolic &Offset) {
-      return Offset.isMultipleOf(static_cast<int64_t>(Ty->Size));
+      return Offset.isMultipleOf(Size);
     };
     bool IsWhole =
         IsAligned(S.Bytes.Begin) && IsAligned(S.Bytes.End) &&
         all_of(S.Touches,
                [&](const Touch *T) { return IsAligned(T->Offset); }) &&
         all_of(S.Touches, [&](const Touch *T) {
-          std::optional<int64_t> Size =
+          std::optional<int64_t> Width =
               (T->Bytes.End - T->Bytes.Begin).constant();
-          return Size ? *Size <= 1 << 16 && T->Bytes.End.Guards.empty()
-                      : !T->FromData && all_of(T->Visits, [](auto *V) {
-                          return !V->Pointer->Varies;
-                        });
+          return Width ? *Width <= 1 << 16 && T->Bytes.End.Guards.empty()
+                       : !T->FromData && all_of(T->Visits, [](auto *V) {
+                           return !V->Pointer->Varies;
+                         });
         });
     B.emitIf(Result.Holds, B.collect([&] {
-      assignIfReadable(B, Base, B.cast(S.base()->Outside, Bytes));
+      assignIfReadable(B, Base, Start);
       const Expr *Low = B.hold("low", B.i64(0)), *End = B.hold("end", B.i64(0));
       if (IsWhole) {
         B.assign(End, B.intrinsicValue(Intrinsic::Unbounded, Number));
         assignIfReadable(B, Low, Sums.emit(S.Bytes.Begin));
         assignIfReadable(B, End,
                          Sums.emit(S.Bytes.End.provided(S.Bytes.Begin)));
+      } else if (AreWhole) {
+        const Expr *At = B.intrinsic(Intrinsic::Position, Number, Base);
+        B.assign(End,
+                 B.hold("bytes",
+                        call("whole", Number,
+                             {At, B.binary(Op::Mul, Length, B.i64(Size))})));
+        B.assign(AreWhole, both(B, AreWhole, B.cast(End, AreWhole->Ty)));
       }
       B.assign(Windows,
                B.hold("opened", call("open", Windows->Ty,
-                                     {Parts, Length, Base, Low, End,
-                                      B.i64(static_cast<int64_t>(Ty->Size)),
+                                     {Parts, Length, B.cast(Base, Bytes), Low,
+                                      End, B.i64(Size),
                                       B.cast(bitsOf(B, identityOf(B, By, Ty)),
                                              B.Types.u64())})));
       B.assign(Result.Holds, B.cast(Windows, Result.Holds->Ty));
@@ -176,37 +193,45 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
 
     size_t First = Carried.size();
     const Expr *Mine = call("at", Windows->Ty, {Windows, B.use(Part)});
-    append_values(Carried, std::pair("window", Mine), std::pair("array", Base),
+    // The C compiler then sees that an element's index is the author's.
+    bool IsRead = !whenReadable(B, Start) || Store.Guards.empty();
+    append_values(Carried, std::pair("window", Mine),
+                  std::pair("array", IsRead ? Start : Base),
                   std::pair("data", call("data", Bytes, Mine)),
                   std::pair("low", call("low", Number, Mine)),
                   std::pair("length", call("length", Number, Mine)));
+    if (AreWhole)
+      Carried.emplace_back("is_whole", AreWhole);
     Update = [=, this](const Expr *Own, const Expr *Place, const Expr *Value) {
       auto Field = [&](size_t I) { return B.field(Own, First + I); };
-      const Expr *Offset = B.hold(
-          "offset", B.make(Op::Difference, Number,
-                           {B.cast(B.addressOf(Place), Bytes), Field(1)}));
-      auto Add = [&](const Expr *Slot) {
+      const Expr *At = B.hold(
+          "at", B.make(Op::Difference, Number, {B.addressOf(Place), Field(1)}));
+      auto Add = [&](const Expr *Data, const Expr *I) {
+        const Expr *Slot = B.deref(B.offset(B.cast(Data, Base->Ty), I));
         B.assign(Slot, combined(B, By, Slot, Value));
       };
-      Block Inside =
-          B.collect([&] { Add(B.deref(B.offsetBytes(Field(2), Offset, Ty))); });
-      if (IsWhole)
-        return B.emit(std::move(Inside));
       auto Unsigned = [&](const Expr *E) { return B.cast(E, B.Types.u64()); };
-      const Expr *Misses = B.binary(
-          Op::Ge, B.binary(Op::Sub, Unsigned(Offset), Unsigned(Field(3))),
-          Unsigned(Field(4)));
-      B.emitIf(
-          B.intrinsic(Intrinsic::Unlikely, Misses->Ty, Misses), B.collect([&] {
-            Add(B.deref(
-                B.cast(B.hold("found", call("miss", Bytes, {Field(0), Offset})),
-                       B.Types.pointer(Ty))));
-            B.assign(Field(2), B.hold("data", call("data", Bytes, Field(0))));
-            B.assign(Field(3), B.hold("low", call("low", Number, Field(0))));
-            B.assign(Field(4),
-                     B.hold("length", call("length", Number, Field(0))));
-          }),
-          std::move(Inside));
+      const Expr *Misses =
+          B.binary(Op::Ge, B.binary(Op::Sub, Unsigned(At), Unsigned(Field(3))),
+                   Unsigned(Field(4)));
+      if (AreWhole)
+        Misses = both(B, B.negation(Field(5)), Misses);
+      Block Grow = B.collect([&] {
+        Add(B.hold("found", call("miss", Bytes, {Field(0), At})), B.i64(0));
+        B.assign(Field(2), B.hold("data", call("data", Bytes, Field(0))));
+        B.assign(Field(3), B.hold("low", call("low", Number, Field(0))));
+        B.assign(Field(4), B.hold("length", call("length", Number, Field(0))));
+      });
+      Block All = B.collect([&] { Add(Field(2), At); });
+      if (!IsWhole)
+        All = B.collect([&] {
+          B.emitIf(B.intrinsic(Intrinsic::Unlikely, Misses->Ty, Misses),
+                   std::move(Grow), std::move(All));
+        });
+      if (Runs == Gait::InLanes)
+        emitLanewise(B, "update", std::move(All), {});
+      else
+        B.emit(std::move(All));
     };
   }
 

@@ -316,9 +316,12 @@ private:
     SaveAndRestore Restored(Truths);
     Truths[Test] = !Holds;
     SmallVector<Rivals> Open;
-    readAll(Values, &Open);
+    Tuple Filled = readAll(Values, &Open);
     std::optional<Offer> Found = rankByAny(Open, Values, {});
     Truths[Test] = Holds;
+    // Where nothing is compared, the first candidate stays.
+    if (Tuple Taken = Open.empty() ? readAll(Values) : Values; allFree(Taken))
+      Found = Offer{Filled, Taken};
     if (!Found || !is_contained(Found->Kept, Tested.first) ||
         (Test != Tested.first && Test->Operands[0]->Is.isFree()) ||
         !alwaysGives(Values, Found->Taken))
@@ -327,6 +330,10 @@ private:
     Found->Rank.Vacant = {M, Test == Tested.first ? Op::Ne : Test->K,
                           Tested.second->Number.value_or(0), Holds};
     Found->Fragile = true;
+    if (Found->Rank.Keys.empty()) {
+      Found->Rank.Keys = {{M, false}};
+      Found->Lookup = Found->Rank.Vacant->isMetBy(B, Result.Cells[M]->Place);
+    }
     return Found;
   }
 
@@ -426,6 +433,13 @@ SetVector<Cell *> inputsOf(Cell *C) {
 }
 
 } // namespace
+
+const Expr *Ranking::Vacancy::isMetBy(Builder &B, const Expr *Value) const {
+  if (!Value->Ty->isPointer() && Value->Ty->Bits < 64)
+    Value = B.cast(Value, B.Types.i64());
+  const Expr *Is = B.binary(Test, Value, B.cast(B.i64(Constant), Value->Ty));
+  return Holds ? Is : B.negation(Is);
+}
 
 std::vector<Selection> findSelections(Builder &B, Terms &T,
                                       ArrayRef<Cell *> Written) {

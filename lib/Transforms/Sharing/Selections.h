@@ -21,6 +21,7 @@ struct Ranking {
     /// The test's other operand, and its result while there is no winner.
     int64_t Constant;
     bool Holds;
+    const Expr *isMetBy(Builder &B, const Expr *Value) const;
     bool operator==(const Vacancy &) const = default;
   };
   std::optional<Vacancy> Vacant;

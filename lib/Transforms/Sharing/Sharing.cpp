@@ -1,5 +1,6 @@
 #include "Sharing.h"
 #include "Folds.h"
+#include "Reads.h"
 #include "Repairs.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -15,8 +16,8 @@ bool Sharing::reducesReals() const {
          });
 }
 
-void Sharing::wantSeveral(Builder &B, const Expr *Parts) {
-  IsWanted = B.hold("divided", B.binary(Op::Gt, Parts, B.i64(1)));
+void Sharing::wantIf(Builder &B, const Expr *Condition) {
+  IsWanted = B.hold("wanted", Condition);
   B.assign(Holds, B.binary(Op::LogicalAnd, Holds, IsWanted));
 }
 
@@ -175,14 +176,34 @@ struct Attempt {
     return Plan.has_value();
   }
 
-  /// Whether lanes alone cannot win back the time of an inspection.
-  bool needsThreads() {
+  /// Chooses the plain loop where an inspection cannot win back its time.
+  void weighInspection() {
     // A row's loop is as long as data says, which suits lanes badly.
     bool HasRows = any_of(Plan->Inspected, [&](const Touch *T) {
       return any_of(Plan->forecastsOf(*T),
                     [](const Forecast &F) { return !F.IsExact; });
     });
-    return !Of.Launches && !Plan->Inspected.empty() && isBrief(Run, !HasRows);
+    // The last bits of these must depend neither on threads nor on a clock.
+    if (!isBrief(Run, !HasRows) || computesMuch(Run) || reducesReals(Run))
+      return;
+    const Type *Number = B.Types.i64(), *Bool = B.Types.boolType();
+    auto Call = [&](StringRef Member, const Type *Ty, Builder::Exprs Given) {
+      return B.intrinsic(Intrinsic::Trial, Ty, Given, Member);
+    };
+    const Expr *Own =
+        B.hold("trial", Call("_own", B.Types.pointer(B.Types.voidType()), {}));
+    const Expr *Began = B.hold("began", B.i64(0));
+    B.emitIf(hasThreads(B), B.collect([&] {
+      B.assign(Began,
+               B.hold("now", Call("_begin", Number,
+                                  {Own, B.cast(Of.Levels[0].Held, Number)})));
+    }));
+    Result.wantIf(B, B.cast(B.binary(Op::And, Began, B.i64(1)), Bool));
+    Result.IsWanted = either(B, Result.IsWanted,
+                             B.hold("failed", Call("_has_failed", Bool, Own)));
+    Result.Finally = B.collect([&] {
+      B.evaluate(Call("_end", B.Types.voidType(), {Own, Began, Result.Holds}));
+    });
   }
 
   /// Returns whether that can be done.
@@ -193,8 +214,8 @@ struct Attempt {
       auto Test = [&] { offloadcc::emitTests(B, Run, *Plan, Result, Carried); };
       if (Mended)
         return Mended->apply(*Plan, Test, Carried, Result);
-      if (needsThreads())
-        Result.wantSeveral(B, partsFor(B, B.i64(INT64_MAX), true, false));
+      if (!Of.Launches && !Plan->Inspected.empty())
+        weighInspection();
       if (!Plan->needsNothing())
         Test();
     });

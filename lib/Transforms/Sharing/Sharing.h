@@ -74,8 +74,9 @@ struct Sharing {
   bool CouldAsk = false;
 
   bool isParallel() const { return Errors.empty() && Obstacle.empty(); }
-  /// Emits the choice of the plain loop, which needs no test, for one part.
-  void wantSeveral(Builder &B, const Expr *Parts);
+  /// Emits the choice of the plain loop, which needs no test, unless this
+  /// holds.
+  void wantIf(Builder &B, const Expr *Condition);
   /// The reductions and last values.
   auto clauses() const {
     return llvm::make_filter_range(Isolated, [](const Stmt &S) {

@@ -66,21 +66,11 @@ static void raiseIf(Builder &B, const Expr *Flag, const Expr *Condition) {
   B.assign(Flag, B.binary(Op::LogicalOr, Flag, Condition));
 }
 
-static const Expr *looksVacant(Builder &B, const Ranking::Vacancy &Vacant,
-                               const Expr *Copy) {
-  if (!Copy->Ty->isPointer() && Copy->Ty->Bits < 64)
-    Copy = B.cast(Copy, B.Types.i64());
-  const Expr *Test =
-      B.binary(Vacant.Test, Copy, B.cast(B.i64(Vacant.Constant), Copy->Ty));
-  return Vacant.Holds ? Test : B.negation(Test);
-}
-
 void SideValues::afterStore(const Cell &C, const Expr *Own, const Expr *Copy,
                             const Expr *Flag) {
   if (const Selection *S = Found.selectionOf(C); marksVacancy(S, C))
-    raiseIf(
-        B, B.field(Own, Upset),
-        B.binary(Op::LogicalAnd, Flag, looksVacant(B, *S->Rank.Vacant, Copy)));
+    raiseIf(B, B.field(Own, Upset),
+            B.binary(Op::LogicalAnd, Flag, S->Rank.Vacant->isMetBy(B, Copy)));
   if (!Sides.contains(&C))
     return;
   const Expr *Side = B.field(Own, Sides.at(&C));
@@ -178,6 +168,8 @@ Stmt SideValues::lookedUp(const Selection &S) {
 }
 
 static std::string describe(const Selection &S) {
+  if (S.Lookup && S.Lookup->Ty->isBool())
+    return "the first candidate";
   std::string Text = S.Rank.LastWins ? "the last" : "the first";
   StringRef Before = " candidate with the ";
   for (auto [M, Larger] : S.Rank.Keys)

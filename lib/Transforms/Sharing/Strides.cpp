@@ -17,6 +17,8 @@ struct Digit {
   Symbolic Stride;
   /// If known, the stride of an inner loop that steps over all iterations.
   Symbolic Period;
+  /// How far from its own iteration's an access is taken to be.
+  int64_t Shift = 0;
 };
 
 /// How one access tells its iteration.
@@ -41,8 +43,8 @@ Symbolic magnitude(const Symbolic &Value) {
   return Value.falls() ? Value * -1 : Value;
 }
 
-Symbolic digitsOf(const Symbols &Sums, const Layout &L, const Touch &T) {
-  Symbolic Offset = Sums.recombined(T.Offset);
+Symbolic digitsOf(const Symbols &Sums, const Layout &L, Symbolic Offset) {
+  Offset = Sums.recombined(Offset);
   for (const auto &[Index, Split] : L.Splits) {
     auto [Factor, Rest] = Offset.linearIn(Index);
     Offset = Rest + (Factor * Split);
@@ -50,7 +52,8 @@ Symbolic digitsOf(const Symbols &Sums, const Layout &L, const Touch &T) {
   return Offset;
 }
 
-Layout layoutOf(Numbering &Numbers, const Touch &T) {
+/// Indices are split as in the address, and in `Also`.
+Layout layoutOf(Numbering &Numbers, const Touch &T, const Symbolic &Also = 0) {
   const Symbols &Sums = Numbers.Sums;
   Layout L;
   std::vector<unsigned> Symbols;
@@ -60,9 +63,10 @@ Layout layoutOf(Numbering &Numbers, const Touch &T) {
   } else {
     for (unsigned Index : Numbers.Axes)
       L.Splits.emplace_back(
-          Index, Sums.inDigits(Sums.recombined(T.Offset), Index, Symbols));
+          Index,
+          Sums.inDigits(Sums.recombined(T.Offset) + Also, Index, Symbols));
   }
-  Symbolic Offset = digitsOf(Sums, L, T);
+  Symbolic Offset = digitsOf(Sums, L, T.Offset);
   std::set<unsigned> Others;
   for (const auto &Each : Offset.Terms)
     for (unsigned Number : Each.first)
@@ -97,9 +101,10 @@ SmallVector<Window, 0> windowsOf(Numbering &Numbers, const Layout &L,
     return ByteRange{Sums.bound(false, Begin), Sums.bound(true, Begin + Size)};
   };
   SmallVector<Window, 0> All;
-  Symbolic Rest = digitsOf(Sums, L, T);
+  Symbolic Rest = digitsOf(Sums, L, T.Offset);
   for (const Digit &D : L.Digits) {
-    Symbolic Index = Symbolic::symbol(L.Counter ? *T.Ticket : D.Symbol);
+    Symbolic Index =
+        Symbolic::symbol(L.Counter ? *T.Ticket : D.Symbol) + D.Shift;
     if (!D.Stride || Sums.innermost(D.Stride) ||
         (L.Counter && D.Stride.falls()))
       return {};
@@ -110,8 +115,11 @@ SmallVector<Window, 0> windowsOf(Numbering &Numbers, const Layout &L,
     Rest = Rest - (D.Stride * Index);
     Symbolic Below = D.Period ? Rest.dividedBy(D.Period).second : Rest;
     Symbolic Further = L.Counter ? D.Stride * (T.Amount - 1) : 0;
-    All.push_back(
-        {Range(Below, T.End - T.Offset - Further), magnitude(D.Stride)});
+    Symbolic Room = magnitude(D.Stride);
+    if (L.Digits.size() == 1 && !D.Period && !L.Counter &&
+        !Sums.innermost(Below) && mayHaveEitherSign(Sums, Room))
+      Room = Sums.extreme(true, Room, Room * -1);
+    All.push_back({Range(Below, T.End - T.Offset - Further), Room});
     if (D.Period)
       All.push_back(
           {Range(Below + (D.Stride * Index), T.End - T.Offset), D.Period});
@@ -142,6 +150,40 @@ bool interleave(const Symbols &Sums, const Touch &A, const Touch &Other) {
          isAtMost(A.End, A.Offset + Period - Phase);
 }
 
+/// Zero, with the guards under which two accesses meet only at equal digits.
+Symbolic whenAligned(Symbols &Sums, ArrayRef<Window> Ours,
+                     ArrayRef<Window> Theirs) {
+  Symbolic Way = Ours.empty() || Theirs.empty() ? Symbolic() : 0;
+  for (const auto &[One, Two] : zip(Ours, Theirs))
+    Way = Way + Sums.notNegative(One.Room - One.Bytes.End + Two.Bytes.Begin) +
+          Sums.notNegative(One.Room - Two.Bytes.End + One.Bytes.Begin);
+  return Way;
+}
+
+/// The same for the other reaching only into a neighbour of another colour.
+Symbolic whenOfOtherColour(Numbering &Numbers, const Touch &A,
+                           const Touch &Other) {
+  Symbols &Sums = Numbers.Sums;
+  if (!A.Hue.Count || A.Hue.Test != Other.Hue.Test || A.Ticket ||
+      A.Hue.Of.Terms != Other.Hue.Of.Terms)
+    return {};
+  Layout L = layoutOf(Numbers, A, A.Hue.Of), Shifted = L;
+  Symbolic Gap = digitsOf(Sums, L, Other.Offset) - digitsOf(Sums, L, A.Offset),
+           Hue = digitsOf(Sums, L, A.Hue.Of.provided(Other.Hue.Of)), Change = 0;
+  for (Digit &D : Shifted.Digits) {
+    auto [Steps, Left] = Gap.dividedBy(D.Stride);
+    auto [Factor, Rest] = Hue.linearIn(D.Symbol);
+    D.Shift = Steps.constant().value_or(0);
+    Change = Change + (Factor * D.Shift);
+    std::tie(Gap, Hue) = std::pair(Left, Rest);
+  }
+  if (Sums.innermost(Hue) || Change.constant().value_or(0) % A.Hue.Count == 0)
+    return {};
+  return whenAligned(Sums, windowsOf(Numbers, L, A),
+                     windowsOf(Numbers, Shifted, Other))
+      .provided(Hue);
+}
+
 } // namespace
 
 SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
@@ -158,16 +200,14 @@ SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
   if (interleave(Sums, A, Other) &&
       Add(Symbolic(0).provided(A.Offset).provided(Other.Offset)))
     return {0};
+  if (Add(whenOfOtherColour(Numbers, A, Other)))
+    return {0};
   for (const Touch *Model : {&A, &Other}) {
     if (!InStep)
       break;
     Layout L = layoutOf(Numbers, *Model);
-    SmallVector<Window, 0> Ours = windowsOf(Numbers, L, A),
-                           Theirs = windowsOf(Numbers, L, Other);
-    Symbolic Way = Ours.empty() || Theirs.empty() ? Symbolic() : 0;
-    for (const auto &[One, Two] : zip(Ours, Theirs))
-      Way = Way + Sums.notNegative(One.Room - One.Bytes.End + Two.Bytes.Begin) +
-            Sums.notNegative(One.Room - Two.Bytes.End + One.Bytes.Begin);
+    SmallVector<Window, 0> Ours = windowsOf(Numbers, L, A);
+    Symbolic Way = whenAligned(Sums, Ours, windowsOf(Numbers, L, Other));
     // It would hold only while the map has a single iteration that stores.
     if (&A == &Other && any_of(Ours, [&](const Window &W) {
           return !W.Moves && !isAtMost(W.Bytes.End, W.Bytes.Begin + 1);

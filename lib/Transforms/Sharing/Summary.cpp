@@ -7,6 +7,11 @@ using namespace llvm;
 
 namespace offloadcc {
 
+bool mayHaveEitherSign(const Symbols &Sums, const Symbolic &Stride) {
+  return Stride.Terms.size() == 1 && Stride.Terms.begin()->first.size() == 1 &&
+         !Sums.innermost(Stride) && !Sums.isEvident(Stride);
+}
+
 uint64_t wholeSize(const Term *Base) {
   const Expr *E = Base->Outside;
   if (E && E->K == Op::AddressOf && E->operand(0)->Operands.empty())
@@ -81,6 +86,42 @@ static void keepCommon(Conditions &When, const Conditions &Other) {
   llvm::erase_if(When, [&](auto Each) { return !is_contained(Other, Each); });
 }
 
+static Colour colourOf(Numbering &Numbers) {
+  for (auto [Test, Holds] : to_vector(Numbers.Decided)) {
+    if (Test->K != Op::Ne && Test->K != Op::Cast)
+      continue;
+    const Term *Rest = Test->Operands.front(), *Other = Test->Operands.back();
+    if (Rest->Outside)
+      std::swap(Rest, Other);
+    Rest = unwidened(Rest);
+    if ((Rest->K != Op::Rem && Rest->K != Op::And) || !Rest->Varies ||
+        Rest->Operands[1]->Number.value_or(0) < 1)
+      continue;
+    uint64_t Count = *Rest->Operands[1]->Number + uint64_t{Rest->K == Op::And};
+    bool IsZero = Test->K == Op::Cast || Other->IsZero;
+    if (isUInt<16>(Count) && (Rest->K == Op::Rem || isPowerOf2_64(Count)) &&
+        (Holds ? IsZero && Count == 2 : IsZero || Other->Outside))
+      return {{Test, Holds},
+              Numbers.of(Rest->Operands[0]),
+              static_cast<int64_t>(Count)};
+  }
+  return {};
+}
+
+/// Over all iterations. The only index may have a stride of either sign.
+static ByteRange hullOf(Symbols &Sums, const Touch &T) {
+  std::optional<unsigned> Index = Sums.innermost(T.Offset);
+  auto [Stride, Rest] = T.Offset.linearIn(Index.value_or(0));
+  if (!Index || !mayHaveEitherSign(Sums, Stride) || Sums.innermost(Rest) ||
+      Sums.innermost(T.End - T.Offset))
+    return {Sums.bound(false, T.Offset),
+            Sums.bound(true, T.End.provided(T.Offset))};
+  Symbolic First = Stride * Sums.bound(false, Symbolic::symbol(*Index)),
+           Last = Stride * Sums.bound(true, Symbolic::symbol(*Index));
+  return {Rest + Sums.extreme(false, First, Last),
+          Rest + Sums.extreme(true, First, Last) + T.End - T.Offset};
+}
+
 void Summary::add(Touch New) {
   Symbols &Sums = Numbers.Sums;
   SaveAndRestore All(Sums.Facts);
@@ -95,25 +136,25 @@ void Summary::add(Touch New) {
                   Old.Offset.Terms == New.Offset.Terms &&
                   Old.End.Terms == New.End.Terms;
     if (Old.Ticket || New.Ticket || Old.Facts < New.Facts ||
-        New.Facts < Old.Facts ||
+        New.Facts < Old.Facts || Old.Hue.Test != New.Hue.Test ||
         !(IsSame ||
-          (Old.When == New.When && Old.Guessed == New.Guessed &&
-           isAtMost(Old.Offset, New.Offset) && isAtMost(New.Offset, Old.End) &&
-           (Old.End - New.End).constant())))
+          (!New.Hue.Count && Old.When == New.When &&
+           Old.Guessed == New.Guessed && isAtMost(Old.Offset, New.Offset) &&
+           isAtMost(New.Offset, Old.End) && (Old.End - New.End).constant())))
       continue;
     keepCommon(Old.When, New.When);
     Old.Guessed |= New.Guessed;
     Old.Offset = Old.Offset.provided(New.Offset);
     if (!isAtMost(New.End, Old.End))
       Old.End = New.End;
-    Old.Bytes.End = Sums.bound(true, Old.End.provided(Old.Offset));
+    Old.Bytes = hullOf(Sums, Old);
     if (Old.Visits.back() != New.Visits[0])
       Old.Visits.push_back(New.Visits[0]);
     if (!is_contained(Old.Names, New.Names[0]))
       Old.Names.push_back(New.Names[0]);
     return;
   }
-  New.Bytes = {Sums.bound(false, New.Offset), Sums.bound(true, New.End)};
+  New.Bytes = hullOf(Sums, New);
   Alike.push_back(&Touches.emplace_back(std::move(New)));
 }
 
@@ -168,10 +209,13 @@ void Summary::add(const Visit &V, Touch::Role Does) {
       New.Offset = New.Offset + Numbers.Valid;
     New.End = New.Offset + static_cast<int64_t>(V.Ty->Size);
     // It takes no more than there is.
-    if (New.Ticket && !Numbers.Tickets.at(*New.Ticket).Taken)
+    if (V.TentativeAt)
+      New.Amount = 1;
+    else if (New.Ticket && !Numbers.Tickets.at(*New.Ticket).Taken)
       Sums.Facts.push_back(Sums.bound(true, Symbolic::symbol(*New.Ticket)) -
                            Symbolic::symbol(*New.Ticket) - New.Amount);
     New.Guessed = Numbers.Guesses || Guards.size() != V.Guards.size();
+    New.Hue = colourOf(Numbers);
     New.When.clear();
     for (auto [Test, Holds] : Numbers.Decided)
       if (Test->Outside)
@@ -270,7 +314,8 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
       continue;
     Touch::Role Does = roleOf(V, Run, Repeated);
     const Visit *&Same = Earlier[{V.Pointer, Does}];
-    if (Same && Same->Ty == V.Ty && startsWith(V.Guards, Same->Guards))
+    if (Same && Same->Ty == V.Ty && Same->TentativeAt == V.TentativeAt &&
+        startsWith(V.Guards, Same->Guards))
       Followers[Same].push_back(&V);
     else
       add(*(Same = &V), Does);

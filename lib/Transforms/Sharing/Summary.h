@@ -22,6 +22,14 @@ struct Naming {
   bool operator==(const Naming &) const = default;
 };
 
+/// A condition like `(x + y) % 2 == colour`. In all iterations that meet it,
+/// `Of` leaves one remainder by `Count`.
+struct Colour {
+  std::pair<const Term *, bool> Test;
+  Symbolic Of;
+  int64_t Count = 0;
+};
+
 /// Some visits to neighbouring bytes, under the same conditions.
 struct Touch {
   enum Role : uint8_t {
@@ -43,6 +51,7 @@ struct Touch {
   const Term *Home = nullptr;
   std::vector<Symbolic> Facts;
   Conditions When;
+  Colour Hue;
   llvm::SmallVector<const Visit *, 1> Visits;
   llvm::SmallVector<Naming, 1> Names;
   /// Over all iterations. Either end may be unknown.
@@ -106,6 +115,8 @@ private:
   std::map<const Term *, std::vector<Touch>> Owners;
 };
 
+/// Whether a stride is an argument, like that of a BLAS routine.
+bool mayHaveEitherSign(const Symbols &Sums, const Symbolic &Stride);
 /// The size of the variable that a base is the address of, or zero.
 uint64_t wholeSize(const Term *Base);
 /// What the author would call the array of an access.

@@ -90,11 +90,12 @@ struct Cell {
   /// It is written, but needs no copy: only atomically, or by one iteration. It
   /// is then memory like any other. A `Stale` one stays so.
   bool Loose = false, Stale = false;
-  /// If it runs on through all iterations: what it holds as one starts, and
-  /// what it holds as the code of the map does.
-  const Term *Prefix = nullptr;
-  const Expr *Initial = nullptr;
-  /// If it only grows: what it holds before the map, and after.
+  /// What stands for it in the isolated iteration.
+  const Expr *Copy = nullptr;
+  /// If it runs on through all iterations: what it holds as one starts, and its
+  /// counter then and afterwards. That of a pointer counts elements.
+  const Term *Prefix = nullptr, *Counter = nullptr, *Counted = nullptr;
+  /// If the counter only grows: what it is before the map, and after.
   std::array<const Expr *, 2> Limits = {};
   bool Read = false, StoresOld = false;
 
@@ -124,6 +125,9 @@ struct Visit {
   Combining By = {};
   /// What an atomic addition of integers adds. Its value is the answer.
   const Term *Amount = nullptr;
+  /// The counter at which every iteration makes this store, though it may then
+  /// not advance, as in `out[kept] = x; kept += x > 0`.
+  const Cell *TentativeAt = nullptr;
 };
 
 /// The offset under which a variable keeps what was stored nobody knows where.

@@ -135,6 +135,11 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
 const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   if (const Term *Product = complexProduct(E, Arguments))
     return Product;
+  // Its calls keep their order, and a repair has answered for them.
+  if (E->Callee->Lanewise && Of.Vouched) {
+    clobber(Arguments);
+    return T.unknown(E->Ty);
+  }
   auto [Kind, IsNew] = Kinds.try_emplace(E->Callee);
   if (IsNew)
     Kind->second = {isSelfContained(E->Callee), isFormula(E->Callee)};

@@ -126,8 +126,12 @@ void Trace::pass() {
   enter(Root, Indices);
   markWriters();
   for (auto &[Key, C] : Cells)
-    if (C.Writer)
-      C.Final = Now ? held(*Now, Key, C.Place->Ty) : C.Old;
+    if (C.Writer) {
+      C.Counted = C.Final = Now ? held(*Now, Key, C.Place->Ty) : C.Old;
+      if (C.Prefix != C.Counter)
+        C.Counted = T.apply(Op::Difference, C.Counter->Ty,
+                            {C.Final, C.Prefix->Operands[0]});
+    }
   if (!Again)
     recogniseSelections();
   for (auto &[Key, C] : Cells) {

@@ -223,6 +223,11 @@ int offloadcc_host_apart(int64_t position, int64_t other);
 int offloadcc_region_apart(offloadcc_region *region, int64_t position,
                            int64_t other);
 
+/* The bytes of the heap block to whose start a position points. Zero if there
+ * is none, or if it may as well point to the end of another. For CPU code only.
+ */
+int64_t offloadcc_host_block_size(int64_t position);
+
 /* Temporary memory that is aligned to 64 bytes and is not initialised. It is
  * null if there is no room, or if `bytes` is negative. */
 void *offloadcc_host_scratch(int64_t bytes);

@@ -46,4 +46,11 @@ bool areApart(uint64_t Address, uint64_t Other) {
   return Lower && High > Lower->End && findSpan(*Registered, High);
 }
 
+int64_t sizeOfBlockAt(uint64_t Address) {
+  const auto Block = blockStartingAt(Address);
+  return Block && !HeapSearch().find(Address - 1)
+             ? static_cast<int64_t>(Block->End - Block->Begin)
+             : 0;
+}
+
 } // namespace offloadcc::runtime

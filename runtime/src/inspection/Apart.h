@@ -9,6 +9,9 @@ namespace offloadcc::runtime {
 /// thread's stack counts as one object, and so does the program's static data.
 bool areApart(uint64_t Address, uint64_t Other);
 
+/// Of the heap block that starts at an address, unless another ends there.
+int64_t sizeOfBlockAt(uint64_t Address);
+
 } // namespace offloadcc::runtime
 
 #endif

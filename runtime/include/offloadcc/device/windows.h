@@ -6,13 +6,14 @@
 
 void *offloadcc_reallocate(void *block, uint64_t bytes) __asm__("realloc");
 void offloadcc_free(void *block) __asm__("free");
+int64_t offloadcc_host_block_size(int64_t position) __attribute__((weak));
 
 typedef struct {
   /* Where the array's first element would be, if the window reached it. */
   uint8_t *data;
-  /* In bytes from there. */
+  /* In elements from there. */
   int64_t low, length;
-  /* Pairs of such an offset and a value. */
+  /* Pairs of an index and a value. */
   int64_t *log, logged, room;
   int64_t size, iterations, parts;
   uint64_t identity;
@@ -58,20 +59,29 @@ static inline void offloadcc_window_fill(const offloadcc_window *w, uint8_t *to,
 
 __attribute__((noinline, unused)) static void
 offloadcc_window_grow(offloadcc_window *w, int64_t low, int64_t end) {
-  const int64_t before = w->length ? w->low - low : 0;
-  if (w->capacity < end - low)
-    w->block = offloadcc_window_room(w->block, (w->capacity = end - low) + 64);
+  const int64_t before = w->length ? (w->low - low) * w->size : 0,
+                kept = w->length * w->size, bytes = (end - low) * w->size;
+  if (w->capacity < bytes)
+    w->block = offloadcc_window_room(w->block, (w->capacity = bytes) + 64);
   if (before)
-    __builtin_memmove(w->block + before, w->block, w->length);
+    __builtin_memmove(w->block + before, w->block, kept);
   offloadcc_window_fill(w, w->block, before);
-  offloadcc_window_fill(w, w->block + before + w->length,
-                        end - low - before - w->length);
-  w->data = (uint8_t *)((uintptr_t)w->block - low);
+  offloadcc_window_fill(w, w->block + before + kept, bytes - before - kept);
+  w->data = (uint8_t *)((uintptr_t)w->block - low * w->size);
   w->low = low;
   w->length = end - low;
 }
 
-/* Null if the stretch that each part needs from the start is not known. */
+/* The bytes of an array that fills a heap block, if each part can afford them
+ * all; else zero. No update of so small an array would go to a log. */
+static inline int64_t offloadcc_window_whole(int64_t position, int64_t most) {
+  const int64_t bytes =
+      offloadcc_host_block_size ? offloadcc_host_block_size(position) : 0;
+  return bytes <= most ? bytes : 0;
+}
+
+/* Null if the stretch that each part needs from the start, in bytes, is not
+ * known. */
 __attribute__((noinline, unused)) static void *
 offloadcc_window_open(int64_t parts, int64_t iterations, uint8_t *array,
                       int64_t first, int64_t end, int64_t size,
@@ -92,8 +102,8 @@ offloadcc_window_open(int64_t parts, int64_t iterations, uint8_t *array,
                             .iterations = iterations,
                             .parts = parts,
                             .identity = identity,
-                            .first = first,
-                            .end = end,
+                            .first = first / size,
+                            .end = end / size,
                             .block = w->block,
                             .capacity = w->capacity};
   all->data = array;
@@ -111,23 +121,22 @@ static inline void *offloadcc_window_at(void *all, int64_t part) {
 
 /* The element for an update outside the window. */
 __attribute__((noinline, unused)) static uint8_t *
-offloadcc_window_miss(void *own, int64_t offset) {
+offloadcc_window_miss(void *own, int64_t at) {
   offloadcc_window *w = own;
-  const int64_t spare = w->length > 8192 ? w->length / 8 : 1024;
-  const int64_t low = w->length ? w->low : offset, end = low + w->length;
-  const int64_t needed = offset < low ? end - offset : offset - low;
-  if (needed <= 65536 + 4 * w->size * (w->iterations + w->logged)) {
-    const int64_t more = spare / w->size * w->size;
-    offloadcc_window_grow(w, offset < low || !w->length ? offset - more : low,
-                          offset < low ? end : offset + more);
-    return (uint8_t *)((uintptr_t)w->data + offset);
+  const int64_t more = w->length > 2048 ? w->length / 8 : 256;
+  const int64_t low = w->length ? w->low : at, end = low + w->length;
+  const int64_t needed = at < low ? end - at : at - low;
+  if (needed <= 65536 / w->size + 4 * (w->iterations + w->logged)) {
+    offloadcc_window_grow(w, at < low || !w->length ? at - more : low,
+                          at < low ? end : at + more);
+    return (uint8_t *)((uintptr_t)w->data + at * w->size);
   }
   if (w->logged == w->room) {
     w->room = 2 * w->room + 1024;
     w->log = offloadcc_window_room(w->log, 8 * w->room);
   }
   int64_t *entry = w->log + (w->logged += 2) - 2;
-  entry[0] = offset;
+  entry[0] = at;
   __builtin_memcpy(entry + 1, &w->identity, 8);
   return (uint8_t *)(entry + 1);
 }
