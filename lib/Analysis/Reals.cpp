@@ -37,7 +37,7 @@ static bool isEmulated(const Expr *E) {
 bool needsStrictVersion(Function *Entry, bool LoopsHaveMasks) {
   auto Branches = [&](const Stmt &S) {
     return S.K == Stmt::If || S.K == Stmt::Switch ||
-           (S.K == Stmt::Loop && LoopsHaveMasks);
+           ((S.K == Stmt::Loop || S.K == Stmt::Map) && LoopsHaveMasks);
   };
   auto Differs = [](const Expr *E) {
     return E->isShortCircuit() || isEmulated(E);

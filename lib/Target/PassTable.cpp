@@ -67,6 +67,8 @@ ArrayRef<Pass> allPasses() {
          if (!R.Options.Unoptimised && !R.Options.Vectors.Strict) removeAbstractions(R.M)),
     PASS("serialise-maps", "Turns all maps into loops",
          Checked | Launch, Map | Clause, serialiseMaps(R.M)),
+    PASS("offer-inner-loops", "Marks as simd the loops in maps that lanes may run along",
+         OnCpu, 0, if (!R.Options.Unoptimised && !R.Options.Vectors.Strict) offerInnerLoops(R.M, !R.Options.AnyTypeAliases)),
     PASS("check-loops", "Gives each simd loop its verdict and its clauses",
          OnCpu, UnjudgedLoop,
          checkLoops(R.M, {.InOrder = R.Options.Vectors.Strict, .KeepsRounding = R.Options.Vectors.Exact,
@@ -76,7 +78,7 @@ ArrayRef<Pass> allPasses() {
          if (!R.Options.Vectors.Strict)
            deferAtomics(R.M, {.KeepsRounding = R.Options.Vectors.Exact, .ByTypes = !R.Options.AnyTypeAliases})),
     PASS("spread", "Spreads maps over threads and lanes",
-         OnCpu | InOrderMap | UnjudgedLoop, Map | Clause | SimdLoop, parallelise(R.M, R.Options.Vectors, R.Out)),
+         OnCpu | InOrderMap | UnjudgedLoop, Map | Clause | SimdLoop, parallelise(R.M, R.Options.Vectors, !R.Options.AnyTypeAliases, R.Out)),
     PASS("set-fallbacks-aside", "Marks as seldom run the loops for maps whose tests fail",
          Checked | Map | SimdLoop | Launch, 0, setFallbacksAside(R.M)),
     PASS("wrap-lane-macros", "Puts the macros that loop over lanes into functions, if there are many",

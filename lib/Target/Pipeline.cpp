@@ -24,7 +24,7 @@ ArrayRef<Pipeline> allPipelines() {
       {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "parallelise",
                       "set-fallbacks-aside", "wrap-lane-macros", "add-variants", "pass-output",
                       "settle-const"}},
-      {"parallelise", {"check-loops", "defer-atomics", "spread"}},
+      {"parallelise", {"offer-inner-loops", "check-loops", "defer-atomics", "spread"}},
 
       // Any device that has its own memory. IR is saved between these two.
       {"plan-launches", {"limit-constants", "lower-maps", "split-launches", "add-transfers",

@@ -18,9 +18,9 @@ typedef struct {
 } Hit;
 
 // CHECK-LABEL: void fields_iteration_x{{[0-9]+}}(
-// CHECK: offloadcc_load_one_of_4(
-// CHECK: offloadcc_store_4(
-// CHECK-NEXT: offloadcc_store_2(
+// CHECK: _load_one_of_4{{[_0-9]*}}(
+// CHECK: _store_4{{[_0-9]*}}(
+// CHECK-NEXT: _store_2{{[_0-9]*}}(
 GPUKERN void fields(Hit *restrict hits, const Hit *restrict others) {
   VECTORIZE_OVER(i, N);
     Hit *hit = hits + i;

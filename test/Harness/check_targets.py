@@ -61,9 +61,11 @@ def devices(options):
         "OFFLOADCC_CUDA_DRIVER": options.cuda_stand_in,
         "OFFLOADCC_NVRTC": options.cuda_stand_in,
     }
+    # A brief map that races might otherwise never try its lanes.
+    one_thread = {"OMP_NUM_THREADS": "1", "OFFLOADCC_LANES": "always"}
     known = [
         Device("cpu_serial", "cpu_serial"),
-        Device("cpu_openmp, 1 thread", "cpu_openmp", {"OMP_NUM_THREADS": "1"}),
+        Device("cpu_openmp, 1 thread", "cpu_openmp", one_thread),
         Device("cpu_openmp, 3 threads", "cpu_openmp", {"OMP_NUM_THREADS": "3"}, trace=trace),
         Device("opencl, PoCL", "opencl", trace=trace),
         Device("opencl, Oclgrind", "opencl", oclgrind, report),

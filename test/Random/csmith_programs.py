@@ -49,7 +49,7 @@ MAIN = {
     "lanes": """int main() {
   uint64_t hashes[43];
   __blockingoffload {
-    VECTORIZE_OVER(i, 43);
+    VECTORIZE_OVER(i, 43); OFFLOADCC_SCHEDULE(lanes, 8);
     Program program{int(i % 3)};
     hashes[i] = program.run();
     END_VECTORIZE;

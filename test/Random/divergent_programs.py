@@ -141,6 +141,7 @@ def program(seed, maps):
         body = Function(rng, helpers[-2:], in_map=True).body()
         parts.append(
             f"GPUKERN void kernel{k}(U n) {{\nVECTORIZE_OVER(i, N);\n"
+            f"OFFLOADCC_SCHEDULE(lanes, {4 << k % 3});\n"
             f"U x = in[i], y = 1, z = 0, *p = &z; S s = {{n, 1, {{2}}}};\n{body}\n"
             "out[i][0] += x + y * 3 + z + u * 5 + w * 7 + s.a + s.b + s.c[1] + own[0] + r.k;\n"
             "END_VECTORIZE;\n}"

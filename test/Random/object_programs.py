@@ -424,7 +424,8 @@ class Case:
         body = "World &w = *worlds[i];\nLog log;\nMergeAtEnd merge{w.log, log};\n"
         body += self.statements(1, 8)
         loop = (
-            f"VECTORIZE_OVER(i, N);\nOFFLOADCC_INDEPENDENT;\n{body}END_VECTORIZE;"
+            "VECTORIZE_OVER(i, N);\nOFFLOADCC_INDEPENDENT;\nOFFLOADCC_SCHEDULE(lanes, 8);\n"
+            f"{body}END_VECTORIZE;"
             if is_map
             else f"for (int i = 0; i < 3; i++) {{\n{body}}}"
         )

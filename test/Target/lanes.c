@@ -26,7 +26,7 @@ GPUKERN void run(int n) {
   VECTORIZE_OVER(i, n);
   sums[0] += doubles[i], sums[1] += 2 * doubles[i], sums[2] -= doubles[i];
   END_VECTORIZE;
-  // CHECK: lanes.c:[[@LINE+1]]:3: remark: map is not vectorised: scalar code is faster, since its loop mostly gathers, at {{.*}}lanes.c:[[@LINE+3]]
+  // CHECK: lanes.c:[[@LINE+1]]:3: remark: map is vectorised with {{.*}}; the program times both
   VECTORIZE_OVER(i, n);
   double sum = 0;
   for (int k = starts[i]; k < starts[i + 1]; k++)

@@ -3,7 +3,7 @@
 #include <xobjects/headers/common.h>
 
 // CHECK-LABEL: void contiguous_iteration_x{{[0-9]+}}(
-// CHECK: offloadcc_stream(y + i, streams, offloadcc_load([[VECTOR:f32x[0-9]+]], x + i) * offloadcc_splat([[VECTOR]], *factor));
+// CHECK: offloadcc_stream(y + i, streams, offloadcc_load([[VECTOR:f32x[0-9]+]], x + i) * offloadcc_splat([[VECTOR]], factor));
 // CHECK: #pragma omp parallel for
 GPUKERN void contiguous(int n, const float *factor, const float *x, float *y) {
   // REMARK: vectors.c:[[@LINE+1]]:3: remark: map is vectorised with {{8|16|32}} lanes

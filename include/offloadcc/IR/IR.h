@@ -200,6 +200,9 @@ struct Stmt {
   /// Of a map or such a loop: its author vouches for that, so nothing is
   /// tested.
   bool Vouched = false;
+  /// Of such a loop: it was the compiler that thought so. Lanes must then leave
+  /// all results as they are, and no message speaks of it if they cannot.
+  bool Offered = false;
   /// The compiler has added it to test or repair a map, so no remark names it.
   bool Helps = false;
   /// Of a directive: only one thread at a time runs its body.

@@ -16,6 +16,8 @@ struct VectorOptions {
   bool Fuses = false;
   /// No iteration may compute what the program would not, so no map gets lanes.
   bool Strict = false;
+  /// The C compiler may round two copies of the same code differently.
+  bool MayDiffer = false;
   /// The user chose no CPU, so code for newer ones may be added.
   bool AnyCpu = false;
   llvm::Triple::ArchType Architecture = llvm::Triple::x86_64;

@@ -63,6 +63,11 @@ void contract(Module &M, bool Fuse);
 
 //--- For CPUs
 
+/// Marks as `simd` the loops inside maps that may be a better axis for lanes
+/// than the map is. A nest that adds to one row in each pass
+/// also gets a form with its loops interchanged.
+void offerInnerLoops(Module &M, bool ByTypes);
+
 /// Turns all maps into loops.
 void serialiseMaps(Module &M);
 
@@ -82,7 +87,8 @@ void deferAtomics(Module &M, const MapRules &Rules);
 
 /// Spreads each map over threads and lanes, and each independent loop over
 /// lanes. Needs checked maps and loops, and leaves none.
-void parallelise(Module &M, const VectorOptions &Options, Report &Out);
+void parallelise(Module &M, const VectorOptions &Options, bool ByTypes,
+                 Report &Out);
 
 /// Tells the C compiler that the loop for a map whose test fails is seldom run,
 /// so that it spends little time and room on it. A large iteration is shared

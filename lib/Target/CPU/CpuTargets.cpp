@@ -32,11 +32,13 @@ bool usesVectors(const Module &M) {
                    [](const Type *T) { return T->isVector(); });
 }
 
-/// A loop whose count differs between lanes asks whether any is left.
+/// A loop whose count differs between lanes asks whether any is left, and one
+/// may end in a partial group.
 bool usesMasks(const Module &M) {
   return any_of(reachableFunctions(M.Roots), [](const Function *F) {
-    return anyExpr(F->Body,
-                   [](const Expr *E) { return E->Is == Intrinsic::Any; });
+    return anyExpr(F->Body, [](const Expr *E) {
+      return E->Is == Intrinsic::Any || E->Is == Intrinsic::FirstLanes;
+    });
   });
 }
 
@@ -105,6 +107,7 @@ public:
     First.Options.Vectors.Strict =
         First.Floats.SeesExceptions ||
         (Options.Standalone && First.Floats.ChangesRounding);
+    First.Options.Vectors.MayDiffer = First.Floats.permitsAny();
     std::vector<Version> Others;
     if (!Options.Standalone && !First.isStrict())
       Others = otherVersions(M, First);

@@ -7,9 +7,19 @@ namespace {
 
 constexpr uint64_t MaxSplitScalars = 64;
 
+/// The one member of a union that is not an empty class, as in `std::optional`.
+std::optional<uint64_t> onlyMember(const Type *Union) {
+  auto Holds = [](const Field &F) {
+    return !F.Ty->isRecord() || !F.Ty->Fields.empty();
+  };
+  if (count_if(Union->Fields, Holds) != 1)
+    return std::nullopt;
+  return find_if(Union->Fields, Holds) - Union->Fields.begin();
+}
+
 /// More than MaxSplitScalars if T cannot be taken apart.
 uint64_t separableScalars(const Type *T) {
-  if (T->Union ||
+  if ((T->Union && !onlyMember(T)) ||
       (T->isArray() && (T->Count == 0 || T->Count > MaxSplitScalars)))
     return MaxSplitScalars + 1;
   if (T->isArray())
@@ -18,7 +28,7 @@ uint64_t separableScalars(const Type *T) {
   uint64_t Count = !T->isRecord(), End = 0;
   for (const Field &F : T->Fields) {
     Count += separableScalars(F.Ty);
-    End = F.Offset + F.Ty->Size;
+    End = std::max(End, F.Offset + F.Ty->Size);
   }
   // Virtual bases lie in what looks like padding.
   return T->isRecord() &&
@@ -76,6 +86,13 @@ private:
                         : std::pair<Variable *, int64_t>();
   }
 
+  const Expr *memberOf(const Expr *Value, uint64_t I) {
+    if (Value->K != Op::Aggregate || !Value->Ty->Union)
+      return B.member(Value, I);
+    return I == Value->Member ? Value->operand(0)
+                              : B.zero(Value->Ty->member(I));
+  }
+
   void declare(const Expr *Place, const Expr *Value, const std::string &Name) {
     const Type *Ty = Place->Ty;
     if (!Ty->isAggregate()) {
@@ -84,7 +101,7 @@ private:
       return;
     }
     for (uint64_t I = 0; I < Ty->members(); ++I)
-      declare(B.member(Place, I), Value ? B.member(Value, I) : nullptr,
+      declare(B.member(Place, I), Value ? memberOf(Value, I) : nullptr,
               Ty->isArray()        ? Name + std::to_string(I)
               : Ty->members() == 1 ? Name
                                    : Name + "_" + Ty->Fields[I].Name);
@@ -101,7 +118,7 @@ private:
       if (!To->Ty->isAggregate())
         Parts.emplace_back(expr(To), B.hold("part", expr(From)));
       for (uint64_t I = 0; I < To->Ty->members(); ++I)
-        Self(Self, B.member(To, I), B.member(From, I));
+        Self(Self, B.member(To, I), memberOf(From, I));
     };
     Read(Read, Place, Value);
     for (auto [To, From] : Parts)
@@ -119,7 +136,9 @@ private:
       return B.use(Scalars.at(key(E)));
     for (uint64_t I = 0; I < E->Ty->members(); ++I)
       Operands.push_back(expr(B.member(E, I)));
-    return B.aggregate(E->Ty, Operands);
+    uint64_t Only = E->Ty->Union ? onlyMember(E->Ty).value_or(0) : 0;
+    return E->Ty->Union ? B.aggregate(E->Ty, Operands[Only], Only)
+                        : B.aggregate(E->Ty, Operands);
   }
 
   Builder &B;

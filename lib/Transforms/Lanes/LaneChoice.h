@@ -2,6 +2,7 @@
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_LANECHOICE_H
 
 #include "../Qualifiers/Shapes.h"
+#include "offloadcc/Transforms/PassOptions.h"
 
 namespace offloadcc {
 
@@ -11,15 +12,23 @@ struct LaneChoice {
   /// Of most values, and so of masks.
   unsigned Bits = 64;
   unsigned RegistersPerValue = 2;
+  /// The estimated speed of lanes over that of scalar code.
+  double Gain = 1;
+  /// It depends on the data, so the program should time both.
+  bool Races = false;
+  /// The iterations after the last whole group deserve one too.
+  bool MasksTail = false;
   /// Why scalar code would be faster, if it would.
   std::string Objection;
 };
 
 /// Estimates how an iteration runs best. `Copies` are its shaped functions, and
-/// `Sums` is the number of scalars that it reduces.
-LaneChoice chooseLanes(const ShapeFacts &Facts,
+/// `Sums` is the number of scalars that it reduces. `HasRows` says that it is
+/// a nest, which has a tail in each row.
+LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
                        llvm::ArrayRef<Function *> Copies, size_t Sums,
-                       unsigned RegisterBytes);
+                       const VectorOptions &Options, bool MayRace,
+                       bool HasRows);
 
 } // namespace offloadcc
 

@@ -1,4 +1,5 @@
 #include "LanePlan.h"
+#include "../Maps/Nests.h"
 
 using namespace llvm;
 
@@ -11,27 +12,29 @@ void emitHinted(Builder &B, Stmt Loop, StringRef Options) {
 }
 
 const Expr *LanePlan::call(Builder &B, Function *Callee, const Expr *Next,
-                           const Expr *Streams) const {
+                           const Expr *Last) const {
   SmallVector<const Expr *> Arguments =
-      Sums ? Sums->arguments(Scalar)
+      Sums ? Sums->arguments(Scalar,
+                             Races && Callee != Wide.Code ? Wide.Lanes : 1)
            : to_vector_of<const Expr *>(Scalar->Operands);
-  if (Streams)
-    Arguments.push_back(Streams);
+  if (Last)
+    Arguments.push_back(Last);
   const Expr *Index = Scalar->operand(0);
   return rewrite(B, B.call(Callee, Arguments), [&](const Expr *E) {
     return E->Var == Index->Var ? B.cast(Next, Index->Ty) : E;
   });
 }
 
+static const Expr *distance(Builder &B, const Expr *Next, const Expr *End) {
+  return B.binary(Op::Sub, B.cast(End, B.Types.u64()),
+                  B.cast(B.cast(Next, End->Ty), B.Types.u64()));
+}
+
 static const Expr *fits(Builder &B, const Widener::Group &G, const Expr *Next,
                         const Expr *End, bool Inclusive) {
-  const Type *Distance = B.Types.u64();
-  const Expr *From = B.cast(Next, End->Ty);
-  const Expr *Left =
-      B.binary(Op::Sub, B.cast(End, Distance), B.cast(From, Distance));
-  return B.binary(
-      Op::LogicalAnd, B.binary(Op::Lt, From, End),
-      B.binary(Op::Ge, Left, B.integer(Distance, G.Lanes - Inclusive)));
+  return B.binary(Op::LogicalAnd, B.binary(Op::Lt, B.cast(Next, End->Ty), End),
+                  B.binary(Op::Ge, distance(B, Next, End),
+                           B.integer(B.Types.u64(), G.Fewest - Inclusive)));
 }
 
 const Expr *LanePlan::hasGroup(Builder &B, const Expr *Next, const Expr *End,
@@ -45,36 +48,44 @@ void LanePlan::emitGroups(Builder &B, const Expr *Next, const Expr *End,
   auto Fits = [&](const Widener::Group &G) {
     return fits(B, G, Next, End, Inclusive);
   };
-  auto Advance = [&](const Widener::Group &G) {
-    B.assign(Next, B.binary(Op::Add, Next, B.integer(Next->Ty, G.Lanes)));
-  };
-  auto Run = [&](const Widener::Group &G, const Expr *Goes, const Expr *Call) {
-    B.emitLoop(Goes, B.collect([&] {
-      G.MayDecline ? B.breakUnless(Call) : B.evaluate(Call);
-    }),
-               B.collect([&] { Advance(G); }));
-  };
   auto RunWide = [&] {
-    Run(Wide, Fits(Wide), call(B, Wide.Code, Next, Streams));
+    const Expr *Call = call(B, Wide.Code, Next, Streams);
+    B.emitLoop(Fits(Wide), B.collect([&] {
+      Wide.MayDecline ? B.breakUnless(Call) : B.evaluate(Call);
+    }),
+               B.collect([&] {
+                 B.assign(Next, B.binary(Op::Add, Next,
+                                         B.integer(Next->Ty, Wide.Lanes)));
+               }));
+  };
+  auto OneNarrow = [&] {
+    const Expr *Count = B.i64(Narrow.Lanes);
+    if (Narrow.IsPartial) {
+      const Expr *Left = B.binary(Op::Add, distance(B, Next, End),
+                                  B.integer(B.Types.u64(), Inclusive));
+      Count = B.hold("count", B.cast(smaller(B, Left, B.cast(Count, Left->Ty)),
+                                     Count->Ty));
+    }
+    B.evaluate(call(B, Narrow.Code, Next, Narrow.IsPartial ? Count : nullptr));
+    B.assign(Next, B.binary(Op::Add, Next, B.cast(Count, Next->Ty)));
   };
   if (!Wide.MayDecline) {
     RunWide();
     if (Narrow.Code)
-      Run(Narrow, Fits(Narrow), call(B, Narrow.Code, Next));
+      B.emitLoop(Fits(Narrow), B.collect(OneNarrow));
     return;
   }
   B.emitLoop(Fits(Narrow), B.collect([&] {
     RunWide();
     B.emitCountedLoop(0, Wide.Lanes / Narrow.Lanes, [&](const Expr *) {
       B.breakUnless(Fits(Narrow));
-      B.evaluate(call(B, Narrow.Code, Next));
-      Advance(Narrow);
+      OneNarrow();
     });
   }));
 }
 
 void LanePlan::emitRest(Builder &B, Stmt Loop) const {
-  if (!Wide.Code) {
+  if (!Wide.Code || Races) {
     B.emit(std::move(Loop));
     return;
   }

@@ -17,6 +17,15 @@ struct LanePlan {
   Widener::Group Wide, Narrow;
   /// The iteration that they were made from, which is faster even by itself.
   Function *Simplified = nullptr;
+  /// The program times the groups against scalar code, which it starts with
+  /// unless it `FavoursLanes`.
+  bool Races = false, FavoursLanes = true;
+  /// It is the innermost map of a nest.
+  bool HasRows = false;
+  /// Ends the remark that says that it is vectorised.
+  std::string Reason;
+  /// The parts that run for one lane after the other.
+  Diagnostics Remarks;
   /// If iterations share objects.
   std::optional<LaneSums> Sums;
 
@@ -29,9 +38,10 @@ struct LanePlan {
                   const Expr *Streams = nullptr) const;
   /// Emits the loop over the iterations that the groups have left.
   void emitRest(Builder &B, Stmt Loop) const;
-  /// The call of `Callee` for the iterations from `Next` on.
+  /// The call of `Callee` for the iterations from `Next` on. `Last` is a
+  /// further argument.
   const Expr *call(Builder &B, Function *Callee, const Expr *Next,
-                   const Expr *Streams = nullptr) const;
+                   const Expr *Last = nullptr) const;
 };
 
 } // namespace offloadcc

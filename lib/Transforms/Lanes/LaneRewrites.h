@@ -8,6 +8,10 @@
 
 namespace offloadcc {
 
+/// Gives an index to a loop from one pointer to another. Lanes that have ranges
+/// of their own then still share its counter.
+void countPointerLoops(Builder &B, Function &F);
+
 /// Turns short branches into `?:`, and moves a store that ends both arms of a
 /// branch behind it.
 void convertBranches(Builder &B, Function &F);

@@ -102,11 +102,15 @@ void LaneSums::declare(unsigned Lanes) const {
   });
 }
 
-SmallVector<const Expr *> LaneSums::arguments(const Expr *Call) const {
+SmallVector<const Expr *> LaneSums::arguments(const Expr *Call,
+                                              unsigned Within) const {
   SmallVector<const Expr *> All = to_vector_of<const Expr *>(Call->Operands);
   for (const Expr *&Argument : All)
     if (Argument->Var == First)
-      Argument = B.cast(B.use(Index), First->Ty);
+      Argument = Within == 1
+                     ? B.cast(B.use(Index), First->Ty)
+                     : B.binary(Op::And, B.cast(B.use(Index), First->Ty),
+                                B.i64(-int64_t{Within}));
   return All;
 }
 

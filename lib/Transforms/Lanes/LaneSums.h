@@ -23,7 +23,9 @@ public:
 
   void declare(unsigned Lanes) const;
   /// The arguments of a call of the outlined Body, for a group or by itself.
-  llvm::SmallVector<const Expr *> arguments(const Expr *Call) const;
+  /// It takes the lanes that it would have in a group of `Within`.
+  llvm::SmallVector<const Expr *> arguments(const Expr *Call,
+                                            unsigned Within) const;
   /// Has `Run` advance `Next` to `End`, in as many stretches as an ordered fold
   /// needs. It is given the end of each.
   void inStretches(const Expr *Next, const Expr *End, unsigned Lanes,

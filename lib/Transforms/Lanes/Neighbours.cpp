@@ -13,7 +13,8 @@ constexpr size_t MaxCells = 64;
 Neighbours::Neighbours(Builder &B, const ShapeFacts &Facts,
                        const Function &Shaped)
     : B(B), Facts(Facts), Shaped(Shaped),
-      Changing(changedVariables(Shaped.Body)) {
+      Changing(changedVariables(Shaped.Body)),
+      Addressed(addressedVariables(Shaped.Body)) {
   forEachStmt(Shaped.Body, [&](const Stmt &S) {
     if (S.K == Stmt::Declare && !S.Operands.empty())
       Definitions[S.Var] = S.operand(0);
@@ -60,7 +61,12 @@ std::optional<Neighbours::Cell> Neighbours::locate(const Expr *Place) const {
       C.Subscript = Subscript;
   }
   auto Changes = [&](const Expr *E) {
-    return E->K == Op::Deref || E->Object || Changing.contains(E->Var);
+    bool InMemory = E->isPlace() && !E->Ty->isAggregate() &&
+                    (!holderOf(E) || Addressed.contains(holderOf(E)));
+    return Assigned.contains(E->Var) ||
+           (InMemory && any_of(Stored, [&](const Type *T) {
+              return mayAlias({T}, {E->Ty}, Facts.ByTypes);
+            }));
   };
   if (anyExpr(Part->operand(0), Changes))
     return std::nullopt;
@@ -101,7 +107,13 @@ void Neighbours::forEachAccess(const Expr *E, ExprVisitor F) const {
     Visit(Visit, Place);
 }
 
-std::vector<Neighbours::Cell> Neighbours::cellsOf(Statements Straight) const {
+std::vector<Neighbours::Cell> Neighbours::enter(Statements Straight) {
+  Assigned = assignedVariables(Straight);
+  Stored.clear();
+  for (const Stmt &S : Straight)
+    if (const Expr *To = S.target();
+        To && (!holderOf(To) || Addressed.contains(holderOf(To))))
+      Stored.insert(To->Ty);
   std::vector<Cell> Cells;
   for (const Stmt &S : Straight)
     for (const Expr *Operand : S.Operands)

@@ -12,7 +12,8 @@ class Neighbours {
 public:
   Neighbours(Builder &B, const ShapeFacts &Facts, const Function &Shaped);
 
-  /// `Offset` bytes from `Pointer + Subscript`. Neither of those ever changes.
+  /// `Offset` bytes from `Pointer + Subscript`. Neither of those changes in
+  /// the current statements.
   struct Cell {
     const Expr *Place, *Pointer, *Subscript;
     int64_t Offset;
@@ -26,8 +27,8 @@ public:
 
   /// The leading statements of Body that all run if the first does.
   static Statements straightPart(Statements Body);
-  /// The cells that these statements access.
-  std::vector<Cell> cellsOf(Statements Straight) const;
+  /// Makes these the current statements, and gives the cells that they access.
+  std::vector<Cell> enter(Statements Straight);
   /// Divides cells into runs of one, two or four, as indices into `Cells`.
   static std::vector<llvm::SmallVector<size_t, 4>>
   runsOf(llvm::ArrayRef<Cell> Cells);
@@ -42,7 +43,11 @@ private:
   Builder &B;
   const ShapeFacts &Facts;
   const Function &Shaped;
-  VariableSet Changing;
+  VariableSet Changing, Addressed;
+  /// Of the current statements: the variables that they assign, and the types
+  /// that they store in memory.
+  VariableSet Assigned;
+  llvm::SmallSetVector<const Type *, 4> Stored;
   llvm::DenseMap<const Variable *, const Expr *> Definitions;
 };
 

@@ -2,6 +2,7 @@
 #include "../CodeSize.h"
 #include "LaneChoice.h"
 #include "LaneRewrites.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -10,21 +11,19 @@ namespace offloadcc {
 /// Up to this size, all that an iteration calls is inlined into it.
 constexpr size_t MaxInlinedIteration = 8000;
 
-/// Unrolling a loop of uneven length adds branches that cannot be predicted.
-static void keepLoopsRolled(Builder &B, Function &F) {
-  expand(B, F.Body, [&](Stmt S) {
-    if (S.K == Stmt::Loop && !S.Simd)
-      emitHinted(B, std::move(S), "unroll(disable)");
-    else
-      B.emit(std::move(S));
-  });
-}
+/// An inner loop must win back the test before it.
+constexpr double MinOfferedGain = 2;
 
 static std::string at(Location Loc) { return Loc ? ", at " + Loc.str() : ""; }
 
 std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
   const ShapeFacts &Facts = Shapes.facts();
   std::string Why;
+  // Lanes would only jumble the output of a map that prints in each iteration.
+  for (const Stmt &S : Copies.back()->Body)
+    if (!S.Operands.empty() && ShapeFacts::isLanewiseCall(S.operand(0)) &&
+        surelyPrints(S.operand(0)->Callee->Body))
+      return Facts.Lanewise.at(S.operand(0)->Callee).str();
   for (const Function *F : Copies) {
     for (const ShapeFacts::Event &E : Facts.Obstacles.lookup(F))
       return E.str();
@@ -55,6 +54,7 @@ Function *Vectoriser::tuned(Function *Iteration) {
   for (Function *F : reachableFunctions(Copy))
     if (!Scalar.contains(F) && !F->Lanewise && Rewritten.insert(F).second &&
         !contains(F->Body, Stmt::Label)) {
+      countPointerLoops(B, *F);
       convertBranches(B, *F);
       ArrayRef<Variable *> Given = F->Parameters;
       copyAtLoopExits(B, *F, F == Copy ? Given.take_front() : Given);
@@ -62,7 +62,9 @@ Function *Vectoriser::tuned(Function *Iteration) {
   return Copy;
 }
 
-std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
+std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
+                                  unsigned Wanted) {
+  bool IsLoop = Of.Simd;
   if (Wanted == 1)
     return "its schedule asks for one lane";
   if (Options.Strict)
@@ -92,32 +94,63 @@ std::string Vectoriser::vectorise(LanePlan &P, bool IsLoop, unsigned Wanted) {
              [&](Function *Each) { return is_contained(Copies, Each); }))
     return "it is recursive";
 
-  LaneChoice Choice = chooseLanes(
-      Shapes.facts(), Copies, P.Sums ? P.Sums->Parts.size() : 0, Options.Bytes);
-  if (Wanted == 0 && !Choice.Objection.empty()) {
-    keepLoopsRolled(B, *P.Scalar->Callee);
+  // A result must not depend on a clock.
+  bool MayRace =
+      !IsLoop && Wanted == 0 && !Options.MayDiffer &&
+      none_of(reachableFunctions(P.Scalar->Callee), [](const Function *F) {
+        return contains(F->Body, Op::AtomicAdd) ||
+               anyStmt(F->Body,
+                       [](const Stmt &S) { return S.Simd && !S.Offered; });
+      });
+  LaneChoice Choice =
+      chooseLanes(B, Shapes.facts(), Copies, P.Sums ? P.Sums->Parts.size() : 0,
+                  Options, MayRace, P.HasRows);
+  for (const Function *F : Copies)
+    forEachExpr(F->Body, [&](const Expr *E) {
+      if (!ShapeFacts::isLanewiseCall(E))
+        return;
+      const ShapeFacts::Event &Why = Shapes.facts().Lanewise.at(E->Callee);
+      if (!Why.Text.empty())
+        P.Remarks.emplace_back(Diag::Lanewise, E->Loc, Why.str());
+    });
+  if (Wanted == 0 && !Choice.Objection.empty())
     return Choice.Objection;
-  }
+  if (Of.Offered && Choice.Gain < MinOfferedGain)
+    return "it would gain little";
+  P.Races = Choice.Races;
+  P.FavoursLanes = Choice.Gain >= 1;
+  P.Reason =
+      Wanted != 0
+          ? ", as its schedule asks"
+          : formatv(
+                ", at an estimated {0:f1} times the speed of scalar code{1}",
+                Choice.Gain, P.Races ? "; the program times both" : "")
+                .str();
   // An independent loop is often short, and one of many.
-  if (IsLoop)
-    Choice.RegistersPerValue = 2;
+  if (IsLoop && !Of.Offered)
+    Choice.RegistersPerValue = std::min(Choice.RegistersPerValue, 2U);
   unsigned InRegister = Options.Bytes * 8 / Choice.Bits;
   bool Leads = Wanted == 0 && Choice.RegistersPerValue == MaxRegistersPerValue;
   P.Wide =
       widen(Shaped, Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
-            Choice.Bits, Leads);
-  if (Leads)
-    P.Narrow = widen(Shaped, InRegister, Choice.Bits, /*Leads=*/false);
+            Choice.Bits, Leads ? Widener::Role::Leads : Widener::Role::Whole);
+  if (Wanted == 0 && (Of.Offered || (!IsLoop && Choice.MasksTail))) {
+    P.Narrow = widen(Shaped, InRegister, Choice.Bits, Widener::Role::Partial);
+    P.Narrow.Fewest = static_cast<unsigned>(
+        std::clamp<double>(2 * InRegister / Choice.Gain, 2, InRegister));
+  } else if (Leads) {
+    P.Narrow = widen(Shaped, InRegister, Choice.Bits, Widener::Role::Whole);
+  }
   return "";
 }
 
 Widener::Group Vectoriser::widen(Function *Shaped, unsigned Lanes,
-                                 unsigned Bits, bool Leads) {
+                                 unsigned Bits, Widener::Role As) {
   std::unique_ptr<Widener> &W = Wideners[{Lanes, Bits}];
   if (!W)
-    W = std::make_unique<Widener>(B.M, Shapes.facts(), Lanes, Bits,
-                                  Options.Exact);
-  Widener::Group G = W->group(Shaped, Leads);
+    W = std::make_unique<Widener>(B.M, Shapes.facts(), Lanes, Bits, Options,
+                                  InLibrary);
+  Widener::Group G = W->group(Shaped, As);
   if (sizeWithCallees(G.Code, MaxInlinedIteration) < MaxInlinedIteration)
     for (Function *Each : reachableFunctions(G.Code))
       Each->AlwaysInline = true;

@@ -13,21 +13,24 @@ public:
   Vectoriser(Module &M, ShapeAnalysis &Shapes, const VectorOptions &Options)
       : B(M), Shapes(Shapes), Remover(M), Options(Options) {}
 
-  /// Gives P its functions for groups, or returns why not. `IsLoop` says that
-  /// it is no map. `Wanted` is the number of lanes, or zero to have it chosen.
-  std::string vectorise(LanePlan &P, bool IsLoop, unsigned Wanted);
+  /// Gives P its functions for groups, or returns why not. `Of` is its map
+  /// or loop. `Wanted` is the number of lanes, or zero to have it chosen.
+  std::string vectorise(LanePlan &P, const Stmt &Of, unsigned Wanted);
+  /// Follows the last use of a plan.
+  void finish() { InLibrary.matchScalarCode(B); }
 
 private:
   /// A copy in the form that runs best on lanes.
   Function *tuned(Function *Iteration);
   std::string obstacle(llvm::ArrayRef<Function *> Copies, bool InOrder);
   Widener::Group widen(Function *Shaped, unsigned Lanes, unsigned Bits,
-                       bool Leads);
+                       Widener::Role As);
 
   Builder B;
   ShapeAnalysis &Shapes;
   AbstractionRemover Remover;
   FunctionSet Rewritten;
+  MathSites InLibrary;
   const VectorOptions &Options;
   std::map<std::pair<unsigned, unsigned>, std::unique_ptr<Widener>> Wideners;
 };

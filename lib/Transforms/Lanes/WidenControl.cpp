@@ -163,7 +163,7 @@ void Widener::branch(const Stmt &S) {
   if (Now->Rare || !(Twice || Now->MayDecline) || !strideOf(S.operand(0)))
     return maskedBranch(S);
   Progression P = progression(S.operand(0));
-  const Expr *Regular = requireRegular(P);
+  const Expr *Regular = requireRegular(P, S.operand(0));
   Block Alike = B.collect([&] {
     if (std::optional<int64_t> Known = P.First->asInt())
       return B.emit(block(S.Bodies[*Known == 0]));
@@ -221,6 +221,7 @@ void Widener::flagSteadyTests(const Stmt &Loop) {
 }
 
 void Widener::loop(const Stmt &S) {
+  walkRows(S);
   SaveAndRestore Outer(Now->Stale);
   flagSteadyTests(S);
   const Block &Body = S.Bodies[0], &Step = S.Bodies[1];

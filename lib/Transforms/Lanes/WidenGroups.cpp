@@ -30,7 +30,9 @@ bool Widener::isShort(const Stmt &Loop) {
   return End && *End <= MaxNeighbourDistance && *End >= -MaxNeighbourDistance;
 }
 
-const Expr *Widener::requireRegular(const Progression &P) {
+const Expr *Widener::requireRegular(const Progression &P, const Expr *Of) {
+  if (!Of->isPlace() || P.Stride == 0 || std::cmp_equal(P.Stride, Of->Ty->Size))
+    Forms.Regular.insert(Of);
   if (!P.Holds)
     return B.boolean(true);
   const Expr *Holds = B.intrinsic(Intrinsic::Likely, Types.boolType(), P.Holds);
@@ -65,18 +67,26 @@ static SmallVector<const Expr *> streamsOf(const ShapeFacts &Facts,
   return Places.size() <= MaxStreams ? Places : SmallVector<const Expr *>();
 }
 
-Widener::Group Widener::group(const Function *Shaped, bool Leads) {
+Widener::Group Widener::group(const Function *Shaped, Role As) {
   State Own;
-  Group G{.Lanes = Lanes};
-  if (Leads) {
+  Group G{.Lanes = Lanes, .Fewest = Lanes, .IsPartial = As == Role::Partial};
+  if (As == Role::Leads) {
     Own.MayDecline = true;
     Own.Streamed = streamsOf(Facts, *Shaped, Lanes);
     for (const Expr *Place : Own.Streamed)
       G.StreamedBytes += Place->Ty->Size;
     Own.Streams = B.variable("streams", Types.boolType());
   }
-  G.Code = declareFunction(*Shaped, /*Masked=*/false);
-  define(*G.Code, *Shaped, /*Masked=*/false, Own);
+  G.Code = declareFunction(*Shaped, G.IsPartial);
+  define(*G.Code, *Shaped, G.IsPartial, Own);
+  if (G.IsPartial) {
+    Variable *Count = B.variable("count", Types.i64());
+    Variable *Active = std::exchange(G.Code->Parameters.back(), Count);
+    Block Start = B.collect([&] {
+      B.declare(Active, typed(Intrinsic::FirstLanes, MaskType, B.use(Count)));
+    });
+    G.Code->Body.insert(G.Code->Body.begin(), std::move(Start.front()));
+  }
   if (G.StreamedBytes != 0)
     G.Code->Parameters.push_back(Own.Streams);
   G.Code->AlwaysInline = true;

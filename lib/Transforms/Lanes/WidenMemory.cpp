@@ -104,12 +104,14 @@ const Expr *Widener::load(const Expr *Place) {
     return place(Place);
   if (Place->Ty->isAggregate())
     return byMembers(Place);
-  const Expr *Loaded = loadNeighbour(Place);
-  if (Loaded)
+  const Expr *Loaded = Now->InTiles.lookup(Place);
+  if (Loaded || (Loaded = loadNeighbour(Place))) {
+    Forms.Transposed.insert(Place);
     return Loaded;
+  }
   if (hasEvenAccess(Place)) {
     Progression P = progressionOfPlace(Place);
-    const Expr *Regular = requireRegular(P);
+    const Expr *Regular = requireRegular(P, Place);
     Loaded = P.Stride == 0 && !Place->Ty->isBool()
                  ? splat(P.First, vectorOf(Place->Ty))
                  : load(evenAccess(P.First, P.Stride), Place);
@@ -146,8 +148,11 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
   if (Place->Ty->isBool())
     Vector =
         B.cast(B.make(Op::Negate, MaskType, Vector), vectorOf(Types.byte()));
-  if (storeLater(Place, Vector))
-    return;
+  const Expr *Own = Now->InTiles.lookup(Place);
+  if (Own)
+    B.assign(Own, blend(mask(), Vector, Own));
+  if (Own || storeLater(Place, Vector))
+    return (void)Forms.Transposed.insert(Place);
   if (is_contained(Now->Streamed, Place) && !mask()) {
     B.emit(Stmt::Evaluate, B.intrinsic(Intrinsic::Stream, Types.voidType(),
                                        {B.addressOf(place(Place)),
@@ -159,7 +164,7 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
   // Lanes are stored in order, so with a stride of zero the last one stays.
   Progression P = progressionOfPlace(Place);
   auto Evenly = [&] { store(evenAccess(P.First, P.Stride), Vector); };
-  const Expr *Regular = requireRegular(P);
+  const Expr *Regular = requireRegular(P, Place);
   if (Regular->isLiteral())
     return Evenly();
   Vector = B.share("stored", Vector);
@@ -205,7 +210,8 @@ void Widener::store(const Expr *Place, const Expr *Value, bool Masked) {
     Value = held(Value);
   Now->MayDecline &= !Place->Ty->isAggregate() || Facts.isByField(Place);
   if (Place->Ty->isAggregate() && !Facts.isByField(Place) &&
-      Place->K != Op::Variable && !Now->Near->locate(Place)) {
+      Place->K != Op::Variable &&
+      (Now->Cells.empty() || !Now->Near->locate(Place))) {
     const Type *Pointer =
         Types.pointer(Place->Ty, Space::Outer, Facts.addressShape(Place));
     Place = B.make(Op::Deref, Place->Ty,

@@ -1,4 +1,4 @@
-// Within straight code that all lanes run, neighbours are loaded together, and
+// Within straight code, neighbours are loaded together. If all lanes run it,
 // stores to them wait until they can be made together.
 
 #include "Widener.h"
@@ -29,9 +29,35 @@ SmallVector<const Expr *> Widener::asSubscripts(const Expr *Place) {
   return A.Operands;
 }
 
+const Expr *Widener::squares(const Type *Vector, size_t Side) {
+  uint64_t Bytes = std::min<uint64_t>(Vector->Size, Options.Bytes);
+  return B.named(
+      Op::NativeValue,
+      Twine(std::min<uint64_t>(4, Bytes / (Side * Vector->Element->Size))),
+      Types.voidType());
+}
+
+const Expr *Widener::loadOneOf(const Type *Vector, size_t Side,
+                               Builder::Exprs At, size_t Which) {
+  SmallVector<const Expr *> Operands = withFirst(squares(Vector, Side), At);
+  Operands.push_back(B.i64(static_cast<int64_t>(Which)));
+  if (mask())
+    Operands.push_back(mask());
+  return typed(Intrinsic::Load, Vector, Operands,
+               "_one_of_" + Twine(Side) + (mask() ? "_masked" : ""));
+}
+
+void Widener::storeTogether(Builder::Exprs At, Builder::Exprs Vectors) {
+  SmallVector<const Expr *> Operands =
+      withFirst(squares(Vectors.front()->Ty, Vectors.size()), At);
+  append_range(Operands, Vectors);
+  B.evaluate(B.intrinsic(Intrinsic::Store, Types.voidType(), Operands,
+                         "_" + Twine(Vectors.size())));
+}
+
 void Widener::straight(Statements Body) {
-  if (!mask() && Lanes % 4 == 0) {
-    Now->Cells = Now->Near->cellsOf(Body);
+  if (Lanes % 4 == 0) {
+    Now->Cells = Now->Near->enter(Body);
     Now->Runs = Neighbours::runsOf(Now->Cells);
   }
   for (const Stmt &S : Body) {
@@ -59,20 +85,17 @@ const Expr *Widener::loadNeighbour(const Expr *Place) {
     return nullptr;
   for (ArrayRef<size_t> Run : Now->Runs)
     if (const size_t *Found = find(Run, *I);
-        Found != Run.end() && Run.size() > 1) {
-      SmallVector<const Expr *> Operands =
-          asSubscripts(Now->Cells[Run.front()].Place);
-      Operands.push_back(B.i64(Found - Run.begin()));
-      return typed(Intrinsic::Load, vectorOf(Place->Ty), Operands,
-                   "_one_of_" + Twine(Run.size()));
-    }
+        Found != Run.end() && Run.size() > 1)
+      return loadOneOf(vectorOf(Place->Ty), Run.size(),
+                       asSubscripts(Now->Cells[Run.front()].Place),
+                       Found - Run.begin());
   return nullptr;
 }
 
 bool Widener::storeLater(const Expr *Place, const Expr *Vector) {
   std::optional<Neighbours::Cell> C =
       Now->Cells.empty() ? std::nullopt : Now->Near->locate(Place);
-  if (!C || !findCell(Now->Cells, *C) ||
+  if (!C || mask() || !findCell(Now->Cells, *C) ||
       Facts.addressShape(Place).K != Shape::Linear)
     return false;
   C->Stored = B.hold("stored", Vector);
@@ -86,13 +109,14 @@ bool Widener::storeLater(const Expr *Place, const Expr *Vector) {
 void Widener::storeWaiting() {
   for (ArrayRef<size_t> Run : Neighbours::runsOf(Now->Waiting)) {
     const Expr *First = Now->Waiting[Run.front()].Place;
-    SmallVector<const Expr *> Operands = {
-        B.addressOf(place(First)), B.i64(Facts.addressShape(First).Stride)};
+    SmallVector<const Expr *> Vectors;
     for (size_t I : Run)
-      Operands.push_back(Now->Waiting[I].Stored);
-    B.evaluate(B.intrinsic(Intrinsic::Store, Types.voidType(), Operands,
-                           Run.size() == 1 ? "_strided"
-                                           : "_" + std::to_string(Run.size())));
+      Vectors.push_back(Now->Waiting[I].Stored);
+    if (Run.size() == 1)
+      store(evenAccess(place(First), Facts.addressShape(First).Stride),
+            Vectors.front());
+    else
+      storeTogether(asSubscripts(First), Vectors);
   }
   Now->Waiting.clear();
 }

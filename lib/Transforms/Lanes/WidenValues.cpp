@@ -6,10 +6,11 @@ using namespace llvm;
 namespace offloadcc {
 
 Widener::Widener(Module &M, const ShapeFacts &Facts, unsigned Lanes,
-                 unsigned MaskBits, bool Exact)
+                 unsigned MaskBits, const VectorOptions &Options,
+                 MathSites &InLibrary)
     : B(M), Types(M.Types), Facts(Facts), Lanes(Lanes),
       MaskType(Types.vector(Types.intType(MaskBits, true), Lanes)),
-      Exact(Exact) {}
+      Options(Options), InLibrary(InLibrary) {}
 
 const Type *Widener::vectorOf(const Type *Scalar) {
   return Scalar->isBool()
@@ -156,7 +157,7 @@ const Expr *Widener::division(const Expr *E) {
   if (Now->Rare || !strideOf(E))
     return Each;
   Progression P = progression(E);
-  return B.select(requireRegular(P), ramp(inType(P, E->Ty), P.Stride), Each);
+  return B.select(requireRegular(P, E), ramp(inType(P, E->Ty), P.Stride), Each);
 }
 
 const Expr *Widener::conversion(const Expr *E) {
@@ -174,27 +175,33 @@ const Expr *Widener::conversion(const Expr *E) {
 const Expr *Widener::math(const Expr *E) {
   const Type *Vector = vectorOf(E->Ty);
   unsigned Flags = flagsOf(E->Math);
-  bool Library = (Flags & InLibmvec) && !Exact;
+  // Compilers do this to scalar code too.
+  if (E->Math == MathFunction::pow && E->operand(1)->K == Op::Float &&
+      E->operand(1)->asFloat().isExactlyValue(2)) {
+    const Expr *Base = B.share("base", lanes(E->operand(0)));
+    return B.binary(Op::Mul, Base, Base);
+  }
+  bool Library = (Flags & InLibmvec) && !Options.Exact;
   if (!Library && !(Flags & Elementwise))
     return lanewise(E);
   auto Operands = mapOperands(E, [&](auto *X) { return lanes(X); });
-  // What an inactive lane holds might send the library down a slow path.
-  if (Library)
+  if (Library) {
+    // What an inactive lane holds might send the library down a slow path.
     for (const Expr *&Operand : Operands)
       Operand = blend(mask(), Operand,
                       splat(B.real(E->Ty->Plain, APFloat(0.5)), Vector));
-  StringRef Second = Library ? (E->Ty->Bits == 32 ? "float" : "double")
-                     : E->Math == MathFunction::fabs ? "abs"
-                     : E->Math == MathFunction::fmax ? "maxnum"
-                     : E->Math == MathFunction::fmin ? "minnum"
-                                                     : E->Name;
+    return InLibrary.call(B, E, Operands);
+  }
+  StringRef Builtin = E->Math == MathFunction::fabs   ? "abs"
+                      : E->Math == MathFunction::fmax ? "maxnum"
+                      : E->Math == MathFunction::fmin ? "minnum"
+                                                      : E->Name;
   Operands.insert(
       Operands.begin(),
       {B.named(Op::NativeValue, mathNameInC(E->Name, E->Ty), Types.voidType()),
-       B.named(Op::NativeValue, Second, Types.voidType())});
-  return B.intrinsic(Library ? Intrinsic::VectorLibrary
-                             : Intrinsic::Elementwise,
-                     Vector, Operands, Twine(E->Operands.size()));
+       B.named(Op::NativeValue, Builtin, Types.voidType())});
+  return B.intrinsic(Intrinsic::Elementwise, Vector, Operands,
+                     Twine(E->Operands.size()));
 }
 
 const Expr *Widener::varying(const Expr *E) {

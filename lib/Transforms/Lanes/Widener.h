@@ -4,10 +4,25 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_WIDENER_H
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_WIDENER_H
 
+#include "MathSites.h"
 #include "Neighbours.h"
+#include "RowWalks.h"
+#include "offloadcc/Transforms/PassOptions.h"
 #include <map>
 
 namespace offloadcc {
+
+/// What the Widener has made of shaped code, where shapes alone do not tell.
+struct WidenedForms {
+  /// The places that are nearly always contiguous or uniform, the conditions
+  /// that lanes nearly always agree on, and the quotients that take one
+  /// division.
+  llvm::DenseSet<const Expr *> Regular;
+  /// The places that are accessed with their neighbours, or in tiles.
+  llvm::DenseSet<const Expr *> Transposed;
+  /// The places that stay in registers during a loop.
+  llvm::DenseSet<const Expr *> Held;
+};
 
 /// A varying scalar becomes a vector, and a varying bool a mask, whose lanes
 /// are all ones or all zeros. A linear value stays a scalar: that of lane zero.
@@ -16,20 +31,30 @@ namespace offloadcc {
 class Widener {
 public:
   Widener(Module &M, const ShapeFacts &Facts, unsigned Lanes, unsigned MaskBits,
-          bool Exact);
+          const VectorOptions &Options, MathSites &InLibrary);
 
   /// The function that runs a group of iterations.
   struct Group {
     Function *Code = nullptr;
     unsigned Lanes = 1;
+    /// The iterations that it needs.
+    unsigned Fewest = 1;
+    /// A last parameter says how many iterations it runs.
+    bool IsPartial = false;
     /// It returns false, having done nothing, for a group that is irregular.
     bool MayDecline = false;
     /// Of each iteration. If there are any, a last parameter says whether to
     /// write them past the caches.
     uint64_t StreamedBytes = 0;
   };
-  /// Only one that `Leads` a narrower one declines or streams.
-  Group group(const Function *Shaped, bool Leads);
+  enum class Role : uint8_t {
+    Whole,
+    Leads, ///< A narrower one follows, so it may decline or stream.
+    Partial,
+  };
+  Group group(const Function *Shaped, Role As);
+
+  WidenedForms Forms;
 
 private:
   struct State;
@@ -38,8 +63,9 @@ private:
   // WidenGroups.cpp
   bool cannotBeRepeated(Statements Body) const;
   static bool isShort(const Stmt &Loop);
-  /// The test of P. It is constant if the group is declined where P fails.
-  const Expr *requireRegular(const Progression &P);
+  /// The test of P, the progression of `Of`. It is constant if the group is
+  /// declined where P fails.
+  const Expr *requireRegular(const Progression &P, const Expr *Of);
 
   // WidenValues.cpp
   const Type *type(const Type *Shaped);
@@ -128,10 +154,27 @@ private:
   // WidenNeighbours.cpp
   void straight(Statements Body);
   llvm::SmallVector<const Expr *> asSubscripts(const Expr *Place);
+  /// The squares of that side which one register holds.
+  const Expr *squares(const Type *Vector, size_t Side);
+  /// One of `Side` neighbours. `At` is as `asSubscripts` gives it.
+  const Expr *loadOneOf(const Type *Vector, size_t Side, Builder::Exprs At,
+                        size_t Which);
+  void storeTogether(Builder::Exprs At, Builder::Exprs Vectors);
   /// Null if the place has no neighbour.
   const Expr *loadNeighbour(const Expr *Place);
   bool storeLater(const Expr *Place, const Expr *Vector);
   void storeWaiting();
+
+  // WidenRows.cpp
+  /// Runs the first passes of a loop, if it walks along rows.
+  void walkRows(const Stmt &Loop);
+  const Expr *commonPasses(const CountedLoop &Loop);
+  void stripsIfApart(const RowWalk &Walk, const Expr *Passes);
+  Block onePass(const RowWalk &Walk);
+  void accumulate(const RowWalk &Walk, Builder::Exprs Firsts,
+                  const Expr *Passes);
+  /// `Firsts` are the addresses at which the rows start.
+  void strips(const RowWalk &Walk, Builder::Exprs Firsts, const Expr *Passes);
 
   // WidenFunctions.cpp
   /// A masked function takes the mask of its active lanes last.
@@ -187,7 +230,9 @@ private:
     Variable *Streams = nullptr;
     /// For a steady test, the flag that says its variables have changed.
     llvm::MapVector<const Stmt *, const Expr *> Stale;
-    const Neighbours *Near = nullptr;
+    /// The vectors that stand for the places of rows, within a strip.
+    llvm::DenseMap<const Expr *, const Expr *> InTiles;
+    Neighbours *Near = nullptr;
     /// Of the current straight code: all its cells, and those not yet stored.
     /// Any other access must be apart from the latter, or call `storeWaiting`
     /// first.
@@ -200,7 +245,8 @@ private:
   const ShapeFacts &Facts;
   unsigned Lanes;
   const Type *MaskType;
-  bool Exact;
+  const VectorOptions &Options;
+  MathSites &InLibrary;
   State *Now = nullptr;
   llvm::DenseMap<const Type *, const Type *> Widened;
   std::map<std::pair<const Function *, bool>, Function *> Functions;

@@ -37,10 +37,14 @@ static Sharing sharingOfLoop(Builder &B, const Function &F, const Stmt &Loop,
   Iteration Of{F, Body, {{Counter, B.use(Counter), End}}, Loop.Vouched};
   Of.ByTypes = Rules.ByTypes;
   Of.Inspects = Of.Repairs = false;
+  Of.Asks = Of.Watches = Of.Settles = !Loop.Offered;
   Sharing Shared = findSharing(B, Of);
   if (!Shared.Errors.empty())
     return {.Obstacle = Shared.Errors.front().Text};
-  if (Shared.isParallel() && Rules.KeepsRounding && Shared.reducesReals())
+  if (Loop.Offered && effectsWithCallees(Shared.Isolated).any(Effects::Stops))
+    return {.Obstacle = "a watch could stop the program"};
+  if (Shared.isParallel() && (Rules.KeepsRounding || Loop.Offered) &&
+      Shared.reducesReals())
     return {.Obstacle = ExactReductions.str()};
   return Shared;
 }
@@ -58,7 +62,9 @@ static Block laneForm(Builder &B, Stmt Loop, Sharing Shared,
     B.emit(std::move(Shared.Before));
     B.emitIf(Shared.Holds ? Shared.Holds : B.boolean(true), std::move(Lanes),
              B.collect([&] {
-               B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
+               if (!Loop.Offered)
+                 B.evaluate(
+                     B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
              }));
   });
 }
@@ -77,8 +83,13 @@ void checkLoops(Module &M, const MapRules &Rules, Report &Out) {
       if (!Shared.isParallel())
         Shared.Remarks = {
             Diagnostic(Diag::NotVectorised, S.Loc, "loop", Shared.Obstacle)};
-      if (!S.Helps)
+      if (!S.Helps && !S.Offered)
         append_range(Out.Others, Shared.Remarks);
+      if (S.Offered && S.Helps) {
+        Block Body = std::exchange(S.Bodies[0], {{.K = Stmt::Break}});
+        if (Shared.Isolated.empty())
+          Shared.Isolated = std::move(Body);
+      }
       if (Shared.isParallel())
         Parallel.emplace_back(
             &S, !Shared.Holds && Shared.Isolated.empty()

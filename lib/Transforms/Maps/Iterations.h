@@ -37,6 +37,11 @@ void replaceMaps(Builder &B, Function &F, llvm::function_ref<void(Stmt)> Emit);
 /// Turns `(c ? a : b) += x` into a branch, where each object shows by its name.
 void splitChosenStores(Builder &B, Block &Body);
 
+/// Emits the loads that give the same in all iterations of a parallel nest, and
+/// has its innermost Body use their values. `Runs` says that it is not empty.
+void hoistInvariantLoads(Builder &B, const Function &In, const Stmt &Map,
+                         Block &Body, const Expr *Runs, bool ByTypes);
+
 /// A call of a new function that does what Body does. The index is its first
 /// argument. The others are Body's variables, or their addresses. Body must not
 /// be left by any jump but `continue`.

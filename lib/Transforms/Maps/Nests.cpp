@@ -114,6 +114,25 @@ Rows::Rows(Builder &B, ArrayRef<Stmt *> Levels) : Count(B.i64(1)) {
   }
 }
 
+const Expr *Rows::isNotEmpty(Builder &B) const {
+  const Expr *Least = isNested() ? smaller(B, Count, Length) : Length;
+  return Least->asInt() ? B.boolean(*Least->asInt() > 0)
+                        : B.binary(Op::Gt, Least, B.i64(0));
+}
+
+void Rows::advanceIndices(Builder &B) const {
+  Block Carry;
+  for (auto [Index, Size] : Outer)
+    Carry = B.collect([&, At = B.use(Index), End = Size] {
+      B.assign(At, B.binary(Op::Add, At, B.integer(At->Ty, 1)));
+      if (Carry.empty())
+        return;
+      append_range(Carry, B.collect([&] { B.assign(At, B.zero(At->Ty)); }));
+      B.emitIf(B.binary(Op::Eq, B.cast(At, End->Ty), End), std::move(Carry));
+    });
+  B.emit(std::move(Carry));
+}
+
 void Rows::declareIndices(Builder &B, const Expr *Row) const {
   for (auto [Index, Size] : reverse(Outer)) {
     if (Index == Outer.front().first)

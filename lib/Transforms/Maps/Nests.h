@@ -22,8 +22,11 @@ public:
   Rows(Builder &B, llvm::ArrayRef<Stmt *> Levels);
 
   bool isNested() const { return !Outer.empty(); }
+  const Expr *isNotEmpty(Builder &B) const;
   /// Declares the outer indices for a row.
   void declareIndices(Builder &B, const Expr *Row) const;
+  /// Moves them on to the next row.
+  void advanceIndices(Builder &B) const;
 
   const Expr *Count = nullptr, *Length = nullptr;
 

@@ -17,8 +17,9 @@ constexpr int64_t MinRowLength = 16;
 
 class Paralleliser {
 public:
-  Paralleliser(Module &M, const VectorOptions &Options)
-      : B(M), Shapes(M), Vectors(M, Shapes, Options), Options(Options) {}
+  Paralleliser(Module &M, const VectorOptions &Options, bool ByTypes)
+      : B(M), Shapes(M, ByTypes), Vectors(M, Shapes, Options),
+        Options(Options) {}
 
   Diagnostics run() {
     for (Function *F : reachableFunctions(B.M.Roots))
@@ -48,6 +49,7 @@ public:
         S.Simd = false;
         S.Runs = Verdict::None;
       });
+    Vectors.finish();
     return std::move(Remarks);
   }
 
@@ -112,10 +114,13 @@ private:
     for (const Stmt *Level : Levels)
       Wanted = std::max<unsigned>(Wanted, scheduled(*Level, "lanes"));
     serialise(B, Body);
-    LanePlan P;
-    outline(F, Body, Index, B.use(Last), P, Wanted);
     B.emitScope(B.collect([&] {
       Rows Nest(B, Levels);
+      hoistInvariantLoads(B, F, Map, Body, Nest.isNotEmpty(B),
+                          Shapes.facts().ByTypes);
+      B.Loc = Map.Loc;
+      LanePlan P{.HasRows = Nest.isNested()};
+      outline(F, Body, Index, B.use(Last), P, Wanted);
       Block Call = B.collect([&] { B.evaluate(P.Scalar); });
       Stmt &Flat = B.emit(Stmt::Map, Nest.Length);
       Flat.Var = Index;
@@ -143,13 +148,17 @@ private:
       if (S.Helps && Map && contains(P.Scalar->Callee->Body, Stmt::Loop))
         Why = "each part is a loop";
       if (Why.empty())
-        Why = Vectors.vectorise(P, S.Simd, Map ? Map->Wanted : 0);
-      StringRef What = S.Simd ? "loop" : "map";
-      if (!S.Helps)
-        Remarks.push_back(
-            Why.empty()
-                ? Diagnostic(Diag::Vectorised, S.Loc, What, P.Wide.Lanes)
-                : Diagnostic(Diag::NotVectorised, S.Loc, What, Why));
+        Why = Vectors.vectorise(P, S, Map ? Map->Wanted : 0);
+      StringRef What = S.Offered ? "inner loop" : S.Simd ? "loop" : "map";
+      if (S.Offered ? !Why.empty() : S.Helps)
+        continue;
+      if (!Why.empty()) {
+        Remarks.emplace_back(Diag::NotVectorised, S.Loc, What, Why);
+        continue;
+      }
+      Remarks.emplace_back(Diag::Vectorised, S.Loc, What, P.Wide.Lanes,
+                           P.Reason);
+      append_range(Remarks, P.Remarks);
     }
   }
 
@@ -215,8 +224,9 @@ private:
 
 } // namespace
 
-void parallelise(Module &M, const VectorOptions &Options, Report &Out) {
-  append_range(Out.Others, Paralleliser(M, Options).run());
+void parallelise(Module &M, const VectorOptions &Options, bool ByTypes,
+                 Report &Out) {
+  append_range(Out.Others, Paralleliser(M, Options, ByTypes).run());
 }
 
 } // namespace offloadcc

@@ -74,8 +74,13 @@ private:
   }
 
   void runUpTo(const Expr *Next, const Expr *End) {
-    if (P.Wide.Code)
+    auto Groups = [&] {
       P.emitGroups(B, Next, End, /*Inclusive=*/false, Streams);
+    };
+    if (InLanes)
+      B.emitIf(InLanes, B.collect(Groups));
+    else if (P.Wide.Code)
+      Groups();
     Block Rest = B.collect([&] {
       B.emitLoop(B.binary(Op::Lt, Next, End), B.collect([&] {
         B.evaluate(P.call(B, P.Scalar->Callee, Next));
@@ -91,18 +96,37 @@ private:
     const Expr *Row = B.hold("row", B.binary(Op::Div, Next, Stride));
     const Expr *Start = B.hold("row_start", B.binary(Op::Mul, Row, Stride));
     const Expr *Column = B.hold("column", B.binary(Op::Sub, Next, Start));
+    Nest.declareIndices(B, Row);
     B.emitLoop(B.binary(Op::Lt, Start, End), B.collect([&] {
-      Nest.declareIndices(B, Row);
       run(Column,
           B.hold("stop",
                  smaller(B, B.binary(Op::Sub, End, Start), Nest.Length)),
           Start);
     }),
                B.collect([&] {
-                 advance(Row, B.i64(1));
+                 Nest.advanceIndices(B);
                  advance(Start, Stride);
                  B.assign(Column, B.i64(0));
                }));
+  }
+
+  /// Runs the positions in laps, each in the form that the race asks for.
+  void laps(const Expr *Next, const Expr *End) {
+    const Type *Void = B.Types.voidType();
+    const Expr *Race =
+        B.hold("race", B.intrinsic(Intrinsic::OwnRace, B.Types.pointer(Void),
+                                   B.boolean(P.FavoursLanes)));
+    B.emitLoop(B.binary(Op::Lt, Next, End), B.collect([&] {
+      const Expr *Stop =
+          B.hold("lap_end", B.intrinsic(Intrinsic::StartLap, End->Ty,
+                                        {Race, Next, End, Lanes}));
+      InLanes = B.hold("in_lanes", B.intrinsic(Intrinsic::LapHasLanes,
+                                               B.Types.boolType(), Race));
+      rows(B.hold("position", Next), Stop);
+      B.evaluate(B.intrinsic(Intrinsic::EndLap, Void,
+                             {Race, B.binary(Op::Sub, Stop, Next), Lanes}));
+      B.assign(Next, Stop);
+    }));
   }
 
   /// Makes the function that runs the positions from `next` up to `end`, and
@@ -117,7 +141,10 @@ private:
     Range->Body = B.collect([&] {
       if (P.Sums)
         P.Sums->declare(P.Wide.Lanes);
-      rows(B.use(Next), B.use(End));
+      if (P.Races)
+        laps(B.use(Next), B.use(End));
+      else
+        rows(B.use(Next), B.use(End));
       if (Streams)
         B.evaluate(
             B.intrinsic(Intrinsic::EndStreams, B.Types.voidType(), Streams));
@@ -277,6 +304,7 @@ private:
   const Rows &Nest;
   const LanePlan &P;
   const Expr *Lanes, *Stride = nullptr, *Count = nullptr, *Streams = nullptr;
+  const Expr *InLanes = nullptr;
   Function *Range = nullptr;
   SmallVector<const Expr *> Captured;
 };

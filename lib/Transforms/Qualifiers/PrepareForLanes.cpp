@@ -88,8 +88,7 @@ static void skipOverwrittenFields(Builder &B, Block &Body) {
   });
 }
 
-/// Whether Body prints other than in a branch.
-static bool surelyPrints(Statements Body) {
+bool surelyPrints(Statements Body) {
   return any_of(Body, [](const Stmt &S) {
     return S.K == Stmt::Print ||
            (S.K != Stmt::If && any_of(S.Bodies, surelyPrints));

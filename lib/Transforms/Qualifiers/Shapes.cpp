@@ -353,8 +353,10 @@ private:
 
   void branch(const Stmt &S) {
     const Expr *Condition = expr(S.operand(0));
-    Stmt New{
-        .K = S.K, .Masked = !Condition->Ty->Lanes.isUniform(), .Loc = S.Loc};
+    Stmt New{.K = S.K,
+             .Simd = S.Simd,
+             .Masked = !Condition->Ty->Lanes.isUniform(),
+             .Loc = S.Loc};
     New.Operands = {Condition};
     SaveAndRestore Looping(InLoop, InLoop || S.K == Stmt::Loop);
     for (auto [I, Body] : enumerate(S.Bodies)) {
@@ -443,8 +445,10 @@ private:
   bool InLoop = false;
 };
 
-ShapeAnalysis::ShapeAnalysis(Module &M)
-    : Impl(std::make_unique<Inference>(M)) {}
+ShapeAnalysis::ShapeAnalysis(Module &M, bool ByTypes)
+    : Impl(std::make_unique<Inference>(M)) {
+  Impl->Facts.ByTypes = ByTypes;
+}
 ShapeAnalysis::~ShapeAnalysis() = default;
 
 Function *ShapeAnalysis::analyse(Function *Iteration, bool Aligned) {

@@ -20,6 +20,8 @@ struct ShapeFacts {
   /// The functions that are copies. Any other is called as it is.
   FunctionSet Copies;
   llvm::DenseSet<const Variable *> Spilled;
+  /// C's rules on aliasing hold.
+  bool ByTypes = true;
 
   struct Event {
     Location Loc;
@@ -50,7 +52,7 @@ struct ShapeFacts {
 
 class ShapeAnalysis {
 public:
-  explicit ShapeAnalysis(Module &M);
+  explicit ShapeAnalysis(Module &M, bool ByTypes = false);
   ~ShapeAnalysis();
 
   /// The copy of an outlined iteration. `Aligned` says that each group of lanes
@@ -67,6 +69,9 @@ bool holdsUnion(const Type *T);
 
 /// Whether E may be computed for a lane that would not have computed it.
 bool isHarmless(const Expr *E);
+
+/// Whether Body prints other than in a branch.
+bool surelyPrints(Statements Body);
 
 /// Whether lanes can take turns with Body. They cannot if it might take a lock
 /// that a later statement gives back, or use what belongs to the thread.

@@ -116,6 +116,17 @@
 
 #define offloadcc_all(mask) (!offloadcc_any(~(mask)))
 
+#ifdef OFFLOADCC_CLANG_VECTORS
+#define offloadcc_least(v) __builtin_reduce_min(v)
+#else
+#define offloadcc_least(v)                                                     \
+  ({                                                                           \
+    __auto_type all_ = (v);                                                    \
+    OFFLOADCC_EACH(all_) all_[0] = all_[k_] < all_[0] ? all_[k_] : all_[0];    \
+    all_[0];                                                                   \
+  })
+#endif
+
 /* Hides where a mask came from. LLVM would otherwise keep one bit for each
  * lane, and spend shuffles on packing and unpacking them in every block. */
 #if defined(OFFLOADCC_CLANG_VECTORS) && defined(__x86_64__) &&                 \
@@ -130,6 +141,9 @@
 #else
 #define offloadcc_mask(condition) (condition)
 #endif
+
+#define offloadcc_first_lanes(V, count)                                        \
+  offloadcc_mask((V)(offloadcc_ramp(V, 0, 1) < offloadcc_splat(V, count)))
 
 /* Integer operations for which few CPUs have vector instructions */
 
@@ -286,15 +300,23 @@
 #define offloadcc_load_scattered(V, addresses)                                 \
   OFFLOADCC_LOAD_LANES(V, addresses, base_[k_])
 
-/* An inactive lane reads a zero instead, which takes no branch. */
-#define offloadcc_load_scattered_masked(V, addresses, mask)                    \
+/* An inactive lane reads zeros instead, which takes no branch. */
+#define OFFLOADCC_OR_NOTHING(addresses, mask)                                  \
   ({                                                                           \
-    static const uint64_t nothing_;                                            \
     __auto_type wanted_ = (addresses);                                         \
-    wanted_ = offloadcc_blend(                                                 \
-        mask, wanted_, offloadcc_splat(__typeof__(wanted_), &nothing_));       \
-    offloadcc_load_scattered(V, wanted_);                                      \
+    offloadcc_blend(mask, wanted_,                                             \
+                    offloadcc_splat(__typeof__(wanted_), offloadcc_nothing));  \
   })
+static const uint64_t offloadcc_nothing[2] __attribute__((unused)) = {0};
+#define OFFLOADCC_ADDRESSES(V, pointer, size, subscripts)                      \
+  ({                                                                           \
+    typedef OFFLOADCC_LIKE(uint64_t, (V){0}) Words_;                           \
+    __builtin_convertvector(subscripts, Words_) * (size) +                     \
+        (uint64_t)(pointer);                                                   \
+  })
+
+#define offloadcc_load_scattered_masked(V, addresses, mask)                    \
+  offloadcc_load_scattered(V, OFFLOADCC_OR_NOTHING(addresses, mask))
 #define offloadcc_load_strided_masked(V, pointer, stride, mask)                \
   ({                                                                           \
     typedef OFFLOADCC_LIKE(uint64_t, (V){0}) Words_;                           \
@@ -302,14 +324,8 @@
         V, offloadcc_ramp(Words_, pointer, stride), mask);                     \
   })
 #define offloadcc_load_indexed_masked(V, pointer, size, subscripts, mask)      \
-  ({                                                                           \
-    typedef OFFLOADCC_LIKE(uint64_t, (V){0}) Words_;                           \
-    offloadcc_load_scattered_masked(                                           \
-        V,                                                                     \
-        __builtin_convertvector(subscripts, Words_) * (size) +                 \
-            (uint64_t)(pointer),                                               \
-        mask);                                                                 \
-  })
+  offloadcc_load_scattered_masked(                                             \
+      V, OFFLOADCC_ADDRESSES(V, pointer, size, subscripts), mask)
 
 #define OFFLOADCC_STORE_LANES(base, address, mask, value)                      \
   ({                                                                           \
@@ -343,81 +359,113 @@
   offloadcc_store_scattered_masked(addresses, OFFLOADCC_ALL_LANES, value)
 
 /* Two or four neighbours in each lane, of at most 16 bytes together. They are
- * transposed in squares. The compiler merges the loads of different ones. */
+ * transposed in squares, of which one register holds `count`. The compiler
+ * merges the loads of different neighbours. */
 
 #define OFFLOADCC_FEW(v, count) OFFLOADCC_VECTOR(OFFLOADCC_LANE(v), count)
-#define OFFLOADCC_EACH_SQUARE(v, side)                                         \
-  OFFLOADCC_UNROLL for (int k_ = 0; k_ < OFFLOADCC_LANES(v); k_ += (side))
-#define OFFLOADCC_SIDE(side)                                                   \
-  OFFLOADCC_UNROLL for (int j_ = 0; j_ < (side); j_++)
+#define OFFLOADCC_UP_TO(i, end) OFFLOADCC_UNROLL for (int i = 0; i < (end); i++)
 
-#define OFFLOADCC_TRANSPOSE_2(rows)                                            \
+/* Lanes of the square that starts at `o`, from two vectors of `n` lanes. */
+#define OFFLOADCC_FIRSTS(o, n) o, o + n
+#define OFFLOADCC_SECONDS(o, n) o + 1, o + n + 1
+#define OFFLOADCC_LOWS(o, n) o, o + n, o + 1, o + n + 1
+#define OFFLOADCC_HIGHS(o, n) OFFLOADCC_LOWS(o + 2, n)
+#define OFFLOADCC_LOW_PAIRS(o, n) o, o + 1, o + n, o + n + 1
+#define OFFLOADCC_HIGH_PAIRS(o, n) OFFLOADCC_LOW_PAIRS(o + 2, n)
+#define OFFLOADCC_SQUARES_1(F, s) F(0, s)
+#define OFFLOADCC_SQUARES_2(F, s) F(0, 2 * s), F(s, 2 * s)
+#define OFFLOADCC_SQUARES_4(F, s)                                              \
+  F(0, 4 * s), F(s, 4 * s), F(2 * s, 4 * s), F(3 * s, 4 * s)
+#define OFFLOADCC_PICK(F, side, count, a, b)                                   \
+  __builtin_shufflevector(a, b, OFFLOADCC_SQUARES_##count(OFFLOADCC_##F, side))
+
+#define OFFLOADCC_TRANSPOSE_2(count, r)                                        \
   ({                                                                           \
-    const __auto_type low_ = __builtin_shufflevector(rows[0], rows[1], 0, 2);  \
-    rows[1] = __builtin_shufflevector(rows[0], rows[1], 1, 3);                 \
-    rows[0] = low_;                                                            \
+    const __auto_type low_ = OFFLOADCC_PICK(FIRSTS, 2, count, r[0], r[1]);     \
+    r[1] = OFFLOADCC_PICK(SECONDS, 2, count, r[0], r[1]);                      \
+    r[0] = low_;                                                               \
   })
-#define OFFLOADCC_TRANSPOSE_4(rows)                                            \
+#define OFFLOADCC_TRANSPOSE_4(count, r)                                        \
   ({                                                                           \
-    const __typeof__(rows[0]) a_ = __builtin_shufflevector(rows[0], rows[1],   \
-                                                           0, 4, 1, 5),        \
-                              b_ = __builtin_shufflevector(rows[0], rows[1],   \
-                                                           2, 6, 3, 7),        \
-                              c_ = __builtin_shufflevector(rows[2], rows[3],   \
-                                                           0, 4, 1, 5),        \
-                              d_ = __builtin_shufflevector(rows[2], rows[3],   \
-                                                           2, 6, 3, 7);        \
-    rows[0] = __builtin_shufflevector(a_, c_, 0, 1, 4, 5);                     \
-    rows[1] = __builtin_shufflevector(a_, c_, 2, 3, 6, 7);                     \
-    rows[2] = __builtin_shufflevector(b_, d_, 0, 1, 4, 5);                     \
-    rows[3] = __builtin_shufflevector(b_, d_, 2, 3, 6, 7);                     \
+    const __typeof__(r[0]) a_ = OFFLOADCC_PICK(LOWS, 4, count, r[0], r[1]),    \
+                           b_ = OFFLOADCC_PICK(HIGHS, 4, count, r[0], r[1]),   \
+                           c_ = OFFLOADCC_PICK(LOWS, 4, count, r[2], r[3]),    \
+                           d_ = OFFLOADCC_PICK(HIGHS, 4, count, r[2], r[3]);   \
+    r[0] = OFFLOADCC_PICK(LOW_PAIRS, 4, count, a_, c_);                        \
+    r[1] = OFFLOADCC_PICK(HIGH_PAIRS, 4, count, a_, c_);                       \
+    r[2] = OFFLOADCC_PICK(LOW_PAIRS, 4, count, b_, d_);                        \
+    r[3] = OFFLOADCC_PICK(HIGH_PAIRS, 4, count, b_, d_);                       \
   })
 
-#define OFFLOADCC_LOAD_ONE_OF(side, V, pointer, size, subscripts, which)       \
+/* Declares what loads and stores share. `rows_.row[j][s]` is the memory of lane
+ * `j` of square `s`. */
+#define OFFLOADCC_DECLARE_SQUARES(V, side, count, pointer, subscripts)         \
+  char *const base_ = (char *)(pointer);                                       \
+  const __auto_type at_ = (subscripts);                                        \
+  typedef OFFLOADCC_FEW((V){0}, side) Row_;                                    \
+  typedef OFFLOADCC_FEW((V){0}, (side) * (count)) Piece_;                      \
+  typedef union {                                                              \
+    V whole;                                                                   \
+    Piece_ piece[sizeof(V) / sizeof(Piece_)];                                  \
+  } Pieces_;                                                                   \
+  union {                                                                      \
+    Piece_ piece[side];                                                        \
+    Row_ row[side][count];                                                     \
+  } rows_
+#define OFFLOADCC_ROW(side, count, size)                                       \
   ({                                                                           \
-    const char *base_ = (const char *)(pointer);                               \
-    const __auto_type at_ = (subscripts);                                      \
-    typedef OFFLOADCC_FEW((V){0}, side) Row_;                                  \
-    union {                                                                    \
-      V whole;                                                                 \
-      Row_ part[sizeof(V) / sizeof(Row_)];                                     \
-    } loaded_;                                                                 \
-    OFFLOADCC_EACH_SQUARE(at_, side) {                                         \
-      Row_ rows_[side];                                                        \
-      OFFLOADCC_SIDE(side)                                                     \
-      rows_[j_] = offloadcc_load(                                              \
-          Row_, (size) == 1 ? (const char *)((uint64_t)base_ + at_[k_ + j_])   \
-                            : base_ + (int64_t)at_[k_ + j_] * (size));         \
-      OFFLOADCC_TRANSPOSE_##side(rows_);                                       \
-      loaded_.part[k_ / (side)] = rows_[which];                                \
+    const int64_t lane_ = at_[(p_ * (count) + s_) * (side) + j_];              \
+    (size) == 1 ? (char *)((uint64_t)base_ + lane_) : base_ + lane_ *(size);   \
+  })
+
+#define OFFLOADCC_LOAD_ONE_OF(side, V, count, pointer, size, subscripts,       \
+                              which)                                           \
+  ({                                                                           \
+    OFFLOADCC_DECLARE_SQUARES(V, side, count, pointer, subscripts);            \
+    Pieces_ loaded_;                                                           \
+    OFFLOADCC_UP_TO(p_, OFFLOADCC_LANES(loaded_.piece)) {                      \
+      OFFLOADCC_UP_TO(j_, side)                                                \
+      OFFLOADCC_UP_TO(s_, count)                                               \
+      rows_.row[j_][s_] =                                                      \
+          offloadcc_load(Row_, OFFLOADCC_ROW(side, count, size));              \
+      OFFLOADCC_TRANSPOSE_##side(count, rows_.piece);                          \
+      loaded_.piece[p_] = rows_.piece[which];                                  \
     }                                                                          \
     loaded_.whole;                                                             \
   })
+#define OFFLOADCC_LOAD_ONE_OF_MASKED(side, V, count, pointer, size,            \
+                                     subscripts, which, mask)                  \
+  OFFLOADCC_LOAD_ONE_OF(                                                       \
+      side, V, count, 0, 1,                                                    \
+      OFFLOADCC_OR_NOTHING(OFFLOADCC_ADDRESSES(V, pointer, size, subscripts),  \
+                           mask),                                              \
+      which)
 #define offloadcc_load_one_of_2(...) OFFLOADCC_LOAD_ONE_OF(2, __VA_ARGS__)
 #define offloadcc_load_one_of_4(...) OFFLOADCC_LOAD_ONE_OF(4, __VA_ARGS__)
+#define offloadcc_load_one_of_2_masked(...)                                    \
+  OFFLOADCC_LOAD_ONE_OF_MASKED(2, __VA_ARGS__)
+#define offloadcc_load_one_of_4_masked(...)                                    \
+  OFFLOADCC_LOAD_ONE_OF_MASKED(4, __VA_ARGS__)
 
-#define OFFLOADCC_STORE_ALL(side, pointer, stride, first, ...)                 \
+#define OFFLOADCC_STORE_ALL(side, count, pointer, size, subscripts, first,     \
+                            ...)                                               \
   ({                                                                           \
-    char *base_ = (char *)(pointer);                                           \
     typedef __typeof__(first) Whole_;                                          \
-    typedef OFFLOADCC_FEW(first, side) Row_;                                   \
-    const union {                                                              \
-      Whole_ whole;                                                            \
-      Row_ part[sizeof(Whole_) / sizeof(Row_)];                                \
-    } all_[] = {{first}, __VA_ARGS__};                                         \
-    OFFLOADCC_EACH_SQUARE(first, side) {                                       \
-      Row_ rows_[side];                                                        \
-      OFFLOADCC_SIDE(side) rows_[j_] = all_[j_].part[k_ / (side)];             \
-      OFFLOADCC_TRANSPOSE_##side(rows_);                                       \
-      OFFLOADCC_SIDE(side)                                                     \
-      offloadcc_store(base_ + (k_ + j_) * (stride), rows_[j_]);                \
+    OFFLOADCC_DECLARE_SQUARES(Whole_, side, count, pointer, subscripts);       \
+    const Pieces_ all_[] = {{first}, __VA_ARGS__};                             \
+    OFFLOADCC_UP_TO(p_, OFFLOADCC_LANES(all_[0].piece)) {                      \
+      OFFLOADCC_UP_TO(j_, side) rows_.piece[j_] = all_[j_].piece[p_];          \
+      OFFLOADCC_TRANSPOSE_##side(count, rows_.piece);                          \
+      OFFLOADCC_UP_TO(s_, count)                                               \
+      OFFLOADCC_UP_TO(j_, side)                                                \
+      offloadcc_store(OFFLOADCC_ROW(side, count, size), rows_.row[j_][s_]);    \
     }                                                                          \
   })
-#define offloadcc_store_2(pointer, stride, a, b)                               \
-  OFFLOADCC_STORE_ALL(2, pointer, stride, a, {(Whole_)(b)})
-#define offloadcc_store_4(pointer, stride, a, b, c, d)                         \
-  OFFLOADCC_STORE_ALL(4, pointer, stride, a, {(Whole_)(b)}, {(Whole_)(c)},     \
-                      {(Whole_)(d)})
+#define offloadcc_store_2(count, pointer, size, subscripts, a, b)              \
+  OFFLOADCC_STORE_ALL(2, count, pointer, size, subscripts, a, {(Whole_)(b)})
+#define offloadcc_store_4(count, pointer, size, subscripts, a, b, c, d)        \
+  OFFLOADCC_STORE_ALL(4, count, pointer, size, subscripts, a, {(Whole_)(b)},   \
+                      {(Whole_)(c)}, {(Whole_)(d)})
 
 #ifdef OFFLOADCC_CLANG_VECTORS
 

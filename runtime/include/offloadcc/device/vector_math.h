@@ -122,8 +122,17 @@ OFFLOADCC_EACH_REAL(LOOKED_UP, tanh, 1)
 #define offloadcc_library2(f, Lane, x, y)                                      \
   OFFLOADCC_LIBMVEC(f, (a_.part[k_], b_.part[k_]), x, y)
 
+/* One value, with the bits that it would have in a lane. */
+#define offloadcc_library1_alone(f, Lane, x)                                   \
+  offloadcc_library1(f, Lane, offloadcc_splat(OFFLOADCC_PART(Lane), x))[0]
+#define offloadcc_library2_alone(f, Lane, x, y)                                \
+  offloadcc_library2(f, Lane, offloadcc_splat(OFFLOADCC_PART(Lane), x),        \
+                     offloadcc_splat(OFFLOADCC_PART(Lane), y))[0]
+
 #else
 
+#define offloadcc_library1_alone(f, Lane, x) __builtin_##f(x)
+#define offloadcc_library2_alone(f, Lane, x, y) __builtin_##f(x, y)
 #define offloadcc_library1(f, Lane, x) OFFLOADCC_LANEWISE1(f, x)
 #define offloadcc_library2(f, Lane, x, y) OFFLOADCC_LANEWISE2(f, x, y)
 

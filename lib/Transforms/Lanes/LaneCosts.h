@@ -1,0 +1,32 @@
+#ifndef OFFLOADCC_LIB_TRANSFORMS_LANES_LANECOSTS_H
+#define OFFLOADCC_LIB_TRANSFORMS_LANES_LANECOSTS_H
+
+#include "Widener.h"
+
+namespace offloadcc {
+
+/// An estimate of the cycles that one iteration takes in either form.
+struct LaneCosts {
+  double Scalar = 0, InLanes = 0;
+  /// The part of `InLanes` that is spent lane by lane, on lanes that wait for
+  /// others, or on transposing.
+  double Uneven = 0;
+  /// The part of `InLanes` in inner loops that the C compiler would vectorise,
+  /// and one of those.
+  double AlongLoops = 0;
+  const Stmt *ContiguousLoop = nullptr;
+  bool WalksRows = false, LosesLanes = false;
+
+  double gain() const { return Scalar / InLanes; }
+  void add(const LaneCosts &Part, double Times = 1);
+};
+
+/// `Copies` are the shaped functions of the iteration, callees first.
+LaneCosts estimateCosts(Builder &B, const ShapeFacts &Facts,
+                        const WidenedForms &Forms,
+                        llvm::ArrayRef<Function *> Copies,
+                        unsigned RegisterBytes);
+
+} // namespace offloadcc
+
+#endif

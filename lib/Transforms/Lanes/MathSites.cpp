@@ -1,0 +1,38 @@
+#include "MathSites.h"
+#include "offloadcc/IR/Reachable.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+
+MathSites::Site MathSites::siteOf(const Expr *Math) {
+  return {Math->Loc.File, Math->Loc.Line, Math->Loc.Column, Math->Math,
+          Math->Ty->Bits};
+}
+
+const Expr *MathSites::call(Builder &B, const Expr *Math,
+                            Builder::Exprs Operands) {
+  Sites.insert(siteOf(Math));
+  const Type *Result = Operands.front()->Ty, *Void = B.Types.voidType();
+  SmallVector<const Expr *> Arguments = {
+      B.named(Op::NativeValue, mathNameInC(Math->Name, Math->Ty), Void),
+      B.named(Op::NativeValue, Math->Ty->Bits == 32 ? "float" : "double",
+              Void)};
+  append_range(Arguments, Operands);
+  return B.intrinsic(Intrinsic::VectorLibrary, Result, Arguments,
+                     Twine(Operands.size()) +
+                         (Result->isVector() ? "" : "_alone"));
+}
+
+void MathSites::matchScalarCode(Builder &B) {
+  if (Sites.empty())
+    return;
+  for (Function *F : reachableFunctions(B.M.Roots))
+    rewrite(B, F->Body, [&](const Expr *E) {
+      return E->K == Op::Math && Sites.contains(siteOf(E))
+                 ? call(B, E, E->Operands)
+                 : E;
+    });
+}
+
+} // namespace offloadcc

@@ -1,0 +1,183 @@
+// A vector store may change anything, as far as the C compiler knows. So each
+// group of lanes would load `this->size` and `v.data()` again.
+
+#include "../Sharing/Reads.h"
+#include "Iterations.h"
+#include "offloadcc/Analysis/Address.h"
+#include "offloadcc/IR/Reachable.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+/// Each becomes an argument.
+constexpr size_t MaxInvariants = 48;
+
+/// The last name on the way to a place that is the author's.
+std::string shortNameOf(const Expr *Place) {
+  if (Place->Var || Place->Object)
+    return Place->Var ? Place->Var->Name : Place->Object->Name;
+  if (Place->K == Op::Field) {
+    StringRef Name = Place->operand(0)->Ty->Fields[Place->Member].Name;
+    if (!Name.empty() && !Name.starts_with("_") && !Name.starts_with("base_"))
+      return Name.str();
+  }
+  return Place->Operands.empty() ? "loaded" : shortNameOf(Place->operand(0));
+}
+
+class InvariantHoister {
+public:
+  InvariantHoister(Builder &B, const Function &In, const Stmt &Map,
+                   const Expr *Runs, bool ByTypes)
+      : B(B), Runs(Runs), ByTypes(ByTypes), Changed(changedVariables(Map)),
+        Assigned(assignedVariables(Map)), Inner(declaredVariables(Map)),
+        Addressed(addressedVariables(In.Body)) {
+    auto Note = [&](Statements Body) {
+      forEachStmt(Body, [&](const Stmt &S) {
+        if (S.K == Stmt::Assign && !holderOf(S.operand(0)))
+          Stored.insert(S.operand(0)->Ty);
+        if (any_of(S.Operands,
+                   [](const Expr *E) {
+                     return effectsOf(E).any(Effects::Acts);
+                   }) ||
+            S.K == Stmt::Directive)
+          Stored.insert(B.Types.voidType());
+        // The object changes when the map has ended.
+        if (S.has(NodeInfo::Clause) && S.target())
+          Stored.insert(S.target()->Ty);
+      });
+    };
+    Note(Map);
+    for (const Function *F : reachableFrom(Map))
+      Note(F->Body);
+  }
+
+  void block(Block &Body) {
+    for (Stmt &S : Body)
+      statement(S);
+  }
+
+private:
+  bool isInvariant(const Expr *E) const {
+    if (E->K == Op::AddressOf)
+      return hasInvariantAddress(E->operand(0));
+    if (E->isPlace())
+      return E->Var && !E->Ty->isAggregate() && !E->Var->Volatile &&
+             !Inner.contains(E->Var) && !Assigned.contains(E->Var) &&
+             !Addressed.contains(E->Var);
+    return ownEffects(E).Bits == 0 &&
+           all_of(E->Operands, [&](const Expr *X) { return isInvariant(X); });
+  }
+
+  bool hasInvariantAddress(const Expr *Place) const {
+    if (std::optional<Step> S = stepTo(Place))
+      return hasInvariantAddress(S->From) &&
+             (!S->Count || isInvariant(S->Count));
+    return Place->K == Op::Deref
+               ? isInvariant(Place->operand(0))
+               : !Inner.contains(Place->Var) && !Assigned.contains(Place->Var);
+  }
+
+  /// Whether a place is part of an object that is known to exist.
+  bool exists(const Expr *Place) const {
+    if (Place->K == Op::Field)
+      return exists(Place->operand(0));
+    if (Place->K == Op::Index)
+      return Place->operand(1)->K == Op::Int &&
+             Place->operand(1)->Bits.ult(Place->operand(0)->Ty->Count) &&
+             exists(Place->operand(0));
+    if (Place->K != Op::Deref)
+      return !Place->Object || !Place->Object->Weak;
+    Variable *Pointer = Place->operand(0)->Var;
+    return Pointer &&
+           (Followed.contains(Pointer) ||
+            (Pointer->Extent != 0 && Pointer->Extent >= Place->Ty->Size));
+  }
+
+  const Expr *hoisted(const Expr *Place, bool IsSure) {
+    const Expr *Root = Place->root();
+    if (Place->Ty->isAggregate() || isInvariant(Place) || hasEffects(Place) ||
+        (Root->Object && Root->Object->Constant) || !hasInvariantAddress(Place))
+      return Place;
+    // What every iteration reads first, none writes.
+    bool Stays = (IsSure && !HasStored) || none_of(Stored, [&](const Type *T) {
+                   return mayAlias({T}, {Place->Ty}, ByTypes);
+                 });
+    if (!Stays)
+      return Place;
+    for (auto [Known, Value] : Loaded)
+      if (sameExpr(Known, Place))
+        return Value;
+    if (!(IsSure || exists(Place)) || Loaded.size() == MaxInvariants)
+      return Place;
+    // In C++, a member belongs to a whole object.
+    if (IsSure && B.M.Cxx && Root != Place && Root->K == Op::Deref &&
+        Root->operand(0)->Var)
+      Followed.insert(Root->operand(0)->Var);
+    const Expr *Value =
+        B.hold(shortNameOf(Place), B.select(Runs, Place, B.zero(Place->Ty)));
+    return Loaded.emplace_back(Place, Value).second;
+  }
+
+  const Expr *expr(const Expr *E, bool IsRead, bool IsSure) {
+    return (IsRead ? rewriteReads
+                   : rewriteReadsBelow)(B, E, [&](const Expr *Place) {
+      return hoisted(expr(Place, /*IsRead=*/false, IsSure), IsSure);
+    });
+  }
+
+  void statement(Stmt &S) {
+    B.Loc = S.Loc;
+    Effects Does = S.K == Stmt::Scope ? Effects() : effectsWithCallees(S);
+    bool Stores = Does.any(Effects::Writes | Effects::Acts);
+    bool StoresLast = S.K == Stmt::Assign && none_of(S.Operands, hasEffects);
+    HasStored |= Stores && !StoresLast;
+    AllGetHere &= !any_of(S.Operands, hasEffects) || !Does.any(Effects::Stops);
+    if (!S.has(NodeInfo::Clause) && S.K != Stmt::Directive)
+      for (auto [I, Operand] : enumerate(S.Operands)) {
+        Operand = rewrite(B, Operand, [&](const Expr *E) {
+          return Aliases.lookup_or(E->Var, E);
+        });
+        Operand = expr(Operand, I != 0 || !S.target(),
+                       AllGetHere && !anyExpr(Operand, [](const Expr *E) {
+                         return E->isShortCircuit();
+                       }));
+      }
+    HasStored |= Stores;
+    bool GoesOn = AllGetHere && !anyExit(S) && !Does.any(Effects::Stops);
+    for (auto [I, Body] : enumerate(S.Bodies)) {
+      AllGetHere &=
+          S.K == Stmt::Scope || (S.K == Stmt::Loop && I == 0 &&
+                                 S.operand(0)->asInt().value_or(0) != 0);
+      block(Body);
+    }
+    AllGetHere = S.K == Stmt::Scope ? AllGetHere : GoesOn;
+    if (S.K == Stmt::Declare && !S.Operands.empty() && S.Var->Ty->isPointer() &&
+        !S.Var->Restrict && !Changed.contains(S.Var) &&
+        isInvariant(S.operand(0)))
+      Aliases[S.Var] = S.operand(0);
+  }
+
+  Builder &B;
+  const Expr *Runs;
+  bool ByTypes;
+  VariableSet Changed, Assigned, Inner, Addressed;
+  SmallSetVector<const Type *, 8> Stored;
+  /// The pointers whose objects every iteration reaches.
+  VariableSet Followed;
+  /// The pointers of the iteration that have one value in all.
+  Substitution Aliases;
+  SmallVector<std::pair<const Expr *, const Expr *>> Loaded;
+  bool AllGetHere = true, HasStored = false;
+};
+
+} // namespace
+
+void hoistInvariantLoads(Builder &B, const Function &In, const Stmt &Map,
+                         Block &Body, const Expr *Runs, bool ByTypes) {
+  if (!contains(Body, Stmt::Label))
+    InvariantHoister(B, In, Map, Runs, ByTypes).block(Body);
+}
+
+} // namespace offloadcc

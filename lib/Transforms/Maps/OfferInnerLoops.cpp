@@ -1,0 +1,228 @@
+#include "Nests.h"
+#include "offloadcc/Analysis/Address.h"
+#include "offloadcc/Analysis/CallGraph.h"
+#include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/Transforms/Passes.h"
+
+using namespace llvm;
+
+namespace offloadcc {
+namespace {
+
+constexpr int64_t MinOfferedPasses = 16;
+/// The rows that one strip reads must stay within reach of the TLB.
+constexpr int64_t StripLength = 128;
+/// Each is compiled once more.
+constexpr size_t MaxOfferedSize = 1500;
+
+/// Whether a loop stores its results side by side. The iterations of the map
+/// around it then cannot, so their lanes would scatter.
+class RowStores {
+public:
+  RowStores(const Stmt &Loop, Variable *Index) : Index(Index) {
+    Dependent.insert(Index);
+    forEachStmt(Loop.Bodies[0], [&](const Stmt &S) {
+      if (S.K == Stmt::Assign && !holderOf(S.operand(0)))
+        Found |= isNext(S.operand(0));
+      Variable *V = writtenVariable(S);
+      if (!V || S.Operands.empty() || !depends(S.Operands.back()))
+        return;
+      Dependent.insert(V);
+      if (S.Var && isOneMore(S.operand(0)))
+        Counters.insert(V);
+    });
+  }
+
+  bool Found = false;
+
+private:
+  bool depends(const Expr *E) const {
+    return anyExpr(E,
+                   [&](const Expr *X) { return Dependent.contains(X->Var); });
+  }
+
+  /// Whether each pass finds a place right after that of the pass before.
+  bool isNext(const Expr *Place) const {
+    return Place->K == Op::Deref
+               ? isOneMore(Place->operand(0))
+               : Place->K == Op::Index && !depends(Place->operand(0)) &&
+                     isOneMore(Place->operand(1));
+  }
+
+  bool isOneMore(const Expr *E) const {
+    auto Only = [&](unsigned I) {
+      return isOneMore(E->operand(I)) && !depends(E->operand(1 - I));
+    };
+    switch (E->K) {
+    case Op::Variable:
+      return E->Var == Index || Counters.contains(E->Var);
+    case Op::AddressOf:
+      return isNext(E->operand(0));
+    case Op::Cast:
+      return isOneMore(E->operand(0));
+    case Op::Add:
+    case Op::Offset:
+      return Only(0) || Only(1);
+    case Op::Sub:
+      return Only(0);
+    default:
+      return false;
+    }
+  }
+
+  Variable *Index;
+  VariableSet Dependent, Counters;
+};
+
+/// The C compiler vectorises only simple innermost loops.
+bool isBeyondCompilers(const Stmt &Loop) {
+  if (Loop.K != Stmt::Loop)
+    return false;
+  const Block &Body = Loop.Bodies[0];
+  return contains(Body, Stmt::Loop) || contains(Body, Stmt::Switch) ||
+         anyExpr(Body, [](const Expr *E) {
+           return E->Callee ||
+                  (E->K == Op::Math && (flagsOf(E->Math) & InLibmvec));
+         });
+}
+
+std::optional<CountedLoop> asRowLoop(const Stmt &S) {
+  std::optional<CountedLoop> L = asCountedLoop(S);
+  return L && !S.Simd && L->stride()->asInt() == 1 &&
+                 L->bound()->asInt().value_or(MinOfferedPasses) >=
+                     MinOfferedPasses &&
+                 sizeOf(S) <= MaxOfferedSize &&
+                 !anyStmt(S, [](const Stmt &Inner) { return Inner.Simd; }) &&
+                 RowStores(S, L->Index).Found
+             ? L
+             : std::nullopt;
+}
+
+class LoopOfferer {
+public:
+  LoopOfferer(Module &M, bool ByTypes) : B(M), ByTypes(ByTypes) {}
+
+  void offerIn(Block &Body, const VariableSet &Addressed) {
+    for (Stmt &S : Body) {
+      B.Loc = S.Loc;
+      if (isBeyondCompilers(S) && asRowLoop(S))
+        S.Simd = S.Offered = true;
+      else if (addsToOneRow(S, Addressed))
+        S = interchanged(S);
+      else if (!S.Simd && !S.Offered && S.K != Stmt::Directive)
+        for (Block &Inner : S.Bodies)
+          offerIn(Inner, Addressed);
+    }
+  }
+
+private:
+  /// `for (k) { declarations; for (j = first; j < end; j++) row[j] += ...; }`
+  bool addsToOneRow(const Stmt &Outer, const VariableSet &Addressed) const {
+    auto IsPlain = [&](const std::optional<CountedLoop> &L) {
+      return L && L->IsOnlyTest && L->Test->K == Op::Lt &&
+             L->Next->K == Op::Add && L->stride()->asInt() == 1 &&
+             !Addressed.contains(L->Index) &&
+             L->bound()->asInt().value_or(MinOfferedPasses) >= MinOfferedPasses;
+    };
+    std::optional<CountedLoop> Down = asCountedLoop(Outer);
+    if (!IsPlain(Down) || Outer.Simd || Outer.Bodies[0].size() < 2)
+      return false;
+    Statements Body = Outer.Bodies[0];
+    const Stmt &Inner = Body.back(), &Start = Body.drop_back().back();
+    std::optional<CountedLoop> Along = asRowLoop(Inner);
+    auto Declares = [](const Stmt &S) {
+      return S.K == Stmt::Declare && !S.Operands.empty();
+    };
+    if (!IsPlain(Along) || Start.Var != Along->Index ||
+        !all_of(Body.drop_back(), Declares) ||
+        !all_of(drop_end(Inner.Bodies[0]), Declares) ||
+        anyExpr(Outer, hasEffects))
+      return false;
+
+    const Expr *Row = Inner.Bodies[0].back().operand(0);
+    VariableSet Changing(from_range, ArrayRef(Down->Index));
+    auto Changes = [&](const Expr *Value) {
+      return anyExpr(Value, [&](const Expr *E) {
+        return Changing.contains(E->Var) ||
+               (E != Row && E->isPlace() && !E->Ty->isAggregate() &&
+                (!holderOf(E) || Addressed.contains(holderOf(E))) &&
+                mayAlias({Row->Ty}, {E->Ty}, ByTypes));
+      });
+    };
+    forEachStmt(Outer, [&](const Stmt &S) {
+      if (S.Var && Changes(S.operand(0)))
+        Changing.insert(S.Var);
+    });
+    VariableSet Own = declaredVariables(Outer);
+    auto IsKnownBefore = [&](const Expr *Value) {
+      return !Changes(Value) && !anyExpr(Value, [&](const Expr *E) {
+        return Own.contains(E->Var);
+      });
+    };
+    return !Changes(Row) && IsKnownBefore(Down->bound()) &&
+           IsKnownBefore(Along->bound()) && IsKnownBefore(Start.operand(0));
+  }
+
+  /// In strips of the outer loop, lanes may first take some columns through the
+  /// whole strip, which keeps them in registers. The nest then does the rest.
+  Stmt interchanged(const Stmt &Outer) {
+    CountedLoop Down = *asCountedLoop(Outer);
+    const Expr *Index = B.use(Down.Index), *End = Down.bound();
+    Block Strip = B.collect([&] {
+      const Type *Word = B.Types.u64();
+      const Expr *From = B.cast(Index, End->Ty);
+      const Expr *Left =
+          B.binary(Op::Sub, B.cast(End, Word), B.cast(From, Word));
+      const Expr *Stop =
+          B.hold("stop",
+                 B.binary(Op::Add, From,
+                          B.cast(smaller(B, Left, B.integer(Word, StripLength)),
+                                 End->Ty)));
+      Stmt Nest = Outer;
+      Nest.Operands[0] = B.binary(Op::Lt, Down.Test->operand(0), Stop);
+      Stmt &Start = Nest.Bodies[0][Nest.Bodies[0].size() - 2];
+      const Expr *Column = B.hold(Start.Var->Name, Start.operand(0));
+
+      Stmt Lanes = Nest.Bodies[0].back(), Passes = Nest;
+      Passes.Bodies[0].resize(Passes.Bodies[0].size() - 2);
+      append_range(Passes.Bodies[0], Lanes.Bodies[0]);
+      Lanes.Bodies[0] = B.collect([&] {
+        B.emit(copyBlock(B, Passes,
+                         {{Down.Index, B.hold(Down.Index->Name, Index)}}));
+      });
+      Lanes.Simd = Lanes.Offered = Lanes.Helps = true;
+      B.emit(copyBlock(B, Lanes, {{Start.Var, Column}}));
+
+      Start.Operands[0] = Column;
+      B.emit(std::move(Nest));
+    });
+    return {.K = Stmt::Loop,
+            .Offered = true,
+            .Loc = Outer.Loc,
+            .Operands = {Down.Test},
+            .Bodies = {std::move(Strip), {}}};
+  }
+
+  Builder B;
+  bool ByTypes;
+};
+
+} // namespace
+
+void offerInnerLoops(Module &M, bool ByTypes) {
+  LoopOfferer Offerer(M, ByTypes);
+  SetVector<Function *> Callees;
+  for (Function *F : reachableFunctions(M.Roots)) {
+    VariableSet Addressed = addressedVariables(F->Body);
+    updateEachStmt(F->Body, [&](Stmt &S) {
+      if (S.K != Stmt::Map || S.Helps)
+        return;
+      Offerer.offerIn(S.Bodies[0], Addressed);
+      Callees.insert_range(reachableFrom(S));
+    });
+  }
+  for (Function *F : Callees)
+    Offerer.offerIn(F->Body, addressedVariables(F->Body));
+}
+
+} // namespace offloadcc
