@@ -47,12 +47,13 @@ static bool startsWith(const Type *Whole, const Type *Part) {
   });
 }
 
-template <typename Set> static void unite(Set &Into, const Set &More) {
-  if (More.empty())
-    return;
-  Set Both;
-  std::ranges::set_union(Into, More, std::back_inserter(Both));
-  Into = std::move(Both);
+bool AccessWalker::unite(Origins &Set, const Origins &More) {
+  if (std::ranges::includes(Set, More))
+    return false;
+  Origins Both;
+  std::ranges::set_union(Set, More, std::back_inserter(Both));
+  Set = std::move(Both);
+  return true;
 }
 
 static ByteRange bytesAt(const Symbolic &Offset, const Type *Ty,

@@ -7,15 +7,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-void AccessWalker::grow(Origins &Set, const Origins &More) {
-  if (std::ranges::includes(Set, More))
-    return;
-  Origins Both;
-  std::ranges::set_union(Set, More, std::back_inserter(Both));
-  Set = std::move(Both);
-  Changed = true;
-}
-
 unsigned AccessWalker::rootObject(OuterRoot Root) {
   auto [Entry, IsNew] = Roots.try_emplace(Root, Objects.size());
   unsigned Number = Entry->second;
@@ -38,13 +29,31 @@ unsigned AccessWalker::localObject(const Variable *V) {
   return Entry->second;
 }
 
+/// Adds the variables that are assigned outside the block that declares them.
+/// The walk sees the assignments of any other in the order in which they run.
+static void addAssignedElsewhere(const Block &Body, VariableSet &Found) {
+  VariableSet Own;
+  for (const Stmt &S : Body) {
+    if (S.K == Stmt::Declare)
+      Own.insert(S.Var);
+    if (Variable *V = S.target() ? holderOf(S.target()) : nullptr;
+        V && !Own.contains(V))
+      Found.insert(V);
+    for (const Block &Inner : S.Bodies)
+      addAssignedElsewhere(Inner, Found);
+  }
+}
+
 AccessWalker::Facts &AccessWalker::factsOf(const Function &F) {
   auto [Entry, IsNew] = Functions.try_emplace(&F);
   if (IsNew) {
     // The nodes that the walks of one function may cost together.
     constexpr size_t Budget = 4000;
-    Entry->second = {assignedVariables(F.Body), addressedVariables(F.Body),
-                     contains(F.Body, Stmt::Label),
+    bool HasLabels = contains(F.Body, Stmt::Label);
+    VariableSet Assigned =
+        HasLabels ? assignedVariables(F.Body) : VariableSet();
+    addAssignedElsewhere(F.Body, Assigned);
+    Entry->second = {std::move(Assigned), addressedVariables(F.Body), HasLabels,
                      static_cast<unsigned>(std::clamp<size_t>(
                          Budget / (sizeOf(F.Body) + 1), 4, 256))};
   }
@@ -211,8 +220,10 @@ void AccessWalker::stmt(const Stmt &S, Statements Before) {
   switch (S.K) {
   case Stmt::Assign: {
     const Expr *Place = S.operand(0);
-    Origins Stored = expr(S.operand(1)).From;
-    return store(address(Place), Place, Place->Ty, Stored);
+    Value Stored = expr(S.operand(1));
+    if (Place->Var && !Place->Ty->isAggregate())
+      return define(Place->Var, Stored);
+    return store(address(Place), Place, Place->Ty, Stored.From);
   }
   case Stmt::HostLoad:
     if (S.Var->Ty->isPointer())

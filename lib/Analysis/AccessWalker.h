@@ -3,8 +3,9 @@
 // A value is the set of objects that it may point into, and perhaps a symbolic
 // number: an integer, or a pointer's distance from its root. The sets ignore
 // the order of statements, and the walk is repeated until none grows. Numbers
-// flow only through loop indices and variables that never change. A callee is
-// walked anew for each call, up to a limit past which its calls share one walk.
+// flow only through loop indices, and variables that no branch or loop assigns.
+// A callee is walked anew for each call, up to a limit past which its calls
+// share one walk.
 
 #ifndef OFFLOADCC_LIB_ANALYSIS_ACCESSWALKER_H
 #define OFFLOADCC_LIB_ANALYSIS_ACCESSWALKER_H
@@ -40,6 +41,7 @@ private:
   };
   /// What holds for a function however it is called.
   struct Facts {
+    /// Those whose numbers cannot be followed.
     VariableSet Assigned, Addressed;
     bool HasLabels = false;
     unsigned CallsLeft = 0;
@@ -77,7 +79,7 @@ private:
   // AccessWalker.cpp: objects, statements and calls.
   unsigned rootObject(OuterRoot Root);
   unsigned localObject(const Variable *V);
-  void grow(Origins &Set, const Origins &More);
+  void grow(Origins &Set, const Origins &More) { Changed |= unite(Set, More); }
   Facts &factsOf(const Function &F);
   Context &contextFor(const void *Site, const Function &Callee);
   void define(Variable *V, const Value &Given);
@@ -91,6 +93,8 @@ private:
   void selection(const Stmt &S);
 
   // AccessValues.cpp: expressions and accesses.
+  /// Returns whether the set has grown.
+  static bool unite(Origins &Set, const Origins &More);
   Value expr(const Expr *E);
   Value address(const Expr *Place);
   Value cast(const Expr *E, Value Operand);

@@ -74,9 +74,7 @@ ArrayRef<Pass> allPasses() {
          checkLoops(R.M, {.InOrder = R.Options.Vectors.Strict, .KeepsRounding = R.Options.Vectors.Exact,
                           .ByTypes = !R.Options.AnyTypeAliases}, R.Out)),
     PASS("defer-atomics", "Lets a thread sum up atomic additions before it makes them",
-         OnCpu | InOrderMap, 0,
-         if (!R.Options.Vectors.Strict)
-           deferAtomics(R.M, {.KeepsRounding = R.Options.Vectors.Exact, .ByTypes = !R.Options.AnyTypeAliases})),
+         OnCpu, 0, if (!R.Options.Vectors.Strict) deferAtomics(R.M, mapRules(R))),
     PASS("spread", "Spreads maps over threads and lanes",
          OnCpu | InOrderMap | UnjudgedLoop, Map | Clause | SimdLoop, parallelise(R.M, R.Options.Vectors, !R.Options.AnyTypeAliases, R.Out)),
     PASS("set-fallbacks-aside", "Marks as seldom run the loops for maps whose tests fail",

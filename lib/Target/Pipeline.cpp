@@ -27,8 +27,8 @@ ArrayRef<Pipeline> allPipelines() {
       {"parallelise", {"offer-inner-loops", "check-loops", "defer-atomics", "spread"}},
 
       // Any device that has its own memory. IR is saved between these two.
-      {"plan-launches", {"limit-constants", "lower-maps", "split-launches", "add-transfers",
-                         "prune-transfers"}, /*DoneIf=*/Constructs::Launch},
+      {"plan-launches", {"limit-constants", "defer-atomics", "lower-maps", "split-launches",
+                         "add-transfers", "prune-transfers"}, /*DoneIf=*/Constructs::Launch},
       {"lower-launches", {"contract", "dispatch-maps", "lower-prints", "duplicate",
                           "lower-addresses", "lower-failures", "pass-arena", "lower-transfers",
                           "settle-const"}},

@@ -110,8 +110,8 @@ struct View {
   } length;
 };
 static void negate(View view, size_t i) { view.first[i] = -view.first[i]; }
-// No range is followed through a copied struct, so the whole array moves.
-// CHECK: by_value: 16 KiB in, 16 KiB out
+// The range shows once the copied struct is taken apart.
+// CHECK: by_value: 8 KiB in, 8 KiB out
 GPUKERN void by_value(View view) {
   VECTORIZE_OVER(i, view.length.value);
   negate(view, i);

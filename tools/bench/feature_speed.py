@@ -47,7 +47,7 @@ def compiled(language: str, folder: Path) -> list[Runner]:
     flags = [mode, "-O3", "-march=native", f"-x{language}"]
     files = [SOURCES / "main.c", SOURCES / "other.c"]
     plain, ours = folder / f"plain-{language}", folder / f"offloaded-{language}"
-    execute("clang-22", *flags, f"-I{HEADERS}", *files, "-lm", "-o", plain)
+    execute("clang-22", *flags, "-DPLAIN", f"-I{HEADERS}", *files, "-lm", "-o", plain)
     execute("offloadcc", *flags, "--offload-targets=cpu_openmp,opencl", *files, "-lm", "-o", ours)
     cases = [(plain, "", 1), (ours, "cpu_openmp", 1), (ours, "cpu_openmp", 2), (ours, "opencl", 2)]
     return [partial(run, *case) for case in cases]

@@ -1,7 +1,10 @@
+#include "../Abstractions/AbstractionRemover.h"
 #include "../Abstractions/Abstractions.h"
+#include "../CodeSize.h"
 #include "../Maps/Iterations.h"
 #include "HostPart.h"
 #include "Kernels.h"
+#include "offloadcc/Analysis/Accesses.h"
 #include "offloadcc/Transforms/Passes.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,6 +16,8 @@ namespace {
 /// The chains of calls from an entry towards its maps. Their number can double
 /// with each function.
 constexpr size_t MaxChains = 10000;
+/// In expression nodes. A larger entry is not split a second time.
+constexpr size_t MaxSimplifiedEntry = 5000;
 
 size_t countChains(Function &F, const FunctionSet &Callees) {
   DenseMap<const Function *, size_t> Counts;
@@ -225,6 +230,34 @@ private:
   Block Waiting;
 };
 
+/// Needs outlined maps.
+void makeHost(Builder &B, Function &Entry, bool IndexesThreads, bool KeepsCalls,
+              unsigned &KernelCount) {
+  B.Loc = Entry.Loc;
+  passStructsByAddress(B, Entry);
+  Block HostLoads = hoistLoads(B, Entry, KeepsCalls);
+  Splitter S(B, Entry, KernelCount);
+  Block Body =
+      anyStmt(Entry.Body, needsHost) ? S.split() : S.whole(IndexesThreads);
+  Entry.Body = std::move(HostLoads);
+  append_range(Entry.Body, Body);
+  Entry.Role = Function::Host;
+}
+
+/// How many of a host function's transfers would have no known range.
+size_t countWholeTransfers(Builder &B, const Function &Host) {
+  Symbols Terms(B);
+  Accesses Found = findAccesses(Host, B, Terms);
+  if (Found.ReadsAnywhere)
+    return SIZE_MAX;
+  size_t Count = 0;
+  for (const Footprint &Use : make_second_range(Found.Footprints))
+    Count += Use.Followed + Use.WrittenBeyond +
+             count_if(concat<const ByteRange>(Use.Read, Use.Written),
+                      [](const ByteRange &Bytes) { return !Bytes.isKnown(); });
+  return Count;
+}
+
 } // namespace
 
 void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
@@ -238,6 +271,7 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
     return E->has(IntrinsicInfo::OfThread) || Indexing.contains(E->Callee);
   };
 
+  AbstractionRemover Remover(M);
   Findings Found;
   std::vector<Function *> Exported;
   unsigned KernelCount = 0;
@@ -249,13 +283,19 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
     }
     inlineAll(B, *Entry, Mapping);
     copyChangedParameters(B, *Entry);
+    Function *Written = Options.KeepsCalls || Indexing.contains(Entry) ||
+                                sizeWithCallees(Entry, MaxSimplifiedEntry,
+                                                [](const Stmt &S) {
+                                                  return S.Var && S.Var->Shared;
+                                                }) == MaxSimplifiedEntry
+                            ? nullptr
+                            : copyFunction(B, *Entry);
     outlineMaps(B, *Entry);
     // Inside a map, which is by now a new function, asking for the thread is
     // harmless.
     bool IndexesThreads = anyExpr(Entry->Body, Indexes);
-    bool HasMaps = anyStmt(Entry->Body, needsHost);
     B.Loc = Entry->Loc;
-    if (IndexesThreads && HasMaps) {
+    if (IndexesThreads && anyStmt(Entry->Body, needsHost)) {
       Found[Entry].emplace_back(Diag::ThreadsAndMap, Entry->Loc);
       continue;
     }
@@ -263,13 +303,29 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
         !anyStmt(Entry->Body, asksRuntime))
       if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
         Exported.push_back(Kernel);
-    passStructsByAddress(B, *Entry);
-    Block HostLoads = hoistLoads(B, *Entry, Options.KeepsCalls);
-    Splitter S(B, *Entry, KernelCount);
-    Block Body = HasMaps ? S.split() : S.whole(IndexesThreads);
-    Entry->Body = std::move(HostLoads);
-    append_range(Entry->Body, Body);
-    Entry->Role = Function::Host;
+    unsigned SimpleCount = KernelCount;
+    makeHost(B, *Entry, IndexesThreads, Options.KeepsCalls, KernelCount);
+
+    // Small objects, such as views, hide ranges from the plan of transfers. The
+    // author's functions are given up only if that shows more of them.
+    size_t Whole = Written ? countWholeTransfers(B, *Entry) : 0;
+    if (Whole == 0)
+      continue;
+    Function *Simple = Remover.simplifiedCopy(Written);
+    updateEachStmt(Simple->Body, [&](Stmt &S) {
+      // Without its scope, the loop's index would lie in the frame.
+      if (hasFallback(S))
+        S.Bodies[1] = B.collect([&] {
+          B.emit(S.Bodies[1].front());
+          B.emitScope(Statements(S.Bodies[1]).drop_front().vec());
+        });
+    });
+    outlineMaps(B, *Simple);
+    makeHost(B, *Simple, false, false, SimpleCount);
+    if (SimpleCount <= KernelCount && countWholeTransfers(B, *Simple) < Whole) {
+      *Entry = std::move(*Simple);
+      KernelCount = SimpleCount;
+    }
   }
   Out.file(M, Found);
   M.Roots.insert(M.Roots.begin(), Exported.begin(), Exported.end());

@@ -1,7 +1,11 @@
 // Threads that add to a few addresses spend their time waiting for each other.
 // Other iterations cannot tell when an `atomicAdd` happens. So if its own
-// cannot either, its thread may sum up many of them first.
+// cannot either, its thread may sum up many of them first. Additions to one
+// fixed address become a reduction. On a CPU, the others go through a table.
 
+#include "../Sharing/Folds.h"
+#include "Iterations.h"
+#include "Nests.h"
 #include "offloadcc/Analysis/Address.h"
 #include "offloadcc/Transforms/Passes.h"
 
@@ -21,7 +25,8 @@ public:
   Deferrer(Builder &B, const VariableSet &Addressed, const MapRules &Rules)
       : B(B), Addressed(Addressed), Rules(Rules) {}
 
-  void run(Block &Body) {
+  /// Returns the additions that may wait, from the last to the first.
+  std::vector<Stmt *> run(Block &Body) {
     // The iteration's own variables are gone when the sums are added.
     for (Variable *V : declaredVariables(Body))
       if (Addressed.contains(V))
@@ -29,6 +34,7 @@ public:
     if (!contains(Body, Stmt::Label) &&
         !anyExpr(Body, [](const Expr *E) { return E->isOpaque(); }))
       block(Body);
+    return std::move(Found);
   }
 
 private:
@@ -68,11 +74,8 @@ private:
         note(S);
       for (Block &Inner : reverse(S.Bodies))
         block(Inner);
-      if (isDroppedAdd(S) && mayWait(S.operand(0))) {
-        Expr Add = *S.operand(0);
-        Add.Combines.Deferred = true;
-        S.Operands = {B.M.addExpr(std::move(Add))};
-      }
+      if (isDroppedAdd(S) && mayWait(S.operand(0)))
+        Found.push_back(&S);
       note(S);
     }
   }
@@ -82,7 +85,64 @@ private:
   const MapRules &Rules;
   /// The types that the rest of the iteration may access. `void` is any.
   SetVector<const Type *> Later;
+  std::vector<Stmt *> Found;
 };
+
+/// Whether E loads nothing, and uses none of these variables.
+bool isFixedAddress(const Expr *E, const VariableSet &Changing) {
+  if (E->K == Op::AddressOf) {
+    for (E = E->operand(0); !E->Operands.empty() && E->K != Op::Deref;
+         E = E->operand(0))
+      if (E->K == Op::Index && !isFixedAddress(E->operand(1), Changing))
+        return false;
+    return E->Object ||
+           (E->K == Op::Deref && isFixedAddress(E->operand(0), Changing));
+  }
+  return ownEffects(E).Bits == 0 && !Changing.contains(E->Var) &&
+         all_of(E->Operands, [&](const Expr *Operand) {
+           return isFixedAddress(Operand, Changing);
+         });
+}
+
+void deferAtomicsOf(Builder &B, Stmt &Map, const VariableSet &Addressed,
+                    const MapRules &Rules) {
+  Block &Body = nestOf(Map).back()->Bodies[0];
+  if (Map.Runs != Verdict::Parallel || contains(Body, Stmt::Map))
+    return;
+  VariableSet Changing = declaredVariables(Map);
+  Changing.set_union(assignedVariables(Map));
+  Changing.set_union(Addressed);
+  // A device's thread takes many iterations of a reduction, which hides from
+  // the plan of transfers that a store fills its array.
+  bool MayReduce = !anyExit(Body) && !isSingle(Map) &&
+                   (!Rules.Launches || hasClauses(Body) ||
+                    !effectsWithCallees(Body).any(Effects::Writes));
+  constexpr Combining Sum = {.By = Combiner::Add, .Deferred = true};
+  Block Clauses;
+  for (Stmt *S : Deferrer(B, Addressed, Rules).run(Body)) {
+    const Expr *Pointer = S->operand(0)->operand(0),
+               *Amount = S->operand(0)->operand(1);
+    if (!MayReduce || !isFixedAddress(Pointer, Changing)) {
+      if (!Rules.Launches)
+        S->Operands = {B.atomic(Sum, Pointer, Amount)};
+      continue;
+    }
+    const Expr *Own = B.use(B.variable("amounts", Amount->Ty));
+    Clauses.push_back({.K = Stmt::Reduce,
+                       .Reduces = Sum,
+                       .Loc = S->Loc,
+                       .Operands = {B.deref(Pointer), Own}});
+    S->K = Stmt::Assign;
+    S->Operands = {Own, combined(B, Sum, Own, Amount)};
+  }
+  Body = B.collect([&] {
+    for (const Stmt &Clause : Clauses)
+      B.declare(Clause.operand(1)->Var,
+                identityOf(B, Sum, Clause.target()->Ty));
+    B.emit(std::move(Body));
+    B.emit(std::move(Clauses));
+  });
+}
 
 } // namespace
 
@@ -92,10 +152,9 @@ void deferAtomics(Module &M, const MapRules &Rules) {
     if (!contains(F->Body, Op::AtomicAdd))
       continue;
     VariableSet Addressed = addressedVariables(F->Body);
-    // The innermost map of a nest is its iteration.
-    updateEachStmt(F->Body, [&](Stmt &S) {
-      if (S.K == Stmt::Map && !contains(S.Bodies[0], Stmt::Map))
-        Deferrer(B, Addressed, Rules).run(S.Bodies[0]);
+    replaceMaps(B, *F, [&](Stmt Map) {
+      deferAtomicsOf(B, Map, Addressed, Rules);
+      B.emit(std::move(Map));
     });
   }
 }

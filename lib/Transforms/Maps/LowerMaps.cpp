@@ -42,9 +42,15 @@ public:
         MaxPartials, bit_floor(MaxPartialBytes / One->Size)));
     if (int64_t Known = Total->asInt().value_or(Room); Known < Room)
       Room = std::max<int64_t>(1, divideCeilSigned(Known, Warp)) * Warp;
-    All =
-        B.use(B.variable("partials", Parts.type(In.Name + "_partials", Room)));
-    B.declare(All->Var);
+    // Each thread can add its own sum of atomic additions.
+    bool NeedsTree = any_of(Body, [](const Stmt &S) {
+      return S.has(NodeInfo::Clause) && !S.Reduces.Deferred;
+    });
+    if (NeedsTree) {
+      All = B.use(
+          B.variable("partials", Parts.type(In.Name + "_partials", Room)));
+      B.declare(All->Var);
+    }
 
     // Without a fixed count, the steps of the tree are launched for the most
     // that there can be, so that the host need not ask the device.
@@ -57,8 +63,10 @@ public:
       Partials::Slots Own = Parts.declare(One);
       stretch(Thread, Parts.isOrdered() && !Repeats ? 1 : Warp, /*Alone=*/false,
               Own);
-      Parts.copy(Parts.slots(All, Thread), Own);
+      NeedsTree ? Parts.copy(Parts.slots(All, Thread), Own) : Parts.finish(Own);
     });
+    if (!NeedsTree)
+      return;
     int64_t Step = 1;
     for (int64_t Width = Room; Width > FanIn || (Repeats && Step == 1);) {
       int64_t Merged = Repeats && Step == 1 ? Warp : FanIn;

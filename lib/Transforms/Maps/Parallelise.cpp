@@ -15,6 +15,11 @@ namespace {
 /// loop, and the lanes run along the map around it.
 constexpr int64_t MinRowLength = 16;
 
+/// Those of an inner `simd` loop are its own, unlike those of a short row.
+bool hasLoopWithClauses(Statements Body) {
+  return anyStmt(Body, [](const Stmt &S) { return S.Simd && hasClauses(S); });
+}
+
 class Paralleliser {
 public:
   Paralleliser(Module &M, const VectorOptions &Options, bool ByTypes)
@@ -87,7 +92,9 @@ private:
   /// lane.
   void outline(const Function &F, Block Body, Variable *Index, const Expr *Last,
                LanePlan &P, unsigned Wanted = 0) {
-    auto Clauses = find_if(Body, [](const Stmt &S) { return hasClauses(S); });
+    auto Clauses = find_if(Body, [](const Stmt &S) {
+      return hasClauses(S) && !hasLoopWithClauses(S);
+    });
     if (Clauses != Body.end()) {
       P.Sums.emplace(
           B, F, Block(Clauses, Body.end()), Index, Last,
@@ -103,8 +110,9 @@ private:
     assert(Map.Runs == Verdict::Parallel &&
            "only a verdict makes a map a loop");
     SmallVector<Stmt *> Levels = nestOf(Map);
-    while (Levels.size() > 1 && Levels.back()->operand(0)->asInt().value_or(
-                                    MinRowLength) < MinRowLength)
+    while (Levels.size() > 1 && !hasLoopWithClauses(Map) &&
+           Levels.back()->operand(0)->asInt().value_or(MinRowLength) <
+               MinRowLength)
       Levels.pop_back();
     Block &Body = Levels.back()->Bodies[0];
     remarkOnInnerMaps(Body, Remarks);

@@ -296,6 +296,9 @@ const Expr *Fold::isChanged(const Slots &Total) const {
 }
 
 void Fold::finish(const Slots &Total) const {
+  if (first().Reduces.Deferred)
+    return B.evaluate(
+        B.atomic({Combiner::Add}, B.addressOf(first().target()), Total[0]));
   Slots Objects =
       map_to_vector(Clauses, [](const Stmt &S) { return S.target(); });
   Slots Values = Total;

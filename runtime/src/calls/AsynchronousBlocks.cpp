@@ -3,8 +3,8 @@
 #include "Error.h"
 #include "calls/Caller.h"
 #include "calls/HeldOutput.h"
+#include "calls/Worker.h"
 #include "memory/Stacks.h"
-#include "process/OwnThread.h"
 
 #include <algorithm>
 #include <atomic>
@@ -16,7 +16,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <unistd.h>
 
 namespace offloadcc::runtime {
@@ -35,7 +34,7 @@ struct Block {
   std::fenv_t Arithmetic;
   /// The floating-point flags that go to the thread that joins it.
   int Raised = 0;
-  std::optional<OwnThread> Worker;
+  std::unique_ptr<Worker> Runner;
 };
 
 struct Registry {
@@ -102,7 +101,7 @@ ExitWatch::~ExitWatch() {
       if (Each->Process == getpid())
         Report += (Report.empty() ? "" : "\noffloadcc: error: ") +
                   Each->Location + ": this block was never " +
-                  (Each->Worker ? "" : "started or ") +
+                  (Each->Runner ? "" : "started or ") +
                   "joined; give its handle to offloadThreadJoin";
   }
   try {
@@ -164,10 +163,10 @@ void startBlock(uint64_t Number) {
   Registry &All = registry();
   const std::scoped_lock Guard(All.Lock);
   Block &Waiting = All.find(Number, "offloadThreadStart");
-  if (Waiting.Worker)
+  if (Waiting.Runner)
     return;
   try {
-    Waiting.Worker.emplace([&Waiting, &All] {
+    Waiting.Runner = Worker::start([&Waiting, &All] {
       caller() = Waiting.Inherited;
       std::fesetenv(&Waiting.Arithmetic);
       std::feclearexcept(FE_ALL_EXCEPT);
@@ -189,14 +188,14 @@ void joinBlock(uint64_t Number) {
     Registry &All = registry();
     const std::scoped_lock Guard(All.Lock);
     const Block &Found = All.find(Number, "offloadThreadJoin");
-    if (!Found.Worker)
+    if (!Found.Runner)
       throw LocatedError(
           Found.Location +
           ": this suspended block is joined before it is "
           "started; give its handle to offloadThreadStart first");
     Joined = std::move(All.Blocks.extract(Number).mapped());
   }
-  Joined->Worker.reset();
+  Worker::finish(std::move(Joined->Runner));
   fesetexcept(Joined->Raised);
   Joined->Output.print();
 }

@@ -1,6 +1,6 @@
 /* Atomic updates, which give the old value. `how` is a constant, so a call
  * folds to one instruction, or to a loop around a compare-and-swap. That starts
- * from a guess, so that it needs no plain load. */
+ * from a guess, which is zero unless the target allows a plain load. */
 enum {
   OFFLOADCC_ADD,
   OFFLOADCC_MUL,
@@ -27,6 +27,10 @@ enum {
 #define OFFLOADCC_NATIVE32 OFFLOADCC_TRY(ADD, __sync_fetch_and_add, bits)
 #define OFFLOADCC_NATIVE64 OFFLOADCC_NATIVE32
 #define OFFLOADCC_NATIVE_REAL
+#endif
+
+#ifndef OFFLOADCC_GUESS
+#define OFFLOADCC_GUESS(bits) 0
 #endif
 
 #define OFFLOADCC_TRY(How, native, pointer)                                    \
@@ -72,7 +76,7 @@ enum {
 
 /* Replaces the word `old` at `bits` by `next`, unless that changes nothing. */
 #define OFFLOADCC_SWAP(Bits, swap, next)                                       \
-  Bits old = 0, seen, wanted = next;                                           \
+  Bits old = OFFLOADCC_GUESS(bits), seen, wanted = next;                       \
   while ((seen = swap(bits, old, wanted)) != old) {                            \
     old = seen;                                                                \
     wanted = next;                                                             \

@@ -53,6 +53,10 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #define offloadcc_bitcast(To, From, value)                                     \
   (((union { From from; To to; }){value}).to)
 
+/* On a CPU a load costs far less than a swap that fails. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define OFFLOADCC_GUESS(bits) __atomic_load_n(bits, __ATOMIC_RELAXED)
+#endif
 #define offloadcc_add32(pointer, amount) atomic_add(pointer, amount)
 #define offloadcc_swap32(pointer, old, next) atomic_cmpxchg(pointer, old, next)
 #define OFFLOADCC_NATIVE32                                                     \
