@@ -34,7 +34,7 @@ GPUKERN void rounded(int n, const double *x, double *y) {
 }
 // RUN: offloadcc -O2 -march=x86-64-v3 --emit-source=cpu_openmp %s | not grep 'offloadcc_library1(sin,'
 
-// CHECK-DAG: + offloadcc_lowest_bit(passed)
+// CHECK-DAG: sifted = offloadcc_sift(
 GPUKERN void compact(int n, const double *x, double *y) {
   int kept = 0;
   VECTORIZE_OVER(i, n);

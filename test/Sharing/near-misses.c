@@ -1,5 +1,5 @@
 // Maps that look like those that a proof, a test or a repair covers, but differ in one detail.
-// RUN: %check-targets %s --large --some-in-order --in-order 12
+// RUN: %check-targets %s --large --some-in-order --in-order 16
 #include "Inputs/digest.h"
 #include <stdint.h>
 #include <string.h>
@@ -274,6 +274,57 @@ GPUKERN void two_colours(int *p, int n, int idle) {
     if (i % 3 != idle) p[i + 1] = p[i] + 1;
   END_VECTORIZE;
 }
+// The row after the diagonal belongs to the next iteration too.
+GPUKERN void overlapping_triangles(int *m, int n) {
+  VECTORIZE_OVER(i, n - 1);
+    for (int j = 0; j <= i + 1; j++) m[i * n + j] = m[j * n + i] + i + 1;
+  END_VECTORIZE;
+}
+
+GPUKERN void crossed_butterflies(int *v, int n, int half) {
+  VECTORIZE_OVER(k, n / 2);
+    const int low = k / half * 2 * half + k % half;
+    v[low] = v[low + half - 1] + k;
+  END_VECTORIZE;
+}
+
+// The counter need not move on from the element that was stored to.
+GPUKERN void lingering_counter(int *to, const int *from, int n) {
+  int used = 0;
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < from[i]; k++) {
+      to[used] += i;
+      if (i % 5 == k) used++;
+    }
+  END_VECTORIZE;
+}
+
+GPUKERN void wavering_counter(int *to, const int *from, int n) {
+  int used = 9;
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < from[i]; k++) {
+      to[used++] = i;
+      if (i % 2) used--;
+    }
+  END_VECTORIZE;
+}
+
+// Without its stores, the iteration would count something else.
+GPUKERN void counts_own_stores(int *to, int *own, int n) {
+  int used = 0;
+  VECTORIZE_OVER(i, n);
+    own[i] = i % 3;
+    for (int k = 0; k < own[i]; k++) to[used++] = i;
+  END_VECTORIZE;
+}
+
+GPUKERN void divides_by_count(int *to, const int *from, int n) {
+  int used = 1;
+  VECTORIZE_OVER(i, n);
+    const int share = 1000000 / used;
+    for (int k = 0; k < from[i]; k++) to[used++] = share;
+  END_VECTORIZE;
+}
 
 #define RUN(call) (AFTER(call, a), memset(a, 0, sizeof a), memset(b, 0, sizeof b), memset(c, 0, sizeof c))
 
@@ -323,4 +374,13 @@ int main(void) {
   RUN(two_colours(a, N - 1, 0));
   RUN(jump(a, b, N - 1));
   RUN(pointer_in_branch(a, a + N - 1, b, NULL, N - 1));
+  RUN(overlapping_triangles(a, 100));
+  RUN(crossed_butterflies(a, 32768, 64));
+  FILL(b, i % 3);
+  RUN(lingering_counter(a, b, N / 2));
+  FILL(b, i % 3);
+  RUN(wavering_counter(a, b, N / 2));
+  RUN(counts_own_stores(a, b, N / 2));
+  FILL(b, i % 3);
+  RUN(divides_by_count(a, b, N / 2));
 }

@@ -10,6 +10,9 @@ namespace offloadcc {
 
 /// In expression nodes: an iteration that is worth a call.
 constexpr size_t MinSharedIteration = 1000;
+/// The C compiler is quick to vectorise a smaller loop, and may gain much by
+/// it.
+constexpr size_t MinRolledIteration = 100;
 
 static std::string textOf(Function *F) {
   Module Alone;
@@ -53,6 +56,9 @@ void setFallbacksAside(Module &M) {
       // A loop that has a pragma already must follow it at once.
       if (!contains(S.Bodies[1], Stmt::Directive))
         expand(B, S.Bodies[1], Stmt::Loop, [&](Stmt Loop) {
+          if (sizeOf(Loop.Bodies[0]) < MinRolledIteration &&
+              !contains(Loop, Op::Call))
+            return (void)B.emit(std::move(Loop));
           emitHinted(B, std::move(Loop), "vectorize(disable) unroll(disable)");
         });
     });

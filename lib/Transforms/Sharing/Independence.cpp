@@ -369,7 +369,7 @@ void Independence::decide() {
   for (const Touch &T : Accesses->Touches)
     if (T.Ticket && !T.reads())
       if (const Visit *Taken = Accesses->Numbers.Tickets.at(*T.Ticket).Taken;
-          Taken && Takers.insert(Taken).second)
+          Taken && Taken->Amount && Takers.insert(Taken).second)
         checkTicket(T, *Taken);
   constexpr size_t MaxPairs = 50000;
   size_t Pairs = 0;

@@ -23,8 +23,17 @@ Numbering::Numbering(Builder &B, const Trace &Run, Recomputer *Inside)
       Fixed[&Value->Next] = Sums.variable({}, {}, /*Counts=*/true);
   }
   for (const Visit &V : Run.Visits)
-    if (V.Amount && V.To)
+    if (V.Amount && V.To) {
       Tickets[*Sums.innermost(atom(V.Value))] = {V.Pointer, V.Amount, &V};
+    } else if (const Term *By = incrementOf(V);
+               By && V.To && V.To->Dispenses && !Inside &&
+               is_contained(Run.Dispensed, V.Value->Operands[0])) {
+      Symbolic &Own = Fixed[V.Value->Operands[0]];
+      if (!Own)
+        Own = Sums.variable(Sums.invariant(V.To->Limits[0], "first"),
+                            Sums.invariant(V.To->Limits[1], "last") - 1);
+      Tickets.try_emplace(*Sums.innermost(Own), V.To->Counter, By, &V);
+    }
   for (const auto &[Key, C] : Run.Cells)
     if (C.Prefix && C.Limits[0] && !Inside) {
       Fixed[C.Counter] = Sums.variable(Sums.invariant(C.Limits[0], "first"),

@@ -43,8 +43,8 @@ public:
   /// the counter that hands it out, and its length.
   struct Ticket {
     const Term *Counter, *Amount;
-    /// The atomic addition. Null for a running sum, whose amount is its next
-    /// value and not the difference.
+    /// The atomic addition or the increment. Null for a running sum, whose
+    /// amount is its next value and not the difference.
     const Visit *Taken = nullptr;
   };
   std::map<unsigned, Ticket> Tickets;

@@ -14,9 +14,10 @@ namespace offloadcc {
 
 /// The lanes of any `simd` loop divide this.
 constexpr int64_t MaxLoopLanes = 32;
+/// As `offloadcc_sift` has it.
+constexpr int64_t SiftedAtOnce = 256;
 
-bool isBrief(const Trace &Run, bool LoopsCount) {
-  constexpr size_t MaxSize = 400;
+bool isBrief(const Trace &Run, bool LoopsCount, size_t MaxSize) {
   return sizeWithCallees(Run.Root.Code, MaxSize, [&](const Stmt &S) {
            return LoopsCount && S.K == Stmt::Loop;
          }) < MaxSize;
@@ -29,8 +30,30 @@ static const Expr *partsFor(Builder &B, const Expr *Count, bool IsBrief,
                      {Count, B.boolean(IsBrief), B.boolean(HasOrder)});
 }
 
-const Expr *hasThreads(Builder &B) {
+/// Whether a CPU has more than one.
+static const Expr *hasThreads(Builder &B) {
   return B.binary(Op::Gt, partsFor(B, B.i64(INT64_MAX), true, false), B.i64(1));
+}
+
+void tryPlainLoop(Builder &B, const Iteration &Of, Sharing &Result) {
+  const Type *Number = B.Types.i64(), *Bool = B.Types.boolType();
+  auto Call = [&](StringRef Member, const Type *Ty, Builder::Exprs Given) {
+    return B.intrinsic(Intrinsic::Trial, Ty, Given, Member);
+  };
+  const Expr *Own =
+      B.hold("trial", Call("_own", B.Types.pointer(B.Types.voidType()), {}));
+  const Expr *Began = B.hold("began", B.i64(0));
+  B.emitIf(both(B, Result.Holds, hasThreads(B)), B.collect([&] {
+    B.assign(Began,
+             B.hold("now", Call("_begin", Number,
+                                {Own, B.cast(Of.Levels[0].Held, Number)})));
+  }));
+  Result.wantIf(B, B.cast(B.binary(Op::And, Began, B.i64(1)), Bool));
+  Result.IsWanted = either(B, Result.IsWanted,
+                           B.hold("failed", Call("_has_failed", Bool, Own)));
+  Result.Finally = B.collect([&] {
+    B.evaluate(Call("_end", B.Types.voidType(), {Own, Began, Result.Holds}));
+  });
 }
 
 bool reducesReals(const Trace &Run) {
@@ -67,15 +90,8 @@ static const Expr *filterOf(Builder &B, const Trace &Run) {
 }
 
 void Repairs::chooseGait() {
-  constexpr size_t MaxUnrolledSize = 60;
-  bool UpdatesInLoop = any_of(Run.Loops, [&](const Passes &Loop) {
-    return Loop.Visits > Loop.FirstVisit &&
-           any_of(ArrayRef(Run.Visits)
-                      .take_front(Loop.Visits)
-                      .drop_front(Loop.FirstVisit),
-                  [](const Visit &V) { return V.Updates; });
-  });
-  if (!Run.Copied.empty() || UpdatesInLoop)
+  if (!Run.Copied.empty() || !Rehearsal.empty() ||
+      Run.anyInLoop([](const Visit &V) { return V.Updates; }))
     return;
   if (computesMuch(Run))
     Runs = stepsAreExact() &&
@@ -90,9 +106,6 @@ void Repairs::chooseGait() {
              return S.Step->Ty->isFloat() && S.By.By == Combiner::Add;
            }))
     Runs = Gait::Restarting;
-  else if (!Run.Updated.empty() &&
-           sizeWithCallees(Run.Root.Code, MaxUnrolledSize) < MaxUnrolledSize)
-    Runs = Gait::Unrolled;
 }
 
 /// Where the order of reals shows, the parts depend on the count alone.
@@ -102,12 +115,18 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
   const Expr *Wanted = smaller(B, Count, B.i64(MaxDeviceParts));
   if (!Of.Launches) {
     chooseGait();
+    constexpr size_t MaxUnrolledSize = 60;
+    Unrolls = isBrief(Run, /*LoopsCount=*/true, MaxUnrolledSize);
     HasOrder = Result.ReordersReals || reducesReals(Run);
     if (Runs == Gait::Restarting)
       IsAlone = B.hold("alone", B.negation(hasThreads(B)));
-    if (Runs == Gait::Unrolled)
+    if (Runs == Gait::Plain && !Run.Updated.empty() &&
+        isBrief(Run, /*LoopsCount=*/false))
       AreWhole = B.hold("whole", B.boolean(true));
-    Wanted = partsFor(B, Count, isBrief(Run, /*LoopsCount=*/true), HasOrder);
+    // Parts without copies of arrays are cheap, and many even out loops.
+    bool IsUneven = !Rehearsal.empty() && Run.Updated.empty();
+    Wanted = partsFor(B, Count, isBrief(Run, /*LoopsCount=*/true),
+                      HasOrder || IsUneven);
   }
   // All copies of an array together may take this many bytes.
   constexpr int64_t Room = 64 << 20;
@@ -135,8 +154,13 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
   // These are faster than the plain loop even on one thread.
   bool GainsAlone = Runs == Gait::InLanes || Runs == Gait::Sifting;
   if (!Of.Launches)
-    Result.wantIf(B, GainsAlone ? B.binary(Op::Gt, Count, B.i64(MaxLoopLanes))
-                                : B.binary(Op::Gt, Parts, B.i64(1)));
+    Result.wantIf(B, GainsAlone
+                         ? B.binary(Op::Gt, Count,
+                                    B.i64(Filter ? SiftedAtOnce : MaxLoopLanes))
+                         : B.binary(Op::Gt, Parts, B.i64(1)));
+  // A rehearsal may take as long as the plain loop.
+  if (!Of.Launches && !Rehearsal.empty() && !HasOrder)
+    tryPlainLoop(B, Of, Result);
 }
 
 Positions Repairs::boundsOf(const Expr *Which) const {
@@ -172,34 +196,36 @@ void Repairs::loopInBlocks(const Expr *Which, int64_t Size, Block Body,
 
 void Repairs::sift(Positions Bounds, Block Body) const {
   Variable *Index = Of.Levels[0].Index;
-  const Type *Word = B.Types.u64(), *Number = Bounds.Begin->Ty;
-  const Expr *Left = B.hold("passed", B.zero(Word));
-  Variable *Bit = B.variable("bit", Number);
-  auto IndexOf = [&](const Expr *K) {
-    return B.cast(B.binary(Op::Add, Bounds.Begin, K), Index->Ty);
+  const Type *Byte = B.Types.byte(), *Number = Bounds.Begin->Ty;
+  const Expr *Passed =
+      B.hold("passed", B.zero(B.Types.array(Byte, SiftedAtOnce)));
+  Variable *K = B.variable("k", Number);
+  const Expr *Own = B.index(Passed, B.use(K));
+  auto Repeat = [&](const Expr *Times, const Expr *Position, Block Each) {
+    B.emit(copyBlock(B, B.collect([&] {
+      B.emitCountedLoop(K, B.i64(0), Times, B.i64(1), B.collect([&] {
+        B.declare(Index,
+                  B.cast(B.binary(Op::Add, Bounds.Begin, Position), Index->Ty));
+        B.emit(std::move(Each));
+      }));
+    }),
+                     Substitution()));
   };
-  Block Test = B.collect([&] {
-    B.assign(Left, B.binary(Op::Or, Left,
-                            B.binary(Op::Shl, B.cast(Filter, Word),
-                                     B.cast(B.use(Bit), Word))));
-  });
-  B.emitCountedLoop(Bit, B.i64(0), B.binary(Op::Sub, Bounds.End, Bounds.Begin),
-                    B.i64(1),
-                    copyBlock(B, Test, {{Index, IndexOf(B.use(Bit))}}));
-  Block Each = B.collect([&] {
-    B.declare(Index, IndexOf(B.intrinsic(Intrinsic::LowestBit, Number, Left)));
-    B.emit(std::move(Body));
-  });
-  B.emitLoop(B.cast(Left, B.Types.boolType()),
-             copyBlock(B, Each, Substitution()), B.collect([&] {
-               B.assign(Left,
-                        B.binary(Op::And, Left,
-                                 B.binary(Op::Sub, Left, B.integer(Word, 1))));
-             }));
+  Repeat(B.binary(Op::Sub, Bounds.End, Bounds.Begin), B.use(K),
+         B.collect([&] { B.assign(Own, B.cast(Filter, Byte)); }));
+  Repeat(B.hold("sifted", B.intrinsic(Intrinsic::Sift, Number,
+                                      B.addressOf(B.member(Passed, 0)))),
+         B.cast(Own, Number), std::move(Body));
 }
 
 void Repairs::resume(const Scan &S, const Expr *Value) const {
-  B.assign(S.Of->Copy, S.Origin ? B.offset(B.use(S.Origin), Value) : Value);
+  if (S.Falls)
+    Value = B.make(Op::Negate, Value->Ty, Value);
+  if (const Type *Ty = S.Of->Copy->Ty; S.Origin)
+    Value = Ty->isPointer()
+                ? B.offset(B.use(S.Origin), Value)
+                : B.binary(Op::Add, B.use(S.Origin), B.cast(Value, Ty));
+  B.assign(S.Of->Copy, Value);
 }
 
 Repairs::Values Repairs::sumUp(const Expr *Which, Block Body) const {
@@ -215,6 +241,7 @@ Repairs::Values Repairs::sumUp(const Expr *Which, Block Body) const {
   auto Loop = [&](Positions Bounds, const Values &To, Block Work,
                   bool InLanes) {
     loopOver(Bounds, B.collect([&] {
+      B.emit(Block(Rehearsal));
       Values Steps = map_to_vector(
           Scans, [&](const Scan &S) { return B.hold("step", S.Step); });
       Add(To, Steps);
@@ -228,7 +255,8 @@ Repairs::Values Repairs::sumUp(const Expr *Which, Block Body) const {
   };
   Values Totals = Identities("total"), Starts;
   if (Runs != Gait::Restarting) {
-    Loop(boundsOf(Which), Totals, {}, HasOrder && stepsAreExact());
+    Loop(boundsOf(Which), Totals, {},
+         !Of.Launches && Rehearsal.empty() && stepsAreExact());
     return Totals;
   }
   if (!Body.empty())
@@ -249,13 +277,14 @@ void Repairs::emitPart(Block Body) const {
   for (const Scan &S : Scans)
     resume(S, Running.emplace_back(B.hold("running", startOf(S, B.use(Part)))));
   switch (Runs) {
-  case Gait::Plain:
-    return loopOver(boundsOf(B.use(Part)), std::move(Body));
-  case Gait::Unrolled: {
+  case Gait::Plain: {
     Positions Bounds = boundsOf(B.use(Part));
     Block Whole = B.collect([&] { loopOver(Bounds, std::move(Body)); });
-    expand(B, Whole, Stmt::Loop,
-           [&](Stmt S) { emitHinted(B, std::move(S), "unroll_count(8)"); });
+    if (Unrolls)
+      expand(B, Whole, Stmt::Loop,
+             [&](Stmt S) { emitHinted(B, std::move(S), "unroll_count(8)"); });
+    if (!MayMiss)
+      return B.emit(std::move(Whole));
     Block Checked = copyBlock(B, Whole, Substitution());
     renameLabels(Checked, "_checked");
     return B.emitIf(AreWhole, std::move(Whole), std::move(Checked));
@@ -278,7 +307,7 @@ void Repairs::emitPart(Block Body) const {
   }
   case Gait::Sifting:
     return loopInBlocks(
-        B.use(Part), 64, std::move(Body),
+        B.use(Part), SiftedAtOnce, std::move(Body),
         [&](Positions Bounds, Block Work) { sift(Bounds, std::move(Work)); });
   case Gait::Restarting:
     Values Totals = sumUp(B.use(Part), std::move(Body));

@@ -9,14 +9,16 @@
 namespace offloadcc {
 
 /// Whether an iteration has little code, and no loop if `LoopsCount`.
-bool isBrief(const Trace &Run, bool LoopsCount);
+bool isBrief(const Trace &Run, bool LoopsCount, size_t MaxSize = 400);
 
 /// Whether it calls a math function that takes many cycles.
 bool computesMuch(const Trace &Run);
 
 bool reducesReals(const Trace &Run);
-/// Whether a CPU has more than one.
-const Expr *hasThreads(Builder &B);
+
+/// Has a CPU time the plain loop now and then, and keep to it while it is
+/// faster. Both must give the same bits.
+void tryPlainLoop(Builder &B, const Iteration &Of, Sharing &Result);
 
 class Repairs {
 public:
@@ -45,8 +47,10 @@ private:
     const Expr *Step;
     /// Its value at the start of each part, and at the end.
     Variable *Starts;
-    /// For a pointer, whose steps are counted from there: its old value.
+    /// For a pointer or one that `Falls`, whose steps are counted from there:
+    /// its old value.
     Variable *Origin;
+    bool Falls;
     /// If not null: the bitwise or of all steps, whose sign says if any falls.
     const Expr *Signs = nullptr;
   };
@@ -89,6 +93,10 @@ private:
   // Scratch.cpp
   void copy(const Span &S, Numbering &Numbers, Luggage &Carried,
             Sharing &Result);
+  // Rehearsal.cpp
+  /// What an iteration adds to a running result, once `Rehearsal` has run. Null
+  /// if the iteration cannot run without its stores.
+  const Expr *rehearsedStep(const Cell &C);
   // Scans.cpp
   /// Returns whether it has found more.
   bool findScans();
@@ -106,11 +114,12 @@ private:
   Trace &Run;
   const Iteration &Of;
   std::vector<Scan> Scans;
+  /// If a step needs a loop: the iteration without its stores, and its trace.
+  Block Rehearsal;
+  std::optional<Trace> Rehearsed;
   /// How a part goes through its iterations.
   enum class Gait : uint8_t {
     Plain,
-    /// For brief updates. It has a second loop, for windows that cannot miss.
-    Unrolled,
     /// Only the updates and the running results take one lane after the other.
     InLanes,
     /// It first finds those that pass `Filter`, as the others do nothing.
@@ -124,6 +133,9 @@ private:
   const Expr *IsAlone = nullptr;
   /// If not null: whether each window holds all of its array from the start.
   const Expr *AreWhole = nullptr;
+  /// A part has a second loop for when they do not.
+  bool MayMiss = false;
+  bool Unrolls = false;
   /// The order of reals shows on a CPU.
   bool HasOrder = false;
   Variable *Part = nullptr;

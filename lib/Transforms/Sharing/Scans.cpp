@@ -26,18 +26,43 @@ static const Term *advanceOf(Terms &T, const Type *Number,
   return Then && Else ? T.choice(Parts[0], Then, Else) : nullptr;
 }
 
+/// Whether a value is the old one of a cell, less a constant on each path.
+static bool onlyFalls(const Term *Value, const Cell &C) {
+  Terms::List Parts = Value->Operands;
+  if (Value->K == Op::Select)
+    return onlyFalls(Parts[1], C) && onlyFalls(Parts[2], C);
+  if (!is_contained({Op::Add, Op::Sub, Op::Offset}, Value->K))
+    return Value == C.Old;
+  return Parts[1]->Number && onlyFalls(Parts[0], C) &&
+         (SignExtend64(*Parts[1]->Number, Parts[1]->Ty->Bits) < 0) !=
+             (Value->K == Op::Sub);
+}
+
+/// Whether a loop adds to a cell, and each store to it adds a positive
+/// constant.
+static bool risesInLoop(const Trace &Run, const Cell &C) {
+  auto IsStore = [&](const Visit &V) {
+    return V.To == &C && V.Does != Visit::Read;
+  };
+  return Run.anyInLoop(IsStore) &&
+         all_of(make_filter_range(Run.Visits, IsStore), incrementOf);
+}
+
 bool Repairs::findScans() {
   size_t Known = Scans.size();
   for (Cell *C : make_first_range(Run.Misused)) {
-    const Type *Ty = C->Place->Ty;
+    const Type *Ty = C->Place->Ty, *Number = B.Types.i64();
     if (!C->Writer || C->Final->Is.Of != C || C->Final->Also)
       continue;
     Form Is = C->Final->Is;
     const Term *Own = C->Final;
+    // Few paths keep this search short.
+    bool Falls = !Ty->isFloat() && Ty->Size >= 4 && Own->Choices < 8 &&
+                 onlyFalls(Own, *C);
     Recomputer Recompute(B, Run);
     if (Ty->isPointer()) {
       Is = {{Combiner::Add}};
-      Own = advanceOf(Run.T, B.Types.i64(), Own);
+      Own = advanceOf(Run.T, Number, Own);
     } else if (Is.K == Form::Running && !Is.Ordered && isSimple(Is, Ty) &&
                !(Is.By == Combiner::Mul && Ty->isFloat())) {
       Recompute.define(C->Old, identityOf(B, Is, Ty));
@@ -45,26 +70,43 @@ bool Repairs::findScans() {
       continue;
     }
     const Expr *Step = Own ? Recompute(Own) : nullptr;
+    if (Step)
+      Recompute.addLateReads(Own, Repeated);
+    else if (Ty->isInt() && Run.Copied.empty())
+      Step = rehearsedStep(*C);
     if (!Step)
       continue;
-    Recompute.addLateReads(Own, Repeated);
+    if (Falls)
+      Step = B.cast(B.make(Op::Negate, Step->Ty, Step), Number);
     const Type *Table = B.Types.array(
         Step->Ty, (Of.Launches ? MaxDeviceParts : MaxCpuParts) + 2);
     Scans.push_back(
         {C, Is, Step, B.variable("starts", Table),
-         Ty->isPointer() ? B.variable(nameOf(C->Place), Ty) : nullptr});
+         Ty->isPointer() || Falls ? B.variable(nameOf(C->Place), Ty) : nullptr,
+         Falls});
   }
-  for (const auto &[C, By, Step, Starts, Origin, Signs] :
-       drop_begin(Scans, Known)) {
-    C->Prefix = C->Counter = Run.T.unknown(Step->Ty, {}, /*Varies=*/true);
-    if (Origin)
-      C->Prefix =
-          Run.T.apply(Op::Offset, Origin->Ty,
-                      {Run.T.add({.Ty = Origin->Ty, .Outside = B.use(Origin)}),
-                       C->Counter});
-    if (By.By == Combiner::Add && Step->Ty->isInt() && Step->Ty->Bits >= 32)
-      C->Limits = {B.member(B.use(Starts), 0),
-                   B.member(B.use(Starts), Starts->Ty->Count - 1)};
+  for (const Scan &S : drop_begin(Scans, Known)) {
+    Cell &C = *S.Of;
+    const Type *Ty = S.Step->Ty;
+    C.Prefix = C.Counter = Run.T.unknown(Ty, {}, /*Varies=*/true);
+    if (S.Origin) {
+      C.Origin = Run.T.add({.Ty = S.Origin->Ty, .Outside = B.use(S.Origin)});
+      C.Falls = S.Falls;
+      const Term *Moved =
+          S.Falls ? Run.T.apply(Op::Negate, Ty, C.Counter) : C.Counter;
+      C.Prefix =
+          S.Origin->Ty->isPointer()
+              ? Run.T.apply(Op::Offset, S.Origin->Ty, {C.Origin, Moved})
+              : Run.T.apply(
+                    Op::Cast, S.Origin->Ty,
+                    Run.T.apply(Op::Add, Ty,
+                                {Run.T.apply(Op::Cast, Ty, C.Origin), Moved}));
+    }
+    if (S.By.By == Combiner::Add && Ty->isInt() && Ty->Bits >= 32) {
+      C.Limits = {B.member(B.use(S.Starts), 0),
+                  B.member(B.use(S.Starts), S.Starts->Ty->Count - 1)};
+      C.Dispenses = !Rehearsal.empty() && risesInLoop(Run, C);
+    }
   }
   return Scans.size() > Known;
 }

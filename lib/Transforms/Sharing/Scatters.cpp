@@ -170,6 +170,7 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
         assignIfReadable(B, End,
                          Sums.emit(S.Bytes.End.provided(S.Bytes.Begin)));
       } else if (AreWhole) {
+        MayMiss = true;
         const Expr *At = B.intrinsic(Intrinsic::Position, Number, Base);
         B.assign(End,
                  B.hold("bytes",

@@ -184,26 +184,8 @@ struct Attempt {
                     [](const Forecast &F) { return !F.IsExact; });
     });
     // The last bits of these must depend neither on threads nor on a clock.
-    if (!isBrief(Run, !HasRows) || computesMuch(Run) || reducesReals(Run))
-      return;
-    const Type *Number = B.Types.i64(), *Bool = B.Types.boolType();
-    auto Call = [&](StringRef Member, const Type *Ty, Builder::Exprs Given) {
-      return B.intrinsic(Intrinsic::Trial, Ty, Given, Member);
-    };
-    const Expr *Own =
-        B.hold("trial", Call("_own", B.Types.pointer(B.Types.voidType()), {}));
-    const Expr *Began = B.hold("began", B.i64(0));
-    B.emitIf(hasThreads(B), B.collect([&] {
-      B.assign(Began,
-               B.hold("now", Call("_begin", Number,
-                                  {Own, B.cast(Of.Levels[0].Held, Number)})));
-    }));
-    Result.wantIf(B, B.cast(B.binary(Op::And, Began, B.i64(1)), Bool));
-    Result.IsWanted = either(B, Result.IsWanted,
-                             B.hold("failed", Call("_has_failed", Bool, Own)));
-    Result.Finally = B.collect([&] {
-      B.evaluate(Call("_end", B.Types.voidType(), {Own, Began, Result.Holds}));
-    });
+    if (isBrief(Run, !HasRows) && !computesMuch(Run) && !reducesReals(Run))
+      tryPlainLoop(B, Of, Result);
   }
 
   /// Returns whether that can be done.

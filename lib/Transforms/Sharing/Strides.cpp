@@ -3,6 +3,7 @@
 // digit is, provided that what lies below a digit is narrower than its stride.
 
 #include "Independence.h"
+#include "Inequalities.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <numeric>
 
@@ -37,6 +38,8 @@ struct Window {
   Symbolic Room;
   /// It counts bytes, and not iterations.
   bool Moves = true;
+  /// If the digits so far are equal, these are all the bytes that are left.
+  bool IsPlain = false;
 };
 
 Symbolic magnitude(const Symbolic &Value) {
@@ -105,8 +108,7 @@ SmallVector<Window, 0> windowsOf(Numbering &Numbers, const Layout &L,
   for (const Digit &D : L.Digits) {
     Symbolic Index =
         Symbolic::symbol(L.Counter ? *T.Ticket : D.Symbol) + D.Shift;
-    if (!D.Stride || Sums.innermost(D.Stride) ||
-        (L.Counter && D.Stride.falls()))
+    if (!D.Stride || Sums.innermost(D.Stride))
       return {};
     if (D.Stride.Terms.empty()) {
       All.push_back({Range(Index, 1), 1, /*Moves=*/false});
@@ -114,12 +116,15 @@ SmallVector<Window, 0> windowsOf(Numbering &Numbers, const Layout &L,
     }
     Rest = Rest - (D.Stride * Index);
     Symbolic Below = D.Period ? Rest.dividedBy(D.Period).second : Rest;
-    Symbolic Further = L.Counter ? D.Stride * (T.Amount - 1) : 0;
     Symbolic Room = magnitude(D.Stride);
+    Symbolic Further = L.Counter ? Room * (T.Amount - 1) : 0;
     if (L.Digits.size() == 1 && !D.Period && !L.Counter &&
         !Sums.innermost(Below) && mayHaveEitherSign(Sums, Room))
       Room = Sums.extreme(true, Room, Room * -1);
-    All.push_back({Range(Below, T.End - T.Offset - Further), Room});
+    All.push_back({Range(D.Stride.falls() ? Below + Further : Below,
+                         T.End - T.Offset - Further),
+                   Room});
+    All.back().IsPlain = !D.Period && !L.Counter;
     if (D.Period)
       All.push_back(
           {Range(Below + (D.Stride * Index), T.End - T.Offset), D.Period});
@@ -184,6 +189,63 @@ Symbolic whenOfOtherColour(Numbering &Numbers, const Touch &A,
       .provided(Hue);
 }
 
+/// What might be the length of a row, if the array is a matrix.
+std::set<Symbolic> pitchesOf(const Symbols &Sums, const Touch &T) {
+  Symbolic Coarsest = 0, Leading = 0;
+  for (const auto &Each : T.Offset.Terms)
+    for (unsigned Number : Each.first)
+      if (Symbolic Stride = magnitude(T.Offset.linearIn(Number).first);
+          Sums.isIndex(Number) && Stride && !Sums.innermost(Stride) &&
+          Coarsest.isFinerThan(Stride))
+        Coarsest = Stride;
+  // A diagonal's stride is a row and an element.
+  Leading.Terms = Coarsest.Terms;
+  Leading.Terms.erase(std::vector<unsigned>());
+  std::set<Symbolic> All;
+  for (Symbolic Each : {Coarsest, Leading}) {
+    Each.Guards.clear();
+    if (!Each.Terms.empty())
+      All.insert(Each);
+  }
+  return All;
+}
+
+/// Zero, with the guards under which two iterations cannot agree on both the
+/// row and the column, as with `a[i][j]` and `a[j][i]` for `j <= i`.
+Symbolic whenNoSolution(Numbering &Numbers, const Touch &A, const Touch &Other,
+                        const Symbolic &Pitch) {
+  Symbols &Sums = Numbers.Sums;
+  Inequalities System(Sums);
+  SmallVector<Window, 2> Columns;
+  SmallVector<Symbolic, 2> Row, Begin, End;
+  for (auto [Side, T] : enumerate(std::array{&A, &Other})) {
+    auto [Above, Column] = T->Offset.dividedBy(Pitch);
+    Row.push_back(Above);
+    Begin.push_back(Column);
+    End.push_back(Column + T->End - T->Offset);
+    Sums.Facts = T->Facts;
+    Columns.push_back(
+        {{Sums.bound(false, Column), Sums.bound(true, End.back())}, Pitch});
+    System.addPlace(Side, *T);
+  }
+  Symbolic Way = whenAligned(Sums, Columns[0], Columns[1]);
+  if (!Way || !Row[0] || !Row[1])
+    return {};
+  System.add(Row[0], Row[1] * -1);
+  System.add(Row[0] * -1, Row[1]);
+  System.add(End[0] - 1, Begin[1] * -1);
+  System.add(Begin[0] * -1, End[1] - 1);
+  for (unsigned Axis : Numbers.Axes)
+    for (int64_t Sign : {1, -1}) {
+      Inequalities Differ = System;
+      Symbolic Index = Symbolic::symbol(Axis) * Sign;
+      Differ.add(Index - 1, Index * -1);
+      if (Differ.mayHold())
+        return {};
+    }
+  return Way.provided(System.Valid);
+}
+
 } // namespace
 
 SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
@@ -206,8 +268,9 @@ SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
     if (!InStep)
       break;
     Layout L = layoutOf(Numbers, *Model);
-    SmallVector<Window, 0> Ours = windowsOf(Numbers, L, A);
-    Symbolic Way = whenAligned(Sums, Ours, windowsOf(Numbers, L, Other));
+    SmallVector<Window, 0> Ours = windowsOf(Numbers, L, A),
+                           Theirs = windowsOf(Numbers, L, Other);
+    Symbolic Way = whenAligned(Sums, Ours, Theirs);
     // It would hold only while the map has a single iteration that stores.
     if (&A == &Other && any_of(Ours, [&](const Window &W) {
           return !W.Moves && !isAtMost(W.Bytes.End, W.Bytes.Begin + 1);
@@ -215,7 +278,21 @@ SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
       return Ways;
     if (Add(Way))
       return {0};
+    // As the two halves of a butterfly do, they may part below a digit.
+    for (size_t K = 0; K + 1 < std::min(Ours.size(), Theirs.size()); ++K)
+      if (const ByteRange &One = Ours[K].Bytes, &Two = Theirs[K].Bytes;
+          Ours[K].IsPlain &&
+          (isAtMost(One.End, Two.Begin) || isAtMost(Two.End, One.Begin)) &&
+          Add(whenAligned(Sums, ArrayRef(Ours).take_front(K + 1), Theirs)))
+        return {0};
   }
+  // Digits tell all about two neighbours that follow rows and columns.
+  if (std::set<Symbolic> Pitches = pitchesOf(Sums, A);
+      InStep && !A.FromData && !Other.FromData &&
+      (Pitches.size() > 1 || !(A.Offset - Other.Offset).constant()))
+    for (const Symbolic &Pitch : Pitches)
+      if (Add(whenNoSolution(Numbers, A, Other, Pitch)))
+        return {0};
   if (&A != &Other && (Add(Sums.notNegative(A.Bytes.Begin - Other.Bytes.End)) ||
                        Add(Sums.notNegative(Other.Bytes.Begin - A.Bytes.End))))
     return {0};

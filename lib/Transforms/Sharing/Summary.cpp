@@ -191,7 +191,10 @@ void Summary::add(const Visit &V, Touch::Role Does) {
                                 : Numbers.of(V.Pointer) - Numbers.of(New.Base);
     New.Ticket.reset();
     for (const auto &[Symbol, Ticket] : Numbers.Tickets)
-      if (New.Offset.holds(Symbol)) {
+      // An increment that may not take place hands out nothing.
+      if (New.Offset.holds(Symbol) &&
+          (!Ticket.Taken || Ticket.Taken->Does == Visit::Atomic ||
+           startsWith(V.Guards, Ticket.Taken->Guards))) {
         New.Ticket = Symbol;
         New.Amount = Numbers.of(Ticket.Amount) -
                      (Ticket.Taken ? 0 : Symbolic::symbol(Symbol));

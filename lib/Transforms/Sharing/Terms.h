@@ -123,6 +123,7 @@ public:
   /// that started when there were `Since` terms.
   const Term *either(const Term *A, const Term *Other, size_t Since);
   size_t size() const { return Storage.size(); }
+  const std::deque<Term> &all() const { return Storage; }
   /// A home of the elements from one pointer up to another.
   const Term *range(const Term *First, const Term *Last);
   /// The same value, whose pointers have other homes in place of one, or of all

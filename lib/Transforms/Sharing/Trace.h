@@ -93,8 +93,14 @@ struct Cell {
   /// What stands for it in the isolated iteration.
   const Expr *Copy = nullptr;
   /// If it runs on through all iterations: what it holds as one starts, and its
-  /// counter then and afterwards. That of a pointer counts elements.
-  const Term *Prefix = nullptr, *Counter = nullptr, *Counted = nullptr;
+  /// counter then and afterwards. That of a pointer counts elements, and that
+  /// of one that `Falls` counts down, both from the `Origin`.
+  const Term *Prefix = nullptr, *Counter = nullptr, *Counted = nullptr,
+             *Origin = nullptr;
+  bool Falls = false;
+  /// Each increment hands out a stretch, as an atomic addition does. Of what it
+  /// holds in between, nothing more is known.
+  bool Dispenses = false;
   /// If the counter only grows: what it is before the map, and after.
   std::array<const Expr *, 2> Limits = {};
   bool Read = false, StoresOld = false;
@@ -129,6 +135,16 @@ struct Visit {
   /// not advance, as in `out[kept] = x; kept += x > 0`.
   const Cell *TentativeAt = nullptr;
 };
+
+/// The positive constant that a store adds to some value, or null.
+inline const Term *incrementOf(const Visit &V) {
+  const Term *By = V.Does == Visit::Write && V.Value && V.Value->K == Op::Add
+                       ? V.Value->Operands[1]
+                       : nullptr;
+  return By && By->Number && llvm::SignExtend64(*By->Number, By->Ty->Bits) > 0
+             ? By
+             : nullptr;
+}
 
 /// The offset under which a variable keeps what was stored nobody knows where.
 constexpr int64_t Anywhere = INT64_MIN;
@@ -167,6 +183,7 @@ public:
   std::vector<Visit> Visits;
   /// A loop comes before those inside it.
   std::deque<Passes> Loops;
+  bool anyInLoop(llvm::function_ref<bool(const Visit &)> Is) const;
   /// Unrolling would have followed some loop further.
   bool CouldUnroll = false;
 
@@ -175,6 +192,9 @@ public:
   std::map<CellKey, Cell> Cells;
   llvm::SmallVector<Cell *> overlapping(const Term *Base, int64_t Begin,
                                         int64_t End);
+
+  /// The values that have been read from cells that dispense.
+  llvm::DenseSet<const Term *> Dispensed;
 
   /// Cells whose old value matters to more than themselves, and where.
   llvm::MapVector<Cell *, Location> Misused;

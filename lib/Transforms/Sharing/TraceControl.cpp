@@ -128,9 +128,17 @@ void Trace::pass() {
   for (auto &[Key, C] : Cells)
     if (C.Writer) {
       C.Counted = C.Final = Now ? held(*Now, Key, C.Place->Ty) : C.Old;
-      if (C.Prefix != C.Counter)
-        C.Counted = T.apply(Op::Difference, C.Counter->Ty,
-                            {C.Final, C.Prefix->Operands[0]});
+      if (!C.Origin)
+        continue;
+      const Type *Ty = C.Counter->Ty;
+      std::array Ends{C.Final, C.Origin};
+      if (C.Falls)
+        std::swap(Ends[0], Ends[1]);
+      C.Counted = C.Origin->Ty->isPointer()
+                      ? T.apply(Op::Difference, Ty, Ends)
+                      : T.apply(Op::Sub, Ty,
+                                {T.apply(Op::Cast, Ty, Ends[0]),
+                                 T.apply(Op::Cast, Ty, Ends[1])});
     }
   if (!Again)
     recogniseSelections();

@@ -136,6 +136,16 @@ void Trace::loop(const Stmt &S) {
   mergeAll(Left);
 }
 
+bool Trace::anyInLoop(function_ref<bool(const Visit &)> Is) const {
+  return any_of(Loops, [&](const Passes &Loop) {
+    return Loop.Visits > Loop.FirstVisit &&
+           any_of(ArrayRef(Visits)
+                      .take_front(Loop.Visits)
+                      .drop_front(Loop.FirstVisit),
+                  Is);
+  });
+}
+
 /// Runs a block again from its labels, for as long as new states jump to them.
 void Trace::jumpBack(Statements Body, Terms::List Guards) {
   std::map<StringRef, State> Heads;

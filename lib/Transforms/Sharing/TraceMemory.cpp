@@ -297,6 +297,9 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
     if (C->Writer)
       Current->Touching.insert(Place);
     const Term *Value = held(*Now, {C->Base->Id, C->Offset}, Ty);
+    if (C->Dispenses && !Dispensed.contains(Value))
+      Dispensed.insert(Value = Now->Memory[{C->Base->Id, C->Offset}] =
+                           T.unknown(Value->Ty, {}, /*Varies=*/true));
     visit(Pointer, Visit::Read, Place, Value, C);
     return Value->Ty == Ty ? settled(*Now, Value) : T.unknown(Ty, Value);
   }

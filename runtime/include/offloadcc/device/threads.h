@@ -22,8 +22,6 @@ static inline int64_t offloadcc_parts(int64_t count, bool brief, bool fixed) {
   return wanted < most && wanted < 256 ? wanted : most < 256 ? most : 256;
 }
 
-#define offloadcc_lowest_bit(bits) ((int64_t)__builtin_ctzll(bits))
-
 /* Whether an output is too large for the caches to be of use to its reader. */
 static inline bool offloadcc_streams(int64_t count, int64_t bytes) {
   return count >= (32 << 20) / bytes &&

@@ -1,7 +1,7 @@
-/* An inspection may take longer than the plain loop, and one that fails always
- * does. So where both give the same bits, a map times each now and then, and
- * keeps to the faster. This follows threads.h. Host threads that race here only
- * cost time. */
+/* An inspection or a first pass may take longer than the plain loop, and one
+ * that fails always does. So where both give the same bits, a map times each
+ * now and then, and keeps to the faster. This follows threads.h. Host threads
+ * that race here only cost time. */
 
 typedef struct {
   /* What was learnt counts only for counts of this magnitude. */
