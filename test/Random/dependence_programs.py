@@ -66,9 +66,11 @@ class Map:
         self.type = self.pick([*WRAPPING, "Pair"])
         self.sharing = "Same"
         self.before = ""
+        self.count = "n"
         self.is_nest = False
         kinds = [self.affine] * 5 + [self.indirect, self.scatter] * 2
         kinds += [self.rows, self.running_sum, self.compaction, self.least, self.scratch]
+        kinds += [self.matrix, self.matrix, self.counter, self.counter, self.butterflies]
         self.kind = self.pick(kinds)
 
     def sometimes(self, one_in: int = 3) -> bool:
@@ -126,6 +128,33 @@ class Map:
             body.append(f"std::swap({self.element('a', stored)}, {second});")
         text = "\n".join(map(self.guarded, self.rng.sample(body, len(body))))
         return self.inner_loop(text, may_be_map=True) if has_rows else text
+
+    def matrix(self) -> str:
+        self.count = "side"
+        self.before = "const int side = std::min(n, 19), lda = side + pitch - w;"
+        pitch = self.pick(["lda", "lda", "side", "20"])
+
+        def cell(row: str, column: str) -> str:
+            return self.element("a", f"({row}) * {pitch} + {column}")
+
+        if self.sometimes(4):
+            shifts = [(0, 0), (-1, 0), (0, -1), (-1, -1), (-1, 1), (1, 1), (1, -1)]
+            near = [cell(f"i + {y}", f"side - i + {x}") for y, x in self.rng.sample(shifts, 2)]
+            return self.store(cell("i", "side - i"), near)
+        places = [cell("i", "k"), cell("k", "i")]
+        places += [self.pick([cell("k", "k"), cell("i", "i"), cell("k", "i + 1"), cell("s", "k")])]
+        stored, read = self.rng.sample(places[: self.pick([2, 2, 3])], 2)
+        body = self.pick([self.store(stored, [read]), f"std::swap({stored}, {read});"])
+        first, end = self.pick([("0", "i"), ("0", "i + 1"), ("i", "side"), ("i + 1", "side")])
+        if self.sometimes(4):
+            first, end = self.pick([("0", "i + 2"), ("i - 1", "side"), ("0", "i + s")])
+        return f"for (int k = {first}; k < {end}; k++) {{ {self.guarded(body)} }}"
+
+    def butterflies(self) -> str:
+        group = self.pick(["2 * w", "2 * w", "w + pitch", "2 * w - 1"])
+        gap = self.pick(["w", "w", "pitch", "w - 1", "w + 1"])
+        low, high = (self.element("a", f"i / w * ({group}) + i % w + {k}") for k in ("0", gap))
+        return self.pick([f"std::swap({low}, {high});", self.store(low, [high])])
 
     def indirect(self) -> str:
         stored = self.pick([*BY_DATA, "i", "i"])
@@ -205,6 +234,27 @@ class Map:
         )
         return f"if ({self.pick([*GUARDS, self.element('b', 'i') + ' % 3'])}) {{ {keep} }}"
 
+    def counter(self) -> str:
+        """It may fall, waver, or move on in an inner loop."""
+        self.before = f"{self.pick(['int', 'int', 'long', 'unsigned'])} next = 4 * n + 8;"
+        value = self.pick([self.value(), self.element("b", "i")])
+        here, after = self.element("a", "next"), self.element("a", "next + 1")
+        steps = [
+            *[f"{self.element('a', each)} = {value};" for each in ("next++", "--next", "next--")],
+            f"{here} = {value}; {after} = i; next += {self.pick(['2', '2', '1'])};",
+            f"{here} = {value}; if ({self.pick(GUARDS)}) next++;",
+            f"if (next < 5 * n) {here} = {value}; next++;",
+            f"{self.element('a', 'kept++')} = next--;",
+        ]
+        body = self.guarded(self.pick(steps))
+        if self.sometimes(4):
+            body = f"if ({self.pick(GUARDS)}) {{ {body} }} else {{ {self.pick(steps)} }}"
+        if not self.sometimes():
+            end = self.pick(["x[i] % 3", "x[i] % 3", self.element("b", "i") + " % 3"])
+            leave = f"if ({self.pick(GUARDS)}) break;" if self.sometimes(4) else ""
+            body = f"for (unsigned k = 0; k < {end}; k++) {{ {body} {leave} }}"
+        return body
+
     def least(self) -> str:
         self.sharing = "Shifted"
         value = self.pick([self.value(), self.element("b", "i")])
@@ -240,10 +290,11 @@ class Map:
         if not self.is_nest and self.sometimes(5):
             self.before += f"\nconst auto step = [&](int64_t i) {{\n{body}\n}};"
             body = "step(i);"
-        code = f"VECTORIZE_OVER(i, n);\n{body}\nEND_VECTORIZE;"
+        code = f"VECTORIZE_OVER(i, {self.count});\n{body}\nEND_VECTORIZE;"
         if self.sometimes(8):
             code = f"for (int pass = 0; pass < 2; pass++) {{\n{code}\n}}"
-        after = "\nplace = sum;" if self.kind == self.running_sum else ""
+        kept = {self.running_sum: "sum", self.counter: "next"}.get(self.kind)
+        after = f"\nplace = {kept};" if kept else ""
         return f"{VARIABLES}\n{self.before}\n{code}{after}\n{RESULTS}"
 
     def text(self) -> str:
