@@ -86,6 +86,15 @@ GPUKERN void count(int n, const int *at, int *counts) {
   END_VECTORIZE;
 }
 
+GPUKERN void assemble(int n, const int *nodes, double *one, double *other) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < 2; k++) {
+      one[nodes[i + k]] += real[i];
+      other[nodes[i + k]] += real[i] * k;
+    }
+  END_VECTORIZE;
+}
+
 GPUKERN void columns(int n, int width, unsigned *sums) {
   VECTORIZE_OVER(i, n - width);
     for (int k = 0; k < width; k++)
@@ -163,6 +172,15 @@ int main(void) {
   count(N, at, counts + 3 * N);
   count(0, 0, 0);
   SHOW(counts);
+
+  // Indices that mostly rise let parts update in place, unless two arrays overlap.
+  for (int far = 3; far < 1000; far *= 16) {
+    FILL(at, i % 2 && mixed(i) % far == 0 ? (int)(mixed(i) % N) : 2 * i + (int)(mixed(i) % 64));
+    count(N, at, counts);
+    assemble(N - 1, at, doubles, doubles + 3 * N);
+    assemble(N - 1, at, doubles, doubles + N / 2);
+  }
+  SHOW(counts), SHOW(doubles);
 
   // A heap block has a known size, but a pointer into it may reach back.
   int *heap = calloc(Bins, sizeof *heap);

@@ -88,6 +88,7 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
     else if (S.first().first().Updates)
       for (const Updates &Each : updatesOf(S.base()))
         scatter(S, Each, Accesses.Numbers.Sums, Carried, Result);
+  claimStretches(Result.Holds);
 }
 
 } // namespace offloadcc

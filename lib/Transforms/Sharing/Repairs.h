@@ -61,6 +61,12 @@ private:
     llvm::SmallVector<const Visit *> Visits;
   };
 
+  struct OpenArray {
+    const Expr *Windows, *Base;
+    /// Null if each window holds all of the array.
+    const Visit *Store;
+  };
+
   // Repairs.cpp
   /// Returns whether there was an array that its repair does not suit.
   bool dropUnfit();
@@ -87,6 +93,8 @@ private:
   void scatter(const Span &S, const Updates &Some, Symbols &Sums,
                Luggage &Carried, Sharing &Result);
   void mergeWindows(const Expr *Windows, const Visit &Store, const Expr *Base);
+  /// Lets each part update a stretch of the arrays in place, if that suits all.
+  void claimStretches(const Expr *Holds);
   // FilledFirst.cpp
   /// Zero, with the guards under which an array is scratch.
   Symbolic whenFilledFirst(Numbering &Numbers, const Span &S) const;
@@ -114,6 +122,7 @@ private:
   Trace &Run;
   const Iteration &Of;
   std::vector<Scan> Scans;
+  std::vector<OpenArray> Opened;
   /// If a step needs a loop: the iteration without its stores, and its trace.
   Block Rehearsal;
   std::optional<Trace> Rehearsed;

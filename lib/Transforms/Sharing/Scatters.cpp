@@ -94,7 +94,7 @@ void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
   };
   Variable *Which = B.variable("part", Number), *K = B.variable("k", Number),
            *Entry = B.variable("entry", Number);
-  B.emitCountedLoop(Which, B.i64(1), Parts, B.i64(1), B.collect([&] {
+  B.emitCountedLoop(Which, B.i64(0), Parts, B.i64(1), B.collect([&] {
     const Expr *W =
         B.hold("window", call("at", Windows->Ty, {Windows, B.use(Which)}));
     const Expr *Low = B.hold("low", call("low", Number, W));
@@ -103,7 +103,7 @@ void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
         B.offset(B.cast(B.hold("data", call("data", Bytes, W)), Base->Ty),
                  Low));
     const Expr *To = B.hold("to", B.offset(Base, Low));
-    emitOwnMap(B, K, B.hold("length", call("length", Number, W)),
+    emitOwnMap(B, K, B.hold("length", call("copied", Number, W)),
                B.collect([&] {
                  Merge(B.deref(B.offset(To, B.use(K))),
                        B.deref(B.offset(From, B.use(K))));
@@ -117,6 +117,71 @@ void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
                 B.deref(B.cast(B.offset(At, B.i64(1)), B.Types.pointer(Ty))));
         }));
   }));
+}
+
+/// The address of an update in the first pass of the loops around it, and when
+/// that takes place. Null if code before the map cannot compute them.
+static std::pair<const Expr *, const Expr *>
+firstUpdate(Builder &B, const Trace &Run, const Visit &Store, bool ByTypes) {
+  Recomputer Recompute(B, Run);
+  size_t Position = &Store - Run.Visits.data();
+  for (const Passes &Loop : Run.Loops)
+    for (const Term *Value : Loop.Carried)
+      if (Position >= Loop.FirstVisit && Position < Loop.Visits &&
+          Value->Start && Value->Start->Ty == Value->Ty)
+        Recompute.define(Value, Recompute(Value->Start));
+  bool IsKnown = true;
+  const Expr *When = Recompute.leading(Store.Guards, IsKnown),
+             *Address = Recompute(Store.Pointer);
+  for (Terms::List Values : {Terms::List(Store.Pointer), {Store.Guards}})
+    for (const Visit *Load : Recompute.readsOf(Values))
+      IsKnown &= Load->Early || none_of(Run.Visits, [&](const Visit &V) {
+                   return V.Does != Visit::Read && !V.Updates &&
+                          !(V.To && V.To->Writer) &&
+                          (!ByTypes || typesMayAlias(V.Ty, Load->Ty));
+                 });
+  return {IsKnown ? Address : nullptr, When};
+}
+
+void Repairs::claimStretches(const Expr *Holds) {
+  constexpr size_t MaxArrays = 6;
+  const Type *Number = B.Types.i64(), *Void = B.Types.voidType();
+  Variable *Index = Of.Levels[0].Index;
+  bool IsKnown = !Opened.empty() && Opened.size() <= MaxArrays;
+  Block Claim = B.collect([&] {
+    for (auto [Windows, Base, Store] : Opened) {
+      auto [Address, When] = Store ? firstUpdate(B, Run, *Store, Of.ByTypes)
+                                   : std::pair<const Expr *, const Expr *>();
+      if (!(IsKnown &= Address != nullptr))
+        return;
+      Block Note = B.collect([&] {
+        const Expr *Next =
+            B.hold("sample", call("sample", Number, {Windows, Count}));
+        B.breakUnless(B.binary(Op::Ge, Next, B.i64(0)));
+        B.declare(Index, B.cast(Next, Index->Ty));
+        B.evaluate(call(
+            "note", Void,
+            {Windows,
+             B.select(When, B.make(Op::Difference, Number, {Address, Base}),
+                      B.i64(INT64_MIN))}));
+      });
+      B.emitLoop(B.boolean(true), copyBlock(B, Note, Substitution()), {});
+    }
+    const Expr *All = nullptr;
+    for (auto [I, One] : enumerate(Opened))
+      for (const OpenArray &Other : drop_begin(Opened, I))
+        All = both(B, All,
+                   B.hold("may_claim", call("may_claim", Holds->Ty,
+                                            {One.Windows, Other.Windows})));
+    B.emitIf(All ? All : Holds, B.collect([&] {
+      for (const OpenArray &Each : Opened)
+        B.evaluate(call("claim", Void, Each.Windows));
+      if (AreWhole)
+        B.assign(AreWhole, B.boolean(false));
+    }));
+  });
+  if (IsKnown)
+    B.emitIf(Holds, std::move(Claim));
 }
 
 void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
@@ -186,6 +251,7 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
                                              B.Types.u64())})));
       B.assign(Result.Holds, B.cast(Windows, Result.Holds->Ty));
     }));
+    Opened.push_back({Windows, Base, IsWhole ? nullptr : &Store});
     append_range(Result.After,
                  B.collect([&] { mergeWindows(Windows, Store, Base); }));
     Result.Finally.insert(

@@ -30,14 +30,19 @@ static inline bool offloadcc_streams(int64_t count, int64_t bytes) {
 
 /* Starting threads takes microseconds, which a brief map cannot win back. So a
  * map that was brief on threads is tried without them, and stays so while that
- * is faster. Its `size` sums up the integers that it is given; what was learnt
- * counts only for that size. Host threads that race here only cost time. */
+ * is faster. So, after many calls, is one of up to a millisecond or two, whose
+ * threads may take cache lines from each other. Its `size` sums up the integers
+ * that it is given; what was learnt counts only for that size. Host threads
+ * that race here only cost time. */
 typedef struct {
   uint64_t size;
   int64_t threaded_ns;
   /* Above zero, the calls left on one thread before one is timed. Below zero,
    * those left on all threads before one is tried again. */
   int64_t calls;
+  /* For a longer map: its least time on threads, the calls that are left before
+   * a try, and the time for which one thread has been faster. */
+  int64_t least_ns, waits, alone_ns;
 } offloadcc_pace;
 
 #define OFFLOADCC_GET(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
@@ -83,14 +88,27 @@ __attribute__((noinline, unused)) static void
 offloadcc_end(void *own, uint64_t size, bool alone, double began) {
   offloadcc_pace *pace = own;
   const int64_t ns = (offloadcc_now() - (int64_t)began) & 0xfffffffffffff;
+  int64_t least = OFFLOADCC_GET(pace->least_ns);
   if (alone) {
+    const int64_t spent = OFFLOADCC_GET(pace->alone_ns);
+    const bool wins = ns < least - least / 4 && spent < 100 * least;
+    OFFLOADCC_SET(pace->alone_ns, wins ? spent + ns : 0);
+    OFFLOADCC_SET(pace->least_ns, wins ? least : 0);
+    OFFLOADCC_SET(pace->waits, 3);
     /* The longer a try took, the longer until the next. */
-    OFFLOADCC_SET(pace->calls,
-                  ns <= OFFLOADCC_GET(pace->threaded_ns) ? 61 : -ns / 100);
+    OFFLOADCC_SET(pace->calls, ns <= OFFLOADCC_GET(pace->threaded_ns) ? 61
+                               : wins || spent ? wins
+                                               : -ns / 100);
     return;
   }
+  const bool is_new = OFFLOADCC_GET(pace->size) != size;
+  const int64_t waits =
+      is_new ? 16 * OFFLOADCC_THREADS : OFFLOADCC_GET(pace->waits) - 1;
+  least = ns < 50000 ? 0 : is_new || !least || ns < least ? ns : least;
+  OFFLOADCC_SET(pace->least_ns, least);
+  OFFLOADCC_SET(pace->waits, waits);
   /* One slow start must not keep a longer map from its threads. */
   OFFLOADCC_SET(pace->size, size);
   OFFLOADCC_SET(pace->threaded_ns, ns < 4000 ? ns : 4000);
-  OFFLOADCC_SET(pace->calls, ns < 50000);
+  OFFLOADCC_SET(pace->calls, ns < 50000 || (waits <= 0 && least < 2000000));
 }

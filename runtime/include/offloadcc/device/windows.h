@@ -2,7 +2,11 @@
  * The first part has the array itself. Each other has a window: a copy of a
  * stretch of it that starts as the identity, and grows. An update that would
  * make a window far larger than its part goes to a log instead. So what is
- * added to what, and in which order, depends only on the parts and the data. */
+ * added to what, and in which order, depends only on the parts and the data.
+ *
+ * If samples show that the updates move along the array, as on a mesh, each
+ * part has a stretch of the array itself instead, until it misses that often.
+ */
 
 void *offloadcc_reallocate(void *block, uint64_t bytes) __asm__("realloc");
 void offloadcc_free(void *block) __asm__("free");
@@ -21,11 +25,19 @@ typedef struct {
   int64_t first, end;
   uint8_t *block;
   int64_t capacity;
+  bool is_array;
+  /* Where the part starts to update. The first also has the latest sample, and
+   * how many have risen. */
+  int64_t start, latest, risen;
 } offloadcc_window;
+
+enum { OFFLOADCC_SAMPLES_OF_PART = 4 };
 
 #define offloadcc_window_data(w) (((offloadcc_window *)(w))->data)
 #define offloadcc_window_low(w) (((offloadcc_window *)(w))->low)
 #define offloadcc_window_length(w) (((offloadcc_window *)(w))->length)
+#define offloadcc_window_copied(w)                                             \
+  (((offloadcc_window *)(w))->is_array ? 0 : offloadcc_window_length(w))
 #define offloadcc_window_log(w) (((offloadcc_window *)(w))->log)
 #define offloadcc_window_logged(w) (((offloadcc_window *)(w))->logged)
 
@@ -109,7 +121,51 @@ offloadcc_window_open(int64_t parts, int64_t iterations, uint8_t *array,
   all->data = array;
   all->low = INT64_MIN / 2;
   all->length = INT64_MAX;
+  all->is_array = true;
   return all;
+}
+
+/* The iteration whose update is to be noted next, or -1 if there is none. */
+static inline int64_t offloadcc_window_sample(void *own, int64_t count) {
+  const offloadcc_window *all = own;
+  const int64_t next = all->risen * all->iterations / OFFLOADCC_SAMPLES_OF_PART;
+  if (all->parts < 2 || all->risen < 0 ||
+      all->risen > OFFLOADCC_SAMPLES_OF_PART * all->parts)
+    return -1;
+  return next < count ? next : count - 1;
+}
+
+/* `at` is the element, or the least number if that iteration updates none. */
+static inline void offloadcc_window_note(void *own, int64_t at) {
+  offloadcc_window *all = own;
+  const int64_t part = all->risen / OFFLOADCC_SAMPLES_OF_PART;
+  if (all->risen % OFFLOADCC_SAMPLES_OF_PART == 0 && part < all->parts)
+    all[part].start = at;
+  const bool rises = at != INT64_MIN && (!all->risen || at > all->latest + 256);
+  all->risen = rises ? all->risen + 1 : -1;
+  all->latest = at;
+}
+
+/* Whether the samples of one array rose, and lie apart from another's if that
+ * has other windows. Two names may lead to the same array. */
+static inline bool offloadcc_window_may_claim(void *own, void *other) {
+  const offloadcc_window *a = own, *b = other;
+  return a->risen > 0 && b->risen > 0 &&
+         (a == b ||
+          (int64_t)a->data + (a->latest + 1) * a->size <=
+              (int64_t)b->data + b->start * b->size ||
+          (int64_t)b->data + (b->latest + 1) * b->size <=
+              (int64_t)a->data + a->start * a->size);
+}
+
+static inline void offloadcc_window_claim(void *own) {
+  offloadcc_window *all = own, *last = all + all->parts - 1;
+  for (offloadcc_window *w = all; w <= last; w++) {
+    w->data = all->data;
+    w->low = w->start;
+    w->length = (w < last ? w[1].start : all->latest + 1) - w->start;
+    w->is_array = true;
+  }
 }
 
 static inline void *offloadcc_window_at(void *all, int64_t part) {
@@ -123,10 +179,13 @@ static inline void *offloadcc_window_at(void *all, int64_t part) {
 __attribute__((noinline, unused)) static uint8_t *
 offloadcc_window_miss(void *own, int64_t at) {
   offloadcc_window *w = own;
+  if (w->is_array && w->logged > w->iterations / 16)
+    w->length = w->is_array = false;
   const int64_t more = w->length > 2048 ? w->length / 8 : 256;
   const int64_t low = w->length ? w->low : at, end = low + w->length;
   const int64_t needed = at < low ? end - at : at - low;
-  if (needed <= 65536 / w->size + 4 * (w->iterations + w->logged)) {
+  if (!w->is_array &&
+      needed <= 65536 / w->size + 4 * (w->iterations + w->logged)) {
     offloadcc_window_grow(w, at < low || !w->length ? at - more : low,
                           at < low ? end : at + more);
     return (uint8_t *)((uintptr_t)w->data + at * w->size);
