@@ -45,8 +45,10 @@ std::string bulkOf(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
   size_t Lanewise = 0;
   for (const Function *F : Copies) {
     forEachExpr(F->Body, [&](const Expr *E) {
-      Lanewise += isLanewise(Facts, E) && !Forms.Regular.contains(E) &&
-                  (E->isPlace() || !E->Operands.back()->isLiteral());
+      // A regular division still has its general form behind a test.
+      Lanewise += isLanewise(Facts, E) &&
+                  (E->isPlace() ? !Forms.Regular.contains(E)
+                                : !E->Operands.back()->isLiteral());
     });
     forEachStmt(F->Body, [&](const Stmt &S) {
       if (S.K == Stmt::Switch && S.Masked &&

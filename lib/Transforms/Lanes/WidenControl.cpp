@@ -5,6 +5,9 @@ using namespace llvm;
 
 namespace offloadcc {
 
+/// In one function. Each is compiled a second time.
+constexpr unsigned MaxUnmaskedCopies = 32;
+
 /// A branch up to this size also gets a copy for when all lanes take it.
 constexpr size_t MaxUnmaskedCopy = 400;
 /// The same, if scalar code can tell that lanes agree.
@@ -194,7 +197,8 @@ void Widener::maskedBranch(const Stmt &S) {
     if (Body.back().K == Stmt::Break)
       Test = B.intrinsic(Intrinsic::Unlikely, Test->Ty, Test);
     Some = B.collect([&] { B.emitIf(Test, std::move(Some)); });
-    if (!mask() && !Now->Rare && deservesUnmaskedCopy(Facts, Body))
+    if (!mask() && !Now->Rare && deservesUnmaskedCopy(Facts, Body) &&
+        ++Now->UnmaskedCopies <= MaxUnmaskedCopies)
       B.emitIf(B.intrinsic(Intrinsic::All, Types.boolType(), Mask), block(Body),
                std::move(Some));
     else

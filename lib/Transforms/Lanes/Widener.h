@@ -223,6 +223,7 @@ private:
     VariableSet Addressed;
     /// This code is for the rare groups, and gets no faster copies.
     bool Rare = false;
+    unsigned UnmaskedCopies = 0;
     /// Nothing has been done yet that running the group again would repeat.
     bool MayDecline = false;
     bool Declines = false;

@@ -13,15 +13,17 @@ namespace {
 
 /// Each becomes an argument.
 constexpr size_t MaxInvariants = 48;
+/// In expression nodes. A larger iteration has no registers to keep reals in.
+constexpr size_t MaxSizeForReals = 1000;
 
 /// The last name on the way to a place that is the author's.
 std::string shortNameOf(const Expr *Place) {
   if (Place->Var || Place->Object)
     return Place->Var ? Place->Var->Name : Place->Object->Name;
   if (Place->K == Op::Field) {
-    StringRef Name = Place->operand(0)->Ty->Fields[Place->Member].Name;
-    if (!Name.empty() && !Name.starts_with("_") && !Name.starts_with("base_"))
-      return Name.str();
+    const Field &F = Place->operand(0)->Ty->Fields[Place->Member];
+    if (!F.Name.empty() && !F.Implicit)
+      return F.Name;
   }
   return Place->Operands.empty() ? "loaded" : shortNameOf(Place->operand(0));
 }
@@ -32,7 +34,8 @@ public:
                    const Expr *Runs, bool ByTypes)
       : B(B), Runs(Runs), ByTypes(ByTypes), Changed(changedVariables(Map)),
         Assigned(assignedVariables(Map)), Inner(declaredVariables(Map)),
-        Addressed(addressedVariables(In.Body)) {
+        Addressed(addressedVariables(In.Body)),
+        KeepsReals(sizeOf(Map) <= MaxSizeForReals) {
     auto Note = [&](Statements Body) {
       forEachStmt(Body, [&](const Stmt &S) {
         if (S.K == Stmt::Assign && !holderOf(S.operand(0)))
@@ -97,7 +100,8 @@ private:
 
   const Expr *hoisted(const Expr *Place, bool IsSure) {
     const Expr *Root = Place->root();
-    if (Place->Ty->isAggregate() || isInvariant(Place) || hasEffects(Place) ||
+    if (Place->Ty->isAggregate() || (Place->Ty->isFloat() && !KeepsReals) ||
+        isInvariant(Place) || hasEffects(Place) ||
         (Root->Object && Root->Object->Constant) || !hasInvariantAddress(Place))
       return Place;
     // What every iteration reads first, none writes.
@@ -163,6 +167,7 @@ private:
   const Expr *Runs;
   bool ByTypes;
   VariableSet Changed, Assigned, Inner, Addressed;
+  bool KeepsReals;
   SmallSetVector<const Type *, 8> Stored;
   /// The pointers whose objects every iteration reaches.
   VariableSet Followed;

@@ -1,11 +1,11 @@
 /* One kernel for each feature, in C or in C++. All read x, and write y or out. */
+#include <xobjects/headers/atomicadd.h>
 #include <xobjects/headers/common.h>
 
 /* The plain program has one thread, so it needs no atomic instruction. */
 #ifdef PLAIN
+#undef atomicAdd
 #define atomicAdd(pointer, amount) (*(pointer) += (amount))
-#else
-#include <xobjects/headers/atomicadd.h>
 #endif
 
 #ifdef __cplusplus
