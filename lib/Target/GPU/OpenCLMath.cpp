@@ -26,10 +26,11 @@ void settleOpenCLMath(Module &M, const TargetOptions &Options,
                                            : Intrinsic::Sqrt,
                            E->Ty, E->Operands);
       }
-      if (E->Math != MathFunction::ilogb)
+      bool IsHypot = E->Math == MathFunction::hypot;
+      if (!IsHypot && E->Math != MathFunction::ilogb)
         return E;
-      return B.intrinsic(Intrinsic::Ilogb, E->Ty, E->Operands,
-                         Twine(E->operand(0)->Ty->Bits));
+      return B.intrinsic(IsHypot ? Intrinsic::Hypot : Intrinsic::Ilogb, E->Ty,
+                         E->Operands, Twine(E->operand(0)->Ty->Bits));
     });
 }
 

@@ -93,13 +93,34 @@ const Expr *Widener::kept(const Expr *E) {
 }
 
 void Widener::forEachLane(function_ref<void(const Expr *)> Body) {
-  B.emitCountedLoop(0, Lanes, [&](const Expr *Lane) {
+  Variable *Index = B.variable("k", Types.i64());
+  const Expr *Lane = B.use(Index);
+  Block Each = B.collect([&] {
     if (!mask())
       Body(Lane);
     else
       B.emitIf(B.cast(B.index(mask(), Lane), Types.boolType()),
                B.collect([&] { Body(Lane); }));
   });
+  // For a subscript that is no constant, Clang stores the whole vector in each
+  // pass. So the loop goes through a pointer, to a copy if it only reads.
+  VariableSet Own = changedVariables(Each);
+  Own.set_union(declaredVariables(Each));
+  Substitution Copies;
+  rewrite(B, Each, [&](const Expr *E) {
+    if (E->K != Op::Index || !E->operand(0)->Ty->isVector() ||
+        E->operand(1)->Var != Index || !E->operand(0)->isPlace())
+      return E;
+    const Expr *Vector = E->operand(0);
+    if (Variable *V = Vector->Var; V && !Own.contains(V)) {
+      if (!Copies.contains(V))
+        Copies[V] = B.hold(V->Name + "_lanes", Vector);
+      Vector = Copies.at(V);
+    }
+    return B.deref(
+        B.offset(B.cast(B.addressOf(Vector), Types.pointer(E->Ty)), Lane));
+  });
+  B.emitCountedLoop(Index, B.i64(0), B.i64(Lanes), B.i64(1), std::move(Each));
 }
 
 const Expr *Widener::held(const Expr *E) {

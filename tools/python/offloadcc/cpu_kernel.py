@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import xobjects as xo
-from xobjects.context_cpu import KernelCpu
+from xobjects.context_cpu import KernelCpu, dtype2ctype
 
 from . import float_environment
 from .blocks import MOST_PARTICLES, BlockTracker, driver_macros
@@ -22,6 +23,11 @@ _BLOCK_PARTICLES = 24
 _BLOCK_PASSAGES = 8000
 # Fewer elements do not earn back the copying of blocks.
 _BLOCK_ELEMENTS = 12
+
+
+@functools.cache
+def _array_type(dtype: np.dtype[Any]) -> str:
+    return f"{dtype2ctype(dtype)}[]"
 
 
 class Kernel(KernelCpu):  # type: ignore[misc]
@@ -65,6 +71,9 @@ class Kernel(KernelCpu):  # type: ignore[misc]
     def to_function_arg(self, arg: xo.Arg, value: Any) -> Any:
         if arg.pointer and hasattr(value, "_shape"):
             value = value.to_nplike()
+        elif arg.pointer and type(value) is np.ndarray and value.flags.c_contiguous:
+            # Stock code slices the array and spells its type anew, which is most of a brief call.
+            return self.ffi_interface.from_buffer(_array_type(value.dtype), value)
         return super().to_function_arg(arg, value)
 
     @functools.cached_property

@@ -18,6 +18,7 @@ _NAMES = [
     "context.classes_from_kernels",
     "context.sort_classes",
     "context_cpu.KernelCpu.to_function_arg",
+    "context_cpu.dtype2ctype",
     "context_cpu._preload_shared_libraries",
     "context_cupy.ContextCupy._find_clang",
     "context_cupy.KernelCupy",
