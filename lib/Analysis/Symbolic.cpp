@@ -193,8 +193,12 @@ Symbolic Symbols::extreme(bool Greatest, const Symbolic &A,
     };
     return index(Bound(false), Bound(true));
   }
-  return derived(Greatest ? Intrinsic::BoundMax : Intrinsic::BoundMin, A,
-                 Other);
+  // What both have is spelled out once.
+  Symbolic Common = 0;
+  std::ranges::set_intersection(
+      A.Terms, Other.Terms, std::inserter(Common.Terms, Common.Terms.end()));
+  return Common + derived(Greatest ? Intrinsic::BoundMax : Intrinsic::BoundMin,
+                          A - Common, Other - Common);
 }
 
 Symbolic Symbols::quotient(const Symbolic &Dividend, const Symbolic &Divisor) {

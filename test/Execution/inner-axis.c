@@ -41,7 +41,60 @@ GPUKERN void scale(int width, float *rows) {
   END_VECTORIZE;
 }
 
+// Several rows are updated at once, and stay in registers.
+GPUKERN void product(int rows, int depth, int width, float *c, const float *a, const float *b,
+                     float *totals) {
+  VECTORIZE_OVER(y, rows);
+    for (int k = 0; k < depth; k++) {
+      const float factor = a[y * depth + k];
+      if (totals)
+        totals[y] += factor;
+      // CHECK: inner-axis.c:[[@LINE+1]]:7: remark: inner loop is vectorised
+      for (int x = 0; x < width; x++)
+        c[y * PITCH + x] += factor * b[k * PITCH + x];
+    }
+  END_VECTORIZE;
+}
+
+// An iteration may read its own row as it changes, or keep its total there.
+GPUKERN void feedback(int rows, int depth, int width, int *c, const int *a, int *totals) {
+  VECTORIZE_OVER(y, rows);
+    OFFLOADCC_INDEPENDENT;
+    for (int k = 0; k < depth; k++) {
+      const int factor = a[y * PITCH + k] & 3;
+      totals[y * PITCH] += factor;
+      // CHECK: inner-axis.c:[[@LINE+1]]:7: remark: inner loop is vectorised
+      for (int x = 0; x < width; x++)
+        c[y * PITCH + x] = (c[y * PITCH + x] * factor + k + x) & 255;
+    }
+  END_VECTORIZE;
+}
+
+static void products(void) {
+  enum { MANY = 11, DEPTH = 150 };
+  static float c[MANY][PITCH], a[MANY * DEPTH], b[DEPTH * PITCH], totals[MANY];
+  static int own[MANY][PITCH], other[MANY][PITCH];
+  for (int k = 0; k < DEPTH * PITCH; k++)
+    b[k] = a[k % COUNT_OF(a)] = k * k % 97 * 0.1f;
+  for (int k = 0; k < MANY * PITCH; k++)
+    other[k / PITCH][k % PITCH] = k * k % 89;
+  for (int rows = -1; rows <= MANY; rows += 3)
+    for (int width = 1; width <= PITCH; width += 23) {
+      product(rows, DEPTH, width, c[0], a, b, width % 2 ? totals : 0);
+      product(rows, 3, width, c[0], a, b, totals);
+      feedback(rows, 9, width, own[0], other[0], &other[0][PITCH - 1]);
+      feedback(rows, 9, width, own[0], own[0], &other[0][PITCH - 1]);
+      feedback(rows, 9, width, own[0], other[0], &own[0][5]);
+      feedback(rows, 9, width, own[0], other[0], &other[0][5]);
+    }
+  PRINT_REAL_TABLE(c);
+  PRINT_REALS(totals, MANY);
+  PRINT_TABLE(own);
+  PRINT_TABLE(other);
+}
+
 int main(void) {
+  products();
   for (int k = 0; k < ROWS * PITCH; k++)
     image[k / PITCH][k % PITCH] = k * k % 97 * 0.1f;
   for (int width = 0; width <= WIDTH; width += 1 + width / 3) {

@@ -45,6 +45,16 @@ int main(void) {
       // CHECK: lanewise-parts.c:[[@LINE+1]]:{{.*}} remark: this runs for one lane after the other: it prints
       printf("iteration %ld turns to %d\n", i, value);
     }
+    switch (value % 37) {
+    case 1:
+      value += 3;
+      break;
+    case 2:
+      // CHECK: lanewise-parts.c:[[@LINE+1]]:{{.*}} remark: this runs for one lane after the other: it prints
+      printf("iteration %ld is odd\n", i);
+      value = 0;
+      break;
+    }
     table[i][0] = value, table[i][1] = done.steps, table[i][2] = done.odd;
   END_VECTORIZE;
   PRINT_TABLE(table);

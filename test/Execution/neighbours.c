@@ -18,7 +18,7 @@ typedef struct {
 } Hit;
 
 // CHECK-LABEL: void fields_iteration_x{{[0-9]+}}(
-// CHECK: _load_one_of_4{{[_0-9]*}}(
+// CHECK: _fetch_4{{[_0-9]*}}(
 // CHECK: _store_4{{[_0-9]*}}(
 // CHECK-NEXT: _store_2{{[_0-9]*}}(
 GPUKERN void fields(Hit *restrict hits, const Hit *restrict others) {

@@ -238,7 +238,10 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
   switch (E->getCastKind()) {
   case clang::CK_LValueToRValue:
     if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(unwrap(Sub)))
-      if (Ref->isNonOdrUse() && !Places.contains(Ref->getDecl()))
+      // C's `const int n = 8` is a count that lanes need to know.
+      if (Context.getLangOpts().CPlusPlus
+              ? Ref->isNonOdrUse() && !Places.contains(Ref->getDecl())
+              : Ty->isInt())
         if (const Expr *Constant = folded(E))
           return Constant;
     return value(Sub);

@@ -9,7 +9,7 @@ namespace offloadcc {
 /// given.
 class AbstractionRemover {
 public:
-  explicit AbstractionRemover(Module &M);
+  explicit AbstractionRemover(Module &M, bool ForLanes = false);
 
   /// F's callees must be simplified first.
   void simplify(Function &F);
@@ -23,6 +23,7 @@ private:
   void simplify(Function &F, const FunctionSet &Inlined);
 
   Builder B;
+  bool ForLanes;
   llvm::DenseMap<const Function *, unsigned> Calls;
   FunctionSet Recursive;
   /// Numbers for the variables whose position is folded.

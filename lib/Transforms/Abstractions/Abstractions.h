@@ -31,7 +31,9 @@ const Expr *fold(Builder &B, const Expr *E);
 /// Puts constants, copies and the addresses of variables where they are used,
 /// folds what that allows, and unrolls short loops. An access through a choice
 /// of addresses becomes a choice of accesses.
-void propagate(Builder &B, Function &F);
+/// `ForLanes` also unrolls those that step through memory, whose accesses can
+/// then be made together.
+void propagate(Builder &B, Function &F, bool ForLanes = false);
 
 /// Turns what inlining has made of `&&`, `||` and a loop's test back into them.
 void rejoinTests(Builder &B, Function &F);

@@ -9,12 +9,12 @@ namespace {
 
 /// Enough for the parts of a vector or a row of a matrix.
 constexpr unsigned MaxShortLoop = 8;
-constexpr size_t MaxUnrolledSize = 1500;
+constexpr size_t MaxUnrolledSize = 1500, MaxUnrolledForLanes = 500;
 
 class Propagator {
 public:
-  Propagator(Builder &B, const Function &F)
-      : B(B), Addressed(addressedVariables(F.Body)),
+  Propagator(Builder &B, const Function &F, bool ForLanes)
+      : B(B), ForLanes(ForLanes), Addressed(addressedVariables(F.Body)),
         Assigned(assignedVariables(F.Body)) {}
 
   /// `IsArm` says that the conditions which it holds may outlive it.
@@ -189,14 +189,19 @@ private:
     return Copy;
   }
 
-  /// Only a loop that steps through a variable's parts is worth it.
+  /// A loop that steps through a variable's parts is worth most.
   bool unroll(const Stmt &S) {
     auto Steps = [&](const Expr *E) {
       const Expr *Value = E->Var ? Known.lookup(E->Var) : nullptr;
       return (Value && targetOf(Value).isExact()) ||
              (E->K == Op::Index && holderOf(E));
     };
-    if (S.Simd || contains(S, Stmt::Map) || !anyExpr(S, Steps))
+    size_t MaxSize = anyExpr(S, Steps) ? MaxUnrolledSize
+                     : ForLanes && contains(S, Op::Deref) &&
+                             !contains(S.Bodies[0], Stmt::Loop)
+                         ? MaxUnrolledForLanes
+                         : 0;
+    if (S.Simd || contains(S, Stmt::Map) || MaxSize == 0)
       return false;
     Values Before = Known;
     Block All;
@@ -210,7 +215,7 @@ private:
         }));
       if (Ends && Goes != 0 && All.back().K == Stmt::Break)
         All.pop_back();
-      if (!Goes || sizeOf(All) > MaxUnrolledSize ||
+      if (!Goes || sizeOf(All) > MaxSize ||
           anyExit(All, [](const Stmt &J) { return J.K != Stmt::Return; }))
         break;
       if (Ends) {
@@ -272,6 +277,7 @@ private:
   }
 
   Builder &B;
+  bool ForLanes;
   VariableSet Addressed, Assigned;
   /// The variables that this pass has made for the conditions of choices.
   VariableSet Conditions;
@@ -281,8 +287,8 @@ private:
 
 } // namespace
 
-void propagate(Builder &B, Function &F) {
-  Propagator Pass(B, F);
+void propagate(Builder &B, Function &F, bool ForLanes) {
+  Propagator Pass(B, F, ForLanes);
   F.Body = Pass.block(std::move(F.Body));
 }
 

@@ -25,8 +25,9 @@ static bool isPlain(const Function &F) {
   });
 }
 
-AbstractionRemover::AbstractionRemover(Module &M)
-    : B(M), Recursive(from_range, recursiveFunctions(M.Roots)) {
+AbstractionRemover::AbstractionRemover(Module &M, bool ForLanes)
+    : B(M), ForLanes(ForLanes),
+      Recursive(from_range, recursiveFunctions(M.Roots)) {
   for (const Function *F : reachableFunctions(M.Roots))
     forEachCall(F->Body, [&](Function *Callee, Location) { ++Calls[Callee]; });
 }
@@ -60,7 +61,7 @@ void AbstractionRemover::simplify(Function &F, const FunctionSet &Inlined) {
   inlineStructured(B, F, Inlined);
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     size_t Addressed = addressedVariables(F.Body).size();
-    propagate(B, F);
+    propagate(B, F, ForLanes);
     removeDeadVariables(B, F);
     foldPositions(F);
     bool Freed = addressedVariables(F.Body).size() < Addressed;

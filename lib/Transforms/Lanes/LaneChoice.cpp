@@ -28,7 +28,8 @@ constexpr double HopelessGain = 0.3, SureGain = 4;
 /// this.
 constexpr double PoorGain = 0.7;
 /// In cycles.
-constexpr double SumLatency = 3, LongIteration = 100;
+/// The C compiler may well vectorise a brief iteration too.
+constexpr double SumLatency = 3, BriefIteration = 30, LongIteration = 100;
 /// With less uneven work than this share, the estimate can be trusted.
 constexpr double EvenShare = 0.2;
 
@@ -120,8 +121,9 @@ LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
   Choice.MasksTail =
       Size <= MaxWideSize && (Costs.Scalar >= LongIteration ||
                               (HasRows && IsEven && Options.Bytes == 64));
-  Choice.Races =
-      MayRace && !IsEven && (Choice.Gain < SureGain || Costs.LosesLanes);
+  Choice.Races = MayRace && !IsEven &&
+                 (Choice.Gain < SureGain || Costs.LosesLanes ||
+                  Costs.Scalar < BriefIteration);
   Choice.Objection = bulkOf(Facts, Copies, Trial.Forms);
   if (Choice.Objection.empty() && !IsEven &&
       Choice.Gain < (runsAlongLoops(Costs) ? 1
@@ -134,6 +136,11 @@ LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
   else if (Size <= MaxWideSize && Sums <= MaxWideSums &&
            Bytes <= MaxWideVariableBytes)
     Choice.RegistersPerValue = MaxRegistersPerValue;
+  // Accumulators may take half of the registers.
+  unsigned Registers = Options.Bytes == 64 ? 32 : 16;
+  while (Choice.RegistersPerValue > 1 &&
+         Choice.RegistersPerValue * Costs.Accumulators > Registers / 2)
+    Choice.RegistersPerValue /= 2;
   return Choice;
 }
 

@@ -21,6 +21,8 @@ constexpr double BusyLanes = 0.6;
 /// What a loop is taken to run if its end is no constant.
 constexpr int64_t GuessedPasses = 32;
 constexpr size_t MaxCalleeSize = 3000;
+/// Of a place in memory that each pass updates.
+constexpr unsigned MemoryRecurrence = 4;
 
 unsigned latencyOf(const Expr *E) {
   if (E->K == Op::Deref)
@@ -156,6 +158,12 @@ private:
     Pass.WalksRows |= Widest != nullptr;
 
     unsigned Recurrence = recurrenceOf(S);
+    if (Walk)
+      for (const RowWalk::Stream &Each : Walk->Streams)
+        if (Each.IsAccumulator && Each.IsRead) {
+          ++Pass.Accumulators;
+          Recurrence = std::max(Recurrence, MemoryRecurrence);
+        }
     if (S.Simd) {
       Pass.Scalar *= 2 * shareOf(B.Types.floatType(32));
       Pass.AlongLoops = Pass.InLanes;
@@ -234,6 +242,7 @@ void LaneCosts::add(const LaneCosts &Part, double Times) {
                                     &LaneCosts::Uneven, &LaneCosts::AlongLoops})
     this->*Cycles = std::min(Most, this->*Cycles + (Part.*Cycles * Times));
   ContiguousLoop = ContiguousLoop ? ContiguousLoop : Part.ContiguousLoop;
+  Accumulators = std::max(Accumulators, Part.Accumulators);
   WalksRows |= Part.WalksRows;
   LosesLanes |= Part.LosesLanes;
 }

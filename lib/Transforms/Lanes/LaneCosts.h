@@ -15,6 +15,8 @@ struct LaneCosts {
   /// and one of those.
   double AlongLoops = 0;
   const Stmt *ContiguousLoop = nullptr;
+  /// The most places that one loop keeps in registers.
+  unsigned Accumulators = 0;
   bool WalksRows = false, LosesLanes = false;
 
   double gain() const { return Scalar / InLanes; }

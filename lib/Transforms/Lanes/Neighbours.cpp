@@ -23,42 +23,72 @@ Neighbours::Neighbours(Builder &B, const ShapeFacts &Facts,
 
 bool Neighbours::Cell::isNear(const Cell &Other) const {
   return sameExpr(Pointer, Other.Pointer) &&
-         (Subscript && Other.Subscript ? sameExpr(Subscript, Other.Subscript)
-                                       : Subscript == Other.Subscript);
+         std::ranges::equal(Terms, Other.Terms, [](auto &A, auto &Z) {
+           return A.second == Z.second && sameExpr(A.first, Z.first);
+         });
 }
 
 std::optional<Neighbours::Cell> Neighbours::locate(const Expr *Place) const {
   if (Place->root()->K != Op::Deref || Facts.isByField(Place))
     return std::nullopt;
   Shape Address = Facts.addressShape(Place);
-  if (Address.isUniform() || (!Place->Ty->isAggregate() &&
-                              std::cmp_equal(Address.Stride, Place->Ty->Size)))
+  if (Address.isUniform() ||
+      (!Place->Ty->isAggregate() &&
+       std::cmp_equal(std::abs(Address.Stride), Place->Ty->Size)))
     return std::nullopt;
-  Cell C{Place, nullptr, nullptr, 0};
-  auto Skip = [&](const Step &S) {
-    auto Further =
-        offloadcc::Address<bool>{true, C.Offset}.advanced(S.times(), S.Bytes);
-    C.Offset = Further.Offset.value_or(C.Offset);
-    return Further.isExact();
+  return takeApart(Place);
+}
+
+void Neighbours::addTerm(Cell &C, const Expr *Count, int64_t Bytes) const {
+  auto IsSmall = [](const Expr *E) {
+    return isInt<24>(E->asInt().value_or(INT64_MAX));
   };
-  const Expr *Part = Place;
-  for (; Part->K != Op::Deref; Part = Part->operand(0))
-    if (!Skip(*stepTo(Part)))
-      return std::nullopt;
-  C.Pointer = Part->operand(0);
-  if (C.Pointer->K == Op::Offset) {
-    const Expr *Subscript = C.Pointer->operand(1);
-    C.Pointer = C.Pointer->operand(0);
-    const Expr *Narrow =
-        Subscript->K == Op::Cast ? Subscript->operand(0) : nullptr;
-    if (Narrow && Narrow->Ty->isInt() && Narrow->Ty->Signed &&
-        Narrow->Ty->Bits == 32 && Subscript->Ty->Bits == 64 && !B.M.Wraps)
-      Subscript = Narrow;
-    if (Subscript->K == Op::Add &&
-        Skip({Part, Subscript->operand(1), Part->Ty->Size}))
-      C.Subscript = Subscript->operand(0);
-    else if (!Skip({Part, Subscript, Part->Ty->Size}))
-      C.Subscript = Subscript;
+  // Such arithmetic gives what arithmetic on addresses would.
+  auto IsExact = [&](const Type *T) {
+    return T->isInt() && (T->Bits == 64 || (T->Signed && !B.M.Wraps));
+  };
+  if (isInt<24>(Bytes) && IsSmall(Count)) {
+    C.Offset += *Count->asInt() * Bytes;
+    return;
+  }
+  const Expr *First = Count->Operands.empty() ? nullptr : Count->operand(0);
+  if (First && isInt<24>(Bytes) && IsExact(Count->Ty) && IsExact(First->Ty)) {
+    if (Count->K == Op::Convert ||
+        (Count->K == Op::Cast && Count->Ty->Bits == 64))
+      return addTerm(C, First, Bytes);
+    if (Count->K == Op::Add || Count->K == Op::Sub) {
+      addTerm(C, First, Bytes);
+      return addTerm(C, Count->operand(1),
+                     Count->K == Op::Add ? Bytes : -Bytes);
+    }
+    for (unsigned I : {0, 1})
+      if (Count->K == Op::Mul && IsSmall(Count->operand(I)))
+        return addTerm(C, Count->operand(1 - I),
+                       Bytes * *Count->operand(I)->asInt());
+  }
+  C.Terms.emplace_back(Count, Bytes);
+}
+
+std::optional<Neighbours::Cell> Neighbours::takeApart(const Expr *Place) const {
+  if (Place->root()->K != Op::Deref)
+    return std::nullopt;
+  Cell C{Place};
+  // Follows the steps of a place or a pointer back to their start.
+  auto Follow = [&](const Expr *E, bool IsPlace) {
+    for (; IsPlace ? E->K != Op::Deref : E->K == Op::Offset;
+         E = E->operand(0)) {
+      Step S = *stepTo(E);
+      addTerm(C, S.Count ? S.Count : B.i64(1), static_cast<int64_t>(S.Bytes));
+    }
+    return E;
+  };
+  for (const Expr *Part = Place; Part;) {
+    C.Pointer =
+        Follow(Follow(Part, /*IsPlace=*/true)->operand(0), /*IsPlace=*/false);
+    Part = C.Pointer->K == Op::AddressOf &&
+                   C.Pointer->operand(0)->root()->K == Op::Deref
+               ? C.Pointer->operand(0)
+               : nullptr;
   }
   auto Changes = [&](const Expr *E) {
     bool InMemory = E->isPlace() && !E->Ty->isAggregate() &&
@@ -68,7 +98,8 @@ std::optional<Neighbours::Cell> Neighbours::locate(const Expr *Place) const {
               return mayAlias({T}, {E->Ty}, Facts.ByTypes);
             }));
   };
-  if (anyExpr(Part->operand(0), Changes))
+  if (anyExpr(C.Pointer, Changes) ||
+      any_of(C.Terms, [&](auto &Term) { return anyExpr(Term.first, Changes); }))
     return std::nullopt;
   return C;
 }
@@ -119,7 +150,7 @@ std::vector<Neighbours::Cell> Neighbours::enter(Statements Straight) {
     for (const Expr *Operand : S.Operands)
       forEachAccess(Operand, [&](const Expr *Place) {
         const Type *T = Place->Ty;
-        if (T->isAggregate() || (T->Size != 4 && T->Size != 8) ||
+        if (T->isAggregate() || T->isBool() || T->Size > 8 ||
             Cells.size() == MaxCells)
           return;
         std::optional<Cell> C = locate(Place);
@@ -142,7 +173,7 @@ std::vector<SmallVector<size_t, 4>> Neighbours::runsOf(ArrayRef<Cell> Cells) {
     uint64_t Size = First.Place->Ty->Size;
     SmallVector<size_t, 4> &Run = Runs.emplace_back();
     for (size_t I : Left)
-      if (Run.size() * Size < 16 && Cells[I].isNear(First) &&
+      if (Run.size() * Size < (Size < 4 ? 1 : 16) && Cells[I].isNear(First) &&
           Cells[I].Place->Ty->Size == Size &&
           std::cmp_equal(Cells[I].Offset - First.Offset, Run.size() * Size))
         Run.push_back(I);
@@ -169,7 +200,8 @@ const Variable *Neighbours::originOf(const Expr *E) const {
              : nullptr;
 }
 
-bool Neighbours::mayOverlap(const Stmt &S, const Cell &C) const {
+bool Neighbours::mayOverlap(const Stmt &S, const Cell &C,
+                            ExprPredicate IsApart) const {
   auto Through = [&](const Expr *Place) {
     const Expr *Root = Place->root();
     const Variable *Origin =
@@ -183,7 +215,9 @@ bool Neighbours::mayOverlap(const Stmt &S, const Cell &C) const {
     forEachAccess(Operand, [&](const Expr *Place) {
       std::optional<Cell> Other = locate(Place);
       if (!Other || !Other->isNear(C))
-        Found |= mayAlias(Through(Place), Through(C.Place), /*ByTypes=*/false);
+        Found = Found || (mayAlias(Through(Place), Through(C.Place),
+                                   /*ByTypes=*/false) &&
+                          !IsApart(Place));
       else if (Other->Offset != C.Offset || Place->Ty != C.Place->Ty)
         Found |= mayAlias({Place->Ty, {&C, Other->Offset}},
                           {C.Place->Ty, {&C, C.Offset}}, /*ByTypes=*/false);

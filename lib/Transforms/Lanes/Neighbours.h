@@ -12,17 +12,20 @@ class Neighbours {
 public:
   Neighbours(Builder &B, const ShapeFacts &Facts, const Function &Shaped);
 
-  /// `Offset` bytes from `Pointer + Subscript`. Neither of those changes in
-  /// the current statements.
+  /// `Offset` bytes from `Pointer` and all `Terms`, each a count and the bytes
+  /// of one. None of those changes in the current statements.
   struct Cell {
-    const Expr *Place, *Pointer, *Subscript;
-    int64_t Offset;
+    const Expr *Place, *Pointer = nullptr;
+    llvm::SmallVector<std::pair<const Expr *, int64_t>, 2> Terms;
+    int64_t Offset = 0;
     /// The vector that waits to be stored there, if one does.
     const Expr *Stored = nullptr;
 
     bool isNear(const Cell &Other) const;
   };
-  /// Only for ordinary memory that is neither uniform nor contiguous.
+  /// For a place in ordinary memory.
+  std::optional<Cell> takeApart(const Expr *Place) const;
+  /// The same, if it is neither uniform nor contiguous.
   std::optional<Cell> locate(const Expr *Place) const;
 
   /// The leading statements of Body that all run if the first does.
@@ -33,9 +36,11 @@ public:
   static std::vector<llvm::SmallVector<size_t, 4>>
   runsOf(llvm::ArrayRef<Cell> Cells);
   /// Whether S may access any of C's bytes, other than as that very cell.
-  bool mayOverlap(const Stmt &S, const Cell &C) const;
+  /// `IsApart` is the last resort for a place that has another pointer.
+  bool mayOverlap(const Stmt &S, const Cell &C, ExprPredicate IsApart) const;
 
 private:
+  void addTerm(Cell &C, const Expr *Count, int64_t Bytes) const;
   void forEachAccess(const Expr *E, ExprVisitor F) const;
   /// The parameter that a pointer or place is based on, if that is known.
   const Variable *originOf(const Expr *E) const;

@@ -8,7 +8,7 @@ namespace offloadcc {
 namespace {
 
 /// Streams are compared in pairs, and definitions are copied into addresses.
-constexpr size_t MaxWalkedStreams = 32, MaxSpelledOut = 64, MaxMeetings = 16;
+constexpr size_t MaxWalkedStreams = 32, MaxSpelledOut = 64, MaxMeetings = 32;
 
 /// What a value gains from one pass to the next, if that is always the same.
 struct Slope {

@@ -11,7 +11,7 @@ namespace offloadcc {
 class Vectoriser {
 public:
   Vectoriser(Module &M, ShapeAnalysis &Shapes, const VectorOptions &Options)
-      : B(M), Shapes(Shapes), Remover(M), Options(Options) {}
+      : B(M), Shapes(Shapes), Remover(M, /*ForLanes=*/true), Options(Options) {}
 
   /// Gives P its functions for groups, or returns why not. `Of` is its map
   /// or loop. `Wanted` is the number of lanes, or zero to have it chosen.

@@ -119,6 +119,8 @@ void Widener::declare(const Stmt &S) {
     return;
   }
   declareProgression(S);
+  if (Init && narrowType(B.use(S.Var)) && startsNarrow(Init))
+    Now->Narrow.insert(S.Var);
   Variable *V = B.variable(S.Var->Name, type(S.Var->Ty));
   Now->Variables[S.Var] = V;
   // A blend reads the old value, which must then not be undefined.

@@ -30,6 +30,8 @@ void Widener::define(Function &F, const Function &Shaped, bool Masked,
   SaveAndRestore At(B.Loc, Shaped.Loc);
   Neighbours Near(B, Facts, Shaped);
   Own.Near = &Near;
+  Ranges Values(Shaped);
+  Own.Values = &Values;
   Own.Addressed = addressedVariables(Shaped.Body);
   forEachStmt(Shaped.Body, [&](const Stmt &S) {
     if (S.K == Stmt::Assign && S.operand(0)->Var)

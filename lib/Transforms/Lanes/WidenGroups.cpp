@@ -31,17 +31,21 @@ bool Widener::isShort(const Stmt &Loop) {
 }
 
 const Expr *Widener::requireRegular(const Progression &P, const Expr *Of) {
-  if (!Of->isPlace() || P.Stride == 0 || std::cmp_equal(P.Stride, Of->Ty->Size))
+  if (!Of->isPlace() || P.Stride == 0 ||
+      std::cmp_equal(std::abs(P.Stride), Of->Ty->Size))
     Forms.Regular.insert(Of);
   if (!P.Holds)
     return B.boolean(true);
-  const Expr *Holds = B.intrinsic(Intrinsic::Likely, Types.boolType(), P.Holds);
   if (!Now->MayDecline)
-    return Holds;
-  Now->Declines = true;
-  B.emitIf(B.negation(Holds),
-           B.collect([&] { B.emit(Stmt::Return, B.boolean(false)); }));
+    return B.intrinsic(Intrinsic::Likely, Types.boolType(), P.Holds);
+  declineUnless(P.Holds);
   return B.boolean(true);
+}
+
+void Widener::declineUnless(const Expr *Holds) {
+  Now->Declines = true;
+  B.emitIf(B.negation(B.intrinsic(Intrinsic::Likely, Holds->Ty, Holds)),
+           B.collect([&] { B.emit(Stmt::Return, B.boolean(false)); }));
 }
 
 /// The places that every iteration writes, side by side, and none reads.

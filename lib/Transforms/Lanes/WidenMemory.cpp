@@ -1,4 +1,5 @@
 #include "Widener.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace llvm;
 
@@ -99,6 +100,36 @@ const Expr *Widener::load(Access A, const Expr *Place) {
                A.Operands, A.Kind);
 }
 
+const Expr *Widener::startOfReversed(const Expr *First, int64_t Stride) {
+  return !mask() && Lanes % 4 == 0 && std::cmp_equal(-Stride, First->Ty->Size)
+             ? B.offset(B.addressOf(First), B.i64(1 - int64_t{Lanes}))
+             : nullptr;
+}
+
+const Expr *Widener::loadEvenly(const Expr *Place, const Expr *First,
+                                int64_t Stride) {
+  if (Stride == 0 && !Place->Ty->isBool())
+    return splat(First, vectorOf(Place->Ty));
+  if (const Expr *Start = startOfReversed(First, Stride)) {
+    const Expr *Loaded = load({"", {Start}}, Place);
+    return B.intrinsic(Intrinsic::Reversed, Loaded->Ty,
+                       {spelled(Lanes), Loaded});
+  }
+  if (int64_t Step = shortStep(Place->Ty, Stride)) {
+    Forms.Transposed.insert(Place);
+    return loadEvery(Place->Ty, B.addressOf(First), Step, 0, 0);
+  }
+  return load(evenAccess(First, Stride), Place);
+}
+
+void Widener::storeEvenly(const Expr *First, int64_t Stride,
+                          const Expr *Vector) {
+  if (const Expr *Start = startOfReversed(First, Stride))
+    return store({"", {Start}}, B.intrinsic(Intrinsic::Reversed, Vector->Ty,
+                                            {spelled(Lanes), Vector}));
+  store(evenAccess(First, Stride), Vector);
+}
+
 const Expr *Widener::load(const Expr *Place) {
   if (Facts.isByField(Place) || Facts.addressShape(Place).isUniform())
     return place(Place);
@@ -112,9 +143,7 @@ const Expr *Widener::load(const Expr *Place) {
   if (hasEvenAccess(Place)) {
     Progression P = progressionOfPlace(Place);
     const Expr *Regular = requireRegular(P, Place);
-    Loaded = P.Stride == 0 && !Place->Ty->isBool()
-                 ? splat(P.First, vectorOf(Place->Ty))
-                 : load(evenAccess(P.First, P.Stride), Place);
+    Loaded = loadEvenly(Place, P.First, P.Stride);
     if (!Regular->isLiteral())
       Loaded = B.select(Regular, Loaded, load(unevenAccess(Place), Place));
   } else {
@@ -142,7 +171,7 @@ void Widener::store(Access A, const Expr *Vector) {
 void Widener::storeScalar(const Expr *Place, const Expr *Value) {
   if (Facts.addressShape(Place).isUniform() && Value->Ty->Lanes.isUniform()) {
     B.assign(place(Place), value(Value));
-    return;
+    return haveStored(Place);
   }
   const Expr *Vector = lanes(Value);
   if (Place->Ty->isBool())
@@ -153,6 +182,7 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
     B.assign(Own, blend(mask(), Vector, Own));
   if (Own || storeLater(Place, Vector))
     return (void)Forms.Transposed.insert(Place);
+  scope_exit Stored([&] { haveStored(Place); });
   if (is_contained(Now->Streamed, Place) && !mask()) {
     B.emit(Stmt::Evaluate, B.intrinsic(Intrinsic::Stream, Types.voidType(),
                                        {B.addressOf(place(Place)),
@@ -163,7 +193,7 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
     return store(unevenAccess(Place), Vector);
   // Lanes are stored in order, so with a stride of zero the last one stays.
   Progression P = progressionOfPlace(Place);
-  auto Evenly = [&] { store(evenAccess(P.First, P.Stride), Vector); };
+  auto Evenly = [&] { storeEvenly(P.First, P.Stride, Vector); };
   const Expr *Regular = requireRegular(P, Place);
   if (Regular->isLiteral())
     return Evenly();
@@ -191,6 +221,7 @@ void Widener::storeMembers(const Expr *Place, const Expr *Value, bool Masked) {
   if (Listed == Count)
     return;
   storeWaiting();
+  Now->MayDecline &= Facts.isByField(Place);
   B.emitCountedLoop(Listed, Count, [&](const Expr *I) {
     Now->Variables[I->Var] = I->Var;
     storeMembers(B.index(Place, I), B.make(Op::Zero, Value->Ty->Element),
@@ -208,7 +239,6 @@ void Widener::store(const Expr *Place, const Expr *Value, bool Masked) {
   if (Place->Ty->isAggregate() && Value->K != Op::Zero &&
       !holdsUnion(Value->Ty))
     Value = held(Value);
-  Now->MayDecline &= !Place->Ty->isAggregate() || Facts.isByField(Place);
   if (Place->Ty->isAggregate() && !Facts.isByField(Place) &&
       Place->K != Op::Variable &&
       (Now->Cells.empty() || !Now->Near->locate(Place))) {

@@ -7,6 +7,12 @@ using namespace llvm;
 
 namespace offloadcc {
 
+constexpr int64_t MaxShortStep = 4;
+/// How far the surroundings of a cell reach, in bytes, and how many pairs of
+/// them one group tests.
+constexpr int64_t Surroundings = 128;
+constexpr size_t MaxApartTests = 16;
+
 static std::optional<size_t> findCell(ArrayRef<Neighbours::Cell> Cells,
                                       const Neighbours::Cell &Wanted) {
   const Neighbours::Cell *Found =
@@ -29,22 +35,125 @@ SmallVector<const Expr *> Widener::asSubscripts(const Expr *Place) {
   return A.Operands;
 }
 
-const Expr *Widener::squares(const Type *Vector, size_t Side) {
-  uint64_t Bytes = std::min<uint64_t>(Vector->Size, Options.Bytes);
-  return B.named(
-      Op::NativeValue,
-      Twine(std::min<uint64_t>(4, Bytes / (Side * Vector->Element->Size))),
-      Types.voidType());
+const Expr *Widener::spelled(int64_t Number) {
+  return B.named(Op::NativeValue, Twine(Number), Types.voidType());
 }
 
-const Expr *Widener::loadOneOf(const Type *Vector, size_t Side,
-                               Builder::Exprs At, size_t Which) {
-  SmallVector<const Expr *> Operands = withFirst(squares(Vector, Side), At);
-  Operands.push_back(B.i64(static_cast<int64_t>(Which)));
+const Expr *Widener::squares(const Type *Vector, size_t Side) {
+  uint64_t Bytes = std::min<uint64_t>(Vector->Size, Options.Bytes);
+  return spelled(std::min<int64_t>(
+      4, static_cast<int64_t>(Bytes / (Side * Vector->Element->Size))));
+}
+
+int64_t Widener::shortStep(const Type *Element, int64_t Stride) {
+  auto Size = static_cast<int64_t>(Element->Size);
+  return !mask() && Lanes % 4 == 0 && !Element->isBool() && Stride > Size &&
+                 Stride % Size == 0 && Stride <= MaxShortStep * Size
+             ? Stride / Size
+             : 0;
+}
+
+const Expr *Widener::loadEvery(const Type *Element, const Expr *First,
+                               int64_t Step, int64_t Which, int64_t Last) {
+  return typed(Intrinsic::Load, vectorOf(Element),
+               {spelled(Lanes), spelled(Step), spelled(Which),
+                spelled(Step - 1 - Last), First},
+               "_every");
+}
+
+/// Neighbours load the same vectors, which the C compiler then loads once.
+const Expr *Widener::loadAmong(const Neighbours::Cell &Wanted, int64_t Step) {
+  auto Size = static_cast<int64_t>(Wanted.Place->Ty->Size);
+  const Neighbours::Cell *First = &Wanted;
+  auto ForEachAlike = [&](auto F) {
+    for (const Neighbours::Cell &C : Now->Cells)
+      if (C.isNear(Wanted) && std::cmp_equal(C.Place->Ty->Size, Size) &&
+          (C.Offset - Wanted.Offset) % Size == 0)
+        F(C);
+  };
+  ForEachAlike([&](const Neighbours::Cell &C) {
+    if (C.Offset <= First->Offset && Wanted.Offset - C.Offset < Step * Size)
+      First = &C;
+  });
+  int64_t Which = (Wanted.Offset - First->Offset) / Size, Last = Which;
+  ForEachAlike([&](const Neighbours::Cell &C) {
+    Last = std::clamp((C.Offset - First->Offset) / Size, Last, Step - 1);
+  });
+  return loadEvery(Wanted.Place->Ty, B.addressOf(place(First->Place)), Step,
+                   Which, Last);
+}
+
+/// Makes the waiting stores that start at a cell, if they leave no gaps.
+bool Widener::storeWoven(const Neighbours::Cell &First) {
+  auto Size = static_cast<int64_t>(First.Place->Ty->Size);
+  int64_t Step =
+      shortStep(First.Place->Ty, Facts.addressShape(First.Place).Stride);
+  SmallVector<const Expr *> Vectors;
+  for (int64_t K = 0; K < Step; ++K) {
+    auto Next = find_if(Now->Waiting, [&](const Neighbours::Cell &C) {
+      return C.isNear(First) && C.Offset == First.Offset + (K * Size) &&
+             std::cmp_equal(C.Place->Ty->Size, Size);
+    });
+    if (Next == Now->Waiting.end())
+      return false;
+    Vectors.push_back(Next->Stored);
+  }
+  if (Vectors.empty())
+    return false;
+  Vectors.resize(MaxShortStep, Vectors.back());
+  Vectors.insert(Vectors.begin(), {spelled(Lanes), spelled(Step),
+                                   B.addressOf(place(First.Place))});
+  B.evaluate(
+      B.intrinsic(Intrinsic::Store, Types.voidType(), Vectors, "_woven"));
+  erase_if(Now->Waiting, [&](const Neighbours::Cell &C) {
+    return is_contained(Vectors, C.Stored);
+  });
+  return true;
+}
+
+bool Widener::requireApart(const Expr *Place, const Neighbours::Cell &Stored) {
+  std::optional<Neighbours::Cell> Other = Now->Near->takeApart(Place);
+  if (!Now->MayDecline || !Other ||
+      Facts.addressShape(Place).K == Shape::Varying ||
+      sameExpr(Other->Pointer, Stored.Pointer) || Place->Ty->isAggregate())
+    return false;
+  auto IsWithin = [](const Neighbours::Cell &C, const Neighbours::Cell &Of) {
+    return C.isNear(Of) && std::abs(C.Offset - Of.Offset) < Surroundings;
+  };
+  if (any_of(Now->Apart, [&](auto &Pair) {
+        return IsWithin(*Other, Pair.first) && IsWithin(Stored, Pair.second);
+      }))
+    return true;
+  if (Now->Apart.size() == MaxApartTests)
+    return false;
+  Now->Apart.emplace_back(*Other, Stored);
+  auto Precedes = [&](const Expr *A, const Expr *Z) {
+    auto Span = [&](const Expr *E) {
+      return Facts.addressShape(E).Stride * (Lanes - 1);
+    };
+    auto At = [&](const Expr *E, int64_t Further) {
+      return B.binary(Op::Add, B.cast(B.addressOf(place(E)), Types.i64()),
+                      B.i64(Further));
+    };
+    return B.binary(Op::Le,
+                    At(A, std::max<int64_t>(Span(A), 0) + Surroundings + 8),
+                    At(Z, std::min<int64_t>(Span(Z), 0) - Surroundings));
+  };
+  declineUnless(B.binary(Op::LogicalOr, Precedes(Place, Stored.Place),
+                         Precedes(Stored.Place, Place)));
+  return true;
+}
+
+void Widener::loadTogether(Builder::Exprs At, Builder::Exprs Vectors) {
+  SmallVector<const Expr *> Operands =
+      withFirst(squares(Vectors.front()->Ty, Vectors.size()), At);
   if (mask())
     Operands.push_back(mask());
-  return typed(Intrinsic::Load, Vector, Operands,
-               "_one_of_" + Twine(Side) + (mask() ? "_masked" : ""));
+  for (const Expr *Vector : Vectors)
+    Operands.push_back(B.addressOf(Vector));
+  B.evaluate(
+      B.intrinsic(Intrinsic::Fetch, Types.voidType(), Operands,
+                  "_" + Twine(Vectors.size()) + (mask() ? "_masked" : "")));
 }
 
 void Widener::storeTogether(Builder::Exprs At, Builder::Exprs Vectors) {
@@ -62,14 +171,19 @@ void Widener::straight(Statements Body) {
   }
   for (const Stmt &S : Body) {
     if (any_of(Now->Waiting, [&](const Neighbours::Cell &C) {
-          return Now->Near->mayOverlap(S, C);
+          return Now->Near->mayOverlap(
+              S, C, [&](const Expr *Place) { return requireApart(Place, C); });
         }))
       storeWaiting();
-    step(S);
+    // A store that only waits leaves the group free to decline.
+    B.Loc = S.Loc;
+    stmt(S);
   }
   storeWaiting();
   Now->Cells.clear();
   Now->Runs.clear();
+  Now->Apart.clear();
+  Now->Loaded.clear();
 }
 
 const Expr *Widener::loadNeighbour(const Expr *Place) {
@@ -83,13 +197,22 @@ const Expr *Widener::loadNeighbour(const Expr *Place) {
   if (!I ||
       (Facts.addressShape(Place).K == Shape::Varying && hasEvenAccess(Place)))
     return nullptr;
-  for (ArrayRef<size_t> Run : Now->Runs)
-    if (const size_t *Found = find(Run, *I);
-        Found != Run.end() && Run.size() > 1)
-      return loadOneOf(vectorOf(Place->Ty), Run.size(),
-                       asSubscripts(Now->Cells[Run.front()].Place),
-                       Found - Run.begin());
-  return nullptr;
+  if (Shape At = Facts.addressShape(Place); At.K == Shape::Linear)
+    if (int64_t Step = shortStep(Place->Ty, At.Stride))
+      return loadAmong(*C, Step);
+  ArrayRef<size_t> Run = *find_if(
+      Now->Runs, [&](ArrayRef<size_t> Each) { return is_contained(Each, *I); });
+  if (Run.size() > 1 && !Now->Loaded.contains(*I)) {
+    SmallVector<const Expr *> At = asSubscripts(Now->Cells[Run.front()].Place),
+                              Vectors;
+    for (size_t Each : Run) {
+      Variable *V = B.variable("loaded", vectorOf(Now->Cells[Each].Place->Ty));
+      B.declare(V);
+      Vectors.push_back(Now->Loaded[Each] = B.use(V));
+    }
+    loadTogether(At, Vectors);
+  }
+  return Now->Loaded.lookup(*I);
 }
 
 bool Widener::storeLater(const Expr *Place, const Expr *Vector) {
@@ -107,18 +230,30 @@ bool Widener::storeLater(const Expr *Place, const Expr *Vector) {
 }
 
 void Widener::storeWaiting() {
+  if (Now->Waiting.empty())
+    return;
+  const Expr *Some = Now->Waiting.front().Place;
+  for (size_t I = 0; I < Now->Waiting.size();)
+    I = storeWoven(Now->Waiting[I]) ? 0 : I + 1;
   for (ArrayRef<size_t> Run : Neighbours::runsOf(Now->Waiting)) {
     const Expr *First = Now->Waiting[Run.front()].Place;
     SmallVector<const Expr *> Vectors;
     for (size_t I : Run)
       Vectors.push_back(Now->Waiting[I].Stored);
     if (Run.size() == 1)
-      store(evenAccess(place(First), Facts.addressShape(First).Stride),
-            Vectors.front());
+      storeEvenly(place(First), Facts.addressShape(First).Stride,
+                  Vectors.front());
     else
       storeTogether(asSubscripts(First), Vectors);
   }
   Now->Waiting.clear();
+  haveStored(Some);
+}
+
+void Widener::haveStored(const Expr *Place) {
+  // A variable is made afresh if the group runs again.
+  Now->MayDecline &= holderOf(Place) != nullptr;
+  Now->Loaded.clear();
 }
 
 } // namespace offloadcc

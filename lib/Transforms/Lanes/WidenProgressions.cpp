@@ -140,6 +140,18 @@ Widener::Progression Widener::unwrapped(const Expr *E) {
   return P;
 }
 
+Widener::Progression Widener::extended(const Expr *E) {
+  // A signed sum does not overflow in a lane that computes it.
+  if (!varies(E->Ty) || !E->Ty->Signed || B.M.Wraps ||
+      (E->K != Op::Add && E->K != Op::Sub))
+    return unwrapped(E);
+  Progression Left = extended(E->operand(0)), Right = extended(E->operand(1));
+  return {B.binary(E->K, Left.First, Right.First),
+          E->K == Op::Add ? Left.Stride + Right.Stride
+                          : Left.Stride - Right.Stride,
+          both(Left.Holds, Right.Holds)};
+}
+
 Widener::Progression Widener::divided(const Expr *E) {
   Progression P = unwrapped(E->operand(0));
   const Type *T = E->Ty->Plain, *Unsigned = Types.intType(T->Bits, false);
@@ -272,7 +284,7 @@ Widener::Progression Widener::progression(const Expr *E) {
   }
   bool Widens =
       E->K == Op::Cast && First->Ty->isInt() && First->Ty->Bits < E->Ty->Bits;
-  Progression Left = Widens ? unwrapped(First) : progression(First);
+  Progression Left = Widens ? extended(First) : progression(First);
   if (E->K == Op::Cast || E->K == Op::Convert)
     return {B.cast(Left.First, Held), Step, Left.Holds};
   if (E->Operands.size() == 1)

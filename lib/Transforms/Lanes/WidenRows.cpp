@@ -73,15 +73,13 @@ void Widener::strips(const RowWalk &Walk, Builder::Exprs Firsts,
           S.IsRow ? Types.array(vectorOf(S.Place->Ty), StripPasses) : nullptr;
       Tiles.push_back(Tile ? B.hold("tile", B.zero(Tile)) : nullptr);
       if (S.IsRow)
-        B.emitIf(
-            S.IsRead ? B.boolean(true) : B.cast(Skipped, Types.boolType()),
-            B.collect([&, I = I] {
-              ForEachSquare(I, [&](Builder::Exprs At, Builder::Exprs Vectors) {
-                for (auto [K, Vector] : enumerate(Vectors))
-                  B.assign(Vector,
-                           loadOneOf(Vector->Ty, Vectors.size(), At, K));
-              });
-            }));
+        B.emitIf(S.IsRead ? B.boolean(true) : B.cast(Skipped, Types.boolType()),
+                 B.collect([&, I = I] {
+                   ForEachSquare(
+                       I, [&](Builder::Exprs At, Builder::Exprs Vectors) {
+                         loadTogether(At, Vectors);
+                       });
+                 }));
     }
     B.emitCountedLoop(0, StripPasses, [&](const Expr *Pass) {
       SaveAndRestore Outside(Now->InTiles);
@@ -139,37 +137,64 @@ void Widener::stripsIfApart(const RowWalk &Walk, const Expr *Passes) {
       "last",
       B.cast(B.binary(Op::Add, B.cast(B.use(Index), Types.u64()), Further),
              Index->Ty));
-  SmallVector<const Expr *> Firsts, Lows, Highs;
-  const Expr *Fails = B.hold("fails", B.zero(MaskType));
-  auto FailIf = [&](const Expr *Where) {
-    B.assign(Fails, B.binary(Op::Or, Fails, Where));
+  // In the first pass and the last, for all lanes or for lane zero.
+  auto Ends = [&](const Expr *Place, bool InLanes) {
+    auto Address = [&] {
+      return InLanes ? addresses(Place)
+                     : B.cast(B.addressOf(place(Place)), Types.u64());
+    };
+    const Expr *First = B.hold("first", Address());
+    Now->Variables[Walk.Loop.Index] = LastIndex->Var;
+    const Expr *Last = B.hold("last", Address());
+    Now->Variables[Walk.Loop.Index] = Index;
+    return std::pair(First, Last);
   };
-  for (auto [I, S] : enumerate(Walk.Streams)) {
-    const Expr *First = nullptr, *Low = nullptr, *High = nullptr;
-    if (S.IsRow || any_of(Walk.MayMeet, [I = I](auto Pair) {
-          return Pair.first == I || Pair.second == I;
-        })) {
-      First = B.hold("first", addresses(S.Place));
-      Now->Variables[Walk.Loop.Index] = LastIndex->Var;
-      const Expr *Last = B.hold("last", addresses(S.Place));
-      Now->Variables[Walk.Loop.Index] = Index;
-      const Expr *Size = word(static_cast<int64_t>(S.Place->Ty->Size));
-      const Expr *Rises = S.IsRow ? nullptr : compare(Op::Le, First, Last);
-      Low = blend(Rises, First, Last);
-      High = B.binary(Op::Add, blend(Rises, Last, First), splat(Size, Words));
-      // A subscript may wrap around.
-      if (S.IsRow)
-        FailIf(compare(Op::Ne, B.binary(Op::Sub, Last, First),
-                       splat(B.binary(Op::Mul, Further, Size), Words)));
-    }
-    Firsts.push_back(First);
-    Lows.push_back(Low);
-    Highs.push_back(High);
+  auto SizeOf = [&](const Expr *Place) {
+    return word(static_cast<int64_t>(Place->Ty->Size));
+  };
+  SmallVector<const Expr *> Firsts;
+  const Expr *Fails = B.hold("fails", B.zero(MaskType)),
+             *Holds = B.hold("apart", B.boolean(true));
+  auto FailIf = [&](const Expr *Where) {
+    if (Where->Ty->isVector())
+      B.assign(Fails, B.binary(Op::Or, Fails, Where));
+    else
+      B.assign(Holds, both(Holds, B.negation(Where)));
+  };
+  for (const RowWalk::Stream &S : Walk.Streams) {
+    Firsts.push_back(nullptr);
+    if (!S.IsRow)
+      continue;
+    auto [First, Last] = Ends(S.Place, /*InLanes=*/true);
+    Firsts.back() = First;
+    // A subscript may wrap around.
+    FailIf(compare(Op::Ne, B.binary(Op::Sub, Last, First),
+                   splat(B.binary(Op::Mul, Further, SizeOf(S.Place)), Words)));
   }
-  for (auto [I, J] : Walk.MayMeet)
-    FailIf(B.binary(Op::And, compare(Op::Lt, Lows[I], Highs[J]),
-                    compare(Op::Lt, Lows[J], Highs[I])));
-  B.emitIf(B.negation(any(restrictTo(Fails))),
+  for (auto [I, J] : Walk.MayMeet) {
+    const Expr *One = Walk.Streams[I].Place, *Other = Walk.Streams[J].Place;
+    // Places that move alike from lane to lane are apart in all or in none.
+    Shape At = Facts.addressShape(One);
+    bool InLanes = At.K != Shape::Linear || At != Facts.addressShape(Other);
+    auto Range = [&](const Expr *Place) {
+      auto [First, Last] = Ends(Place, InLanes);
+      if (!InLanes)
+        return std::pair(
+            smaller(B, First, Last),
+            B.binary(Op::Add, larger(B, First, Last), SizeOf(Place)));
+      const Expr *Rises = compare(Op::Le, First, Last);
+      return std::pair(blend(Rises, First, Last),
+                       B.binary(Op::Add, blend(Rises, Last, First),
+                                splat(SizeOf(Place), Words)));
+    };
+    auto [Low, High] = Range(One);
+    auto [OtherLow, OtherHigh] = Range(Other);
+    FailIf(InLanes ? B.binary(Op::And, compare(Op::Lt, Low, OtherHigh),
+                              compare(Op::Lt, OtherLow, High))
+                   : both(B.binary(Op::Lt, Low, OtherHigh),
+                          B.binary(Op::Lt, OtherLow, High)));
+  }
+  B.emitIf(both(Holds, B.negation(any(restrictTo(Fails)))),
            B.collect([&] { accumulate(Walk, Firsts, Passes); }));
 }
 

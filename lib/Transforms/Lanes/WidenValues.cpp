@@ -227,6 +227,8 @@ const Expr *Widener::math(const Expr *E) {
 
 const Expr *Widener::varying(const Expr *E) {
   const Type *Vector = vectorOf(E->Ty), *Words = vectorOf(Types.u64());
+  if (const Expr *Narrow = inNarrowLanes(E))
+    return Narrow;
   const Expr *First = E->operand(0);
   switch (E->K) {
   case Op::Convert:

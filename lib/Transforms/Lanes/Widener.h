@@ -6,6 +6,7 @@
 
 #include "MathSites.h"
 #include "Neighbours.h"
+#include "Ranges.h"
 #include "RowWalks.h"
 #include "offloadcc/Transforms/PassOptions.h"
 #include <map>
@@ -66,6 +67,7 @@ private:
   /// The test of P, the progression of `Of`. It is constant if the group is
   /// declined where P fails.
   const Expr *requireRegular(const Progression &P, const Expr *Of);
+  void declineUnless(const Expr *Holds);
 
   // WidenValues.cpp
   const Type *type(const Type *Shaped);
@@ -104,6 +106,14 @@ private:
   /// Computes E as scalar code, for each active lane in turn.
   const Expr *lanewise(const Expr *E);
 
+  // WidenNarrow.cpp
+  /// The vector of 16 bits that holds each of these integers of 32, or null.
+  const Type *narrowType(Builder::Exprs Values);
+  bool startsNarrow(const Expr *E);
+  const Expr *narrowed(const Expr *E, const Type *Narrow);
+  /// Null unless the operation can be done in 16 bits.
+  const Expr *inNarrowLanes(const Expr *E);
+
   // WidenProgressions.cpp
   /// If `Holds` is true or null, each lane has `First + Stride * lane`. An
   /// integer is a `uint64_t` here, of which only its type's bits count.
@@ -120,6 +130,8 @@ private:
   Progression progressionOfPlace(const Expr *Place);
   /// It holds only if no lane wraps around, and all bits of `First` count.
   Progression unwrapped(const Expr *E);
+  /// The same, for the active lanes alone.
+  Progression extended(const Expr *E);
   Progression divided(const Expr *E);
   Progression compared(const Expr *E);
   Progression chosen(const Expr *E, int64_t Wanted);
@@ -138,6 +150,12 @@ private:
   };
   bool hasEvenAccess(const Expr *Place) const;
   Access evenAccess(const Expr *First, int64_t Stride);
+  /// `First` is the place of lane zero.
+  const Expr *loadEvenly(const Expr *Place, const Expr *First, int64_t Stride);
+  void storeEvenly(const Expr *First, int64_t Stride, const Expr *Vector);
+  /// The lowest address, if all lanes are active and lie side by side in
+  /// reverse.
+  const Expr *startOfReversed(const Expr *First, int64_t Stride);
   Access unevenAccess(const Expr *Place);
   /// The place with zero for its one varying subscript, which goes to `Found`.
   const Expr *withoutSubscript(const Expr *Place, Access &Found);
@@ -156,14 +174,26 @@ private:
   llvm::SmallVector<const Expr *> asSubscripts(const Expr *Place);
   /// The squares of that side which one register holds.
   const Expr *squares(const Type *Vector, size_t Side);
-  /// One of `Side` neighbours. `At` is as `asSubscripts` gives it.
-  const Expr *loadOneOf(const Type *Vector, size_t Side, Builder::Exprs At,
-                        size_t Which);
+  /// `At` is as `asSubscripts` gives it.
+  void loadTogether(Builder::Exprs At, Builder::Exprs Vectors);
   void storeTogether(Builder::Exprs At, Builder::Exprs Vectors);
+  /// A macro's argument that the preprocessor must see.
+  const Expr *spelled(int64_t Number);
+  /// The elements from one lane to the next, if they are so few that whole
+  /// vectors should be moved and shuffled. Otherwise zero.
+  int64_t shortStep(const Type *Element, int64_t Stride);
+  /// Element `Which` after `First` in each lane. Those up to `Last` exist.
+  const Expr *loadEvery(const Type *Element, const Expr *First, int64_t Step,
+                        int64_t Which, int64_t Last);
+  const Expr *loadAmong(const Neighbours::Cell &Wanted, int64_t Step);
+  bool storeWoven(const Neighbours::Cell &First);
+  /// Whether a place lies far from a cell, or else the group is declined.
+  bool requireApart(const Expr *Place, const Neighbours::Cell &Stored);
   /// Null if the place has no neighbour.
   const Expr *loadNeighbour(const Expr *Place);
   bool storeLater(const Expr *Place, const Expr *Vector);
   void storeWaiting();
+  void haveStored(const Expr *Place);
 
   // WidenRows.cpp
   /// Runs the first passes of a loop, if it walks along rows.
@@ -233,12 +263,19 @@ private:
     llvm::MapVector<const Stmt *, const Expr *> Stale;
     /// The vectors that stand for the places of rows, within a strip.
     llvm::DenseMap<const Expr *, const Expr *> InTiles;
+    const Ranges *Values = nullptr;
+    /// The variables whose values are widened from 16 bits or fewer.
+    llvm::DenseSet<const Variable *> Narrow;
     Neighbours *Near = nullptr;
     /// Of the current straight code: all its cells, and those not yet stored.
     /// Any other access must be apart from the latter, or call `storeWaiting`
     /// first.
     std::vector<Neighbours::Cell> Cells, Waiting;
     std::vector<llvm::SmallVector<size_t, 4>> Runs;
+    /// The vectors of the cells that have been loaded since the last store.
+    llvm::DenseMap<size_t, const Expr *> Loaded;
+    /// The cells whose surroundings have been found apart.
+    std::vector<std::pair<Neighbours::Cell, Neighbours::Cell>> Apart;
   };
 
   Builder B;

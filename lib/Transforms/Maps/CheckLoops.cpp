@@ -44,7 +44,7 @@ static Sharing sharingOfLoop(Builder &B, const Function &F, const Stmt &Loop,
   if (Loop.Offered && effectsWithCallees(Shared.Isolated).any(Effects::Stops))
     return {.Obstacle = "a watch could stop the program"};
   if (Shared.isParallel() && (Rules.KeepsRounding || Loop.Offered) &&
-      Shared.reducesReals())
+      !(Loop.Offered && Loop.Helps) && Shared.reducesReals())
     return {.Obstacle = ExactReductions.str()};
   return Shared;
 }
@@ -87,8 +87,14 @@ void checkLoops(Module &M, const MapRules &Rules, Report &Out) {
         append_range(Out.Others, Shared.Remarks);
       if (S.Offered && S.Helps) {
         Block Body = std::exchange(S.Bodies[0], {{.K = Stmt::Break}});
-        if (Shared.Isolated.empty())
-          Shared.Isolated = std::move(Body);
+        // Lanes skip the sums, which the verdict shows them not to touch.
+        expand(B, Body, Stmt::Scope, [](const Stmt &) {});
+        if (any_of(Shared.clauses(), [](const Stmt &Clause) {
+              return Clause.K != Stmt::Reduce ||
+                     Clause.target()->Ty->isAggregate();
+            }))
+          return;
+        Shared.Isolated = std::move(Body);
       }
       if (Shared.isParallel())
         Parallel.emplace_back(

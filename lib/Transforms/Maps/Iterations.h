@@ -67,6 +67,13 @@ void serialise(Builder &B, Block &Body);
 /// Tells the author of the maps in an iteration, which are about to be loops.
 void remarkOnInnerMaps(Statements Body, Diagnostics &Out);
 
+/// Has each iteration of an innermost map run `Count` of the former ones, with
+/// one copy of the loops that `IsNest` accepts. Returns the code for those, or
+/// null if they do not loop alike in all iterations, or are not the deepest.
+Block *jamIterations(Builder &B, Stmt &Map, int64_t Count,
+                     const VariableSet &Addressed,
+                     llvm::function_ref<bool(const Stmt &)> IsNest);
+
 } // namespace offloadcc
 
 #endif

@@ -1,3 +1,4 @@
+#include "Iterations.h"
 #include "Nests.h"
 #include "offloadcc/Analysis/Address.h"
 #include "offloadcc/Analysis/CallGraph.h"
@@ -12,6 +13,8 @@ namespace {
 constexpr int64_t MinOfferedPasses = 16;
 /// The rows that one strip reads must stay within reach of the TLB.
 constexpr int64_t StripLength = 128;
+/// The rows that are updated together, and so share what they load.
+constexpr int64_t JammedRows = 4;
 /// Each is compiled once more.
 constexpr size_t MaxOfferedSize = 1500;
 
@@ -35,18 +38,18 @@ public:
 
   bool Found = false;
 
-private:
-  bool depends(const Expr *E) const {
-    return anyExpr(E,
-                   [&](const Expr *X) { return Dependent.contains(X->Var); });
-  }
-
   /// Whether each pass finds a place right after that of the pass before.
   bool isNext(const Expr *Place) const {
     return Place->K == Op::Deref
                ? isOneMore(Place->operand(0))
                : Place->K == Op::Index && !depends(Place->operand(0)) &&
                      isOneMore(Place->operand(1));
+  }
+
+private:
+  bool depends(const Expr *E) const {
+    return anyExpr(E,
+                   [&](const Expr *X) { return Dependent.contains(X->Var); });
   }
 
   bool isOneMore(const Expr *E) const {
@@ -102,22 +105,64 @@ class LoopOfferer {
 public:
   LoopOfferer(Module &M, bool ByTypes) : B(M), ByTypes(ByTypes) {}
 
+  void offerInMap(Stmt &Map, const VariableSet &Addressed) {
+    Block &Body = Map.Bodies[0];
+    if (anyStmt(Body, [](const Stmt &S) { return S.Offered; }))
+      return;
+    openScopes(Body, Addressed);
+    auto IsNest = [&](const Stmt &S) { return updatesRows(S, Addressed); };
+    if (Block *Jammed = jamIterations(B, Map, JammedRows, Addressed, IsNest))
+      return offerIn(*Jammed, Addressed);
+    offerIn(Body, Addressed);
+  }
+
+  /// In C, each `for` has a scope around it.
+  void openScopes(Block &Body, const VariableSet &Addressed) {
+    if (!contains(Body, Stmt::Loop) || contains(Body, Stmt::Label) ||
+        contains(Body, Stmt::DeclareArray) || contains(Body, Stmt::Map))
+      return;
+    Block Open = Body;
+    expand(B, Open, Stmt::Scope,
+           [&](Stmt S) { B.emit(std::move(S.Bodies[0])); });
+    if (anyStmt(Open, [&](const Stmt &S) { return updatesRows(S, Addressed); }))
+      Body = std::move(Open);
+  }
+
   void offerIn(Block &Body, const VariableSet &Addressed) {
     for (Stmt &S : Body) {
       B.Loc = S.Loc;
       if (isBeyondCompilers(S) && asRowLoop(S))
         S.Simd = S.Offered = true;
-      else if (addsToOneRow(S, Addressed))
+      else if (updatesRows(S, Addressed))
         S = interchanged(S);
-      else if (!S.Simd && !S.Offered && S.K != Stmt::Directive)
+      else if (!S.Simd && !S.Offered && S.K != Stmt::Directive &&
+               S.K != Stmt::Map)
         for (Block &Inner : S.Bodies)
           offerIn(Inner, Addressed);
     }
   }
 
 private:
-  /// `for (k) { declarations; for (j = first; j < end; j++) row[j] += ...; }`
-  bool addsToOneRow(const Stmt &Outer, const VariableSet &Addressed) const {
+  static bool declares(const Stmt &S) {
+    return S.K == Stmt::Declare && !S.Operands.empty();
+  }
+
+  /// The place of `total[i] += x`, which an `if` may stand around.
+  static const Expr *summedPlace(const Stmt &S) {
+    if (S.K == Stmt::If)
+      return S.Bodies[0].size() == 1 && S.Bodies[1].empty()
+                 ? summedPlace(S.Bodies[0][0])
+                 : nullptr;
+    const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;
+    return Place && !holderOf(Place) && S.operand(1)->K == Op::Add &&
+                   sameExpr(Place, S.operand(1)->operand(0))
+               ? Place
+               : nullptr;
+  }
+
+  /// `for (k) { declarations; for (j = first; j < end; j++) row[j] += ...; }`,
+  /// for one row or several. Sums may stand among the declarations.
+  bool updatesRows(const Stmt &Outer, const VariableSet &Addressed) const {
     auto IsPlain = [&](const std::optional<CountedLoop> &L) {
       return L && L->IsOnlyTest && L->Test->K == Op::Lt &&
              L->Next->K == Op::Add && L->stride()->asInt() == 1 &&
@@ -130,23 +175,33 @@ private:
     Statements Body = Outer.Bodies[0];
     const Stmt &Inner = Body.back(), &Start = Body.drop_back().back();
     std::optional<CountedLoop> Along = asRowLoop(Inner);
-    auto Declares = [](const Stmt &S) {
-      return S.K == Stmt::Declare && !S.Operands.empty();
-    };
-    if (!IsPlain(Along) || Start.Var != Along->Index ||
-        !all_of(Body.drop_back(), Declares) ||
-        !all_of(drop_end(Inner.Bodies[0]), Declares) ||
+    if (!IsPlain(Along) || Start.Var != Along->Index || !declares(Start) ||
         anyExpr(Outer, hasEffects))
       return false;
+    SmallVector<const Expr *> Stored;
+    for (const Stmt &S : Body.drop_back())
+      if (!declares(S))
+        Stored.push_back(summedPlace(S));
+    RowStores InRows(Inner, Along->Index);
+    for (const Stmt &S : Inner.Bodies[0])
+      if (!declares(S))
+        Stored.push_back(S.K == Stmt::Assign && InRows.isNext(S.operand(0)) &&
+                                 !holderOf(S.operand(0))
+                             ? S.operand(0)
+                             : nullptr);
+    if (is_contained(Stored, nullptr))
+      return false;
 
-    const Expr *Row = Inner.Bodies[0].back().operand(0);
     VariableSet Changing(from_range, ArrayRef(Down->Index));
     auto Changes = [&](const Expr *Value) {
       return anyExpr(Value, [&](const Expr *E) {
         return Changing.contains(E->Var) ||
-               (E != Row && E->isPlace() && !E->Ty->isAggregate() &&
+               (!is_contained(Stored, E) && E->isPlace() &&
+                !E->Ty->isAggregate() &&
                 (!holderOf(E) || Addressed.contains(holderOf(E))) &&
-                mayAlias({Row->Ty}, {E->Ty}, ByTypes));
+                any_of(Stored, [&](const Expr *Place) {
+                  return mayAlias({Place->Ty}, {E->Ty}, ByTypes);
+                }));
       });
     };
     forEachStmt(Outer, [&](const Stmt &S) {
@@ -159,7 +214,7 @@ private:
         return Own.contains(E->Var);
       });
     };
-    return !Changes(Row) && IsKnownBefore(Down->bound()) &&
+    return none_of(Stored, Changes) && IsKnownBefore(Down->bound()) &&
            IsKnownBefore(Along->bound()) && IsKnownBefore(Start.operand(0));
   }
 
@@ -185,6 +240,10 @@ private:
 
       Stmt Lanes = Nest.Bodies[0].back(), Passes = Nest;
       Passes.Bodies[0].resize(Passes.Bodies[0].size() - 2);
+      // The sums are left to the nest, and stand here only to be judged.
+      for (Stmt &S : Passes.Bodies[0])
+        if (!declares(S))
+          S = {.K = Stmt::Scope, .Helps = true, .Loc = S.Loc, .Bodies = {{S}}};
       append_range(Passes.Bodies[0], Lanes.Bodies[0]);
       Lanes.Bodies[0] = B.collect([&] {
         B.emit(copyBlock(B, Passes,
@@ -217,12 +276,15 @@ void offerInnerLoops(Module &M, bool ByTypes) {
     updateEachStmt(F->Body, [&](Stmt &S) {
       if (S.K != Stmt::Map || S.Helps)
         return;
-      Offerer.offerIn(S.Bodies[0], Addressed);
+      Offerer.offerInMap(S, Addressed);
       Callees.insert_range(reachableFrom(S));
     });
   }
-  for (Function *F : Callees)
-    Offerer.offerIn(F->Body, addressedVariables(F->Body));
+  for (Function *F : Callees) {
+    VariableSet Addressed = addressedVariables(F->Body);
+    Offerer.openScopes(F->Body, Addressed);
+    Offerer.offerIn(F->Body, Addressed);
+  }
 }
 
 } // namespace offloadcc

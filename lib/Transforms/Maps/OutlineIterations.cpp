@@ -38,6 +38,7 @@ static const Expr *outline(Builder &B, const Twine &Name, const Block &Body,
     return B.deref(B.offset(B.cast(Array->operand(0), B.Types.pointer(E->Ty)),
                             E->operand(1)));
   });
+  B.Loc = F->Loc;
   return B.call(F, Arguments);
 }
 

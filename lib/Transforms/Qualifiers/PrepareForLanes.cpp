@@ -88,10 +88,14 @@ static void skipOverwrittenFields(Builder &B, Block &Body) {
   });
 }
 
+static bool isBranch(const Stmt &S) {
+  return S.K == Stmt::If || S.K == Stmt::Case;
+}
+
 bool surelyPrints(Statements Body) {
   return any_of(Body, [](const Stmt &S) {
     return S.K == Stmt::Print ||
-           (S.K != Stmt::If && any_of(S.Bodies, surelyPrints));
+           (!isBranch(S) && any_of(S.Bodies, surelyPrints));
   });
 }
 
@@ -105,12 +109,14 @@ static void outlinePrints(Builder &B, const Function &F, Block &Body,
                    none_of(declaredVariables(Inner),
                            [&](Variable *V) { return uses(Inner.back(), V); });
       Statements Work = Statements(Inner).drop_back(Jumps);
-      if (S.K != Stmt::If || !surelyPrints(Work) || anyExit(Work) ||
+      if (!isBranch(S) || !surelyPrints(Work) || anyExit(Work) ||
           !mayRunLanewise(Work)) {
         outlinePrints(B, F, Inner, Addressed);
         continue;
       }
-      B.Loc = Work.front().Loc;
+      B.Loc = find_if(Work, [](const Stmt &Each) {
+                return surelyPrints(Each);
+              })->Loc;
       Inner = B.collect([&] {
         emitLanewise(B, F.Name + "_message", Work, Addressed);
         if (Jumps)

@@ -90,10 +90,14 @@ static const Expr *filterOf(Builder &B, const Trace &Run) {
 }
 
 void Repairs::chooseGait() {
-  if (!Run.Copied.empty() || !Rehearsal.empty() ||
-      Run.anyInLoop([](const Visit &V) { return V.Updates; }))
+  if (!Run.Copied.empty() || !Rehearsal.empty())
     return;
-  if (computesMuch(Run))
+  // The arithmetic of a finite element dwarfs its updates of the nodes.
+  constexpr size_t MinElementSize = 2000;
+  bool IsLarge = !isBrief(Run, /*LoopsCount=*/false, MinElementSize);
+  if (!IsLarge && Run.anyInLoop([](const Visit &V) { return V.Updates; }))
+    return;
+  if (IsLarge || computesMuch(Run))
     Runs = stepsAreExact() &&
                    none_of(Run.Visits, [](auto &V) { return V.TentativeAt; })
                ? Gait::InLanes

@@ -358,9 +358,80 @@ static const uint64_t offloadcc_nothing[2] __attribute__((unused)) = {0};
 #define offloadcc_store_scattered(addresses, value)                            \
   offloadcc_store_scattered_masked(addresses, OFFLOADCC_ALL_LANES, value)
 
+/* Lanes that lie `step` elements apart, for a step of up to four. `n` is the
+ * number of lanes. */
+
+#define OFFLOADCC_LIST_4(F, k, ...)                                            \
+  F(k, __VA_ARGS__), F(k + 1, __VA_ARGS__), F(k + 2, __VA_ARGS__),             \
+      F(k + 3, __VA_ARGS__)
+#define OFFLOADCC_LIST_8(F, k, ...)                                            \
+  OFFLOADCC_LIST_4(F, k, __VA_ARGS__), OFFLOADCC_LIST_4(F, k + 4, __VA_ARGS__)
+#define OFFLOADCC_LIST_16(F, k, ...)                                           \
+  OFFLOADCC_LIST_8(F, k, __VA_ARGS__), OFFLOADCC_LIST_8(F, k + 8, __VA_ARGS__)
+#define OFFLOADCC_LIST_32(F, k, ...)                                           \
+  OFFLOADCC_LIST_16(F, k, __VA_ARGS__),                                        \
+      OFFLOADCC_LIST_16(F, k + 16, __VA_ARGS__)
+#define OFFLOADCC_LIST_64(F, k, ...)                                           \
+  OFFLOADCC_LIST_32(F, k, __VA_ARGS__),                                        \
+      OFFLOADCC_LIST_32(F, k + 32, __VA_ARGS__)
+#define OFFLOADCC_SHUFFLE(a, b, n, F, ...)                                     \
+  __builtin_shufflevector(a, b,                                                \
+                          OFFLOADCC_LIST_##n(OFFLOADCC_##F, 0, __VA_ARGS__))
+
+#define OFFLOADCC_BACKWARDS(k, n) (n) - 1 - (k)
+#define offloadcc_reversed(n, v)                                               \
+  ({                                                                           \
+    __auto_type forwards_ = (v);                                               \
+    OFFLOADCC_SHUFFLE(forwards_, forwards_, n, BACKWARDS, n);                  \
+  })
+
+#ifdef OFFLOADCC_CLANG_VECTORS
+
+/* Element `which` of each lane. The last `spare` elements of the last lane may
+ * not exist, so the second half is loaded that much earlier. */
+#define OFFLOADCC_EVERY(k, n, step, which, spare)                              \
+  (k) * (step) + (which) + ((k) >= (n) / 2) * (spare)
+#define offloadcc_load_every(V, n, step, which, spare, pointer)                \
+  ({                                                                           \
+    typedef OFFLOADCC_FEW((V){0}, (n) / 2 * (step)) Half_;                     \
+    const OFFLOADCC_LANE((V){0}) *first_ = (const void *)(pointer);            \
+    OFFLOADCC_SHUFFLE(                                                         \
+        offloadcc_load(Half_, first_),                                         \
+        offloadcc_load(Half_, first_ + (n) / 2 * (step) - (spare)), n, EVERY,  \
+        n, step, which, spare);                                                \
+  })
+
+#else
+#define offloadcc_load_every(V, n, step, which, spare, pointer)                \
+  offloadcc_load_strided(V, (const char *)(pointer) + (which) * sizeof(V) / n, \
+                         (step) * sizeof(V) / n)
+#endif
+
+/* Stores the first `step` of four vectors, lane after lane. */
+#define OFFLOADCC_FROM(k, first) (k) + (first)
+#define OFFLOADCC_JOIN(n, a, b)                                                \
+  __builtin_shufflevector(a, b, OFFLOADCC_LIST_##n(OFFLOADCC_FROM, 0, 0),      \
+                          OFFLOADCC_LIST_##n(OFFLOADCC_FROM, 0, n))
+#define OFFLOADCC_WOVEN(k, n, step, piece)                                     \
+  ((piece) * (n) + (k)) % (step) * (n) + ((piece) * (n) + (k)) / (step) % (n)
+#define OFFLOADCC_STORE_PIECE(n, step, piece)                                  \
+  if ((piece) < (step))                                                        \
+  offloadcc_store(first_ + (piece) * sizeof(Whole_),                           \
+                  OFFLOADCC_SHUFFLE(low_, high_, n, WOVEN, n, step, piece))
+#define offloadcc_store_woven(n, step, pointer, a, b, c, d)                    \
+  ({                                                                           \
+    typedef __typeof__((a) + (a)) Whole_;                                      \
+    char *const first_ = (char *)(pointer);                                    \
+    const __auto_type low_ = OFFLOADCC_JOIN(n, a, (Whole_)(b));                \
+    const __auto_type high_ = OFFLOADCC_JOIN(n, (Whole_)(c), (Whole_)(d));     \
+    OFFLOADCC_STORE_PIECE(n, step, 0);                                         \
+    OFFLOADCC_STORE_PIECE(n, step, 1);                                         \
+    OFFLOADCC_STORE_PIECE(n, step, 2);                                         \
+    OFFLOADCC_STORE_PIECE(n, step, 3);                                         \
+  })
+
 /* Two or four neighbours in each lane, of at most 16 bytes together. They are
- * transposed in squares, of which one register holds `count`. The compiler
- * merges the loads of different neighbours. */
+ * transposed in squares, of which one register holds `count`. */
 
 #define OFFLOADCC_FEW(v, count) OFFLOADCC_VECTOR(OFFLOADCC_LANE(v), count)
 #define OFFLOADCC_UP_TO(i, end) OFFLOADCC_UNROLL for (int i = 0; i < (end); i++)
@@ -418,34 +489,35 @@ static const uint64_t offloadcc_nothing[2] __attribute__((unused)) = {0};
     (size) == 1 ? (char *)((uint64_t)base_ + lane_) : base_ + lane_ *(size);   \
   })
 
-#define OFFLOADCC_LOAD_ONE_OF(side, V, count, pointer, size, subscripts,       \
-                              which)                                           \
+/* The last arguments point to the vectors that get the neighbours. */
+#define OFFLOADCC_LOAD_ALL(side, count, pointer, size, subscripts, first, ...) \
   ({                                                                           \
-    OFFLOADCC_DECLARE_SQUARES(V, side, count, pointer, subscripts);            \
-    Pieces_ loaded_;                                                           \
-    OFFLOADCC_UP_TO(p_, OFFLOADCC_LANES(loaded_.piece)) {                      \
+    typedef __typeof__(*(first)) Whole_;                                       \
+    OFFLOADCC_DECLARE_SQUARES(Whole_, side, count, pointer, subscripts);       \
+    void *const to_[] = {first, __VA_ARGS__};                                  \
+    Pieces_ all_[side];                                                        \
+    OFFLOADCC_UP_TO(p_, OFFLOADCC_LANES(all_[0].piece)) {                      \
       OFFLOADCC_UP_TO(j_, side)                                                \
       OFFLOADCC_UP_TO(s_, count)                                               \
       rows_.row[j_][s_] =                                                      \
           offloadcc_load(Row_, OFFLOADCC_ROW(side, count, size));              \
       OFFLOADCC_TRANSPOSE_##side(count, rows_.piece);                          \
-      loaded_.piece[p_] = rows_.piece[which];                                  \
+      OFFLOADCC_UP_TO(j_, side) all_[j_].piece[p_] = rows_.piece[j_];          \
     }                                                                          \
-    loaded_.whole;                                                             \
+    OFFLOADCC_UP_TO(j_, side) offloadcc_store(to_[j_], all_[j_].whole);        \
   })
-#define OFFLOADCC_LOAD_ONE_OF_MASKED(side, V, count, pointer, size,            \
-                                     subscripts, which, mask)                  \
-  OFFLOADCC_LOAD_ONE_OF(                                                       \
-      side, V, count, 0, 1,                                                    \
-      OFFLOADCC_OR_NOTHING(OFFLOADCC_ADDRESSES(V, pointer, size, subscripts),  \
-                           mask),                                              \
-      which)
-#define offloadcc_load_one_of_2(...) OFFLOADCC_LOAD_ONE_OF(2, __VA_ARGS__)
-#define offloadcc_load_one_of_4(...) OFFLOADCC_LOAD_ONE_OF(4, __VA_ARGS__)
-#define offloadcc_load_one_of_2_masked(...)                                    \
-  OFFLOADCC_LOAD_ONE_OF_MASKED(2, __VA_ARGS__)
-#define offloadcc_load_one_of_4_masked(...)                                    \
-  OFFLOADCC_LOAD_ONE_OF_MASKED(4, __VA_ARGS__)
+#define OFFLOADCC_LOAD_ALL_MASKED(side, count, pointer, size, subscripts,      \
+                                  mask, ...)                                   \
+  OFFLOADCC_LOAD_ALL(                                                          \
+      side, count, 0, 1,                                                       \
+      OFFLOADCC_OR_NOTHING(                                                    \
+          OFFLOADCC_ADDRESSES(__typeof__(mask), pointer, size, subscripts),    \
+          mask),                                                               \
+      __VA_ARGS__)
+#define offloadcc_fetch_2(...) OFFLOADCC_LOAD_ALL(2, __VA_ARGS__)
+#define offloadcc_fetch_4(...) OFFLOADCC_LOAD_ALL(4, __VA_ARGS__)
+#define offloadcc_fetch_2_masked(...) OFFLOADCC_LOAD_ALL_MASKED(2, __VA_ARGS__)
+#define offloadcc_fetch_4_masked(...) OFFLOADCC_LOAD_ALL_MASKED(4, __VA_ARGS__)
 
 #define OFFLOADCC_STORE_ALL(side, count, pointer, size, subscripts, first,     \
                             ...)                                               \
