@@ -92,7 +92,7 @@ def rows_of(language: str, runners: list[Runner], size: int) -> list[list[str]]:
             if not math.isclose(results[name][1], checksum, rel_tol=1e-9):
                 sys.exit(f"{name} from {language}, {form}: {results[name][1]}, not {checksum}")
         speeds = (f"{seconds / results[name][0]:.2g}" for results in others)
-        rows.append([f"{name}, {language}", f"{1e6 * seconds:.2f}", *speeds])
+        rows.append([f"{name}, {language}", f"{1e6 * seconds:.3f}", *speeds])
     return rows
 
 

@@ -139,6 +139,16 @@ def objects(n: int) -> str:
     return kernel("work(&y);", f"{guard}static void work(double *y) {{ {body} }}")
 
 
+def decompositions(n: int) -> str:
+    """Eigen's SVD of a 3 by 3 matrix, once at the larger size and not at the smaller."""
+    body = """
+        Eigen::Map<Eigen::Matrix3d> m(z + 9 * i);
+        Eigen::JacobiSVD<Eigen::Matrix3d> svd(m, Eigen::ComputeFullU | Eigen::ComputeFullV);
+        m = svd.matrixU() * svd.matrixV().transpose();
+        y = svd.singularValues()[0];"""
+    return kernel(body * (n // 10), "#define EIGEN_DONT_VECTORIZE\n#include <eigen3/Eigen/Dense>")
+
+
 # The program, the smaller of its two sizes, and its suffix.
 PROGRAMS: dict[str, tuple[Callable[[int], str], int, str]] = {
     "functions": (functions, 200, ".c"),
@@ -160,4 +170,5 @@ PROGRAMS: dict[str, tuple[Callable[[int], str], int, str]] = {
     "globals": (globals_, 100, ".c"),
     "classes": (classes, 100, ".cpp"),
     "objects": (objects, 100, ".cpp"),
+    "Eigen": (decompositions, 1, ".cpp"),
 }

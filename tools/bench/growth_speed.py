@@ -22,6 +22,7 @@ XSUITE = "Xsuite's kernel"
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    elapsed: float
     mebibytes: float
 
 
@@ -29,12 +30,12 @@ def measure(text: str, source: Path, command: list[str], rounds: int) -> Cost:
     source.write_text(text)
     # This process is large, and a child of its own would start with its peak of memory.
     report, output = source.with_suffix(".time"), source.with_suffix(".out")
-    timed = ["time", "--format=%U %S %M", f"--output={report}"]
+    timed = ["time", "--format=%U %S %e %M", f"--output={report}"]
     costs = []
     for _ in range(rounds):
         subprocess.run([*timed, *command, source, "-o", output], check=True)
-        user, system, kibibytes = map(float, report.read_text().split())
-        costs.append(Cost(user + system, kibibytes / 1024))
+        user, system, elapsed, kibibytes = map(float, report.read_text().split())
+        costs.append(Cost(user + system, elapsed, kibibytes / 1024))
     return min(costs, key=lambda cost: cost.seconds)
 
 
@@ -60,6 +61,7 @@ def growth(name: str, target: Target, folder: Path, rounds: int) -> list[str]:
         *(f"{seconds:.2f}" for seconds in (small.seconds, large.seconds)),
         f"{slower:.1f}",
         f"{large.seconds / plain.seconds:.1f}" if plain else "",
+        f"{large.elapsed / plain.elapsed:.1f}" if plain else "",
         *(f"{size:.0f}" for size in (small.mebibytes, large.mebibytes)),
         f"{larger:.1f}",
     ]
@@ -74,7 +76,8 @@ def main() -> None:
     options = parser.parse_args()
     folder = options.folder / "growth"
     folder.mkdir(parents=True, exist_ok=True)
-    rows = [["Program", "s", "s at 10x", "Growth", "Over Clang", "MiB", "MiB at 10x", "Growth"]]
+    times = ["s", "s at 10x", "Growth", "Over Clang", "By the clock"]
+    rows = [["Program", *times, "MiB", "MiB at 10x", "Growth"]]
     for name in options.only:
         print(f"Measuring: {name}", file=sys.stderr)
         rows += [growth(name, target, folder, options.rounds) for target in TARGETS]
