@@ -56,6 +56,16 @@ GPUKERN void gathers(int n, double *x) {
   END_VECTORIZE;
 }
 
+#define LOOP(k) for (int pass = 0; pass < y - k; pass++) y -= 3;
+GPUKERN void loops(int n, double *x) {
+  // CHECK: [[@LINE+1]]:3: remark: map is not vectorised: lanes would part in too many loops
+  VECTORIZE_OVER(i, n);
+    double y = x[i];
+    HUNDRED(LOOP, 1) TEN(LOOP, 2) TEN(LOOP, 3) TEN(LOOP, 4)
+    x[i] = y;
+  END_VECTORIZE;
+}
+
 int main(void) {
   static double a[N + 1], b[N];
   for (int mode = 0; mode < 2; mode++) {
@@ -65,6 +75,7 @@ int main(void) {
     steps(N, a, b);
     cases(N, b);
     gathers(N, b);
+    loops(N, b);
     steps(N, a, a + 1);
     fesetround(FE_TONEAREST);
     for (int i = 0; i < N; i += 17)

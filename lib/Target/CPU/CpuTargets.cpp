@@ -207,9 +207,12 @@ private:
       Code.Flags.emplace_back("-fwrapv");
     }
     Code.Source += Printer.finish(Options);
+    // LLVM's OpenMP pass looks at the whole module for each function, and has
+    // nothing to gain on calls that openmp.h defines.
     if (Parallel)
       append_values(Code.Flags, "-fopenmp", "-include",
-                    "offloadcc/device/openmp.h");
+                    "offloadcc/device/openmp.h", "-mllvm",
+                    "-openmp-opt-disable");
     return Code;
   }
 

@@ -20,6 +20,8 @@ constexpr unsigned MaxRows = 16;
 constexpr size_t MaxDivergentCases = 64;
 /// More gathers and divisions than this gain little, and take long to compile.
 constexpr size_t MaxLanewise = 200;
+/// In one function. LLVM's time grows with the square of the loops under masks.
+constexpr size_t MaxDivergentLoops = 128;
 
 /// Below the first gain lanes are not even tried, and above the second scalar
 /// code is not.
@@ -51,7 +53,10 @@ std::string bulkOf(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
                   (E->isPlace() ? !Forms.Regular.contains(E)
                                 : !E->Operands.back()->isLiteral());
     });
+    size_t Loops = 0;
     forEachStmt(F->Body, [&](const Stmt &S) {
+      if (S.K == Stmt::Loop && diverges(S) && ++Loops > MaxDivergentLoops)
+        Why = "lanes would part in too many loops";
       if (S.K == Stmt::Switch && S.Masked &&
           S.Bodies[0].size() > MaxDivergentCases)
         Why = "scalar code is faster, since lanes would part among many "

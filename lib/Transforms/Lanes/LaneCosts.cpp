@@ -62,14 +62,6 @@ unsigned recurrenceOf(const Stmt &Loop) {
   return Longest;
 }
 
-bool diverges(const Stmt &Loop) {
-  return Loop.Masked || any_of(Loop.Bodies, [](const Block &Body) {
-           return anyExit(Body, [](const Stmt &S) {
-             return S.Masked && S.K != Stmt::Continue;
-           });
-         });
-}
-
 class CostCounter {
 public:
   CostCounter(Builder &B, const ShapeFacts &Facts, const WidenedForms &Forms,
@@ -234,6 +226,14 @@ private:
 };
 
 } // namespace
+
+bool diverges(const Stmt &Loop) {
+  return Loop.Masked || any_of(Loop.Bodies, [](const Block &Body) {
+           return anyExit(Body, [](const Stmt &S) {
+             return S.Masked && S.K != Stmt::Continue;
+           });
+         });
+}
 
 void LaneCosts::add(const LaneCosts &Part, double Times) {
   // Counts multiply through nests and calls.

@@ -23,6 +23,9 @@ struct LaneCosts {
   void add(const LaneCosts &Part, double Times = 1);
 };
 
+/// Whether lanes may leave a loop at different times.
+bool diverges(const Stmt &Loop);
+
 /// `Copies` are the shaped functions of the iteration, callees first.
 LaneCosts estimateCosts(Builder &B, const ShapeFacts &Facts,
                         const WidenedForms &Forms,
