@@ -42,6 +42,14 @@ GPUKERN void beside(int n, const int *x, int *most, float *half) {
   *most = largest;
 }
 
+GPUKERN void own(int n, const int *x, int *out) {
+  int odd = 5;
+  VECTORIZE_OVER(i, n);
+    atomicAdd(&odd, x[i] % 2);
+  END_VECTORIZE;
+  *out += odd;
+}
+
 int main(void) {
   int x[333], most;
   for (int i = 0; i < 333; i++)
@@ -53,6 +61,7 @@ int main(void) {
     tally(n, x, &stats, n % 2, 0);
     grid(n / 20, 19, &sum);
     beside(n, x, &most, &half);
+    own(n, x, &most);
     printf("%d %d %d %g %g %ld %d %g\n", stats.hits[0], stats.hits[1], stats.small, stats.weight, stats.zero, sum, most,
            half);
   }

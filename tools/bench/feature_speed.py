@@ -84,16 +84,27 @@ def from_python() -> list[Runner]:
     return [partial(call, context) for context in contexts]
 
 
-def rows_of(language: str, runners: list[Runner], size: int) -> list[list[str]]:
-    plain, *others = (runner(size) for runner in runners)
-    rows = []
+def best_of(runners: list[Runner], size: int, rounds: int) -> list[Results]:
+    runs = [[runner(size) for runner in runners] for _ in range(rounds)]
+    return [
+        {name: min(results[name] for results in form) for name in form[0]}
+        for form in zip(*runs, strict=True)
+    ]
+
+
+def cells_of(language: str, forms: list[Results]) -> dict[str, list[str]]:
+    plain, *others = forms
+    cells = {}
     for name, (seconds, checksum) in plain.items():
         for form, results in zip(FORMS[1:], others, strict=True):
             if not math.isclose(results[name][1], checksum, rel_tol=1e-9):
                 sys.exit(f"{name} from {language}, {form}: {results[name][1]}, not {checksum}")
-        speeds = (f"{seconds / results[name][0]:.2g}" for results in others)
-        rows.append([f"{name}, {language}", f"{1e6 * seconds:.3f}", *speeds])
-    return rows
+        figures = [1e6 * seconds, *(seconds / results[name][0] for results in others)]
+        cells[name] = [
+            np.format_float_positional(figure, precision=2, fractional=False, trim="-")
+            for figure in figures
+        ]
+    return cells
 
 
 def main() -> None:
@@ -101,6 +112,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, required=True, help="where the programs are built")
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES, metavar="ITERATIONS")
     parser.add_argument("--only", nargs="+", choices=["C", "C++", "Python"], metavar="LANGUAGE")
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     folder = options.folder.resolve() / "features"
     folder.mkdir(parents=True, exist_ok=True)
@@ -109,8 +121,14 @@ def main() -> None:
         for language in options.only or ["C", "C++", "Python"]
     }
     for size in options.sizes:
-        rows = [row for each in runners.items() for row in rows_of(*each, size)]
-        print_table([[f"{size:,} iterations", "Plain, µs", *FORMS[1:]], *sorted(rows)])
+        found = [
+            cells_of(name, best_of(each, size, options.rounds)) for name, each in runners.items()
+        ]
+        rows = [[f"{size:,} iterations: {' / '.join(runners)}", "Plain, µs", *FORMS[1:]]]
+        for name in found[0]:
+            columns = zip(*(cells[name] for cells in found if name in cells), strict=True)
+            rows.append([name, *(" / ".join(column) for column in columns)])
+        print_table(rows)
         print()
 
 

@@ -88,30 +88,12 @@ private:
   std::vector<Stmt *> Found;
 };
 
-/// Whether E loads nothing, and uses none of these variables.
-bool isFixedAddress(const Expr *E, const VariableSet &Changing) {
-  if (E->K == Op::AddressOf) {
-    for (E = E->operand(0); !E->Operands.empty() && E->K != Op::Deref;
-         E = E->operand(0))
-      if (E->K == Op::Index && !isFixedAddress(E->operand(1), Changing))
-        return false;
-    return E->Object ||
-           (E->K == Op::Deref && isFixedAddress(E->operand(0), Changing));
-  }
-  return ownEffects(E).Bits == 0 && !Changing.contains(E->Var) &&
-         all_of(E->Operands, [&](const Expr *Operand) {
-           return isFixedAddress(Operand, Changing);
-         });
-}
-
-void deferAtomicsOf(Builder &B, Stmt &Map, const VariableSet &Addressed,
+void deferAtomicsOf(Builder &B, const Function &In, Stmt &Map,
                     const MapRules &Rules) {
   Block &Body = nestOf(Map).back()->Bodies[0];
   if (Map.Runs != Verdict::Parallel || contains(Body, Stmt::Map))
     return;
-  VariableSet Changing = declaredVariables(Map);
-  Changing.set_union(assignedVariables(Map));
-  Changing.set_union(Addressed);
+  Invariants Fixed(In, Map);
   // A device's thread takes many iterations of a reduction, which hides from
   // the plan of transfers that a store fills its array.
   bool MayReduce = !anyExit(Body) && !isSingle(Map) &&
@@ -119,10 +101,10 @@ void deferAtomicsOf(Builder &B, Stmt &Map, const VariableSet &Addressed,
                     !effectsWithCallees(Body).any(Effects::Writes));
   constexpr Combining Sum = {.By = Combiner::Add, .Deferred = true};
   Block Clauses;
-  for (Stmt *S : Deferrer(B, Addressed, Rules).run(Body)) {
+  for (Stmt *S : Deferrer(B, Fixed.Addressed, Rules).run(Body)) {
     const Expr *Pointer = S->operand(0)->operand(0),
                *Amount = S->operand(0)->operand(1);
-    if (!MayReduce || !isFixedAddress(Pointer, Changing)) {
+    if (!MayReduce || !Fixed.isInvariant(Pointer)) {
       if (!Rules.Launches)
         S->Operands = {B.atomic(Sum, Pointer, Amount)};
       continue;
@@ -151,9 +133,8 @@ void deferAtomics(Module &M, const MapRules &Rules) {
   for (Function *F : reachableFunctions(M.Roots)) {
     if (!contains(F->Body, Op::AtomicAdd))
       continue;
-    VariableSet Addressed = addressedVariables(F->Body);
     replaceMaps(B, *F, [&](Stmt Map) {
-      deferAtomicsOf(B, Map, Addressed, Rules);
+      deferAtomicsOf(B, *F, Map, Rules);
       B.emit(std::move(Map));
     });
   }

@@ -28,13 +28,12 @@ std::string shortNameOf(const Expr *Place) {
   return Place->Operands.empty() ? "loaded" : shortNameOf(Place->operand(0));
 }
 
-class InvariantHoister {
+class InvariantHoister : Invariants {
 public:
   InvariantHoister(Builder &B, const Function &In, const Stmt &Map,
                    const Expr *Runs, bool ByTypes)
-      : B(B), Runs(Runs), ByTypes(ByTypes), Changed(changedVariables(Map)),
-        Assigned(assignedVariables(Map)), Inner(declaredVariables(Map)),
-        Addressed(addressedVariables(In.Body)),
+      : Invariants(In, Map), B(B), Runs(Runs), ByTypes(ByTypes),
+        Changed(changedVariables(Map)),
         KeepsReals(sizeOf(Map) <= MaxSizeForReals) {
     auto Note = [&](Statements Body) {
       forEachStmt(Body, [&](const Stmt &S) {
@@ -62,26 +61,6 @@ public:
   }
 
 private:
-  bool isInvariant(const Expr *E) const {
-    if (E->K == Op::AddressOf)
-      return hasInvariantAddress(E->operand(0));
-    if (E->isPlace())
-      return E->Var && !E->Ty->isAggregate() && !E->Var->Volatile &&
-             !Inner.contains(E->Var) && !Assigned.contains(E->Var) &&
-             !Addressed.contains(E->Var);
-    return ownEffects(E).Bits == 0 &&
-           all_of(E->Operands, [&](const Expr *X) { return isInvariant(X); });
-  }
-
-  bool hasInvariantAddress(const Expr *Place) const {
-    if (std::optional<Step> S = stepTo(Place))
-      return hasInvariantAddress(S->From) &&
-             (!S->Count || isInvariant(S->Count));
-    return Place->K == Op::Deref
-               ? isInvariant(Place->operand(0))
-               : !Inner.contains(Place->Var) && !Assigned.contains(Place->Var);
-  }
-
   /// Whether a place is part of an object that is known to exist.
   bool exists(const Expr *Place) const {
     if (Place->K == Op::Field)
@@ -166,7 +145,7 @@ private:
   Builder &B;
   const Expr *Runs;
   bool ByTypes;
-  VariableSet Changed, Assigned, Inner, Addressed;
+  VariableSet Changed;
   bool KeepsReals;
   SmallSetVector<const Type *, 8> Stored;
   /// The pointers whose objects every iteration reaches.
@@ -178,6 +157,25 @@ private:
 };
 
 } // namespace
+
+bool Invariants::isInvariant(const Expr *E) const {
+  if (E->K == Op::AddressOf)
+    return hasInvariantAddress(E->operand(0));
+  if (E->isPlace())
+    return E->Var && !E->Ty->isAggregate() && !E->Var->Volatile &&
+           !Inner.contains(E->Var) && !Assigned.contains(E->Var) &&
+           !Addressed.contains(E->Var);
+  return ownEffects(E).Bits == 0 &&
+         all_of(E->Operands, [&](const Expr *X) { return isInvariant(X); });
+}
+
+bool Invariants::hasInvariantAddress(const Expr *Place) const {
+  if (std::optional<Step> S = stepTo(Place))
+    return hasInvariantAddress(S->From) && (!S->Count || isInvariant(S->Count));
+  return Place->K == Op::Deref
+             ? isInvariant(Place->operand(0))
+             : !Inner.contains(Place->Var) && !Assigned.contains(Place->Var);
+}
 
 void hoistInvariantLoads(Builder &B, const Function &In, const Stmt &Map,
                          Block &Body, const Expr *Runs, bool ByTypes) {

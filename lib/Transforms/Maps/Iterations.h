@@ -37,6 +37,18 @@ void replaceMaps(Builder &B, Function &F, llvm::function_ref<void(Stmt)> Emit);
 /// Turns `(c ? a : b) += x` into a branch, where each object shows by its name.
 void splitChosenStores(Builder &B, Block &Body);
 
+/// What is the same in all iterations of a map, and takes no load to compute.
+struct Invariants {
+  Invariants(const Function &In, const Stmt &Map)
+      : Assigned(assignedVariables(Map)), Inner(declaredVariables(Map)),
+        Addressed(addressedVariables(In.Body)) {}
+
+  bool isInvariant(const Expr *E) const;
+  bool hasInvariantAddress(const Expr *Place) const;
+
+  VariableSet Assigned, Inner, Addressed;
+};
+
 /// Emits the loads that give the same in all iterations of a parallel nest, and
 /// has its innermost Body use their values. `Runs` says that it is not empty.
 void hoistInvariantLoads(Builder &B, const Function &In, const Stmt &Map,
