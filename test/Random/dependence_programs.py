@@ -137,8 +137,13 @@ class Map:
         def cell(row: str, column: str) -> str:
             return self.element("a", f"({row}) * {pitch} + {column}")
 
+        shifts = [(0, 0), (-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, 1), (1, -1)]
         if self.sometimes(4):
-            shifts = [(0, 0), (-1, 0), (0, -1), (-1, -1), (-1, 1), (1, 1), (1, -1)]
+            near = [cell(f"i + {y}", f"k + {x}") for y, x in self.rng.sample(shifts, 2)]
+            first = self.pick(["(i + s) % 2", "(i + s) % 2", "(i & 1)", "i % 3", "i / 2 % 2"])
+            head = f"int k = 1 + {first}; k < side - 1; k += {self.pick('223')}"
+            return f"for ({head}) {self.store(cell('i', 'k'), near)}"
+        if self.sometimes(4):
             near = [cell(f"i + {y}", f"side - i + {x}") for y, x in self.rng.sample(shifts, 2)]
             return self.store(cell("i", "side - i"), near)
         places = [cell("i", "k"), cell("k", "i")]
@@ -239,12 +244,15 @@ class Map:
         self.before = f"{self.pick(['int', 'int', 'long', 'unsigned'])} next = 4 * n + 8;"
         value = self.pick([self.value(), self.element("b", "i")])
         here, after = self.element("a", "next"), self.element("a", "next + 1")
+        size = self.pick(["x[i]", self.element("b", "i")]) + " % 3"
+        run = self.element("a", "next + j")
         steps = [
             *[f"{self.element('a', each)} = {value};" for each in ("next++", "--next", "next--")],
             f"{here} = {value}; {after} = i; next += {self.pick(['2', '2', '1'])};",
             f"{here} = {value}; if ({self.pick(GUARDS)}) next++;",
             f"if (next < 5 * n) {here} = {value}; next++;",
             f"{self.element('a', 'kept++')} = next--;",
+            f"for (unsigned j = 0; j < {size}; j++) {run} = j; next += {self.pick([size, '1'])};",
         ]
         body = self.guarded(self.pick(steps))
         if self.sometimes(4):
@@ -276,7 +284,11 @@ class Map:
         filled = self.pick(["w", "w", "pitch", "s", "(int)x[i] % 6"])
         read = self.element("b", self.pick(["k", "w - 1 - k", "k + r", "(k + x[i]) % w"]))
         use = self.inner_loop(f"{out} = 3u * {out} + {read};")
-        return f"for (int k = 0; k < {filled}; k++) {{ {self.guarded(fill)} }}\n{use}"
+        fills = [f"for (int k = 0; k < {filled}; k++) {{ {self.guarded(fill)} }}"] * 2
+        fills += [self.guarded(f"std::copy(a + i, a + i + {filled}, b);")]
+        fills += [self.guarded(f"std::fill(b, b + {filled}, {self.value()});")]
+        turn = self.pick(["", "", "std::reverse(b, b + w);", "std::reverse(b + 1, b + 1 + s);"])
+        return f"{self.pick(fills)}\n{turn}\n{use}"
 
     def body(self) -> str:
         body = self.kind()

@@ -23,6 +23,15 @@ GPUKERN int expand(int n, const int *from, int *to) {
   return used;
 }
 
+GPUKERN int whole_runs(int n, const int *from, int *to) {
+  int used = 0;
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < from[i] % 8; k++) to[used + k] = i + k;
+    used += from[i] % 8;
+  END_VECTORIZE;
+  return used;
+}
+
 GPUFUN void append(int *list, int *count, int a, int b) {
   list[2 * *count] = a;
   list[2 * *count + 1] = b;
@@ -95,6 +104,7 @@ int main(void) {
   FILL(x, mixed(i) % 1000);
   AFTER(printf("%d\n", offsets(N, x, y)), y);
   AFTER(printf("%d\n", expand(N, x, y)), y);
+  AFTER(printf("%d\n", whole_runs(N, x, y)), y);
   AFTER(printf("%d\n", neighbours(N, x, y, z)), y), SHOW(z);
   AFTER(printf("%d\n", up_to_capacity(N, N, x, y)), y);
   AFTER(printf("%d\n", slow_to_settle(N, x, y)), y);

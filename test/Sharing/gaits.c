@@ -25,6 +25,14 @@ GPUKERN void scan(int n, const int *sizes, double *y) {
   END_VECTORIZE;
 }
 
+// Much arithmetic for one update is worth lanes too.
+// RUN: offloadcc -O2 -march=x86-64-v3 --emit-source=cpu_openmp %s | grep 'hashed_iteration_iteration_x'
+GPUKERN void hashed(int n, int *bins) {
+  VECTORIZE_OVER(i, n);
+    bins[mixed(i) & 255]++;
+  END_VECTORIZE;
+}
+
 // Lanes might round this step otherwise than the first pass does.
 GPUKERN void rounded(int n, const double *x, double *y) {
   int kept = 0;
@@ -57,6 +65,7 @@ int main(void) {
   FILL(x, mixed(i) % 1000 / 999.);
   AFTER(histogram(N, x, bins, y), y), SHOW(bins);
   AFTER(scan(N, bins, y), y);
+  AFTER(hashed(N, bins), bins);
   AFTER(rounded(N, x, y), y);
   AFTER(compact(N, x, y), y);
   AFTER(sum(N, x, y), y);

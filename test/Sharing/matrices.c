@@ -44,6 +44,15 @@ GPUKERN void eliminate(int n, int k, int *m) {
   END_VECTORIZE;
 }
 
+GPUKERN void every_other(int n, int colour, int *u) {
+  VECTORIZE_OVER(row, n - 2);
+    for (int column = 1 + (row + colour) % 2; column < n - 1; column += 2) {
+      int *at = u + (row + 1) * n + column;
+      *at = (at[-1] + at[1] + at[-n] + at[n]) / 4;
+    }
+  END_VECTORIZE;
+}
+
 GPUKERN void butterflies(int n, int half, int *v) {
   VECTORIZE_OVER(k, n / 2);
     const int low = k / half * 2 * half + k % half, other = v[low + half];
@@ -61,5 +70,6 @@ int main(void) {
   AFTER(mirror(b), b);
   for (int diagonal = 2; diagonal < SIDE; diagonal += 9) AFTER(wavefront(SIDE, diagonal, a), a);
   AFTER(eliminate(SIDE, 3, a), a);
+  for (int colour = 0; colour < 2; colour++) AFTER(every_other(SIDE - colour, colour, a), a);
   for (int half = 1; half < 512; half *= 8) AFTER(butterflies(512, half, a), a);
 }

@@ -1,5 +1,5 @@
 // Maps that look like those that a proof, a test or a repair covers, but differ in one detail.
-// RUN: %check-targets %s --large --some-in-order --in-order 16
+// RUN: %check-targets %s --large --some-in-order --in-order 17
 #include "Inputs/digest.h"
 #include <stdint.h>
 #include <string.h>
@@ -326,6 +326,15 @@ GPUKERN void divides_by_count(int *to, const int *from, int n) {
   END_VECTORIZE;
 }
 
+// Only some iterations store to the element that all of them read.
+GPUKERN void fixed_element(int *to, int *t, int n) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < i % 3; k++) t[k] = i;
+    to[i] = t[0];
+    t[0] = to[i] / 2;
+  END_VECTORIZE;
+}
+
 #define RUN(call) (AFTER(call, a), memset(a, 0, sizeof a), memset(b, 0, sizeof b), memset(c, 0, sizeof c))
 
 int main(void) {
@@ -380,6 +389,7 @@ int main(void) {
   RUN(lingering_counter(a, b, N / 2));
   FILL(b, i % 3);
   RUN(wavering_counter(a, b, N / 2));
+  RUN(fixed_element(a, b, N));
   RUN(counts_own_stores(a, b, N / 2));
   FILL(b, i % 3);
   RUN(divides_by_count(a, b, N / 2));

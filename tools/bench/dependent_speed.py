@@ -20,13 +20,18 @@ from tables import print_table
 KERNELS = ["histogram_256", "histogram_1m", "scatter", "scan_int", "scan_double", "compact"]
 SOURCES = Suite("dependent", HERE / "dependent/driver.c", ("histogram", "scatter", "scan"), 1e-10)
 CASES = replace(SOURCES, kernels=tuple(k + size for size in ("", "_small") for k in KERNELS))
+OTHERS = Suite("brief", HERE / "brief/driver.c", ("maps",), 1e-10)
+OTHER_KERNELS = ["permutation", "sparse_rows", "counting_sort", "expansion", "butterflies"]
+OTHER_KERNELS += ["red_black", "triangle", "gradient", "product", "maximum"]
+OTHER_CASES = replace(OTHERS, kernels=tuple(OTHER_KERNELS))
 PLAIN, BY_HAND, OURS = "the plain loop", "OpenMP by hand", "cpu_openmp"
 CLANG = ["clang-22", "-O3", "-march=native", f"-I{HEADERS}"]
 
 
-def build_plain(folder: Path) -> Program:
-    execute(*CLANG, *SOURCES.sources, "-lm", "-o", folder / "plain")
-    return Program(PLAIN, folder / "plain")
+def build_plain(suite: Suite, folder: Path) -> Program:
+    path = folder / f"{suite.name}-plain"
+    execute(*CLANG, *suite.sources, "-lm", "-o", path)
+    return Program(PLAIN, path)
 
 
 def build_by_hand(folder: Path, form: int) -> Program:
@@ -61,6 +66,15 @@ def report(plain: Program, threaded: list[Program], rounds: int) -> None:
     print_table(rows)
 
 
+def report_others(plain: Program, ours: Program, rounds: int) -> None:
+    times = best_times(OTHER_CASES, [plain, ours, on_two_threads(ours)], rounds)
+    rows = [["", "Plain, ms", "Over plain", "Over plain, 2"]]
+    for kernel, alone, *maps in zip(OTHER_KERNELS, *times.values(), strict=True):
+        rows.append([kernel, f"{1e3 * alone:.2f}", *(f"{alone / each:.2f}" for each in maps)])
+    print("\nOther brief maps, on one thread or 2:\n")
+    print_table(rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/bench/dependent-speed", description=__doc__)
     parser.add_argument("--folder", type=Path, required=True, help="where the programs are built")
@@ -68,12 +82,15 @@ def main() -> None:
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
 
-    plain, ours = build_plain(options.folder), build_with_offloadcc(SOURCES, options.folder)
+    plain, other_plain = (build_plain(suite, options.folder) for suite in (SOURCES, OTHERS))
+    ours, others = (build_with_offloadcc(suite, options.folder) for suite in (SOURCES, OTHERS))
     threaded = [*(build_by_hand(options.folder, form) for form in (1, 2, 3)), ours[OURS]]
     require_equal_checksums(CASES, plain, [*ours.values(), *map(on_two_threads, threaded)])
+    require_equal_checksums(OTHER_CASES, other_plain, [on_two_threads(others[OURS])])
     require_equal_bits(threaded)
     if options.rounds > 0:
         report(plain, threaded, options.rounds)
+        report_others(other_plain, others[OURS], options.rounds)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 // Whether an iteration stores to each element of an array before it reads it.
 
 #include "Repairs.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -41,27 +42,7 @@ public:
       return 0;
     if (Symbolic Listed = isListed(Read))
       return Listed;
-    for (const Fill &F : Fills) {
-      const Passes &Loop = *F.Loop;
-      if (positionOf(&Read) < Loop.FirstVisit ||
-          !startsWith(Read.Guards, Loop.Entered))
-        continue;
-      SmallVector<const Term *> Guards = Read.Guards;
-      if (Loop.HasOneExit && !isInside(&Read, Loop))
-        Guards.push_back(
-            Run.T.apply(Op::Not, Loop.Continues[0]->Ty, Loop.Continues[0]));
-      Symbolic All = 0, At, Filled;
-      Numbers.forEachCase(
-          Guards,
-          [&] {
-            At = Numbers.of(Read.Pointer);
-            Filled = Numbers.of(F.Store->Pointer);
-          },
-          [&] { All = All + isWithin(Read, At, F, Filled) + Numbers.Valid; });
-      if (All)
-        return All;
-    }
-    return {};
+    return isFilledByLoop(Read, {});
   }
 
 private:
@@ -77,6 +58,89 @@ private:
                [&](const Passes &Loop) {
                  return isInside(Store, Loop) && !isInside(&Read, Loop);
                });
+  }
+
+  /// Zero, with a guard under which a test on sizes holds.
+  Symbolic whenSure(const Term *Test) {
+    Terms::List Sides = Test->Operands;
+    if (!is_contained({Op::Cast, Op::Ne, Op::Gt}, Test->K) ||
+        !Sides[0]->Ty->isInt() || (Sides.size() > 1 && !Sides[1]->IsZero))
+      return {};
+    Symbolic Sure = 0, Size;
+    Numbers.forEachCase(
+        {}, [&] { Size = Numbers.of(Sides[0]); },
+        [&] { Sure = Sure + Sums.notNegative(Size - 1); });
+    return Sure;
+  }
+
+  /// The same in a case where these conditions hold too. `memmove` has a loop
+  /// for either direction, and `std::copy` skips it for an empty range.
+  Symbolic isFilledByLoop(const Visit &Read, Terms::List Case) {
+    constexpr size_t MaxCase = 3;
+    SmallVector<const Term *> Known(Case);
+    append_range(Known, Read.Guards);
+    auto Given = [&](const Term *Guard) {
+      return isFilledByLoop(
+          Read, to_vector(concat<const Term *const>(Case, Terms::List(Guard))));
+    };
+    bool MaySplit = Case.size() < MaxCase;
+    for (const Fill &F : Fills) {
+      if (positionOf(&Read) < F.Loop->FirstVisit)
+        continue;
+      auto Open = filter_to_vector(F.Loop->Entered, [&](const Term *Guard) {
+        return !is_contained(Known, Guard);
+      });
+      Symbolic All;
+      if (Open.empty()) {
+        All = isFilledBy(F, Read);
+      } else if (all_of(Open,
+                        [&](const Term *Guard) {
+                          return Guard->Steady &&
+                                 !is_contained(Known, opposite(Guard));
+                        }) &&
+                 std::exchange(MaySplit, false)) {
+        All = whenSure(Open[0]);
+        All = All ? All : Given(opposite(Open[0]));
+        All = All ? All + Given(Open[0]) : All;
+      }
+      if (All)
+        return All;
+    }
+    return {};
+  }
+
+  Symbolic isFilledBy(const Fill &F, const Visit &Read) {
+    const Passes &Loop = *F.Loop;
+    SmallVector<const Term *> Guards = Read.Guards;
+    if (Loop.HasOneExit && !isInside(&Read, Loop))
+      Guards.push_back(opposite(Loop.Continues[0]));
+    Terms::List Homes = Read.Pointer->Homes;
+    const Term *Range =
+        !Read.Roams && Homes.size() == 1 && Homes[0]->K == Op::Aggregate
+            ? Homes[0]
+            : Read.Within;
+    if (std::cmp_not_equal(std::abs(F.Step), F.Store->Ty->Size))
+      Range = nullptr;
+    auto Size = static_cast<int64_t>(Read.Ty->Size);
+    Symbolic All = 0, At, Filled;
+    Numbers.forEachCase(
+        Guards,
+        [&] {
+          At = Numbers.of(Read.Pointer);
+          Filled = Numbers.of(F.Store->Pointer);
+        },
+        [&] {
+          Symbolic Inside = isWithin(Read, At, At + Size, F, Filled), Whole;
+          if (Range && (!Inside || (Read.Roams && !isInside(&Read, Loop))))
+            Whole = isWithin(Read, Numbers.of(Range->Operands[0]),
+                             Numbers.of(Range->Operands[1]), F, Filled);
+          All = All + (Whole ? Whole : Inside) + Numbers.Valid;
+        });
+    return All;
+  }
+
+  const Term *opposite(const Term *Test) {
+    return Run.T.apply(Op::Not, Test->Ty, Test);
   }
 
   /// Whether a read stays among elements that were stored to one by one.
@@ -169,8 +233,8 @@ private:
       Fills.push_back(F);
   }
 
-  Symbolic isWithin(const Visit &Read, const Symbolic &At, const Fill &F,
-                    const Symbolic &Filled) {
+  Symbolic isWithin(const Visit &Read, const Symbolic &At, const Symbolic &End,
+                    const Fill &F, const Symbolic &Filled) {
     Symbolic Origin = Filled.linearIn(F.Symbol).second;
     // The first element is often stored before the loop.
     for (const Visit *V : reverse(Stores))
@@ -178,15 +242,16 @@ private:
           V->Ty == Read.Ty &&
           (Origin - Numbers.of(V->Pointer)).constant() == F.Step)
         Origin = Origin - F.Step;
-    int64_t Sign = F.Step > 0 ? 1 : -1;
-    auto Size = static_cast<int64_t>(Read.Ty->Size);
-    bool IsDense = std::cmp_equal(F.Step, F.Store->Ty->Size);
-    if (!IsDense &&
+    auto Width = static_cast<int64_t>(F.Store->Ty->Size);
+    if (std::abs(F.Step) != Width &&
         (F.Store->Ty != Read.Ty || !(At - Origin).isMultipleOf(F.Step)))
       return {};
+    // The elements from the first to the latest.
+    Symbolic Low = Origin, High = Filled - F.Step;
+    if (F.Step < 0)
+      std::swap(Low, High);
     Symbolic Inside =
-        Sums.notNegative((At - Origin) * Sign) +
-        Sums.notNegative((Filled - At - (IsDense ? Size : F.Step)) * Sign);
+        Sums.notNegative(At - Low) + Sums.notNegative(High + Width - End);
     return isPlausible(Numbers, Inside) ? Inside : Symbolic();
   }
 

@@ -236,11 +236,7 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
 
   bool MayDiffer = FromData || Store.Guessed || Other.Guessed ||
                    !Store.Bytes.isKnown() || !Other.Bytes.isKnown() ||
-                   any_of(Store.Offset.Terms, [&](const auto &Each) {
-                     return any_of(Each.first, [&](unsigned Number) {
-                       return Numbers.Sums.isDigit(Number);
-                     });
-                   });
+                   holdsDigit(Numbers.Sums, Store.Offset);
   if (IsUnlikely && MayDiffer && canForecast(Store) && canForecast(Other))
     inspect(Store, Other);
   else if (!Ways.empty())

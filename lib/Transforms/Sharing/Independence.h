@@ -13,6 +13,8 @@ namespace offloadcc {
 /// they may be `InStep`, they need be apart only between iterations.
 llvm::SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
                                       const Touch &Other, bool InStep);
+/// Whether it holds a quotient or a remainder of an index.
+bool holdsDigit(const Symbols &Sums, const Symbolic &Value);
 /// Whether its guards can hold where each level has two iterations or more.
 bool isPlausible(Numbering &Numbers, const Symbolic &Way);
 /// The least and the greatest distance from the other's base to the writer's at

@@ -16,7 +16,7 @@ public:
   /// not negative. Nothing is added if either is unknown.
   void add(const Symbolic &Ours, const Symbolic &Theirs);
   /// What holds where one of the two makes an access.
-  void addPlace(bool IsTheirs, const Touch &T);
+  void addPlace(bool IsTheirs, const Touch &T, llvm::ArrayRef<unsigned> Axes);
   /// False only if no integers meet them all.
   bool mayHold() const;
 

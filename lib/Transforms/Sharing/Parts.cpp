@@ -70,6 +70,27 @@ bool computesMuch(const Trace &Run) {
   });
 }
 
+/// Whether lanes win back what they lose on running results, and on accesses
+/// that go lane by lane.
+static bool isMostlyArithmetic(const Trace &Run, size_t Scans) {
+  // In operations of one cycle.
+  constexpr size_t Division = 8, Lanewise = 8;
+  size_t Work = 0;
+  for (const Function *F : reachableFunctions(Run.Root.Code))
+    forEachExpr(F->Body, [&](const Expr *E) {
+      if (E->K == Op::Div && E->Ty->isFloat())
+        Work += Division;
+      else
+        Work += is_contained({Op::Add, Op::Sub, Op::Mul, Op::MulAdd, Op::Math,
+                              Op::And, Op::Or, Op::Xor, Op::Shl, Op::Shr},
+                             E->K);
+    });
+  size_t Accesses = count_if(Run.Visits, [](const Visit &V) {
+    return V.Updates ? V.Does == Visit::Write : !V.Pointer->Steady;
+  });
+  return Work >= Lanewise * (Accesses + Scans);
+}
+
 /// A cheap condition on data under which the iteration does all that it does.
 static const Expr *filterOf(Builder &B, const Trace &Run) {
   SmallSetVector<const Term *, 2> Tests;
@@ -97,15 +118,16 @@ void Repairs::chooseGait() {
   bool IsLarge = !isBrief(Run, /*LoopsCount=*/false, MinElementSize);
   if (!IsLarge && Run.anyInLoop([](const Visit &V) { return V.Updates; }))
     return;
+  bool SuitsLanes = stepsAreExact() &&
+                    none_of(Run.Visits, [](auto &V) { return V.TentativeAt; });
   if (IsLarge || computesMuch(Run))
-    Runs = stepsAreExact() &&
-                   none_of(Run.Visits, [](auto &V) { return V.TentativeAt; })
-               ? Gait::InLanes
-               : Gait::Plain;
+    Runs = SuitsLanes ? Gait::InLanes : Gait::Plain;
   else if (!isBrief(Run, /*LoopsCount=*/true))
     Runs = Gait::Plain;
   else if ((Filter = filterOf(B, Run)))
     Runs = Gait::Sifting;
+  else if (SuitsLanes && isMostlyArithmetic(Run, Scans.size()))
+    Runs = Gait::InLanes;
   else if (!Scans.empty() && all_of(Scans, [](const Scan &S) {
              return S.Step->Ty->isFloat() && S.By.By == Combiner::Add;
            }))

@@ -19,11 +19,11 @@ Repairs::Repairs(Builder &B, Trace &Run, const Iteration &Of,
     Again = dropUnfit() || findScans();
   }
   findTentativeStores();
-  // The rehearsal must read what the iteration does.
-  if (!Rehearsal.empty())
-    for (const Visit &V : Run.Visits)
-      if (V.Does == Visit::Read && !V.Early && !V.Updates)
-        Repeated.insert(V.Place);
+  // A first pass must read what the iteration does.
+  for (const Visit &V : Run.Visits)
+    if (V.Does == Visit::Read && !V.Early && !V.Updates &&
+        (!Rehearsal.empty() || Run.isUnstored(V.Pointer)))
+      Repeated.insert(V.Place);
 }
 
 bool Repairs::dropUnfit() {

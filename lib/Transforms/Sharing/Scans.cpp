@@ -76,6 +76,18 @@ bool Repairs::findScans() {
       Step = rehearsedStep(*C);
     if (!Step)
       continue;
+    // As in `for (k = 0; k < size[i]; k++) out[at + k] = x; at += size[i]`.
+    if (!Ty->isFloat() && Is.By == Combiner::Add &&
+        Run.anyInLoop([&](const Visit &V) {
+          return V.Does == Visit::Write && V.Pointer->Is.Of == C;
+        }))
+      for (const Visit *Load : Recompute.readsOf(Own))
+        if (const Term *Root = Load->Pointer->Roots.front();
+            Root->Outside && none_of(Run.Visits, [&](const Visit &V) {
+              return V.Does != Visit::Read &&
+                     is_contained(V.Pointer->Roots, Root);
+            }))
+          Run.Unstored.insert(Root);
     if (Falls)
       Step = B.cast(B.make(Op::Negate, Step->Ty, Step), Number);
     const Type *Table = B.Types.array(

@@ -56,6 +56,16 @@ static bool holdsBitFields(const Expr *Place) {
          Bytes->operand(0)->Ty->Fields[Bytes->Member].BitFields;
 }
 
+/// Whether a cell is an element of an array that is also stored to by index.
+static bool isAmongElements(const Trace &Run, const Cell &C) {
+  return wholeSize(C.Base) != C.Place->Ty->Size &&
+         any_of(Run.Visits, [&](const Visit &V) {
+           return V.Does == Visit::Write && !V.To && V.Ty == C.Place->Ty &&
+                  V.Pointer->Roots == C.Base->Roots &&
+                  memberAt(V.Pointer).second.empty() && C.Place->K != Op::Field;
+         });
+}
+
 static Sharing judgeCells(Trace &Run) {
   Sharing Result;
   checkProducts(Run);
@@ -75,6 +85,9 @@ static Sharing judgeCells(Trace &Run) {
       Result.Obstacle = "it uses the running value of '" + nameOf(C->Place) +
                         "' at " + UsedAt.str() +
                         ", in a way that two passes cannot repair";
+    else if (isAmongElements(Run, *C))
+      Result.Obstacle = "an iteration may read what another has stored to '" +
+                        nameOf(C->Place) + "', at " + C->WrittenAt.str();
     else if (!Run.gaveUp())
       Result.Errors.push_back(dependence(*C, UsedAt));
   sort(Result.Errors, [](const Diagnostic &A, const Diagnostic &Other) {
@@ -167,7 +180,8 @@ struct Attempt {
     // Too many elements of an array may have been taken for objects.
     for (const auto &[Key, C] : Run.Cells)
       if (C.Writer && wholeSize(C.Base) != C.Place->Ty->Size &&
-          (HasNoCopies || (C.Picked && !Result.isParallel())))
+          (HasNoCopies ||
+           (!Result.isParallel() && (C.Picked || isAmongElements(Run, C)))))
         Contested.insert_range(C.Base->Roots);
     Plan.reset();
     if (Mended.emplace(B, Run, Of, Contested.getArrayRef()).empty())

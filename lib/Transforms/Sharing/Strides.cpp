@@ -226,7 +226,7 @@ Symbolic whenNoSolution(Numbering &Numbers, const Touch &A, const Touch &Other,
     Sums.Facts = T->Facts;
     Columns.push_back(
         {{Sums.bound(false, Column), Sums.bound(true, End.back())}, Pitch});
-    System.addPlace(Side, *T);
+    System.addPlace(Side, *T, Numbers.Axes);
   }
   Symbolic Way = whenAligned(Sums, Columns[0], Columns[1]);
   if (!Way || !Row[0] || !Row[1])
@@ -247,6 +247,13 @@ Symbolic whenNoSolution(Numbering &Numbers, const Touch &A, const Touch &Other,
 }
 
 } // namespace
+
+bool holdsDigit(const Symbols &Sums, const Symbolic &Value) {
+  return any_of(make_first_range(Value.Terms), [&](const auto &Product) {
+    return any_of(Product,
+                  [&](unsigned Number) { return Sums.isDigit(Number); });
+  });
+}
 
 SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
                                 const Touch &Other, bool InStep) {
@@ -289,7 +296,8 @@ SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
   // Digits tell all about two neighbours that follow rows and columns.
   if (std::set<Symbolic> Pitches = pitchesOf(Sums, A);
       InStep && !A.FromData && !Other.FromData &&
-      (Pitches.size() > 1 || !(A.Offset - Other.Offset).constant()))
+      (Pitches.size() > 1 || holdsDigit(Sums, A.Offset) ||
+       !(A.Offset - Other.Offset).constant()))
     for (const Symbolic &Pitch : Pitches)
       if (Add(whenNoSolution(Numbers, A, Other, Pitch)))
         return {0};

@@ -124,9 +124,6 @@ static ByteRange hullOf(Symbols &Sums, const Touch &T) {
 
 void Summary::add(Touch New) {
   Symbols &Sums = Numbers.Sums;
-  SaveAndRestore All(Sums.Facts);
-  keepRelevant(Sums, New, Numbers.Axes);
-  New.Facts = Sums.Facts;
   // Cells are followed by their own base, so two of those must not meet.
   const Cell *To = New.Does == Touch::Copied ? New.first().To : nullptr;
   auto &Alike = ByBase[{New.Base, New.Does, To ? To->Base : New.Home}];
@@ -154,12 +151,11 @@ void Summary::add(Touch New) {
       Old.Names.push_back(New.Names[0]);
     return;
   }
-  New.Bytes = hullOf(Sums, New);
   Alike.push_back(&Touches.emplace_back(std::move(New)));
 }
 
 /// Takes a touch to be anywhere in an array or a range, or behind a root.
-void Summary::addHome(Touch New, const Term *Home) {
+void Summary::inHome(Touch New, const Term *Home, Sink Take) {
   bool IsRange = Home->K == Op::Aggregate && Home->Ty->isPointer();
   const Term *First = IsRange ? Home->Operands[0] : Home;
   New.Base = Numbers.baseOf(First);
@@ -168,7 +164,7 @@ void Summary::addHome(Touch New, const Term *Home) {
   New.Guessed = true;
   if (!is_contained(New.Base->Roots, New.Base) && !New.Base->Outside) {
     for (const Term *Root : Home->Roots)
-      addHome(New, Root);
+      inHome(New, Root, Take);
     return;
   }
   if (!is_contained(Home->Roots, Home)) {
@@ -177,13 +173,21 @@ void Summary::addHome(Touch New, const Term *Home) {
                       : New.Offset + sizeAt(Home);
   }
   New.Home = Home;
-  New.FromData = Numbers.isFromData(New.Offset) || !New.Base->Outside;
+  New.FromData = Numbers.isFromData(New.Offset) || !New.Base->Outside ||
+                 (Home == New.first().Within && !New.first().Roams);
   if (mayBeOuter(New.Base))
-    add(std::move(New));
+    Take(std::move(New));
 }
 
-void Summary::add(const Visit &V, Touch::Role Does) {
+void Summary::split(const Visit &V, Touch::Role Does, Sink Take) {
   Symbols &Sums = Numbers.Sums;
+  auto Finish = [&](Touch Done) {
+    SaveAndRestore All(Sums.Facts);
+    keepRelevant(Sums, Done, Numbers.Axes);
+    Done.Facts = Sums.Facts;
+    Done.Bytes = hullOf(Sums, Done);
+    Take(std::move(Done));
+  };
   Touch New{.Does = Does, .Visits = {&V}, .Names = {namingOf(V)}};
   auto Prepare = [&] {
     New.Base = Numbers.baseOf(V.Pointer);
@@ -225,16 +229,29 @@ void Summary::add(const Visit &V, Touch::Role Does) {
         New.When.emplace_back(Test, Holds);
     New.FromData = Numbers.isFromData(New.Offset) || !New.Base->Outside;
     Terms::List Homes = Numbers.settled(V.Pointer)->Homes;
+    if (V.Within && (V.Roams || Homes == Terms::List(V.Pointer->Roots)))
+      Homes = V.Within;
     bool IsLost =
         !New.Base->Outside && !is_contained(New.Base->Roots, New.Base);
     bool IsConfined =
         !New.Ticket && Homes != Terms::List(V.Pointer->Roots) &&
         !(Sums.bound(false, New.Offset) && Sums.bound(true, New.End));
-    if (IsLost || IsConfined)
+    if (IsLost || IsConfined || V.Roams)
       for (const Term *Home : Homes)
-        addHome(New, Home);
+        inHome(New, Home, Finish);
     else if (mayBeOuter(New.Base))
-      add(New);
+      Finish(New);
+  });
+}
+
+/// Takes the read of a vector's pointer for one of the whole vector.
+void Summary::addOwner(const Visit &Read) {
+  Visit Whole = Read;
+  Whole.Pointer = Read.Pointer->Operands[0];
+  Whole.Ty = Whole.Pointer->Ty->Element;
+  split(Whole, Touch::Read, [&](Touch T) {
+    T.Visits = {&Read};
+    Owners[Read.Pointer].push_back(std::move(T));
   });
 }
 
@@ -293,24 +310,10 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
   DenseMap<const Term *, const Visit *> Asked;
   DenseMap<const Visit *, SmallVector<const Visit *>> Followers;
   for (const Visit &V : Run.Visits) {
-    if (V.Does == Visit::Read && V.Value->Owner == V.Pointer) {
-      // The read of the vector as a whole.
-      Visit Whole = V;
-      Whole.Pointer = V.Pointer->Operands[0];
-      Whole.Ty = Whole.Pointer->Ty->Element;
-      auto Others =
-          std::pair(std::exchange(Touches, {}), std::exchange(ByBase, {}));
+    if (V.Does == Visit::Read && V.Value->Owner == V.Pointer)
       if (const Visit *&Same = Asked[V.Pointer];
-          !Same || !startsWith(V.Guards, Same->Guards)) {
-        Same = &V;
-        add(Whole, Touch::Read);
-      }
-      for (Touch &T : Touches) {
-        T.Visits = {&V};
-        Owners[V.Pointer].push_back(std::move(T));
-      }
-      std::tie(Touches, ByBase) = std::move(Others);
-    }
+          !Same || !startsWith(V.Guards, Same->Guards))
+        addOwner(*(Same = &V));
     if (V.Does == Visit::Read && !namesMayMeet(Stored, namingOf(V)) &&
         none_of(V.Pointer->Roots,
                 [&](const Term *Root) { return StoredRoots.contains(Root); }))
@@ -321,7 +324,7 @@ Summary::Summary(Builder &B, const Trace &Run, bool ByTypes,
         startsWith(V.Guards, Same->Guards))
       Followers[Same].push_back(&V);
     else
-      add(*(Same = &V), Does);
+      split(*(Same = &V), Does, [&](Touch T) { add(std::move(T)); });
   }
   for (Touch &T : Touches)
     for (const Visit *V : to_vector(T.Visits))

@@ -101,9 +101,13 @@ struct Summary {
                     llvm::ArrayRef<Naming> Theirs) const;
 
 private:
-  void addHome(Touch New, const Term *Home);
-  void add(const Visit &V, Touch::Role Does);
+  using Sink = llvm::function_ref<void(Touch)>;
+  void inHome(Touch New, const Term *Home, Sink Take);
+  /// Gives `Take` a touch for each case of a visit.
+  void split(const Visit &V, Touch::Role Does, Sink Take);
+  /// Joins a touch to a neighbour, if it has one.
   void add(Touch New);
+  void addOwner(const Visit &Read);
 
   /// C's rules on aliasing hold.
   bool ByTypes;

@@ -134,6 +134,10 @@ struct Visit {
   /// The counter at which every iteration makes this store, though it may then
   /// not advance, as in `out[kept] = x; kept += x > 0`.
   const Cell *TentativeAt = nullptr;
+  /// If its array is copied: the range of an algorithm or a vector that it
+  /// stays in, if any. One that `Roams` is best taken to reach all of that.
+  const Term *Within = nullptr;
+  bool Roams = false;
 };
 
 /// The positive constant that a store adds to some value, or null.
@@ -169,9 +173,12 @@ public:
   /// The roots of arrays that the iteration is taken to update and not to read,
   /// and of those that it is to have a copy of. Neither has cells.
   llvm::SetVector<const Term *> Updated, Copied;
-  /// The members of their elements that it stores to. The rest it may read.
+  /// The roots of arrays that say how far counters move, and that no store may
+  /// reach. Two reads of one element then agree.
+  llvm::DenseSet<const Term *> Unstored;
+  /// The members of updated elements that it stores to. The rest it may read.
   std::set<MemberPath> StoredMembers;
-  /// Those of the former with which it does more.
+  /// The updated arrays with which it does more.
   llvm::SetVector<const Term *> Unfit;
 
   /// For each level: its index, the first value and the end. Code outside the
@@ -183,6 +190,9 @@ public:
   std::vector<Visit> Visits;
   /// A loop comes before those inside it.
   std::deque<Passes> Loops;
+  bool isUnstored(const Term *Pointer) const {
+    return Pointer->Roots.size() == 1 && Unstored.contains(Pointer->Roots[0]);
+  }
   bool anyInLoop(llvm::function_ref<bool(const Visit &)> Is) const;
   /// Unrolling would have followed some loop further.
   bool CouldUnroll = false;
@@ -270,6 +280,7 @@ private:
   const Term *local(const Variable *V);
   const Term *address(const Expr *Place);
   Cell *cellAt(const Term *Pointer);
+  const Term *elementsOf(const Term *Owner);
   Visit &visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
                const Term *Value, Cell *To = nullptr);
   const Term *held(const State &In, CellKey Key, const Type *Ty);

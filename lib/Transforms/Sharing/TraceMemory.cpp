@@ -152,6 +152,31 @@ Cell *Trace::cellAt(const Term *Pointer) {
   return &C;
 }
 
+/// The range of a vector's elements, if they are copied or updated. `Owner` is
+/// the address of one of its pointers.
+const Term *Trace::elementsOf(const Term *Owner) {
+  const Term *Vector = Owner ? Owner->Operands[0] : nullptr;
+  if (!Vector || (Copied.empty() && Updated.empty()) ||
+      Vector->Ty->Element->Fields.size() < 2)
+    return nullptr;
+  const Cell *Start = cellAt(T.addressOfField(Vector, 0)),
+             *End = cellAt(T.addressOfField(Vector, 1));
+  auto IsFixed = [](const Cell *C) {
+    return C && C->Place->Ty->isPointer() && !C->Writer && !C->Loose;
+  };
+  if (!IsFixed(Start) || !IsFixed(End) ||
+      !(Copied.contains(Start->Constant) || Updated.contains(Start->Constant)))
+    return nullptr;
+  // Both ends then have one root.
+  const Term *First = Start->Constant,
+             *Size =
+                 T.apply(Op::Difference, B.Types.i64(), {End->Constant, First});
+  const Term *&Known = Addresses[End];
+  return Known ? Known
+               : Known = T.range(First,
+                                 T.apply(Op::Offset, First->Ty, {First, Size}));
+}
+
 Visit &Trace::visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
                     const Term *Value, Cell *To) {
   // Messages speak of the author's own line.
@@ -164,6 +189,17 @@ Visit &Trace::visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
       Pointer->Ty->isPointer() ? Pointer->Ty->Element : B.Types.voidType(), Loc,
       Current, Place, Now->Guards, Value, To, !HasStored);
   V.Updates = Pointer->Ty->isPointer() && isUpdated(Pointer);
+  if (Pointer->Roots.size() == 1 && Copied.contains(Pointer->Roots[0])) {
+    const Term *Range = Pointer->Homes.front();
+    bool OfAlgorithm =
+        Pointer->Homes.size() == 1 && Range->K == Op::Aggregate &&
+        Range->Operands[0]->Outside && Range->Operands[1]->Outside;
+    if (!OfAlgorithm)
+      Range = elementsOf(Pointer->Roots[0]->Owner);
+    if (Range && Range->Roots == Pointer->Roots)
+      std::tie(V.Within, V.Roams) =
+          std::pair(Range, OfAlgorithm || InRecursion);
+  }
   if (Does != Visit::Read && !(To && To->Writer)) {
     ++Epoch;
     HasStored = Reductions.WritesElsewhere = true;
@@ -297,6 +333,9 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
     if (C->Writer)
       Current->Touching.insert(Place);
     const Term *Value = held(*Now, {C->Base->Id, C->Offset}, Ty);
+    if (const Term *Range =
+            Pointer->Member == 1 ? elementsOf(ownerAt(Pointer)) : nullptr)
+      Value = Range->Operands[1];
     if (C->Dispenses && !Dispensed.contains(Value))
       Dispensed.insert(Value = Now->Memory[{C->Base->Id, C->Offset}] =
                            T.unknown(Value->Ty, {}, /*Varies=*/true));
@@ -305,9 +344,9 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
   }
 
   // The address tells whether the value varies, but not where it points.
-  SmallVector<const Term *> Inputs = {
-      T.apply(Op::Deref, B.Types.boolType(),
-              {Pointer, T.number(B.Types.i64(), Epoch)})};
+  SmallVector<const Term *> Inputs = {T.apply(
+      Op::Deref, B.Types.boolType(),
+      {Pointer, T.number(B.Types.i64(), isUnstored(Pointer) ? -1 : Epoch)})};
   for (const Term *Root : Pointer->Roots)
     if (Root->IsLocal)
       append_range(Inputs, contents(Root));

@@ -25,11 +25,12 @@ __offloadcc_define void *__offloadcc_memcpy(void *to, const void *from,
 
 __offloadcc_define void *__offloadcc_memmove(void *to, const void *from,
                                              __offloadcc_size size) {
+  __offloadcc_size k;
   if (to <= from)
     return __offloadcc_memcpy(to, from, size);
-  for (; size > 0; size--)
-    ((__offloadcc_byte *)to)[size - 1] =
-        ((const __offloadcc_byte *)from)[size - 1];
+  for (k = 0; k < size; k++)
+    ((__offloadcc_byte *)to)[size - 1 - k] =
+        ((const __offloadcc_byte *)from)[size - 1 - k];
   return to;
 }
 
