@@ -16,8 +16,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import offloadcc
 import xobjects as xo
+
+import offloadcc
 from kernel_programs import HEADERS, HERE, execute
 from tables import print_table
 
