@@ -144,6 +144,7 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
     constexpr size_t MaxUnrolledSize = 60;
     Unrolls = isBrief(Run, /*LoopsCount=*/true, MaxUnrolledSize);
     HasOrder = Result.ReordersReals || reducesReals(Run);
+    Pieces = HasOrder || Scans.empty() ? 1 : MaxPieces;
     if (Runs == Gait::Restarting)
       IsAlone = B.hold("alone", B.negation(hasThreads(B)));
     if (Runs == Gait::Plain && !Run.Updated.empty() &&
@@ -170,10 +171,19 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
     B.assign(Some, larger(B, Some, B.i64(Of.Launches ? 2 : 1)));
   }));
   // An iteration is in a group, or is left over, at any number of threads.
-  const Expr *Unit = B.i64(Runs == Gait::InLanes ? MaxLoopLanes : 1);
-  Length = B.hold("length", divideUp(B, Count, B.binary(Op::Mul, Some, Unit)));
-  B.assign(Length, B.binary(Op::Mul, larger(B, Length, B.i64(1)), Unit));
-  Parts = B.hold("parts", larger(B, divideUp(B, Count, Length), B.i64(0)));
+  int64_t Unit = Runs == Gait::InLanes ? MaxLoopLanes : Pieces;
+  auto RoundUp = [&](const Expr *Value) {
+    return Unit == 1
+               ? Value
+               : B.binary(Op::And, B.binary(Op::Add, Value, B.i64(Unit - 1)),
+                          B.i64(-Unit));
+  };
+  Length = B.hold("length", RoundUp(larger(B, Count, B.i64(1))));
+  Parts = B.hold("parts", B.cast(B.binary(Op::Gt, Count, B.i64(0)), Number));
+  B.emitIf(B.binary(Op::Gt, Some, B.i64(1)), B.collect([&] {
+    B.assign(Length, RoundUp(divideUp(B, Count, Some)));
+    B.assign(Parts, divideUp(B, Count, Length));
+  }));
   Result.Part = Part;
   Result.Parts = Parts;
   Repeat = [this](Block Body) { emitPart(std::move(Body)); };
@@ -189,10 +199,12 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
     tryPlainLoop(B, Of, Result);
 }
 
-Positions Repairs::boundsOf(const Expr *Which) const {
-  const Expr *First = B.hold("first", B.binary(Op::Mul, Which, Length));
+Positions Repairs::boundsOf(const Expr *Which, int64_t InPart) const {
+  const Expr *Size =
+      InPart == 1 ? Length : B.binary(Op::Div, Length, B.i64(InPart));
+  const Expr *First = B.hold("first", B.binary(Op::Mul, Which, Size));
   return {First,
-          B.hold("end", smaller(B, B.binary(Op::Add, First, Length), Count))};
+          B.hold("end", smaller(B, B.binary(Op::Add, First, Size), Count))};
 }
 
 void Repairs::loopOver(Positions Bounds, Block Body, bool InLanes) const {
@@ -281,7 +293,7 @@ Repairs::Values Repairs::sumUp(const Expr *Which, Block Body) const {
   };
   Values Totals = Identities("total"), Starts;
   if (Runs != Gait::Restarting) {
-    Loop(boundsOf(Which), Totals, {},
+    Loop(boundsOf(Which, Pieces), Totals, {},
          !Of.Launches && Rehearsal.empty() && stepsAreExact());
     return Totals;
   }

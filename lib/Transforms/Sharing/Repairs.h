@@ -45,7 +45,7 @@ private:
     Combining By;
     /// What one iteration combines it with.
     const Expr *Step;
-    /// Its value at the start of each part, and at the end.
+    /// Its value at the start of each piece, and at the end.
     Variable *Starts;
     /// For a pointer or one that `Falls`, whose steps are counted from there:
     /// its old value.
@@ -75,7 +75,7 @@ private:
   // Parts.cpp
   void chooseGait();
   void divide(const Summary &Accesses, Sharing &Result);
-  Positions boundsOf(const Expr *Which) const;
+  Positions boundsOf(const Expr *Which, int64_t InPart = 1) const;
   void loopOver(Positions Bounds, Block Body, bool InLanes = false) const;
   /// `F` emits the code for a whole block, and then for a shorter one.
   void loopInBlocks(const Expr *Which, int64_t Size, Block Body,
@@ -83,7 +83,7 @@ private:
   void sift(Positions Bounds, Block Body) const;
   void resume(const Scan &S, const Expr *Value) const;
   using Values = llvm::SmallVector<const Expr *>;
-  /// What a part adds to each running result. One that restarts may also run
+  /// What a piece adds to each running result. One that restarts may also run
   /// the iterations.
   Values sumUp(const Expr *Which, Block Body = {}) const;
   void emitPart(Block Body) const;
@@ -111,7 +111,10 @@ private:
   /// Whether lanes and scalar code agree on the steps of integers.
   bool stepsAreExact() const;
   const Expr *startOf(const Scan &S, const Expr *Which) const {
-    return B.index(B.use(S.Starts), Which);
+    return B.index(B.use(S.Starts), piecesIn(Which));
+  }
+  const Expr *piecesIn(const Expr *Some) const {
+    return Pieces == 1 ? Some : B.binary(Op::Mul, Some, B.i64(Pieces));
   }
   /// Finds the stores that are made at a counter whether or not it advances.
   void findTentativeStores();
@@ -147,12 +150,16 @@ private:
   bool Unrolls = false;
   /// The order of reals shows on a CPU.
   bool HasOrder = false;
+  /// Into how many the first pass cuts a part. It can often leave out the last
+  /// part, whose thread then helps with the others.
+  int64_t Pieces = 1;
   Variable *Part = nullptr;
   const Expr *Count = nullptr, *Parts = nullptr, *Length = nullptr;
 };
 
 /// The most parts on a CPU, and on a device.
 constexpr int64_t MaxCpuParts = 256, MaxDeviceParts = 4096;
+constexpr int64_t MaxPieces = 2;
 
 } // namespace offloadcc
 

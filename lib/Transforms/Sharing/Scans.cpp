@@ -91,7 +91,7 @@ bool Repairs::findScans() {
     if (Falls)
       Step = B.cast(B.make(Op::Negate, Step->Ty, Step), Number);
     const Type *Table = B.Types.array(
-        Step->Ty, (Of.Launches ? MaxDeviceParts : MaxCpuParts) + 2);
+        Step->Ty, (Of.Launches ? MaxDeviceParts : MaxPieces * MaxCpuParts) + 2);
     Scans.push_back(
         {C, Is, Step, B.variable("starts", Table),
          Ty->isPointer() || Falls ? B.variable(nameOf(C->Place), Ty) : nullptr,
@@ -199,22 +199,25 @@ void Repairs::firstPass(const Summary &Accesses, Sharing &Result) {
   const Expr *Summed = Parts;
   if (none_of(Scans, [](const Scan &S) { return S.Of->Limits[1]; }))
     Summed = B.binary(Op::Sub, Summed, B.i64(1));
-  Summed =
-      B.hold("summed", IsAlone ? B.select(IsAlone, B.i64(0), Summed) : Summed);
+  Summed = B.hold("summed", IsAlone ? B.select(IsAlone, B.i64(0), Summed)
+                                    : piecesIn(Summed));
+  auto Before = [&](const Scan &S, const Expr *Piece) {
+    return B.index(B.use(S.Starts), Piece);
+  };
   emitOwnMap(B, Own, Summed, B.collect([&] {
     for (auto [S, Total] : zip(Scans, sumUp(B.use(Own))))
-      B.assign(startOf(S, B.binary(Op::Add, B.use(Own), B.i64(1))), Total);
+      B.assign(Before(S, B.binary(Op::Add, B.use(Own), B.i64(1))), Total);
   }));
 
   for (const Scan &S : Scans) {
     Variable *K = B.variable("k", Number);
-    const Expr *After = startOf(S, B.binary(Op::Add, B.use(K), B.i64(1)));
+    const Expr *After = Before(S, B.binary(Op::Add, B.use(K), B.i64(1)));
     B.emitIf(B.binary(Op::Gt, Parts, B.i64(0)), B.collect([&] {
-      B.assign(startOf(S, B.i64(0)), S.Origin ? B.i64(0) : S.Of->Place);
+      B.assign(Before(S, B.i64(0)), S.Origin ? B.i64(0) : S.Of->Place);
       if (S.Origin)
         B.assign(B.use(S.Origin), S.Of->Place);
       B.emitCountedLoop(K, B.i64(0), Summed, B.i64(1), B.collect([&] {
-        B.assign(After, combined(B, S.By, startOf(S, B.use(K)), After));
+        B.assign(After, combined(B, S.By, Before(S, B.use(K)), After));
       }));
       if (S.Of->Limits[1])
         B.assign(S.Of->Limits[1], startOf(S, Parts));

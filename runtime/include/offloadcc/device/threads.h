@@ -18,6 +18,8 @@ static inline int64_t offloadcc_chunk(int64_t count, int64_t lanes) {
  * Where the order of reals would show that, threads have no say. */
 static inline int64_t offloadcc_parts(int64_t count, bool brief, bool fixed) {
   const int64_t wanted = count / (brief ? 8192 : 16);
+  if (wanted < 2)
+    return 1;
   const int64_t most = !fixed ? OFFLOADCC_THREADS : brief ? 8 : 32;
   return wanted < most && wanted < 256 ? wanted : most < 256 ? most : 256;
 }

@@ -21,6 +21,7 @@ typedef struct {
   int64_t *log, logged, room;
   int64_t size, iterations, parts;
   uint64_t identity;
+  uintptr_t array;
   /* What a window starts with. */
   int64_t first, end;
   uint8_t *block;
@@ -73,13 +74,18 @@ __attribute__((noinline, unused)) static void
 offloadcc_window_grow(offloadcc_window *w, int64_t low, int64_t end) {
   const int64_t before = w->length ? (w->low - low) * w->size : 0,
                 kept = w->length * w->size, bytes = (end - low) * w->size;
+  const uintptr_t old =
+      (uintptr_t)w->data + w->low * w->size - (uintptr_t)w->block;
   if (w->capacity < bytes)
-    w->block = offloadcc_window_room(w->block, (w->capacity = bytes) + 64);
-  if (before)
-    __builtin_memmove(w->block + before, w->block, kept);
-  offloadcc_window_fill(w, w->block, before);
-  offloadcc_window_fill(w, w->block + before + kept, bytes - before - kept);
-  w->data = (uint8_t *)((uintptr_t)w->block - low * w->size);
+    w->block = offloadcc_window_room(w->block, (w->capacity = bytes) + 128);
+  /* A copy is aligned as the array is, for the sake of vectors. */
+  uint8_t *to =
+      w->block + (w->array + low * w->size - (uintptr_t)w->block) % 64;
+  if (kept && to + before != w->block + old)
+    __builtin_memmove(to + before, w->block + old, kept);
+  offloadcc_window_fill(w, to, before);
+  offloadcc_window_fill(w, to + before + kept, bytes - before - kept);
+  w->data = (uint8_t *)((uintptr_t)to - low * w->size);
   w->low = low;
   w->length = end - low;
 }
@@ -114,6 +120,7 @@ offloadcc_window_open(int64_t parts, int64_t iterations, uint8_t *array,
                             .iterations = iterations,
                             .parts = parts,
                             .identity = identity,
+                            .array = (uintptr_t)array,
                             .first = first / size,
                             .end = end / size,
                             .block = w->block,
