@@ -63,6 +63,11 @@ static inline void *offloadcc_window_room(void *block, int64_t bytes) {
 static inline void offloadcc_window_fill(const offloadcc_window *w, uint8_t *to,
                                          int64_t bytes) {
   uint64_t word = w->identity;
+  /* This need not fetch the lines that it overwrites. */
+  if (!word) {
+    __builtin_memset(to, 0, bytes);
+    return;
+  }
   for (int64_t size = w->size; size < 8; size *= 2)
     word |= word << 8 * size;
   for (int64_t k = 0; k < bytes / 8; k++)
