@@ -297,7 +297,7 @@ SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
   if (std::set<Symbolic> Pitches = pitchesOf(Sums, A);
       InStep && !A.FromData && !Other.FromData &&
       (Pitches.size() > 1 || holdsDigit(Sums, A.Offset) ||
-       !(A.Offset - Other.Offset).constant()))
+       Sums.innermost(A.Offset - Other.Offset)))
     for (const Symbolic &Pitch : Pitches)
       if (Add(whenNoSolution(Numbers, A, Other, Pitch)))
         return {0};
