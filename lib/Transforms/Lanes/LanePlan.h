@@ -22,6 +22,9 @@ struct LanePlan {
   bool Races = false, FavoursLanes = true;
   /// It is the innermost map of a nest.
   bool HasRows = false;
+  /// It is a loop whose groups run only if all its indices agree in the bits
+  /// from 31 up, so that none wraps around as an `int`.
+  bool KeepsHighBits = false;
   /// Ends the remark that says that it is vectorised.
   std::string Reason;
   /// The parts that run for one lane after the other.

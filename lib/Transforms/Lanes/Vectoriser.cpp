@@ -76,7 +76,7 @@ std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
   Function *Shaped = nullptr;
   std::vector<Function *> Copies;
   auto Try = [&](Function *Iteration) {
-    Shaped = Shapes.analyse(Iteration, /*Aligned=*/!IsLoop);
+    Shaped = Shapes.analyse(Iteration, /*Aligned=*/!IsLoop || P.KeepsHighBits);
     Copies = reachableFunctions(Shaped);
     erase_if(Copies, [&](Function *Each) {
       return !Shapes.facts().Copies.contains(Each);

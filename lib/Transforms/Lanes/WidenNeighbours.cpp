@@ -194,9 +194,13 @@ const Expr *Widener::loadNeighbour(const Expr *Place) {
   if (std::optional<size_t> I = findCell(Now->Waiting, *C))
     return Now->Waiting[*I].Stored;
   std::optional<size_t> I = findCell(Now->Cells, *C);
-  if (!I ||
-      (Facts.addressShape(Place).K == Shape::Varying && hasEvenAccess(Place)))
+  if (!I)
     return nullptr;
+  if (Facts.addressShape(Place).K == Shape::Varying && hasEvenAccess(Place))
+    if (int64_t Stride = strideOfAddress(Place).value_or(0);
+        std::cmp_less_equal(std::abs(Stride), Place->Ty->Size) ||
+        shortStep(Place->Ty, Stride))
+      return nullptr;
   if (Shape At = Facts.addressShape(Place); At.K == Shape::Linear)
     if (int64_t Step = shortStep(Place->Ty, At.Stride))
       return loadAmong(*C, Step);

@@ -178,6 +178,9 @@ private:
         Judged = &Loop;
     });
     P.IsIsolated = Judged != &S;
+    // The parts of a map start at no negative index.
+    P.Lanes.KeepsHighBits =
+        S.Helps && !S.Offered && asCountedLoop(S)->Index->Ty->Bits == 64;
     outline(F, Judged->Bodies[0], asCountedLoop(S)->Index, nullptr, P.Lanes);
     return P.Lanes;
   }
@@ -203,6 +206,15 @@ private:
       else if (P.Wide.Code)
         Groups(Test->operand(1));
     });
+    if (P.Wide.Code && P.KeepsHighBits)
+      Wide = B.collect([&] {
+        auto High = [&](const Expr *E) {
+          return B.binary(Op::Shr, B.cast(E, B.Types.i64()), B.i64(31));
+        };
+        B.emitIf(B.binary(Op::Eq, High(P.Scalar->operand(0)),
+                          High(Test->operand(1))),
+                 std::move(Wide));
+      });
     if (P.Wide.Code && !Plan.LaneForm.empty()) {
       expand(B, Plan.LaneForm, [&](Stmt Part) {
         Part.Simd ? B.emit(std::move(Wide)) : (void)B.emit(std::move(Part));

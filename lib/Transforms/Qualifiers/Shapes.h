@@ -56,7 +56,7 @@ public:
   ~ShapeAnalysis();
 
   /// The copy of an outlined iteration. `Aligned` says that each group of lanes
-  /// starts at a multiple of their number.
+  /// lies between two multiples of 2^31.
   Function *analyse(Function *Iteration, bool Aligned);
   const ShapeFacts &facts() const;
 
