@@ -80,6 +80,23 @@ unsigned usualBits(ArrayRef<Function *> Copies) {
   return Narrow > 2 * Wide ? 32 : 64;
 }
 
+/// Whether there are comparisons, and all are of integers that fit 16 bits.
+bool comparesNarrow(ArrayRef<Function *> Copies) {
+  bool Some = false, All = true;
+  for (const Function *F : Copies) {
+    Ranges Values(*F);
+    forEachExpr(F->Body, [&](const Expr *E) {
+      if (!E->isComparison() || !varies(E->Ty))
+        return;
+      Some = true;
+      All &= all_of(E->Operands, [&](const Expr *X) {
+        return Values.fits16Bits(X, true) || Values.fits16Bits(X, false);
+      });
+    });
+  }
+  return Some && All;
+}
+
 bool runsAlongLoops(const LaneCosts &Costs) {
   return Costs.AlongLoops > Costs.InLanes / 2;
 }
@@ -100,8 +117,9 @@ LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
                        const VectorOptions &Options, bool MayRace,
                        bool HasRows) {
   LaneChoice Choice{.Bits = usualBits(Copies)};
+  Choice.MaskBits = comparesNarrow(Copies) ? 16 : Choice.Bits;
   MathSites Unused;
-  Widener Trial(B.M, Facts, Options.Bytes * 8 / Choice.Bits, Choice.Bits,
+  Widener Trial(B.M, Facts, Options.Bytes * 8 / Choice.Bits, Choice.MaskBits,
                 Options, Unused);
   Trial.group(Copies.back(), Widener::Role::Leads);
 

@@ -9,8 +9,8 @@ namespace offloadcc {
 constexpr unsigned MaxRegistersPerValue = 4;
 
 struct LaneChoice {
-  /// Of most values, and so of masks.
-  unsigned Bits = 64;
+  /// Of most values, and of masks.
+  unsigned Bits = 64, MaskBits = 64;
   unsigned RegistersPerValue = 2;
   /// The estimated speed of lanes over that of scalar code.
   double Gain = 1;

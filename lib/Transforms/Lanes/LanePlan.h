@@ -9,6 +9,11 @@ namespace offloadcc {
 /// Emits a loop under `#pragma clang loop` with these options.
 void emitHinted(Builder &B, Stmt Loop, llvm::StringRef Options);
 
+/// Asks the C compiler not to unroll the innermost loops of F that wait for a
+/// sum of reals, and whose length is data. It would gain nothing, and
+/// mispredict a second loop's end.
+void keepSumsRolled(Builder &B, Function &F);
+
 /// A call of one iteration, and the functions that do groups of them.
 struct LanePlan {
   const Expr *Scalar = nullptr;

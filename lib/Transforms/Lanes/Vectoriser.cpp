@@ -131,15 +131,16 @@ std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
     Choice.RegistersPerValue = std::min(Choice.RegistersPerValue, 2U);
   unsigned InRegister = Options.Bytes * 8 / Choice.Bits;
   bool Leads = Wanted == 0 && Choice.RegistersPerValue == MaxRegistersPerValue;
-  P.Wide =
-      widen(Shaped, Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
-            Choice.Bits, Leads ? Widener::Role::Leads : Widener::Role::Whole);
+  P.Wide = widen(
+      Shaped, Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
+      Choice.MaskBits, Leads ? Widener::Role::Leads : Widener::Role::Whole);
   if (Wanted == 0 && (Of.Offered || (!IsLoop && Choice.MasksTail))) {
-    P.Narrow = widen(Shaped, InRegister, Choice.Bits, Widener::Role::Partial);
+    P.Narrow =
+        widen(Shaped, InRegister, Choice.MaskBits, Widener::Role::Partial);
     P.Narrow.Fewest = static_cast<unsigned>(
         std::clamp<double>(2 * InRegister / Choice.Gain, 2, InRegister));
   } else if (Leads) {
-    P.Narrow = widen(Shaped, InRegister, Choice.Bits, Widener::Role::Whole);
+    P.Narrow = widen(Shaped, InRegister, Choice.MaskBits, Widener::Role::Whole);
   }
   return "";
 }

@@ -54,6 +54,10 @@ public:
         S.Simd = false;
         S.Runs = Verdict::None;
       });
+    if (!Options.MayDiffer)
+      for (const MapPlan &P : make_second_range(Maps))
+        if (P.Lanes.Races)
+          keepSumsRolled(B, *P.Lanes.Scalar->Callee);
     Vectors.finish();
     return std::move(Remarks);
   }

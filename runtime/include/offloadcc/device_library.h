@@ -211,16 +211,17 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
     /* Clang fuses none of these. */                                           \
     const T ac = a * c, bd = b * d, ad = a * d, bc = b * c;                    \
     T re = ac - bd, im = ad + bc;                                              \
-    if (__builtin_isnan(re) && __builtin_isnan(im) &&                          \
-        (__builtin_isinf(a) || __builtin_isinf(b) || __builtin_isinf(c) ||     \
-         __builtin_isinf(d))) {                                                \
-      a = __offloadcc_tame##f(__real__ x, __imag__ x);                         \
-      b = __offloadcc_tame##f(__imag__ x, __real__ x);                         \
-      c = __offloadcc_tame##f(__real__ y, __imag__ y);                         \
-      d = __offloadcc_tame##f(__imag__ y, __real__ y);                         \
-      re = __builtin_inf##f() * (a * c - b * d);                               \
-      im = __builtin_inf##f() * (a * d + b * c);                               \
-    }                                                                          \
+    /* Lanes would evaluate all of one long condition. */                      \
+    if (__builtin_isnan(re) && __builtin_isnan(im))                            \
+      if (__builtin_isinf(a) || __builtin_isinf(b) || __builtin_isinf(c) ||    \
+          __builtin_isinf(d)) {                                                \
+        a = __offloadcc_tame##f(__real__ x, __imag__ x);                       \
+        b = __offloadcc_tame##f(__imag__ x, __real__ x);                       \
+        c = __offloadcc_tame##f(__real__ y, __imag__ y);                       \
+        d = __offloadcc_tame##f(__imag__ y, __real__ y);                       \
+        re = __builtin_inf##f() * (a * c - b * d);                             \
+        im = __builtin_inf##f() * (a * d + b * c);                             \
+      }                                                                        \
     return __builtin_complex(re, im);                                          \
   }                                                                            \
   /* What keeps the sum of a number's parts finite. */                         \

@@ -90,7 +90,10 @@ static inline int64_t offloadcc_start_lap(void *own, int64_t next, int64_t end,
     offloadcc_next_stage(race, lanes);
   if (race->stage != OFFLOADCC_UNTIMED)
     race->began = offloadcc_now();
-  return end - next > race->left ? next + race->left : end;
+  int64_t stop = end - next > race->left ? next + race->left : end;
+  /* LLVM unrolls no loop whose count it finds costly to compute. */
+  __asm__("" : "+r"(stop));
+  return stop;
 }
 
 static inline bool offloadcc_lap_has_lanes(const void *own) {
