@@ -1,6 +1,7 @@
 #include "calls/Worker.h"
 
 #include <chrono>
+#include <sched.h>
 #include <utility>
 #include <vector>
 
@@ -70,8 +71,11 @@ void Worker::serve() {
 }
 
 void Worker::announce(bool Busy) {
-  const std::scoped_lock Guard(Lock);
-  IsBusy = Busy;
+  Announcers[Busy] = sched_getcpu();
+  {
+    const std::scoped_lock Guard(Lock);
+    IsBusy = Busy;
+  }
   Changed.notify_all();
 }
 
@@ -79,7 +83,9 @@ void Worker::await(bool Busy) {
   // About as long as it takes to wake a thread that sleeps.
   constexpr std::chrono::microseconds Spin(10);
   const auto End = std::chrono::steady_clock::now() + Spin;
-  while (std::chrono::steady_clock::now() < End)
+  // On the other thread's processor, spinning would only hold that one up.
+  while (Announcers[Busy] != sched_getcpu() &&
+         std::chrono::steady_clock::now() < End)
     if (IsBusy == Busy)
       return;
   std::unique_lock Guard(Lock);

@@ -41,6 +41,8 @@ private:
   /// An empty one ends the thread.
   std::function<void()> Task;
   std::atomic<bool> IsBusy = true;
+  /// The processors from which it was last announced as idle, and as busy.
+  std::atomic<int> Announcers[2] = {-1, -1};
   std::mutex Lock;
   std::condition_variable Changed;
   /// It starts after the other members, and is joined before they end.
