@@ -335,6 +335,21 @@ GPUKERN void fixed_element(int *to, int *t, int n) {
   END_VECTORIZE;
 }
 
+// A first pass would follow indices that earlier iterations have yet to store.
+GPUKERN void breadth_first(int *queue, const int *children, int n) {
+  int end = 1;
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < children[queue[i]]; k++) queue[end++] = (i + k) % 7;
+  END_VECTORIZE;
+}
+
+GPUKERN void chases_own_sums(int *to, const int *at, const int *from, int n) {
+  unsigned sum = 0;
+  VECTORIZE_OVER(i, n);
+    to[i] = (sum += from[at[i]]) % 7;
+  END_VECTORIZE;
+}
+
 #define RUN(call) (AFTER(call, a), memset(a, 0, sizeof a), memset(b, 0, sizeof b), memset(c, 0, sizeof c))
 
 int main(void) {
@@ -390,6 +405,12 @@ int main(void) {
   FILL(b, i % 3);
   RUN(wavering_counter(a, b, N / 2));
   RUN(fixed_element(a, b, N));
+  FILL(a, i ? INT32_MAX : 0);
+  FILL(b, 1 + i % 2);
+  RUN(breadth_first(a, b, N / 2));
+  FILL(a, i ? INT32_MAX : 0);
+  FILL(b, 1 + i % 2);
+  RUN(chases_own_sums(a + 1, a, b, N - 1));
   RUN(counts_own_stores(a, b, N / 2));
   FILL(b, i % 3);
   RUN(divides_by_count(a, b, N / 2));

@@ -126,6 +126,10 @@ private:
 void emitTests(Builder &B, const Trace &Run, Independence &Plan,
                const Sharing &Result, Luggage &Carried);
 
+/// Only those that compare sizes and ranges, and so read no array.
+void emitComparisons(Builder &B, const Trace &Run, Independence &Plan,
+                     const Expr *Holds);
+
 /// Positions, as code has them.
 struct Positions {
   const Expr *Begin, *End;

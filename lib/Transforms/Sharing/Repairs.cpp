@@ -73,14 +73,10 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
     Result.ReordersReals |= S.Step->Ty->isFloat() && S.By.By == Combiner::Add;
   if (!Of.Launches || !Run.Copied.empty() || !Scans.empty())
     divide(Accesses, Result);
-  for (const Scan &S : Scans) {
-    B.declare(S.Starts);
-    if (S.Origin)
-      B.declare(S.Origin, B.zero(S.Origin->Ty));
-  }
-  if (!Scans.empty())
-    B.emitIf(Result.Holds, B.collect([&] { firstPass(Accesses, Result); }));
-  Test();
+  if (Scans.empty())
+    Test();
+  else
+    startScans(Plan, Test, Result);
   skipTentativeStores(Carried);
   for (const Span &S : Accesses.Spans)
     if (Run.Copied.contains(S.base()))

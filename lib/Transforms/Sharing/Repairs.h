@@ -119,7 +119,10 @@ private:
   /// Finds the stores that are made at a counter whether or not it advances.
   void findTentativeStores();
   void skipTentativeStores(Luggage &Carried);
-  void firstPass(const Summary &Accesses, Sharing &Result);
+  /// Emits the first pass and the tests, each after what it needs of the other.
+  void startScans(Independence &Plan, llvm::function_ref<void()> Test,
+                  Sharing &Result);
+  void firstPass(Sharing &Result);
 
   Builder &B;
   Trace &Run;

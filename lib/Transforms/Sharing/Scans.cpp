@@ -176,7 +176,9 @@ bool Repairs::stepsAreExact() const {
   });
 }
 
-void Repairs::firstPass(const Summary &Accesses, Sharing &Result) {
+void Repairs::startScans(Independence &Plan, function_ref<void()> Test,
+                         Sharing &Result) {
+  const Summary &Accesses = *Plan.Accesses;
   // Only a counter that never falls gives each iteration its own elements.
   auto MustGrow = [&](const Scan &S) {
     return any_of(Accesses.Numbers.Tickets, [&](const auto &Each) {
@@ -189,11 +191,36 @@ void Repairs::firstPass(const Summary &Accesses, Sharing &Result) {
              });
     });
   };
-  const Type *Number = B.Types.i64();
-  for (Scan &S : Scans)
+  const Expr *Goes = both(B, Result.Holds, B.binary(Op::Gt, Parts, B.i64(0)));
+  for (Scan &S : Scans) {
+    B.declare(S.Starts);
+    if (S.Origin)
+      B.declare(S.Origin, B.zero(S.Origin->Ty));
+    B.emitIf(Goes, B.collect([&] {
+      B.assign(B.member(B.use(S.Starts), 0), S.Origin ? B.i64(0) : S.Of->Place);
+      if (S.Origin)
+        B.assign(B.use(S.Origin), S.Of->Place);
+      if (auto [First, Last] = S.Of->Limits; Last)
+        B.assign(Last, combined(B, S.By, First, B.integer(Last->Ty, 1)));
+    }));
     if (MustGrow(S))
       S.Signs =
           B.hold("signs", B.zero(B.Types.intType(S.Step->Ty->Bits, true)));
+  }
+  // The pass must not follow indices that earlier iterations have yet to store.
+  // How far a counter goes is not known before it, but where it starts is.
+  bool NeedLimits = any_of(Scans, [](const Scan &S) { return S.Signs; });
+  if (NeedLimits)
+    B.emitScope(B.collect([&] { emitComparisons(B, Run, Plan, Result.Holds); }));
+  else
+    Test();
+  B.emitIf(Goes, B.collect([&] { firstPass(Result); }));
+  if (NeedLimits)
+    Test();
+}
+
+void Repairs::firstPass(Sharing &Result) {
+  const Type *Number = B.Types.i64();
   Variable *Own = B.variable("part", Number);
   // Only a counter's limits need what the last part adds.
   const Expr *Summed = Parts;
@@ -212,16 +239,11 @@ void Repairs::firstPass(const Summary &Accesses, Sharing &Result) {
   for (const Scan &S : Scans) {
     Variable *K = B.variable("k", Number);
     const Expr *After = Before(S, B.binary(Op::Add, B.use(K), B.i64(1)));
-    B.emitIf(B.binary(Op::Gt, Parts, B.i64(0)), B.collect([&] {
-      B.assign(Before(S, B.i64(0)), S.Origin ? B.i64(0) : S.Of->Place);
-      if (S.Origin)
-        B.assign(B.use(S.Origin), S.Of->Place);
-      B.emitCountedLoop(K, B.i64(0), Summed, B.i64(1), B.collect([&] {
-        B.assign(After, combined(B, S.By, Before(S, B.use(K)), After));
-      }));
-      if (S.Of->Limits[1])
-        B.assign(S.Of->Limits[1], startOf(S, Parts));
+    B.emitCountedLoop(K, B.i64(0), Summed, B.i64(1), B.collect([&] {
+      B.assign(After, combined(B, S.By, Before(S, B.use(K)), After));
     }));
+    if (S.Of->Limits[1])
+      B.assign(S.Of->Limits[1], startOf(S, Parts));
     if (S.Signs)
       B.assign(Result.Holds,
                both(B, Result.Holds,

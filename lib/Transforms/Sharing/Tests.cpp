@@ -71,7 +71,7 @@ public:
 
   Positions rangeOf(const Span *S) const { return Ranges.lookup(S); }
 
-  void emit() {
+  void emit(bool OnlyCompares) {
     Shown = B.boolean(true);
     for (const Visit &V : Run.Visits)
       if (V.To && V.Guards.empty())
@@ -88,6 +88,8 @@ public:
         locate(*S, Range);
       compareSizes();
       compareRanges();
+      if (OnlyCompares)
+        return;
       lookAtData();
       if (Plan.Returns)
         B.emitIf(Holds, B.collect([&] { requireNever(Plan.Returns); }));
@@ -413,10 +415,15 @@ private:
 
 } // namespace
 
+void emitComparisons(Builder &B, const Trace &Run, Independence &Plan,
+                     const Expr *Holds) {
+  Tester(B, Run, Plan, Holds).emit(/*OnlyCompares=*/true);
+}
+
 void emitTests(Builder &B, const Trace &Run, Independence &Plan,
                const Sharing &Result, Luggage &Carried) {
   Tester Tests(B, Run, Plan, Result.Holds);
-  Tests.emit();
+  Tests.emit(/*OnlyCompares=*/false);
   bool HasIndex = Run.Axes.size() == 1 && !Result.Part;
   addWatches(
       B, Plan, HasIndex ? Run.Root.Code->Parameters[0] : nullptr,
