@@ -60,8 +60,12 @@ static const Expr *distance(Builder &B, const Expr *Next, const Expr *End) {
                   B.cast(B.cast(Next, End->Ty), B.Types.u64()));
 }
 
-static const Expr *fits(Builder &B, const Widener::Group &G, const Expr *Next,
-                        const Expr *End, bool Inclusive) {
+const Expr *LanePlan::fits(Builder &B, const Widener::Group &G,
+                           const Expr *Next, const Expr *End,
+                           bool Inclusive) const {
+  // With one test, the C compiler can count the groups.
+  if (IsMap)
+    return B.binary(Op::Le, Next, B.binary(Op::Sub, End, B.i64(G.Fewest)));
   return B.binary(Op::LogicalAnd, B.binary(Op::Lt, B.cast(Next, End->Ty), End),
                   B.binary(Op::Ge, distance(B, Next, End),
                            B.integer(B.Types.u64(), G.Fewest - Inclusive)));

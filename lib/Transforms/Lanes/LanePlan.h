@@ -25,8 +25,8 @@ struct LanePlan {
   /// The program times the groups against scalar code, which it starts with
   /// unless it `FavoursLanes`.
   bool Races = false, FavoursLanes = true;
-  /// It is the innermost map of a nest.
-  bool HasRows = false;
+  /// It is no loop; it is the innermost map of a nest.
+  bool IsMap = false, HasRows = false;
   /// It is a loop whose groups run only if all its indices agree in the bits
   /// from 31 up, so that none wraps around as an `int`.
   bool KeepsHighBits = false;
@@ -50,6 +50,8 @@ struct LanePlan {
   /// further argument.
   const Expr *call(Builder &B, Function *Callee, const Expr *Next,
                    const Expr *Last = nullptr) const;
+  const Expr *fits(Builder &B, const Widener::Group &G, const Expr *Next,
+                   const Expr *End, bool Inclusive) const;
 };
 
 } // namespace offloadcc

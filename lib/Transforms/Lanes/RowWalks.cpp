@@ -57,6 +57,9 @@ public:
           !T->isAggregate() && (T->Size == 4 || T->Size == 8) &&
           Rules.IsUneven(S.Accesses.front()) && isSure(S.Place) &&
           (!S.IsStored || (Rules.AllActive && isAmong(SurelyStored, S.Place)));
+      S.IsCommonRow = Along.Step && std::cmp_equal(*Along.Step, T->Size) &&
+                      !T->isAggregate() && !S.IsStored && isSure(S.Place) &&
+                      Facts.addressShape(S.Place).isUniform();
       S.IsAccumulator = Along.isFlat() && !T->isAggregate() && !T->isBool() &&
                         !Facts.addressShape(S.Place).isUniform() &&
                         isAmong(SurelyStored, S.Place);

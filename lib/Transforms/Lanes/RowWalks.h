@@ -20,6 +20,8 @@ struct RowWalk {
     /// Its address is a linear function of the index.
     bool IsAffine = false;
     bool IsRow = false;
+    /// All lanes read one row, which a pointer can step along.
+    bool IsCommonRow = false;
     /// Each pass stores to the same place, which can stay in a register.
     bool IsAccumulator = false;
 

@@ -137,8 +137,8 @@ std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
   if (Wanted == 0 && (Of.Offered || (!IsLoop && Choice.MasksTail))) {
     P.Narrow =
         widen(Shaped, InRegister, Choice.MaskBits, Widener::Role::Partial);
-    P.Narrow.Fewest = static_cast<unsigned>(
-        std::clamp<double>(2 * InRegister / Choice.Gain, 2, InRegister));
+    P.Narrow.Fewest = static_cast<unsigned>(std::clamp<double>(
+        2 * InRegister / Choice.Gain, std::min(4U, InRegister), InRegister));
   } else if (Leads) {
     P.Narrow = widen(Shaped, InRegister, Choice.MaskBits, Widener::Role::Whole);
   }

@@ -131,8 +131,10 @@ void Widener::storeEvenly(const Expr *First, int64_t Stride,
 }
 
 const Expr *Widener::load(const Expr *Place) {
-  if (Facts.isByField(Place) || Facts.addressShape(Place).isUniform())
-    return place(Place);
+  if (Facts.isByField(Place) || Facts.addressShape(Place).isUniform()) {
+    const Expr *Stepped = Now->InTiles.lookup(Place);
+    return Stepped ? Stepped : place(Place);
+  }
   if (Place->Ty->isAggregate())
     return byMembers(Place);
   const Expr *Loaded = Now->InTiles.lookup(Place);

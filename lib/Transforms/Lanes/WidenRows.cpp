@@ -72,20 +72,25 @@ void Widener::strips(const RowWalk &Walk, Builder::Exprs Firsts,
       const Type *Tile =
           S.IsRow ? Types.array(vectorOf(S.Place->Ty), StripPasses) : nullptr;
       Tiles.push_back(Tile ? B.hold("tile", B.zero(Tile)) : nullptr);
-      if (S.IsRow)
-        B.emitIf(S.IsRead ? B.boolean(true) : B.cast(Skipped, Types.boolType()),
-                 B.collect([&, I = I] {
-                   ForEachSquare(
-                       I, [&](Builder::Exprs At, Builder::Exprs Vectors) {
-                         loadTogether(At, Vectors);
-                       });
-                 }));
+      auto Load = [&, I = I] {
+        ForEachSquare(I, [&](Builder::Exprs At, Builder::Exprs Vectors) {
+          loadTogether(At, Vectors);
+        });
+      };
+      if (S.IsRow && S.IsRead)
+        Load();
+      else if (S.IsRow)
+        B.emitIf(B.cast(Skipped, Types.boolType()), B.collect(Load));
     }
     B.emitCountedLoop(0, StripPasses, [&](const Expr *Pass) {
       SaveAndRestore Outside(Now->InTiles);
-      for (auto [S, Tile] : zip(Walk.Streams, Tiles))
-        for (const Expr *Access : S.IsRow ? S.Accesses : Builder::Exprs())
-          Now->InTiles[Access] = B.index(Tile, Pass);
+      for (auto [S, Tile, First] : zip(Walk.Streams, Tiles, Firsts))
+        for (const Expr *Access : First ? S.Accesses : Builder::Exprs())
+          Now->InTiles[Access] =
+              Tile ? B.index(Tile, Pass)
+                   : B.deref(B.offset(
+                         First, B.binary(Op::Add, B.cast(Start, Types.i64()),
+                                         B.cast(Pass, Types.i64()))));
       B.emitIf(B.binary(Op::Ge, B.cast(Pass, Skipped->Ty), Skipped),
                onePass(Walk));
     });
@@ -163,13 +168,16 @@ void Widener::stripsIfApart(const RowWalk &Walk, const Expr *Passes) {
   };
   for (const RowWalk::Stream &S : Walk.Streams) {
     Firsts.push_back(nullptr);
-    if (!S.IsRow)
+    if (!S.IsRow && !(S.IsCommonRow && Walk.rowType()))
       continue;
-    auto [First, Last] = Ends(S.Place, /*InLanes=*/true);
-    Firsts.back() = First;
+    auto [First, Last] = Ends(S.Place, /*InLanes=*/S.IsRow);
+    Firsts.back() =
+        S.IsRow ? First : B.hold("row", B.addressOf(place(S.Place)));
     // A subscript may wrap around.
-    FailIf(compare(Op::Ne, B.binary(Op::Sub, Last, First),
-                   splat(B.binary(Op::Mul, Further, SizeOf(S.Place)), Words)));
+    const Expr *Length = B.binary(Op::Sub, Last, First),
+               *Wanted = B.binary(Op::Mul, Further, SizeOf(S.Place));
+    FailIf(S.IsRow ? compare(Op::Ne, Length, splat(Wanted, Words))
+                   : B.binary(Op::Ne, Length, Wanted));
   }
   for (auto [I, J] : Walk.MayMeet) {
     const Expr *One = Walk.Streams[I].Place, *Other = Walk.Streams[J].Place;

@@ -27,6 +27,11 @@ public:
     forEachStmt(Loop.Bodies[0], [&](const Stmt &S) {
       if (S.K == Stmt::Assign && !holderOf(S.operand(0)))
         Found |= isNext(S.operand(0));
+      Bends |= anyExpr(S, [&](const Expr *E) {
+        return (E->K == Op::Rem && isOneMore(E->operand(0))) ||
+               (E->K == Op::Select && E->Ty->isInt() &&
+                (isOneMore(E->operand(1)) || isOneMore(E->operand(2))));
+      });
       Variable *V = writtenVariable(S);
       if (!V || S.Operands.empty() || !depends(S.Operands.back()))
         return;
@@ -37,6 +42,8 @@ public:
   }
 
   bool Found = false;
+  /// Some integer is the index wrapped around or clamped.
+  bool Bends = false;
 
   /// Whether each pass finds a place right after that of the pass before.
   bool isNext(const Expr *Place) const {
@@ -79,11 +86,12 @@ private:
 
 /// The C compiler vectorises only simple innermost loops.
 bool isBeyondCompilers(const Stmt &Loop) {
-  if (Loop.K != Stmt::Loop)
+  std::optional<CountedLoop> Counted = asCountedLoop(Loop);
+  if (!Counted)
     return false;
   const Block &Body = Loop.Bodies[0];
-  return contains(Body, Stmt::Loop) || contains(Body, Stmt::Switch) ||
-         anyExpr(Body, [](const Expr *E) {
+  return RowStores(Loop, Counted->Index).Bends || contains(Body, Stmt::Loop) ||
+         contains(Body, Stmt::Switch) || anyExpr(Body, [](const Expr *E) {
            return E->Callee ||
                   (E->K == Op::Math && (flagsOf(E->Math) & InLibmvec));
          });

@@ -131,7 +131,7 @@ private:
       hoistInvariantLoads(B, F, Map, Body, Nest.isNotEmpty(B),
                           Shapes.facts().ByTypes);
       B.Loc = Map.Loc;
-      LanePlan P{.HasRows = Nest.isNested()};
+      LanePlan P{.IsMap = true, .HasRows = Nest.isNested()};
       outline(F, Body, Index, B.use(Last), P, Wanted);
       Block Call = B.collect([&] { B.evaluate(P.Scalar); });
       Stmt &Flat = B.emit(Stmt::Map, Nest.Length);

@@ -74,6 +74,13 @@ private:
   }
 
   void runUpTo(const Expr *Next, const Expr *End) {
+    // As in the plain loop, `i / 2` is then a shift.
+    auto AssumeCounts = [&] {
+      B.evaluate(B.intrinsic(Intrinsic::Assume, B.Types.voidType(),
+                             B.binary(Op::Ge, Next, B.i64(0))));
+    };
+    if (P.Wide.Code)
+      AssumeCounts();
     auto Groups = [&] {
       P.emitGroups(B, Next, End, /*Inclusive=*/false, Streams);
     };
@@ -81,6 +88,7 @@ private:
       B.emitIf(InLanes, B.collect(Groups));
     else if (P.Wide.Code)
       Groups();
+    AssumeCounts();
     Block Rest = B.collect([&] {
       B.emitLoop(B.binary(Op::Lt, Next, End), B.collect([&] {
         B.evaluate(P.call(B, P.Scalar->Callee, Next));
@@ -280,10 +288,22 @@ private:
                  callPiece(B.binary(Op::Mul, B.use(Part), Length), Length));
       }));
     });
+    // One thread needs parts only where their order may show.
+    bool HasReals = any_of(One->Fields, [](const Field &F) {
+      const Type *T = F.Ty;
+      while (T->isArray())
+        T = T->Element;
+      return !T->isInt() && !T->isBool();
+    });
+    Block Alone =
+        HasReals ? copyBlock(B, Loop, Substitution()) : B.collect([&] {
+          B.assign(B.member(All, 0), callRange(B.i64(0), Count));
+          B.assign(Used, B.i64(1));
+        });
     // Cheap parts are too brief to be handed out one by one.
-    onThreadsIfWorthIt(
-        *Unit->asInt(), copyBlock(B, Loop, Substitution()),
-        B.collect([&] { emitParallel(Loop, Cheap ? "static" : "dynamic"); }));
+    onThreadsIfWorthIt(*Unit->asInt(), Alone, B.collect([&] {
+      emitParallel(Loop, Cheap ? "static" : "dynamic");
+    }));
 
     Variable *Gap = B.variable("gap", Count->Ty),
              *K = B.variable("k", Count->Ty);

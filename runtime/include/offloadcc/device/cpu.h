@@ -32,6 +32,8 @@ void offloadcc_trace_in_order(void) __attribute__((weak));
 
 #define offloadcc_likely(condition) __builtin_expect(condition, 1)
 #define offloadcc_unlikely(condition) __builtin_expect(condition, 0)
+#define offloadcc_assume(condition)                                            \
+  ((condition) ? (void)0 : __builtin_unreachable())
 
 #define OFFLOADCC_FUNCTION __attribute__((unused)) static inline
 #define OFFLOADCC_INFINITY __builtin_inf()
