@@ -18,6 +18,10 @@ struct CountedLoop {
 
   const Expr *bound() const { return Test->operand(1); }
   const Expr *stride() const { return Next->operand(1); }
+  /// It adds one until its only test fails.
+  bool countsUpByOne() const {
+    return IsOnlyTest && Next->K == Op::Add && stride()->asInt() == 1;
+  }
 };
 
 std::optional<CountedLoop> asCountedLoop(const Stmt &Loop);

@@ -1,3 +1,4 @@
+#include "../Maps/Nests.h"
 #include "LaneRewrites.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -44,9 +45,21 @@ static void emitCounted(Builder &B, Stmt S, const VariableSet &Addressed,
       }))
     return (void)B.emit(std::move(S));
 
+  // The end of `<` may lie within an element.
+  auto Size = static_cast<int64_t>(Test->operand(0)->Ty->Element->Size);
+  const Expr *End = Test->operand(1);
   const Expr *Count =
-      B.hold("count", B.make(Op::Difference, B.Types.i64(),
-                             {Test->operand(1), Test->operand(0)}));
+      B.make(Op::Difference, B.Types.i64(), {End, Test->operand(0)});
+  if (Test->K == Op::Lt && Size > 1) {
+    auto InBytes = [&](const Expr *P) {
+      return B.cast(P, B.Types.pointer(B.Types.byte()));
+    };
+    Count = divideUp(B,
+                     B.make(Op::Difference, B.Types.i64(),
+                            {InBytes(End), InBytes(Test->operand(0))}),
+                     B.i64(Size));
+  }
+  Count = B.hold("count", Count);
   const Expr *Pass = B.hold("pass", B.i64(0));
   Substitution With;
   for (auto [V, Step] : Steps)

@@ -12,14 +12,14 @@ namespace {
 /// values that they spill, or so much code that it is slow to compile.
 constexpr size_t MaxWideSize = 1500, MaxWideSums = 2;
 /// In expression nodes: what is spelled out lane by lane.
-constexpr size_t LanewiseSize = 32;
+constexpr size_t GatherSize = 32;
 constexpr uint64_t MaxWideVariableBytes = 512;
 /// Each row that lanes walk along takes a pointer and a way of the cache.
 constexpr unsigned MaxRows = 16;
 /// Lanes test each case of a switch in turn, where scalar code jumps.
 constexpr size_t MaxDivergentCases = 64;
 /// More gathers and divisions than this gain little, and take long to compile.
-constexpr size_t MaxLanewise = 200;
+constexpr size_t MaxGathers = 200;
 /// In one function. LLVM's time grows with the square of the loops under masks.
 constexpr size_t MaxDivergentLoops = 128;
 
@@ -29,13 +29,13 @@ constexpr double HopelessGain = 0.3, SureGain = 4;
 /// Where the forms cannot race, lanes get the benefit of the doubt down to
 /// this.
 constexpr double PoorGain = 0.7;
-/// In cycles.
-/// The C compiler may well vectorise a brief iteration too.
+/// In cycles: one addition to a sum; an iteration so brief that the C compiler
+/// may well vectorise it too; and one so long that its tail deserves lanes.
 constexpr double SumLatency = 3, BriefIteration = 30, LongIteration = 100;
 /// With less uneven work than this share, the estimate can be trusted.
 constexpr double EvenShare = 0.2;
 
-bool isLanewise(const ShapeFacts &Facts, const Expr *E) {
+bool gathersOrDivides(const ShapeFacts &Facts, const Expr *E) {
   if (E->K == Op::Div || E->K == Op::Rem)
     return E->Ty->isInt() && varies(E->Ty);
   return !E->Ty->isAggregate() && Facts.isStrided(E);
@@ -45,13 +45,13 @@ bool isLanewise(const ShapeFacts &Facts, const Expr *E) {
 std::string bulkOf(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
                    const WidenedForms &Forms) {
   std::string Why;
-  size_t Lanewise = 0;
+  size_t Gathers = 0;
   for (const Function *F : Copies) {
     forEachExpr(F->Body, [&](const Expr *E) {
       // A regular division still has its general form behind a test.
-      Lanewise += isLanewise(Facts, E) &&
-                  (E->isPlace() ? !Forms.Regular.contains(E)
-                                : !E->Operands.back()->isLiteral());
+      Gathers += gathersOrDivides(Facts, E) &&
+                 (E->isPlace() ? !Forms.Regular.contains(E)
+                               : !E->Operands.back()->isLiteral());
     });
     size_t Loops = 0;
     forEachStmt(F->Body, [&](const Stmt &S) {
@@ -64,8 +64,8 @@ std::string bulkOf(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
               S.Loc.str();
     });
   }
-  return Lanewise > MaxLanewise ? "it gathers or divides in too many places"
-                                : Why;
+  return Gathers > MaxGathers ? "it gathers or divides in too many places"
+                              : Why;
 }
 
 unsigned usualBits(ArrayRef<Function *> Copies) {
@@ -127,7 +127,7 @@ LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
   uint64_t Bytes = 0;
   for (const Function *F : Copies) {
     forEachExpr(F->Body, [&](const Expr *E) {
-      Size += isLanewise(Facts, E) ? LanewiseSize : 1;
+      Size += gathersOrDivides(Facts, E) ? GatherSize : 1;
     });
     forEachStmt(F->Body, [&](const Stmt &S) {
       if (S.K == Stmt::Declare && S.Var->Ty->isAggregate())

@@ -5,42 +5,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-void emitHinted(Builder &B, Stmt Loop, StringRef Options) {
-  Stmt &Hint = B.emit(Stmt::Directive);
-  Hint.Text = ("clang loop " + Options).str();
-  Hint.Bodies.push_back({std::move(Loop)});
-}
-
-void keepSumsRolled(Builder &B, Function &F) {
-  if (contains(F.Body, Stmt::Directive))
-    return;
-  VariableSet Loaded;
-  auto IsData = [&](const Expr *E) {
-    return E->K == Op::Deref || Loaded.contains(E->Var);
-  };
-  forEachStmt(F.Body, [&](const Stmt &S) {
-    if (S.Var && anyExpr(S, IsData))
-      Loaded.insert(S.Var);
-  });
-  expand(B, F.Body, Stmt::Loop, [&](Stmt Loop) {
-    std::optional<CountedLoop> Counted = asCountedLoop(Loop);
-    VariableSet Own = declaredVariables(Loop);
-    auto IsSum = [&](const Stmt &S) {
-      Variable *V = S.K == Stmt::Assign ? S.operand(0)->Var : nullptr;
-      return V && V->Ty->isFloat() && !Own.contains(V) &&
-             (S.operand(1)->K == Op::Add ||
-              (S.operand(1)->K == Op::Math &&
-               S.operand(1)->Math == MathFunction::fma)) &&
-             uses(S.operand(1), V);
-    };
-    if (Counted && anyExpr(Counted->bound(), IsData) &&
-        !contains(Loop.Bodies[0], Stmt::Loop) && any_of(Loop.Bodies[0], IsSum))
-      emitHinted(B, std::move(Loop), "unroll(disable)");
-    else
-      B.emit(std::move(Loop));
-  });
-}
-
 const Expr *LanePlan::call(Builder &B, Function *Callee, const Expr *Next,
                            const Expr *Last) const {
   SmallVector<const Expr *> Arguments =
@@ -78,6 +42,8 @@ const Expr *LanePlan::hasGroup(Builder &B, const Expr *Next, const Expr *End,
 
 void LanePlan::emitGroups(Builder &B, const Expr *Next, const Expr *End,
                           bool Inclusive, const Expr *Streams) const {
+  if (Wide.StreamedBytes != 0 && !Streams)
+    Streams = B.boolean(false);
   B.evaluate(B.intrinsic(Intrinsic::AlignStack, B.Types.voidType()));
   auto Fits = [&](const Widener::Group &G) {
     return fits(B, G, Next, End, Inclusive);

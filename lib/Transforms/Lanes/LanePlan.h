@@ -41,7 +41,7 @@ struct LanePlan {
                        bool Inclusive) const;
   /// Runs whole groups while that many iterations are left before `End`, or up
   /// to it if `Inclusive`. `Next` is a variable that stands for the index.
-  /// `Streams` is needed if the wide function can.
+  /// `Streams` says whether wide groups that can should write past the caches.
   void emitGroups(Builder &B, const Expr *Next, const Expr *End, bool Inclusive,
                   const Expr *Streams = nullptr) const;
   /// Emits the loop over the iterations that the groups have left.

@@ -35,4 +35,25 @@ void MathSites::matchScalarCode(Builder &B) {
     });
 }
 
+void foldSquares(Builder &B) {
+  DenseMap<const Type *, Function *> Squares;
+  for (Function *F : reachableFunctions(B.M.Roots))
+    rewrite(B, F->Body, [&](const Expr *E) {
+      if (E->K != Op::Math || E->Math != MathFunction::pow ||
+          E->operand(1)->K != Op::Float ||
+          !E->operand(1)->asFloat().isExactlyValue(2))
+        return E;
+      B.Loc = E->Loc;
+      Function *&Square = Squares[E->Ty];
+      if (!Square) {
+        const Expr *X = B.use(B.variable("x", E->Ty));
+        Square = B.function("square", E->Ty, {X->Var});
+        Square->AlwaysInline = true;
+        Square->Body =
+            B.collect([&] { B.emit(Stmt::Return, B.binary(Op::Mul, X, X)); });
+      }
+      return B.call(Square, E->operand(0));
+    });
+}
+
 } // namespace offloadcc

@@ -24,6 +24,10 @@ private:
   std::set<Site> Sites;
 };
 
+/// Turns `pow(x, 2)` into a product, as the C compiler would in scalar code
+/// alone.
+void foldSquares(Builder &B);
+
 } // namespace offloadcc
 
 #endif

@@ -91,12 +91,7 @@ std::optional<Neighbours::Cell> Neighbours::takeApart(const Expr *Place) const {
                : nullptr;
   }
   auto Changes = [&](const Expr *E) {
-    bool InMemory = E->isPlace() && !E->Ty->isAggregate() &&
-                    (!holderOf(E) || Addressed.contains(holderOf(E)));
-    return Assigned.contains(E->Var) ||
-           (InMemory && any_of(Stored, [&](const Type *T) {
-              return mayAlias({T}, {E->Ty}, Facts.ByTypes);
-            }));
+    return Assigned.contains(E->Var) || (Stored && Stored->mayChange(E));
   };
   if (anyExpr(C.Pointer, Changes) ||
       any_of(C.Terms, [&](auto &Term) { return anyExpr(Term.first, Changes); }))
@@ -140,11 +135,10 @@ void Neighbours::forEachAccess(const Expr *E, ExprVisitor F) const {
 
 std::vector<Neighbours::Cell> Neighbours::enter(Statements Straight) {
   Assigned = assignedVariables(Straight);
-  Stored.clear();
+  Stored.emplace(Addressed, Facts.ByTypes);
   for (const Stmt &S : Straight)
-    if (const Expr *To = S.target();
-        To && (!holderOf(To) || Addressed.contains(holderOf(To))))
-      Stored.insert(To->Ty);
+    if (S.target())
+      Stored->add(S.target());
   std::vector<Cell> Cells;
   for (const Stmt &S : Straight)
     for (const Expr *Operand : S.Operands)

@@ -2,6 +2,7 @@
 #define OFFLOADCC_LIB_TRANSFORMS_LANES_NEIGHBOURS_H
 
 #include "../Qualifiers/Shapes.h"
+#include "offloadcc/Analysis/Stores.h"
 
 namespace offloadcc {
 
@@ -49,10 +50,9 @@ private:
   const ShapeFacts &Facts;
   const Function &Shaped;
   VariableSet Changing, Addressed;
-  /// Of the current statements: the variables that they assign, and the types
-  /// that they store in memory.
+  /// What the current statements change.
   VariableSet Assigned;
-  llvm::SmallSetVector<const Type *, 4> Stored;
+  std::optional<VisibleStores> Stored;
   llvm::DenseMap<const Variable *, const Expr *> Definitions;
 };
 

@@ -1,6 +1,7 @@
 #include "RowWalks.h"
 #include "../Sharing/Reads.h"
 #include "offloadcc/Analysis/Address.h"
+#include "offloadcc/Analysis/Stores.h"
 
 using namespace llvm;
 
@@ -52,6 +53,7 @@ public:
       Slope Along = slopeOfAddress(S.Place);
       const Type *T = S.Place->Ty;
       S.IsAffine = Along.Exists;
+      S.Moves = !Along.isFlat();
       S.IsRow =
           Along.Step && std::cmp_equal(*Along.Step, T->Size) &&
           !T->isAggregate() && (T->Size == 4 || T->Size == 8) &&
@@ -93,7 +95,7 @@ private:
       return Rules.AllActive && Facts.addressShape(E).isUniform() && isSure(E);
     };
     return !IsShared(Place) && !IsShared(Other) &&
-           mayAlias({Place->Ty}, {Other->Ty}, Facts.ByTypes);
+           placesMayAlias(Place, Other, Facts.ByTypes);
   }
 
   void forEachRead(const Expr *E, bool IsRead, ExprVisitor F) const {
@@ -235,8 +237,7 @@ std::optional<RowWalk> asRowWalk(Builder &B, const Stmt &Given,
     All.erase(All.begin());
   }
   std::optional<CountedLoop> Counted = asCountedLoop(Loop);
-  if (!Counted || !Counted->IsOnlyTest || Counted->Next->K != Op::Add ||
-      Counted->stride()->asInt() != 1 || Counted->Index->Ty->Bits < 32 ||
+  if (!Counted || !Counted->countsUpByOne() || Counted->Index->Ty->Bits < 32 ||
       !Counted->Index->Ty->Lanes.isUniform() ||
       Rules.Addressed.contains(Counted->Index) ||
       !is_contained({Op::Lt, Op::Le, Op::Ne}, Counted->Test->K))

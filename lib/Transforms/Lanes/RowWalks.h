@@ -19,6 +19,8 @@ struct RowWalk {
     bool IsRead = false, IsStored = false;
     /// Its address is a linear function of the index.
     bool IsAffine = false;
+    /// It is not the same in all passes.
+    bool Moves = false;
     bool IsRow = false;
     /// All lanes read one row, which a pointer can step along.
     bool IsCommonRow = false;

@@ -132,12 +132,12 @@ void Widener::storeEvenly(const Expr *First, int64_t Stride,
 
 const Expr *Widener::load(const Expr *Place) {
   if (Facts.isByField(Place) || Facts.addressShape(Place).isUniform()) {
-    const Expr *Stepped = Now->InTiles.lookup(Place);
+    const Expr *Stepped = Now->InRegisters.lookup(Place);
     return Stepped ? Stepped : place(Place);
   }
   if (Place->Ty->isAggregate())
     return byMembers(Place);
-  const Expr *Loaded = Now->InTiles.lookup(Place);
+  const Expr *Loaded = Now->InRegisters.lookup(Place);
   if (Loaded || (Loaded = loadNeighbour(Place))) {
     Forms.Transposed.insert(Place);
     return Loaded;
@@ -179,7 +179,7 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
   if (Place->Ty->isBool())
     Vector =
         B.cast(B.make(Op::Negate, MaskType, Vector), vectorOf(Types.byte()));
-  const Expr *Own = Now->InTiles.lookup(Place);
+  const Expr *Own = Now->InRegisters.lookup(Place);
   if (Own)
     B.assign(Own, blend(mask(), Vector, Own));
   if (Own || storeLater(Place, Vector))

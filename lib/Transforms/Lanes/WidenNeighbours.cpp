@@ -7,7 +7,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-constexpr int64_t MaxShortStep = 4;
 /// How far the surroundings of a cell reach, in bytes, and how many pairs of
 /// them one group tests.
 constexpr int64_t Surroundings = 128;
@@ -43,72 +42,6 @@ const Expr *Widener::squares(const Type *Vector, size_t Side) {
   uint64_t Bytes = std::min<uint64_t>(Vector->Size, Options.Bytes);
   return spelled(std::min<int64_t>(
       4, static_cast<int64_t>(Bytes / (Side * Vector->Element->Size))));
-}
-
-int64_t Widener::shortStep(const Type *Element, int64_t Stride) {
-  auto Size = static_cast<int64_t>(Element->Size);
-  return !mask() && Lanes % 4 == 0 && !Element->isBool() && Stride > Size &&
-                 Stride % Size == 0 && Stride <= MaxShortStep * Size
-             ? Stride / Size
-             : 0;
-}
-
-const Expr *Widener::loadEvery(const Type *Element, const Expr *First,
-                               int64_t Step, int64_t Which, int64_t Last) {
-  return typed(Intrinsic::Load, vectorOf(Element),
-               {spelled(Lanes), spelled(Step), spelled(Which),
-                spelled(Step - 1 - Last), First},
-               "_every");
-}
-
-/// Neighbours load the same vectors, which the C compiler then loads once.
-const Expr *Widener::loadAmong(const Neighbours::Cell &Wanted, int64_t Step) {
-  auto Size = static_cast<int64_t>(Wanted.Place->Ty->Size);
-  const Neighbours::Cell *First = &Wanted;
-  auto ForEachAlike = [&](auto F) {
-    for (const Neighbours::Cell &C : Now->Cells)
-      if (C.isNear(Wanted) && std::cmp_equal(C.Place->Ty->Size, Size) &&
-          (C.Offset - Wanted.Offset) % Size == 0)
-        F(C);
-  };
-  ForEachAlike([&](const Neighbours::Cell &C) {
-    if (C.Offset <= First->Offset && Wanted.Offset - C.Offset < Step * Size)
-      First = &C;
-  });
-  int64_t Which = (Wanted.Offset - First->Offset) / Size, Last = Which;
-  ForEachAlike([&](const Neighbours::Cell &C) {
-    Last = std::clamp((C.Offset - First->Offset) / Size, Last, Step - 1);
-  });
-  return loadEvery(Wanted.Place->Ty, B.addressOf(place(First->Place)), Step,
-                   Which, Last);
-}
-
-/// Makes the waiting stores that start at a cell, if they leave no gaps.
-bool Widener::storeWoven(const Neighbours::Cell &First) {
-  auto Size = static_cast<int64_t>(First.Place->Ty->Size);
-  int64_t Step =
-      shortStep(First.Place->Ty, Facts.addressShape(First.Place).Stride);
-  SmallVector<const Expr *> Vectors;
-  for (int64_t K = 0; K < Step; ++K) {
-    auto Next = find_if(Now->Waiting, [&](const Neighbours::Cell &C) {
-      return C.isNear(First) && C.Offset == First.Offset + (K * Size) &&
-             std::cmp_equal(C.Place->Ty->Size, Size);
-    });
-    if (Next == Now->Waiting.end())
-      return false;
-    Vectors.push_back(Next->Stored);
-  }
-  if (Vectors.empty())
-    return false;
-  Vectors.resize(MaxShortStep, Vectors.back());
-  Vectors.insert(Vectors.begin(), {spelled(Lanes), spelled(Step),
-                                   B.addressOf(place(First.Place))});
-  B.evaluate(
-      B.intrinsic(Intrinsic::Store, Types.voidType(), Vectors, "_woven"));
-  erase_if(Now->Waiting, [&](const Neighbours::Cell &C) {
-    return is_contained(Vectors, C.Stored);
-  });
-  return true;
 }
 
 bool Widener::requireApart(const Expr *Place, const Neighbours::Cell &Stored) {
@@ -175,7 +108,7 @@ void Widener::straight(Statements Body) {
               S, C, [&](const Expr *Place) { return requireApart(Place, C); });
         }))
       storeWaiting();
-    // A store that only waits leaves the group free to decline.
+    // Unlike `step`, this lets the group decline until a store is really made.
     B.Loc = S.Loc;
     stmt(S);
   }

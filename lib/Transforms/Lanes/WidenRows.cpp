@@ -83,10 +83,10 @@ void Widener::strips(const RowWalk &Walk, Builder::Exprs Firsts,
         B.emitIf(B.cast(Skipped, Types.boolType()), B.collect(Load));
     }
     B.emitCountedLoop(0, StripPasses, [&](const Expr *Pass) {
-      SaveAndRestore Outside(Now->InTiles);
+      SaveAndRestore Outside(Now->InRegisters);
       for (auto [S, Tile, First] : zip(Walk.Streams, Tiles, Firsts))
         for (const Expr *Access : First ? S.Accesses : Builder::Exprs())
-          Now->InTiles[Access] =
+          Now->InRegisters[Access] =
               Tile ? B.index(Tile, Pass)
                    : B.deref(B.offset(
                          First, B.binary(Op::Add, B.cast(Start, Types.i64()),
@@ -107,7 +107,7 @@ void Widener::strips(const RowWalk &Walk, Builder::Exprs Firsts,
 
 void Widener::accumulate(const RowWalk &Walk, Builder::Exprs Firsts,
                          const Expr *Passes) {
-  SaveAndRestore Outside(Now->InTiles);
+  SaveAndRestore Outside(Now->InRegisters);
   SmallVector<std::pair<const Expr *, const Expr *>> Sums;
   for (const RowWalk::Stream &S : Walk.Streams) {
     if (!S.IsAccumulator)
@@ -119,7 +119,7 @@ void Widener::accumulate(const RowWalk &Walk, Builder::Exprs Firsts,
     Now->Variables[Shaped] = Sum->Var;
     Sums.emplace_back(S.Place, B.use(Shaped));
     for (const Expr *Access : S.Accesses) {
-      Now->InTiles[Access] = Sum;
+      Now->InRegisters[Access] = Sum;
       Forms.Held.insert(Access);
     }
   }
@@ -129,7 +129,7 @@ void Widener::accumulate(const RowWalk &Walk, Builder::Exprs Firsts,
     Variable *Done = B.variable("done", Passes->Ty);
     B.emitCountedLoop(Done, word(0), Passes, word(1), onePass(Walk));
   }
-  Now->InTiles.clear();
+  Now->InRegisters.clear();
   for (auto [Place, Sum] : Sums)
     storeScalar(Place, Sum);
 }
@@ -142,17 +142,19 @@ void Widener::stripsIfApart(const RowWalk &Walk, const Expr *Passes) {
       "last",
       B.cast(B.binary(Op::Add, B.cast(B.use(Index), Types.u64()), Further),
              Index->Ty));
-  // In the first pass and the last, for all lanes or for lane zero.
-  auto Ends = [&](const Expr *Place, bool InLanes) {
-    auto Address = [&] {
-      return InLanes ? addresses(Place)
-                     : B.cast(B.addressOf(place(Place)), Types.u64());
-    };
-    const Expr *First = B.hold("first", Address());
-    Now->Variables[Walk.Loop.Index] = LastIndex->Var;
-    const Expr *Last = B.hold("last", Address());
+  // In the pass of that index, for all lanes or for lane zero.
+  auto AddressAt = [&](Variable *At, const Expr *Place, bool InLanes) {
+    Now->Variables[Walk.Loop.Index] = At;
+    const Expr *Address =
+        B.hold(At == Index ? "first" : At->Name,
+               InLanes ? addresses(Place)
+                       : B.cast(B.addressOf(place(Place)), Types.u64()));
     Now->Variables[Walk.Loop.Index] = Index;
-    return std::pair(First, Last);
+    return Address;
+  };
+  auto Ends = [&](const Expr *Place, bool InLanes) {
+    const Expr *First = AddressAt(Index, Place, InLanes);
+    return std::pair(First, AddressAt(LastIndex->Var, Place, InLanes));
   };
   auto SizeOf = [&](const Expr *Place) {
     return word(static_cast<int64_t>(Place->Ty->Size));
@@ -177,6 +179,25 @@ void Widener::stripsIfApart(const RowWalk &Walk, const Expr *Passes) {
     const Expr *Length = B.binary(Op::Sub, Last, First),
                *Wanted = B.binary(Op::Mul, Further, SizeOf(S.Place));
     FailIf(S.IsRow ? compare(Op::Ne, Length, splat(Wanted, Words))
+                   : B.binary(Op::Ne, Length, Wanted));
+  }
+  // The ends bound an address only if it takes equal steps between them.
+  for (auto [I, S] : enumerate(Walk.Streams)) {
+    if (Firsts[I] || !S.Moves || none_of(Walk.MayMeet, [I = I](auto Pair) {
+          return Pair.first == I || Pair.second == I;
+        }))
+      continue;
+    bool InLanes = Facts.addressShape(S.Place).K == Shape::Varying;
+    auto [First, Last] = Ends(S.Place, InLanes);
+    const Expr *Second =
+        AddressAt(B.hold("second", B.binary(Op::Add, B.use(Index),
+                                            B.integer(Index->Ty, 1)))
+                      ->Var,
+                  S.Place, InLanes);
+    const Expr *Length = B.binary(Op::Sub, Last, First),
+               *Wanted = B.binary(Op::Mul, B.binary(Op::Sub, Second, First),
+                                  InLanes ? splat(Further, Words) : Further);
+    FailIf(InLanes ? compare(Op::Ne, Length, Wanted)
                    : B.binary(Op::Ne, Length, Wanted));
   }
   for (auto [I, J] : Walk.MayMeet) {

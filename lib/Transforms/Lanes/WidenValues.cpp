@@ -196,12 +196,6 @@ const Expr *Widener::conversion(const Expr *E) {
 const Expr *Widener::math(const Expr *E) {
   const Type *Vector = vectorOf(E->Ty);
   unsigned Flags = flagsOf(E->Math);
-  // Compilers do this to scalar code too.
-  if (E->Math == MathFunction::pow && E->operand(1)->K == Op::Float &&
-      E->operand(1)->asFloat().isExactlyValue(2)) {
-    const Expr *Base = B.share("base", lanes(E->operand(0)));
-    return B.binary(Op::Mul, Base, Base);
-  }
   bool Library = (Flags & InLibmvec) && !Options.Exact;
   if (!Library && !(Flags & Elementwise))
     return lanewise(E);

@@ -179,6 +179,15 @@ private:
   void storeTogether(Builder::Exprs At, Builder::Exprs Vectors);
   /// A macro's argument that the preprocessor must see.
   const Expr *spelled(int64_t Number);
+  /// Whether a place lies far from a cell, or else the group is declined.
+  bool requireApart(const Expr *Place, const Neighbours::Cell &Stored);
+  /// Null if the place has no neighbour.
+  const Expr *loadNeighbour(const Expr *Place);
+  bool storeLater(const Expr *Place, const Expr *Vector);
+  void storeWaiting();
+  void haveStored(const Expr *Place);
+
+  // WidenInterleaved.cpp
   /// The elements from one lane to the next, if they are so few that whole
   /// vectors should be moved and shuffled. Otherwise zero.
   int64_t shortStep(const Type *Element, int64_t Stride);
@@ -187,13 +196,6 @@ private:
                         int64_t Which, int64_t Last);
   const Expr *loadAmong(const Neighbours::Cell &Wanted, int64_t Step);
   bool storeWoven(const Neighbours::Cell &First);
-  /// Whether a place lies far from a cell, or else the group is declined.
-  bool requireApart(const Expr *Place, const Neighbours::Cell &Stored);
-  /// Null if the place has no neighbour.
-  const Expr *loadNeighbour(const Expr *Place);
-  bool storeLater(const Expr *Place, const Expr *Vector);
-  void storeWaiting();
-  void haveStored(const Expr *Place);
 
   // WidenRows.cpp
   /// Runs the first passes of a loop, if it walks along rows.
@@ -261,8 +263,8 @@ private:
     Variable *Streams = nullptr;
     /// For a steady test, the flag that says its variables have changed.
     llvm::MapVector<const Stmt *, const Expr *> Stale;
-    /// The vectors that stand for the places of rows, within a strip.
-    llvm::DenseMap<const Expr *, const Expr *> InTiles;
+    /// What stands for the places of rows and accumulators, within a walk.
+    llvm::DenseMap<const Expr *, const Expr *> InRegisters;
     const Ranges *Values = nullptr;
     /// The variables whose values are widened from 16 bits or fewer.
     llvm::DenseSet<const Variable *> Narrow;

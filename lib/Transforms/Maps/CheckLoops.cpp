@@ -11,9 +11,9 @@ namespace offloadcc {
 /// The variable that `for (...; i < end; i++)` counts, where `end` is fixed.
 static Variable *counterOf(const Stmt &Loop, const VariableSet &Addressed) {
   std::optional<CountedLoop> L = asCountedLoop(Loop);
-  return L && L->IsOnlyTest && is_contained({Op::Lt, Op::Le}, L->Test->K) &&
-                 L->Next->K == Op::Add && L->Next->Ty == L->Index->Ty &&
-                 L->stride()->asInt() == 1 && !hasEffects(L->Test) &&
+  return L && L->countsUpByOne() &&
+                 is_contained({Op::Lt, Op::Le}, L->Test->K) &&
+                 L->Next->Ty == L->Index->Ty && !hasEffects(L->Test) &&
                  !Addressed.contains(L->Index) && !uses(L->bound(), L->Index)
              ? L->Index
              : nullptr;

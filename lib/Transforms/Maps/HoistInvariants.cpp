@@ -4,6 +4,7 @@
 #include "../Sharing/Reads.h"
 #include "Iterations.h"
 #include "offloadcc/Analysis/Address.h"
+#include "offloadcc/Analysis/Stores.h"
 #include "offloadcc/IR/Reachable.h"
 
 using namespace llvm;
@@ -32,22 +33,19 @@ class InvariantHoister : Invariants {
 public:
   InvariantHoister(Builder &B, const Function &In, const Stmt &Map,
                    const Expr *Runs, bool ByTypes)
-      : Invariants(In, Map), B(B), Runs(Runs), ByTypes(ByTypes),
-        Changed(changedVariables(Map)),
-        KeepsReals(sizeOf(Map) <= MaxSizeForReals) {
+      : Invariants(In, Map), B(B), Runs(Runs), Changed(changedVariables(Map)),
+        KeepsReals(sizeOf(Map) <= MaxSizeForReals), Stored(Addressed, ByTypes) {
     auto Note = [&](Statements Body) {
       forEachStmt(Body, [&](const Stmt &S) {
-        if (S.K == Stmt::Assign && !holderOf(S.operand(0)))
-          Stored.insert(S.operand(0)->Ty);
+        // The object of a clause changes when the map has ended.
+        if (S.target() && !Inner.contains(holderOf(S.target())))
+          Stored.add(S.target());
         if (any_of(S.Operands,
                    [](const Expr *E) {
                      return effectsOf(E).any(Effects::Acts);
                    }) ||
             S.K == Stmt::Directive)
-          Stored.insert(B.Types.voidType());
-        // The object changes when the map has ended.
-        if (S.has(NodeInfo::Clause) && S.target())
-          Stored.insert(S.target()->Ty);
+          Stored.addUnknown();
       });
     };
     Note(Map);
@@ -61,20 +59,27 @@ public:
   }
 
 private:
+  /// The bytes from the root of a place to its end, if they are a constant.
+  static std::optional<uint64_t> reachOf(const Expr *Place) {
+    uint64_t End = Place->Ty->Size;
+    for (; std::optional<Step> S = stepTo(Place); Place = S->From) {
+      if (S->Count &&
+          (S->Count->K != Op::Int || S->Count->Bits.uge(S->From->Ty->Count)))
+        return std::nullopt;
+      End += S->times().value_or(0) * S->Bytes;
+    }
+    return End;
+  }
+
   /// Whether a place is part of an object that is known to exist.
   bool exists(const Expr *Place) const {
-    if (Place->K == Op::Field)
-      return exists(Place->operand(0));
-    if (Place->K == Op::Index)
-      return Place->operand(1)->K == Op::Int &&
-             Place->operand(1)->Bits.ult(Place->operand(0)->Ty->Count) &&
-             exists(Place->operand(0));
-    if (Place->K != Op::Deref)
-      return !Place->Object || !Place->Object->Weak;
-    Variable *Pointer = Place->operand(0)->Var;
-    return Pointer &&
-           (Followed.contains(Pointer) ||
-            (Pointer->Extent != 0 && Pointer->Extent >= Place->Ty->Size));
+    const Expr *Root = Place->root();
+    std::optional<uint64_t> Reach = reachOf(Place);
+    if (!Reach || Root->K != Op::Deref)
+      return Reach && (!Root->Object || !Root->Object->Weak);
+    Variable *Pointer = Root->operand(0)->Var;
+    return Pointer && *Reach <= std::max<uint64_t>(Pointer->Extent,
+                                                   Followed.lookup(Pointer));
   }
 
   const Expr *hoisted(const Expr *Place, bool IsSure) {
@@ -84,20 +89,17 @@ private:
         (Root->Object && Root->Object->Constant) || !hasInvariantAddress(Place))
       return Place;
     // What every iteration reads first, none writes.
-    bool Stays = (IsSure && !HasStored) || none_of(Stored, [&](const Type *T) {
-                   return mayAlias({T}, {Place->Ty}, ByTypes);
-                 });
-    if (!Stays)
+    if ((!IsSure || HasStored) && Stored.mayChange(Place))
       return Place;
     for (auto [Known, Value] : Loaded)
       if (sameExpr(Known, Place))
         return Value;
     if (!(IsSure || exists(Place)) || Loaded.size() == MaxInvariants)
       return Place;
-    // In C++, a member belongs to a whole object.
-    if (IsSure && B.M.Cxx && Root != Place && Root->K == Op::Deref &&
-        Root->operand(0)->Var)
-      Followed.insert(Root->operand(0)->Var);
+    if (IsSure && Root->K == Op::Deref && Root->operand(0)->Var) {
+      uint64_t &Reach = Followed[Root->operand(0)->Var];
+      Reach = std::max(Reach, reachOf(Place).value_or(0));
+    }
     const Expr *Value =
         B.hold(shortNameOf(Place), B.select(Runs, Place, B.zero(Place->Ty)));
     return Loaded.emplace_back(Place, Value).second;
@@ -113,7 +115,11 @@ private:
   void statement(Stmt &S) {
     B.Loc = S.Loc;
     Effects Does = S.K == Stmt::Scope ? Effects() : effectsWithCallees(S);
-    bool Stores = Does.any(Effects::Writes | Effects::Acts);
+    bool Stores =
+        Does.any(Effects::Writes | Effects::Acts) ||
+        (S.K != Stmt::Scope && any_of(assignedVariables(S), [&](Variable *V) {
+           return Addressed.contains(V) && !Inner.contains(V);
+         }));
     bool StoresLast = S.K == Stmt::Assign && none_of(S.Operands, hasEffects);
     HasStored |= Stores && !StoresLast;
     AllGetHere &= !any_of(S.Operands, hasEffects) || !Does.any(Effects::Stops);
@@ -144,12 +150,11 @@ private:
 
   Builder &B;
   const Expr *Runs;
-  bool ByTypes;
   VariableSet Changed;
   bool KeepsReals;
-  SmallSetVector<const Type *, 8> Stored;
-  /// The pointers whose objects every iteration reaches.
-  VariableSet Followed;
+  VisibleStores Stored;
+  /// How far every iteration reaches into the objects of some pointers.
+  DenseMap<const Variable *, uint64_t> Followed;
   /// The pointers of the iteration that have one value in all.
   Substitution Aliases;
   SmallVector<std::pair<const Expr *, const Expr *>> Loaded;

@@ -80,9 +80,10 @@ void serialise(Builder &B, Block &Body);
 void remarkOnInnerMaps(Statements Body, Diagnostics &Out);
 
 /// Has each iteration of an innermost map run `Count` of the former ones, with
-/// one copy of the loops that `IsNest` accepts. Returns the code for those, or
-/// null if they do not loop alike in all iterations, or are not the deepest.
-Block *jamIterations(Builder &B, Stmt &Map, int64_t Count,
+/// one copy of the loops that `IsNest` accepts. An outermost map does so only
+/// if all threads still have work. Returns the code for those, or null if they
+/// do not loop alike in all iterations, or are not the deepest.
+Block *jamIterations(Builder &B, Stmt &Map, int64_t Count, bool IsOutermost,
                      const VariableSet &Addressed,
                      llvm::function_ref<bool(const Stmt &)> IsNest);
 

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-constexpr size_t MaxJammedSize = 400;
+constexpr size_t MaxJammedSize = 400, MaxJammedVariableBytes = 1024;
 
 class Jammer {
 public:
@@ -23,13 +23,13 @@ public:
         Own.insert(V);
     for (size_t Before = 0; Before != Own.size();) {
       Before = Own.size();
-      Depths[0] = Depths[1] = 0;
+      SharedDepth = CopiedDepth = 0;
       findOwn(Map.Bodies[0], /*InNest=*/false, 0);
     }
   }
 
   /// Whether the loops that iterations share are deeper than all others.
-  bool pays() const { return Depths[true] > Depths[false]; }
+  bool pays() const { return SharedDepth > CopiedDepth; }
 
   /// `Copies` give the variables of each iteration.
   void zip(Statements Body, bool InNest, MutableArrayRef<Substitution> Copies) {
@@ -80,7 +80,7 @@ private:
   }
 
   void findOwn(Statements Body, bool InNest, unsigned Depth) {
-    Depths[true] = std::max(Depths[true], Depth);
+    SharedDepth = std::max(SharedDepth, Depth);
     for (const Stmt &S : Body)
       if (isSharedLoop(S, InNest)) {
         for (const Block &Part : S.Bodies)
@@ -88,8 +88,8 @@ private:
       } else if (!isSharedValue(S)) {
         Own.set_union(declaredVariables(S));
         Own.set_union(assignedVariables(S));
-        Depths[false] = std::max(
-            Depths[false], contains(S, Stmt::Loop) ? Depth + depthOf(S) : 0);
+        CopiedDepth = std::max(
+            CopiedDepth, contains(S, Stmt::Loop) ? Depth + depthOf(S) : 0);
       }
   }
 
@@ -97,19 +97,19 @@ private:
   function_ref<bool(const Stmt &)> IsNest;
   /// `Own` are those of which each iteration needs a copy.
   VariableSet Declared, Own;
-  /// Of the loops that are copied, and of those that are shared.
-  unsigned Depths[2] = {};
+  /// How deeply the loops nest that are shared, and those that are copied.
+  unsigned SharedDepth = 0, CopiedDepth = 0;
 };
 
 } // namespace
 
-Block *jamIterations(Builder &B, Stmt &Map, int64_t Count,
+Block *jamIterations(Builder &B, Stmt &Map, int64_t Count, bool IsOutermost,
                      const VariableSet &Addressed,
                      function_ref<bool(const Stmt &)> IsNest) {
   const Block &Body = Map.Bodies[0];
   if (sizeOf(Body) > MaxJammedSize || !anyStmt(Body, IsNest) ||
       anyExpr(Map, hasEffects) || anyStmt(Body, [](const Stmt &S) {
-        return S.Simd ||
+        return S.Simd || (S.Var && S.Var->Ty->Size > MaxJammedVariableBytes) ||
                !is_contained(
                    {Stmt::Declare, Stmt::Assign, Stmt::If, Stmt::Loop}, S.K);
       }))
@@ -131,6 +131,15 @@ Block *jamIterations(Builder &B, Stmt &Map, int64_t Count,
   Block Before = B.collect([&] {
     if (IsRead)
       Total = B.hold("count", Total);
+    if (!IsOutermost)
+      return;
+    const Expr *Threads =
+        B.intrinsic(Intrinsic::Parts, B.Types.i64(),
+                    {B.i64(INT64_MAX), B.boolean(true), B.boolean(false)});
+    Step = B.hold("together",
+                  B.select(B.binary(Op::Ge, B.binary(Op::Div, Total, Step),
+                                    B.cast(Threads, Step->Ty)),
+                           Step, B.integer(Step->Ty, 1)));
   });
   Map.Operands[0] = divideUp(B, larger(B, Total, B.zero(Total->Ty)), Step);
   Map.Bodies[0] = B.collect([&] {
@@ -147,13 +156,16 @@ Block *jamIterations(Builder &B, Stmt &Map, int64_t Count,
     });
     B.Loc = Map.Loc;
     Variable *Left = B.variable(Index->Name, Index->Ty);
-    B.emitIf(B.binary(Op::Ge, B.binary(Op::Sub, Total, First), Step),
+    const Expr *Own =
+        B.hold("own", smaller(B, B.binary(Op::Sub, Total, First), Step));
+    B.emitIf(B.binary(Op::Eq, Own, B.integer(Own->Ty, Count)),
              std::move(Together), B.collect([&] {
-               B.emitCountedLoop(Left, First, Total, B.integer(Index->Ty, 1),
+               B.emitCountedLoop(Left, First, B.binary(Op::Add, First, Own),
+                                 B.integer(Index->Ty, 1),
                                  copyBlock(B, Body, {{Index, B.use(Left)}}));
              }));
   });
-  if (!IsRead)
+  if (Before.empty())
     return &Map.Bodies[0].back().Bodies[0];
   Before.push_back(std::move(Map));
   Map = {.K = Stmt::Scope, .Loc = B.Loc, .Bodies = {std::move(Before)}};

@@ -1,8 +1,9 @@
 #include "Iterations.h"
 #include "Nests.h"
-#include "offloadcc/Analysis/Address.h"
 #include "offloadcc/Analysis/CallGraph.h"
 #include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/Analysis/Stores.h"
+#include "offloadcc/IR/Schedule.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
@@ -113,13 +114,14 @@ class LoopOfferer {
 public:
   LoopOfferer(Module &M, bool ByTypes) : B(M), ByTypes(ByTypes) {}
 
-  void offerInMap(Stmt &Map, const VariableSet &Addressed) {
+  void offerInMap(Stmt &Map, bool IsOutermost, const VariableSet &Addressed) {
     Block &Body = Map.Bodies[0];
     if (anyStmt(Body, [](const Stmt &S) { return S.Offered; }))
       return;
     openScopes(Body, Addressed);
     auto IsNest = [&](const Stmt &S) { return updatesRows(S, Addressed); };
-    if (Block *Jammed = jamIterations(B, Map, JammedRows, Addressed, IsNest))
+    if (Block *Jammed =
+            jamIterations(B, Map, JammedRows, IsOutermost, Addressed, IsNest))
       return offerIn(*Jammed, Addressed);
     offerIn(Body, Addressed);
   }
@@ -172,8 +174,7 @@ private:
   /// for one row or several. Sums may stand among the declarations.
   bool updatesRows(const Stmt &Outer, const VariableSet &Addressed) const {
     auto IsPlain = [&](const std::optional<CountedLoop> &L) {
-      return L && L->IsOnlyTest && L->Test->K == Op::Lt &&
-             L->Next->K == Op::Add && L->stride()->asInt() == 1 &&
+      return L && L->countsUpByOne() && L->Test->K == Op::Lt &&
              !Addressed.contains(L->Index) &&
              L->bound()->asInt().value_or(MinOfferedPasses) >= MinOfferedPasses;
     };
@@ -200,16 +201,14 @@ private:
     if (is_contained(Stored, nullptr))
       return false;
 
+    VisibleStores Stores(Addressed, ByTypes);
+    for (const Expr *Place : Stored)
+      Stores.add(Place);
     VariableSet Changing(from_range, ArrayRef(Down->Index));
     auto Changes = [&](const Expr *Value) {
       return anyExpr(Value, [&](const Expr *E) {
         return Changing.contains(E->Var) ||
-               (!is_contained(Stored, E) && E->isPlace() &&
-                !E->Ty->isAggregate() &&
-                (!holderOf(E) || Addressed.contains(holderOf(E))) &&
-                any_of(Stored, [&](const Expr *Place) {
-                  return mayAlias({Place->Ty}, {E->Ty}, ByTypes);
-                }));
+               (!is_contained(Stored, E) && Stores.mayChange(E));
       });
     };
     forEachStmt(Outer, [&](const Stmt &S) {
@@ -281,10 +280,17 @@ void offerInnerLoops(Module &M, bool ByTypes) {
   SetVector<Function *> Callees;
   for (Function *F : reachableFunctions(M.Roots)) {
     VariableSet Addressed = addressedVariables(F->Body);
+    // By their indices: the inner maps, and those whose lanes the author chose.
+    VariableSet Inner, Scheduled;
     updateEachStmt(F->Body, [&](Stmt &S) {
       if (S.K != Stmt::Map || S.Helps)
         return;
-      Offerer.offerInMap(S, Addressed);
+      Inner.set_union(declaredVariables(S.Bodies[0]));
+      if (scheduled(S, "lanes") != 0)
+        Scheduled.set_union(declaredVariables(S));
+      if (Scheduled.contains(S.Var))
+        return;
+      Offerer.offerInMap(S, !Inner.contains(S.Var), Addressed);
       Callees.insert_range(reachableFrom(S));
     });
   }

@@ -250,6 +250,9 @@ private:
 
 void parallelise(Module &M, const VectorOptions &Options, bool ByTypes,
                  Report &Out) {
+  Builder B(M);
+  if (!Options.Strict)
+    foldSquares(B);
   append_range(Out.Others, Paralleliser(M, Options, ByTypes).run());
 }
 

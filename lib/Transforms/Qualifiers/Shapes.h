@@ -21,7 +21,7 @@ struct ShapeFacts {
   FunctionSet Copies;
   llvm::DenseSet<const Variable *> Spilled;
   /// C's rules on aliasing hold.
-  bool ByTypes = true;
+  bool ByTypes = false;
 
   struct Event {
     Location Loc;
