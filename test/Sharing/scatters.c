@@ -2,8 +2,11 @@
 // RUN: %check-targets %s --large
 // RUN: %check-targets %s --targets opencl -- -DN=203
 
+// Brief updates of reals get parts only if they are many.
+// RUN: %check-targets %s --targets cpu_openmp -- -DN=200003
+
 // Sums of reals that are rounded have the same bits on any number of threads.
-// RUN: offloadcc -O2 -DROUNDED --offload-targets=cpu_openmp %s -o %t
+// RUN: offloadcc -O2 -DROUNDED -DN=200003 --offload-targets=cpu_openmp %s -o %t
 // RUN: env OMP_NUM_THREADS=1 %t > %t.one
 // RUN: env OMP_NUM_THREADS=2 %t | diff %t.one -
 // RUN: env OMP_NUM_THREADS=3 %t | diff %t.one -
@@ -118,6 +121,14 @@ GPUKERN void also_atomic(int n, double *sum) {
   END_VECTORIZE;
 }
 
+// The wider its rows lie apart, the fewer parts it has.
+GPUKERN void rows(int n, int width, int spread, double *table) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < width; k++)
+      table[mixed(i) % spread * width + k] += real[i] * k;
+  END_VECTORIZE;
+}
+
 int main(void) {
   FILL(bin, mixed(i) % Bins);
   FILL(value, mixed(N + i));
@@ -126,6 +137,12 @@ int main(void) {
 #else
   FILL(real, value[i] % 1000);
 #endif
+
+  double *table = calloc(N, 3 * sizeof *table);
+  for (int spread = N; spread > 0; spread /= 7)
+    rows(N, 3, spread, table);
+  show("table", table, N * 3 * sizeof *table);
+  free(table);
 
   static unsigned tables[6][Bins];
   for (int k = 0; k < 6; k++)

@@ -22,14 +22,15 @@ struct LanePlan {
   Widener::Group Wide, Narrow;
   /// The iteration that they were made from, which is faster even by itself.
   Function *Simplified = nullptr;
-  /// The program times the groups against scalar code, which it starts with
-  /// unless it `FavoursLanes`.
-  bool Races = false, FavoursLanes = true;
+  /// The estimated speed of the groups over that of scalar code.
+  double Gain = 1;
+  /// The program times the two against each other.
+  bool Races = false;
   /// It is no loop; it is the innermost map of a nest.
   bool IsMap = false, HasRows = false;
-  /// It is a loop whose groups run only if all its indices agree in the bits
-  /// from 31 up, so that none wraps around as an `int`.
-  bool KeepsHighBits = false;
+  /// It is a loop over a part of a map. Its groups run only if all its indices
+  /// agree in the bits from 31 up, so that none wraps around as an `int`.
+  bool IsPart = false;
   /// Ends the remark that says that it is vectorised.
   std::string Reason;
   /// The parts that run for one lane after the other.

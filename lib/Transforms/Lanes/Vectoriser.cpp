@@ -76,12 +76,12 @@ std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
   Function *Shaped = nullptr;
   std::vector<Function *> Copies;
   auto Try = [&](Function *Iteration) {
-    Shaped = Shapes.analyse(Iteration, /*Aligned=*/!IsLoop || P.KeepsHighBits);
+    Shaped = Shapes.analyse(Iteration, /*Aligned=*/!IsLoop || P.IsPart);
     Copies = reachableFunctions(Shaped);
     erase_if(Copies, [&](Function *Each) {
       return !Shapes.facts().Copies.contains(Each);
     });
-    return obstacle(Copies, IsLoop);
+    return obstacle(Copies, IsLoop && !P.IsPart);
   };
   // A call that is the same in all lanes is an obstacle only once inlined.
   P.Simplified = tuned(P.Scalar->Callee);
@@ -118,7 +118,7 @@ std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
   if (Of.Offered && Choice.Gain < MinOfferedGain)
     return "it would gain little";
   P.Races = Choice.Races;
-  P.FavoursLanes = Choice.Gain >= 1;
+  P.Gain = Choice.Gain;
   P.Reason =
       Wanted != 0
           ? ", as its schedule asks"

@@ -183,7 +183,7 @@ private:
     });
     P.IsIsolated = Judged != &S;
     // The parts of a map start at no negative index.
-    P.Lanes.KeepsHighBits =
+    P.Lanes.IsPart =
         S.Helps && !S.Offered && asCountedLoop(S)->Index->Ty->Bits == 64;
     outline(F, Judged->Bodies[0], asCountedLoop(S)->Index, nullptr, P.Lanes);
     return P.Lanes;
@@ -210,7 +210,7 @@ private:
       else if (P.Wide.Code)
         Groups(Test->operand(1));
     });
-    if (P.Wide.Code && P.KeepsHighBits)
+    if (P.Wide.Code && P.IsPart)
       Wide = B.collect([&] {
         auto High = [&](const Expr *E) {
           return B.binary(Op::Shr, B.cast(E, B.Types.i64()), B.i64(31));

@@ -123,7 +123,7 @@ private:
     const Type *Void = B.Types.voidType();
     const Expr *Race =
         B.hold("race", B.intrinsic(Intrinsic::OwnRace, B.Types.pointer(Void),
-                                   B.boolean(P.FavoursLanes)));
+                                   B.boolean(P.Gain >= 1)));
     B.emitLoop(B.binary(Op::Lt, Next, End), B.collect([&] {
       const Expr *Stop =
           B.hold("lap_end", B.intrinsic(Intrinsic::StartLap, End->Ty,
@@ -213,10 +213,14 @@ private:
     const Expr *Small = B.binary(Op::Le, Count, B.i64(Few));
     if (effectsWithCallees(Iteration->Body).any(Effects::OfThread))
       return B.emitIf(Small, Alone, std::move(Together));
+    // Memory keeps lanes from gaining more than this.
+    double Speed = P.Races ? 1 : std::clamp(P.Gain / 2, 1.0, 4.0);
     if (size_t Cost = costOf(Iteration); Cost <= MaxCheapSize)
-      Small = B.binary(Op::Le, Count,
-                       B.i64(std::max(Few, static_cast<int64_t>(MaxBriefCost /
-                                                                (Cost + 1)))));
+      Small = B.binary(
+          Op::Le, Count,
+          B.i64(std::max(Few,
+                         static_cast<int64_t>(Speed * MaxBriefCost /
+                                              static_cast<double>(Cost + 1)))));
     B.emitIf(Small, Alone, B.collect([&] {
       const Expr *Size =
           B.intrinsic(Intrinsic::Size, Word, {B.zero(Word), Count});

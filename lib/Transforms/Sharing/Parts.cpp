@@ -85,9 +85,11 @@ static bool isMostlyArithmetic(const Trace &Run, size_t Scans) {
                               Op::And, Op::Or, Op::Xor, Op::Shl, Op::Shr},
                              E->K);
     });
-  size_t Accesses = count_if(Run.Visits, [](const Visit &V) {
-    return V.Updates ? V.Does == Visit::Write : !V.Pointer->Steady;
-  });
+  // Updates after the first count twice, as each goes through all lanes anew.
+  size_t Accesses =
+      count_if(Run.Visits,
+               [](const Visit &V) { return V.Updates || !V.Pointer->Steady; }) -
+      !Run.Updated.empty();
   return Work >= Lanewise * (Accesses + Scans);
 }
 
@@ -115,8 +117,15 @@ void Repairs::chooseGait() {
     return;
   // The arithmetic of a finite element dwarfs its updates of the nodes.
   constexpr size_t MinElementSize = 2000;
-  bool IsLarge = !isBrief(Run, /*LoopsCount=*/false, MinElementSize);
-  if (!IsLarge && Run.anyInLoop([](const Visit &V) { return V.Updates; }))
+  // So does a search that loops more deeply than they do.
+  unsigned Deepest = 0, OfUpdates = 0;
+  for (const Visit &V : Run.Visits) {
+    unsigned &Depth = V.Updates ? OfUpdates : Deepest;
+    Depth = std::max(Depth, Run.depthOf(V));
+  }
+  bool IsLarge = !isBrief(Run, /*LoopsCount=*/false, MinElementSize) ||
+                 (!Run.Updated.empty() && Deepest > OfUpdates);
+  if (!IsLarge && OfUpdates != 0)
     return;
   bool SuitsLanes = stepsAreExact() &&
                     none_of(Run.Visits, [](auto &V) { return V.TentativeAt; });
@@ -134,7 +143,21 @@ void Repairs::chooseGait() {
     Runs = Gait::Restarting;
 }
 
-/// Where the order of reals shows, the parts depend on the count alone.
+/// An iteration is in a group, or is left over, at any number of threads.
+const Expr *Repairs::inWholeGroups(const Expr *Iterations) const {
+  int64_t Unit = Runs == Gait::InLanes ? MaxLoopLanes : Pieces;
+  return Unit == 1
+             ? Iterations
+             : B.binary(Op::And, B.binary(Op::Add, Iterations, B.i64(Unit - 1)),
+                        B.i64(-Unit));
+}
+
+void Repairs::cutInto(const Expr *Some) const {
+  B.assign(Length, inWholeGroups(divideUp(B, Count, Some)));
+  B.assign(Parts, divideUp(B, Count, Length));
+}
+
+/// Where the order of reals shows, the parts do not depend on the threads.
 void Repairs::divide(const Summary &Accesses, Sharing &Result) {
   const Type *Number = B.Types.i64();
   Count = B.hold("iterations", B.cast(Of.Levels[0].Held, Number));
@@ -152,8 +175,13 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
       AreWhole = B.hold("whole", B.boolean(true));
     // Parts without copies of arrays are cheap, and many even out loops.
     bool IsUneven = !Rehearsal.empty() && Run.Updated.empty();
-    Wanted = partsFor(B, Count, isBrief(Run, /*LoopsCount=*/true),
-                      HasOrder || IsUneven);
+    bool IsBrief = isBrief(Run, /*LoopsCount=*/true);
+    // One thread pays for these copies too, so they must be worth more.
+    bool AlwaysCopies =
+        IsBrief && HasOrder && !Run.Updated.empty() && Runs == Gait::Plain;
+    Wanted =
+        partsFor(B, AlwaysCopies ? B.binary(Op::Div, Count, B.i64(8)) : Count,
+                 IsBrief, HasOrder || IsUneven);
   }
   // All copies of an array together may take this many bytes.
   constexpr int64_t Room = 64 << 20;
@@ -170,20 +198,9 @@ void Repairs::divide(const Summary &Accesses, Sharing &Result) {
     B.assign(Some, Wanted);
     B.assign(Some, larger(B, Some, B.i64(Of.Launches ? 2 : 1)));
   }));
-  // An iteration is in a group, or is left over, at any number of threads.
-  int64_t Unit = Runs == Gait::InLanes ? MaxLoopLanes : Pieces;
-  auto RoundUp = [&](const Expr *Value) {
-    return Unit == 1
-               ? Value
-               : B.binary(Op::And, B.binary(Op::Add, Value, B.i64(Unit - 1)),
-                          B.i64(-Unit));
-  };
-  Length = B.hold("length", RoundUp(larger(B, Count, B.i64(1))));
+  Length = B.hold("length", inWholeGroups(larger(B, Count, B.i64(1))));
   Parts = B.hold("parts", B.cast(B.binary(Op::Gt, Count, B.i64(0)), Number));
-  B.emitIf(B.binary(Op::Gt, Some, B.i64(1)), B.collect([&] {
-    B.assign(Length, RoundUp(divideUp(B, Count, Some)));
-    B.assign(Parts, divideUp(B, Count, Length));
-  }));
+  B.emitIf(B.binary(Op::Gt, Some, B.i64(1)), B.collect([&] { cutInto(Some); }));
   Result.Part = Part;
   Result.Parts = Parts;
   Repeat = [this](Block Body) { emitPart(std::move(Body)); };

@@ -77,6 +77,7 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
     Test();
   else
     startScans(Plan, Test, Result);
+  limitParts(Result);
   skipTentativeStores(Carried);
   for (const Span &S : Accesses.Spans)
     if (Run.Copied.contains(S.base()))

@@ -74,6 +74,9 @@ private:
                    Builder::Exprs Arguments) const;
   // Parts.cpp
   void chooseGait();
+  const Expr *inWholeGroups(const Expr *Iterations) const;
+  /// Sets `Length` and `Parts`, for at most that many parts.
+  void cutInto(const Expr *Some) const;
   void divide(const Summary &Accesses, Sharing &Result);
   Positions boundsOf(const Expr *Which, int64_t InPart = 1) const;
   void loopOver(Positions Bounds, Block Body, bool InLanes = false) const;
@@ -93,6 +96,8 @@ private:
   void scatter(const Span &S, const Updates &Some, Symbols &Sums,
                Luggage &Carried, Sharing &Result);
   void mergeWindows(const Expr *Windows, const Visit &Store, const Expr *Base);
+  /// Takes fewer parts if samples show that their copies would cost too much.
+  void limitParts(Sharing &Result);
   /// Lets each part update a stretch of the arrays in place, if that suits all.
   void claimStretches(const Expr *Holds);
   // FilledFirst.cpp

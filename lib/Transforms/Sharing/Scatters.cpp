@@ -3,13 +3,19 @@
 // element: atomically on a device, and on a CPU in the part's own window.
 
 #include "../Maps/Iterations.h"
+#include "../Maps/Nests.h"
 #include "Folds.h"
 #include "Reads.h"
 #include "Repairs.h"
+#include "offloadcc/Analysis/CallGraph.h"
 
 using namespace llvm;
 
 namespace offloadcc {
+
+/// In expression nodes.
+constexpr size_t MaxInlinedUpdater = 200;
+constexpr int64_t GuessedUpdatesOfLoop = 8;
 
 std::vector<Repairs::Updates> Repairs::updatesOf(const Term *Root) const {
   auto Own = make_filter_range(Run.Visits, [&](const Visit &V) {
@@ -143,6 +149,67 @@ firstUpdate(Builder &B, const Trace &Run, const Visit &Store, bool ByTypes) {
   return {IsKnown ? Address : nullptr, When};
 }
 
+void Repairs::limitParts(Sharing &Result) {
+  const Type *Number = B.Types.i64();
+  const Visit *Store = nullptr;
+  int64_t Work = 0;
+  for (const Visit &V : Run.Visits)
+    if (V.Updates && V.Does != Visit::Read) {
+      Store = Store ? Store : &V;
+      Work += Run.depthOf(V) == 0 ? 1 : GuessedUpdatesOfLoop;
+    }
+  if (!Store || !HasOrder || !Scans.empty())
+    return;
+  auto [Address, When] = firstUpdate(B, Run, *Store, Of.ByTypes);
+  if (!Address)
+    return;
+  if (Runs != Gait::Plain || !isBrief(Run, /*LoopsCount=*/false))
+    Work *= GuessedUpdatesOfLoop;
+  Variable *Index = Of.Levels[0].Index, *K = B.variable("sample", Number);
+  Block Sample = B.collect([&] {
+    const Expr *Low = B.hold("low", B.i64(INT64_MAX)),
+               *High = B.hold("high", B.i64(INT64_MIN)),
+               *Falls = B.hold("falls", B.boolean(false));
+    constexpr int64_t Samples = 16;
+    B.emitCountedLoop(K, B.i64(0), B.i64(Samples), B.i64(1), B.collect([&] {
+      B.declare(Index, B.cast(B.binary(Op::Mul,
+                                       B.binary(Op::Div, Count, B.i64(Samples)),
+                                       B.use(K)),
+                              Index->Ty));
+      B.emitIf(When ? When : B.boolean(true), B.collect([&] {
+        const Expr *At =
+            B.hold("at", B.intrinsic(Intrinsic::Position, Number, Address));
+        B.assign(Falls, either(B, Falls, B.binary(Op::Lt, At, High)));
+        B.assign(Low, smaller(B, Low, At));
+        B.assign(High, larger(B, High, At));
+      }));
+    }));
+    // Where addresses rise, each part copies only its own share.
+    B.emitIf(Falls, B.collect([&] {
+      // Filling and merging the copies may take a tenth of the time.
+      const Expr *Spread =
+          B.binary(Op::Div, B.binary(Op::Sub, High, Low),
+                   B.i64(static_cast<int64_t>(Store->Ty->Size)));
+      const Expr *Most =
+          B.hold("most",
+                 B.binary(Op::Div, B.binary(Op::Mul, Count, B.i64(Work)),
+                          B.binary(Op::Add, B.binary(Op::Mul, Spread, B.i64(3)),
+                                   B.i64(1))));
+      B.emitIf(B.binary(Op::Lt, Most, Parts), B.collect([&] {
+        cutInto(B.hold("some", larger(B, Most, B.i64(1))));
+      }));
+    }));
+  });
+  B.emitIf(both(B, Result.Holds, B.binary(Op::Gt, Parts, B.i64(1))),
+           B.collect([&] {
+             B.emit(copyBlock(B, Sample, Substitution()));
+             if (Runs != Gait::Plain)
+               return;
+             B.assign(Result.IsWanted, B.binary(Op::Gt, Parts, B.i64(1)));
+             B.assign(Result.Holds, Result.IsWanted);
+           }));
+}
+
 void Repairs::claimStretches(const Expr *Holds) {
   constexpr size_t MaxArrays = 6;
   const Type *Number = B.Types.i64(), *Void = B.Types.voidType();
@@ -237,10 +304,12 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
       } else if (AreWhole) {
         MayMiss = true;
         const Expr *At = B.intrinsic(Intrinsic::Position, Number, Base);
-        B.assign(End,
-                 B.hold("bytes",
-                        call("whole", Number,
-                             {At, B.binary(Op::Mul, Length, B.i64(Size))})));
+        // A loop makes many updates, each of which would test its window.
+        const Expr *Most = B.binary(Op::Mul, Length, B.i64(Size));
+        if (Run.depthOf(Store) != 0)
+          Most = B.binary(Op::Add, B.binary(Op::Mul, Most, B.i64(4)),
+                          B.i64(65536));
+        B.assign(End, B.hold("bytes", call("whole", Number, {At, Most})));
         B.assign(AreWhole, both(B, AreWhole, B.cast(End, AreWhole->Ty)));
       }
       B.assign(Windows,
@@ -303,6 +372,10 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
   }
 
   for (const Visit *V : Some.Visits) {
+    // The windows would make a small function seem too large to inline.
+    for (Activation *A = V->In; !Of.Launches && A->Caller; A = A->Caller)
+      A->Code->AlwaysInline |= sizeOf(A->Code->Body) <= MaxInlinedUpdater &&
+                               recursiveFunctions(A->Code).empty();
     Detour &D = V->In->Detours[V->Place];
     D.Read = [=, this](const Expr *, const Expr *Place) {
       return filledWith(B, Place->Ty, identityOf(B, By, Ty));

@@ -193,6 +193,8 @@ public:
   bool isUnstored(const Term *Pointer) const {
     return Pointer->Roots.size() == 1 && Unstored.contains(Pointer->Roots[0]);
   }
+  /// The loops around a visit.
+  unsigned depthOf(const Visit &V) const;
   bool anyInLoop(llvm::function_ref<bool(const Visit &)> Is) const;
   /// Unrolling would have followed some loop further.
   bool CouldUnroll = false;

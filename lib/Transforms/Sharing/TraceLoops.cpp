@@ -136,6 +136,13 @@ void Trace::loop(const Stmt &S) {
   mergeAll(Left);
 }
 
+unsigned Trace::depthOf(const Visit &V) const {
+  size_t Position = &V - Visits.data();
+  return count_if(Loops, [&](const Passes &Loop) {
+    return Position >= Loop.FirstVisit && Position < Loop.Visits;
+  });
+}
+
 bool Trace::anyInLoop(function_ref<bool(const Visit &)> Is) const {
   return any_of(Loops, [&](const Passes &Loop) {
     return Loop.Visits > Loop.FirstVisit &&
