@@ -211,7 +211,8 @@ void Repairs::startScans(Independence &Plan, function_ref<void()> Test,
   // How far a counter goes is not known before it, but where it starts is.
   bool NeedLimits = any_of(Scans, [](const Scan &S) { return S.Signs; });
   if (NeedLimits)
-    B.emitScope(B.collect([&] { emitComparisons(B, Run, Plan, Result.Holds); }));
+    B.emitScope(
+        B.collect([&] { emitComparisons(B, Run, Plan, Result.Holds); }));
   else
     Test();
   B.emitIf(Goes, B.collect([&] { firstPass(Result); }));
