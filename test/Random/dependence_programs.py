@@ -164,7 +164,7 @@ class Map:
     def indirect(self) -> str:
         stored = self.pick([*BY_DATA, "i", "i"])
         if self.sometimes(8):
-            stored = f"{self.element('a', 'i + r')} % n"
+            stored = f"(int)({self.element('a', 'i + r')} % n)"
         reads = [
             self.element("a", stored),
             self.element("a", self.pick(BY_DATA)),
