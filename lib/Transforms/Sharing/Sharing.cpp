@@ -151,11 +151,11 @@ struct Attempt {
       return;
     }
     // Each two stores are compared, and unrolling is only worth it for a few.
-    constexpr size_t MaxVisits = 30000, MaxUnrolledStores = 300;
+    constexpr size_t MaxUnrolledStores = 300;
     size_t Stores = count_if(Run.Visits, [](const Visit &V) {
       return V.Does != Visit::Read && !V.To;
     });
-    IsTooLarge = Run.gaveUp() || Run.Visits.size() > MaxVisits ||
+    IsTooLarge = Run.gaveUp() || Run.Visits.size() > Trace::MaxVisits ||
                  (IsUnrolled && Stores > MaxUnrolledStores);
     if (IsTooLarge)
       Result = {.Obstacle = "its iteration is too large to follow",

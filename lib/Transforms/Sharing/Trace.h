@@ -7,7 +7,7 @@
 
 #include "ReductionFacts.h"
 #include "Sharing.h"
-#include "Terms.h"
+#include "TraceValues.h"
 #include "offloadcc/Analysis/CallGraph.h"
 #include "llvm/ADT/MapVector.h"
 #include <memory>
@@ -150,14 +150,6 @@ inline const Term *incrementOf(const Visit &V) {
              : nullptr;
 }
 
-/// The offset under which a variable keeps what was stored nobody knows where.
-constexpr int64_t Anywhere = INT64_MIN;
-
-template <typename Map> auto partsOf(Map &Memory, const Term *Local) {
-  return llvm::make_range(Memory.lower_bound({Local->Id, Anywhere}),
-                          Memory.lower_bound({Local->Id + 1, Anywhere}));
-}
-
 /// A struct or array, and the way from it to a fixed member.
 using MemberPath = std::pair<const Type *, llvm::SmallVector<int64_t>>;
 MemberPath memberAt(const Term *Pointer);
@@ -188,6 +180,9 @@ public:
   };
   llvm::SmallVector<Axis, 2> Axes;
   std::vector<Visit> Visits;
+  /// Each two are compared, so it gives up past this, unless the author
+  /// vouches.
+  static constexpr size_t MaxVisits = 30000;
   /// A loop comes before those inside it.
   std::deque<Passes> Loops;
   bool isUnstored(const Term *Pointer) const {
@@ -200,7 +195,6 @@ public:
   bool CouldUnroll = false;
 
   Activation Root;
-  using CellKey = std::pair<unsigned, int64_t>;
   std::map<CellKey, Cell> Cells;
   llvm::SmallVector<Cell *> overlapping(const Term *Base, int64_t Begin,
                                         int64_t End);
@@ -224,8 +218,7 @@ private:
 
   /// Nothing where no path leads.
   struct State {
-    /// By the Id of a base, and an offset.
-    std::map<CellKey, const Term *> Memory;
+    HeldValues Memory;
     /// The conditions that hold on the way here.
     llvm::SmallVector<const Term *> Guards;
   };
@@ -296,7 +289,6 @@ private:
   void storeEach(const Term *Pointer, const Term *Value, const Expr *Place);
   llvm::SmallVector<const Term *> contents(const Term *Local);
   void markUnknown(const Term *Local, const Term *Value);
-  void forget(State &In, const Term *Local);
   llvm::SmallVector<Cell *> privateArray(const Term *Pointer);
   /// The variables that these lead to, by any number of steps.
   llvm::SetVector<const Term *> localsOf(Terms::List Values);

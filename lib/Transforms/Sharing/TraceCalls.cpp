@@ -127,7 +127,7 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
     State Before = *Now;
     enter(A, to_vector(A.General));
     for (const Term *Local : Now ? Reached.getArrayRef() : Terms::List())
-      if (!equal(partsOf(Before.Memory, Local), partsOf(Now->Memory, Local)))
+      if (Before.Memory.partsOf(Local) != Now->Memory.partsOf(Local))
         A.Again |= A.Changes.insert(Local);
   } while (A.Again && !gaveUp());
 }
@@ -179,7 +179,7 @@ const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   if (!Now || E->Ty->isVoid())
     return T.unknown(E->Ty);
   const Term *Value = load(Slot, nullptr);
-  forget(*Now, Slot);
+  Now->Memory.forget(Slot);
   // The caller may step out of the range.
   return Range ? T.rehoused(Value, Range, Range->Operands[0]->Homes) : Value;
 }

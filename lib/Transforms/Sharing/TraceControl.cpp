@@ -218,18 +218,18 @@ void Trace::merge(Path Other) {
     Either = T.choice(Taken, T.truth(true), allOf(Ours));
   }
 
-  State Merged = *Now;
-  Merged.Memory.insert(Other->Memory.begin(), Other->Memory.end());
-  for (auto &[Key, Value] : Merged.Memory) {
-    const Term *Then = held(*Other, Key, Value->Ty),
-               *Else = held(*Now, Key, Value->Ty);
-    if (Then && Else && Then != Else)
-      Value = T.choice(Taken, settled(*Other, Then), settled(*Now, Else));
-  }
-  Merged.Guards.truncate(Common);
+  Now->Memory = Now->Memory.joined(
+      Other->Memory, [&](CellKey Key, const Term *Else, const Term *Then) {
+        const Term *Value = Else ? Else : Then;
+        Then = Then ? Then : held(*Other, Key, Value->Ty);
+        Else = Else ? Else : held(*Now, Key, Value->Ty);
+        return Then && Else && Then != Else
+                   ? T.choice(Taken, settled(*Other, Then), settled(*Now, Else))
+                   : Value;
+      });
+  Now->Guards.truncate(Common);
   if (Either->Number != 1)
-    Merged.Guards.push_back(Either);
-  Now = std::move(Merged);
+    Now->Guards.push_back(Either);
 }
 
 void Trace::mergeAll(Exits &All) {
@@ -267,9 +267,9 @@ void Trace::enter(Activation &A, Terms::List Arguments) {
     return;
   Now->Guards = std::move(Guards);
   for (const Variable *V : A.Code->Parameters)
-    forget(*Now, local(V));
+    Now->Memory.forget(local(V));
   for (const Variable *V : declaredVariables(A.Code->Body))
-    forget(*Now, local(V));
+    Now->Memory.forget(local(V));
 }
 
 void Trace::block(Statements Body) {
@@ -289,6 +289,8 @@ void Trace::statements(Statements Body) {
       mergeAll((*Gotos)[S.Text]);
     if (!Now)
       continue;
+    if (!Of.Vouched && Visits.size() > MaxVisits)
+      Steps = MaxSteps;
     if (++Steps > MaxSteps)
       return doubt("its iteration is too large to follow");
     if (S.Bodies.empty()) {
@@ -339,7 +341,7 @@ void Trace::stmt(const Stmt &S) {
   if (S.K == Stmt::Switch)
     return selection(S);
   if (S.Var)
-    forget(*Now, local(S.Var));
+    Now->Memory.forget(local(S.Var));
   SmallVector<const Term *> Values;
   for (const Expr *Operand : drop_begin(S.Operands, S.K == Stmt::Assign))
     Values.push_back(value(Operand));

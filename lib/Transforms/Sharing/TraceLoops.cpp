@@ -29,7 +29,7 @@ bool Trace::iteration(const Stmt &S, Passes *Run) {
   if (!Now)
     return true;
   for (const Variable *V : declaredVariables(S))
-    forget(*Now, local(V));
+    Now->Memory.forget(local(V));
   for (const Term *Guard :
        drop_begin(Now->Guards, std::min(Depth, Now->Guards.size())))
     if (!Guard->Is.isFree())
@@ -41,10 +41,13 @@ bool Trace::iteration(const Stmt &S, Passes *Run) {
 bool Trace::generalise(State &Head, const State &Back,
                        DenseSet<const Term *> &General, bool First,
                        size_t Since) {
-  bool Changed = std::erase_if(Head.Memory, [&](const auto &Each) {
-    return !Back.Memory.contains(Each.first);
-  });
-  for (auto [Key, Value] : Back.Memory) {
+  size_t Count = Head.Memory.all().size();
+  Head.Memory = Head.Memory.joined(
+      Back.Memory, [](CellKey, const Term *Before, const Term *After) {
+        return After ? Before : nullptr;
+      });
+  bool Changed = Head.Memory.all().size() != Count;
+  for (auto [Key, Value] : Back.Memory.all()) {
     const Term *Before = held(Head, Key, Value->Ty);
     if (Before == Value ||
         (General.contains(Before) && Terms::covers(Before, Value)))
@@ -52,8 +55,9 @@ bool Trace::generalise(State &Head, const State &Back,
     // Only addresses must allow for the first pass too.
     bool Keeps =
         Before && (!First || Before->Ty->HasPointers || !Before->Roots.empty());
-    Head.Memory[Key] = T.either(Keeps ? Before : Value, Value, Since);
-    General.insert(Head.Memory[Key]);
+    const Term *Either = T.either(Keeps ? Before : Value, Value, Since);
+    Head.Memory.set(Key, Either);
+    General.insert(Either);
     Changed = true;
   }
   return (Changed || First) && !gaveUp();
@@ -124,7 +128,7 @@ void Trace::loop(const Stmt &S) {
     append_range(Run.Continues, drop_begin(Now->Guards, Head.Guards.size()));
   Run.HasOneExit = Left.size() == Earlier + 1 && Run.Continues.size() == 1 &&
                    Returns->size() == Returned && !contains(S, Stmt::Goto);
-  for (auto [Key, Carried] : Head.Memory)
+  for (auto [Key, Carried] : Head.Memory.all())
     if (General.contains(Carried)) {
       Run.Carried.push_back(Carried);
       Carried->Loop = &Run;

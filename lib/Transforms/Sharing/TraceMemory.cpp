@@ -209,15 +209,15 @@ Visit &Trace::visit(const Term *Pointer, Visit::Kind Does, const Expr *Place,
 
 /// Null for what is not yet initialised.
 const Term *Trace::held(const State &In, CellKey Key, const Type *Ty) {
-  if (auto Found = In.Memory.find(Key); Found != In.Memory.end())
-    return Found->second;
+  if (const Term *Found = In.Memory.lookup(Key))
+    return Found;
   if (auto Found = Cells.find(Key); Found != Cells.end())
     return Found->second.Prefix ? Found->second.Prefix
            : Found->second.Writer && !Found->second.Restored
                ? Found->second.Old
                : Found->second.Constant;
-  auto Rest = In.Memory.find({Key.first, Anywhere});
-  return Rest == In.Memory.end() ? nullptr : T.unknown(Ty, Rest->second);
+  const Term *Rest = In.Memory.lookup({Key.first, Anywhere});
+  return Rest ? T.unknown(Ty, Rest) : nullptr;
 }
 
 /// What a choice comes to, given the conditions that hold.
@@ -233,32 +233,28 @@ const Term *Trace::settled(const State &In, const Term *Value) {
   return Value;
 }
 
-void Trace::forget(State &In, const Term *Local) {
-  auto Parts = partsOf(In.Memory, Local);
-  In.Memory.erase(Parts.begin(), Parts.end());
-}
-
 SmallVector<const Term *> Trace::contents(const Term *Local) {
-  return to_vector(make_second_range(partsOf(Now->Memory, Local)));
+  return to_vector(map_range(Now->Memory.partsOf(Local),
+                             [](const auto &Part) { return Part.Value; }));
 }
 
 /// Stores a value somewhere in a variable.
 void Trace::markUnknown(const Term *Local, const Term *Value) {
   SmallVector<const Term *> All = contents(Local);
   All.push_back(Value);
-  forget(*Now, Local);
-  Now->Memory[{Local->Id, Anywhere}] = T.unknown(B.Types.i64(), All);
+  Now->Memory.forget(Local);
+  Now->Memory.set({Local->Id, Anywhere}, T.unknown(B.Types.i64(), All));
 }
 
 const Term *Trace::loadLocal(const Term *Pointer) {
   const Type *Ty = Pointer->Ty->Element;
   const Term *Base = Pointer->At.Base;
-  auto Found = Now->Memory.find({Base->Id, *Pointer->At.Offset});
-  if (Found != Now->Memory.end() && Found->second->Ty == Ty)
-    return Found->second;
+  const Term *Found = Now->Memory.lookup({Base->Id, *Pointer->At.Offset});
+  if (Found && Found->Ty == Ty)
+    return Found;
   // What is not initialised does not depend on the rest of its variable.
   SmallVector<const Term *> Inputs;
-  for (auto [Key, Value] : partsOf(Now->Memory, Base))
+  for (auto [Key, Value] : Now->Memory.partsOf(Base))
     if (Key.second == Anywhere ||
         (Key.second < *Pointer->At.Offset + sizeAt(Pointer) &&
          Key.second + static_cast<int64_t>(Value->Ty->Size) >
@@ -269,12 +265,12 @@ const Term *Trace::loadLocal(const Term *Pointer) {
 
 void Trace::storeLocal(const Term *Pointer, const Term *Value) {
   const Pointee &At = Pointer->At;
-  for (auto [Key, Old] : partsOf(Now->Memory, At.Base))
+  for (auto [Key, Old] : Now->Memory.partsOf(At.Base))
     if (Key.second != Anywhere && Key.second < *At.Offset + sizeAt(Pointer) &&
         Key.second + static_cast<int64_t>(Old->Ty->Size) > *At.Offset &&
         (Key.second != *At.Offset || Old->Ty != Value->Ty))
       return markUnknown(At.Base, Value);
-  Now->Memory[{At.Base->Id, *At.Offset}] = Value;
+  Now->Memory.set({At.Base->Id, *At.Offset}, Value);
 }
 
 /// The cells of the array that a pointer stays in, if this iteration has by now
@@ -286,9 +282,8 @@ SmallVector<Cell *> Trace::privateArray(const Term *Pointer) {
   SmallVector<Cell *> Found = overlapping(At.Base, At.Begin, At.End);
   int64_t Next = At.Begin;
   for (const Cell *C : Found) {
-    auto Value = Now->Memory.find({At.Base->Id, C->Offset});
-    if (Value == Now->Memory.end() || !Value->second->Is.isFree() ||
-        C->Offset != Next)
+    const Term *Value = Now->Memory.lookup({At.Base->Id, C->Offset});
+    if (!Value || !Value->Is.isFree() || C->Offset != Next)
       return {};
     Next = C->end();
   }
@@ -336,9 +331,11 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
     if (const Term *Range =
             Pointer->Member == 1 ? elementsOf(ownerAt(Pointer)) : nullptr)
       Value = Range->Operands[1];
-    if (C->Dispenses && !Dispensed.contains(Value))
-      Dispensed.insert(Value = Now->Memory[{C->Base->Id, C->Offset}] =
-                           T.unknown(Value->Ty, {}, /*Varies=*/true));
+    if (C->Dispenses && !Dispensed.contains(Value)) {
+      Value = T.unknown(Value->Ty, {}, /*Varies=*/true);
+      Now->Memory.set({C->Base->Id, C->Offset}, Value);
+      Dispensed.insert(Value);
+    }
     visit(Pointer, Visit::Read, Place, Value, C);
     return Value->Ty == Ty ? settled(*Now, Value) : T.unknown(Ty, Value);
   }
@@ -352,7 +349,7 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
       append_range(Inputs, contents(Root));
   SmallVector<Cell *> Private = privateArray(Pointer);
   for (const Cell *Each : Private)
-    Inputs.push_back(Now->Memory.at({Each->Base->Id, Each->Offset}));
+    Inputs.push_back(Now->Memory.lookup({Each->Base->Id, Each->Offset}));
   bool IsOuter = Private.empty() && mayBeOuter(Pointer);
   if (IsOuter && Inputs.size() > 1 && Ty->HasPointers)
     Inputs.push_back(T.unknown(B.Types.pointer(Ty)));
@@ -380,14 +377,16 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
     noteStore(*C, Value);
     C->Picked |= Picked && !isNamed(Pointer);
     C->StoresOld |= !Value->Is.isFree();
-    Now->Memory[{C->Base->Id, C->Offset}] =
-        Value->Ty == C->Place->Ty ? Value : T.unknown(C->Place->Ty, Value);
+    Now->Memory.set({C->Base->Id, C->Offset},
+                    Value->Ty == C->Place->Ty ? Value
+                                              : T.unknown(C->Place->Ty, Value));
     return;
   }
   SmallVector<Cell *> Private = privateArray(Pointer);
   for (const Cell *Each : Private) {
-    const Term *&Held = Now->Memory.at({Each->Base->Id, Each->Offset});
-    Held = T.unknown(Held->Ty, {Held, Value, Pointer});
+    CellKey Key{Each->Base->Id, Each->Offset};
+    const Term *Held = Now->Memory.lookup(Key);
+    Now->Memory.set(Key, T.unknown(Held->Ty, {Held, Value, Pointer}));
   }
   if (!Private.empty()) {
     Current->Touching.insert(Place);
