@@ -99,6 +99,9 @@ void setFallbacksAside(Module &M);
 /// that the C compiler optimises only once.
 void wrapLaneMacros(Module &M);
 
+/// Moves runs of loops out of each function that has very many.
+void splitLongFunctions(Module &M);
+
 //--- For devices that have their own memory
 
 /// Collapses nests, and turns reductions and last values into maps over arrays
