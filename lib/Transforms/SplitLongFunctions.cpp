@@ -3,6 +3,7 @@
 
 #include "Maps/Iterations.h"
 #include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/IR/Declarations.h"
 #include "offloadcc/IR/Reachable.h"
 #include "offloadcc/Transforms/Passes.h"
 
@@ -94,22 +95,12 @@ private:
 
   void emitPart(Block Run, function_ref<bool(Variable *)> Outlives) {
     B.Loc = Run.front().Loc;
-    Block Declarations, Code = B.collect([&] {
-      for (Stmt &S : Run) {
-        if (S.K != Stmt::Declare || !Outlives(S.Var)) {
-          B.emit(std::move(S));
-          continue;
-        }
-        if (!S.Operands.empty())
-          B.assign(B.use(S.Var), S.operand(0));
-        S.Operands.clear();
-        Declarations.push_back(std::move(S));
-      }
-    });
+    Block Declarations =
+        B.collect([&] { hoistDeclarations(B, Run, Outlives); });
     initialise(B, Declarations);
     B.emit(std::move(Declarations));
     Block Call =
-        B.collect([&] { emitLanewise(B, Name, std::move(Code), Addressed); });
+        B.collect([&] { emitLanewise(B, Name, std::move(Run), Addressed); });
     for (const Stmt &S : Call)
       if (S.K == Stmt::Evaluate)
         keepApart(S.operand(0));

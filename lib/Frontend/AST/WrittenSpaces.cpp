@@ -1,6 +1,6 @@
 #include "WrittenSpaces.h"
 #include "Regions.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "Visitors.h"
 
 using namespace clang;
 
@@ -97,18 +97,10 @@ clang::Expr *writtenArgument(clang::Expr *Converted) {
   }
 }
 
-std::vector<const FunctionDecl *> deviceOnlyFunctions(ASTContext &Context) {
-  struct Visitor : DynamicRecursiveASTVisitor {
-    bool VisitFunctionDecl(FunctionDecl *F) override {
-      if (isDeviceOnly(F))
-        Found.push_back(F);
-      return true;
-    }
-    std::vector<const FunctionDecl *> Found;
-  } V;
-  V.ShouldVisitTemplateInstantiations = true;
-  V.TraverseAST(Context);
-  return std::move(V.Found);
+SmallVector<const FunctionDecl *, 0> deviceOnlyFunctions(ASTContext &Context) {
+  return findDecls<const FunctionDecl>(Context.getTranslationUnitDecl(),
+                                       isDeviceOnly)
+      .takeVector();
 }
 
 std::vector<SourceLocation> deviceOnlyInTypes(ASTContext &Context) {

@@ -28,7 +28,7 @@ clang::Expr *writtenArgument(clang::Expr *Converted);
 bool isDeviceOnly(const clang::FunctionDecl *F);
 /// Whether F is such a function, and fits only the arguments of some spaces.
 bool isChosenBySpaces(const clang::FunctionDecl *F);
-std::vector<const clang::FunctionDecl *>
+llvm::SmallVector<const clang::FunctionDecl *, 0>
 deviceOnlyFunctions(clang::ASTContext &Context);
 /// Where such a function decides a type or a size outside every function. The
 /// host, which does not see the function, would get another.

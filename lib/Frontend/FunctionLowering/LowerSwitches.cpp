@@ -1,4 +1,5 @@
 #include "FunctionLowering.h"
+#include "offloadcc/IR/Declarations.h"
 
 using namespace llvm;
 
@@ -43,19 +44,9 @@ static void hoistSharedVariables(Builder &B, Block &Cases) {
   VariableSet Shared = addressedVariables(Cases);
   for (const Stmt &Case : Cases)
     Shared.set_union(freeVariables(Case));
-  for (Stmt &Case : Cases) {
-    Block &Kept = Case.Bodies[0];
-    for (Stmt &S : std::exchange(Kept, {})) {
-      if (S.K != Stmt::Declare || !Shared.contains(S.Var)) {
-        Kept.push_back(std::move(S));
-        continue;
-      }
-      B.declare(S.Var);
-      if (!S.Operands.empty())
-        append_range(Kept,
-                     B.collect([&] { B.assign(B.use(S.Var), S.operand(0)); }));
-    }
-  }
+  for (Stmt &Case : Cases)
+    hoistDeclarations(B, Case.Bodies[0],
+                      [&](Variable *V) { return Shared.contains(V); });
 }
 
 void FunctionLowering::switchByJumps(const clang::SwitchStmt *S,

@@ -1,4 +1,5 @@
 #include "ScopeBuilder.h"
+#include "offloadcc/IR/Declarations.h"
 #include "offloadcc/IR/Walk.h"
 
 using namespace llvm;
@@ -89,26 +90,16 @@ void ScopeBuilder::branch(const Expr *Condition, Block Then, Block Else) {
     for (const Stmt &S : *Branch)
       if (isMarker(S))
         Hoisted.set_union(freeVariables(S));
-    Block Before;
-    *Branch = collect([&] {
-      for (Stmt &S : *Branch) {
-        if (isMarker(S)) {
-          const Expr *Made = nullptr;
-          append_range(Before,
-                       collect([&] { Made = hold("made", boolean(false)); }));
-          assign(Made, boolean(true));
-          S.Bodies[0] = collect([&] { emitIf(Made, std::move(S.Bodies[0])); });
-          Markers.push_back(std::move(S));
-        } else if (S.K == Stmt::Declare && Hoisted.contains(S.Var)) {
-          if (!S.Operands.empty())
-            assign(use(S.Var), S.Operands.pop_back_val());
-          Before.push_back(std::move(S));
-        } else {
-          emit(std::move(S));
-        }
-      }
-    });
-    emit(std::move(Before));
+    hoistDeclarations(*this, *Branch,
+                      [&](Variable *V) { return Hoisted.contains(V); });
+    for (Stmt &S : *Branch) {
+      if (!isMarker(S))
+        continue;
+      const Expr *Made = hold("made", boolean(false));
+      S.Bodies[0] = collect([&] { emitIf(Made, std::move(S.Bodies[0])); });
+      Markers.push_back(std::exchange(
+          S, collect([&] { assign(Made, boolean(true)); }).front()));
+    }
   }
   emitIf(Condition, std::move(Then), std::move(Else));
   emit(std::move(Markers));

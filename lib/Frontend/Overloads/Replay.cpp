@@ -1,8 +1,8 @@
 #include "../AST/StableNames.h"
+#include "../AST/Visitors.h"
 #include "../AST/WrittenSpaces.h"
 #include "../Dialects/TokenRewrite.h"
 #include "Reanalysis.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/Template.h"
 
@@ -86,16 +86,13 @@ Reanalysis::Reanalysis(const Reading &How, std::vector<ParseError> &Errors)
 void Reanalysis::finishInstances() {
   Sema.DefineUsedVTables();
   Sema.PerformPendingInstantiations();
-  struct Visitor : DynamicRecursiveASTVisitor {
-    bool VisitFunctionDecl(FunctionDecl *F) override {
-      if (F->isInvalidDecl() && F->isTemplateInstantiation())
-        F->setInvalidDecl(false);
-      return true;
-    }
-  } V;
-  V.ShouldVisitTemplateInstantiations = V.ShouldVisitImplicitCode = true;
+  auto HasFailed = [](const FunctionDecl *F) {
+    return F->isInvalidDecl() && F->isTemplateInstantiation();
+  };
   if (Context.getDiagnostics().getNumErrors() != ErrorsSeen)
-    V.TraverseAST(Context);
+    for (FunctionDecl *F :
+         findDecls<FunctionDecl>(Context.getTranslationUnitDecl(), HasFailed))
+      F->setInvalidDecl(false);
   ErrorsSeen = Context.getDiagnostics().getNumErrors();
 }
 
@@ -289,7 +286,7 @@ Definition Reanalysis::replay(const FunctionDecl *F, CallTypes Types,
   // An instance with an error has no body at all. Another choice of overloads
   // may give one, from which the spaces can then be found.
   if (!Attempt()) {
-    std::vector<const FunctionDecl *> All = deviceOnlyFunctions(Context);
+    auto All = deviceOnlyFunctions(Context);
     for (size_t Rank = How.Ranks.size(); Rank-- > 0 && !New.Result.Body;) {
       for (const FunctionDecl *Each : All)
         setVisible(Each, rankOf(Each) < Rank);
