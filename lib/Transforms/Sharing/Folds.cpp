@@ -1,4 +1,5 @@
 #include "Folds.h"
+#include "Reads.h"
 #include "Scales.h"
 #include "offloadcc/IR/Verifier.h"
 #include "llvm/ADT/Sequence.h"
@@ -279,9 +280,7 @@ const Expr *Fold::isChanged(const Slots &Total) const {
   if (Has == Side::Position || Has == Side::Restart)
     return B.cast(Total.back(), B.Types.boolType());
   const Expr *Changed = nullptr;
-  auto Add = [&](const Expr *Test) {
-    Changed = Changed ? B.binary(Op::LogicalOr, Changed, Test) : Test;
-  };
+  auto Add = [&](const Expr *Test) { Changed = either(B, Changed, Test); };
   for (auto [Value, Identity] : zip(Total, identity()))
     Add(Identity->K == Op::Float && Identity->asFloat().isNaN()
             ? B.binary(Op::Eq, Value, Value)

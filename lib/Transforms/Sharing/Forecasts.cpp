@@ -39,8 +39,7 @@ ArrayRef<Forecast> Independence::forecastsOf(const Touch &T) {
     auto PositionOf = [&](const Term *Pointer) {
       return B.intrinsic(Intrinsic::Position, Number, Recompute(Pointer));
     };
-    if (!T.Offset ||
-        any_of(First->Roots, [](const Term *R) { return R->IsLocal; }) ||
+    if (!T.Offset || mayBeLocal(First) ||
         (IsRange && !(Recompute(First) && Recompute(T.Home->Operands[1])))) {
       Fails = true;
     } else if (Recompute(First)) {

@@ -49,9 +49,7 @@ void Inequalities::add(const Symbolic &Ours, const Symbolic &Theirs) {
     for (const auto &[Product, Coefficient] : Value->Terms) {
       if (!isInt<48>(Coefficient))
         return;
-      bool IsOwn = IsTheirs && any_of(Product, [&](unsigned Number) {
-                     return Sums.isIndex(Number);
-                   });
+      bool IsOwn = IsTheirs && holdsIndex(Sums, Product);
       size_t Column =
           Columns.try_emplace({Product, IsOwn}, Columns.size()).first->second;
       Row.resize(Columns.size());
@@ -74,10 +72,7 @@ void Inequalities::addPlace(bool IsTheirs, const Touch &T,
   std::set<unsigned> Indices;
   for (const Symbolic &Value :
        concat<const Symbolic>(Known, ArrayRef(T.Offset)))
-    for (const auto &Each : Value.Terms)
-      for (unsigned Number : Each.first)
-        if (Sums.isIndex(Number))
-          Indices.insert(Number);
+    Indices.merge(indicesIn(Sums, Value));
   Sums.Facts.clear();
   for (unsigned Number : Indices) {
     Symbolic Index = Symbolic::symbol(Number);

@@ -7,6 +7,19 @@ namespace offloadcc {
 /// The range of a wider integer is too large to be of use.
 constexpr unsigned MaxBoundedBits = 16;
 
+static bool mayWrap(const Type *Ty, const Module &M) {
+  return Ty->Bits < 64 && (!Ty->Signed || Ty->Bits < 32 || M.Wraps);
+}
+
+std::set<unsigned> indicesIn(const Symbols &Sums, const Symbolic &Value) {
+  std::set<unsigned> Found;
+  for (const auto &Each : Value.Terms)
+    for (unsigned Number : Each.first)
+      if (Sums.isIndex(Number))
+        Found.insert(Number);
+  return Found;
+}
+
 Numbering::Numbering(Builder &B, const Trace &Run, Recomputer *Inside)
     : Sums(B), B(B), Inside(Inside) {
   for (const Trace::Axis &Along : Inside ? ArrayRef<Trace::Axis>() : Run.Axes) {
@@ -233,8 +246,7 @@ Symbolic Numbering::carried(const Term *Value) {
     append_values(Sums.Facts, Moved - (Least * Pass), (Most * Pass) - Moved);
   }
   const Type *Ty = Value->Ty;
-  if (Ty->isInt() && Ty->Bits < 64 &&
-      (!Ty->Signed || Ty->Bits < 32 || B.M.Wraps))
+  if (Ty->isInt() && mayWrap(Ty, B.M))
     Narrow.emplace_back(Value, Start + Moved + Most);
   return Start + Moved;
 }
@@ -249,8 +261,7 @@ Symbolic Numbering::convert(const Term *Value) {
   if (Ty->Bits > 64 || Ty->isBool())
     return {};
   auto Result = [&](const Symbolic &Exact) {
-    bool MayWrap = Ty->Bits < 64 && (!Ty->Signed || Ty->Bits < 32 || B.M.Wraps);
-    return MayWrap ? narrowed(Value, Exact) : Exact;
+    return mayWrap(Ty, B.M) ? narrowed(Value, Exact) : Exact;
   };
   switch (Value->K) {
   case Op::Add:

@@ -9,6 +9,11 @@
 
 namespace offloadcc {
 
+inline bool holdsIndex(const Symbols &Sums, llvm::ArrayRef<unsigned> Product) {
+  return llvm::any_of(Product, [&](unsigned N) { return Sums.isIndex(N); });
+}
+std::set<unsigned> indicesIn(const Symbols &Sums, const Symbolic &Value);
+
 class Numbering {
 public:
   /// The invariants are what code outside the map can compute. With `Inside`,

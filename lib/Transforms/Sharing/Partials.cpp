@@ -1,4 +1,5 @@
 #include "Partials.h"
+#include "Reads.h"
 #include "Sharing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -64,10 +65,8 @@ bool Partials::isOrdered() const {
 const Expr *Partials::hasRestarted(const Slots &Partial) const {
   const Expr *Any = nullptr;
   for (const Fold &F : Folded)
-    if (F.Has == Fold::Side::Restart) {
-      const Expr *One = F.hasRestarted(F.in(Partial).back());
-      Any = Any ? B.binary(Op::LogicalOr, Any, One) : One;
-    }
+    if (F.Has == Fold::Side::Restart)
+      Any = either(B, Any, F.hasRestarted(F.in(Partial).back()));
   return Any;
 }
 

@@ -4,16 +4,16 @@ using namespace llvm;
 
 namespace offloadcc {
 
+static std::string subscript(const Expr *I) {
+  return "[" + (I->asInt() ? std::to_string(*I->asInt()) : nameOf(I)) + "]";
+}
+
 /// The name of what a pointer points to, where a member of it is named next.
 static std::string nameBehind(const Expr *Pointer) {
   if (Pointer->K == Op::AddressOf)
     return nameOf(Pointer->operand(0));
-  if (Pointer->K == Op::Offset) {
-    const Expr *Count = Pointer->operand(1);
-    return nameBehind(Pointer->operand(0)) + "[" +
-           (Count->asInt() ? std::to_string(*Count->asInt()) : nameOf(Count)) +
-           "]";
-  }
+  if (Pointer->K == Op::Offset)
+    return nameBehind(Pointer->operand(0)) + subscript(Pointer->operand(1));
   return nameOf(Pointer);
 }
 
@@ -31,11 +31,8 @@ std::string nameOf(const Expr *Place) {
   }
   if (Place->K == Op::Deref || Place->K == Op::AddressOf)
     return nameBehind(Place->K == Op::Deref ? Place->operand(0) : Place);
-  if (Place->K == Op::Index) {
-    const Expr *I = Place->operand(1);
-    return nameOf(Place->operand(0)) + "[" +
-           (I->asInt() ? std::to_string(*I->asInt()) : nameOf(I)) + "]";
-  }
+  if (Place->K == Op::Index)
+    return nameOf(Place->operand(0)) + subscript(Place->operand(1));
   if (Place->K != Op::Field)
     return "...";
   const Type *Record = Place->operand(0)->Ty;

@@ -25,11 +25,8 @@ const Expr *Recomputer::build(const Term *Value, Builder::Exprs Operands) {
   case Op::Select:
     return B.select(Operands[0], Operands[1], Operands[2]);
   case Op::Offset:
-    return B.offset(Operands[0], Operands[1]);
   case Op::AddressOf:
-    return B.addressOf(Operands.size() == 1
-                           ? B.field(B.deref(Operands[0]), Value->Member)
-                           : B.index(B.deref(Operands[0]), Operands[1]));
+    return stepped(B, Value, Operands);
   case Op::Field:
     return Operands[0]->Ty->isRecord() ? B.member(Operands[0], Value->Member)
                                        : nullptr;

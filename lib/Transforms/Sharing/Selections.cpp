@@ -242,12 +242,8 @@ private:
     for (auto [Ours, Theirs] : zip(Old->Operands, New->Operands))
       if (!Parts.emplace_back(lookup(Ours, Theirs, Of, M)))
         return nullptr;
-    if (Old->K == Op::Offset)
-      return B.offset(Parts[0], Parts[1]);
-    if (Old->K == Op::AddressOf)
-      return B.addressOf(Parts.size() == 1
-                             ? B.field(B.deref(Parts[0]), Old->Member)
-                             : B.index(B.deref(Parts[0]), Parts[1]));
+    if (Old->K == Op::Offset || Old->K == Op::AddressOf)
+      return stepped(B, Old, Parts);
     return Old->Node ? B.cast(B.remake(Old->Node, Old->Ty, Parts), Ty)
                      : nullptr;
   }

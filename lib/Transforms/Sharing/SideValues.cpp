@@ -151,8 +151,8 @@ const Expr *SideValues::isTaken(const Selection &S) {
   const Expr *Taken = nullptr;
   for (size_t M : make_first_range(S.Rank.Keys)) {
     const Member &Key = Members.at(S.Cells[M]);
-    const Expr *Changed = B.binary(Op::Ne, Key.Clause.operand(1), Key.Before);
-    Taken = Taken ? B.binary(Op::LogicalOr, Taken, Changed) : Changed;
+    Taken =
+        either(B, Taken, B.binary(Op::Ne, Key.Clause.operand(1), Key.Before));
   }
   return Taken;
 }

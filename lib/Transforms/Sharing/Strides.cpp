@@ -70,11 +70,9 @@ Layout layoutOf(Numbering &Numbers, const Touch &T, const Symbolic &Also = 0) {
           Sums.inDigits(Sums.recombined(T.Offset) + Also, Index, Symbols));
   }
   Symbolic Offset = digitsOf(Sums, L, T.Offset);
-  std::set<unsigned> Others;
-  for (const auto &Each : Offset.Terms)
-    for (unsigned Number : Each.first)
-      if (Sums.isIndex(Number) && !is_contained(Symbols, Number))
-        Others.insert(Number);
+  std::set<unsigned> Others = indicesIn(Sums, Offset);
+  for (unsigned Symbol : Symbols)
+    Others.erase(Symbol);
   for (unsigned Symbol : Symbols) {
     Digit D{Symbol, Offset.linearIn(Symbol).first};
     for (unsigned Number : Others) {
@@ -141,7 +139,7 @@ bool interleave(const Symbols &Sums, const Touch &A, const Touch &Other) {
   int64_t Period = 0, Phase = 0;
   for (const Symbolic *Each : {&A.Offset, &Other.Offset})
     for (const auto &[Product, Coefficient] : Each->Terms)
-      if (any_of(Product, [&](unsigned N) { return Sums.isIndex(N); }))
+      if (holdsIndex(Sums, Product))
         Period = std::gcd(Period, Coefficient);
   for (const auto &[Product, Coefficient] : Gap.Terms)
     if (Product.empty())
@@ -192,12 +190,10 @@ Symbolic whenOfOtherColour(Numbering &Numbers, const Touch &A,
 /// What might be the length of a row, if the array is a matrix.
 std::set<Symbolic> pitchesOf(const Symbols &Sums, const Touch &T) {
   Symbolic Coarsest = 0, Leading = 0;
-  for (const auto &Each : T.Offset.Terms)
-    for (unsigned Number : Each.first)
-      if (Symbolic Stride = magnitude(T.Offset.linearIn(Number).first);
-          Sums.isIndex(Number) && Stride && !Sums.innermost(Stride) &&
-          Coarsest.isFinerThan(Stride))
-        Coarsest = Stride;
+  for (unsigned Number : indicesIn(Sums, T.Offset))
+    if (Symbolic Stride = magnitude(T.Offset.linearIn(Number).first);
+        Stride && !Sums.innermost(Stride) && Coarsest.isFinerThan(Stride))
+      Coarsest = Stride;
   // A diagonal's stride is a row and an element.
   Leading.Terms = Coarsest.Terms;
   Leading.Terms.erase(std::vector<unsigned>());

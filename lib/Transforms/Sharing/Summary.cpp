@@ -274,7 +274,7 @@ static Touch::Role roleOf(const Visit &V, const Trace &Run,
 static bool isShifted(const Symbols &Sums, const Symbolic &Offset) {
   int64_t Shift = 0, Stride = 0;
   for (const auto &[Product, Coefficient] : Offset.Terms)
-    if (any_of(Product, [&](unsigned Number) { return Sums.isIndex(Number); }))
+    if (holdsIndex(Sums, Product))
       Stride = std::max(Stride, Coefficient);
     else
       Shift = Product.empty() && Shift >= 0 ? Coefficient : -1;

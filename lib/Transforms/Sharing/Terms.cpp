@@ -28,6 +28,14 @@ static Expr node(Op K, const Type *Ty, uint64_t Member = 0) {
   return E;
 }
 
+const Expr *stepped(Builder &B, const Term *Step, Builder::Exprs Operands) {
+  if (Step->K == Op::Offset)
+    return B.offset(Operands[0], Operands[1]);
+  const Expr *Whole = B.deref(Operands[0]);
+  return B.addressOf(Operands.size() == 1 ? B.field(Whole, Step->Member)
+                                          : B.index(Whole, Operands[1]));
+}
+
 bool isOpenChoice(const Term *Pointer) {
   return Pointer->K == Op::Select && !Pointer->Outside &&
          Pointer->Choices <= MaxChoices;
@@ -433,12 +441,12 @@ const Term *Terms::addressOfField(const Term *Pointer, uint64_t I) {
     return choice(Pointer->Operands[0], addressOfField(Pointer->Operands[1], I),
                   addressOfField(Pointer->Operands[2], I));
   const Field &F = Pointer->Ty->Element->Fields[I];
-  return intern(
-      node(Op::AddressOf, B.Types.pointer(F.Ty), I), Pointer, [&](Term &T) {
-        T.At = Pointer->At.advanced(1, F.Offset);
-        if (Pointer->Outside)
-          T.Outside = B.addressOf(B.field(B.deref(Pointer->Outside), I));
-      });
+  return intern(node(Op::AddressOf, B.Types.pointer(F.Ty), I), Pointer,
+                [&](Term &T) {
+                  T.At = Pointer->At.advanced(1, F.Offset);
+                  if (Pointer->Outside)
+                    T.Outside = stepped(B, &T, Pointer->Outside);
+                });
 }
 
 const Term *Terms::addressOfElement(const Term *Pointer, const Term *I) {
@@ -454,7 +462,7 @@ const Term *Terms::addressOfElement(const Term *Pointer, const Term *I) {
                   T.Homes = Pointer->Homes;
                   // A pointer to the first of all rows often runs over them.
                   if (Array->Count > 1 && T.Homes == T.Roots &&
-                      none_of(T.Roots, [](auto *R) { return R->IsLocal; }) &&
+                      !mayBeLocal(&T) &&
                       (!Pointer->Outside || (Pointer->K == Op::AddressOf &&
                                              Pointer->Operands.size() == 1)))
                     T.Homes = {Pointer};
@@ -467,8 +475,7 @@ const Term *Terms::addressOfElement(const Term *Pointer, const Term *I) {
                   }
                   T.At = T.At.advanced(I->Number, Array->Element->Size);
                   if (Pointer->Outside && I->Outside)
-                    T.Outside = B.addressOf(
-                        B.index(B.deref(Pointer->Outside), I->Outside));
+                    T.Outside = stepped(B, &T, {Pointer->Outside, I->Outside});
                 });
 }
 

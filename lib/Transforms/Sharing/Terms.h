@@ -96,6 +96,11 @@ inline bool mayBeOuter(const Term *Pointer) {
                       [](const Term *R) { return !R->IsLocal; });
 }
 
+/// Whether it may lead into one of them.
+inline bool mayBeLocal(const Term *Pointer) {
+  return llvm::any_of(Pointer->Roots, [](const Term *R) { return R->IsLocal; });
+}
+
 /// The conditions that `Condition` is the conjunction of, if it `Holds`, and
 /// whether each holds.
 void forEachConjunct(const Term *Condition, bool Holds,
@@ -107,6 +112,9 @@ inline bool isConjunction(const Term *Condition, bool Holds) {
          (Condition->Operands[1]->Number == !Holds ||
           Condition->Operands[2]->Number == !Holds);
 }
+
+/// What an Offset or AddressOf gives, with expressions for its operands.
+const Expr *stepped(Builder &B, const Term *Step, Builder::Exprs Operands);
 
 /// Whether a pointer is a choice that is worth following into each arm.
 bool isOpenChoice(const Term *Pointer);

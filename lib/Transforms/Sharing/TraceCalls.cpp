@@ -63,8 +63,7 @@ const Term *Trace::rangeOf(const Function &Callee, Terms::List Arguments) {
   auto PointerIn = [&](const Term *Value) {
     if (Value->Ty->isRecord() && Value->Ty->Fields.size() == 1)
       Value = T.member(Value, 0);
-    return Value->Ty->isPointer() && !Value->Roots.empty() &&
-                   none_of(Value->Roots, [](auto *R) { return R->IsLocal; })
+    return Value->Ty->isPointer() && !Value->Roots.empty() && !mayBeLocal(Value)
                ? Value
                : nullptr;
   };

@@ -401,8 +401,7 @@ void Trace::storeEach(const Term *Pointer, const Term *Value,
                       const Expr *Place) {
   if (!Now || leadsNowhere(Pointer))
     return;
-  if (!Pointer->Varies && !isOpenChoice(Pointer) &&
-      none_of(Pointer->Roots, [](const Term *R) { return R->IsLocal; }))
+  if (!Pointer->Varies && !isOpenChoice(Pointer) && !mayBeLocal(Pointer))
     return storeShared(Pointer, Value, Place, /*Picked=*/true);
   if (!isOpenChoice(Pointer))
     return store(Pointer, Value, Place);
