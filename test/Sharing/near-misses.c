@@ -343,6 +343,14 @@ GPUKERN void breadth_first(int *queue, const int *children, int n) {
   END_VECTORIZE;
 }
 
+// It appends from before its indices, and overtakes its own reads.
+GPUKERN void overtakes(int *out, const int *list, const int *children, int n) {
+  int end = 0;
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < children[list[i]]; k++) out[end++] = (i + k) % 7;
+  END_VECTORIZE;
+}
+
 GPUKERN void chases_own_sums(int *to, const int *at, const int *from, int n) {
   unsigned sum = 0;
   VECTORIZE_OVER(i, n);
@@ -408,6 +416,9 @@ int main(void) {
   FILL(a, i ? INT32_MAX : 0);
   FILL(b, 1 + i % 2);
   RUN(breadth_first(a, b, N / 2));
+  FILL(a, i < 24 ? 0 : INT32_MAX);
+  FILL(b, 2);
+  RUN(overtakes(a, a + 8, b, N / 2));
   FILL(a, i ? INT32_MAX : 0);
   FILL(b, 1 + i % 2);
   RUN(chases_own_sums(a + 1, a, b, N - 1));

@@ -79,6 +79,7 @@ public:
   /// The bases that iterations are likely to meet in, which a repair may help.
   llvm::SetVector<const Term *> Contested;
 
+  bool mayAsk() const { return Of.Asks; }
   bool needsNothing() const {
     return Measured.empty() && Compared.empty() && Distinct.empty() &&
            Doubted.empty() && Avoided.empty() && Watched.empty() &&
@@ -126,9 +127,10 @@ private:
 void emitTests(Builder &B, const Trace &Run, Independence &Plan,
                const Sharing &Result, Luggage &Carried);
 
-/// Only those that compare sizes and ranges, and so read no array.
-void emitComparisons(Builder &B, const Trace &Run, Independence &Plan,
-                     const Expr *Holds);
+/// Only those that show, without reading an array, that no store reaches what
+/// is to be read before the map.
+void emitEarlyTests(Builder &B, const Trace &Run, Independence &Plan,
+                    const Expr *Holds);
 
 /// Positions, as code has them.
 struct Positions {

@@ -127,6 +127,9 @@ private:
   /// Emits the first pass and the tests, each after what it needs of the other.
   void startScans(Independence &Plan, llvm::function_ref<void()> Test,
                   Sharing &Result);
+  /// Whether stale values could lead it astray, or have it divide by zero.
+  bool firstPassMayFault() const;
+  const Expr *farthest(const Scan &S) const;
   void firstPass(Sharing &Result);
 
   Builder &B;

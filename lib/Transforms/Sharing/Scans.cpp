@@ -176,6 +176,52 @@ bool Repairs::stepsAreExact() const {
   });
 }
 
+/// The most that a step adds, if its form shows that.
+static std::optional<int64_t> largestStep(const Expr *E) {
+  if (std::optional<int64_t> Value = E->asInt(); Value && isInt<16>(*Value))
+    return std::abs(*Value);
+  if (E->Ty->isBool())
+    return 1;
+  if (!is_contained({Op::Select, Op::Cast, Op::Negate, Op::Add, Op::Sub}, E->K))
+    return std::nullopt;
+  int64_t Sum = 0;
+  for (const Expr *Operand : drop_begin(E->Operands, E->K == Op::Select)) {
+    std::optional<int64_t> Part = largestStep(Operand);
+    if (!Part)
+      return std::nullopt;
+    Sum += *Part;
+  }
+  return Sum;
+}
+
+bool Repairs::firstPassMayFault() const {
+  Recomputer Recompute(B, Run);
+  return !Rehearsal.empty() || any_of(Scans, [](const Scan &S) {
+    return anyExpr(S.Step, [](const Expr *E) {
+      return (E->K == Op::Div || E->K == Op::Rem) && E->Ty->isInt() &&
+             !E->operand(1)->isLiteral();
+    });
+  }) || any_of(Run.Visits, [&](const Visit &V) {
+    return V.Does == Visit::Read && Repeated.contains(V.Place) &&
+           any_of(Recompute.readsOf(V.Pointer),
+                  [](const Visit *Load) { return !Load->Pointer->Steady; });
+  });
+}
+
+/// How far a counter may have gone when the map ends.
+const Expr *Repairs::farthest(const Scan &S) const {
+  auto [First, Last] = S.Of->Limits;
+  const Type *Number = B.Types.i64();
+  constexpr unsigned FarBits = 40;
+  const Expr *Far = B.i64(maxIntN(std::min<unsigned>(Last->Ty->Bits, FarBits)));
+  std::optional<int64_t> Step = largestStep(S.Step);
+  if (Step)
+    Far = smaller(B, Far,
+                  B.binary(Op::Add, B.cast(First, Number),
+                           B.binary(Op::Mul, Count, B.i64(*Step))));
+  return B.cast(Far, Last->Ty);
+}
+
 void Repairs::startScans(Independence &Plan, function_ref<void()> Test,
                          Sharing &Result) {
   const Summary &Accesses = *Plan.Accesses;
@@ -200,21 +246,20 @@ void Repairs::startScans(Independence &Plan, function_ref<void()> Test,
       B.assign(B.member(B.use(S.Starts), 0), S.Origin ? B.i64(0) : S.Of->Place);
       if (S.Origin)
         B.assign(B.use(S.Origin), S.Of->Place);
-      if (auto [First, Last] = S.Of->Limits; Last)
-        B.assign(Last, combined(B, S.By, First, B.integer(Last->Ty, 1)));
+      if (const Expr *Last = S.Of->Limits[1])
+        B.assign(Last, farthest(S));
     }));
     if (MustGrow(S))
       S.Signs =
           B.hold("signs", B.zero(B.Types.intType(S.Step->Ty->Bits, true)));
   }
   // The pass must not follow indices that earlier iterations have yet to store.
-  // How far a counter goes is not known before it, but where it starts is.
+  // How far a counter goes is known only after it, so a bound has to do.
   bool NeedLimits = any_of(Scans, [](const Scan &S) { return S.Signs; });
-  if (NeedLimits)
-    B.emitScope(
-        B.collect([&] { emitComparisons(B, Run, Plan, Result.Holds); }));
-  else
+  if (!NeedLimits)
     Test();
+  else if (firstPassMayFault())
+    B.emitScope(B.collect([&] { emitEarlyTests(B, Run, Plan, Result.Holds); }));
   B.emitIf(Goes, B.collect([&] { firstPass(Result); }));
   if (NeedLimits)
     Test();

@@ -71,7 +71,7 @@ public:
 
   Positions rangeOf(const Span *S) const { return Ranges.lookup(S); }
 
-  void emit(bool OnlyCompares) {
+  void emit(bool IsEarly) {
     Shown = B.boolean(true);
     for (const Visit &V : Run.Visits)
       if (V.To && V.Guards.empty())
@@ -86,10 +86,10 @@ public:
     B.emitIf(both(B, Holds, hasIterations(B, Run)), B.collect([&] {
       for (auto [S, Range] : Ranges)
         locate(*S, Range);
-      compareSizes();
+      compareSizes(IsEarly);
+      if (IsEarly)
+        return compareEarlyReads();
       compareRanges();
-      if (OnlyCompares)
-        return;
       lookAtData();
       if (Plan.Returns)
         B.emitIf(Holds, B.collect([&] { requireNever(Plan.Returns); }));
@@ -167,9 +167,12 @@ private:
            }));
   }
 
-  void compareSizes() {
+  void compareSizes(bool IsEarly) {
     SmallVector<const Expr *> Made;
     for (const auto &[A, Other, Ways] : Plan.Measured) {
+      if (IsEarly && A->Does != Touch::Constant &&
+          Other->Does != Touch::Constant)
+        continue;
       const Expr *Both =
           both(B, mayTakePlace(A->When), mayTakePlace(Other->When));
       const Expr *Any = Both ? B.negation(Both) : nullptr;
@@ -212,9 +215,7 @@ private:
                   P.Harmless.isKnown() ? areInStep(P) : nullptr);
   }
 
-  void compareRanges() {
-    for (const Independence::Pair &P : Plan.Compared)
-      require(areHarmless(P));
+  void compareVectors() {
     for (const Independence::Pair &P : Plan.Distinct) {
       const Expr *Both =
           both(B, mayTakePlace(P.Fixed->When), mayTakePlace(P.Other->When));
@@ -228,6 +229,37 @@ private:
                             B.binary(Op::Ne, At, Other)),
                      B.binary(Op::Eq, At, B.i64(0))));
     }
+  }
+
+  /// Sets `Answer` to what the runtime says, if ranges do not settle it.
+  void ask(const Independence::Pair &P, const Expr *Answer) {
+    B.emitIf(both(B, Answer, B.negation(areHarmless(P))), B.collect([&] {
+      auto Inside = [&](const Span *S) {
+        return B.hold("at", safely(positionOf(*S)));
+      };
+      B.assign(Answer, B.hold("apart",
+                              B.intrinsic(Intrinsic::Apart, Holds->Ty,
+                                          {Inside(P.Fixed), Inside(P.Other)})));
+    }));
+  }
+
+  /// A counter's range is only a bound yet, and may reach into other objects.
+  void compareEarlyReads() {
+    compareVectors();
+    for (const Independence::Pair &P : Plan.Compared)
+      if (P.Fixed->first().Does == Touch::Constant ||
+          P.Other->first().Does == Touch::Constant)
+        Plan.mayAsk() ? ask(P, Holds) : require(areHarmless(P));
+    for (const Independence::Pair &P : Plan.Doubted)
+      if (P.Fixed->first().Does == Touch::Constant ||
+          P.Other->first().Does == Touch::Constant)
+        ask(P, Holds);
+  }
+
+  void compareRanges() {
+    for (const Independence::Pair &P : Plan.Compared)
+      require(areHarmless(P));
+    compareVectors();
     // A pointer that starts in the other's range is sure to be caught.
     for (const Independence::Pair &P : Plan.Watched)
       if (P.Other->base()->Outside) {
@@ -259,18 +291,8 @@ private:
             : B.hold("settled", B.boolean(all_of(Plan.Avoided, [&](auto &P) {
                 return Among(Plan.Doubted, P);
               })));
-    for (const Independence::Pair &P : Plan.Doubted) {
-      const Expr *Answer = Among(Plan.Avoided, P) ? Settled : Holds;
-      B.emitIf(both(B, Answer, B.negation(areHarmless(P))), B.collect([&] {
-        auto Inside = [&](const Span *S) {
-          return B.hold("at", safely(positionOf(*S)));
-        };
-        B.assign(
-            Answer,
-            B.hold("apart", B.intrinsic(Intrinsic::Apart, Holds->Ty,
-                                        {Inside(P.Fixed), Inside(P.Other)})));
-      }));
-    }
+    for (const Independence::Pair &P : Plan.Doubted)
+      ask(P, Among(Plan.Avoided, P) ? Settled : Holds);
     if (Settled)
       B.emitIf(both(B, Holds, B.negation(Settled)),
                B.collect([&] { avoid(); }));
@@ -415,15 +437,15 @@ private:
 
 } // namespace
 
-void emitComparisons(Builder &B, const Trace &Run, Independence &Plan,
-                     const Expr *Holds) {
-  Tester(B, Run, Plan, Holds).emit(/*OnlyCompares=*/true);
+void emitEarlyTests(Builder &B, const Trace &Run, Independence &Plan,
+                    const Expr *Holds) {
+  Tester(B, Run, Plan, Holds).emit(/*IsEarly=*/true);
 }
 
 void emitTests(Builder &B, const Trace &Run, Independence &Plan,
                const Sharing &Result, Luggage &Carried) {
   Tester Tests(B, Run, Plan, Result.Holds);
-  Tests.emit(/*OnlyCompares=*/false);
+  Tests.emit(/*IsEarly=*/false);
   bool HasIndex = Run.Axes.size() == 1 && !Result.Part;
   addWatches(
       B, Plan, HasIndex ? Run.Root.Code->Parameters[0] : nullptr,
