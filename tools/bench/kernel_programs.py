@@ -72,13 +72,20 @@ def build_with_gcc(suite: Suite, folder: Path) -> Program:
     return Program("gcc -O3", path)
 
 
-def build_with_ispc(suite: Suite, folder: Path, lanes: int) -> Program:
-    path = folder / f"{suite.name}-ispc-{lanes}"
+def ispc_targets() -> list[str]:
+    """Those worth trying on this machine."""
+    wide = "avx512dq" in Path("/proc/cpuinfo").read_text()
+    return ["avx2-i32x8", "avx2-i32x16"] + ["avx512skx-i32x8", "avx512skx-i32x16"] * wide
+
+
+def build_with_ispc(suite: Suite, folder: Path, target: str) -> Program:
+    path = folder / f"{suite.name}-ispc-{target}"
     kernels = path.with_suffix(".o")
-    tuning = ["-O3", "--pic", f"--target=avx2-i32x{lanes}", "--wno-perf"]
+    tuning = ["-O3", "--pic", f"--target={target}", "--wno-perf"]
     execute("ispc", *tuning, HERE / f"ispc/{suite.name}.ispc", "-o", kernels)
     inputs = [suite.driver, HERE / "ispc/vector_math.c", kernels]
-    execute("gcc", "-O2", "-march=native", *inputs, "-lmvec", "-lm", "-o", path)
+    wide = ["-DWIDE"] * target.startswith("avx512")
+    execute("gcc", "-O2", "-march=native", *wide, *inputs, "-lmvec", "-lm", "-o", path)
     return Program("ISPC, tuned", path)
 
 

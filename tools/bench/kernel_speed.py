@@ -18,6 +18,7 @@ from kernel_programs import (
     build_with_gcc,
     build_with_ispc,
     build_with_offloadcc,
+    ispc_targets,
     require_equal_checksums,
 )
 from overheads import report_compile_times, report_tiny_maps
@@ -53,7 +54,7 @@ def ratios(slower: list[float], faster: list[float]) -> list[float]:
 def report(suite: Suite, folder: Path, rounds: int) -> Rows:
     """Returns the speed-ups."""
     gcc = build_with_gcc(suite, folder)
-    ispc = [build_with_ispc(suite, folder, lanes) for lanes in (8, 16)]
+    ispc = [build_with_ispc(suite, folder, target) for target in ispc_targets()]
     ours = [build_with_offloadcc(suite, folder)]
     if suite is FIRST:
         ours.append(build_with_classes(folder))
