@@ -48,9 +48,9 @@ static void initialise(Builder &B, Block &Body) {
 
 namespace {
 
-class Splitter {
+class FunctionSplitter {
 public:
-  Splitter(Builder &B, Function &F)
+  FunctionSplitter(Builder &B, Function &F)
       : B(B), Name(F.Name + "_part"), Addressed(addressedVariables(F.Body)) {}
 
   void split(Block &Body) {
@@ -130,7 +130,7 @@ void splitLongFunctions(Module &M) {
     if (loopsIn(F->Body) > MaxLoopsInFunction &&
         !contains(F->Body, Stmt::Label)) {
       initialise(B, F->Body);
-      Splitter(B, *F).split(F->Body);
+      FunctionSplitter(B, *F).split(F->Body);
     }
 }
 
