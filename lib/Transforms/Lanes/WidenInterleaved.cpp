@@ -7,12 +7,16 @@ using namespace llvm;
 
 namespace offloadcc {
 
-constexpr int64_t MaxShortStep = 4;
+/// AVX-512 shuffles two registers at once, and so can afford the longer step.
+constexpr int64_t MaxShortStep = 6, MaxStepOfAnyCpu = 4;
 
 int64_t Widener::shortStep(const Type *Element, int64_t Stride) {
   auto Size = static_cast<int64_t>(Element->Size);
   return !mask() && Lanes % 4 == 0 && !Element->isBool() && Stride > Size &&
-                 Stride % Size == 0 && Stride <= MaxShortStep * Size
+                 Stride % Size == 0 &&
+                 Stride <= Size * (Options.Bytes == 64 && Size >= 4
+                                       ? MaxShortStep
+                                       : MaxStepOfAnyCpu)
              ? Stride / Size
              : 0;
 }

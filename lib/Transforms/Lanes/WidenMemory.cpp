@@ -146,8 +146,16 @@ const Expr *Widener::load(const Expr *Place) {
     Progression P = progressionOfPlace(Place);
     const Expr *Regular = requireRegular(P, Place);
     Loaded = loadEvenly(Place, P.First, P.Stride);
-    if (!Regular->isLiteral())
-      Loaded = B.select(Regular, Loaded, load(unevenAccess(Place), Place));
+    if (!Regular->isLiteral()) {
+      Access Rare = unevenAccess(Place);
+      // One load and a shuffle may do, if lanes step through one register.
+      if (Rare.Kind == "_indexed" && Place->Ty->Size >= 4 &&
+          Loaded->Ty->Size == Options.Bytes &&
+          Rare.Operands[1]->asInt() == P.Stride &&
+          std::cmp_equal(P.Stride, Place->Ty->Size))
+        Rare.Kind = "_near";
+      Loaded = B.select(Regular, Loaded, load(Rare, Place));
+    }
   } else {
     Loaded = load(unevenAccess(Place), Place);
   }

@@ -327,6 +327,38 @@ static const uint64_t offloadcc_nothing[2] __attribute__((unused)) = {0};
   offloadcc_load_scattered_masked(                                             \
       V, OFFLOADCC_ADDRESSES(V, pointer, size, subscripts), mask)
 
+/* For subscripts that are likely to lie within one register's reach of the
+ * first, as clamped ones do. */
+#if defined(OFFLOADCC_CLANG_VECTORS) && defined(__AVX2__)
+#define OFFLOADCC_LOAD_NEAR(V, pointer, size, subscripts, all_active,          \
+                            otherwise)                                         \
+  ({                                                                           \
+    const __auto_type given_ = (subscripts);                                   \
+    const char *const array_ = (const char *)(pointer);                        \
+    const int last_ = OFFLOADCC_LANES(given_) - 1;                             \
+    typedef OFFLOADCC_LIKE(int, given_) Steps_;                                \
+    const uint64_t reach_ = (uint64_t)given_[last_] - (uint64_t)given_[0];     \
+    (all_active) && reach_ <= (uint64_t)last_ &&                               \
+            !offloadcc_any((given_ < given_[0]) | (given_ > given_[last_]))    \
+        ? __builtin_shufflevector(                                             \
+              offloadcc_load_masked(                                           \
+                  V, array_ + (int64_t)given_[0] * (size),                     \
+                  offloadcc_first_lanes(Steps_, reach_ + 1)),                  \
+              __builtin_convertvector(given_ - given_[0], Steps_))             \
+        : (otherwise);                                                         \
+  })
+#define offloadcc_load_near(V, pointer, size, subscripts)                      \
+  OFFLOADCC_LOAD_NEAR(V, pointer, size, subscripts, 1,                         \
+                      offloadcc_load_indexed(V, array_, size, given_))
+#define offloadcc_load_near_masked(V, pointer, size, subscripts, mask)         \
+  OFFLOADCC_LOAD_NEAR(                                                         \
+      V, pointer, size, subscripts, offloadcc_all(mask),                       \
+      offloadcc_load_indexed_masked(V, array_, size, given_, mask))
+#else
+#define offloadcc_load_near offloadcc_load_indexed
+#define offloadcc_load_near_masked offloadcc_load_indexed_masked
+#endif
+
 #define OFFLOADCC_STORE_LANES(base, address, mask, value)                      \
   ({                                                                           \
     __auto_type lanes_ = (value);                                              \
@@ -358,7 +390,7 @@ static const uint64_t offloadcc_nothing[2] __attribute__((unused)) = {0};
 #define offloadcc_store_scattered(addresses, value)                            \
   offloadcc_store_scattered_masked(addresses, OFFLOADCC_ALL_LANES, value)
 
-/* Lanes that lie `step` elements apart, for a step of up to four. `n` is the
+/* Lanes that lie `step` elements apart, for a step of up to six. `n` is the
  * number of lanes. */
 
 #define OFFLOADCC_LIST_4(F, k, ...)                                            \
@@ -407,7 +439,7 @@ static const uint64_t offloadcc_nothing[2] __attribute__((unused)) = {0};
                          (step) * sizeof(V) / n)
 #endif
 
-/* Stores the first `step` of four vectors, lane after lane. */
+/* Stores the first `step` of six vectors, lane after lane. */
 #define OFFLOADCC_FROM(k, first) (k) + (first)
 #define OFFLOADCC_JOIN(n, a, b)                                                \
   __builtin_shufflevector(a, b, OFFLOADCC_LIST_##n(OFFLOADCC_FROM, 0, 0),      \
@@ -418,16 +450,25 @@ static const uint64_t offloadcc_nothing[2] __attribute__((unused)) = {0};
   if ((piece) < (step))                                                        \
   offloadcc_store(first_ + (piece) * sizeof(Whole_),                           \
                   OFFLOADCC_SHUFFLE(low_, high_, n, WOVEN, n, step, piece))
-#define offloadcc_store_woven(n, step, pointer, a, b, c, d)                    \
+#define OFFLOADCC_JOIN_4(n, a, b, c, d)                                        \
+  __builtin_shufflevector(OFFLOADCC_JOIN(n, (Whole_)(a), (Whole_)(b)),         \
+                          OFFLOADCC_JOIN(n, (Whole_)(c), (Whole_)(d)),         \
+                          OFFLOADCC_LIST_##n(OFFLOADCC_FROM, 0, 0),            \
+                          OFFLOADCC_LIST_##n(OFFLOADCC_FROM, 0, n),            \
+                          OFFLOADCC_LIST_##n(OFFLOADCC_FROM, 0, 2 * n),        \
+                          OFFLOADCC_LIST_##n(OFFLOADCC_FROM, 0, 3 * n))
+#define offloadcc_store_woven(n, step, pointer, a, b, c, d, e, f)              \
   ({                                                                           \
     typedef __typeof__((a) + (a)) Whole_;                                      \
     char *const first_ = (char *)(pointer);                                    \
-    const __auto_type low_ = OFFLOADCC_JOIN(n, a, (Whole_)(b));                \
-    const __auto_type high_ = OFFLOADCC_JOIN(n, (Whole_)(c), (Whole_)(d));     \
+    const __auto_type low_ = OFFLOADCC_JOIN_4(n, a, b, c, d);                  \
+    const __auto_type high_ = OFFLOADCC_JOIN_4(n, e, f, f, f);                 \
     OFFLOADCC_STORE_PIECE(n, step, 0);                                         \
     OFFLOADCC_STORE_PIECE(n, step, 1);                                         \
     OFFLOADCC_STORE_PIECE(n, step, 2);                                         \
     OFFLOADCC_STORE_PIECE(n, step, 3);                                         \
+    OFFLOADCC_STORE_PIECE(n, step, 4);                                         \
+    OFFLOADCC_STORE_PIECE(n, step, 5);                                         \
   })
 
 /* Two or four neighbours in each lane, of at most 16 bytes together. They are
