@@ -24,6 +24,17 @@ GPUKERN void wrap(int period, const double *in, double *out) {
   END_VECTORIZE;
 }
 
+// Its rows may be too short for any group.
+GPUKERN void channels(int rows, int count, const float *in, float *out) {
+  VECTORIZE_OVER(y, rows);
+    VECTORIZE_OVER(x, 7);
+      VECTORIZE_OVER(c, count);
+        out[(y * 7 + x) * count + c] += in[c] * y + x;
+      END_VECTORIZE;
+    END_VECTORIZE;
+  END_VECTORIZE;
+}
+
 static void *before_a_gap(size_t bytes) {
   char *pages = mmap(0, 2 << 16, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(pages + (1 << 16), 1 << 16, PROT_NONE);
@@ -43,5 +54,10 @@ int main(void) {
     wrap(1 + reach, wide, sums);
   }
   PRINT_REALS(out, N);
+  static float image[2000 * 7 * 6];
+  for (int count = 0; count <= 6; count++)
+    channels(2000, count, in, image);
+  for (int k = 0; k < COUNT_OF(image); k++)
+    sums[k % N] += image[k] * (k % 13);
   PRINT_REALS(sums, N);
 }

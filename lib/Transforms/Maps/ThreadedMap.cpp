@@ -13,6 +13,8 @@ constexpr uint64_t MaxParts = 256, MaxPartBytes = 64 << 10;
 constexpr int64_t CheapPart = 8192;
 constexpr size_t MaxCheapSize = 400;
 
+constexpr int64_t MaxShortRow = 4;
+
 /// A map of up to this cost is over before threads could start.
 constexpr size_t MaxBriefCost = 40000;
 
@@ -98,6 +100,27 @@ private:
     P.emitRest(B, std::move(Rest.front()));
   }
 
+  /// Rows that fill no group, such as a pixel's channels, skip the tests for
+  /// one. A range never starts or ends within such a row.
+  void shortRows(const Expr *Start, const Expr *End) {
+    int64_t Fewest = (P.Narrow.Code ? P.Narrow : P.Wide).Fewest;
+    Variable *Column = B.variable("column", Start->Ty);
+    B.emitIf(
+        B.binary(Op::Lt, Nest.Length, B.i64(std::min(Fewest, MaxShortRow + 1))),
+        B.collect([&] {
+          B.emitLoop(B.binary(Op::Lt, Start, End), B.collect([&] {
+            B.emitCountedLoop(
+                Column, B.i64(0), Nest.Length, B.i64(1), B.collect([&] {
+                  B.evaluate(P.call(B, P.Scalar->Callee, B.use(Column)));
+                }));
+          }),
+                     B.collect([&] {
+                       Nest.advanceIndices(B);
+                       advance(Start, Stride);
+                     }));
+        }));
+  }
+
   void rows(const Expr *Next, const Expr *End) {
     if (!Nest.isNested())
       return run(Next, End, B.i64(0));
@@ -105,6 +128,8 @@ private:
     const Expr *Start = B.hold("row_start", B.binary(Op::Mul, Row, Stride));
     const Expr *Column = B.hold("column", B.binary(Op::Sub, Next, Start));
     Nest.declareIndices(B, Row);
+    if (P.Wide.Code && !P.Sums && costOf(P.Scalar->Callee) <= MaxCheapSize)
+      shortRows(Start, End);
     B.emitLoop(B.binary(Op::Lt, Start, End), B.collect([&] {
       run(Column,
           B.hold("stop",
