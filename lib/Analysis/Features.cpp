@@ -10,8 +10,6 @@ static void noteFeatures(const Expr *Whole, Location Loc, FeatureUses &Uses) {
     auto Note = [&](StringRef Feature) { Uses[Feature].push_back(Loc); };
     if (E->Ty->isFloat() && E->Ty->Bits == 64)
       Note("fp64");
-    if (E->Ty->isFloat() && E->Ty->Bits == 16)
-      Note("fp16");
     if (E->Ty->Bits == 64 && E->K == Op::AtomicAdd)
       Note("atomic64");
   });

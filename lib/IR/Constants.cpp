@@ -92,10 +92,19 @@ std::optional<int64_t> foldNumbers(const Expr *E,
 }
 
 template <typename Real> static Real hostValue(const APFloat &X) {
-  if constexpr (std::is_same_v<Real, float>)
-    return X.convertToFloat();
-  else
-    return X.convertToDouble();
+  Real Value = 0;
+  APInt Bits = X.bitcastToAPInt();
+  StoreIntToMemory(Bits, reinterpret_cast<uint8_t *>(&Value),
+                   Bits.getBitWidth() / 8);
+  return Value;
+}
+
+template <typename Real>
+static APFloat fromHost(Real Value, const fltSemantics &Format) {
+  APInt Bits(APFloat::getSizeInBits(Format), 0);
+  LoadIntFromMemory(Bits, reinterpret_cast<uint8_t *>(&Value),
+                    Bits.getBitWidth() / 8);
+  return {Format, Bits};
 }
 
 /// Calls a function of the C library that takes and gives only `Real`.
@@ -104,9 +113,14 @@ static std::optional<APFloat> callHost(Result (*Function)(Parameters...),
                                        ArrayRef<APFloat> Arguments) {
   if constexpr ((std::is_same_v<Real, Result> && ... &&
                  std::is_same_v<Real, Parameters>))
-    if (Arguments.size() == sizeof...(Parameters))
+    if (Arguments.size() == sizeof...(Parameters) &&
+        all_of(Arguments, [](const APFloat &X) {
+          return APFloat::semanticsPrecision(X.getSemantics()) ==
+                 std::numeric_limits<Real>::digits;
+        }))
       return [&]<size_t... I>(std::index_sequence<I...>) {
-        return APFloat(Function(hostValue<Real>(Arguments[I])...));
+        return fromHost(Function(hostValue<Real>(Arguments[I])...),
+                        Arguments[0].getSemantics());
       }(std::index_sequence_for<Parameters...>());
   return std::nullopt;
 }
@@ -117,7 +131,9 @@ static std::optional<APFloat> foldMath(const Expr *E,
 #define MATH(Function, Flags)                                                  \
   if (E->Math == MathFunction::Function)                                       \
     return E->Ty->Bits == 32 ? callHost<float>(::Function##f, Arguments)       \
-                             : callHost<double>(::Function, Arguments);
+           : E->Ty->Bits == 64                                                 \
+               ? callHost<double>(::Function, Arguments)                       \
+               : callHost<long double>(::Function##l, Arguments);
 #include "offloadcc/IR/Math.def"
   return std::nullopt;
 }
@@ -137,9 +153,7 @@ static std::optional<APFloat> foldReals(const Expr *E,
   case Op::Div:
     return X / Y;
   case Op::Math:
-    return E->Ty->isFloat() && is_contained({32U, 64U}, E->Ty->Bits)
-               ? foldMath(E, Operands)
-               : std::nullopt;
+    return E->Ty->isFloat() ? foldMath(E, Operands) : std::nullopt;
   default:
     return std::nullopt;
   }

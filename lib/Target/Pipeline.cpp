@@ -13,7 +13,8 @@ ArrayRef<Pipeline> allPipelines() {
   static const Pipeline All[] = {
       // The errors of the language, which are the same for every target.
       {"check-entries", {"devirtualise", "report-refusals", "check-limits", "take-settings",
-                         "check-spaces", "serialise-inner-maps", "privatise"}},
+                         "check-spaces", "serialise-inner-maps", "privatise",
+                         "fold-long-doubles"}},
       // These run for every target, before its own list.
       {"schedule", {"check-maps", "serialise-in-order-maps", "repeat-selections",
                     "apply-schedule"}},
@@ -35,10 +36,12 @@ ArrayRef<Pipeline> allPipelines() {
       {"any-device", {"check-requirements", "plan-launches", "lower-launches"}},
 
       {"opencl", {"check-requirements", "plan-launches", "keep-access-order", "lower-launches",
-                  "widen-floats", "drop-restricts", "spill-arguments", "disguise-bools",
+                  "widen-floats", "lower-halves", "lower-int128",
+                  "drop-restricts", "spill-arguments", "disguise-bools",
                   "add-kernels-without-stride", "guard-whole-groups", "join-tables",
                   "settle-opencl-math"}},
-      {"cuda", {"leave-odd-constants", "any-device", "drop-restricts", "spill-arguments",
+      {"cuda", {"leave-odd-constants", "any-device", "lower-halves",
+                "drop-restricts", "spill-arguments",
                 "add-kernels-without-stride", "pass-pointers-directly", "keep-strides-rolled",
                 "separate-initialisers"}},
       {"linked-c", {"any-device", "take-arguments-by-address"}},

@@ -40,6 +40,13 @@ void announceLinkedKernels(const Target &T, TargetCode &Code);
 /// The device only records the bits of the double, which integer code can make.
 void widenFloatsWithoutDoubles(Module &M);
 
+/// Kernels are left only to move halves, so any device can hold them as bits. A
+/// float is so much wider that rounding twice changes no result.
+void lowerHalves(Module &M);
+
+/// Kernels are left only to move such integers, which OpenCL holds as pairs.
+void lowerInt128(Module &M);
+
 /// A pointer that becomes a host address comes back as an offset from the
 /// arena, and the device's compiler then cannot see what it is based on.
 void dropUntraceableRestricts(Module &M);
@@ -82,7 +89,7 @@ void guardWholeGroups(Module &M);
 /// are faster, or only safe, as constants in global memory.
 llvm::DenseSet<const Global *> tablesForConstantMemory(const Module &M);
 
-/// It has no constant for an infinity, a `_Float16` or a union's later member.
+/// It has no constant for an infinity or a union's later member.
 void leaveOddConstantsToHost(Module &M);
 
 /// In a function with labels, each initialiser becomes an assignment.

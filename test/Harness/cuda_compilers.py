@@ -25,7 +25,7 @@ def compile_with_nvrtc(source):
     nvrtc.nvrtcCreateProgram(
         ctypes.byref(program), source.read_bytes(), bytes(source), 0, None, None
     )
-    options = (ctypes.c_char_p * 1)(ARCHITECTURE.encode())
+    options = (ctypes.c_char_p * 2)(ARCHITECTURE.encode(), b"--device-int128")
     status = nvrtc.nvrtcCompileProgram(program, len(options), options)
 
     size = ctypes.c_size_t()

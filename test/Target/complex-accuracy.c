@@ -10,6 +10,7 @@
 
 #define CALLS(X)                                                                                   \
   X(cexp(z)) X(clog(z)) X(csqrt(z)) X(csin(z)) X(ccos(z)) X(ctan(z)) X(csinh(z)) X(ccosh(z))       \
+  X(casin(z)) X(cacos(z)) X(catan(z)) X(casinh(z)) X(cacosh(z)) X(catanh(z)) X(cproj(z))           \
   X(ctanh(z)) X(z / 2 / (3 + 2 * I)) X(z / z) X(z / __builtin_complex(1.0 / 0, -1.0 / 0))
 #ifdef EXACT
 #define MORE(X) X(cpow(z, 0.3 + I)) X((float complex)z / (0.3f + 7 * I)) X(csqrtl(z))

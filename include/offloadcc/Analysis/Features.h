@@ -8,7 +8,7 @@
 
 namespace offloadcc {
 
-/// For each of "fp64", "fp16" and "atomic64" that is used, where the user's
+/// For each of "fp64" and "atomic64" that is used, where the user's
 /// code uses it. Callers come before what they call.
 using FeatureUses = std::map<llvm::StringRef, std::vector<Location>>;
 

@@ -15,6 +15,11 @@ namespace offloadcc {
 /// file takes. Leaves no CallIndirect.
 void devirtualise(Module &M, Report &Out);
 
+/// Computes the constants of each function in which only they have the type
+/// `long double`, so that it is left with none. Other functions stay as they
+/// are.
+void foldLongDoubles(Module &M);
+
 /// Finds local addresses that escape, and takes `Constant` from the globals
 /// whose address must be the host's. Needs direct calls. Duplicates nothing.
 void checkSpaces(Module &M, Report &Out);

@@ -10,8 +10,11 @@ namespace offloadcc {
 static StringRef libraryName(const clang::FunctionDecl *F) {
   const clang::FunctionDecl *Definition = nullptr;
   const clang::SourceManager &Sources = F->getASTContext().getSourceManager();
+  // For C++, glibc declares overloads such as `strchr` with a label.
+  bool IsOfC = F->isExternC() || F->getBuiltinID() ||
+               (F->hasAttr<clang::AsmLabelAttr>() && !F->isCXXClassMember());
   // glibc gives some of its functions an inline body.
-  if (!F->getIdentifier() || (!F->isExternC() && !F->getBuiltinID()) ||
+  if (!F->getIdentifier() || !IsOfC ||
       (F->hasBody(Definition) &&
        !Sources.isInSystemHeader(Definition->getLocation())))
     return "";
@@ -61,6 +64,8 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
     return B.named(Op::Native, Callee->getName(), Result, Arguments);
   if (const Expr *Known = libraryCall(Name, Arguments, Result, Loc))
     return Known;
+  if (const clang::FunctionDecl *StandIn = Unit.libraryInstance(Callee))
+    Callee = StandIn;
   if (isKernel(Callee))
     return Refuse(
         message(Diag::NestedLaunch, "'" + Callee->getNameAsString() + "'"));

@@ -29,7 +29,7 @@ bool ModuleLowering::isSupported(clang::QualType T) {
     return Complex->getElementType()->isRealFloatingType() &&
            isUsualFloat(Context, Complex->getElementType());
   if (T->isRealFloatingType())
-    return T->isFloat16Type() || isUsualFloat(Context, T);
+    return T->isFloat16Type() || T->isHalfType() || isUsualFloat(Context, T);
   return T->isVoidType() || T->isPointerType() || T->isNullPtrType() ||
          T->isRecordType() || T->isFunctionType() || T->isMemberPointerType() ||
          (T->isIntegralOrEnumerationType() && !T->isBitIntType());

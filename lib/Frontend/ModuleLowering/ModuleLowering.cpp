@@ -23,7 +23,7 @@ Location ModuleLowering::location(clang::SourceLocation Loc) {
   clang::PresumedLoc At = Sources.getPresumedLoc(Sources.getFileLoc(Loc));
   // What goes wrong in our library is reported where the user calls it.
   if (At.isInvalid() ||
-      StringRef(At.getFilename()).ends_with("offloadcc/device_library.h"))
+      StringRef(At.getFilename()).contains("offloadcc/device_library"))
     return {};
   SmallString<128> File = StringRef(At.getFilename());
   // Locations end up in the object, so -ffile-prefix-map must hold for them.

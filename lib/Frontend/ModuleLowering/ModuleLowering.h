@@ -61,6 +61,8 @@ public:
   VirtualTables &tables() { return Tables; }
   /// The stand-in of device_library.h for a function of the C library.
   const clang::FunctionDecl *libraryFunction(const llvm::Twine &Name);
+  /// The same for a function of C++'s library. In LibraryTemplates.cpp.
+  const clang::FunctionDecl *libraryInstance(const clang::FunctionDecl *F);
 
   // IndirectCallees.cpp
 

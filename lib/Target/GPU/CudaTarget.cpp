@@ -64,7 +64,6 @@ public:
     return {.LongDouble = false,
             .VariableArrays = false,
             .OpenMP = false,
-            .Float16 = false,
             // Before CUDA 12.1, arguments can take only 4,096 bytes.
             .MostArguments = 256,
             .FusedMultiplyAdd = true};
@@ -88,11 +87,6 @@ public:
       Code.Source = "#ifdef __NVCC__\n#include <stdio.h>\n#endif\n\n";
     Code.Source += "namespace offloadcc_device {\n\n" +
                    supportCode(Options, "device/cuda.cuh");
-    // NVRTC lacks the type, so here it is only that of fields that are not
-    // used.
-    if (anyTypeIn(Functions,
-                  [](const Type *T) { return T->isFloat() && T->Bits == 16; }))
-      Code.Source += "#define _Float16 uint16_t\n";
     auto PlaceConstant = [Chosen =
                               tablesForConstantMemory(M)](const Global &G) {
       return Chosen.contains(&G) ? "static __constant__ const "
@@ -110,7 +104,8 @@ public:
                       .Kernel = "extern \"C\" __global__ ",
                       .ExportedKernel = "extern \"C\" __global__ ",
                       .Cxx = true,
-                      .SpellsWrapping = true},
+                      .SpellsWrapping = true,
+                      .HalvesAreBits = true},
                      Options);
     Code.Source += "} // namespace offloadcc_device\n";
     return Code;
@@ -121,11 +116,10 @@ public:
 
 void leaveOddConstantsToHost(Module &M) {
   for (Global *G : reachableGlobals(reachableFunctions(M.Roots)))
-    G->Constant = G->Constant && !anyExpr(G->Init, [](const Expr *E) {
-                    return E->K == Op::Float
-                               ? !E->asFloat().isFinite() || E->Ty->Bits == 16
-                               : E->Member != 0;
-                  });
+    G->Constant =
+        G->Constant && !anyExpr(G->Init, [](const Expr *E) {
+          return E->K == Op::Float ? !E->asFloat().isFinite() : E->Member != 0;
+        });
 }
 
 void separateInitialisers(Module &M) {

@@ -63,24 +63,15 @@ bool isReservedInOpenCL(StringRef Name) {
   return Words.contains(Name) || isOpenCLType(Name) || isInOpenCLFamily(Name);
 }
 
-/// A device that lacks a type cannot even parse its name. Code that computes
+/// A device that lacks doubles cannot even parse their name. Code that computes
 /// nothing in that type can still hold it, as a field that it never reads.
-std::string standInsForUnusedTypes(const Module &M) {
-  FeatureUses Used;
-  for (Function *Root : M.Roots)
-    Used.merge(featuresOf(Root));
-  auto OnlyHolds = [&](StringRef Feature, unsigned Bits) {
-    return !Used.contains(Feature) &&
-           anyTypeIn(kernelCode(M), [&](const Type *T) {
-             return T->isFloat() && T->Bits == Bits;
-           });
-  };
-  std::string Text;
-  if (OnlyHolds("fp64", 64))
-    Text += "#ifndef cl_khr_fp64\n#define double ulong\n#endif\n\n";
-  if (OnlyHolds("fp16", 16))
-    Text += "#ifndef cl_khr_fp16\n#define _Float16 ushort\n#endif\n\n";
-  return Text;
+bool onlyHoldsDoubles(const Module &M) {
+  return none_of(M.Roots,
+                 [](Function *Root) {
+                   return featuresOf(Root).contains("fp64");
+                 }) &&
+         anyTypeIn(kernelCode(M),
+                   [](const Type *T) { return T->isFloat() && T->Bits == 64; });
 }
 
 /// An access through a tagged pointer names only the scalar's type, so the
@@ -129,7 +120,6 @@ public:
   Abilities abilities() const override {
     return {.Recursion = false,
             .LongDouble = false,
-            .Int128 = false,
             .VariableArrays = false,
             .OpenMP = false,
             .BesselFunctions = false,
@@ -147,8 +137,8 @@ public:
     legaliseForGpu(M, *this, abilities(), Options, Code, Out, name());
     recordPrivateMemory(M, Code);
     Code.Source = supportCode(Options, "device/opencl.cl");
-    if (!Options.Standalone)
-      Code.Source += standInsForUnusedTypes(M);
+    if (!Options.Standalone && onlyHoldsDoubles(M))
+      Code.Source += "#ifndef cl_khr_fp64\n#define double ulong\n#endif\n\n";
     if (Options.AnyTypeAliases || hidesUnions(M))
       Code.Source += supportCode(Options, "device/any_alias.cl");
     if (!FusesFreely)
@@ -171,7 +161,9 @@ public:
                       .ExportedKernel = Specifiers,
                       .OverloadedMath = true,
                       .SpellsWrapping = true,
-                      .PlainLongFormats = true},
+                      .PlainLongFormats = true,
+                      .HalvesAreBits = true,
+                      .PairsWords = true},
                      Options);
     return Code;
   }

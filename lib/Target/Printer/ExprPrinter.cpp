@@ -52,10 +52,12 @@ ExprPrinter::Printed ExprPrinter::integer(const Expr *E) {
   if (T->isBool())
     return {E->Bits.isZero() ? "false" : "true", Postfix};
   if (T->Bits == 128)
-    return castTo(T, {formatv("(unsigned __int128){0}UL << 64 | {1}UL",
-                              E->Bits.extractBitsAsZExtValue(64, 64),
-                              E->Bits.extractBitsAsZExtValue(64, 0)),
-                      BitOr});
+    return castTo(
+        T, {formatv(D.PairsWords ? "{1}UL, {0}UL"
+                                 : "(unsigned __int128){0}UL << 64 | {1}UL",
+                    E->Bits.extractBitsAsZExtValue(64, 64),
+                    E->Bits.extractBitsAsZExtValue(64, 0)),
+            BitOr});
   std::string Suffix = std::string(T->Signed || T->Bits < 32 ? "" : "U") +
                        (T->Bits == 64 ? "L" : "");
   if (T->Signed && T->Bits >= 32 && E->Bits.isMinSignedValue())
@@ -84,6 +86,8 @@ ExprPrinter::Printed ExprPrinter::unusualNaN(const Expr *E) {
 }
 
 ExprPrinter::Printed ExprPrinter::real(const Expr *E) {
+  if (E->Ty->Bits == 16 && D.HalvesAreBits)
+    return castTo(E->Ty, {formatv("{0:x}", E->Bits.getZExtValue()), Postfix});
   APFloat Value = E->asFloat();
   if (Value.isNaN() && !Value.bitwiseIsEqual(APFloat::getQNaN(
                            Value.getSemantics(), Value.isNegative())))

@@ -58,7 +58,7 @@ std::string TypePrinter::name(const Type *T) {
     return "bool";
   case Type::Float:
     if (T->Bits == 16)
-      return "_Float16";
+      return D.HalvesAreBits ? "uint16_t" : "_Float16";
     return T->Bits == 32 ? "float" : T->Bits == 64 ? "double" : "long double";
   case Type::Record:
     return layout(T).Name;
@@ -73,7 +73,9 @@ std::string TypePrinter::name(const Type *T) {
   }
   default:
     if (T->Bits == 128)
-      return T->Signed ? "__int128" : "unsigned __int128";
+      return D.PairsWords ? "ulong2"
+             : T->Signed  ? "__int128"
+                          : "unsigned __int128";
     return T->Bits == 32 && T->Signed
                ? "int"
                : formatv("{0}int{1}_t", T->Signed ? "" : "u", T->Bits).str();

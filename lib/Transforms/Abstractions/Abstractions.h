@@ -28,12 +28,24 @@ Position targetOf(const Expr *Pointer);
 /// done with the address of a variable.
 const Expr *fold(Builder &B, const Expr *E);
 
+/// Whether F has no label, nor anything else that these steps cannot take.
+bool isPlain(const Function &F);
+
+enum class Purpose : uint8_t {
+  Scalars,
+  /// Also unrolls the loops that step through memory, whose accesses can then
+  /// be made together.
+  Lanes,
+  /// Also folds reals, and unrolls the loops that use a `long double`.
+  LongDoubles,
+};
+
 /// Puts constants, copies and the addresses of variables where they are used,
 /// folds what that allows, and unrolls short loops. An access through a choice
 /// of addresses becomes a choice of accesses.
-/// `ForLanes` also unrolls those that step through memory, whose accesses can
-/// then be made together.
-void propagate(Builder &B, Function &F, bool ForLanes = false);
+void propagate(Builder &B, Function &F, Purpose For = Purpose::Scalars);
+
+inline bool isLongDouble(const Expr *E) { return E->Ty->Bits == 80; }
 
 /// Turns what inlining has made of `&&`, `||` and a loop's test back into them.
 void rejoinTests(Builder &B, Function &F);

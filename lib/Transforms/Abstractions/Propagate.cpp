@@ -1,6 +1,7 @@
 #include "../Sharing/Reads.h"
 #include "Abstractions.h"
 #include "Choices.h"
+#include "offloadcc/IR/Constants.h"
 
 using namespace llvm;
 
@@ -13,8 +14,8 @@ constexpr size_t MaxUnrolledSize = 1500, MaxUnrolledForLanes = 500;
 
 class Propagator {
 public:
-  Propagator(Builder &B, const Function &F, bool ForLanes)
-      : B(B), ForLanes(ForLanes), Addressed(addressedVariables(F.Body)),
+  Propagator(Builder &B, const Function &F, Purpose For)
+      : B(B), For(For), Addressed(addressedVariables(F.Body)),
         Assigned(assignedVariables(F.Body)) {}
 
   /// `IsArm` says that the conditions which it holds may outlive it.
@@ -51,7 +52,8 @@ private:
   const Expr *expr(const Expr *E, bool IsRead = true) {
     E = rewrite(B, E, [&](const Expr *Node) {
       if (!Node->Var)
-        return fold(B, Node);
+        return For == Purpose::LongDoubles ? foldConstant(B, fold(B, Node))
+                                           : fold(B, Node);
       const Expr *Value = Known.lookup(Node->Var);
       return Value && Value->K != Op::Select ? Value : Node;
     });
@@ -194,10 +196,11 @@ private:
     auto Steps = [&](const Expr *E) {
       const Expr *Value = E->Var ? Known.lookup(E->Var) : nullptr;
       return (Value && targetOf(Value).isExact()) ||
-             (E->K == Op::Index && holderOf(E));
+             (E->K == Op::Index && holderOf(E)) ||
+             (For == Purpose::LongDoubles && isLongDouble(E));
     };
     size_t MaxSize = anyExpr(S, Steps) ? MaxUnrolledSize
-                     : ForLanes && contains(S, Op::Deref) &&
+                     : For == Purpose::Lanes && contains(S, Op::Deref) &&
                              !contains(S.Bodies[0], Stmt::Loop)
                          ? MaxUnrolledForLanes
                          : 0;
@@ -277,7 +280,7 @@ private:
   }
 
   Builder &B;
-  bool ForLanes;
+  Purpose For;
   VariableSet Addressed, Assigned;
   /// The variables that this pass has made for the conditions of choices.
   VariableSet Conditions;
@@ -287,8 +290,8 @@ private:
 
 } // namespace
 
-void propagate(Builder &B, Function &F, bool ForLanes) {
-  Propagator Pass(B, F, ForLanes);
+void propagate(Builder &B, Function &F, Purpose For) {
+  Propagator Pass(B, F, For);
   F.Body = Pass.block(std::move(F.Body));
 }
 

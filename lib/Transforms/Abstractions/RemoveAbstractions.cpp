@@ -16,7 +16,7 @@ constexpr unsigned MaxInlinedDepth = 24;
 /// Each round frees the objects that the last round's objects pointed to.
 constexpr unsigned MaxRounds = 12;
 
-static bool isPlain(const Function &F) {
+bool isPlain(const Function &F) {
   return !anyStmt(F.Body, [](const Stmt &S) {
     return S.K == Stmt::Label || S.K == Stmt::Directive ||
            S.K == Stmt::DeclareArray;
@@ -61,7 +61,7 @@ void AbstractionRemover::simplify(Function &F, const FunctionSet &Inlined) {
   inlineStructured(B, F, Inlined);
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     size_t Addressed = addressedVariables(F.Body).size();
-    propagate(B, F, ForLanes);
+    propagate(B, F, ForLanes ? Purpose::Lanes : Purpose::Scalars);
     removeDeadVariables(B, F);
     foldPositions(F);
     bool Freed = addressedVariables(F.Body).size() < Addressed;

@@ -93,6 +93,138 @@ __offloadcc_define const void *__offloadcc_strchr(const char *text, int value) {
                             __offloadcc_strlen(text) + 1);
 }
 
+__offloadcc_define __offloadcc_size __offloadcc_strnlen(const char *text,
+                                                        __offloadcc_size size) {
+  __offloadcc_size k = 0;
+  while (k < size && text[k])
+    k++;
+  return k;
+}
+
+__offloadcc_define char *__offloadcc_mempcpy(char *to, const void *from,
+                                             __offloadcc_size size) {
+  __offloadcc_memcpy(to, from, size);
+  return to + size;
+}
+
+__offloadcc_define char *__offloadcc_memccpy(char *to, const char *from,
+                                             int last, __offloadcc_size size) {
+  __offloadcc_size k;
+  for (k = 0; k < size; k++)
+    if ((to[k] = from[k]) == (char)last)
+      return to + k + 1;
+  return 0;
+}
+
+__offloadcc_define char *__offloadcc_stpcpy(char *to, const char *from) {
+  return __offloadcc_mempcpy(to, from, __offloadcc_strlen(from) + 1) - 1;
+}
+
+__offloadcc_define char *__offloadcc_stpncpy(char *to, const char *from,
+                                             __offloadcc_size size) {
+  const __offloadcc_size length = __offloadcc_strnlen(from, size);
+  __offloadcc_memset(__offloadcc_mempcpy(to, from, length), 0, size - length);
+  return to + length;
+}
+
+__offloadcc_define char *__offloadcc_strncpy(char *to, const char *from,
+                                             __offloadcc_size size) {
+  __offloadcc_stpncpy(to, from, size);
+  return to;
+}
+
+__offloadcc_define char *__offloadcc_strncat(char *to, const char *from,
+                                             __offloadcc_size size) {
+  *__offloadcc_mempcpy(to + __offloadcc_strlen(to), from,
+                       __offloadcc_strnlen(from, size)) = 0;
+  return to;
+}
+
+__offloadcc_define char *__offloadcc_strcat(char *to, const char *from) {
+  return __offloadcc_strncat(to, from, (__offloadcc_size)-1);
+}
+
+__offloadcc_define const char *__offloadcc_memrchr(const char *in, int value,
+                                                   __offloadcc_size size) {
+  for (; size != 0; size--)
+    if (in[size - 1] == (char)value)
+      return in + size - 1;
+  return 0;
+}
+
+__offloadcc_define const char *__offloadcc_strrchr(const char *text,
+                                                   int value) {
+  return __offloadcc_memrchr(text, value, __offloadcc_strlen(text) + 1);
+}
+
+__offloadcc_define const void *
+__offloadcc_memmem(const __offloadcc_byte *in, __offloadcc_size size,
+                   const __offloadcc_byte *wanted, __offloadcc_size length) {
+  __offloadcc_size k;
+  for (k = 0; k + length <= size; k++)
+    if (__offloadcc_memcmp(in + k, wanted, length) == 0)
+      return in + k;
+  return 0;
+}
+
+__offloadcc_define const void *__offloadcc_strstr(const char *text,
+                                                  const char *wanted) {
+  return __offloadcc_memmem(
+      (const __offloadcc_byte *)text, __offloadcc_strlen(text),
+      (const __offloadcc_byte *)wanted, __offloadcc_strlen(wanted));
+}
+
+/* How many characters at the start are in the set, or are not. */
+__offloadcc_define __offloadcc_size __offloadcc_leading(const char *text,
+                                                        const char *set,
+                                                        int are_in) {
+  __offloadcc_size k, at;
+  for (k = 0; text[k]; k++) {
+    for (at = 0; set[at] && set[at] != text[k];)
+      at++;
+    if ((set[at] != 0) != are_in)
+      break;
+  }
+  return k;
+}
+
+__offloadcc_define __offloadcc_size __offloadcc_strspn(const char *text,
+                                                       const char *set) {
+  return __offloadcc_leading(text, set, 1);
+}
+
+__offloadcc_define __offloadcc_size __offloadcc_strcspn(const char *text,
+                                                        const char *set) {
+  return __offloadcc_leading(text, set, 0);
+}
+
+__offloadcc_define const char *__offloadcc_strpbrk(const char *text,
+                                                   const char *set) {
+  text += __offloadcc_strcspn(text, set);
+  return *text ? text : 0;
+}
+
+__offloadcc_define char *__offloadcc_strsep(char **rest, const char *set) {
+  char *const token = *rest, *end;
+  if (!token)
+    return 0;
+  end = token + __offloadcc_strcspn(token, set);
+  *rest = *end ? end + 1 : 0;
+  if (*end)
+    *end = 0;
+  return token;
+}
+
+__offloadcc_define char *__offloadcc_strtok_r(char *text, const char *set,
+                                              char **rest) {
+  char *token = text ? text : *rest;
+  token += __offloadcc_strspn(token, set);
+  *rest = token + __offloadcc_strcspn(token, set);
+  if (**rest)
+    *(*rest)++ = 0;
+  return *token ? token : 0;
+}
+
 /* Integers */
 
 #define __offloadcc_integers(T, prefix, suffix)                                \
@@ -355,6 +487,78 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
   __offloadcc_approximate _Complex T __offloadcc_ctan##f(_Complex T z) {       \
     z = __offloadcc_ctanh##f(__builtin_complex(-__imag__ z, __real__ z));      \
     return __builtin_complex(__imag__ z, -__real__ z);                         \
+  }                                                                            \
+  __offloadcc_define _Complex T __offloadcc_cproj##f(_Complex T z) {           \
+    return __builtin_isinf(__real__ z) || __builtin_isinf(__imag__ z)          \
+               ? __builtin_complex(__builtin_inf##f(),                         \
+                                   __builtin_copysign##f(0, __imag__ z))       \
+               : z;                                                            \
+  }                                                                            \
+  /* Whether the 1 in the inverse functions is lost beside it. */              \
+  __offloadcc_define int __offloadcc_is_far##f(_Complex T z) {                 \
+    return __builtin_fabs##f(__real__ z) > 0x1p40f ||                          \
+           __builtin_fabs##f(__imag__ z) > 0x1p40f;                            \
+  }                                                                            \
+  /* The real part is that of the arc sine, or else of the arc cosine. The     \
+   * imaginary part is that of the arc sine. These are Kahan's forms. */       \
+  __offloadcc_define _Complex T __offloadcc_arc##f(_Complex T z, int sine) {   \
+    const T x = __real__ z, y = __imag__ z;                                    \
+    _Complex T a, b;                                                           \
+    T re, im;                                                                  \
+    if (__offloadcc_is_far##f(z)) {                                            \
+      re = sine ? __builtin_atan2##f(x, __builtin_fabs##f(y))                  \
+                : __builtin_atan2##f(__builtin_fabs##f(y), x);                 \
+      im = __real__ __offloadcc_clog##f(z) + __builtin_log##f(2);              \
+    } else {                                                                   \
+      a = __offloadcc_csqrt##f(__builtin_complex(1 - x, -y));                  \
+      b = __offloadcc_csqrt##f(__builtin_complex(1 + x, y));                   \
+      re = x == 0 ? (sine ? x : __builtin_acos##f(0))                          \
+           : sine ? __builtin_atan2##f(x, __real__ a * __real__ b -            \
+                                              __imag__ a * __imag__ b)         \
+                  : 2 * __builtin_atan2##f(__real__ a, __real__ b);            \
+      im = __builtin_asinh##f(__real__ a * __imag__ b -                        \
+                              __imag__ a * __real__ b);                        \
+    }                                                                          \
+    return __builtin_complex(re, __builtin_copysign##f(im, y));                \
+  }                                                                            \
+  __offloadcc_approximate _Complex T __offloadcc_casin##f(_Complex T z) {      \
+    return __offloadcc_arc##f(z, 1);                                           \
+  }                                                                            \
+  __offloadcc_approximate _Complex T __offloadcc_cacos##f(_Complex T z) {      \
+    return ~__offloadcc_arc##f(z, 0);                                          \
+  }                                                                            \
+  __offloadcc_approximate _Complex T __offloadcc_casinh##f(_Complex T z) {     \
+    z = __offloadcc_arc##f(__builtin_complex(__imag__ z, __real__ z), 1);      \
+    return __builtin_complex(__imag__ z, __real__ z);                          \
+  }                                                                            \
+  __offloadcc_approximate _Complex T __offloadcc_cacosh##f(_Complex T z) {     \
+    const _Complex T w = __offloadcc_arc##f(z, 0);                             \
+    return __builtin_complex(__builtin_fabs##f(__imag__ w),                    \
+                             __builtin_copysign##f(__real__ w, __imag__ z));   \
+  }                                                                            \
+  __offloadcc_approximate _Complex T __offloadcc_catanh##f(_Complex T z) {     \
+    const T x = __builtin_fabs##f(__real__ z), y = __imag__ z;                 \
+    const T size = __builtin_hypot##f(x / 2, y / 2);                           \
+    T re, im;                                                                  \
+    if (__offloadcc_is_far##f(z)) {                                            \
+      re = x == 0 || __builtin_isinf(size) ? 0 : x / 4 / size / size;          \
+      im = y != y || (x != x && !__builtin_isinf(y))                           \
+               ? x + y                                                         \
+               : __builtin_copysign##f(__builtin_acos##f(0), y);               \
+    } else {                                                                   \
+      re = x == 0 ? 0                                                          \
+           : x == 1 && __builtin_fabs##f(y) < 0x1p-40f                         \
+               ? (__builtin_log##f(2) -                                        \
+                  __builtin_log##f(__builtin_fabs##f(y))) /                    \
+                     2                                                         \
+               : __builtin_log1p##f(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;  \
+      im = __builtin_atan2##f(2 * y, (1 - x) * (1 + x) - y * y) / 2;           \
+    }                                                                          \
+    return __builtin_complex(__builtin_copysign##f(re, __real__ z), im);       \
+  }                                                                            \
+  __offloadcc_approximate _Complex T __offloadcc_catan##f(_Complex T z) {      \
+    z = __offloadcc_catanh##f(__builtin_complex(__imag__ z, __real__ z));      \
+    return __builtin_complex(__imag__ z, __real__ z);                          \
   }
 
 /* clang-format off */

@@ -103,5 +103,8 @@ template <class __T> __T __offloadcc_typed() { __builtin_trap(); }
 
 #include "context_words.h"
 #include "device_library.h"
+#ifdef __cplusplus
+#include "device_library_cxx.h"
+#endif
 
 #endif

@@ -27,7 +27,13 @@
   OFFLOADCC_COMPLEX1(ctan##f, T)                                               \
   OFFLOADCC_COMPLEX1(csinh##f, T)                                              \
   OFFLOADCC_COMPLEX1(ccosh##f, T)                                              \
-  OFFLOADCC_COMPLEX1(ctanh##f, T)
+  OFFLOADCC_COMPLEX1(ctanh##f, T)                                              \
+  OFFLOADCC_COMPLEX1(casin##f, T)                                              \
+  OFFLOADCC_COMPLEX1(cacos##f, T)                                              \
+  OFFLOADCC_COMPLEX1(catan##f, T)                                              \
+  OFFLOADCC_COMPLEX1(casinh##f, T)                                             \
+  OFFLOADCC_COMPLEX1(cacosh##f, T)                                             \
+  OFFLOADCC_COMPLEX1(catanh##f, T)
 
 OFFLOADCC_COMPLEXES(float, f)
 OFFLOADCC_COMPLEXES(double, )

@@ -2,10 +2,6 @@
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define _Float16 half
-#endif
 
 /* Oclgrind cannot run what its compiler makes of an inlined `restrict`. */
 #if defined(__SPIR__) && __clang_major__ == 14
