@@ -115,6 +115,8 @@ ArrayRef<Pass> allPasses() {
          Judged | Clause, 0, duplicateBySpace(R.M, R.Out)),
     PASS("lower-addresses", "Spells out host addresses and tags",
          Planned, 0, lowerAddresses(R.M, R.Arena)),
+    PASS("lower-recursion", "Turns recursive calls into jumps, with an explicit stack",
+         Dispatched, 0, lowerRecursion(R.M)),
     PASS("lower-failures", "Makes each fail record its message, and return from the kernel",
          Dispatched, Fail, lowerFailures(R.M, R.Options.Standalone, R.Code.Messages)),
     PASS("pass-arena", "Makes the arena a parameter",

@@ -75,7 +75,7 @@ void keepStridesRolled(Module &M);
 void joinConstantTables(Module &M);
 
 /// Tells the runtime of kernels whose variables are so large that a whole group
-/// of work-items might not have room.
+/// of work-items might not have room, and of those that have a stack.
 void recordPrivateMemory(const Module &M, TargetCode &Code);
 
 /// Source that users build by themselves keeps its `/` and `sqrt`.

@@ -18,7 +18,7 @@ struct Square : Shape {
 template <int N, int M> struct Polygon : Shape {
   int sides() const override { return N + M; }
 };
-// Left in, this one would make the blocks recursive, which OpenCL refuses.
+// Left in, this one would make the blocks recursive.
 struct Nested : Shape {
   int sides() const override { return inner->sides(); }
   const Shape *inner = nullptr;

@@ -1,6 +1,5 @@
-// `std::sort` is recursive, which OpenCL cannot express.
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp,cuda
-// RUN: not offloadcc --offload-targets=opencl -c %s -o %t.o 2>&1 | FileCheck %s
+// `std::sort`, of local and of outer elements.
+// RUN: %check-targets %s
 #include <algorithm>
 #include <cstdio>
 #include <liboffload>
@@ -17,7 +16,6 @@ int main() {
       int order[40];
       for (int k = 0; k < 40; ++k)
         order[k] = k;
-      // CHECK: library-sort.cpp:[[@LINE+1]]:{{.*}} error: target 'opencl' cannot express recursion: __introsort_loop -> __introsort_loop
       std::sort(order, order + 40, [&](int a, int b) { return rows[i][a] * 64 + a < rows[i][b] * 64 + b; });
       std::sort(rows[i].begin(), rows[i].end());
       rows[i][0] = order[5];

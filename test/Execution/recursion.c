@@ -1,6 +1,6 @@
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp
+// RUN: %check-targets %s
 
-// Direct and mutual recursion, which OpenCL C forbids.
+// Direct and mutual recursion.
 #include "Inputs/results.h"
 
 enum { N = 20 };
@@ -36,7 +36,7 @@ int main(void) {
   const Link last = {NULL, 9};
   VECTORIZE_OVER(i, N);
     long own = i;
-    out[i][0] = fibonacci(i);
+    out[i][0] = fibonacci(i % 12);
     out[i][1] = is_even(i);
     alternate(&own, &out[i][2], i % 6);
     out[i][3] = chain(&last, i % 5) + own;

@@ -154,6 +154,10 @@ struct ArenaNeeds {
 /// through a Host or Tagged pointer, and only constant globals. Needs spaces.
 void lowerAddresses(Module &M, ArenaNeeds &Needs);
 
+/// Merges the functions that call each other into one, which keeps their frames
+/// in an array of the kernel. Its overflow is a Fail. Needs lowerAddresses.
+void lowerRecursion(Module &M);
+
 /// Makes Fail record its message in the arena and return from every function
 /// up to the kernel, since a device cannot stop a thread in any other way.
 void lowerFailures(Module &M, bool Standalone,

@@ -47,6 +47,10 @@ void recordPrivateMemory(const Module &M, TargetCode &Code) {
       Bytes = SaturatingAdd(Bytes, Sizes.lookup(Callee));
     });
     Sizes[F] = Bytes;
+    if (anyExpr(F->Body,
+                [](const Expr *E) { return E->Is == Intrinsic::StackSize; }))
+      Code.Properties["recursive"] = Code.Properties["stack." + F->Symbol] =
+          "1";
     if (F->Role == Function::Kernel && !F->Exported && Bytes > HarmlessBytes)
       Code.Properties["private." + F->Symbol] = std::to_string(Bytes);
   }

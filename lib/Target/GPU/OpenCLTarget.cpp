@@ -118,8 +118,7 @@ public:
   }
 
   Abilities abilities() const override {
-    return {.Recursion = false,
-            .LongDouble = false,
+    return {.LongDouble = false,
             .VariableArrays = false,
             .OpenMP = false,
             .BesselFunctions = false,
@@ -139,7 +138,9 @@ public:
     Code.Source = supportCode(Options, "device/opencl.cl");
     if (!Options.Standalone && onlyHoldsDoubles(M))
       Code.Source += "#ifndef cl_khr_fp64\n#define double ulong\n#endif\n\n";
-    if (Options.AnyTypeAliases || hidesUnions(M))
+    // Frames of all types follow each other in the same bytes of a stack.
+    if (Options.AnyTypeAliases || hidesUnions(M) ||
+        Code.Properties.contains("recursive"))
       Code.Source += supportCode(Options, "device/any_alias.cl");
     if (!FusesFreely)
       Code.Source += "#pragma OPENCL FP_CONTRACT OFF\n\n";

@@ -4,6 +4,7 @@
 #include "image/DiskCache.h"
 #include "image/ImageChoice.h"
 #include "opencl/OpenCLCompiler.h"
+#include "opencl/OpenCLStack.h"
 
 #include <cstdlib>
 
@@ -15,6 +16,8 @@ static bool hasCompiler(cl_device_id Id) {
 
 static bool suits(const Image &Form, const Image &Code, cl_device_id Id) {
   const std::string_view Format = Form.get("format");
+  if (needsChosenStack(Code))
+    return false;
   if (Format == "opencl-binary")
     return Form.get("driver") == driverOf(Id);
   if (Format == "amdhsa")
@@ -97,7 +100,10 @@ static void buildForm(OpenCLProgram &Result, const Image &Form, bool IsSource,
 OpenCLProgram buildOpenCLProgram(const Image &Code, cl_context Context,
                                  cl_device_id Id) {
   Code.requireFormat("opencl-c");
-  const OpenCLCompiler Compiler(Context, Id, optionsFor(Code));
+  std::string Options = optionsFor(Code);
+  if (!Code.get("recursive").empty())
+    Options += " -DOFFLOADCC_OPENCL_STACK=" + std::to_string(stackBytes(Id));
+  const OpenCLCompiler Compiler(Context, Id, Options);
   const std::vector<const Image *> Forms = formsFor(Code, Id);
   OpenCLProgram Result{{Code}};
   for (const Image *Form : Forms) {

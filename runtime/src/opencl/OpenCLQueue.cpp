@@ -5,6 +5,7 @@
 #include "image/Schedule.h"
 #include "memory/HostPages.h"
 #include "opencl/OpenCLFaults.h"
+#include "opencl/OpenCLStack.h"
 #include "process/DriverCall.h"
 
 #include <algorithm>
@@ -160,7 +161,9 @@ const Kernel &OpenCLQueue::findKernel(const Program &Code, const char *Name) {
 
 Kernel OpenCLQueue::createKernel(const Program &Code, const char *Name) {
   const Image &Keys = Code.Description;
-  const uint64_t Private = Keys.privateBytes(Name);
+  const bool HasStack = !Keys.get("stack." + std::string(Name)).empty();
+  const uint64_t Private =
+      Keys.privateBytes(Name) + (HasStack ? stackBytes(Id) : 0);
   requirePrivateMemory(Owner, Name, Private);
   cl_int Status = CL_SUCCESS;
   const auto &Built = static_cast<const OpenCLProgram &>(Code);
