@@ -23,6 +23,8 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
         What = "'__int128'";
       else if (E->Is == Intrinsic::Alloca && !Can.VariableArrays)
         What = "'alloca'";
+      else if (E->has(IntrinsicInfo::OfHeap) && !Can.VariableArrays)
+        What = "heap allocation";
       else if (!Can.BesselFunctions && (flagsOf(E->Math) & NotInOpenCL))
         What = ("'" + E->Name + "'").str();
     });

@@ -30,6 +30,7 @@ Effects ownEffects(const Expr *E) {
         If(E->K == Op::Native && E->has(IntrinsicInfo::Acts), Effects::Acts) |
         If(E->has(IntrinsicInfo::Loads),
            Effects::Accesses | Effects::MayFault) |
+        If(E->has(IntrinsicInfo::OfHeap), Effects::UsesHeap) |
         If(E->has(IntrinsicInfo::OfThread), Effects::OfThread)};
   }
 }

@@ -18,8 +18,8 @@ bool Expr::isPlace() const {
 
 bool Expr::isOpaque() const {
   using enum IntrinsicInfo::Trait;
-  return (has(Acts) && !has(Unseen) && !has(OfRuntime)) || has(Loads) ||
-         has(OfThread);
+  return (has(Acts) && !has(Unseen) && !has(OfRuntime) && !has(OfHeap)) ||
+         has(Loads) || has(OfThread);
 }
 
 void Expr::setName(StringRef Saved) {

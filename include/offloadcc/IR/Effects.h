@@ -24,6 +24,8 @@ struct Effects {
     Stops = 1 << 7,
     /// It calls a function whose effects are not among these.
     Calls = 1 << 8,
+    /// It allocates or frees, and so also acts.
+    UsesHeap = 1 << 12,
 
     /// What must be neither dropped nor repeated.
     Lasting = Writes | Volatile | Acts | Prints | Stops | Calls,

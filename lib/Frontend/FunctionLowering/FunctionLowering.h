@@ -115,6 +115,24 @@ private:
   void destroy(const Expr *Place, clang::QualType T, Stage In = {});
   void destroyMembersAtEnd();
 
+  // LowerAllocations.cpp
+  /// Null unless it is one of C's allocation functions.
+  const Expr *allocationCall(llvm::StringRef Name, Values Arguments,
+                             const Type *Result, clang::SourceLocation Loc);
+  /// Null unless it is the library's `operator new` or `operator delete`.
+  const Expr *operatorCall(const clang::FunctionDecl *F, Values Arguments,
+                           const Type *Result, clang::SourceLocation Loc);
+  const clang::FunctionDecl *operatorOfBuiltin(const clang::CallExpr *E);
+  const Expr *alignmentOf(clang::QualType T);
+  void initialiseElements(const Expr *First, const Expr *Count,
+                          clang::QualType Element, const clang::Expr *Init);
+  const Expr *newExpression(const clang::CXXNewExpr *E);
+  void deallocate(const clang::FunctionDecl *Operator, const Expr *Room,
+                  const Expr *Size, clang::QualType T);
+  void deleteArray(const clang::CXXDeleteExpr *E, const Expr *First);
+  void deleteVirtually(const clang::CXXDeleteExpr *E, const Expr *Object);
+  void deleteExpression(const clang::CXXDeleteExpr *E);
+
   // LowerDynamicTypes.cpp
   /// The place that holds the address of an object's virtual table.
   const Expr *tableOf(const Expr *Object, const clang::CXXRecordDecl *Class);
@@ -125,6 +143,8 @@ private:
   const Expr *virtualBaseOffset(const Expr *Object,
                                 const clang::CXXRecordDecl *Class,
                                 const clang::CXXRecordDecl *Base);
+  const Expr *castOffset(const Expr *Pointer, const clang::CXXRecordDecl *From,
+                         const clang::CXXRecordDecl *To);
   const Expr *dynamicCast(const clang::CastExpr *E);
   const Expr *typeInfo(const clang::CXXTypeidExpr *E);
 
@@ -285,7 +305,6 @@ private:
                       llvm::ArrayRef<const clang::Expr *> Parts,
                       const clang::Expr *Filler,
                       const clang::FieldDecl *InUnion);
-  const Expr *placementNew(const clang::CXXNewExpr *E);
   void construct(const Expr *Place, const clang::CXXConstructExpr *E);
 
   // LowerCalls.cpp

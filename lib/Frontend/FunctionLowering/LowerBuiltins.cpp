@@ -217,13 +217,12 @@ const Expr *FunctionLowering::libraryCall(StringRef Name, Values Arguments,
       return evaluated(B.named(Op::Math, Stem, Result, Arguments));
   if (Name == "alloca")
     return B.intrinsic(Intrinsic::Alloca, Result, Arguments);
+  if (const Expr *Known = allocationCall(Name, Arguments, Result, Loc))
+    return Known;
   if (const clang::FunctionDecl *StandIn = Unit.libraryFunction(Name))
     return callFunction(StandIn, std::move(Arguments), Result, Loc);
   StringRef What =
       StringSwitch<StringRef>(Name)
-          .Cases({"malloc", "calloc", "realloc", "free", "aligned_alloc",
-                  "posix_memalign", "operator_new", "operator_delete"},
-                 "heap allocation")
           .Cases({"_setjmp", "setjmp", "longjmp", "__sigsetjmp"}, "'setjmp'")
           .Case("__errno_location", "'errno'")
           .Default("");

@@ -69,8 +69,8 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
   if (isKernel(Callee))
     return Refuse(
         message(Diag::NestedLaunch, "'" + Callee->getNameAsString() + "'"));
-  if (Callee->isReplaceableGlobalAllocationFunction())
-    return Refuse(message(Diag::Unsupported, "heap allocation"));
+  if (const Expr *Known = operatorCall(Callee, Arguments, Result, Loc))
+    return Known;
   if (Unit.isLibrary() && isChosenBySpaces(Callee))
     return Refuse(message(Diag::ChosenInOtherFile, Callee->getNameAsString()));
   Unit.instantiate(Callee);
@@ -261,6 +261,8 @@ const Expr *FunctionLowering::anyCall(const clang::CallExpr *E,
   const clang::FunctionDecl *Callee = E->getDirectCallee();
   if (!Callee || isa<clang::BinaryOperator>(Named))
     return pointerCall(E, Into);
+  if (const clang::FunctionDecl *Operator = operatorOfBuiltin(E))
+    Callee = Operator;
   const auto *Method = dyn_cast<clang::CXXMethodDecl>(Callee);
   const auto *Member = dyn_cast<clang::MemberExpr>(Named);
   if (hasThis(Callee))

@@ -102,6 +102,17 @@ static std::optional<int64_t> castTarget(const VirtualTable &T,
   return std::nullopt;
 }
 
+const Expr *FunctionLowering::castOffset(const Expr *Pointer,
+                                         const CXXRecordDecl *From,
+                                         const CXXRecordDecl *To) {
+  return byDynamicClass(B.deref(Pointer), From, "cast_offset", Types.i64(),
+                        queryId(To, /*IsCast=*/true),
+                        [&](const VirtualTable &T) {
+                          std::optional<int64_t> At = castTarget(T, From, To);
+                          return B.i64(At ? *At - T.Offset : NoOffset);
+                        });
+}
+
 const Expr *FunctionLowering::dynamicCast(const clang::CastExpr *E) {
   const clang::Expr *Sub = E->getSubExpr();
   const CXXRecordDecl *From = classOf(Sub->getType());
@@ -110,12 +121,7 @@ const Expr *FunctionLowering::dynamicCast(const clang::CastExpr *E) {
   const Expr *None = B.i64(NoOffset);
   auto Convert = [&](const Expr *Pointer) {
     Pointer = B.share("object", Pointer);
-    const Expr *Offset = byDynamicClass(
-        B.deref(Pointer), From, "cast_offset", Types.i64(),
-        queryId(To, /*IsCast=*/true), [&](const VirtualTable &T) {
-          std::optional<int64_t> At = castTarget(T, From, To);
-          return At ? B.i64(*At - T.Offset) : None;
-        });
+    const Expr *Offset = castOffset(Pointer, From, To);
     const Expr *Fails = B.binary(Op::Eq, Offset, None);
     const Expr *Found = B.offsetBytes(Pointer, Offset, Element);
     if (!E->isGLValue())

@@ -207,37 +207,6 @@ void FunctionLowering::construct(const Expr *Place,
   }));
 }
 
-const Expr *FunctionLowering::placementNew(const clang::CXXNewExpr *E) {
-  const clang::Expr *Init = E->getInitializer();
-  const clang::FunctionDecl *Allocator = E->getOperatorNew();
-  bool Reserved = Allocator->isReservedGlobalPlacementOperator();
-  if (E->passAlignment() ||
-      (E->isArray() &&
-       (!Reserved || (Init && !Init->getType()->isConstantArrayType()))))
-    return unsupported(E, "this form of 'new'");
-  Values Arguments =
-      inOrder(SmallVector<const clang::Expr *>(E->placement_arguments()));
-  const Expr *Room = Reserved ? Arguments[0] : nullptr;
-  if (!Reserved) {
-    const Type *Ty = type(E->getAllocatedType());
-    Arguments.insert(Arguments.begin(),
-                     B.integer(Types.u64(), static_cast<int64_t>(Ty->Size)));
-    Room = callFunction(Allocator, Arguments, Types.pointer(Types.voidType()),
-                        E->getExprLoc());
-  }
-  const Expr *Object = B.hold("object", B.cast(Room, type(E)));
-  if (!Init)
-    return Object;
-  Block Construction = B.collect([&] {
-    initialise({B.deref(B.cast(Object, Types.pointer(type(Init))))}, Init);
-  });
-  if (E->shouldNullCheckAllocation())
-    B.branch(B.cast(Object, Types.boolType()), std::move(Construction));
-  else
-    B.emit(std::move(Construction));
-  return Object;
-}
-
 void FunctionLowering::assignObject(const Expr *Place, const Expr *Value,
                                     const clang::CXXRecordDecl *Class) {
   const clang::ASTRecordLayout &Layout = Context.getASTRecordLayout(Class);

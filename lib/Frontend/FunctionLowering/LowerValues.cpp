@@ -294,8 +294,6 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
 }
 
 static StringRef describe(const clang::Expr *E) {
-  if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(E))
-    return "heap allocation";
   return isa<clang::AtomicExpr>(E) ? "an atomic operation other than atomicAdd"
                                    : "this expression";
 }
@@ -371,9 +369,12 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     return Unit.zero(E->getType());
   if (isa<clang::ArrayInitIndexExpr>(E))
     return B.cast(CopiedIndex ? CopiedIndex : B.i64(0), type(E));
-  if (const auto *New = dyn_cast<clang::CXXNewExpr>(E);
-      New && !New->getOperatorNew()->isReplaceableGlobalAllocationFunction())
-    return placementNew(New);
+  if (const auto *New = dyn_cast<clang::CXXNewExpr>(E))
+    return newExpression(New);
+  if (const auto *Delete = dyn_cast<clang::CXXDeleteExpr>(E)) {
+    deleteExpression(Delete);
+    return B.zero(type(E));
+  }
   if (isa<clang::CXXThrowExpr>(E)) {
     fail("an exception is thrown");
     return B.zero(type(E));

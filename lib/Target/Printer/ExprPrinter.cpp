@@ -225,6 +225,7 @@ ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
 
 ExprPrinter::Printed ExprPrinter::libraryCall(const Expr *E, StringRef Name) {
   if (D.Prototypes && (E->K == Op::Math || (E->has(IntrinsicInfo::InSource) &&
+                                            !E->has(IntrinsicInfo::OfHeap) &&
                                             E->Is != Intrinsic::Alloca))) {
     SmallVector<std::string> Parameters;
     for (const Expr *Operand : E->Operands)

@@ -35,7 +35,9 @@ bool holdsTagged(const Type *T) {
 
 class SpaceInference : public Specialiser {
 public:
-  explicit SpaceInference(Module &M) : Specialiser(M) {}
+  /// `Heap` is the space of what device code allocates.
+  explicit SpaceInference(Module &M, Space Heap = Space::Outer)
+      : Specialiser(M), Heap(Heap) {}
 
   /// The copy of a function that the host calls or launches.
   Function *root(Function *F) {
@@ -293,11 +295,14 @@ private:
             return X->Ty->isPointerTo(Space::Tagged);
           }))
         find({Diag::MixedNativeArgument, E->Loc, E->Name});
-      return B.remake(E,
-                      E->Ty->isPointer()
-                          ? Types.pointer(E->Ty->Element, Space::Outer)
-                          : E->Ty,
-                      Operands);
+      return B.remake(
+          E,
+          E->Ty->isPointer()
+              ? Types.pointer(E->Ty->Element, E->has(IntrinsicInfo::OfHeap)
+                                                  ? Heap
+                                                  : Space::Outer)
+              : E->Ty,
+          Operands);
     default:
       if ((!E->isComparison() && E->K != Op::Difference) || !First->isPointer())
         return B.remake(E, E->Ty, Operands);
@@ -338,6 +343,7 @@ private:
     B.emit(std::move(New));
   }
 
+  Space Heap;
   /// For messages: a variable whose address a pointer, or an integer, holds.
   DenseMap<const Variable *, const Variable *> Origins, Hidden;
   DenseMap<const Variable *, std::pair<StringRef, Location>> OuterOrigins;
@@ -373,11 +379,25 @@ struct Solution {
 
 /// Solves all the roots, with as many constants on the device as can stay
 /// there.
-Solution solveAll(Module &M, ArrayRef<Function *> Roots) {
-  SpaceInference Inference(M);
+Solution solveAll(Module &M, ArrayRef<Function *> Roots,
+                  Space Heap = Space::Outer) {
+  SpaceInference Inference(M, Heap);
   std::vector<Function *> Copies = Inference.roots(Roots);
   if (giveUpConstants(Copies, Inference.NeedHostConstants))
-    return solveAll(M, Roots);
+    return solveAll(M, Roots, Heap);
+  // A block may hold local addresses, as a list's nodes do, at the cost of
+  // tags.
+  if (Heap == Space::Outer &&
+      any_of(Inference.Found,
+             [](const auto &Each) {
+               return any_of(Each.second, [](const Diagnostic &D) {
+                 return D.Id == Diag::LocalEscapes;
+               });
+             }) &&
+      any_of(reachableFunctions(Roots), [](const Function *F) {
+        return effectsOf(F->Body).any(Effects::UsesHeap);
+      }))
+    return solveAll(M, Roots, Space::Tagged);
   // The host may come to see a variable through an address that is stored.
   FunctionSet Storing = reaching(Copies, Inference.MakeAddresses);
   for (auto [Root, Copy] : zip(Roots, Copies))

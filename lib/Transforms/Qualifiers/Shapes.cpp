@@ -159,6 +159,10 @@ private:
   Shape nativeShape(const Expr *E, Builder::Exprs Operands) {
     if (E->Is == Intrinsic::Position)
       return castShape(Operands[0], E->Ty);
+    if (E->has(IntrinsicInfo::OfHeap)) {
+      obstacle("it allocates memory");
+      return Varying;
+    }
     if (E->isOpaque() ||
         any_of(Operands, [](const Expr *X) { return X->Ty->isPointer(); })) {
       obstacle("it calls '" + E->Name + "'");

@@ -94,6 +94,12 @@ static Sharing judgeCells(Trace &Run) {
     return std::tie(A.Line, A.Column, A.Text) <
            std::tie(Other.Line, Other.Column, Other.Text);
   });
+  for (auto [C, UsedAt] : Run.Misused)
+    if (C->Grows) {
+      Result.Errors.clear();
+      Result.Obstacle =
+          "its iterations add to '" + nameOf(C->Place) + "', which they share";
+    }
   if (!Run.Doubt.empty())
     Result.Obstacle =
         Run.Doubt.str() + (Run.DoubtAt ? ", at " + Run.DoubtAt.str() : "");

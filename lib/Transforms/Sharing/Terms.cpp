@@ -68,7 +68,7 @@ static void inherit(Term &T, Terms::List Inputs) {
     for (Cell *Other : {Input->Is.Of, Input->Also})
       if (Other && Other != T.Is.Of)
         T.Also = Other;
-    if (!T.Ty->isBool() && !T.Ty->isFloat()) {
+    if (!T.Ty->isBool() && !T.Ty->isFloat() && T.K != Op::Difference) {
       include(T.Roots, Input->Roots);
       include(T.Homes, Input->Homes);
     }
@@ -81,6 +81,8 @@ const Term *Terms::add(Term New) {
   if ((T.Ty->isPointer() || (T.Ty->HasPointers && T.K == Op::Deref)) &&
       T.Roots.empty() && !T.IsZero)
     T.Homes = T.Roots = {&T};
+  if (Nowhere && T.Ty->isPointer() && T.IsZero)
+    T.Homes = T.Roots = {Nowhere};
   T.Steady = T.Outside || T.IsIndex ||
              (T.K != Op::Variable && T.K != Op::Deref &&
               all_of(T.Operands, [](const Term *X) { return X->Steady; }));

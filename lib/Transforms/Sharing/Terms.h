@@ -60,6 +60,8 @@ struct Term {
   bool IsIndex = false, IsZero = false;
   /// It is the address of a variable of the iteration.
   bool IsLocal = false;
+  /// That variable stands for the blocks that one place in the code allocates.
+  bool IsAllocated = false;
   /// How many choices lie on a path to its leaves.
   unsigned Choices = 0;
   Pointee At;
@@ -123,6 +125,13 @@ class Terms {
 public:
   using List = llvm::ArrayRef<const Term *>;
   explicit Terms(Builder &B) : B(B) {}
+
+  /// If the iteration allocates: the local root of a null pointer, which every
+  /// container starts with, and of one that is not initialised.
+  const Term *Nowhere = nullptr;
+  bool isNowhere(const Term *Pointer) const {
+    return Pointer->Roots.size() == 1 && Pointer->Roots[0] == Nowhere;
+  }
 
   const Term *add(Term T);
   /// A new value that depends on `Inputs` in an unknown way.

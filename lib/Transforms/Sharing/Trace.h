@@ -53,6 +53,7 @@ struct Activation {
   /// The places that are read or assigned, and hold a written cell.
   llvm::SetVector<const Expr *> Touching;
   llvm::DenseMap<const Expr *, Detour> Detours;
+  llvm::DenseMap<const Expr *, const Term *> Allocations;
 
   /// That of a recursive function stands for all deeper calls too. These are
   /// its arguments, which allow for theirs.
@@ -104,6 +105,8 @@ struct Cell {
   /// If the counter only grows: what it is before the map, and after.
   std::array<const Expr *, 2> Limits = {};
   bool Read = false, StoresOld = false;
+  /// It is given memory that the iteration allocates.
+  bool Grows = false;
 
   int64_t end() const { return Offset + static_cast<int64_t>(Place->Ty->Size); }
 };
@@ -298,6 +301,20 @@ private:
   clobber(Terms::List Values,
           const llvm::SetVector<const Term *> *Only = nullptr);
 
+  // TraceHeap.cpp
+  const Term *allocation(const Expr *E, Terms::List Arguments);
+  int64_t shelfOf(const Type *Ty);
+  void storeInBlocks(const Term *Blocks, const Term *Value);
+  /// What a value of this type may come from.
+  llvm::SmallVector<const Term *> loadFromBlocks(const Term *Blocks,
+                                                 const Type *Ty);
+  /// Notes that shared memory leads to the blocks behind a value. Returns
+  /// whether there are any.
+  bool publish(const Term *Value);
+  /// Whether a library reads a byte of outer memory that holds pointers, as
+  /// `memcpy` does.
+  bool mayBePartOfPointer(const Term *Pointer) const;
+
   // ReductionFacts.cpp
   const Term *current(const Cell &C);
   void noteStore(const Cell &C, const Term *Value);
@@ -327,6 +344,8 @@ private:
   std::deque<Cell> Elements;
   /// Those that nothing has been stored over.
   llvm::SmallVector<Cell *> Unchanged;
+  llvm::DenseSet<const Term *> Published;
+  llvm::DenseMap<const Type *, int64_t> Shelves;
   /// Counts the changes to memory that is not followed.
   int64_t Epoch = 0;
   int Steps = 0;

@@ -24,6 +24,8 @@ Trace::Trace(Builder &B, const Iteration &Of, bool Unroll)
   Root.Code = B.function(Of.In.Name, B.Types.voidType());
   Root.Code->Body = copyBlock(B, Of.Body, Substitution());
   prepare(Root.Code->Body);
+  if (effectsWithCallees(Of.Body).any(Effects::UsesHeap))
+    T.Nowhere = T.add({.Ty = B.Types.pointer(B.Types.byte()), .IsLocal = true});
   for (const Variable *V : declaredVariables(Root.Code->Body))
     local(V);
   for (const Level &L : Of.Levels) {
@@ -421,6 +423,8 @@ const Term *Trace::native(const Expr *E, Terms::List Arguments) {
   if (E->has(IntrinsicInfo::OnHost) && !E->has(IntrinsicInfo::Acts))
     return T.apply(E, Arguments);
   observe(Arguments);
+  if (E->has(IntrinsicInfo::OfHeap))
+    return allocation(E, Arguments);
   if (E->Is == Intrinsic::Alloca)
     return T.add({.Ty = E->Ty, .IsLocal = true});
   const Term *Answer = T.unknown(E->Ty, {}, /*Varies=*/true);

@@ -240,6 +240,10 @@ SmallVector<const Term *> Trace::contents(const Term *Local) {
 
 /// Stores a value somewhere in a variable.
 void Trace::markUnknown(const Term *Local, const Term *Value) {
+  if (Local == T.Nowhere)
+    return;
+  if (Local->IsAllocated)
+    return storeInBlocks(Local, Value);
   SmallVector<const Term *> All = contents(Local);
   All.push_back(Value);
   Now->Memory.forget(Local);
@@ -260,6 +264,8 @@ const Term *Trace::loadLocal(const Term *Pointer) {
          Key.second + static_cast<int64_t>(Value->Ty->Size) >
              *Pointer->At.Offset))
       Inputs.push_back(Value);
+  if (T.Nowhere && Ty->HasPointers)
+    Inputs.push_back(T.Nowhere);
   return T.unknown(Ty, Inputs);
 }
 
@@ -317,6 +323,8 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
     return T.aggregate(Ty, Members);
   }
 
+  if (T.isNowhere(Pointer))
+    return T.unknown(Ty, T.Nowhere);
   if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
     return settled(*Now, loadLocal(Pointer));
   if (isUpdated(Pointer))
@@ -346,13 +354,17 @@ const Term *Trace::load(const Term *Pointer, const Expr *Place) {
       {Pointer, T.number(B.Types.i64(), isUnstored(Pointer) ? -1 : Epoch)})};
   for (const Term *Root : Pointer->Roots)
     if (Root->IsLocal)
-      append_range(Inputs, contents(Root));
+      append_range(Inputs, Root->IsAllocated ? loadFromBlocks(Root, Ty)
+                                             : contents(Root));
   SmallVector<Cell *> Private = privateArray(Pointer);
   for (const Cell *Each : Private)
     Inputs.push_back(Now->Memory.lookup({Each->Base->Id, Each->Offset}));
   bool IsOuter = Private.empty() && mayBeOuter(Pointer);
-  if (IsOuter && Inputs.size() > 1 && Ty->HasPointers)
+  if (IsOuter &&
+      ((Inputs.size() > 1 && Ty->HasPointers) || mayBePartOfPointer(Pointer)))
     Inputs.push_back(T.unknown(B.Types.pointer(Ty)));
+  else if (!IsOuter && T.Nowhere && Ty->HasPointers)
+    Inputs.push_back(T.Nowhere);
   const Term *Value = T.apply(Op::Deref, Ty, Inputs);
   if (Inputs.size() == 1 && IsOuter)
     Value->Owner = ownerAt(Pointer);
@@ -368,6 +380,8 @@ void Trace::storeShared(const Term *Pointer, const Term *Value,
   if (isUpdated(Pointer))
     return storeUpdated(Pointer, Value, Place);
   Cell *C = cellAt(Pointer);
+  if (publish(Value) && C)
+    C->Grows = true;
   if (C && C->Writer) {
     if (Place->root()->Volatile ||
         (holderOf(Place) && holderOf(Place)->Volatile))
@@ -422,6 +436,8 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
       store(T.addressOfMember(Pointer, I), T.member(Value, I), Place);
     return;
   }
+  if (T.isNowhere(Pointer))
+    return;
   if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
     return storeLocal(Pointer, Value);
   if (!Ty->isAggregate() && !Synchronised && picksShared(Pointer))
@@ -431,8 +447,14 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
       markUnknown(Root,
                   T.unknown(Value->Ty,
                             {Value, T.unknown(B.Types.boolType(), Pointer)}));
-  if (mayBeOuter(Pointer))
+  if (mayBeOuter(Pointer)) {
     storeShared(Pointer, Value, Place);
+  } else if (any_of(Pointer->Roots, [&](const Term *Root) {
+               return Published.contains(Root);
+             })) {
+    observe({Pointer, Value});
+    publish(Value);
+  }
 }
 
 SetVector<const Term *> Trace::localsOf(Terms::List Values) {
@@ -458,7 +480,8 @@ SetVector<const Term *> Trace::clobber(Terms::List Values,
   Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
   for (const Term *Local : Locals)
     if (!Only || Only->contains(Local))
-      markUnknown(Local, T.unknown(Local->Ty->Element->HasPointers
+      markUnknown(Local, T.unknown(Local->IsAllocated ? Local->Ty
+                                   : Local->Ty->Element->HasPointers
                                        ? B.Types.i64()
                                        : B.Types.boolType(),
                                    Sources, /*Varies=*/true));

@@ -102,8 +102,8 @@ def test_a_table_beyond_64_kilobytes(kind):
 
 @on_cpus
 def test_what_device_code_may_not_do_runs_as_host_code(kind):
-    source = mapping("double *p = malloc(8); *p = x[i]; x[i] = 2 * *p; free(p);")
-    with pytest.warns(offloadcc.SlowKernelWarning, match=r"source_1\.c:4:.*heap allocation"):
+    source = mapping("_BitInt(7) small = x[i]; x[i] = 2 * small;")
+    with pytest.warns(offloadcc.SlowKernelWarning, match=r"source_1\.c:4:.*_BitInt"):
         assert run(make(kind), source, [1, 2]) == [2, 4]
 
 
