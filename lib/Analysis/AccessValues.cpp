@@ -305,7 +305,8 @@ AccessWalker::Value AccessWalker::expr(const Expr *E) {
     return call(E, *E->Callee, Operands);
   case Op::AtomicAdd:
     load(Operands[0], E->Ty);
-    store(Operands[0], nullptr, E->Ty, {});
+    if (E->Combines.By != Combiner::Load)
+      store(Operands[0], nullptr, E->Ty, {});
     return {};
   default:
     break;

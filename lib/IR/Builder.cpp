@@ -213,9 +213,8 @@ const Expr *Builder::call(Function *Callee, Exprs Arguments) {
   return add(*this, std::move(E));
 }
 
-const Expr *Builder::atomic(Combining How, const Expr *Pointer,
-                            const Expr *Value) {
-  Expr E = node(Op::AtomicAdd, Value->Ty, {Pointer, Value});
+const Expr *Builder::atomic(Combining How, const Expr *Pointer, Exprs Values) {
+  Expr E = node(Op::AtomicAdd, Values[0]->Ty, withFirst(Pointer, Values));
   E.Combines = How;
   E.Loc = Loc;
   return add(*this, std::move(E));

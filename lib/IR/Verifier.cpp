@@ -29,6 +29,21 @@ bool fitsAggregate(const Expr *E) {
   });
 }
 
+bool fitsAtomic(const Expr *E) {
+  using enum Combining::Operator;
+  Combiner By = E->Combines.By;
+  bool OnlyMoves = is_contained({Load, Exchange, CompareExchange}, By);
+  size_t Count = E->Operands.size();
+  if (Count != (By == CompareExchange ? 4 : 3) && (Count != 2 || OnlyMoves))
+    return false;
+  const Type *Pointer = E->operand(0)->Ty;
+  return Pointer->isPointer() && alike(Pointer->Element, E->Ty) &&
+         alike(E->operand(1)->Ty, E->Ty) &&
+         (Count < 3 || (E->operand(2)->Ty->isInt() && !E->Ty->isBool())) &&
+         (Count < 4 || alike(E->operand(3)->Ty, E->Ty)) &&
+         isAtomicOn(OnlyMoves ? Max : By, E->Ty);
+}
+
 bool wellTyped(const Expr *E) {
   const Type *Ty = E->Ty;
   const Type *First = E->Operands.empty() ? nullptr : E->operand(0)->Ty;
@@ -79,8 +94,7 @@ bool wellTyped(const Expr *E) {
   case Op::Math:
     return First && E->Math != MathFunction::None;
   case Op::AtomicAdd:
-    return First->isPointer() && alike(First->Element, Ty) && alike(Last, Ty) &&
-           isAtomicOn(E->Combines.By, Ty);
+    return fitsAtomic(E);
   case Op::Text:
   case Op::Zero:
   case Op::Native:
@@ -124,6 +138,7 @@ bool fitsClause(const Stmt &S) {
       is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, By);
   return (S.operand(0)->isPlace() || S.Reduces.startsSelection()) &&
          Ty == S.operand(1)->Ty && !Ty->isAggregate() && fitsSideValues(S) &&
+         By < Combiner::Load &&
          (By == Combiner::None) == (S.K == Stmt::LastValue) &&
          (By == Combiner::None || S.Reduces.selects() || !Ty->isPointer()) &&
          (Ty->isFloat() ? !IsBitwise : !IsProduct) &&

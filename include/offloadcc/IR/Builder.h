@@ -43,8 +43,9 @@ public:
   const Expr *call(Function *Callee, Exprs Arguments);
   const Expr *callIndirect(const llvm::Twine &Name, CallFamily Family,
                            const Type *Ty, Exprs Arguments);
-  /// `*Pointer = *Pointer op Value` in one step, which gives the old value.
-  const Expr *atomic(Combining How, const Expr *Pointer, const Expr *Value);
+  /// `*Pointer = *Pointer op Value` in one step, which gives the old value. An
+  /// order and an expected value may follow the value; see docs/ir.md.
+  const Expr *atomic(Combining How, const Expr *Pointer, Exprs Values);
   /// One of the kinds that have a name.
   const Expr *named(Op K, const llvm::Twine &Name, const Type *Ty,
                     Exprs Arguments = {});

@@ -292,6 +292,9 @@ struct Function {
   FloatRules Floats;
   /// It is the device library's product of complex numbers.
   bool MultipliesComplex = false;
+  /// It counts the owners of its first argument atomically, as a `shared_ptr`
+  /// does. Dropping one does nothing more, unless that was the last.
+  bool AddsOwner = false, DropsOwner = false;
   /// If it is another of that library's complex functions: the host's function,
   /// which rounds otherwise.
   std::string Approximates;

@@ -341,6 +341,17 @@ private:
   const Expr *variadicCursor(const clang::Expr *List);
   const Expr *nextVariadic(const clang::VAArgExpr *E);
 
+  // LowerAtomics.cpp
+  bool checkAtomic(const clang::Expr *E, const Type *Ty);
+  const Expr *bytesOf(const Expr *Count, clang::QualType Pointer);
+  /// These two are for an object of C11's `_Atomic` types.
+  const Expr *atomicValue(const clang::Expr *Object);
+  const Expr *modifyAtomic(const clang::Expr *E, const clang::Expr *Object);
+  const Expr *atomicBuiltin(const clang::AtomicExpr *E);
+  const Expr *syncBuiltin(const clang::CallExpr *E, llvm::StringRef Name);
+  /// Null if the callee has nothing to do with atomics.
+  const Expr *atomicCall(const clang::CallExpr *E, llvm::StringRef Name);
+
   // LowerBuiltins.cpp
   /// Nothing if the callee is not one of those that the frontend knows.
   std::optional<const Expr *> builtin(const clang::CallExpr *E,

@@ -255,6 +255,8 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
   }
   if (const Expr *Constant = constantMath(E))
     return Constant;
+  if (const Expr *Atomic = atomicCall(E, Name))
+    return Atomic;
 
   if (is_contained({"printf", "__printf_chk", "puts", "putchar"}, Name)) {
     if (Discarded != E)

@@ -99,6 +99,10 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
   clang::QualType T = Object->getType();
   if (!Unit.isSupported(T))
     refuse(E->getExprLoc(), message(Diag::UnsupportedType, T.getAsString()));
+  else if (T->isAtomicType()) {
+    const Expr *Value = modifyAtomic(E, Object);
+    return {Result ? *Result = Value : Value};
+  }
   const Type *Ty = type(T);
 
   // The right side comes first, as C++ demands.

@@ -237,6 +237,8 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
   const Type *Ty = type(E);
   switch (E->getCastKind()) {
   case clang::CK_LValueToRValue:
+    if (Sub->getType()->isAtomicType() && Unit.isSupported(Sub->getType()))
+      return atomicValue(Sub);
     if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(unwrap(Sub)))
       // C's `const int n = 8` is a count that lanes need to know.
       if (Context.getLangOpts().CPlusPlus
@@ -245,6 +247,8 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
         if (const Expr *Constant = folded(E))
           return Constant;
     return value(Sub);
+  case clang::CK_AtomicToNonAtomic:
+  case clang::CK_NonAtomicToAtomic:
   case clang::CK_ConstructorConversion:
   case clang::CK_UserDefinedConversion:
     return value(Sub);
@@ -291,11 +295,6 @@ const Expr *FunctionLowering::cast(const clang::CastExpr *E) {
   default:
     return conversion(E);
   }
-}
-
-static StringRef describe(const clang::Expr *E) {
-  return isa<clang::AtomicExpr>(E) ? "an atomic operation other than atomicAdd"
-                                   : "this expression";
 }
 
 const Expr *FunctionLowering::value(const clang::Expr *E) {
@@ -361,6 +360,8 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     return value(Copy->getArg(0));
   if (const auto *Statements = dyn_cast<clang::StmtExpr>(E))
     return statementExpression(Statements);
+  if (const auto *Atomic = dyn_cast<clang::AtomicExpr>(E))
+    return atomicBuiltin(Atomic);
   if (const auto *Next = dyn_cast<clang::VAArgExpr>(E))
     return nextVariadic(Next);
   if (isa<clang::CXXThisExpr>(E))
@@ -383,7 +384,7 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     return Constant;
   if (const auto *Size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(E))
     return sizeOf(Size);
-  return unsupported(E, describe(E));
+  return unsupported(E, "this expression");
 }
 
 } // namespace offloadcc

@@ -127,6 +127,7 @@ const Expr *ModuleLowering::constant(const clang::APValue &Value,
                                      clang::QualType T) {
   if (!isSupported(T))
     return nullptr;
+  T = T.getAtomicUnqualifiedType();
   const Type *Ty = type(T);
   switch (Value.getKind()) {
   case clang::APValue::None:

@@ -25,6 +25,10 @@ bool ModuleLowering::isSupported(clang::QualType T) {
   if (isTooDeep(T.getNonReferenceType()))
     return false;
   T = Context.getBaseElementType(T.getNonReferenceType());
+  if (const auto *Atomic = T->getAs<clang::AtomicType>())
+    return isSupported(Atomic->getValueType()) &&
+           Context.getTypeSize(T) ==
+               Context.getTypeSize(Atomic->getValueType());
   if (const auto *Complex = T->getAs<clang::ComplexType>())
     return Complex->getElementType()->isRealFloatingType() &&
            isUsualFloat(Context, Complex->getElementType());
@@ -280,6 +284,8 @@ const Type *ModuleLowering::convert(clang::QualType T) {
     Result = opaque(M.Types, {});
   } else if (!isSupported(T)) {
     Result = opaque(M.Types, Context.getTypeInfoInChars(T));
+  } else if (Key->isAtomicType()) {
+    Result = convert(T.getAtomicUnqualifiedType());
   } else if (Key->isMemberDataPointerType()) {
     Result = M.Types.i64();
   } else if (Key->isMemberFunctionPointerType()) {

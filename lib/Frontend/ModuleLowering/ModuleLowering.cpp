@@ -141,6 +141,14 @@ Function *ModuleLowering::declare(const Duplicate &D, const Twine &Prefix) {
   New->Description = describe(F);
   New->InLibrary =
       Context.getSourceManager().isInSystemHeader(F->getLocation());
+  if (const auto *Counter =
+          dyn_cast<clang::ClassTemplateSpecializationDecl>(F->getDeclContext());
+      Counter && Counter->isInStdNamespace() &&
+      Counter->getName() == "_Sp_counted_base" &&
+      Counter->getTemplateArgs()[0].getAsIntegral() == /*_S_atomic=*/2) {
+    New->AddsOwner = F->getNameAsString() == "_M_add_ref_copy";
+    New->DropsOwner = F->getNameAsString() == "_M_release";
+  }
   New->MultipliesComplex = isAnnotated(F, "offloadcc.multiplies_complex");
   if (isAnnotated(F, "offloadcc.approximates_complex"))
     New->Approximates = Name.substr(strlen("device_"));

@@ -245,13 +245,19 @@ ExprPrinter::Printed ExprPrinter::atomic(const Expr *E) {
     Types.Support.insert(infoOf(Intrinsic::AddDeferred).Support);
     return libraryCall(E, "offloadcc_add_later");
   }
+  bool HasOrder = E->Operands.size() > 2;
   // Only code for a CPU has no spaces.
-  if (How.By == Combiner::Add && In == Space::Unknown)
+  if (How.By == Combiner::Add && In == Space::Unknown && !HasOrder)
     return libraryCall(E, "offloadcc_atomic_add");
   Types.Support.insert("device/atomics.h");
-  return {formatv("offloadcc_atomic_{0}{1}({2}, OFFLOADCC_{3}{4}{5})",
-                  shortName(E->Ty), In == Space::Shared ? "_shared" : "",
-                  list(E->Operands), wordOf(How.By).upper(),
+  if (HasOrder)
+    Types.Support.insert("device/ordered_atomics.h");
+  std::string Operator = wordOf(How.By).upper();
+  replace(Operator, '-', '_');
+  return {formatv("offloadcc_{0}_{1}{2}({3}{4}, OFFLOADCC_{5}{6}{7})",
+                  HasOrder ? "ordered" : "atomic", shortName(E->Ty),
+                  In == Space::Shared ? "_shared" : "", list(E->Operands),
+                  E->Operands.size() == 3 ? ", 0" : "", Operator,
                   How.KeepsNaN ? " | OFFLOADCC_KEEPS_NAN" : "",
                   How.TakesNaN ? " | OFFLOADCC_TAKES_NAN" : ""),
           Postfix};

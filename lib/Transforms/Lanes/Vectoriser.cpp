@@ -39,6 +39,11 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
     forEachStmt(F->Body, [&](const Stmt &S) {
       if (InOrder && S.K == Stmt::Declare && contains(S, Op::AtomicAdd))
         Why = "it uses the result of atomicAdd" + at(S.Loc);
+      else if (InOrder && anyExpr(S, [](const Expr *E) {
+                 return E->K == Op::AtomicAdd && E->Operands.size() > 2 &&
+                        E->Combines.By != Combiner::Add;
+               }))
+        Why = "lanes would reorder its atomics" + at(S.Loc);
       if (Options.Exact && anyExpr(S, [](const Expr *E) {
             return E->K == Op::AtomicAdd && E->Ty->isFloat();
           }))

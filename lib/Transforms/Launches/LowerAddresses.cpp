@@ -133,12 +133,10 @@ private:
 
   /// A load, store or atomic update of type Ty at a tagged address.
   const Expr *access(StringRef Name, const Type *Ty, const Expr *Address,
-                     const Expr *Value = nullptr,
+                     Builder::Exprs Values = {},
                      const Combining *How = nullptr) {
-    SmallVector<const Expr *> Arguments = {Address};
-    if (Value)
-      Arguments.push_back(Value);
-    bool Stores = Value && !How;
+    SmallVector<const Expr *> Arguments = withFirst(Address, Values);
+    bool Stores = !Values.empty() && !How;
     return helper(
         Name, Stores ? Types.voidType() : Ty, Arguments,
         Stores && Ty->HasPointers, [&](Builder::Exprs Given) {
@@ -148,8 +146,9 @@ private:
               B.assign(B.deref(Pointer),
                        convert(Given[1], Types.pointee(Pointer->Ty)));
             B.emit(Stmt::Return, Stores ? Builder::Exprs()
-                                 : How  ? atomic(*How, Pointer, Given[1])
-                                        : convert(B.deref(Pointer), Ty));
+                                 : How
+                                     ? atomic(*How, Pointer, Given.drop_front())
+                                     : convert(B.deref(Pointer), Ty));
           };
           const Expr *Tag = B.binary(Op::Shr, Given[0], word(TagShift));
           for (Space S : {Space::Private, Space::Shared})
@@ -160,26 +159,46 @@ private:
         });
   }
 
-  const Expr *atomic(Combining How, const Expr *Pointer, const Expr *Value) {
-    const Type *Ty = Value->Ty;
+  const Expr *atomic(Combining How, const Expr *Pointer,
+                     Builder::Exprs Values) {
+    const Type *Ty = Values[0]->Ty;
     Space In = Pointer->Ty->In;
+    bool Compares = How.By == Combiner::CompareExchange;
     StringRef Name =
-        B.M.save((wordOf(How.By) + (How.KeepsNaN ? "_keeping_nan" : "") +
+        B.M.save(((Compares ? "swap" : wordOf(How.By)) +
+                  Twine(Values.size() > 1 ? "_ordered" : "") +
+                  (How.KeepsNaN ? "_keeping_nan" : "") +
                   (How.TakesNaN ? "_taking_nan" : "") +
                   (In == Space::Tagged ? "_atomically" : "_privately"))
                      .str());
     if (In == Space::Tagged)
-      return access(Name, Ty, B.cast(Pointer, Word), Value, &How);
+      return access(Name, Ty, B.cast(Pointer, Word), Values, &How);
+    if (In == Space::Constant && How.By == Combiner::Load)
+      return B.deref(Pointer);
     if (In == Space::Private)
-      return helper(
-          Name, Ty, {Pointer, Value}, false, [&](Builder::Exprs Given) {
-            const Expr *Old = B.hold("old", B.deref(Given[0]));
-            B.assign(B.deref(Given[0]), combined(B, How, Old, Given[1]));
-            B.emit(Stmt::Return, Old);
-          });
+      return helper(Name, Ty, withFirst(Pointer, Values), false,
+                    [&](Builder::Exprs Given) {
+                      const Expr *Old = B.hold("old", B.deref(Given[0]));
+                      auto Bits = [&](const Expr *Value) {
+                        return Ty->isInt()
+                                   ? Value
+                                   : B.make(Op::Bitcast,
+                                            Types.intType(Ty->Bits, false),
+                                            Value);
+                      };
+                      if (How.By != Combiner::Load)
+                        B.assign(B.deref(Given[0]),
+                                 Compares ? B.select(B.binary(Op::Eq, Bits(Old),
+                                                              Bits(Given[3])),
+                                                     Given[1], Old)
+                                 : How.By == Combiner::Exchange
+                                     ? Given[1]
+                                     : combined(B, How, Old, Given[1]));
+                      B.emit(Stmt::Return, Old);
+                    });
     const Type *Real =
         Types.pointer(Ty, In == Space::Shared ? In : Space::Outer);
-    return B.atomic(How, B.cast(real(Pointer), Real), Value);
+    return B.atomic(How, B.cast(real(Pointer), Real), Values);
   }
 
   const Expr *real(const Expr *Value) {
@@ -333,7 +352,7 @@ private:
     if (E->K == Op::Convert)
       return convert(Operands[0], E->Ty);
     if (E->K == Op::AtomicAdd)
-      return atomic(E->Combines, Operands[0], Operands[1]);
+      return atomic(E->Combines, Operands[0], ArrayRef(Operands).drop_front());
     if (E->K == Op::AddressOf && Operands[0]->K == Op::Deref)
       return Operands[0]->operand(0);
     if (E->K == Op::Cast && First->Ty->isLocalPointer() && E->Ty->isInt())

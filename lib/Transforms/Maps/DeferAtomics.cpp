@@ -14,8 +14,11 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
+/// Behind a cast, the object may be accessed as another type.
 bool isDroppedAdd(const Stmt &S) {
   return S.K == Stmt::Evaluate && S.operand(0)->K == Op::AtomicAdd &&
+         (S.operand(0)->Operands.size() == 2 ||
+          S.operand(0)->operand(0)->K != Op::Cast) &&
          S.operand(0)->Combines.By == Combiner::Add;
 }
 

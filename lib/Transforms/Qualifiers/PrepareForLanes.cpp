@@ -129,7 +129,8 @@ bool mayRunLanewise(Statements Body) {
   auto Waits = [](Statements Code) {
     return effectsOf(Code).any(Effects::Volatile) ||
            contains(Code, Stmt::Directive) || anyExpr(Code, [](const Expr *E) {
-             return E->isOpaque() && E->Is != Intrinsic::Alloca;
+             return E->isOpaque() && E->Is != Intrinsic::Fence &&
+                    E->Is != Intrinsic::Alloca;
            });
   };
   return !Waits(Body) && none_of(reachableFrom(Body), [&](const Function *F) {

@@ -163,6 +163,8 @@ private:
       obstacle("it allocates memory");
       return Varying;
     }
+    if (E->Is == Intrinsic::Fence && Operands[0]->Ty->Lanes.isUniform())
+      return Invariant;
     if (E->isOpaque() ||
         any_of(Operands, [](const Expr *X) { return X->Ty->isPointer(); })) {
       obstacle("it calls '" + E->Name + "'");

@@ -34,9 +34,20 @@ static bool exclude(const Conditions &Ours, const Conditions &Theirs) {
 /// Whether it is an atomic addition to a sum, and its answer is dropped.
 static bool addsToSum(const Visit &V) {
   return V.Does == Visit::Atomic && V.To && V.To->Writer &&
-         V.To->Final->Is.By == Combiner::Add &&
+         V.To->Final->Is.By == Combiner::Add && V.Place &&
+         V.Place->Combines.By == Combiner::Add &&
          anyStmt(V.In->Code->Body, [&](const Stmt &S) {
            return S.K == Stmt::Evaluate && S.operand(0) == V.Place;
+         });
+}
+
+static bool isAtomicLoad(const Visit *V) {
+  return V->Place && V->Place->Combines.By == Combiner::Load;
+}
+
+static bool changesNothing(const Span &S) {
+  return S.first().reads() || all_of(S.Touches, [](const Touch *T) {
+           return all_of(T->Visits, isAtomicLoad);
          });
 }
 
@@ -353,8 +364,9 @@ bool Independence::commute(ArrayRef<const Touch *> Ours,
   };
   auto Takes = [&](const Visit *V) { return Takers.contains(V); };
   auto MayFall = [&](const Visit *V) {
-    return !Takes(V) && !(V->Amount && V->Amount->Number &&
-                          SignExtend64(*V->Amount->Number, V->Ty->Bits) >= 0);
+    return !Takes(V) && !isAtomicLoad(V) &&
+           !(V->Amount && V->Amount->Number &&
+             SignExtend64(*V->Amount->Number, V->Ty->Bits) >= 0);
   };
   return Ours[0]->Does == Touch::Atomic && Theirs[0]->Does == Touch::Atomic &&
          !(Has(Ours, Takes) && Has(Theirs, MayFall)) &&
@@ -373,7 +385,7 @@ void Independence::decide() {
     for (const Span &Next : drop_begin(Accesses->Spans, I)) {
       const Span &Writer = A.first().reads() ? Next : A,
                  &Other = A.first().reads() ? A : Next;
-      if (Writer.first().reads())
+      if (changesNothing(Writer) && changesNothing(Other))
         continue;
       if (Writer.base() != Other.base()) {
         if (!Other.IsPartOfStore && !commute(Writer.Touches, Other.Touches))

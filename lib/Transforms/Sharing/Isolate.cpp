@@ -425,9 +425,10 @@ private:
   const Expr *call(const Activation &In, const Expr *Own, const Expr *E) {
     const Expr *New = value(In, Own, E);
     if (Detour Way = In.Detours.lookup(E); E->K == Op::AtomicAdd && Way.Through)
-      return B.remake(New, New->Ty,
-                      {B.addressOf(Way.Through(Own, B.deref(New->operand(0)))),
-                       New->operand(1)});
+      return B.remake(
+          New, New->Ty,
+          withFirst(B.addressOf(Way.Through(Own, B.deref(New->operand(0)))),
+                    ArrayRef(New->Operands).drop_front()));
     const auto *Found = In.Callees.find(E);
     Activation *Target =
         Found == In.Callees.end() ? In.Reenters.lookup(E) : Found->second.get();

@@ -148,6 +148,12 @@ struct Attempt {
   void judge() {
     Result = judgeCells(Run);
     Plan.reset();
+    if (const Visit *Wait = findWait(Run)) {
+      Result = {.Obstacle =
+                    "an iteration may wait for another, or lock it out, at " +
+                    Wait->Loc.str()};
+      return;
+    }
     if (Of.Vouched && !surelyShares(Run)) {
       // Nothing is known to be shared, so what is not followed does not matter.
       if (none_of(Run.Cells, [](auto &Each) { return Each.second.Writer; }) &&

@@ -63,6 +63,9 @@ static void include(SmallVectorImpl<const Term *> &Set, Terms::List More) {
 static void inherit(Term &T, Terms::List Inputs) {
   for (const Term *Input : Inputs) {
     T.Varies |= Input->Varies;
+    for (const Expr *Atomic : Input->Answers)
+      if (!is_contained(T.Answers, Atomic))
+        T.Answers.push_back(Atomic);
     if (T.Is.isFree())
       T.Is = Input->Is.spoilt();
     for (Cell *Other : {Input->Is.Of, Input->Also})
@@ -160,6 +163,10 @@ bool Terms::covers(const Term *General, const Term *Value) {
     });
   };
   return (General->Varies || !Value->Varies) &&
+         all_of(Value->Answers,
+                [&](const Expr *Atomic) {
+                  return is_contained(General->Answers, Atomic);
+                }) &&
          General->Is == eitherForm(General->Is, Value->Is) &&
          General->At == eitherAddress(General->At, Value->At) &&
          all_of(Value->Homes, [&](const Term *Home) {

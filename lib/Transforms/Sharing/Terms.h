@@ -74,6 +74,8 @@ struct Term {
   /// Of a pointer that was read from a field that owns its target: the address
   /// of that field.
   mutable const Term *Owner = nullptr;
+  /// The atomics on whose answers it may depend.
+  llvm::SmallVector<const Expr *, 0> Answers;
   /// It is the same throughout an iteration.
   bool Steady = false;
   /// Of a value that a loop carries: what it is before the loop, and after one

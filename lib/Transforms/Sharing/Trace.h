@@ -132,8 +132,9 @@ struct Visit {
   /// It is part of an update. Its store says by which operator.
   bool Updates = false;
   Combining By = {};
-  /// What an atomic addition of integers adds. Its value is the answer.
-  const Term *Amount = nullptr;
+  /// What an atomic addition of integers adds, and what a swap expects. The
+  /// value of an atomic is its answer.
+  const Term *Amount = nullptr, *Expected = nullptr;
   /// The counter at which every iteration makes this store, though it may then
   /// not advance, as in `out[kept] = x; kept += x > 0`.
   const Cell *TentativeAt = nullptr;
@@ -188,6 +189,8 @@ public:
   static constexpr size_t MaxVisits = 30000;
   /// A loop comes before those inside it.
   std::deque<Passes> Loops;
+  /// The conditions on the ways to a `goto` that leads back.
+  llvm::SmallVector<const Term *> JumpsBack;
   bool isUnstored(const Term *Pointer) const {
     return Pointer->Roots.size() == 1 && Unstored.contains(Pointer->Roots[0]);
   }
@@ -266,6 +269,7 @@ private:
 
   // TraceCalls.cpp
   const Term *complexProduct(const Expr *E, Terms::List Arguments);
+  bool leavesOwner(const Function &Callee, const Term *Counter);
   const Term *reenter(const Expr *E, Activation &A, Terms::List Arguments);
   /// A pointer from which the code in hand is about to step.
   const Term *released(const Term *Pointer);
@@ -350,9 +354,17 @@ private:
   int64_t Epoch = 0;
   int Steps = 0;
   bool Again = false, HasStored = false, InRecursion = false;
+  /// It drops no owners of outer objects but those that it has added.
+  bool KeepsOwners = true;
+  /// By the object: a variable for the least number of such owners.
+  llvm::DenseMap<const Term *, const Term *> OwnOwners;
   /// An OpenMP directive lets one thread at a time run this.
   bool Synchronised = false;
 };
+
+/// An atomic by which an iteration may wait for another or lock it out, or
+/// null.
+const Visit *findWait(const Trace &Run);
 
 /// The values that detours need, which are the first fields of the iteration's
 /// own variable.

@@ -86,6 +86,33 @@ const Term *Trace::released(const Term *Pointer) {
   return Pointer;
 }
 
+/// Counts the owners that a call adds or drops. Returns whether it does no more
+/// than that. While the last owner stays, only atomics reach the counter.
+bool Trace::leavesOwner(const Function &Callee, const Term *Counter) {
+  if (!KeepsOwners || !mayBeOuter(Counter))
+    return false;
+  const Type *Int = B.Types.i32();
+  const Term *&Slot = OwnOwners[Counter];
+  if (!Slot)
+    Slot = T.add({.Ty = B.Types.pointer(Int), .IsLocal = true});
+  const Term *Before = Now->Memory.lookup({Slot->Id, 0});
+  Before = Before ? Before : T.number(Int, 0);
+  int64_t Count = settled(*Now, Before)->Number.value_or(0);
+  if (mayBeLocal(Counter) || (Callee.DropsOwner && Count == 0)) {
+    KeepsOwners = false;
+    Again = true;
+    return false;
+  }
+  const Term *After = T.number(Int, Count + (Callee.AddsOwner ? 1 : -1));
+  // A path that has no entry would take it from this one.
+  if (!Now->Memory.lookup({Slot->Id, 0}))
+    for (const Term *Guard : reverse(Now->Guards))
+      After = T.choice(Guard, After, Before);
+  Now->Memory.set({Slot->Id, 0}, After);
+  observe(Counter);
+  return Reductions.WritesElsewhere = true;
+}
+
 /// A call that leads back to the activation that stands for it.
 const Term *Trace::reenter(const Expr *E, Activation &A,
                            Terms::List Arguments) {
@@ -134,6 +161,9 @@ void Trace::recurse(Activation &A, Terms::List Arguments) {
 const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   if (const Term *Product = complexProduct(E, Arguments))
     return Product;
+  if ((E->Callee->AddsOwner || E->Callee->DropsOwner) && !Arguments.empty() &&
+      leavesOwner(*E->Callee, Arguments[0]))
+    return T.unknown(E->Ty);
   // Its calls keep their order, and a repair has answered for them.
   if (E->Callee->Lanewise && Of.Vouched) {
     clobber(Arguments);

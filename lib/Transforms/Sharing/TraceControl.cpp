@@ -107,6 +107,7 @@ void Trace::pass() {
   Reductions = {};
   Visits.clear();
   Loops.clear();
+  JumpsBack.clear();
   Unfit.clear();
   Unchanged.clear();
   clearRecords(Root);
@@ -427,7 +428,10 @@ const Term *Trace::native(const Expr *E, Terms::List Arguments) {
     return allocation(E, Arguments);
   if (E->Is == Intrinsic::Alloca)
     return T.add({.Ty = E->Ty, .IsLocal = true});
-  const Term *Answer = T.unknown(E->Ty, {}, /*Varies=*/true);
+  const Term *Answer = T.add(
+      {.Ty = E->Ty,
+       .Varies = true,
+       .Answers = SmallVector<const Expr *, 0>(E->K == Op::AtomicAdd, E)});
   if (E->K != Op::AtomicAdd && !(E->isOpaque() && E->has(IntrinsicInfo::Acts)))
     return Answer;
   Reductions.WritesElsewhere = true;
@@ -436,13 +440,23 @@ const Term *Trace::native(const Expr *E, Terms::List Arguments) {
        clobber(E->K == Op::AtomicAdd ? Arguments.take_front() : Arguments)) {
     if (!mayBeOuter(Pointer))
       continue;
+    // An object that is carried as an integer is still named by its own type.
+    if (E->K == Op::AtomicAdd && Pointer->K == Op::Cast &&
+        Pointer->Operands[0]->Ty->isPointer() && E->Operands.size() > 2 &&
+        sizeAt(Pointer->Operands[0]) == sizeAt(Pointer))
+      Pointer = Pointer->Operands[0];
     Visit &V = visit(Pointer, IsAtomic ? Visit::Atomic : Visit::Write,
                      E->K == Op::AtomicAdd ? E : nullptr, nullptr,
                      IsAtomic ? cellAt(Pointer) : nullptr);
     if (!IsAtomic)
       V.Ty = B.Types.voidType();
-    if (E->K == Op::AtomicAdd && E->Ty->isInt())
-      std::tie(V.Value, V.Amount) = std::pair(Answer, Arguments[1]);
+    if (E->K != Op::AtomicAdd)
+      continue;
+    V.Value = Answer;
+    if (E->Combines.By == Combiner::Add && V.Ty->isInt())
+      V.Amount = Arguments[1];
+    if (E->Combines.By == Combiner::CompareExchange)
+      V.Expected = Arguments[3];
   }
   return Answer;
 }

@@ -168,6 +168,7 @@ void Trace::jumpBack(Statements Body, Terms::List Guards) {
         continue;
       for (const State &Back : std::exchange((*Gotos)[S.Text], {})) {
         observe(Back.Guards);
+        append_range(JumpsBack, Back.Guards);
         auto [Head, IsNew] = Heads.try_emplace(S.Text, Back);
         if (!IsNew && !generalise(Head->second, Back, General, /*First=*/false,
                                   /*Since=*/0))

@@ -52,6 +52,7 @@ static inline void offloadcc_barrier(uint fences) {
 #define atomic_dec(pointer) atomic_sub(pointer, 1)
 #define atomic_cmpxchg __sync_val_compare_and_swap
 #define atom_add atomic_add
+#define atom_xchg atomic_xchg
 #define atom_cmpxchg atomic_cmpxchg
 
 #define ceil __builtin_elementwise_ceil

@@ -11,13 +11,19 @@ enum {
   OFFLOADCC_ANY,
   OFFLOADCC_MIN,
   OFFLOADCC_MAX,
-  /* With those two: an old NaN stays, and a new one replaces the old value. */
+  OFFLOADCC_EXCHANGE,
+  OFFLOADCC_LOAD,
+  OFFLOADCC_COMPARE_EXCHANGE,
+  /* With MIN and MAX: an old NaN stays, and a new one replaces the old value.
+   */
   OFFLOADCC_KEEPS_NAN = 16,
   OFFLOADCC_TAKES_NAN = 32
 };
 
 /* On a CPU */
 #ifndef OFFLOADCC_NATIVE32
+#define OFFLOADCC_ON_CPU
+#define OFFLOADCC_FENCE __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define OFFLOADCC_OUTER
 #define OFFLOADCC_SHARED
 #define OFFLOADCC_LONG long
@@ -53,6 +59,8 @@ enum {
       return (T)((Wide)old + (Wide)value);                                     \
     case OFFLOADCC_MUL:                                                        \
       return (T)((Wide)old * (Wide)value);                                     \
+    case OFFLOADCC_EXCHANGE:                                                   \
+      return value;                                                            \
     case OFFLOADCC_ALL:                                                        \
       return (T)(old != 0 && value != 0);                                      \
     case OFFLOADCC_ANY:                                                        \

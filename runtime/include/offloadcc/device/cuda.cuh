@@ -34,7 +34,10 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
             (unsigned long long)(next))
 #define OFFLOADCC_ATOMIC_DOUBLE
 #define OFFLOADCC_LONG long long
+#define OFFLOADCC_READ(Bits, size, bits) (*(volatile Bits *)(bits))
+#define OFFLOADCC_FENCE __threadfence()
 #define OFFLOADCC_NATIVE32                                                     \
+  OFFLOADCC_TRY(EXCHANGE, atomicExch, bits)                                    \
   OFFLOADCC_TRY_ALL(atomicAdd, atomicAnd, atomicOr,                            \
                     atomicXor, atomicMin, atomicMax)
 #define OFFLOADCC_NATIVE64 OFFLOADCC_NATIVE32

@@ -52,10 +52,17 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 /* On a CPU a load costs far less than a swap that fails. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OFFLOADCC_GUESS(bits) __atomic_load_n(bits, __ATOMIC_RELAXED)
+#define OFFLOADCC_READ(Bits, size, bits) OFFLOADCC_GUESS(bits)
+#endif
+#ifdef __AMDGCN__
+#define OFFLOADCC_FENCE __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")
+#else
+#define OFFLOADCC_FENCE mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
 #endif
 #define offloadcc_add32(pointer, amount) atomic_add(pointer, amount)
 #define offloadcc_swap32(pointer, old, next) atomic_cmpxchg(pointer, old, next)
 #define OFFLOADCC_NATIVE32                                                     \
+  OFFLOADCC_TRY(EXCHANGE, atomic_xchg, bits)                                   \
   OFFLOADCC_TRY_ALL(atomic_add, atomic_and, atomic_or,                         \
                     atomic_xor, atomic_min, atomic_max)
 #define OFFLOADCC_NATIVE_REAL
@@ -66,6 +73,7 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #define OFFLOADCC_NATIVE64                                                     \
+  OFFLOADCC_TRY(EXCHANGE, atom_xchg, bits)                                     \
   OFFLOADCC_TRY_ALL(atom_add, atom_and, atom_or,                               \
                     atom_xor, atom_min, atom_max)
 #else
