@@ -2,20 +2,22 @@
 // iteration to store an element left there is part of the result.
 // RUN: %check-targets %s --large
 // RUN: %check-targets %s --targets opencl -- -DN=43
+// RUN: offloadcc -O2 --offload-targets=cpu_openmp -Rpass=offload --emit-source=cpu_openmp %s -o %t 2>&1 | FileCheck %s
 #include "Inputs/digest.h"
 #include <string.h>
 
-enum { Width = 7 };
-static int x[N + Width], y[N], work[Width + 2];
+enum { Width = 7, LongWidth = 2066 };
+static int x[N + LongWidth], y[N], work[Width + 2];
 static char word[8] = "none";
 
+// CHECK-DAG: scratch.c:[[#@LINE+2]]:{{.*}} map is vectorised
 GPUKERN void dense(int n, int width, int *scratch) {
   VECTORIZE_OVER(i, n);
     for (int k = 0; k < width; k++)
       scratch[k] = x[i + k] - k;
     int sum = 0;
     for (int k = 0; k < width; k++)
-      sum += scratch[k] * scratch[width - 1 - k];
+      sum ^= scratch[k] * scratch[width - 1 - k];
     y[i] = sum;
   END_VECTORIZE;
 }
@@ -74,7 +76,33 @@ GPUKERN void overwritten(int n, int *filled) {
   END_VECTORIZE;
 }
 
+// Data chooses the branch, but not the elements.
+// CHECK-DAG: scratch.c:[[#@LINE+2]]:{{.*}} map is vectorised
+GPUKERN void either_way(int n, int width, int *scratch) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < width; k += 2)
+      if (x[i + k] % 2)
+        scratch[k] = x[i] * k;
+      else
+        scratch[k] = -i;
+    for (int k = 0; k < width; k += 2)
+      y[i] += scratch[k];
+  END_VECTORIZE;
+}
+
+// Data chooses where a loop ends, and so the last iteration may store less than another.
+GPUKERN void until_found(int n, int width, int *scratch) {
+  VECTORIZE_OVER(i, n);
+    for (int k = 0; k < width; k++) {
+      scratch[k] = i + k;
+      if (x[i + k] % 2)
+        break;
+    }
+  END_VECTORIZE;
+}
+
 // The Thomas algorithm. Every pivot is two, so nothing is rounded.
+// CHECK-DAG: scratch.c:[[#@LINE+2]]:{{.*}} map is vectorised
 GPUKERN void tridiagonal(int n, int m, double (*rhs)[Width], double *upper, double *forward) {
   VECTORIZE_OVER(i, n);
     upper[0] = -0.5;
@@ -100,6 +128,14 @@ int main(void) {
   long total = 5;
   AFTER(beside_a_sum(N, Width, work + 1, &total), total), SHOW(work);
   AFTER(overwritten(N, work), word), SHOW(work);
+
+  AFTER(either_way(N, Width, work + 1), y), SHOW(work);
+  AFTER(until_found(N, Width, work + 1), work);
+
+  // Around the most that a variable holds.
+  static int wide[LongWidth];
+  for (int width = LongWidth - 4; N > 100 && width <= LongWidth; width++)
+    AFTER(dense(40, width, wide), y), SHOW(wide);
 
   static double rhs[N][Width], upper[Width], forward[Width];
   for (int row = 0; row < N; row++)

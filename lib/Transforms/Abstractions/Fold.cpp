@@ -46,6 +46,14 @@ static const Expr *foldPointers(Builder &B, const Expr *E) {
   if (X.isExact() && E->operand(1)->K == Op::Zero &&
       (E->K == Op::Eq || E->K == Op::Ne))
     return B.boolean(E->K == Op::Ne);
+  // `p + k - q` shows its `k` as `(p - q) + k`.
+  if (const Expr *Moved = E->operand(0); E->K == Op::Difference &&
+                                         Moved->K == Op::Offset &&
+                                         !Moved->operand(1)->isLiteral())
+    return B.binary(
+        Op::Add,
+        fold(B, B.remake(E, E->Ty, {Moved->operand(0), E->operand(1)})),
+        B.cast(Moved->operand(1), E->Ty));
   if (!X.isExact() || !Y.isExact() || X.Base != Y.Base)
     return E;
   const Type *Ty = E->operand(0)->Ty;

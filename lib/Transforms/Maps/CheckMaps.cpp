@@ -23,7 +23,7 @@ public:
 private:
   /// Of the innermost level, whose own inner maps count as loops.
   Sharing sharingOf(ArrayRef<Stmt *> Levels, const Expr *Count, bool Settles,
-                    bool Watches = true) {
+                    bool Watches = true, bool HoldsScratch = true) {
     Block Body = Levels.back()->Bodies[0];
     serialise(B, Body);
     B.Loc = Levels.front()->Loc;
@@ -31,6 +31,7 @@ private:
         F, Body, {}, Levels.front()->Vouched, Rules.Launches, Rules.ByTypes};
     Of.Settles = Settles;
     Of.Watches = Watches;
+    Of.HoldsScratch = HoldsScratch;
     for (const Stmt *L : Levels)
       Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
                            Of.Levels.empty() ? Count : nullptr});
@@ -170,6 +171,11 @@ private:
       return (void)B.emit(withVerdict(std::move(Map), Depth, Verdict::Parallel,
                                       std::move(Forms[0].Isolated)));
 
+    if (Forms[0].LimitsScratch)
+      if (Sharing InParts = sharingOf(Levels, Count, /*Settles=*/true,
+                                      /*Watches=*/true, /*HoldsScratch=*/false);
+          InParts.isParallel())
+        Forms.push_back(std::move(InParts));
     // A watch slows a CPU down, so it is left out where the runtime can tell.
     if (Forms[0].CouldAsk && !Forms[0].Part && !Rules.Launches)
       if (Sharing Unwatched =

@@ -1,4 +1,5 @@
-// Whether an iteration stores to each element of an array before it reads it.
+// Whether an iteration stores to each element of an array before it reads it,
+// and to the same elements as any other.
 
 #include "Repairs.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -18,13 +19,36 @@ struct Fill {
   int64_t Step;
 };
 
+/// Finds the terms that go through the same values in every iteration.
+class Likeness {
+public:
+  bool isAlike(const Term *T) {
+    if (T->Outside || T->Varies)
+      return T->Outside;
+    // What a loop carries depends on itself.
+    if (!Assumed.insert(T).second)
+      return true;
+    if (T->Loop)
+      return T->Start && T->Next && isAlike(T->Start) && isAlike(T->Next) &&
+             isAlike(*T->Loop);
+    return T->K != Op::Variable && T->K != Op::Deref && areAlike(T->Operands);
+  }
+  bool areAlike(Terms::List All) {
+    return all_of(All, [&](const Term *T) { return isAlike(T); });
+  }
+  bool isAlike(const Passes &Loop) {
+    return Loop.HasOneExit && areAlike(Loop.Continues);
+  }
+
+private:
+  DenseSet<const Term *> Assumed;
+};
+
 class Prover {
 public:
-  Prover(Numbering &Numbers, Trace &Run, const Term *Root)
-      : Numbers(Numbers), Sums(Numbers.Sums), Run(Run) {
-    for (const Visit &V : Run.Visits)
-      if (V.Does == Visit::Write && is_contained(V.Pointer->Roots, Root))
-        Stores.push_back(&V);
+  Prover(Numbering &Numbers, Trace &Run, SmallVector<const Visit *> Given)
+      : Numbers(Numbers), Sums(Numbers.Sums), Run(Run),
+        Stores(std::move(Given)) {
     for (const Passes &Loop : Run.Loops)
       for (const Visit *V : Stores)
         for (const Term *Counter : Loop.Carried)
@@ -33,16 +57,30 @@ public:
             addFill(*V, Counter);
   }
 
-  /// Zero, with the guards under which earlier stores of its iteration have
-  /// filled all that a read reaches.
-  Symbolic isFilled(const Visit &Read) {
-    if (any_of(Stores, [&](const Visit *V) {
-          return precedes(V, Read) && V->Pointer == Read.Pointer;
-        }))
-      return 0;
-    if (Symbolic Listed = isListed(Read))
-      return Listed;
-    return isFilledByLoop(Read, {});
+  /// Zero, with the guards under which earlier stores of their iteration have
+  /// filled all that these reach.
+  Symbolic areFilled(ArrayRef<const Visit *> Visits) {
+    Symbolic All = 0;
+    for (const Visit *V : Visits)
+      All = All ? All + isFilled(*V) : All;
+    return All;
+  }
+
+  /// Whether all iterations store to the same elements here, by this store or
+  /// by one in another branch.
+  bool isAlike(const Visit &Store) {
+    Passes Whole{.Visits = Run.Visits.size()};
+    const Passes *Around = &Whole;
+    for (const Passes &Loop : Run.Loops)
+      if (isInside(&Store, Loop) && !Likeness().isAlike(*(Around = &Loop)))
+        return false;
+    MapVector<const Term *, bool> Decided;
+    for (const Term *Guard : Store.Guards)
+      if (Likeness().isAlike(Guard))
+        Decided[Guard->K == Op::Not ? Guard->Operands[0] : Guard] =
+            Guard->K != Op::Not;
+    return Likeness().isAlike(Store.Pointer) &&
+           isStored(Store.Pointer, *Around, Decided);
   }
 
 private:
@@ -58,6 +96,16 @@ private:
                [&](const Passes &Loop) {
                  return isInside(Store, Loop) && !isInside(&Read, Loop);
                });
+  }
+
+  Symbolic isFilled(const Visit &Read) {
+    if (any_of(Stores, [&](const Visit *V) {
+          return precedes(V, Read) && V->Pointer == Read.Pointer;
+        }))
+      return 0;
+    if (Symbolic Listed = isListed(Read))
+      return Listed;
+    return isFilledByLoop(Read, {});
   }
 
   /// Zero, with a guard under which a test on sizes holds.
@@ -264,6 +312,13 @@ private:
 
 } // namespace
 
+static SmallVector<const Visit *> visitsTo(const Trace &Run, const Term *Root,
+                                           Visit::Kind Does) {
+  return filter_to_vector(make_pointer_range(Run.Visits), [&](const Visit *V) {
+    return V->Does == Does && is_contained(V->Pointer->Roots, Root);
+  });
+}
+
 Symbolic Repairs::whenFilledFirst(Numbering &Numbers, const Span &S) const {
   if (!S.Bytes.isKnown() || any_of(S.Touches, [&](const Touch *T) {
         return any_of(Numbers.Axes,
@@ -274,13 +329,17 @@ Symbolic Repairs::whenFilledFirst(Numbering &Numbers, const Span &S) const {
   if (all_of(S.Touches, [](const Touch *T) { return T->FromData; }) ||
       any_of(S.Touches, [](const Touch *T) { return T->Ticket; }))
     return {};
-  Prover Proof(Numbers, Run, S.base());
-  Symbolic All = 0;
-  for (const Visit &V : Run.Visits)
-    if (All && V.Does == Visit::Read &&
-        is_contained(V.Pointer->Roots, S.base()))
-      All = All + Proof.isFilled(V);
-  return All;
+  return Prover(Numbers, Run, visitsTo(Run, S.base(), Visit::Write))
+      .areFilled(visitsTo(Run, S.base(), Visit::Read));
+}
+
+Symbolic Repairs::whenStoredAlike(Numbering &Numbers, const Span &S) const {
+  SmallVector<const Visit *> Stores = visitsTo(Run, S.base(), Visit::Write),
+                             Alike, Others;
+  Prover All(Numbers, Run, Stores);
+  for (const Visit *V : Stores)
+    (All.isAlike(*V) ? Alike : Others).push_back(V);
+  return Prover(Numbers, Run, Alike).areFilled(Others);
 }
 
 } // namespace offloadcc

@@ -4,6 +4,7 @@
 #include "offloadcc/IR/Verifier.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -295,9 +296,11 @@ const Expr *Fold::isChanged(const Slots &Total) const {
 }
 
 void Fold::finish(const Slots &Total) const {
-  if (first().Reduces.Deferred)
+  if (first().Reduces.Deferred) {
+    SaveAndRestore At(B.Loc, first().Loc);
     return B.evaluate(
         B.atomic({Combiner::Add}, B.addressOf(first().target()), Total[0]));
+  }
   Slots Objects =
       map_to_vector(Clauses, [](const Stmt &S) { return S.target(); });
   Slots Values = Total;

@@ -71,7 +71,8 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
                                                 V.By.By == Combiner::Mul);
   for (const Scan &S : Scans)
     Result.ReordersReals |= S.Step->Ty->isFloat() && S.By.By == Combiner::Add;
-  if (!Of.Launches || !Run.Copied.empty() || !Scans.empty())
+  bool InVariables = scratchSuitsVariables(Accesses);
+  if (!InVariables && (!Of.Launches || !Run.Copied.empty() || !Scans.empty()))
     divide(Accesses, Result);
   if (Scans.empty())
     Test();
@@ -80,8 +81,10 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
   limitParts(Result);
   skipTentativeStores(Carried);
   for (const Span &S : Accesses.Spans)
-    if (Run.Copied.contains(S.base()))
-      copy(S, Accesses.Numbers, Carried, Result);
+    if (InVariables && Run.Copied.contains(S.base()))
+      copyToVariable(S, Accesses.Numbers, Carried, Result);
+    else if (Run.Copied.contains(S.base()))
+      copyToParts(S, Accesses.Numbers, Carried, Result);
     else if (S.first().first().Updates)
       for (const Updates &Each : updatesOf(S.base()))
         scatter(S, Each, Accesses.Numbers.Sums, Carried, Result);

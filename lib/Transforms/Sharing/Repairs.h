@@ -38,6 +38,8 @@ public:
              Luggage &Carried, Sharing &Result);
   /// Emits the iterations of one part, if the map has parts.
   std::function<void(Block)> Repeat = nullptr;
+  /// The declarations with which an isolated iteration starts.
+  Block Variables;
 
 private:
   struct Scan {
@@ -103,9 +105,20 @@ private:
   // FilledFirst.cpp
   /// Zero, with the guards under which an array is scratch.
   Symbolic whenFilledFirst(Numbering &Numbers, const Span &S) const;
+  /// The same, under which the last iteration stores to all that any does.
+  Symbolic whenStoredAlike(Numbering &Numbers, const Span &S) const;
   // Scratch.cpp
-  void copy(const Span &S, Numbering &Numbers, Luggage &Carried,
-            Sharing &Result);
+  /// Whether each iteration can hold all its scratch in variables.
+  bool scratchSuitsVariables(Summary &Accesses) const;
+  /// The first of some elements, and their number or else -1.
+  std::pair<const Expr *, const Expr *> locate(const Span &S, const Type *Ty,
+                                               Symbols &Sums,
+                                               const Symbolic &Size,
+                                               const Expr *Holds) const;
+  void copyToVariable(const Span &S, Numbering &Numbers, Luggage &Carried,
+                      Sharing &Result);
+  void copyToParts(const Span &S, Numbering &Numbers, Luggage &Carried,
+                   Sharing &Result);
   // Rehearsal.cpp
   /// What an iteration adds to a running result, once `Rehearsal` has run. Null
   /// if the iteration cannot run without its stores.

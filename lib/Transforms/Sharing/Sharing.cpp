@@ -259,6 +259,9 @@ struct Attempt {
     if (Mended && Mended->Repeat)
       Repeat = Mended->Repeat;
     isolate(B, Run, Carried, Repeat, Result);
+    if (Mended)
+      Result.Isolated.insert(Result.Isolated.begin(), Mended->Variables.begin(),
+                             Mended->Variables.end());
     HasNoCopies = !Result.isParallel();
     for (const Stmt &Clause : Result.clauses())
       if (none_of(Run.Cells, [&](const auto &Each) {

@@ -45,6 +45,8 @@ struct Iteration {
   bool Repairs = true;
   /// It may settle for an inspection, or a test that is unlikely to pass.
   bool Settles = true;
+  /// It may keep scratch in variables, if a test shows that it fits.
+  bool HoldsScratch = true;
 };
 
 struct Sharing {
@@ -72,6 +74,8 @@ struct Sharing {
   bool ReordersReals = false, IsInspected = false;
   /// It watches what the runtime could be asked about instead.
   bool CouldAsk = false;
+  /// Its test fails for scratch that is too large for a variable.
+  bool LimitsScratch = false;
 
   bool isParallel() const { return Errors.empty() && Obstacle.empty(); }
   /// Emits the choice of the plain loop, which needs no test, unless this
