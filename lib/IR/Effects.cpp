@@ -1,4 +1,5 @@
 #include "offloadcc/IR/Effects.h"
+#include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Reachable.h"
 
 using namespace llvm;
@@ -50,7 +51,7 @@ Effects effectsOf(Statements Body) {
     if (S.target() && !holderOf(S.target()))
       All.Bits |= Effects::Writes;
     else if (S.K == Stmt::Print)
-      All.Bits |= Effects::Prints;
+      All.Bits |= isLastWords(S.Text) ? Effects::Stops : Effects::Prints;
     else if (S.K == Stmt::Fail || S.K == Stmt::Refuse)
       All.Bits |= Effects::Stops;
     else if (S.K == Stmt::Map || S.K == Stmt::Directive ||

@@ -48,6 +48,8 @@ ArrayRef<Pass> allPasses() {
          Written | Checked, 0, checkSpaces(R.M, R.Out)),
     PASS("serialise-inner-maps", "Turns maps inside maps into loops, except in perfect nests",
          Written | Checked, 0, serialiseInnerMaps(R.M, R.Out)),
+    PASS("join-prints", "Makes one print of the pieces of a message",
+         Written, 0, joinPrints(R.M)),
     PASS("privatise", "Moves scratch variables into the maps that use them",
          Written | Checked, 0, privatise(R.M)),
     PASS("check-maps", "Gives each map its verdict and its clauses",

@@ -13,7 +13,7 @@ ArrayRef<Pipeline> allPipelines() {
   static const Pipeline All[] = {
       // The errors of the language, which are the same for every target.
       {"check-entries", {"devirtualise", "report-refusals", "check-limits", "take-settings",
-                         "check-spaces", "serialise-inner-maps", "privatise",
+                         "check-spaces", "serialise-inner-maps", "join-prints", "privatise",
                          "fold-long-doubles"}},
       // These run for every target, before its own list.
       {"schedule", {"check-maps", "serialise-in-order-maps", "repeat-selections",

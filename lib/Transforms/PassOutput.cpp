@@ -1,4 +1,5 @@
 #include "offloadcc/Analysis/CallGraph.h"
+#include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Walk.h"
 #include "offloadcc/Transforms/Output.h"
 
@@ -29,7 +30,10 @@ void passOutput(Module &M) {
       SmallVector<const Expr *> Arguments = {
           Output, B.named(Op::Text, S.Text, M.Types.pointer(M.Types.byte()))};
       append_range(Arguments, S.Operands);
-      B.evaluate(B.intrinsic(Intrinsic::Printf, M.Types.voidType(), Arguments));
+      B.evaluate(B.intrinsic(isLastWords(S.Text)    ? Intrinsic::PrintLast
+                             : hasDirective(S.Text) ? Intrinsic::Print
+                                                    : Intrinsic::Printf,
+                             M.Types.voidType(), Arguments));
     });
   }
 }

@@ -2,6 +2,7 @@
 // and an exit, but for a missing feature, which the program may catch.
 
 #include "Error.h"
+#include "arena/Format.h"
 #include "calls/AsynchronousBlocks.h"
 #include "calls/Caller.h"
 #include "calls/DeviceRun.h"
@@ -346,6 +347,18 @@ extern "C" void offloadThreadJoin(offloadcc_thread *Handle) {
 // NOLINTEND(readability-identifier-naming)
 
 extern "C" void offloadcc_release_output() { releaseHeldOutput(); }
+
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): generated C calls it.
+extern "C" void offloadcc_print(void *Output, const char *Format, ...) {
+  std::va_list Arguments;
+  va_start(Arguments, Format);
+  guarded(nullptr, [&] {
+    const WithoutTraps Arithmetic;
+    printFormat(Format, Arguments,
+                Output ? static_cast<std::FILE *>(Output) : stdout);
+  });
+  va_end(Arguments);
+}
 
 void offloadcc_register_memory(const void *Start, size_t Size) {
   guarded(nullptr, [&] { registerMemory(toAddress(Start), Size); });

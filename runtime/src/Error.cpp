@@ -20,15 +20,17 @@ static void report(const offloadcc_entry *Entry, const char *Text) {
 
 void exitWithCurrentError(const offloadcc_entry *Entry) {
   // Never unlocked: when several threads fail, only the first one speaks.
-  static std::mutex Speaker;
+  static std::recursive_mutex Speaker;
   Speaker.lock();
 
   const std::ios_base::Init Streams;
-  std::cout.flush();
   releaseHeldOutput();
+  std::cout.flush();
   std::fflush(stdout);
   try {
     throw;
+  } catch (const ProgramExit &Asked) {
+    (Asked.Abrupt ? std::_Exit : std::exit)(Asked.Status);
   } catch (const LocatedError &Failure) {
     report(nullptr, Failure.what());
   } catch (const std::bad_alloc &) {

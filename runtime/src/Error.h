@@ -32,8 +32,18 @@ public:
   using Error::Error;
 };
 
-/// Reports the exception being handled and ends the program with status 1.
-/// `Entry` is what was running, or null.
+/// Device code has called `exit`, or `_Exit` if it is `Abrupt`.
+class ProgramExit : public LocatedError {
+public:
+  ProgramExit(int Status, bool Abrupt)
+      : LocatedError("exit() is called"), Status(Status), Abrupt(Abrupt) {}
+
+  int Status;
+  bool Abrupt;
+};
+
+/// Reports the exception being handled and ends the program with status 1, or
+/// as a ProgramExit asks. `Entry` is what was running, or null.
 [[noreturn]] void exitWithCurrentError(const offloadcc_entry *Entry);
 
 std::string formatAddress(uint64_t Address);

@@ -1,5 +1,6 @@
 #include "arena/Output.h"
 #include "Error.h"
+#include "calls/HeldOutput.h"
 #include "offloadcc/arena.h"
 
 #include <bit>
@@ -66,4 +67,28 @@ TEST(Output, RefusesDamagedRecords) {
   EXPECT_THROW(print("%s", {99}), Error);
   EXPECT_THROW(print("%d %d", {1}), Error);
   EXPECT_THROW(print("%n", {1}), Error);
+}
+
+TEST(Output, GivesOnlyTheSpeakersLastWords) {
+  const char *Format = "%{error}cell %d";
+  const uint64_t Header = (uint64_t(2) << 32) | OFFLOADCC_LAST_WORDS;
+  const std::vector<uint64_t> Words = {Header, OFFLOADCC_LAST_WORDS | 9, 90,
+                                       Header, OFFLOADCC_LAST_WORDS | 4, 40};
+  try {
+    printOutput(Words, {&Format, 1}, stdout, OFFLOADCC_LAST_WORDS | 4);
+    FAIL() << "the run goes on";
+  } catch (const LocatedError &Failure) {
+    EXPECT_STREQ(Failure.what(), "cell 40");
+  }
+}
+
+TEST(Output, HoldsEachStreamForItself) {
+  const HeldOutput Held;
+  const char *Format = "a%{cerr}b%{stdout}c";
+  printOutput(std::vector<uint64_t>{0}, {&Format, 1}, Held.stream());
+  testing::internal::CaptureStdout();
+  testing::internal::CaptureStderr();
+  Held.contents().deliverTo(stdout);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "b");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "ac");
 }

@@ -27,6 +27,10 @@ inline std::vector<Conversion> conversionsOf(llvm::StringRef Format) {
     Format = Format.drop_front();
     if (Format.consume_front("%"))
       continue;
+    if (Format.consume_front("{")) {
+      Found.insert(Found.end(), Format.starts_with('*'), {'*', "", ""});
+      continue;
+    }
     llvm::StringRef Rest = Format.ltrim("-+ #0123456789.*'");
     llvm::StringRef Flags = Format.drop_back(Rest.size());
     Found.insert(Found.end(), Flags.count('*'), {'*', "", ""});
@@ -37,12 +41,36 @@ inline std::vector<Conversion> conversionsOf(llvm::StringRef Format) {
   return Found;
 }
 
+/// Whether a format has a directive, such as `%{cerr}`, that starts like this.
+inline bool hasDirective(llvm::StringRef Format, llvm::StringRef Start = "") {
+  for (; !(Format = Format.substr(Format.find('%'))).empty();
+       Format = Format.substr(2))
+    if (Format.starts_with("%{") && Format.substr(2).starts_with(Start))
+      return true;
+  return false;
+}
+
+/// Whether the run ends once it is printed. A `fail` follows it all the same.
+inline bool isLastWords(llvm::StringRef Format) {
+  return hasDirective(Format, "*exit}") || hasDirective(Format, "*_Exit}") ||
+         hasDirective(Format, "error}");
+}
+
+/// The format that prints this text.
+inline std::string formatOf(llvm::StringRef Text) {
+  std::string Format;
+  for (char C : Text)
+    Format.append(C == '%' ? 2 : 1, C);
+  return Format;
+}
+
 /// Whether a GPU's own printf can take it. OpenCL's prints only literal
 /// strings.
 inline bool printsPortably(llvm::StringRef Format) {
-  return llvm::none_of(conversionsOf(Format), [](const Conversion &C) {
-    return llvm::StringRef("s*p").contains(C.Letter);
-  });
+  return !hasDirective(Format) &&
+         llvm::none_of(conversionsOf(Format), [](const Conversion &C) {
+           return llvm::StringRef("s*p").contains(C.Letter);
+         });
 }
 
 } // namespace offloadcc

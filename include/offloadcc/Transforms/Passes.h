@@ -132,6 +132,10 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
 /// indexes its threads, in which PoCL 3.1 might swap two accesses.
 void keepAccessOrder(Module &M);
 
+/// Makes one Print of neighbours, if any has a directive. A message then stays
+/// whole, and of several iterations that end the run, only one speaks.
+void joinPrints(Module &M);
+
 /// Makes Print write a record for the host to format, and adds the format to
 /// `Messages`. If `Standalone`, a kernel without an arena prints by itself.
 void lowerPrints(Module &M, bool Standalone,
@@ -164,7 +168,7 @@ void lowerFailures(Module &M, bool Standalone,
                    std::vector<std::string> &Messages);
 
 /// Gives the arena as a first parameter to the kernels and functions that use
-/// it.
+/// it, and likewise the number of the launch.
 void passArena(Module &M);
 
 //--- Last

@@ -6,6 +6,7 @@
 
 #include "../AST/HostVariables.h"
 #include "../ModuleLowering/ModuleLowering.h"
+#include "Messages.h"
 #include "ScopeBuilder.h"
 
 namespace clang {
@@ -21,6 +22,8 @@ struct CallDetails {
   const clang::Expr *Written = nullptr;
   /// For a constructor or destructor of a base.
   Stage In;
+  /// What is known of the arguments.
+  const Duplicate *Bound = nullptr;
 };
 
 /// Whether the caller makes an argument or result of this type in memory, and
@@ -339,7 +342,44 @@ private:
   // LowerVariadics.cpp
   const Expr *variadicArguments(Builder::Exprs Arguments);
   const Expr *variadicCursor(const clang::Expr *List);
-  const Expr *nextVariadic(const clang::VAArgExpr *E);
+  const Expr *nextVariadic(const clang::Expr *List, const Type *Ty);
+
+  // LowerOutput.cpp
+  std::optional<std::string> constantText(const clang::Expr *E);
+  /// `FromList` says that a `va_list` follows the format.
+  void print(const clang::CallExpr *E, llvm::StringRef Start,
+             unsigned FormatIndex, bool FromList);
+  /// Returns whether E prints to a standard stream, or exits.
+  bool output(const clang::CallExpr *E, llvm::StringRef Name);
+
+  // LowerStreams.cpp
+  void insert(const Insertion &What, Message &Into);
+  /// The callee, with the streams and the format that the call gives it.
+  Duplicate boundBy(const clang::CallExpr *E, const Duplicate &Caller);
+  const clang::VarDecl *returnedStream(const Duplicate &Bound);
+  /// Null unless E surely is one. It stands in this function, or else in `In`.
+  const clang::VarDecl *standardStream(const clang::Expr *E,
+                                       const Duplicate *In = nullptr);
+  /// Null unless E inserts into a standard stream, or binds its callee.
+  const Expr *streamCall(const clang::CallExpr *E, const Expr *Into);
+
+  // LowerThrows.cpp
+  bool mentionsDraft(const clang::Stmt *S) const;
+  bool canEvaluate(const clang::Expr *E) const;
+  void follow(const clang::FunctionDecl *F,
+              llvm::ArrayRef<const clang::Expr *> Arguments, Message &Into,
+              llvm::function_ref<void()> Rest);
+  void appendConstructed(const clang::CXXConstructExpr *E, Message &Into);
+  bool appendResult(const clang::CallExpr *E, Message &Into);
+  /// Adds the text of a string, an exception or a number.
+  void appendText(const clang::Expr *Written, Message &Into);
+  const clang::ValueDecl *extendDraft(const clang::Expr *E);
+  void addToDrafts(const clang::Stmt *S);
+  /// Lowers these statements if they only build an exception and throw it.
+  bool lowerThrowingEnd(llvm::ArrayRef<const clang::Stmt *> Rest);
+  void stopWith(llvm::StringRef Class, Message Text);
+  void stopWith(const clang::Expr *Thrown);
+  bool throwsInLibrary(const clang::CallExpr *E);
 
   // LowerAtomics.cpp
   bool checkAtomic(const clang::Expr *E, const Type *Ty);
@@ -361,7 +401,6 @@ private:
   const Expr *classify(const clang::CallExpr *E, llvm::StringRef Name);
   const Expr *checkedArithmetic(const clang::CallExpr *E, Op K);
   bool copyWhole(const clang::CallExpr *E, llvm::StringRef Name);
-  void print(const clang::CallExpr *E, unsigned FormatIndex);
   void fail(const llvm::Twine &Text);
 
   ModuleLowering &Unit;
@@ -394,6 +433,9 @@ private:
   const clang::Expr *Discarded = nullptr;
   /// The initialiser being lowered may read the parts that it has set so far.
   bool ReadsItself = false;
+  llvm::DenseMap<const clang::ValueDecl *, Message> Drafts;
+  /// The callees that are being read for their text or their stream.
+  llvm::DenseSet<const clang::FunctionDecl *> Followed;
   Block Refusals;
   unsigned Depth = 0;
 

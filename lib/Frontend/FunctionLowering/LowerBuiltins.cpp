@@ -2,7 +2,6 @@
 
 #include "FunctionLowering.h"
 #include "offloadcc/IR/Math.h"
-#include "offloadcc/IR/PrintFormat.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace llvm;
@@ -16,34 +15,6 @@ void FunctionLowering::fail(const Twine &Text) {
 static const clang::StringLiteral *literalIn(const clang::Expr *E) {
   const auto *Text = dyn_cast<clang::StringLiteral>(E->IgnoreParenImpCasts());
   return Text && Text->getCharByteWidth() == 1 ? Text : nullptr;
-}
-
-void FunctionLowering::print(const clang::CallExpr *E, unsigned FormatIndex) {
-  std::optional<std::string> Format =
-      E->getArg(FormatIndex)->tryEvaluateString(Context);
-  if (!Format) {
-    unsupported(E, "a format that is not a constant");
-    return;
-  }
-  Format->resize(strlen(Format->c_str()));
-  Values Arguments = inOrder(
-      ArrayRef(E->getArgs(), E->getNumArgs()).drop_front(FormatIndex + 1));
-  std::vector<Conversion> Conversions = conversionsOf(*Format);
-  for (auto [I, C] : enumerate(Conversions)) {
-    const Type *Ty = I < Arguments.size() ? Arguments[I]->Ty : Types.voidType();
-    bool Fits = StringRef("diouxXc*").contains(C.Letter)   ? Ty->isInt()
-                : StringRef("fFeEgGaA").contains(C.Letter) ? Ty->isFloat()
-                : C.Letter == 'p'
-                    ? Ty->isPointer() || Ty == Types.u64()
-                    : C.Letter == 's' && C.Length.empty() && Ty->isPointer();
-    if (!Fits) {
-      unsupported(E, "'%" + Twine(C.Letter) + "' with this argument");
-      return;
-    }
-  }
-  while (Arguments.size() > Conversions.size())
-    B.evaluate(Arguments.pop_back_val());
-  B.emitText(Stmt::Print, *Format, Arguments);
 }
 
 /// A pointer as it was before it became one to void.
@@ -247,27 +218,13 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
   default:
     break;
   }
-  if (Callee->isInStdNamespace() && Callee->getIdentifier() &&
-      (Callee->getName().starts_with("__throw_") ||
-       Callee->getName() == "__glibcxx_assert_fail")) {
-    fail("an exception is thrown");
+  if (throwsInLibrary(E) || output(E, Name))
     return nullptr;
-  }
   if (const Expr *Constant = constantMath(E))
     return Constant;
   if (const Expr *Atomic = atomicCall(E, Name))
     return Atomic;
 
-  if (is_contained({"printf", "__printf_chk", "puts", "putchar"}, Name)) {
-    if (Discarded != E)
-      return unsupported(E, "using the result of '" + Name + "'");
-    if (Name.starts_with("put"))
-      B.emitText(Stmt::Print, Name == "puts" ? "%s\n" : "%c",
-                 value(E->getArg(0)));
-    else
-      print(E, Name != "printf");
-    return nullptr;
-  }
   if (Name == "__assert_fail" && literalIn(E->getArg(0))) {
     fail("assertion failed: " + literalIn(E->getArg(0))->getString());
     return nullptr;

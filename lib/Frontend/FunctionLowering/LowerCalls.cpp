@@ -6,8 +6,7 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// The name of a function of the C library or of the compiler, or else nothing.
-static StringRef libraryName(const clang::FunctionDecl *F) {
+StringRef libraryName(const clang::FunctionDecl *F) {
   const clang::FunctionDecl *Definition = nullptr;
   const clang::SourceManager &Sources = F->getASTContext().getSourceManager();
   // For C++, glibc declares overloads such as `strchr` with a label.
@@ -98,7 +97,9 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
                     Details.Into);
 
   Site Where = site(Loc, Definition);
-  Duplicate Wanted{.Source = Definition, .In = Details.In};
+  Duplicate Wanted = Details.Bound
+                         ? *Details.Bound
+                         : Duplicate{.Source = Definition, .In = Details.In};
   Wanted.Spaces = spacesAt(Where);
   Function *F =
       IsExternal ? Unit.external(Wanted, Arguments) : Unit.function(Wanted);
@@ -263,6 +264,8 @@ const Expr *FunctionLowering::anyCall(const clang::CallExpr *E,
     return pointerCall(E, Into);
   if (const clang::FunctionDecl *Operator = operatorOfBuiltin(E))
     Callee = Operator;
+  if (const Expr *Printed = streamCall(E, Into))
+    return Printed;
   const auto *Method = dyn_cast<clang::CXXMethodDecl>(Callee);
   const auto *Member = dyn_cast<clang::MemberExpr>(Named);
   if (hasThis(Callee))

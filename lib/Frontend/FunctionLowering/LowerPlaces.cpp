@@ -39,6 +39,8 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
                                       clang::SourceLocation Loc) {
   if (const auto *F = dyn_cast<clang::FunctionDecl>(D))
     return B.use(Unit.global(F));
+  if (const clang::VarDecl *Stream = Lowered.streamOf(D))
+    return placeOf(Stream, Loc);
 
   const auto *V = dyn_cast<clang::VarDecl>(D);
   const Expr *Place = Places.lookup(D);

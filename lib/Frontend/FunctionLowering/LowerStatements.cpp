@@ -46,8 +46,9 @@ Block FunctionLowering::block(const clang::Stmt *S) {
     const auto *Compound = dyn_cast_if_present<clang::CompoundStmt>(S);
     if (!Compound || Marked::match(S))
       return statement(S);
-    ArrayRef<clang::Stmt *> Rest(Compound->body_begin(), Compound->size());
-    while (!Rest.empty()) {
+    ArrayRef<const clang::Stmt *> Rest(Compound->body_begin(),
+                                       Compound->size());
+    while (!Rest.empty() && (Rest.size() == 1 || !lowerThrowingEnd(Rest))) {
       Block One = B.collect([&] { statement(Rest.consume_front()); });
       // Templates return early on a constant, and what follows is not reached.
       if (endsInJump(One) && none_of(Rest, holdsLabel))
@@ -232,6 +233,10 @@ void FunctionLowering::loop(const clang::Stmt *S, const clang::VarDecl *Tested,
 void FunctionLowering::returnStatement(const clang::ReturnStmt *S) {
   const clang::Expr *E = S->getRetValue();
   const clang::VarDecl *Named = S->getNRVOCandidate();
+  if (E && returnedStream(Lowered)) {
+    discard(E);
+    return (void)B.emit(Stmt::Return, B.zero(Target.Result));
+  }
   if (E && ResultPlace)
     B.assign(ResultPlace, value(E));
   else if (E && ResultObject && !isNamedResult(Named))
@@ -303,7 +308,8 @@ void FunctionLowering::statement(const clang::Stmt *S) {
   if (Depth > MaxNesting) {
     refuse(S->getBeginLoc(), message(Diag::TooDeep, MaxNesting));
   } else if (const auto *E = dyn_cast<clang::Expr>(S)) {
-    B.fullExpression([&] { discard(E); });
+    if (!lowerThrowingEnd(S))
+      B.fullExpression([&] { discard(E); });
   } else if (std::optional<Marked> M = Marked::match(S)) {
     if (M->isMap())
       map(*M);

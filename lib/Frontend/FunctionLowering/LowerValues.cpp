@@ -363,7 +363,7 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
   if (const auto *Atomic = dyn_cast<clang::AtomicExpr>(E))
     return atomicBuiltin(Atomic);
   if (const auto *Next = dyn_cast<clang::VAArgExpr>(E))
-    return nextVariadic(Next);
+    return nextVariadic(Next->getSubExpr(), type(E));
   if (isa<clang::CXXThisExpr>(E))
     return Initialising ? B.addressOf(Initialising) : self(type(E));
   if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(E))
@@ -376,8 +376,8 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     deleteExpression(Delete);
     return B.zero(type(E));
   }
-  if (isa<clang::CXXThrowExpr>(E)) {
-    fail("an exception is thrown");
+  if (const auto *Throw = dyn_cast<clang::CXXThrowExpr>(E)) {
+    stopWith(Throw->getSubExpr());
     return B.zero(type(E));
   }
   if (const Expr *Constant = folded(E))

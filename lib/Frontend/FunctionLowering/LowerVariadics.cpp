@@ -35,10 +35,10 @@ const Expr *FunctionLowering::variadicCursor(const clang::Expr *List) {
   return B.field(Place, Found - Place->Ty->Fields.begin());
 }
 
-const Expr *FunctionLowering::nextVariadic(const clang::VAArgExpr *E) {
-  const Expr *Cursor = variadicCursor(E->getSubExpr());
-  const Expr *Next =
-      B.hold("next", B.deref(B.cast(Cursor, Types.pointer(type(E)))));
+const Expr *FunctionLowering::nextVariadic(const clang::Expr *List,
+                                           const Type *Ty) {
+  const Expr *Cursor = variadicCursor(List);
+  const Expr *Next = B.hold("next", B.deref(B.cast(Cursor, Types.pointer(Ty))));
   auto Size = static_cast<int64_t>(alignTo(Next->Ty->Size, SlotSize));
   B.assign(Cursor, B.offsetBytes(Cursor, B.i64(Size), Cursor->Ty->Element));
   return Next;

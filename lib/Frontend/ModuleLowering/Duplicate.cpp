@@ -5,6 +5,13 @@ using namespace clang;
 
 namespace offloadcc {
 
+const VarDecl *Duplicate::streamOf(const ValueDecl *D) const {
+  for (auto [Index, Stream] : Streams)
+    if (Source->getParamDecl(Index) == D)
+      return Stream;
+  return nullptr;
+}
+
 bool ParseError::liesIn(SourceRange Range, const SourceManager &Sources) const {
   CharSourceRange Used = Sources.getExpansionRange(Range);
   return Loc.isValid() && Used.isValid() &&

@@ -2,6 +2,7 @@
 #define OFFLOADCC_LIB_FRONTEND_MODULELOWERING_DUPLICATE_H
 
 #include "VirtualTables.h"
+#include <map>
 
 namespace offloadcc {
 
@@ -18,7 +19,14 @@ struct Duplicate {
   std::string Spaces;
   /// It is the body of a weak function, which the linker may not choose.
   bool Weak = false;
+  /// The standard streams that it is given, by parameter. Those arguments are
+  /// null, and so is the result if it is such a stream.
+  std::map<unsigned, const clang::VarDecl *> Streams;
+  /// What its last parameter holds, if it hands that to `vprintf`.
+  std::optional<std::string> Format;
 
+  bool isBound() const { return !Streams.empty() || Format; }
+  const clang::VarDecl *streamOf(const clang::ValueDecl *D) const;
   auto operator<=>(const Duplicate &) const = default;
 };
 

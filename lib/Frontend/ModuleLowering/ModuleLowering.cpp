@@ -101,7 +101,7 @@ Function *ModuleLowering::function(Duplicate D) {
   Function *New = declare(D, HasOwnBody ? "" : "call_");
   // With overloads, one function may be read otherwise in each file.
   if (HasOwnBody && Options.PrepareLinking && !How.HasOverloads &&
-      F->isExternallyVisible())
+      F->isExternallyVisible() && !D.isBound())
     New->Symbol = linkName(D);
   QueuedBodies.push_back(D);
   return Functions[D] = New;

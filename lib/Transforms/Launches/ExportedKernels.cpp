@@ -165,7 +165,8 @@ static bool emitAsOneLaunch(Builder &B, const Function &Entry, Statements Body,
 Function *exportedKernel(Builder &B, Function &Entry, bool IndexesThreads) {
   std::vector<Function *> Functions = reachableFunctions(&Entry);
   auto PrintsOddly = [](const Stmt &S) {
-    return S.K == Stmt::Print && !printsPortably(S.Text);
+    return S.K == Stmt::Print && !printsPortably(S.Text) &&
+           !isLastWords(S.Text);
   };
   if (any_of(
           Functions,

@@ -64,8 +64,21 @@ void lowerPrints(Module &M, bool Standalone,
   Builder B(M);
   Function *RecordText = textRecorder(B);
   const Type *Word = M.Types.u64();
+  const Type *Count = M.Types.intType(32, false);
+  const Expr *Thread = B.intrinsic(Intrinsic::Thread, M.Types.i64());
+  FunctionSet Ending = functionsReaching(M.Roots, [](const Function &F) {
+    return anyStmt(F.Body, [](const Stmt &S) {
+      return S.K == Stmt::Print && isLastWords(S.Text);
+    });
+  });
+  // What runs after last words must not be heard.
+  FunctionSet MayEnd;
+  for (Function *Root : M.Roots)
+    if (Ending.contains(Root))
+      MayEnd.insert_range(reachableFunctions(Root));
   for (Function *F : reachableFunctions(M.Roots))
     expand(B, F->Body, Stmt::Print, [&](Stmt S) {
+      bool IsLast = isLastWords(S.Text);
       std::vector<Conversion> Conversions = conversionsOf(S.Text);
       for (const Expr *&Argument : S.Operands)
         Argument = B.share("printed", Argument);
@@ -87,18 +100,31 @@ void lowerPrints(Module &M, bool Standalone,
               : Argument->Ty->isFloat() ? B.make(Op::Bitcast, Word, Argument)
                                         : B.cast(Argument, Word));
         }
-        const Expr *Record =
-            B.hold("record",
-                   arenaCall(B, Intrinsic::Reserve, M.Types.pointer(Word),
-                             {numberOf(B, S.Text, Messages),
-                              B.integer(M.Types.intType(32, false),
-                                        static_cast<int64_t>(Words.size()))}));
+        SmallVector<const Expr *> Header = {
+            numberOf(B, S.Text, Messages),
+            B.integer(Count, static_cast<int64_t>(Words.size()))};
+        if (IsLast)
+          Header.push_back(Thread);
+        const Expr *Record = B.hold(
+            "record",
+            arenaCall(B, IsLast ? Intrinsic::ReserveLast : Intrinsic::Reserve,
+                      M.Types.pointer(Word), Header));
         for (auto [I, Each] : enumerate(Words))
           B.assign(B.deref(B.offset(Record, B.i64(static_cast<int64_t>(I)))),
                    Each);
       });
-      emitEither(B, Standalone && printsPortably(S.Text), std::move(Recorded),
-                 {S});
+      if (MayEnd.contains(F))
+        Recorded = B.collect([&] {
+          B.emitIf(arenaCall(B,
+                             IsLast ? Intrinsic::ClaimEnd : Intrinsic::MayPrint,
+                             M.Types.boolType(),
+                             {B.intrinsicValue(Intrinsic::LaunchNumber, Count),
+                              Thread}),
+                   std::move(Recorded));
+        });
+      // Without an arena, the `fail` after last words must do.
+      emitEither(B, Standalone && (IsLast || printsPortably(S.Text)),
+                 std::move(Recorded), IsLast ? Block() : Block{S});
     });
 }
 
@@ -117,14 +143,14 @@ void lowerFailures(Module &M, bool Standalone,
     flatten(B, F->Body, MayFail);
     expand(B, F->Body, [&](Stmt S) {
       if (S.K == Stmt::Fail) {
-        std::string Format = "offloadcc: error: ";
-        for (char C : S.Text)
-          Format.append(C == '%' ? 2 : 1, C);
         emitEither(B, Standalone, B.collect([&] {
           B.evaluate(arenaCall(B, Intrinsic::Fail, M.Types.voidType(),
                                numberOf(B, S.Text, Messages)));
         }),
-                   B.collect([&] { B.emitText(Stmt::Print, Format + "\n"); }));
+                   B.collect([&] {
+                     B.emitText(Stmt::Print,
+                                "offloadcc: error: " + formatOf(S.Text) + "\n");
+                   }));
         Leave();
         return;
       }

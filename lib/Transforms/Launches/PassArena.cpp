@@ -5,27 +5,54 @@ using namespace llvm;
 
 namespace offloadcc {
 
-void passArena(Module &M) {
-  Builder B(M);
-  auto IsArena = [](const Expr *E) { return E->Is == Intrinsic::Arena; };
+/// Replaces an intrinsic value by a first parameter of the functions that need
+/// it, and returns those.
+static FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
+                             bool ToAllKernels) {
+  auto IsIt = [&](const Expr *E) { return E->Is == Value->Is; };
   FunctionSet Users = functionsReaching(
-      M.Roots, [&](const Function &F) { return anyExpr(F.Body, IsArena); });
-  const Type *Ty = arena(B)->Ty;
-  for (Function *F : reachableFunctions(M.Roots)) {
+      B.M.Roots, [&](const Function &F) { return anyExpr(F.Body, IsIt); });
+  for (Function *F : reachableFunctions(B.M.Roots)) {
     if (F->Role == Function::Host ||
-        (F->Role == Function::Helper && !Users.contains(F)))
+        ((F->Role == Function::Helper || !ToAllKernels) && !Users.contains(F)))
       continue;
-    const Expr *Own = B.zero(Ty);
+    const Expr *Own = B.zero(Value->Ty);
     if (!F->Exported) {
-      Own = B.use(B.variable("arena", Ty));
+      Own = B.use(B.variable(Name, Value->Ty));
       F->Parameters.insert(F->Parameters.begin(), Own->Var);
     }
     rewrite(B, F->Body, [&](const Expr *E) {
       if (!Users.contains(E->Callee))
-        return IsArena(E) ? Own : E;
+        return IsIt(E) ? Own : E;
       return B.remake(E, E->Ty, withFirst(Own, E->Operands));
     });
   }
+  return Users;
+}
+
+void passArena(Module &M) {
+  Builder B(M);
+  const Type *Count = M.Types.intType(32, false);
+  FunctionSet Numbered =
+      passValue(B, B.intrinsicValue(Intrinsic::LaunchNumber, Count), "launch",
+                /*ToAllKernels=*/false);
+  for (Function *F : reachableFunctions(M.Roots)) {
+    if (F->Role != Function::Host || !Numbered.contains(F))
+      continue;
+    const Expr *Number = B.use(B.variable("launches", Count));
+    expand(B, F->Body, Stmt::Launch, [&](Stmt S) {
+      if (Numbered.contains(S.Callee) && !S.Callee->Exported) {
+        B.assign(Number, B.binary(Op::Add, Number, B.integer(Count, 1)));
+        S.Operands.insert(S.Operands.begin() + 1, Number);
+      }
+      B.emit(std::move(S));
+    });
+    F->Body = B.collect([&] {
+      B.declare(Number->Var, B.zero(Count));
+      B.emit(std::move(F->Body));
+    });
+  }
+  passValue(B, arena(B), "arena", /*ToAllKernels=*/true);
 }
 
 } // namespace offloadcc

@@ -15,6 +15,9 @@ constexpr size_t MaxCheapSize = 400;
 
 constexpr int64_t MaxShortRow = 4;
 
+/// As `OFFLOADCC_PIECES` has it.
+constexpr uint64_t MaxOrderedPieces = 4096;
+
 /// A map of up to this cost is over before threads could start.
 constexpr size_t MaxBriefCost = 40000;
 
@@ -223,7 +226,25 @@ private:
                      smaller(B, B.binary(Op::Add, First, Length), Count));
   }
 
-  void emitParallel(Block Loop, StringRef Schedule = "dynamic") {
+  /// Each pass of the loop is a piece of the map, which `Piece` numbers.
+  void emitParallel(Block Loop, const Expr *Piece,
+                    StringRef Schedule = "dynamic") {
+    if (effectsWithCallees(P.Scalar->Callee->Body).any(Effects::Stops)) {
+      const Type *Void = B.Types.voidType();
+      const Expr *Done = B.hold(
+          "done", B.zero(B.Types.array(B.Types.boolType(), MaxOrderedPieces)));
+      updateEachStmt(Loop, [&](Stmt &S) {
+        if (S.K == Stmt::Loop)
+          S.Bodies[0] = B.collect([&] {
+            B.evaluate(B.intrinsic(Intrinsic::BeginPiece, Void,
+                                   {B.addressOf(B.member(Done, 0)), Piece}));
+            B.emit(std::move(S.Bodies[0]));
+            B.evaluate(B.intrinsic(Intrinsic::EndPiece, Void));
+          });
+      });
+      if (Schedule == "dynamic")
+        Schedule = "monotonic: dynamic";
+    }
     Stmt &Parallel = B.emit(Stmt::Directive);
     Parallel.Text = ("omp parallel for schedule(" + Schedule + ")").str();
     Parallel.Bodies.push_back(std::move(Loop));
@@ -284,7 +305,8 @@ private:
               B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {
                 B.evaluate(callPiece(B.use(First), Chunk));
               }));
-            }));
+            }),
+                         B.binary(Op::Div, B.use(First), Chunk));
           }));
     });
     // An empty nest has no rows to divide by.
@@ -331,7 +353,7 @@ private:
         });
     // Cheap parts are too brief to be handed out one by one.
     onThreadsIfWorthIt(*Unit->asInt(), Alone, B.collect([&] {
-      emitParallel(Loop, Cheap ? "static" : "dynamic");
+      emitParallel(Loop, B.use(Part), Cheap ? "static" : "dynamic");
     }));
 
     Variable *Gap = B.variable("gap", Count->Ty),

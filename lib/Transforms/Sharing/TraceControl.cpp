@@ -4,6 +4,7 @@
 #include "../Flatten.h"
 #include "Reads.h"
 #include "Trace.h"
+#include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Reachable.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -379,7 +380,7 @@ void Trace::stmt(const Stmt &S) {
     observe({});
     return Now.reset();
   case Stmt::Print:
-    Reductions.WritesElsewhere = true;
+    Reductions.WritesElsewhere |= !isLastWords(S.Text);
     for (const Term *Printed : Values)
       if (Printed->Ty->isPointer() && StringRef(S.Text).contains('s') &&
           sizeAt(Printed) == 1)

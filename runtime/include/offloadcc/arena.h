@@ -15,14 +15,16 @@ typedef struct {
 } offloadcc_range;
 
 typedef struct {
-  /* Zero, or one more than the index of the first failure's message. */
+  /* Zero, or one more than the index of the first failure's message, or
+   * OFFLOADCC_LAST_WORDS with the lowest thread that has left such a record. */
   uint32_t failure;
   /* The 64-bit words of output asked for. Past the capacity, output is lost. */
   uint32_t output_used;
   /* If not zero, the failure is that this host address is in no range. */
   uint64_t failed_address;
   uint64_t output_offset;
-  uint64_t output_capacity; /* in words */
+  /* In words. The high half is the number of the launch that has last words. */
+  uint64_t output_capacity;
   uint64_t range_offset;
   uint64_t range_count;
   /* OFFLOADCC_SINK_SIZE bytes that stand in for an address in no range. */
@@ -36,6 +38,10 @@ typedef struct {
  * a host address, or for %s the word index of a text record. A text record has
  * the index OFFLOADCC_TEXT_RECORD and holds bytes up to a zero. */
 #define OFFLOADCC_TEXT_RECORD 0xffffffffu
+
+/* In the index of a record whose format ends the run. Its first word is what
+ * its thread has stored to `failure`. */
+#define OFFLOADCC_LAST_WORDS 0x80000000u
 
 enum {
   OFFLOADCC_RANGE_GAP = 256,

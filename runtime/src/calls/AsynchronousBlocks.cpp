@@ -197,7 +197,7 @@ void joinBlock(uint64_t Number) {
   }
   Worker::finish(std::move(Joined->Runner));
   fesetexcept(Joined->Raised);
-  Joined->Output.print();
+  Joined->Output.contents().deliverTo(stdout);
 }
 
 } // namespace offloadcc::runtime

@@ -2,7 +2,6 @@
 
 #include "Error.h"
 #include "calls/Caller.h"
-#include "calls/HeldOutput.h"
 #include "device/DeviceTurns.h"
 #include "device/TargetRequest.h"
 #include "process/CallerState.h"
@@ -14,9 +13,8 @@ static std::atomic<bool> HasUsedDevices;
 
 bool hasUsedDevices() { return HasUsedDevices.load(); }
 
-static void printForCaller(const std::string &Text) {
-  std::fwrite(Text.data(), 1, Text.size(),
-              caller().Output ? caller().Output : stdout);
+static void printForCaller(const Printed &Text) {
+  Text.deliverTo(caller().Output ? caller().Output : stdout);
 }
 
 DeviceRun::DeviceRun(const offloadcc_entry &Entry, const Choice &Chosen,
@@ -69,13 +67,13 @@ template <typename Action> void DeviceRun::stepThatPrints(Action Act) {
       Act(Steps);
     } catch (const std::exception &) {
       caller().Output = Output;
-      LastWords = Held.text();
+      LastWords = Held.contents();
       throw;
     }
     caller().Output = Output;
-    const std::string Text = Held.text();
-    HasPrinted = !Text.empty();
-    printForCaller(Text);
+    const Printed All = Held.contents();
+    HasPrinted = !All.Text.empty();
+    printForCaller(All);
   });
 }
 

@@ -1,6 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_CALLS_DEVICERUN_H
 #define OFFLOADCC_RUNTIME_CALLS_DEVICERUN_H
 
+#include "calls/HeldOutput.h"
 #include "device/TargetChoice.h"
 #include "memory/OwnAllocations.h"
 #include "region/Region.h"
@@ -60,7 +61,7 @@ private:
   Stage Reached = Stage::Preparing;
   bool MayPrint = false, HasPrinted = false, MayUseResidentData = false;
   /// What the device printed before its failure.
-  std::string LastWords;
+  Printed LastWords;
 };
 
 } // namespace offloadcc::runtime

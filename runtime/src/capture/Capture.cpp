@@ -183,10 +183,9 @@ void captureCall(const offloadcc_signature &Signature, void **Arguments,
     Each.After = readBytes(Each.Address, Each.Before.size());
     clearUnused(Each, Used, !Variant.image && !caller().LauncherFrames.size());
   }
-  Call.Output = Held.text();
+  Call.Output = Held.contents().Text;
   writeCapture(Call, Path);
-  std::fwrite(Call.Output.data(), 1, Call.Output.size(),
-              Output ? Output : stdout);
+  Held.contents().deliverTo(Output ? Output : stdout);
 }
 
 } // namespace offloadcc::runtime

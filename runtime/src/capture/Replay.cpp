@@ -221,7 +221,7 @@ void replay(Runner Run) {
   const HeldOutput Held;
   caller() = {Call.ThreadCount, Held.stream(), {}};
   Run(Entry, Arguments.data());
-  const bool Agree = compare(Call, Memory, Held.text(), Tolerance);
+  const bool Agree = compare(Call, Memory, Held.contents().Text, Tolerance);
   std::fflush(stdout);
   std::_Exit(Agree ? 0 : 2);
 }

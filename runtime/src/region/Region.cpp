@@ -75,7 +75,9 @@ void Region::refuseAddress(const offloadcc_arena &Head) const {
   throw LocatedError(Variant.image->messages[Head.failure - 1] + (": " + Text));
 }
 
-void Region::inspect(const offloadcc_arena &Head) {
+void Region::inspect(offloadcc_arena Head) {
+  const uint32_t Speaker =
+      Head.failure & OFFLOADCC_LAST_WORDS ? std::exchange(Head.failure, 0) : 0;
   const offloadcc_arena &Planned = layout().Head;
   const std::span Messages(Variant.image->messages,
                            Variant.image->message_count);
@@ -86,7 +88,9 @@ void Region::inspect(const offloadcc_arena &Head) {
                 Planned.output_offset + (Words.size() * sizeof(uint64_t))},
                Words.data());
     Link->space().queue().wait();
-    printOutput(Words, Messages, caller().Output ? caller().Output : stdout);
+    // Last words may rest on what was read through a missed pointer.
+    printOutput(Words, Messages, caller().Output ? caller().Output : stdout,
+                Head.failed_address ? 0 : Speaker);
   }
 
   if (Head.failure > Messages.size())

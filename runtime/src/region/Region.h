@@ -72,7 +72,7 @@ private:
   void checkPeeked(const Placed &Piece, const std::byte *Bytes) const;
   [[noreturn]] void refuseAddress(const offloadcc_arena &Head) const;
   /// Prints the output, and then throws the device's failure if it has one.
-  void inspect(const offloadcc_arena &Head);
+  void inspect(offloadcc_arena Head);
 
   const offloadcc_entry &Entry;
   const offloadcc_variant &Variant;

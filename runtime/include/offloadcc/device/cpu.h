@@ -30,6 +30,9 @@ void offloadcc_trace_in_order(void) __attribute__((weak));
 #define offloadcc_printf(output, ...)                                          \
   ((output) ? offloadcc_print_into(output, __VA_ARGS__) : printf(__VA_ARGS__))
 
+/* The runtime's, for a format with directives. */
+void offloadcc_print(void *output, const char *format, ...);
+
 #define offloadcc_likely(condition) __builtin_expect(condition, 1)
 #define offloadcc_unlikely(condition) __builtin_expect(condition, 0)
 #define offloadcc_assume(condition)                                            \
@@ -98,12 +101,43 @@ void offloadcc_trace_in_order(void) __attribute__((weak));
   })
 #endif
 
-/* Only the first thread to fail speaks. The others wait here for the end. */
-__attribute__((noreturn, cold, unused)) static void
-offloadcc_fail(const char *message) {
-  static bool failing;
-  while (__atomic_test_and_set(&failing, __ATOMIC_RELAXED)) {
-  }
+/* Threads run the pieces of a map that may stop between these two. One that
+ * stops then waits for the earlier pieces, since those may stop too. */
+enum { OFFLOADCC_PIECES = 4096 };
+static __thread __attribute__((unused)) struct {
+  bool *done;
+  int64_t own;
+} offloadcc_pieces;
+#define offloadcc_begin_piece(flags, piece)                                    \
+  (void)(offloadcc_pieces.done = (flags),                                      \
+         offloadcc_pieces.own = (piece) < OFFLOADCC_PIECES ? (piece) : -1)
+#define offloadcc_end_piece()                                                  \
+  (offloadcc_pieces.own < 0                                                    \
+       ? (void)0                                                               \
+       : __atomic_store_n(offloadcc_pieces.done + offloadcc_pieces.own, true,  \
+                          __ATOMIC_RELEASE),                                   \
+   (void)(offloadcc_pieces.own = 0))
+
+int offloadcc_sleep(unsigned microseconds) __asm__("usleep");
+
+/* Only one thread gets past this. The others wait here for the end. */
+__attribute__((cold, unused)) static void offloadcc_await_end(void) {
+  static bool taken;
+  static __thread bool by_this_thread;
+  for (int64_t k = 0; k < offloadcc_pieces.own; k++)
+    while (!__atomic_load_n(offloadcc_pieces.done + k, __ATOMIC_ACQUIRE))
+      offloadcc_sleep(100);
+  while (!by_this_thread && __atomic_test_and_set(&taken, __ATOMIC_RELAXED))
+    offloadcc_sleep(100000);
+  by_this_thread = true;
+}
+
+#define offloadcc_print_last(...)                                              \
+  (offloadcc_await_end(), offloadcc_print(__VA_ARGS__), __builtin_unreachable())
+
+__attribute__((noreturn, cold,
+               unused)) static void offloadcc_fail(const char *message) {
+  offloadcc_await_end();
   if (offloadcc_release_output)
     offloadcc_release_output();
   offloadcc_flush(0);

@@ -99,13 +99,18 @@ offloadcc_output(offloadcc_bytes arena) {
                                       offloadcc_head(arena)->output_offset);
 }
 
+/* The two halves of `output_capacity`. */
+#define offloadcc_capacity(arena)                                              \
+  (((OFFLOADCC_OUTER uint32_t *)&offloadcc_head(arena)->output_capacity)[0])
+#define offloadcc_last_launch(arena) (&offloadcc_capacity(arena) + 1)
+
 /* Starts a record and returns where, or the capacity if there is no room. The
  * count stops growing then, so that it cannot wrap around. */
 OFFLOADCC_FUNCTION uint64_t offloadcc_start_record(offloadcc_bytes arena,
                                                    uint32_t message,
                                                    uint32_t words) {
   OFFLOADCC_OUTER uint32_t *used = &offloadcc_head(arena)->output_used;
-  const uint64_t capacity = offloadcc_head(arena)->output_capacity;
+  const uint64_t capacity = offloadcc_capacity(arena);
   if (offloadcc_add32(used, 0u) > capacity)
     return capacity;
   const uint64_t start = offloadcc_add32(used, words + 1);
@@ -118,7 +123,7 @@ OFFLOADCC_FUNCTION uint64_t offloadcc_start_record(offloadcc_bytes arena,
 OFFLOADCC_FUNCTION OFFLOADCC_OUTER uint64_t *
 offloadcc_reserve(offloadcc_bytes arena, uint32_t message, uint32_t words) {
   const uint64_t start = offloadcc_start_record(arena, message, words);
-  if (start < offloadcc_head(arena)->output_capacity)
+  if (start < offloadcc_capacity(arena))
     return offloadcc_output(arena) + start + 1;
   return (OFFLOADCC_OUTER uint64_t *)(arena +
                                       offloadcc_head(arena)->sink_offset);
@@ -127,7 +132,7 @@ offloadcc_reserve(offloadcc_bytes arena, uint32_t message, uint32_t words) {
 OFFLOADCC_FUNCTION void offloadcc_put_text(offloadcc_bytes arena,
                                            uint64_t record, uint64_t position,
                                            int8_t character) {
-  if (record < offloadcc_head(arena)->output_capacity)
+  if (record < offloadcc_capacity(arena))
     ((OFFLOADCC_OUTER int8_t *)(offloadcc_output(arena) + record +
                                 1))[position] = character;
 }
@@ -138,4 +143,42 @@ OFFLOADCC_FUNCTION uint64_t offloadcc_reserve_text(offloadcc_bytes arena,
                                                  (uint32_t)(length / 8 + 1));
   offloadcc_put_text(arena, record, length, 0);
   return record;
+}
+
+/* Last words. Of the threads that end the run in the first launch in which any
+ * does, the lowest speaks. */
+
+#define offloadcc_speaker(thread) (OFFLOADCC_LAST_WORDS | (uint32_t)(thread))
+
+/* Whether the sequential program would still be running. */
+OFFLOADCC_FUNCTION bool offloadcc_may_print(offloadcc_bytes arena,
+                                            uint32_t launch, int64_t thread) {
+  const uint32_t failure = offloadcc_add32(&offloadcc_head(arena)->failure, 0u);
+  return !failure ||
+         (failure > offloadcc_speaker(thread) &&
+          offloadcc_add32(offloadcc_last_launch(arena), 0u) == launch);
+}
+
+OFFLOADCC_FUNCTION bool offloadcc_claim_end(offloadcc_bytes arena,
+                                            uint32_t launch, int64_t thread) {
+  const uint32_t first =
+      offloadcc_swap32(offloadcc_last_launch(arena), 0u, launch);
+  if (first && first != launch)
+    return false;
+  for (uint32_t known = 0;;) {
+    const uint32_t found = offloadcc_swap32(&offloadcc_head(arena)->failure,
+                                            known, offloadcc_speaker(thread));
+    if (found == known || found <= offloadcc_speaker(thread))
+      return found == known;
+    known = found;
+  }
+}
+
+OFFLOADCC_FUNCTION OFFLOADCC_OUTER uint64_t *
+offloadcc_reserve_last(offloadcc_bytes arena, uint32_t message, uint32_t words,
+                       int64_t thread) {
+  OFFLOADCC_OUTER uint64_t *record =
+      offloadcc_reserve(arena, OFFLOADCC_LAST_WORDS | message, words + 1);
+  *record = offloadcc_speaker(thread);
+  return record + 1;
 }
