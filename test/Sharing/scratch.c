@@ -93,11 +93,9 @@ GPUKERN void either_way(int n, int width, int *scratch) {
 // Data chooses where a loop ends, and so the last iteration may store less than another.
 GPUKERN void until_found(int n, int width, int *scratch) {
   VECTORIZE_OVER(i, n);
-    for (int k = 0; k < width; k++) {
+    scratch[0] = i;
+    for (int k = 1; k < width && x[i + k] % 4; k++)
       scratch[k] = i + k;
-      if (x[i + k] % 2)
-        break;
-    }
   END_VECTORIZE;
 }
 
