@@ -69,6 +69,8 @@ ArrayRef<Pass> allPasses() {
     PASS("simplify", "Inlines small functions of C++, and takes their objects apart",
          Checked | Launch | Lowered, 0,
          if (!R.Options.Unoptimised && !R.Options.Vectors.Strict) removeAbstractions(R.M)),
+    PASS("narrow-conversions", "Converts to a real through 32 bits each word that fits them",
+         Checked | Launch | Lowered, 0, if (!R.Options.Unoptimised) narrowConversions(R.M)),
     PASS("serialise-maps", "Turns all maps into loops",
          Checked | Launch, Map | Clause, serialiseMaps(R.M)),
     PASS("offer-inner-loops", "Marks as simd the loops in maps that lanes may run along",

@@ -22,7 +22,8 @@ ArrayRef<Pipeline> allPipelines() {
 
       {"cpu_serial", {"contract", "use-hosts-complex-math", "serialise-maps",
                       "add-variants", "pass-output", "settle-const"}},
-      {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "parallelise",
+      {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "narrow-conversions",
+                      "parallelise",
                       "set-fallbacks-aside", "wrap-lane-macros", "split-long-functions",
                       "add-variants", "pass-output", "settle-const"}},
       {"parallelise", {"offer-inner-loops", "check-loops", "defer-atomics", "spread"}},

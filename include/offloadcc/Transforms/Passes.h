@@ -80,6 +80,10 @@ void serialiseMaps(Module &M);
 /// apart that only they were given, so that maps see scalars as they do in C.
 void removeAbstractions(Module &M);
 
+/// Converts an unsigned word to a real through 32 bits, where its function
+/// shows that it fits them.
+void narrowConversions(Module &M);
+
 /// Gives each `simd` loop its verdict. One that must run in order becomes an
 /// ordinary loop. One that needs a test or clauses gets a form for lanes before
 /// it; see docs/ir.md. Its bound must have no calls, so removeAbstractions
