@@ -1,5 +1,6 @@
 #include "offloadcc/Target/Target.h"
 #include "TargetPasses.h"
+#include "offloadcc/IR/Reachable.h"
 #include "offloadcc/Target/Printer.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "llvm/ADT/StringExtras.h"
@@ -58,8 +59,12 @@ Expected<Schedule> Target::load(const json::Object &Saved,
 
 StringRef Target::folder() const { return sys::path::parent_path(Plugin); }
 
-TargetCode Target::build(Module &M, const TargetOptions &Options,
+TargetCode Target::build(Module &M, const TargetOptions &Given,
                          Report &Out) const {
+  TargetOptions Options = Given;
+  Options.AnyTypeAliases |=
+      any_of(reachableFunctions(M.Roots),
+             [](const Function *F) { return F->AliasesAnyType; });
   runPasses("schedule", M, *this, Options, Out);
   TargetCode Code = compile(M, Options, Out);
 

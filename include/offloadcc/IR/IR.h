@@ -290,6 +290,8 @@ struct Function {
   /// As it was written. Passes move code between functions, so a target reads
   /// these before it runs any.
   FloatRules Floats;
+  /// It reaches memory through a type that may alias any other.
+  bool AliasesAnyType = false;
   /// It is the device library's product of complex numbers.
   bool MultipliesComplex = false;
   /// It counts the owners of its first argument atomically, as a `shared_ptr`

@@ -282,6 +282,31 @@ private:
   const Expr *convert(const Expr *Value, const Type *To);
   const Expr *complexArithmetic(Op K, const Expr *Left, const Expr *Right);
 
+  // LowerVectors.cpp
+  /// Null unless E makes or converts a vector by an operator.
+  const Expr *vectorValue(const clang::Expr *E);
+  const Expr *vectorCast(const clang::CastExpr *E);
+  const Expr *vectorArithmetic(const clang::BinaryOperator *E, const Expr *Left,
+                               const Expr *Right);
+  /// Null if it is none of the builtins for vectors that are known.
+  const Expr *vectorBuiltin(const clang::CallExpr *E, llvm::StringRef Name);
+  const Expr *vectorOf(const Type *Ty,
+                       llvm::function_ref<const Expr *(unsigned)> Element);
+  const Expr *elementOf(const Expr *Vector, const Expr *Index);
+  /// Each is for one use, while those that are held may be repeated.
+  Values elementsOf(const Expr *Vector);
+  Values heldElements(const Expr *Vector);
+  const Expr *loadVector(const Expr *Place);
+  void storeVector(const Expr *Place, const Expr *Value);
+  const Expr *reinterpreted(const Expr *Value, const Type *To);
+  const Expr *bitsAs(const Expr *Number, const Type *To);
+  const Expr *promoted(const Expr *Element);
+
+  // LowerX86Builtins.cpp
+  const Expr *x86Builtin(const clang::CallExpr *E, llvm::StringRef Name);
+  /// Lowers S if it is assembly with no instruction, or with one that is known.
+  bool assembly(const clang::Stmt *S);
+
   // LowerVariableArrays.cpp
   void evaluateSizes(clang::QualType T);
   const Expr *sizeFromHost(const clang::Expr *Length);

@@ -266,6 +266,8 @@ std::optional<const Expr *> FunctionLowering::builtin(const clang::CallExpr *E,
     return nullptr;
   if (const Expr *Class = classify(E, Name))
     return Class;
+  if (const Expr *Vector = vectorBuiltin(E, Name))
+    return Vector;
   return std::nullopt;
 }
 

@@ -33,7 +33,8 @@ bool FunctionLowering::mentions(const clang::Expr *E,
 
 bool FunctionLowering::needsPlace(const clang::Expr *E) {
   E = unwrap(E);
-  if (E->isGLValue() || isa<clang::OpaqueValueExpr>(E))
+  if (E->isGLValue() || isa<clang::OpaqueValueExpr>(E) ||
+      E->getType()->isVectorType())
     return false;
   if (isPassedInMemory(E->getType()) || E->getType().isDestructedType())
     return true;

@@ -97,7 +97,7 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
   const auto *Compound = dyn_cast<clang::CompoundAssignOperator>(E);
   const clang::Expr *Object = Binary ? Binary->getLHS() : Unary->getSubExpr();
   clang::QualType T = Object->getType();
-  if (!Unit.isSupported(T))
+  if (!Unit.isSupported(T) || (Unary && T->isVectorType()))
     refuse(E->getExprLoc(), message(Diag::UnsupportedType, T.getAsString()));
   else if (T->isAtomicType()) {
     const Expr *Value = modifyAtomic(E, Object);
@@ -123,7 +123,9 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
               : holdBefore(New, Effects);
   B.emit(std::move(Effects));
 
-  if (Compound) {
+  if (Compound && T->isVectorType()) {
+    New = vectorArithmetic(Compound, load(L), New);
+  } else if (Compound) {
     const Type *Computed = type(Compound->getComputationLHSType());
     New = contracted(
         E, arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(

@@ -13,7 +13,7 @@ const Expr *FunctionLowering::pointedTo(const Expr *Pointer,
                                         clang::QualType Pointee) {
   const auto *Alias = Pointee->getAs<clang::TypedefType>();
   if (Alias && Alias->getDecl()->hasAttr<clang::MayAliasAttr>())
-    unsupported(clang::SourceLocation(), "'may_alias'");
+    Target.AliasesAnyType = true;
   if (Alias && Pointee->isScalarType() &&
       Context.getTypeAlign(Pointee) < 8 * type(Pointee)->Align)
     unsupported(clang::SourceLocation(), "a typedef that lowers alignment");
@@ -91,6 +91,7 @@ FunctionLowering::LValue FunctionLowering::member(const Expr *Record,
                                                   const clang::FieldDecl *F) {
   ModuleLowering::Slot At = Unit.slot(F->getParent(), F);
   LValue L{subobject(Record, At, type(F->getType()))};
+  Target.AliasesAnyType |= F->getParent()->hasAttr<clang::MayAliasAttr>();
   if (F->isBitField()) {
     L.BitFieldType = type(F->getType());
     L.FirstBit = At.FirstBit;
@@ -163,6 +164,11 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
     return {pointedTo(arithmetic(clang::BO_Add, Parts[0], Parts[1],
                                  Subscript->getBase()->getType()),
                       E->getType())};
+  }
+  if (const auto *Subscript = dyn_cast<clang::ArraySubscriptExpr>(E);
+      Subscript && Unit.isVector(type(Subscript->getBase()))) {
+    const Expr *Index = B.share("index", value(Subscript->getIdx()));
+    return {elementOf(place(Subscript->getBase()), Index)};
   }
   if (const auto *Text = dyn_cast<clang::StringLiteral>(E))
     return {B.use(Unit.global(Text))};
@@ -262,7 +268,7 @@ forEachByte(unsigned FirstBit, unsigned Width,
 
 const Expr *FunctionLowering::load(LValue L) {
   if (!L.BitFieldType)
-    return L.Place;
+    return Unit.isVector(L.Place->Ty) ? loadVector(L.Place) : L.Place;
   const Expr *Bytes = stable(L).Place, *Bits = nullptr;
   unsigned Size = std::max(32U, L.BitFieldType->Bits);
   const Type *Wide = Types.intType(Size, false);
@@ -283,6 +289,8 @@ const Expr *FunctionLowering::load(LValue L) {
 }
 
 void FunctionLowering::store(LValue L, const Expr *Value) {
+  if (Unit.isVector(L.Place->Ty))
+    return storeVector(L.Place, Value);
   if (!L.BitFieldType) {
     B.assign(L.Place, Value);
     return;

@@ -385,7 +385,7 @@ void FunctionLowering::statement(const clang::Stmt *S) {
     statement(Try->getTryBlock());
   } else if (const auto *OpenMP = dyn_cast<clang::OMPExecutableDirective>(S)) {
     directive(OpenMP);
-  } else {
+  } else if (!assembly(S)) {
     unsupported(S, isa<clang::AsmStmt>(S)      ? "inline assembly"
                    : isa<clang::CXXTryStmt>(S) ? "'try'"
                    : isa<clang::CoroutineBodyStmt, clang::CoreturnStmt>(S)

@@ -342,6 +342,8 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     return load(lvalue(E));
   if (needsPlace(E))
     return temporary(E, "temporary");
+  if (const Expr *Vector = vectorValue(E))
+    return Vector;
   if (const auto *Explicit = dyn_cast<clang::ExplicitCastExpr>(E))
     return asWritten(cast(Explicit), Explicit->getTypeAsWritten());
   if (const auto *Cast = dyn_cast<clang::CastExpr>(E))

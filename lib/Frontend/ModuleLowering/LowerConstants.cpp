@@ -141,6 +141,14 @@ const Expr *ModuleLowering::constant(const clang::APValue &Value,
     return B.aggregate(Ty,
                        {B.real(Ty->member(0), Value.getComplexFloatReal()),
                         B.real(Ty->member(1), Value.getComplexFloatImag())});
+  case clang::APValue::Vector: {
+    SmallVector<const Expr *> Elements;
+    for (unsigned I = 0; I < Value.getVectorLength(); ++I)
+      Elements.push_back(
+          constant(Value.getVectorElt(I),
+                   T->castAs<clang::VectorType>()->getElementType()));
+    return B.aggregate(Ty, B.aggregate(Ty->member(0), Elements));
+  }
   case clang::APValue::LValue:
     return address(Value, Ty);
   case clang::APValue::MemberPointer:

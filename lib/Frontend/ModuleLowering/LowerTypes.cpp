@@ -32,6 +32,13 @@ bool ModuleLowering::isSupported(clang::QualType T) {
   if (const auto *Complex = T->getAs<clang::ComplexType>())
     return Complex->getElementType()->isRealFloatingType() &&
            isUsualFloat(Context, Complex->getElementType());
+  if (const auto *Vector = T->getAs<clang::VectorType>()) {
+    clang::QualType Element = Vector->getElementType();
+    return Vector->getVectorKind() == clang::VectorKind::Generic &&
+           !Element->isBooleanType() &&
+           isPowerOf2_32(Vector->getNumElements()) && isSupported(Element) &&
+           Context.getTypeSize(Element) <= 64;
+  }
   if (T->isRealFloatingType())
     return T->isFloat16Type() || T->isHalfType() || isUsualFloat(Context, T);
   return T->isVoidType() || T->isPointerType() || T->isNullPtrType() ||
@@ -301,6 +308,18 @@ const Type *ModuleLowering::convert(clang::QualType T) {
                               {{.Name = "re", .Ty = Part, .Implicit = true},
                                {.Name = "im", .Ty = Part, .Implicit = true}});
     Record->Complex = true;
+    Result = Record;
+  } else if (const auto *Vector = dyn_cast<clang::VectorType>(Key)) {
+    const Type *Element = convert(Vector->getElementType());
+    const Type *Array = M.Types.array(Element, Vector->getNumElements());
+    Type *&Record = Vectors[Array];
+    if (!Record) {
+      Record = M.Types.declareRecord(
+          formatv("vector{0}_{1}", Array->Count, shortName(Element)).str());
+      TypeTable::defineRecord(
+          Record, {{.Name = "elements", .Ty = Array, .Implicit = true}},
+          Array->Size, Context.getTypeAlignInChars(Key).getQuantity());
+    }
     Result = Record;
   } else if (Key->isRealFloatingType()) {
     Result = M.Types.floatType(

@@ -80,6 +80,10 @@ public:
   /// no form for is a record of bytes.
   const Type *type(clang::QualType T);
   bool isSupported(clang::QualType T);
+  /// Whether it is the record that stands for a GNU vector.
+  bool isVector(const Type *T) const {
+    return T->Fields.size() == 1 && Vectors.lookup(T->member(0)) == T;
+  }
 
   /// Where a member or base lies in its record.
   struct Slot {
@@ -178,6 +182,8 @@ private:
   llvm::StringMap<Global *> Strings;
   llvm::DenseMap<const clang::Type *, const Type *> Types;
   llvm::DenseMap<const clang::Decl *, Type *> Records;
+  /// By the array of their elements.
+  llvm::DenseMap<const Type *, Type *> Vectors;
   llvm::DenseSet<const clang::Decl *> DefinedRecords;
   llvm::SmallVector<const clang::RecordDecl *> QueuedRecords;
   llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>, Slot>

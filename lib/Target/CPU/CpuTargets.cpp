@@ -206,6 +206,8 @@ private:
           "#ifndef __clang__\n#pragma GCC optimize(\"wrapv\")\n#endif\n\n";
       Code.Flags.emplace_back("-fwrapv");
     }
+    if (Options.AnyTypeAliases)
+      Code.Flags.emplace_back("-fno-strict-aliasing");
     Code.Source += Printer.finish(Options);
     // LLVM's OpenMP pass looks at the whole module for each function, and has
     // nothing to gain on calls that openmp.h defines.

@@ -11,7 +11,7 @@ namespace offloadcc {
 /// Whether F only gives a value, in a few steps, as `std::max` does.
 static bool isFormula(const Function &F) {
   constexpr size_t MaxSize = 60;
-  return sizeOf(F.Body) <= MaxSize && isPlain(F) &&
+  return sizeOf(F.Body) <= MaxSize && isPlain(F) && !F.AliasesAnyType &&
          !contains(F.Body, Op::Call) && !anyStmt(F.Body, [](const Stmt &S) {
            return !is_contained(
                {Stmt::Declare, Stmt::If, Stmt::Scope, Stmt::Return}, S.K);
