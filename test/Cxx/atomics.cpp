@@ -54,6 +54,14 @@ int main() {
   END_VECTORIZE;
   std::printf("%ld %g %g %d %u\n", stats.hits.load(), stats.sum.load(), stats.most.load(), stats.found.load(), bins[3]);
 
+  // These are summed first.
+  VECTORIZE_OVER(i, n);
+    stats.hits += i;
+    if (i % 2)
+      stats.sum -= 0.5;
+  END_VECTORIZE;
+  std::printf("%ld %g\n", stats.hits.load(), stats.sum.load());
+
   // A hash set, a queue of work, and connected components.
   std::vector<std::atomic<int>> slots(64), parent(n);
   std::atomic<int> distinct = 0, next = 0, work = 0;

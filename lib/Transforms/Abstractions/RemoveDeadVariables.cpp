@@ -27,6 +27,10 @@ void removeDeadVariables(Builder &B, Function &F) {
   for (size_t I = 0; I < Live.size(); ++I)
     Live.insert_range(Sources.lookup(Live[I]));
   expand(B, F.Body, [&](Stmt S) {
+    // An addition whose answer is dropped may be deferred.
+    if (S.K == Stmt::Declare && !Live.contains(S.Var) && !S.Operands.empty() &&
+        S.operand(0)->K == Op::AtomicAdd)
+      return B.evaluate(S.operand(0));
     Variable *To = Stored(S);
     bool Empty = S.K == Stmt::If && S.Bodies[0].empty() &&
                  S.Bodies[1].empty() && !hasEffects(S.operand(0));

@@ -103,9 +103,22 @@ void deferAtomicsOf(Builder &B, const Function &In, Stmt &Map,
                    (!Rules.Launches || hasClauses(Body) ||
                     !effectsWithCallees(Body).any(Effects::Writes));
   constexpr Combining Sum = {.By = Combiner::Add, .Deferred = true};
+  // An inlined member function leaves such a variable for its `this`.
+  Substitution Names;
+  auto Resolved = [&](const Expr *Pointer) {
+    return rewrite(B, Pointer,
+                   [&](const Expr *E) { return Names.lookup_or(E->Var, E); });
+  };
+  forEachStmt(Body, [&](const Stmt &S) {
+    if (S.K != Stmt::Declare || S.Operands.empty() || !S.Var->Ty->isPointer() ||
+        Fixed.Assigned.contains(S.Var) || Fixed.Addressed.contains(S.Var))
+      return;
+    if (const Expr *Value = Resolved(S.operand(0)); Fixed.isInvariant(Value))
+      Names[S.Var] = Value;
+  });
   Block Clauses;
   for (Stmt *S : Deferrer(B, Fixed.Addressed, Rules).run(Body)) {
-    const Expr *Pointer = S->operand(0)->operand(0),
+    const Expr *Pointer = Resolved(S->operand(0)->operand(0)),
                *Amount = S->operand(0)->operand(1);
     if (!MayReduce || !Fixed.isInvariant(Pointer)) {
       if (!Rules.Launches)

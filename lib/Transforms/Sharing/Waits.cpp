@@ -165,10 +165,12 @@ private:
   DenseMap<const Term *, bool> Known;
 };
 
-/// Whether `Later` puts a fixed value back where `V` has succeeded.
+/// Whether `Later` undoes `V` where that has succeeded.
 bool unlocks(const Visit &V, const Visit &Later) {
   using enum Combining::Operator;
-  return is_contained({Exchange, And}, operatorOfAtomic(Later)) &&
+  bool Lowers = Later.Amount && Later.Amount->Number &&
+                SignExtend64(*Later.Amount->Number, Later.Ty->Bits) < 0;
+  return (Lowers || is_contained({Exchange, And}, operatorOfAtomic(Later))) &&
          Later.Pointer == V.Pointer && dependsOnAnswer(Later.Guards, V);
 }
 

@@ -52,6 +52,11 @@ static inline void offloadcc_barrier(uint fences) {
 #define atomic_dec(pointer) atomic_sub(pointer, 1)
 #define atomic_cmpxchg __sync_val_compare_and_swap
 #define atom_add atomic_add
+#define atom_and atomic_and
+#define atom_or atomic_or
+#define atom_xor atomic_xor
+#define atom_min atomic_min
+#define atom_max atomic_max
 #define atom_xchg atomic_xchg
 #define atom_cmpxchg atomic_cmpxchg
 
