@@ -298,8 +298,10 @@ private:
     Symbolic Low = Origin, High = Filled - F.Step;
     if (F.Step < 0)
       std::swap(Low, High);
-    Symbolic Inside =
-        Sums.notNegative(At - Low) + Sums.notNegative(High + Width - End);
+    // A read in step with them cannot lie in the gap beyond either.
+    int64_t Gap = std::max<int64_t>(std::abs(F.Step) - Width, 0);
+    Symbolic Inside = Sums.notNegative(At - Low + Gap) +
+                      Sums.notNegative(High + Width + Gap - End);
     return isPlausible(Numbers, Inside) ? Inside : Symbolic();
   }
 
