@@ -184,6 +184,12 @@ private:
   /// Scalar code takes one arm, and lanes that disagree take all.
   LaneCosts branch(const Stmt &S) {
     LaneCosts Costs = operands(S), Arms;
+    for (auto [I, Arm] : enumerate(S.Bodies)) {
+      if (S.K == Stmt::If && isErrorPath(Arm)) {
+        Costs.add(block(S.Bodies[1 - I]));
+        return Costs;
+      }
+    }
     for (const Block &Arm : S.Bodies)
       Arms.add(block(Arm));
     double Count =
@@ -226,6 +232,17 @@ private:
 };
 
 } // namespace
+
+bool isErrorPath(Statements Body, unsigned Depth) {
+  constexpr unsigned MaxDepth = 4;
+  return any_of(Body, [&](const Stmt &S) {
+    const Function *Callee =
+        S.K == Stmt::Evaluate ? S.operand(0)->Callee : nullptr;
+    return S.K == Stmt::Fail || S.K == Stmt::Print ||
+           (S.K == Stmt::Scope && isErrorPath(S.Bodies[0], Depth)) ||
+           (Callee && Depth < MaxDepth && isErrorPath(Callee->Body, Depth + 1));
+  });
+}
 
 bool diverges(const Stmt &Loop) {
   return Loop.Masked || any_of(Loop.Bodies, [](const Block &Body) {

@@ -32,6 +32,9 @@ LaneCosts estimateCosts(Builder &B, const ShapeFacts &Facts,
                         llvm::ArrayRef<Function *> Copies,
                         unsigned RegisterBytes);
 
+/// Whether Body surely prints or stops, and so is taken not to run.
+bool isErrorPath(Statements Body, unsigned Depth = 0);
+
 } // namespace offloadcc
 
 #endif

@@ -1,3 +1,4 @@
+#include "LaneCosts.h"
 #include "Widener.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -196,7 +197,7 @@ void Widener::maskedBranch(const Stmt &S) {
       continue;
     }
     const Expr *Test = any(Mask);
-    if (Body.back().K == Stmt::Break)
+    if (Body.back().K == Stmt::Break || isErrorPath(Body))
       Test = B.intrinsic(Intrinsic::Unlikely, Test->Ty, Test);
     Some = B.collect([&] { B.emitIf(Test, std::move(Some)); });
     if (!mask() && !Now->Rare && deservesUnmaskedCopy(Facts, Body) &&
