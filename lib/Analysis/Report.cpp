@@ -48,8 +48,11 @@ void reportRefusals(Module &M, Report &Out) {
   Findings Found;
   for (const Function *F : reachableFunctions(M.Roots))
     forEachStmt(F->Body, [&](const Stmt &S) {
-      if (S.K == Stmt::Refuse)
-        Found[F].emplace_back(Diag::Refused, S.Loc, S.Text);
+      if (S.K != Stmt::Refuse)
+        return;
+      Diagnostic &D = Found[F].emplace_back(Diag::Refused, S.Loc, S.Text);
+      if (F->OnHost && !F->External && !F->InLibrary)
+        D.note(Diag::OnlyOnCpu, S.Loc);
     });
   Out.file(M, Found);
 }

@@ -38,8 +38,14 @@ public:
         removeIncompleteEntries(Unit, Open);
         return Stored;
       };
-    for (const Target *T : Given.Targets)
+    Wanted.EmitsCpuSource =
+        Given.Action == OPT_emit_host ||
+        (Given.Action == OPT_emit_source && Given.Targets.front()->isNative());
+    for (const Target *T : Given.Targets) {
       Wanted.Contexts.push_back(T->context().str());
+      if (T->isNative() && !Wanted.EmitsCpuSource)
+        Wanted.CpuContexts.push_back(T->context().str());
+    }
     std::optional<TranslationUnit> Unit =
         runFrontend(Invocation, Wanted, Printer);
     if (!Unit)

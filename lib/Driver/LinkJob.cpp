@@ -186,6 +186,10 @@ private:
             formatv("__attribute__(({0}visibility(\"hidden\"), "
                     "alias(\"{1}\")))\nvoid {2}(void **);\n",
                     StaysOpen ? "weak, " : "", Entry + Suffix, calledAs(Entry));
+    // A thunk's own reference is weak, and would not keep a shared library.
+    for (const Function *F : Work.Reached.at(HostContext.str()).OnHost)
+      if (Whole.binding(Whole.referent(F->Symbol)) == Program::Shared)
+        Aliases += formatv("__asm__(\".globl {0}\");\n", F->Symbol);
     std::string Object = temporaryFile(".o", Printer);
     std::string Stem =
         (sys::path::stem(Work.Unit->Stored.Source) + ".linked").str();

@@ -108,7 +108,10 @@ private:
   template <typename Action>
   std::unique_ptr<clang::FrontendAction>
   action(DeferringConsumer::Parsed OnParsed) {
-    return std::make_unique<WithDialects<Action>>(How, std::move(OnParsed));
+    auto Made =
+        std::make_unique<WithDialects<Action>>(How, std::move(OnParsed));
+    HostAction = Made.get();
+    return Made;
   }
 
   std::unique_ptr<clang::FrontendAction>
@@ -199,6 +202,8 @@ private:
     if (Interface.HasUniqueKeys)
       requestSharedSymbols(Context, HostCompiler->getASTConsumer(), Interface);
     replaceRegions(Context, Regions, Interface);
+    addThunks(Context, HostCompiler->getASTConsumer(),
+              *HostAction->getCodeGenerator(), Interface);
   }
 
   DeviceCode readAs(StringRef Name) {
@@ -224,6 +229,7 @@ private:
     for (auto &Each : Result.Contexts)
       if (Each.second.IR)
         llvm::erase_if(Each.second.IR->Roots, Unreached);
+    pruneThunks(Host, Interface, Result);
     if (Options.PrepareLinking)
       addForLinking(Host, Options.PrepareLinking(Result));
     if (Result.HostIR->Roots.empty())
@@ -234,6 +240,7 @@ private:
   const FrontendOptions &Options;
   DiagnosticPrinter &Printer;
   clang::CompilerInstance *HostCompiler = nullptr;
+  clang::CodeGenAction *HostAction = nullptr;
   Reading How{.Context = HostContext};
   HostInterface Interface;
   TranslationUnit Result;

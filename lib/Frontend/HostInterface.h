@@ -1,12 +1,32 @@
 #ifndef OFFLOADCC_LIB_FRONTEND_HOSTINTERFACE_H
 #define OFFLOADCC_LIB_FRONTEND_HOSTINTERFACE_H
 
-#include "AST/StableNames.h"
+#include "AST/Excerpts.h"
 #include "offloadcc/IR/IR.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 
 namespace offloadcc {
+
+/// A function that the host is to compile for device code. It does one of three
+/// things.
+struct Thunk {
+  /// It calls a function, with variadic arguments of these types.
+  const clang::FunctionDecl *Callee = nullptr;
+  std::vector<clang::QualType> Variadic;
+  /// It runs a statement of that function, and gives zero or the number of the
+  /// exit taken.
+  const clang::FunctionDecl *Around = nullptr;
+  Excerpt Part;
+  /// It initialises a static local.
+  const clang::VarDecl *Static = nullptr;
+
+  std::string Symbol;
+  /// Otherwise it is the callers that the host must compile.
+  bool IsCallable = true;
+  /// Another file may have IR for the callee, and the host no code.
+  bool IsOptional = false;
+};
 
 /// What the host and all contexts must agree on.
 struct HostInterface {
@@ -56,9 +76,13 @@ struct HostInterface {
     /// Another file defines it if this one does not.
     bool Elsewhere = false;
     std::vector<Global *> Users;
+    /// The function in the host's own parse, which host code may call back.
+    const clang::FunctionDecl *Code = nullptr;
   };
   /// By the host's symbol.
   std::map<std::string, OnDemand> Addresses;
+  /// By a key that is alike in every context. Only the host's parse adds any.
+  std::map<std::string, Thunk> Thunks;
 };
 
 constexpr llvm::StringLiteral ThisKey = "this";

@@ -32,6 +32,7 @@ Effects ownEffects(const Expr *E) {
         If(E->has(IntrinsicInfo::Loads),
            Effects::Accesses | Effects::MayFault) |
         If(E->has(IntrinsicInfo::OfHeap), Effects::UsesHeap) |
+        If(E->Is == Intrinsic::HostCall, Effects::Writes) |
         If(E->has(IntrinsicInfo::OfThread), Effects::OfThread)};
   }
 }

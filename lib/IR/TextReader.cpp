@@ -388,6 +388,7 @@ private:
     G.Name = name(item(T, 1), '&');
     G.Ty = type(item(T, 2));
     G.Symbol = string(T, "symbol");
+    G.Initialiser = string(T, "initialiser");
 #define GLOBAL_FLAG(Member, Word) G.Member = T.attribute(Word);
 #include "offloadcc/IR/Flags.def"
     G.Loc = location(T);
@@ -415,6 +416,8 @@ private:
     F.Description = string(T, "description");
     F.Variant = string(T, "variant");
     F.Symbol = string(T, "symbol");
+    F.OnHost.Symbol = string(T, "thunk");
+    F.OnHost.Hazard = string(T, "hazard");
     F.Approximates = string(T, "approximates");
 #define FUNCTION_FLAG(Member, Word) F.Member = T.attribute(Word);
 #include "offloadcc/IR/Flags.def"

@@ -235,6 +235,7 @@ private:
     if (G.Init)
       expr(G.Init);
     attribute("symbol", G.Symbol);
+    attribute("initialiser", G.Initialiser);
 #define GLOBAL_FLAG(Member, Word) flag(G.Member, Word);
 #include "offloadcc/IR/Flags.def"
     location(G.Loc);
@@ -262,6 +263,8 @@ private:
     attribute("description", F.Description);
     attribute("variant", F.Variant);
     attribute("symbol", F.Symbol);
+    attribute("thunk", F.OnHost.Symbol);
+    attribute("hazard", F.OnHost.Hazard);
     attribute("approximates", F.Approximates);
 #define FUNCTION_FLAG(Member, Word) flag(F.Member, Word);
 #include "offloadcc/IR/Flags.def"

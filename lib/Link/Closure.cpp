@@ -56,10 +56,24 @@ public:
     for (size_t I = 0; I < Found.Functions.size(); ++I)
       forEachExpr(Found.Functions[I]->Body, [&](const Expr *E) { visit(E); });
     putOwnCalleesFirst();
+    for (const Function *F : ThroughThunks)
+      if (FunctionSet Seen; isRefused(Found.Bodies.lookup(F), Seen))
+        Found.OnHost.insert(F);
     return std::move(Found);
   }
 
 private:
+  /// Whether it reaches a refusal that no thunk on the way makes up for.
+  bool isRefused(const Function *F, FunctionSet &Seen) const {
+    if (!F || F->OnHost || Found.Optional.contains(F) || !Seen.insert(F).second)
+      return false;
+    if (const Function *Body = Found.Bodies.lookup(F))
+      return isRefused(Body, Seen);
+    return contains(F->Body, Stmt::Refuse) ||
+           anyExpr(F->Body,
+                   [&](const Expr *E) { return isRefused(E->Callee, Seen); });
+  }
+
   void putOwnCalleesFirst() {
     std::vector<Function *> InFile = allFunctions(*Own);
     FunctionSet Needy = functionsReaching(InFile, Stmt::Refuse);
@@ -107,9 +121,11 @@ private:
     };
     Global &Best = Found.Globals.try_emplace(G.Symbol, G).first->second;
     bool Weak = Best.Weak && G.Weak;
+    std::string Initialiser = std::max(Best.Initialiser, G.Initialiser);
     if (Tells(G) > Tells(Best))
       Best = G;
     Best.Weak = Weak;
+    Best.Initialiser = std::move(Initialiser);
     if (G.Init)
       forEachExpr(G.Init, [&](const Expr *E) { visit(E); });
   }
@@ -145,6 +161,12 @@ private:
         continue;
       Best = F;
       Found.Sources[Library] = Other;
+    }
+    if (External.OnHost && Whole.defines(Symbol)) {
+      if (Best)
+        ThroughThunks.push_back(&External);
+      else
+        Found.OnHost.insert(&External);
     }
     if (Best)
       return Best;
@@ -226,6 +248,8 @@ private:
   Closure Found;
   /// The one body of each symbol.
   StringMap<Function *> Copies;
+  /// The external functions that have both a body and the host's code.
+  std::vector<const Function *> ThroughThunks;
   DenseSet<const Global *> SeenGlobals;
   StringSet<> SeenCalls;
   std::set<std::tuple<StringRef, std::string, uint64_t>> Keys;

@@ -94,6 +94,21 @@ static size_t printGlobals(raw_ostream &Out, const Function &Entry,
   return Seen.size();
 }
 
+/// Has the host compute the static locals that the entry uses.
+static void printInitialisers(raw_ostream &Out, const Function &Entry,
+                              ArrayRef<Image> Images) {
+  SetVector<StringRef> Symbols;
+  for (const Image &I : Images)
+    for (Function *Root : I.IR->Roots)
+      if (Root->Symbol == Entry.Symbol ||
+          Root->Symbol == variantSymbol(Entry.Symbol, I.For->name()))
+        for (const Global *G : reachableGlobals(reachableFunctions(Root)))
+          if (!G->Initialiser.empty() && !G->Constant)
+            Symbols.insert(G->Initialiser);
+  for (StringRef Symbol : Symbols)
+    Out << formatv("  void {0}(void);\n  {0}();\n", Symbol);
+}
+
 static void printEntry(raw_ostream &Out, const Function &Entry,
                        ArrayRef<Image> Images) {
   Out << "\nvoid " << Entry.Symbol << "(void **arguments) {\n"
@@ -132,6 +147,7 @@ static void printEntry(raw_ostream &Out, const Function &Entry,
            "  if (!__atomic_load_n(&checked, __ATOMIC_RELAXED))\n"
            "    offloadcc_require_cpu(&entry, "
         << quoted(join(Images.front().CpuFeatures, " ")) << ", &checked);\n";
+  printInitialisers(Out, Entry, Images);
   Out << "  static offloadcc_shortcut shortcut;\n"
          "  if (__atomic_load_n(&shortcut.run, __ATOMIC_ACQUIRE) &&\n"
          "      !__atomic_load_n(shortcut.barred, __ATOMIC_ACQUIRE))\n"

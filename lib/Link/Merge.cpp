@@ -94,6 +94,10 @@ private:
     Copy->Loc = location(F.Loc);
     Copy->Result = Types.at(F.Result);
     Copy->Exported &= F.Role != Function::Helper;
+    if (Reached.OnHost.contains(&F))
+      Copy->External = false;
+    else if (F.External)
+      Copy->OnHost = {};
     for (Variable *&P : Copy->Parameters)
       P = variable(P);
     return Copy;
@@ -163,7 +167,8 @@ private:
       return Known;
     const Function *Defined = Reached.Bodies.at(F);
     Function *Body = Functions.at(Defined);
-    bool Same = Types.at(F->Result) == Body->Result &&
+    bool Same = !Reached.OnHost.contains(F) &&
+                Types.at(F->Result) == Body->Result &&
                 llvm::equal(F->Parameters, Body->Parameters,
                             [&](const Variable *Given, const Variable *Taken) {
                               return Types.at(Given->Ty) == Taken->Ty;

@@ -30,6 +30,7 @@ static StringSet<> findSelfContained(ArrayRef<const Module *> Readings,
   for (const Module *Reading : Readings) {
     std::unique_ptr<Module> M = copyModule(*Reading);
     Report Out;
+    callHost(*M);
     devirtualise(*M, Out);
     addRootsReaching(*M, isExternal, Needy);
     // This takes out the entries that fail.
@@ -63,6 +64,7 @@ OpenEntries findOpenEntries(ArrayRef<const Module *> Readings, bool NeedsAll) {
     for (Function *F : allFunctions(*M))
       if (F->External)
         F->Body.erase(F->Body.begin());
+    callHost(*M);
     devirtualise(*M, Out);
     reportRefusals(*M, Out);
     checkSpaces(*M, Out);

@@ -33,6 +33,8 @@ ArrayRef<Pass> allPasses() {
   // clang-format off
 #define PASS(Name, Summary, Refuses, Removes, ...) {Name, Summary, Refuses, Removes, [](PassRun &R) { __VA_ARGS__; }}
   static constexpr Pass All[] = {
+    PASS("call-host", "Has a CPU run the host's own code for what could not be lowered",
+         Written, 0, if (R.For.isNative()) callHost(R.M)),
     PASS("devirtualise", "Makes indirect calls direct",
          Written, IndirectCall, devirtualise(R.M, R.Out)),
     PASS("report-refusals", "Rules out entries that reach what could not be lowered",

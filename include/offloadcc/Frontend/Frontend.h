@@ -33,11 +33,15 @@ struct FrontendOptions {
   std::string Prelude;
   /// The contexts for which device code is wanted.
   std::vector<std::string> Contexts;
+  /// Those of them that may call code which only the host compiles.
+  std::vector<std::string> CpuContexts;
   std::vector<std::string> SimdMacros;
   /// The author vouches for every map, and every loop of those macros.
   bool TrustsMaps = false;
   /// Only find out what the host uses, and make no object.
   bool SkipObject = false;
+  /// The output is source for a CPU, and no host object goes with it.
+  bool EmitsCpuSource = false;
   /// Each of the contexts gets the host's reading.
   bool OnlyHostContext = false;
   /// If set, all that other files may call is lowered too. It is called when

@@ -42,6 +42,8 @@ struct Variable {
   /// It is an iterator of a standard algorithm, which with these keeps between
   /// the first and the last.
   bool InRange = false;
+  /// Of a parameter of host code: it assigns a fixed object through it.
+  bool Updated = false;
   /// The bytes that it may reach, or zero for its whole allocation.
   uint64_t Extent = 0;
 };
@@ -57,6 +59,8 @@ struct Global {
   bool Weak = false;          ///< The program need not have it.
   bool Constant = false;      ///< Device code holds a copy of its own.
   bool Hidden = false;        ///< The compiler has made up its symbol.
+  /// Of a static local: the host's function that computes its value once.
+  std::string Initialiser;
 
   bool isFunction() const { return Ty->isArray() && Ty->Element->isVoid(); }
 };
@@ -257,6 +261,24 @@ inline const NodeInfo &infoOf(Stmt::Kind K) {
 inline bool hasTrait(Op K, NodeInfo::Trait T) { return infoOf(K).Traits & T; }
 inline bool Stmt::has(NodeInfo::Trait T) const { return infoOf(K).Traits & T; }
 
+/// How a CPU runs a function that has no IR, in the host's own code.
+struct HostCode {
+  /// The thunk. It takes the addresses of the result and of each parameter.
+  std::string Symbol;
+  /// Why iterations of a map may not call it at the same time. Empty if it
+  /// keeps to what its arguments reach.
+  std::string Hazard;
+  /// The hazard is certain, so the author cannot vouch for it.
+  bool Shares = false;
+  bool ReadsGlobals = false;
+  /// It uses state of its thread, which the lanes of a group would share.
+  bool OfThread = false;
+  /// It ends the run.
+  bool Stops = false;
+
+  explicit operator bool() const { return !Symbol.empty(); }
+};
+
 struct Function {
   enum Kind : uint8_t {
     Helper,
@@ -287,6 +309,8 @@ struct Function {
   bool InLibrary = false;
   /// Its body is in another file. Until it is linked, it holds a refusal.
   bool External = false;
+  /// If set, a CPU runs this in place of the refusal in its body.
+  HostCode OnHost;
   /// As it was written. Passes move code between functions, so a target reads
   /// these before it runs any.
   FloatRules Floats;

@@ -20,6 +20,9 @@ struct Closure {
   llvm::DenseMap<const Function *, std::string> Missing;
   /// Those of them that are weak, and that the program does not have.
   llvm::DenseSet<const Function *> Optional;
+  /// The external functions that a CPU must leave to the host's code: the
+  /// program has that, but no IR or some that is refused.
+  llvm::SetVector<const Function *> OnHost;
   /// Of the globals of each symbol, the one that tells most.
   llvm::MapVector<llvm::StringRef, Global> Globals;
   /// Those that the entries' own file could build come first.

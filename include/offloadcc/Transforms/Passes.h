@@ -11,6 +11,10 @@ namespace offloadcc {
 
 //--- For every target
 
+/// Replaces the body of each function that has host code by a call of its
+/// thunk. One whose body the link may still find keeps its refusal.
+void callHost(Module &M);
+
 /// Turns each indirect call into a choice among the functions whose address the
 /// file takes. Leaves no CallIndirect.
 void devirtualise(Module &M, Report &Out);

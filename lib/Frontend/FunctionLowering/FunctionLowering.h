@@ -29,6 +29,8 @@ struct CallDetails {
 /// Whether the caller makes an argument or result of this type in memory, and
 /// passes its address.
 bool isPassedInMemory(clang::QualType T);
+/// Whether each use of a variable in that code only takes its value.
+bool isOnlyRead(const clang::ValueDecl *P, const clang::Stmt *Body);
 /// The class of an object, or of what a pointer points to.
 const clang::CXXRecordDecl *classOf(clang::QualType T);
 
@@ -77,8 +79,10 @@ private:
   void invokeLambda(const clang::CXXMethodDecl *Invoker);
 
   void refuse(clang::SourceLocation Loc, std::string Text);
+  /// Refuses what the host could still compile for a CPU.
+  void refuseOnDevice(clang::SourceLocation Loc, std::string Text);
   void unsupported(clang::SourceLocation Loc, const llvm::Twine &What) {
-    refuse(Loc, message(Diag::Unsupported, What.str()));
+    refuseOnDevice(Loc, message(Diag::Unsupported, What.str()));
   }
   /// Returns a stand-in for the value.
   const Expr *unsupported(const clang::Stmt *S, const llvm::Twine &What);
@@ -92,6 +96,21 @@ private:
   void lowerStatementEntry(const Marked &Whole);
   void lowerKernel();
   const Expr *self(const Type *Ty);
+
+  // LowerHostCode.cpp
+  /// Whether S is a statement of an entry that `lowerOrLeave` has yet to see.
+  bool mayLeave(const clang::Stmt *S) const;
+  /// Emits what `Lower` does, or if that is refused, a call that a CPU can
+  /// leave to the host.
+  void lowerOrLeave(const clang::Stmt *S, llvm::function_ref<void()> Lower);
+  /// Gives a static local its value before any entry runs, and returns whether
+  /// it can.
+  bool computeStatic(const clang::VarDecl *D);
+  void callExcerpt(const Excerpt &Part, Block Refused);
+  /// F, or what stands for it in a call with that many variadic arguments. Null
+  /// if it is refused, and only its caller can be left to the host.
+  Function *callable(Function *F, const Duplicate &Callee, bool HasBody,
+                     const clang::Expr *Call, size_t Variadic);
 
   // LowerObjects.cpp
   const Expr *directBase(const Expr *Object, const clang::CXXRecordDecl *Class,
@@ -462,6 +481,9 @@ private:
   /// The callees that are being read for their text or their stream.
   llvm::DenseSet<const clang::FunctionDecl *> Followed;
   Block Refusals;
+  /// How many of them hold for the host too.
+  size_t FirmRefusals = 0;
+  const clang::Stmt *Tried = nullptr;
   unsigned Depth = 0;
 
   /// For overloads by space.

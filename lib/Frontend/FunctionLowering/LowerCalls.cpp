@@ -1,3 +1,4 @@
+#include "../AST/HostEffects.h"
 #include "../AST/WrittenSpaces.h"
 #include "FunctionLowering.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -72,11 +73,16 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
     return Known;
   if (Unit.isLibrary() && isChosenBySpaces(Callee))
     return Refuse(message(Diag::ChosenInOtherFile, Callee->getNameAsString()));
-  Unit.instantiate(Callee);
+  bool IsOnStream = !Details.Bound && worksOnStream(Callee);
+  if (!IsOnStream)
+    Unit.instantiate(Callee);
   const clang::FunctionDecl *Definition = Unit.definitionOf(Callee);
-  bool IsExternal = !Definition;
-  if (IsExternal && !mayBeInOtherFile(Callee))
-    return Refuse(message(Diag::NoBody, Callee->getQualifiedNameAsString()));
+  bool IsExternal = !Definition || IsOnStream;
+  if (IsExternal && (IsOnStream || !mayBeInOtherFile(Callee)) &&
+      !(Unit.callsHost() && hasThunk({.Source = Callee, .In = Details.In}))) {
+    refuseOnDevice(Loc, whyNotLowered(Callee));
+    return B.zero(Result);
+  }
   if (IsExternal)
     Definition = Callee;
 
@@ -92,6 +98,7 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
   for (auto [Argument, P] :
        zip(drop_begin(Arguments, First), Definition->parameters()))
     Argument = asWritten(Argument, P->getType());
+  size_t Variadic = Arguments.size() - Fixed;
   completeArguments(Arguments, First,
                     Definition->getType()->castAs<clang::FunctionType>(),
                     Details.Into);
@@ -103,6 +110,9 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
   Wanted.Spaces = spacesAt(Where);
   Function *F =
       IsExternal ? Unit.external(Wanted, Arguments) : Unit.function(Wanted);
+  F = callable(F, Wanted, !IsExternal, Details.Written, Variadic);
+  if (!F)
+    return B.zero(Result);
   if (!IsExternal && Details.Written &&
       !hasExpectedType(Details.Written, Wanted)) {
     // The call stays, so that spaces reach the callee. Its result has another
@@ -158,6 +168,8 @@ const Type *FunctionLowering::resultOf(const clang::CallExpr *E) {
 const Expr *FunctionLowering::virtualCall(const clang::CallExpr *E,
                                           const clang::CXXMethodDecl *Method,
                                           Values Arguments, const Expr *Into) {
+  if (isStreamClass(Method->getParent()))
+    unsupported(E, "an I/O stream");
   if (hasEffects(Arguments[0]) || Arguments[0]->K != Op::AddressOf)
     Arguments[0] = B.share("object", Arguments[0]);
   completeArguments(Arguments, 1,

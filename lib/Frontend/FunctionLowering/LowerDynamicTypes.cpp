@@ -3,6 +3,7 @@
 // classes that only other files know, it makes an indirect call to their
 // answer.
 
+#include "../AST/HostEffects.h"
 #include "FunctionLowering.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/xxhash.h"
@@ -44,6 +45,8 @@ const Expr *FunctionLowering::byDynamicClass(
     const Expr *Object, const CXXRecordDecl *Class, const Twine &Name,
     const Type *Result, uint64_t Question,
     function_ref<const Expr *(const VirtualTable &)> Answer) {
+  if (isStreamClass(Class))
+    unsupported(Here, "an I/O stream");
   Variable *Table = B.variable("table", Types.u64());
   Function *F = B.function(Name, Result, {Table});
   F->Body = B.collect([&] {

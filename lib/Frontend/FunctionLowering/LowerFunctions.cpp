@@ -26,6 +26,12 @@ Variable *FunctionLowering::variableFor(ModuleLowering &Unit,
 }
 
 void FunctionLowering::refuse(clang::SourceLocation Loc, std::string Text) {
+  ++FirmRefusals;
+  refuseOnDevice(Loc, std::move(Text));
+}
+
+void FunctionLowering::refuseOnDevice(clang::SourceLocation Loc,
+                                      std::string Text) {
   if (Depth > MaxNesting && !Refusals.empty())
     return;
   Stmt &S = Refusals.emplace_back();
@@ -60,6 +66,10 @@ void FunctionLowering::finish(clang::SourceRange Range,
         probeUnreached(Whole, /*IsHostCode=*/false);
       emitProbes();
     });
+  if (!Refusals.empty() && FirmRefusals == 0 && !Interface && Unit.callsHost())
+    Unit.leaveToHost(
+        &Target, {.Callee = Source,
+                  .IsCallable = hasThunk(Lowered) && !Source->isVariadic()});
   // Code around a refusal is built on stand-ins, and is of no further use,
   // unless the cause may be a type that a later round puts right.
   if (!Refusals.empty() && !(isProbing() && !Target.Body.empty()))

@@ -98,7 +98,8 @@ FunctionLowering::LValue FunctionLowering::modify(const clang::Expr *E,
   const clang::Expr *Object = Binary ? Binary->getLHS() : Unary->getSubExpr();
   clang::QualType T = Object->getType();
   if (!Unit.isSupported(T) || (Unary && T->isVectorType()))
-    refuse(E->getExprLoc(), message(Diag::UnsupportedType, T.getAsString()));
+    refuseOnDevice(E->getExprLoc(),
+                   message(Diag::UnsupportedType, T.getAsString()));
   else if (T->isAtomicType()) {
     const Expr *Value = modifyAtomic(E, Object);
     return {Result ? *Result = Value : Value};

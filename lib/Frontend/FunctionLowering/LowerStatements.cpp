@@ -42,6 +42,8 @@ static bool endsInJump(const Block &Body) {
 }
 
 Block FunctionLowering::block(const clang::Stmt *S) {
+  if (mayLeave(S))
+    return B.collect([&] { lowerOrLeave(S, [&] { B.emit(block(S)); }); });
   return B.scope([&] {
     const auto *Compound = dyn_cast_if_present<clang::CompoundStmt>(S);
     if (!Compound || Marked::match(S))
@@ -86,13 +88,14 @@ static bool hasVisibleDestructor(clang::QualType T) {
 
 void FunctionLowering::checkStaticLocal(const clang::VarDecl *D) {
   const clang::Expr *Init = D->getInit();
-  if ((D->isUsed() || (Init && Init->HasSideEffects(Context))) &&
-      !Unit.global(D)->Init)
-    unsupported(D->getLocation(),
-                "a static local whose initialiser is not constant");
-  // Nothing would have the host call it at exit.
-  else if (hasVisibleDestructor(D->getType()))
+  // It must run at exit only if the declaration has been reached.
+  if (hasVisibleDestructor(D->getType()))
     unsupported(D->getLocation(), "a static local that has a destructor");
+  else if ((D->isUsed() || (Init && Init->HasSideEffects(Context))) &&
+           !Unit.global(D)->Init && !computeStatic(D))
+    unsupported(
+        D->getLocation(),
+        "a static local whose value depends on when it is first reached");
   if (Unit.Choices && Init)
     forEachNode(Init, [&](const clang::Stmt *S) {
       if (const auto *F = calleeOf(S); F && isDeviceOnly(F))
@@ -301,6 +304,8 @@ void FunctionLowering::map(const Marked &M) {
 void FunctionLowering::statement(const clang::Stmt *S) {
   if (!S || isa<clang::NullStmt>(S) || handleParseError(S))
     return;
+  if (mayLeave(S))
+    return lowerOrLeave(S, [&] { statement(S); });
   SaveAndRestore Written(Here, S->getBeginLoc());
   SaveAndRestore At(B.Loc, Unit.location(S->getBeginLoc()));
   SaveAndRestore Deeper(Depth, Depth + 1);

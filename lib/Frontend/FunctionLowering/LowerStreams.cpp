@@ -140,7 +140,7 @@ void FunctionLowering::insert(const Insertion &What, Message &Into) {
                          E->getExprLoc()));
 }
 
-static bool isOnlyRead(const clang::ParmVarDecl *P, const clang::Stmt *Body) {
+bool isOnlyRead(const clang::ValueDecl *P, const clang::Stmt *Body) {
   auto Names = [&](const clang::Stmt *S) {
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
     return Ref && Ref->getDecl() == P;

@@ -306,10 +306,11 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
       return Constant;
   E = unwrap(E);
   if (Depth > MaxNesting || !Unit.isSupported(E->getType())) {
-    refuse(E->getExprLoc(),
-           Depth > MaxNesting
-               ? message(Diag::TooDeep, MaxNesting)
-               : message(Diag::UnsupportedType, E->getType().getAsString()));
+    if (Depth > MaxNesting)
+      refuse(E->getExprLoc(), message(Diag::TooDeep, MaxNesting));
+    else
+      refuseOnDevice(E->getExprLoc(), message(Diag::UnsupportedType,
+                                              E->getType().getAsString()));
     return B.zero(type(E));
   }
   floatOptions(E);

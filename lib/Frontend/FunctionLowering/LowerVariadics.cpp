@@ -4,9 +4,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// Variadic arguments lie in a record, each in a multiple of this many bytes.
-constexpr uint64_t SlotSize = 16;
-
 const Expr *FunctionLowering::variadicArguments(Builder::Exprs Arguments) {
   const Type *Untyped = Types.pointer(Types.voidType());
   if (Arguments.empty())
@@ -15,10 +12,10 @@ const Expr *FunctionLowering::variadicArguments(Builder::Exprs Arguments) {
   uint64_t Size = 0;
   for (const Expr *Argument : Arguments) {
     Fields.push_back({"argument", Argument->Ty, Size});
-    Size += alignTo(Argument->Ty->Size, SlotSize);
+    Size += alignTo(Argument->Ty->Size, VariadicSlotSize);
   }
   Type *Record = Types.declareRecord("arguments");
-  TypeTable::defineRecord(Record, std::move(Fields), Size, SlotSize);
+  TypeTable::defineRecord(Record, std::move(Fields), Size, VariadicSlotSize);
   return B.cast(
       B.addressOf(B.hold("arguments", B.aggregate(Record, Arguments))),
       Untyped);
@@ -39,7 +36,7 @@ const Expr *FunctionLowering::nextVariadic(const clang::Expr *List,
                                            const Type *Ty) {
   const Expr *Cursor = variadicCursor(List);
   const Expr *Next = B.hold("next", B.deref(B.cast(Cursor, Types.pointer(Ty))));
-  auto Size = static_cast<int64_t>(alignTo(Next->Ty->Size, SlotSize));
+  auto Size = static_cast<int64_t>(alignTo(Next->Ty->Size, VariadicSlotSize));
   B.assign(Cursor, B.offsetBytes(Cursor, B.i64(Size), Cursor->Ty->Element));
   return Next;
 }

@@ -10,6 +10,10 @@
 #include "clang/AST/ASTConsumer.h"
 #include "llvm/IR/Module.h"
 
+namespace clang {
+class CodeGenerator;
+} // namespace clang
+
 namespace offloadcc {
 
 // HostCalls.cpp
@@ -38,6 +42,17 @@ void exposeSharedSymbols(llvm::Module &Host, const HostInterface &Interface,
 /// Gives what is private to the host's object a second name, which all of the
 /// program or shared library can see.
 void exposeAs(llvm::GlobalValue &Value, llvm::StringRef Symbol);
+
+// Thunks.cpp
+
+/// Hands the thunks to `Consumer`, which leads to `Generator`. It takes their
+/// statements from the regions, which must have been replaced.
+void addThunks(clang::ASTContext &Context, clang::ASTConsumer &Consumer,
+               clang::CodeGenerator &Generator, const HostInterface &Interface);
+
+/// After code generation: drops those that the unit's code does not call.
+void pruneThunks(llvm::Module &Host, const HostInterface &Interface,
+                 const TranslationUnit &Unit);
 
 // LibrarySymbols.cpp
 

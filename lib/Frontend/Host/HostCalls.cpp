@@ -1,6 +1,6 @@
 #include "../Dialects/Dialects.h"
 #include "Host.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "NodeBuilder.h"
 
 using namespace clang;
 
@@ -8,10 +8,12 @@ namespace offloadcc {
 namespace {
 
 /// Builds `glue((void *[]){&a, &b, 0})`.
-class CallBuilder {
+class CallBuilder : public NodeBuilder {
 public:
   CallBuilder(ASTContext &Context, FunctionDecl *In, SourceLocation Loc)
-      : Context(Context), In(In), Loc(Loc) {}
+      : NodeBuilder(Context, Loc), In(In) {}
+
+  using NodeBuilder::call;
 
   clang::Expr *use(const ValueDecl *D) {
     return DeclRefExpr::Create(
@@ -42,15 +44,6 @@ public:
 
   void addNull() { add(zero(Context.VoidPtrTy)); }
 
-  clang::Expr *zero(QualType T) {
-    return new (Context) ImplicitValueInitExpr(T);
-  }
-
-  clang::Expr *cast(CastKind Kind, clang::Expr *E, QualType To) {
-    return ImplicitCastExpr::Create(Context, To, Kind, E, nullptr, VK_PRValue,
-                                    {});
-  }
-
   clang::Expr *call(StringRef Symbol) {
     return call(Symbol, Context.VoidTy, addresses());
   }
@@ -66,21 +59,17 @@ public:
     PresumedLoc At = Context.getSourceManager().getPresumedLoc(Loc);
     clang::Expr *Where = Context.getPredefinedStringLiteralFromCache(
         Location{At.getFilename(), At.getLine(), At.getColumn()}.str());
-    return call("offloadcc_spawn", Handle,
-                {function(Symbol, Context.VoidTy, Arguments->getType()),
-                 Arguments, array(Sizes, Context.UnsignedLongTy),
-                 number(Listed.size(), Context.UnsignedIntTy),
-                 number(Suspended, Context.UnsignedIntTy), decayed(Where)});
+    return call(
+        "offloadcc_spawn", Handle,
+        {address(function(Symbol, Context.VoidTy, Arguments->getType())),
+         Arguments, array(Sizes, Context.UnsignedLongTy),
+         number(Listed.size(), Context.UnsignedIntTy),
+         number(Suspended, Context.UnsignedIntTy), decayed(Where)});
   }
 
 private:
   void add(clang::Expr *Pointer) {
     Addresses.push_back(cast(CK_BitCast, Pointer, Context.VoidPtrTy));
-  }
-
-  clang::Expr *number(uint64_t Value, QualType T) {
-    return IntegerLiteral::Create(
-        Context, llvm::APInt(Context.getIntWidth(T), Value), T, Loc);
   }
 
   clang::Expr *decayed(clang::Expr *Array) {
@@ -102,34 +91,7 @@ private:
 
   clang::Expr *addresses() { return array(Addresses, Context.VoidPtrTy); }
 
-  clang::Expr *function(StringRef Symbol, QualType Result,
-                        ArrayRef<QualType> Parameters) {
-    QualType Signature = Context.getFunctionType(Result, Parameters, {});
-    FunctionDecl *F = FunctionDecl::Create(
-        Context, Context.getTranslationUnitDecl(), Loc, Loc,
-        &Context.Idents.get(Symbol), Signature, nullptr, SC_Extern);
-    F->setParams(llvm::map_to_vector(Parameters, [&](QualType T) {
-      return ParmVarDecl::Create(Context, F, Loc, Loc, nullptr, T, nullptr,
-                                 SC_None, nullptr);
-    }));
-    F->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
-    return cast(CK_FunctionToPointerDecay,
-                DeclRefExpr::Create(Context, {}, {}, F, false, Loc, Signature,
-                                    VK_LValue),
-                Context.getPointerType(Signature));
-  }
-
-  clang::Expr *call(StringRef Symbol, QualType Result,
-                    ArrayRef<clang::Expr *> Arguments) {
-    auto Parameters = llvm::map_to_vector(
-        Arguments, [](const clang::Expr *E) { return E->getType(); });
-    return CallExpr::Create(Context, function(Symbol, Result, Parameters),
-                            Arguments, Result, VK_PRValue, Loc, {});
-  }
-
-  ASTContext &Context;
   FunctionDecl *In;
-  SourceLocation Loc;
   std::vector<clang::Expr *> Addresses;
 };
 

@@ -1,5 +1,6 @@
 // Calls into other files, and the names by which the link step matches them.
 
+#include "../AST/HostEffects.h"
 #include "../AST/WrittenSpaces.h"
 #include "ModuleLowering.h"
 #include "StandInBodies.h"
@@ -26,6 +27,14 @@ bool mayBeInOtherFile(const clang::FunctionDecl *F) {
       Outermost = Named;
   std::string Name = identifier(Outermost, "");
   return Name != "std" && !StringRef(Name).starts_with("__");
+}
+
+std::string whyNotLowered(const clang::FunctionDecl *F) {
+  if (worksOnStream(F))
+    return message(Diag::Unsupported, "an I/O stream");
+  std::string Name = F->getQualifiedNameAsString();
+  return adviceFor(F).empty() ? message(Diag::NoBody, Name)
+                              : message(Diag::HiddenState, Name, adviceFor(F));
 }
 
 /// The attributes that tell `__offload` functions apart depend on their order
@@ -64,15 +73,16 @@ Function *ModuleLowering::external(Duplicate D,
   if (F && Source->hasPrototype())
     return F;
   F = declare(D, "");
-  F->Symbol = linkName(D);
+  F->External = mayBeInOtherFile(Source) && !worksOnStream(Source);
+  if (F->External)
+    F->Symbol = linkName(D);
   // As a library's, what is wrong with it is reported at the call.
-  F->External = F->InLibrary = true;
+  F->InLibrary = true;
   for (const Expr *Argument : Arguments.drop_front(F->Parameters.size()))
     F->Parameters.push_back(B.variable("argument", Argument->Ty));
   B.Loc = {};
   F->Body = B.collect([&] {
-    B.emitText(Stmt::Refuse,
-               message(Diag::NoBody, Source->getQualifiedNameAsString()));
+    B.emitText(Stmt::Refuse, whyNotLowered(Source));
     // Overloads are chosen before the link.
     emitUnknownEffects(B, *F);
   });

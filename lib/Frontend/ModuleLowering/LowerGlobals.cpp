@@ -110,6 +110,8 @@ Global *ModuleLowering::global(const clang::FunctionDecl *D) {
     HostInterface::OnDemand &Wanted = Host.Addresses[Symbol];
     Wanted.Own = D->isExternallyVisible() ? ownSymbol(Symbol) : Symbol;
     Wanted.Size = 1;
+    if (How.For == Reading::Both && !IsLibrary)
+      Wanted.Code = Defined;
     Wanted.Elsewhere = Context.GetGVALinkageForFunction(Defined) ==
                        clang::GVA_AvailableExternally;
     Wanted.Users.push_back(G);

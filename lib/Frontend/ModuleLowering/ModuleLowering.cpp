@@ -209,6 +209,7 @@ void ModuleLowering::lowerOnce(ArrayRef<Region> Regions) {
 void ModuleLowering::lower(ArrayRef<Region> Regions) {
   if (!Choices) {
     lowerOnce(Regions);
+    addThunks(Regions);
     return;
   }
   Choices->settle(M, [&] { lowerOnce(Regions); });

@@ -23,6 +23,15 @@ takenFunctions(clang::ASTContext &Context);
 /// Whether another of the program's files may define F, and not the libraries
 /// of the language. In ExternalFunctions.cpp.
 bool mayBeInOtherFile(const clang::FunctionDecl *F);
+/// The refusal for a function that has no body, or works on a stream.
+std::string whyNotLowered(const clang::FunctionDecl *F);
+
+/// Variadic arguments lie in a record, each in a multiple of this many bytes.
+constexpr uint64_t VariadicSlotSize = 16;
+
+/// Whether a thunk can call it, given the types of any variadic arguments. In
+/// LeftToHost.cpp.
+bool hasThunk(const Duplicate &D);
 
 /// Of what `ModuleLowering::zero` gives: whether it is, or holds, a null
 /// pointer to a data member, which is -1.
@@ -55,14 +64,26 @@ public:
   void instantiate(const clang::FunctionDecl *Wanted);
   /// Queues its body.
   Function *function(Duplicate D);
-  /// What stands for a function whose body the link step is to find. In
-  /// ExternalFunctions.cpp.
+  /// What stands for a function whose body the link step is to find, or that
+  /// only the host can run. In ExternalFunctions.cpp.
   Function *external(Duplicate D, llvm::ArrayRef<const Expr *> Arguments);
   VirtualTables &tables() { return Tables; }
   /// The stand-in of device_library.h for a function of the C library.
   const clang::FunctionDecl *libraryFunction(const llvm::Twine &Name);
   /// The same for a function of C++'s library. In LibraryTemplates.cpp.
   const clang::FunctionDecl *libraryInstance(const clang::FunctionDecl *F);
+
+  // LeftToHost.cpp
+
+  /// Whether a CPU may leave to the host what cannot be lowered.
+  bool callsHost() const;
+  /// Lets a CPU run that in place of F, which holds a refusal.
+  void leaveToHost(Function *F, Thunk Code) { ForHost[F] = std::move(Code); }
+  /// Lowers F at once, to find out whether it could not be.
+  bool isLeftToHost(Function *F);
+  /// Has the host compute a static local before any entry that uses it. Returns
+  /// whether it can.
+  bool initialiseEarly(const clang::VarDecl *Static);
 
   // IndirectCallees.cpp
 
@@ -144,6 +165,9 @@ private:
   /// LowerDynamicTypes.cpp.
   void addAnswers(const VirtualTable &Table, const clang::CXXRecordDecl *Part);
   void lowerLibraryBodies();
+  /// Asks for the thunks of what the module reaches. In LeftToHost.cpp.
+  void addThunks(llvm::ArrayRef<Region> Regions);
+  std::string thunkSymbol(const std::string &Key, Thunk Code);
   void addOverrider(const VirtualTable &Table,
                     const clang::CXXMethodDecl *Method, llvm::StringRef Family,
                     llvm::StringRef Spaces, bool BySlot);
@@ -173,6 +197,7 @@ private:
   bool IsLibrary = false;
   std::map<Duplicate, Function *> Functions, Externals;
   llvm::SmallVector<Duplicate, 0> QueuedBodies;
+  llvm::DenseMap<const Function *, Thunk> ForHost;
   /// A function that is read again declares its statics and classes anew. These
   /// find the earlier ones, by symbol and by what a record consists of.
   llvm::StringMap<Global *> BySymbol;

@@ -291,9 +291,9 @@ private:
       return requireOuter(E, Operands[0]);
     case Op::Native:
     case Op::NativeValue:
-      if (E->isOpaque() && any_of(Operands, [](auto *X) {
-            return X->Ty->isPointerTo(Space::Tagged);
-          }))
+      if (E->isOpaque() && E->Is != Intrinsic::HostCall &&
+          any_of(Operands,
+                 [](auto *X) { return X->Ty->isPointerTo(Space::Tagged); }))
         find({Diag::MixedNativeArgument, E->Loc, E->Name});
       return B.remake(
           E,

@@ -134,7 +134,7 @@ bool mayRunLanewise(Statements Body) {
            });
   };
   return !Waits(Body) && none_of(reachableFrom(Body), [&](const Function *F) {
-    return Waits(F->Body);
+    return F->OnHost ? F->OnHost.OfThread : Waits(F->Body);
   });
 }
 

@@ -294,9 +294,13 @@ private:
         return T;
       });
     if (E->Callee->Lanewise)
-      Facts.Lanewise.try_emplace(
-          E->Callee, E->Loc,
-          contains(E->Callee->Body, Stmt::Print) ? "it prints" : "");
+      Facts.Lanewise.try_emplace(E->Callee, E->Loc,
+                                 E->Callee->OnHost ? "the host compiles it"
+                                 : contains(E->Callee->Body, Stmt::Print)
+                                     ? "it prints"
+                                     : "");
+    else if (E->Callee->OnHost)
+      obstacle("lanes would share the state of their thread");
     else if (All.isUniform() && !Impure.contains(E->Callee))
       return B.remake(E, shaped(E->Ty, All), Arguments);
 

@@ -100,6 +100,9 @@ static Sharing judgeCells(Trace &Run) {
       Result.Obstacle =
           "its iterations add to '" + nameOf(C->Place) + "', which they share";
     }
+  // Host code may have written what seems to be carried.
+  if (Run.OfHost != Trace::Hazard::None)
+    Result = {.MayVouch = Run.OfHost == Trace::Hazard::Possible};
   if (!Run.Doubt.empty())
     Result.Obstacle =
         Run.Doubt.str() + (Run.DoubtAt ? ", at " + Run.DoubtAt.str() : "");
@@ -154,7 +157,7 @@ struct Attempt {
                     Wait->Loc.str()};
       return;
     }
-    if (Of.Vouched && !surelyShares(Run)) {
+    if (Of.Vouched && !surelyShares(Run) && Run.OfHost == Trace::Hazard::None) {
       // Nothing is known to be shared, so what is not followed does not matter.
       if (none_of(Run.Cells, [](auto &Each) { return Each.second.Writer; }) &&
           set_intersection(assignedVariables(Of.Body), freeVariables(Of.Body))
@@ -294,7 +297,7 @@ Sharing findSharing(Builder &B, const Iteration &Of) {
   SaveAndRestore At(B.Loc);
   Attempt Plain(B, Of, /*Unroll=*/false);
   if ((Plain.isSettled() && Plain.finish()) || Plain.IsTooLarge ||
-      Plain.Run.gaveUp())
+      Plain.Run.gaveUp() || Plain.Run.OfHost != Trace::Hazard::None)
     return std::move(Plain.Result);
 
   // Loops with constant bounds may turn elements into objects of their own.

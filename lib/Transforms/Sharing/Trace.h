@@ -213,6 +213,8 @@ public:
   /// Why the record may be incomplete, and where. Empty if it is not.
   llvm::StringRef Doubt;
   Location DoubtAt;
+  /// Whether that is host code, and whether the author can vouch for it.
+  enum class Hazard : uint8_t { None, Possible, Certain } OfHost = Hazard::None;
   /// It did not get to the end of the iteration.
   bool gaveUp() const { return Steps > MaxSteps; }
   /// What multiplies complex numbers, by the size of a part.
@@ -276,6 +278,13 @@ private:
   const Term *rangeOf(const Function &Callee, Terms::List Arguments);
   void recurse(Activation &A, Terms::List Arguments);
   const Term *call(const Expr *E, Terms::List Arguments);
+
+  // TraceHostCode.cpp
+  const Term *hostCall(const Expr *E, Terms::List Arguments);
+  void readAnywhere(const Term *Pointer);
+  void hostReaches(const Expr *E, const Variable &Parameter,
+                   const Term *Pointer, bool OnlyReads);
+  void hostHazard(const Expr *E, const llvm::Twine &Why, bool IsCertain);
 
   // TraceMemory.cpp
   const Term *variable(Variable *V);

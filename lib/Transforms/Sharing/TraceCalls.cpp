@@ -164,6 +164,8 @@ const Term *Trace::call(const Expr *E, Terms::List Arguments) {
   if ((E->Callee->AddsOwner || E->Callee->DropsOwner) && !Arguments.empty() &&
       leavesOwner(*E->Callee, Arguments[0]))
     return T.unknown(E->Ty);
+  if (E->Callee->OnHost)
+    return hostCall(E, Arguments);
   // Its calls keep their order, and a repair has answered for them.
   if (E->Callee->Lanewise && Of.Vouched) {
     clobber(Arguments);

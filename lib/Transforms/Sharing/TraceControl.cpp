@@ -104,6 +104,7 @@ void Trace::pass() {
   Again = HasStored = false;
   Steps = 0;
   Doubt = "";
+  OfHost = Hazard::None;
   Misused.clear();
   Reductions = {};
   Visits.clear();

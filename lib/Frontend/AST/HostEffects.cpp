@@ -1,0 +1,447 @@
+#include "HostEffects.h"
+#include "WrittenSpaces.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace offloadcc {
+
+static bool isOfSystem(const Decl *D) {
+  return D->getASTContext().getSourceManager().isInSystemHeader(
+      D->getCanonicalDecl()->getLocation());
+}
+
+/// The name of a function of the C library or the compiler, or else nothing.
+static StringRef nameInC(const FunctionDecl *F) {
+  StringRef Name = F->getIdentifier() && (F->getBuiltinID() ||
+                                          (F->isExternC() && isOfSystem(F)))
+                       ? F->getName()
+                       : "";
+  Name.consume_front("__builtin_");
+  return Name;
+}
+
+static bool isOfLibc(const FunctionDecl *F) {
+  StringRef Name = nameInC(F);
+  return F->getBuiltinID() || Name.starts_with("str") ||
+         Name.starts_with("mem") || Name.starts_with("wcs");
+}
+
+static bool derivesFromStandard(const CXXRecordDecl *Class,
+                                ArrayRef<StringRef> Names) {
+  auto IsOther = [&](const CXXRecordDecl *Part) {
+    const auto *Outer = dyn_cast<CXXRecordDecl>(Part->getParent());
+    if (Outer && Outer->isInStdNamespace())
+      Part = Outer;
+    return !Part->isInStdNamespace() ||
+           !llvm::is_contained(Names, Part->getName());
+  };
+  return Class && (!IsOther(Class) ||
+                   (Class->hasDefinition() && !Class->forallBases(IsOther)));
+}
+
+bool isStreamClass(const CXXRecordDecl *Class) {
+  return derivesFromStandard(Class, {"ios_base", "basic_streambuf", "locale",
+                                     "basic_istream", "basic_ostream"});
+}
+
+bool worksOnStream(const FunctionDecl *F) {
+  return isOfSystem(F) && !F->getBuiltinID() &&
+         (isStreamClass(dyn_cast<CXXRecordDecl>(F->getParent())) ||
+          llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
+            return isStreamClass(
+                P->getType().getNonReferenceType()->getAsCXXRecordDecl());
+          }));
+}
+
+StringRef adviceFor(const FunctionDecl *F) {
+  return llvm::is_contained({"rand", "random", "drand48", "lrand48", "mrand48"},
+                            nameInC(F))
+             ? "give each iteration an engine of its own, as in "
+               "'std::minstd_rand engine(seed + i)'"
+             : "";
+}
+
+/// Whether a function without a body uses only what its arguments reach.
+static bool keepsToArguments(const FunctionDecl *F) {
+  static constexpr llvm::StringLiteral Reentrant[] = {
+      "aligned_alloc",  "atof",         "atoi",     "atol",
+      "atoll",          "calloc",       "difftime", "erand48",
+      "free",           "gmtime_r",     "jrand48",  "lgamma_r",
+      "lgammaf_r",      "malloc",       "nrand48",  "posix_memalign",
+      "rand_r",         "realloc",      "snprintf", "sprintf",
+      "sscanf",         "strtod",       "strtof",   "strtok_r",
+      "strtol",         "strtold",      "strtoll",  "strtoul",
+      "strtoull",       "vsnprintf",    "vsprintf", "vsscanf",
+      "__snprintf_chk", "__sprintf_chk"};
+  ASTContext &Context = F->getASTContext();
+  const Builtin::Context &Builtins = Context.BuiltinInfo;
+  StringRef Name = nameInC(F);
+  unsigned Id = F->getBuiltinID();
+  if (Name == "strtok" || Name == "strerror")
+    return false;
+  if (Id &&
+      (Builtins.isConstWithoutErrnoAndExceptions(Id) ||
+       Builtins.isInStdNamespace(Id) ||
+       !(Builtins.isLibFunction(Id) || Builtins.isPredefinedLibFunction(Id))))
+    return true;
+  if (unsigned Plain =
+          Name.empty() ? 0 : Context.Idents.get(Name).getBuiltinID();
+      Plain && Builtins.getHeaderName(Plain) &&
+      llvm::is_contained({"math.h", "complex.h", "string.h", "strings.h"},
+                         StringRef(Builtins.getHeaderName(Plain))))
+    return true;
+  return llvm::is_contained(Reentrant, Name) ||
+         F->isReplaceableGlobalAllocationFunction() ||
+         (isOfSystem(F) &&
+          (F->isNoReturn() ||
+           derivesFromStandard(dyn_cast<CXXRecordDecl>(F->getParent()),
+                               {"exception", "basic_string", "allocator"})));
+}
+
+/// Whether E depends on the call in which it stands.
+static bool usesOwnCall(const clang::Expr *E) {
+  return anyNode(E, [](const clang::Stmt *S) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    const auto *V =
+        Ref ? Ref->getDecl()->getPotentiallyDecomposedVarDecl() : nullptr;
+    return isa<CXXThisExpr, StmtExpr>(S) ||
+           (V && V->hasLocalStorage() && !Ref->isNonOdrUse());
+  });
+}
+
+static bool mayHoldAddresses(QualType T) {
+  const clang::Type *Element = T->getBaseElementTypeUnsafe();
+  const RecordDecl *Record = Element->getAsRecordDecl();
+  if (!Record)
+    return Element->isPointerOrReferenceType();
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  return !Record->isCompleteDefinition() ||
+         llvm::any_of(Record->fields(),
+                      [](const FieldDecl *F) {
+                        return mayHoldAddresses(F->getType());
+                      }) ||
+         (Class && llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &B) {
+            return mayHoldAddresses(B.getType());
+          }));
+}
+
+static bool neverReturns(const FunctionDecl *F) {
+  const auto *Body = dyn_cast_if_present<CompoundStmt>(F->getBody());
+  const auto *Last = dyn_cast_if_present<clang::Expr>(
+      Body && !Body->body_empty() ? Body->body_back() : nullptr);
+  if (!Last || anyNode(Body, llvm::IsaPred<ReturnStmt>))
+    return F->isNoReturn();
+  const auto *Call = dyn_cast<CallExpr>(Last->IgnoreImplicit());
+  return F->isNoReturn() || isa<CXXThrowExpr>(Last->IgnoreImplicit()) ||
+         (Call && Call->getDirectCallee() &&
+          Call->getDirectCallee()->isNoReturn());
+}
+
+namespace {
+
+class EffectScan {
+public:
+  explicit EffectScan(ASTContext &Context) : Context(Context) {}
+
+  void scan(const clang::Stmt *S) {
+    // These run nothing.
+    if (!S || isa<CXXNoexceptExpr, UnaryExprOrTypeTraitExpr>(S) ||
+        (isa<ConstantExpr>(S) && cast<ConstantExpr>(S)->isPRValue()))
+      return;
+    if (std::optional<Marked> Map = Marked::match(S)) {
+      scan(Map->Count);
+      return scan(Map->Body);
+    }
+    visit(S);
+    const auto *Lambda = dyn_cast<LambdaExpr>(S);
+    for (const clang::Stmt *Child : S->children())
+      if (!Lambda || Child != Lambda->getBody())
+        scan(Child);
+  }
+
+  /// Gives what it updates.
+  UpdatedVariables scan(const FunctionDecl *F) {
+    if (!F || F->isTrivial())
+      return {};
+    F->hasBody(F);
+    if (auto [Known, IsNew] = Scanned.try_emplace(F); !IsNew)
+      return Known->second;
+    UpdatedVariables Outer = std::exchange(Found.Updated, {});
+    if (!F->getBody() || F->isInlineBuiltinDeclaration() || F->isWeak())
+      foreign(F);
+    else if (!F->hasAttr<ConstAttr>())
+      body(F);
+    return Scanned[F] = std::exchange(Found.Updated, Outer);
+  }
+
+  HostEffects Found;
+  /// It calls `longjmp`.
+  bool Jumps = false;
+
+private:
+  void hazard(const Twine &Why, bool IsCertain = false) {
+    if (Found.Code.Hazard.empty() || (IsCertain && !Found.Code.Shares))
+      Found.Code.Hazard = Why.str();
+    Found.Code.Shares |= IsCertain;
+  }
+
+  void foreign(const FunctionDecl *F) {
+    StringRef Name = nameInC(F);
+    std::string Calls = "it calls '" + F->getQualifiedNameAsString() + "'";
+    if (Name == "__errno_location") {
+      Found.Code.OfThread = true;
+      hazard("it uses 'errno'");
+    } else if (Name.ends_with("setjmp")) {
+      Found.Code.OfThread = true;
+      hazard("it uses 'setjmp'");
+    } else if (Name.ends_with("longjmp")) {
+      Jumps = true;
+      hazard(Calls);
+    } else if (!adviceFor(F).empty()) {
+      hazard(Calls + ", whose state all iterations share (" + adviceFor(F) +
+                 ")",
+             /*IsCertain=*/true);
+    } else if (F->getMostRecentDecl()->hasAttr<ConstAttr>() ||
+               keepsToArguments(F) || isAnnotated(F, "offloadcc.native")) {
+      return;
+    } else if (F->getMostRecentDecl()->hasAttr<PureAttr>()) {
+      // The C library knows nothing of the program's own globals.
+      Found.Code.ReadsGlobals |= !isOfLibc(F);
+    } else {
+      hazard(Calls + ", which is not known to be thread-safe");
+    }
+  }
+
+  void body(const FunctionDecl *F) {
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        scan(Init->getInit());
+    scan(F->getBody());
+    if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(F)) {
+      for (const FieldDecl *Member : Destructor->getParent()->fields())
+        destroy(Member->getType());
+      for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
+        destroy(Base.getType());
+    }
+  }
+
+  void destroy(QualType T) {
+    const CXXRecordDecl *Class =
+        T.isNull() ? nullptr
+                   : T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Class && Class->hasDefinition())
+      scan(Class->getDestructor());
+  }
+
+  void global(const VarDecl *V) {
+    if (!V->hasGlobalStorage() || !Globals.insert(V->getCanonicalDecl()).second)
+      return;
+    std::string Name = "'" + V->getNameAsString() + "'";
+    if (V->getTLSKind() != VarDecl::TLS_None) {
+      Found.UsesThreadLocal = Found.Code.OfThread = true;
+      return hazard("it uses the thread-local variable " + Name);
+    }
+    const CXXRecordDecl *Class =
+        V->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    const clang::Expr *Init = V->getAnyInitializer();
+    bool Leads = mayHoldAddresses(V->getType());
+    if (!(V->getType().isConstant(Context) ||
+          V->getType()->isReferenceType()) ||
+        (Class && Class->hasDefinition() && Class->hasMutableFields()) ||
+        (Leads && !Init) || (V->isStaticLocal() && usesOwnCall(Init)))
+      hazard("it uses the global " + Name + " in code that the host compiles");
+    else if (Leads || V->isStaticLocal())
+      scan(Init);
+  }
+
+  /// Notes the variable that E is a fixed part of, or if `Behind`, that leads
+  /// to what E points to.
+  void update(const clang::Expr *E, bool Behind = false) {
+    E = E->IgnoreParenCasts();
+    if (const auto *Member = dyn_cast<MemberExpr>(E))
+      return update(Member->getBase(), Behind || Member->isArrow());
+    if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+      return update(Unary->getSubExpr(), Unary->getOpcode() == UO_Deref);
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
+        Element && Element->getIdx()->isEvaluatable(Context))
+      return update(Element->getBase(), /*Behind=*/true);
+    if (isa<CXXThisExpr>(E))
+      Found.Updated.insert(nullptr);
+    const auto *Ref = dyn_cast<DeclRefExpr>(E);
+    const auto *V = Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
+    if (!V)
+      return;
+    if (V->hasGlobalStorage() && !V->getTLSKind() && !isOfSystem(V))
+      hazard("it changes '" + V->getName() + "' in code that the host compiles",
+             /*IsCertain=*/true);
+    bool Leads = V->getType()->isReferenceType() ||
+                 (Behind && V->getType()->isPointerType());
+    // A parameter that is a copy shows nothing to the caller.
+    if (!Leads && isa<ParmVarDecl>(V) &&
+        Scanned.contains(dyn_cast<FunctionDecl>(V->getDeclContext())) &&
+        !Ref->refersToEnclosingVariableOrCapture())
+      return;
+    if (Found.Updated.insert(V).second && Leads && !isa<ParmVarDecl>(V) &&
+        V->getInit())
+      update(V->getInit(), V->getType()->isPointerType());
+  }
+
+  void call(const FunctionDecl *F, const clang::Expr *Object,
+            ArrayRef<const clang::Expr *> Arguments) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(F);
+    if (Object && F->isTrivial() && !isa<CXXDestructorDecl>(F))
+      update(Object);
+    for (const ValueDecl *D : scan(F)) {
+      const auto *P = dyn_cast_if_present<ParmVarDecl>(D);
+      if (!D && Object)
+        update(Object, Object->getType()->isPointerType());
+      else if (P && declaresSameEntity(cast<Decl>(P->getDeclContext()), F) &&
+               P->getFunctionScopeIndex() < Arguments.size())
+        update(Arguments[P->getFunctionScopeIndex()],
+               P->getType()->isPointerType());
+      else if (D && Method && Method->getParent()->isLambda())
+        Found.Updated.insert(D);
+    }
+  }
+
+  void call(const CallExpr *E) {
+    const FunctionDecl *F = E->getDirectCallee();
+    if (isa<CXXPseudoDestructorExpr>(E->getCallee()->IgnoreParens()))
+      return;
+    if (!F)
+      return hazard("it makes an indirect call in code that the host compiles");
+    ArrayRef<const clang::Expr *> Arguments(E->getArgs(), E->getNumArgs());
+    const auto *OfMember = dyn_cast<CXXMemberCallExpr>(E);
+    const clang::Expr *Object = OfMember ? OfMember->getImplicitObjectArgument()
+                                : hasThis(F) ? Arguments.consume_front()
+                                             : nullptr;
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
+        Method && Method->isVirtual() &&
+        !derivesFromStandard(Method->getParent(), {"exception"}) &&
+        !declaresSameEntity(Method->getDevirtualizedMethod(Object, false), F))
+      hazard("it makes a virtual call in code that the host compiles");
+    call(F, Object, Arguments);
+  }
+
+  void assembly(const AsmStmt *S) {
+    bool Acts = S->isVolatile() || S->getNumOutputs() == 0;
+    for (unsigned I = 0; I < S->getNumClobbers(); ++I)
+      Acts |= S->getClobber(I) == "memory";
+    if (Acts)
+      hazard("it holds inline assembly that may have any effect");
+    for (const clang::Expr *Output : S->outputs())
+      update(Output);
+  }
+
+  void conversion(const CastExpr *E) {
+    QualType From = E->getSubExpr()->getType(), To = E->getType();
+    if (To->isPointerType() && From->isPointerType())
+      std::tie(From, To) =
+          std::pair(From->getPointeeType(), To->getPointeeType());
+    else if (!E->isGLValue())
+      To = From;
+    // The pointers in a const object may lead to others that are not.
+    Found.DropsConst |= From.isConstQualified() &&
+                        (!To.isConstQualified() ||
+                         (mayHoldAddresses(To) && !mayHoldAddresses(From)));
+    if (E->getCastKind() == CK_IntegralToPointer)
+      hazard("it turns an integer into a pointer in code that the host "
+             "compiles");
+  }
+
+  void visit(const clang::Stmt *S) {
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(S)) {
+      if (const VarDecl *V = Ref->getDecl()->getPotentiallyDecomposedVarDecl();
+          V && !Ref->isNonOdrUse())
+        global(V);
+    } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+      if (const auto *V = dyn_cast<VarDecl>(Member->getMemberDecl()))
+        global(V);
+      else if (const auto *F = dyn_cast<FieldDecl>(Member->getMemberDecl()))
+        Found.DropsConst |= F->isMutable();
+    } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+      call(Call);
+    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
+      call(Construct->getConstructor(), nullptr,
+           {Construct->getArgs(), Construct->getNumArgs()});
+      destroy(Construct->getType());
+    } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S)) {
+      scan(Inherited->getConstructor());
+    } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S)) {
+      destroy(Temporary->getType());
+    } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
+      scan(List->getArrayFiller());
+      destroy(List->getType());
+    } else if (const auto *New = dyn_cast<CXXNewExpr>(S)) {
+      scan(New->getOperatorNew());
+    } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(S)) {
+      const CXXRecordDecl *Class =
+          Delete->getDestroyedType()->getAsCXXRecordDecl();
+      if (Class && Class->hasDefinition() && Class->isPolymorphic())
+        hazard("it makes a virtual call in code that the host compiles");
+      destroy(Delete->getDestroyedType());
+      scan(Delete->getOperatorDelete());
+    } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S)) {
+      scan(Argument->getExpr());
+    } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S)) {
+      scan(Default->getExpr());
+    } else if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(S)) {
+      scan(Opaque->getSourceExpr());
+    } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+      for (const Decl *D : Declarations->decls())
+        declaration(D);
+    } else if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
+      if (Binary->isAssignmentOp())
+        update(Binary->getLHS());
+    } else if (const auto *Unary = dyn_cast<UnaryOperator>(S)) {
+      if (Unary->isIncrementDecrementOp())
+        update(Unary->getSubExpr());
+    } else if (const auto *Cast = dyn_cast<CastExpr>(S)) {
+      conversion(Cast);
+    } else if (const auto *Assembly = dyn_cast<AsmStmt>(S)) {
+      assembly(Assembly);
+    } else if (const auto *Captured = dyn_cast<CapturedStmt>(S)) {
+      scan(Captured->getCapturedStmt());
+    }
+  }
+
+  void declaration(const Decl *D) {
+    if (const auto *Cleanup = D->getAttr<CleanupAttr>())
+      scan(Cleanup->getFunctionDecl());
+    if (const auto *Whole = dyn_cast<DecompositionDecl>(D))
+      for (const BindingDecl *Binding : Whole->bindings())
+        if (const VarDecl *Holder = Binding->getHoldingVar())
+          scan(Holder->getInit());
+  }
+
+  ASTContext &Context;
+  llvm::DenseMap<const FunctionDecl *, UpdatedVariables> Scanned;
+  llvm::DenseSet<const VarDecl *> Globals;
+};
+
+} // namespace
+
+HostEffects effectsOnHost(const FunctionDecl *F) {
+  EffectScan Scan(F->getASTContext());
+  F = F->getMostRecentDecl();
+  Scan.Found.Updated = Scan.scan(F);
+  Scan.Found.OnlyReads = F->hasAttr<ConstAttr>() || F->hasAttr<PureAttr>();
+  Scan.Found.Code.Stops = neverReturns(F) && !Scan.Jumps;
+  return std::move(Scan.Found);
+}
+
+HostEffects effectsOnHost(const clang::Stmt *S, ASTContext &Context) {
+  EffectScan Scan(Context);
+  Scan.scan(S);
+  return std::move(Scan.Found);
+}
+
+bool mayInitialiseEarly(const VarDecl *Static) {
+  HostCode Code =
+      effectsOnHost(Static->getInit(), Static->getASTContext()).Code;
+  return Code.Hazard.empty() && !Code.ReadsGlobals &&
+         !usesOwnCall(Static->getInit());
+}
+
+} // namespace offloadcc
