@@ -1,13 +1,14 @@
 // Many iterations go wrong, and only the first speaks.
 // RUN: offloadcc++ -O2 -march=native -Rpass=offload --offload-targets=cpu_serial,cpu_openmp,opencl,cuda %s -o %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LANES --implicit-check-not=warning
-// DEFINE: %{all} = bash -c 'for way in 0 1 2 3 4 5 6 7 8; do %t $way; echo "status $?"; done' 2>&1 | FileCheck %s --match-full-lines
+// DEFINE: %{all} = bash -c 'for way in 0 1 2 3 4 5 6 7 8 9 10 11; do %t $way; echo "status $?"; done' 2>&1 | FileCheck %s --match-full-lines
 // RUN: env OFFLOADCC_TARGET=cpu_serial %{all}
 // RUN: env OFFLOADCC_TARGET=cpu_openmp OMP_NUM_THREADS=3 OFFLOADCC_LANES=always %{all}
 // RUN: env OFFLOADCC_TARGET=opencl %{all}
 // RUN: env OFFLOADCC_TARGET=cuda OFFLOADCC_CUDA_DRIVER=%cuda-stand-in OFFLOADCC_NVRTC=%cuda-stand-in %{all}
 // RUN: env OFFLOADCC_TARGET=cpu_openmp not %t 0 2>/dev/null | FileCheck %s --check-prefix=STDOUT --implicit-check-not=cell
 // STDOUT: step 0
+#include <bitset>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -36,9 +37,29 @@ struct BadCell : std::runtime_error {
   explicit BadCell(long cell) : std::runtime_error("bad cell " + std::to_string(cell)) {}
 };
 
+struct Unfit : std::exception {};
+[[noreturn]] static void leave(const Unfit &failure, int status) {
+  std::puts("leaving");
+  if (status)
+    std::exit(status);
+  throw failure;
+}
+
+static std::string line(long index) {
+  index += 1;
+  return "line " + std::to_string(index);
+}
+
+static void check(double volume, long sum) {
+  if (volume < 0)
+    throw std::runtime_error("sum " + std::to_string(sum));
+}
+
 int main(int, char **arguments) {
   const int way = std::atoi(arguments[1]), n = 40000;
-  std::vector<double> volume(n, 1), out(n);
+  static std::vector<double> volume(n, 1), out(n);
+  long sum = 0;
+  const Unfit unfit;
   std::string mesh = "the mesh";
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::atexit([] { std::puts("handler"); });
@@ -53,6 +74,7 @@ int main(int, char **arguments) {
       VECTORIZE_OVER(i, n);
         const double v = volume[i];
         out[i] = v * v + 1 / v;
+        sum += i;
         if (v >= 0)
           continue;
         if (way == 0) {
@@ -80,6 +102,15 @@ int main(int, char **arguments) {
           std::clog << "giving up at " << i << '\n';
           std::abort();
         }
+        if (way == 8) {
+          std::ostringstream text;
+          text << std::hex << i << ' ' << line(i) << ' ' << std::bitset<4>(i).to_string();
+          throw std::runtime_error(text.str());
+        }
+        if (way == 9)
+          check(v, sum);
+        if (way == 10)
+          leave(unfit, 6);
         std::_Exit(v < 0 ? 7 : 0);
       END_VECTORIZE;
     }
@@ -115,5 +146,15 @@ int main(int, char **arguments) {
 // CHECK-NEXT: giving up at 9000
 // CHECK-NEXT: {{.*}} abort() is called
 // CHECK-NEXT: status 1
+// CHECK-NEXT: step 0
+// CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: 2328 line ... ...
+// CHECK-NEXT: status 1
+// CHECK-NEXT: step 0
+// CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: sum {{\.\.\.|40504500}}
+// CHECK-NEXT: status 1
+// CHECK-NEXT: step 0
+// CHECK-NEXT: leaving
+// CHECK:      handler
+// CHECK-NEXT: status 6
 // CHECK-NEXT: step 0
 // CHECK-NEXT: status 7

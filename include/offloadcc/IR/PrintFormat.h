@@ -56,6 +56,10 @@ inline bool isLastWords(llvm::StringRef Format) {
          hasDirective(Format, "error}");
 }
 
+/// How the format of an exception's message starts. The `fail` after it has the
+/// same text, without the values.
+constexpr llvm::StringLiteral ThrownStart = "%{stdout}%{error}";
+
 /// The format that prints this text.
 inline std::string formatOf(llvm::StringRef Text) {
   std::string Format;

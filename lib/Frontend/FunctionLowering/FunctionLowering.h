@@ -478,8 +478,8 @@ private:
   /// The initialiser being lowered may read the parts that it has set so far.
   bool ReadsItself = false;
   llvm::DenseMap<const clang::ValueDecl *, Message> Drafts;
-  /// The callees that are being read for their text or their stream.
-  llvm::DenseSet<const clang::FunctionDecl *> Followed;
+  /// The callees that are being read for their text, and for their stream.
+  llvm::DenseSet<const clang::FunctionDecl *> Followed, Examined;
   Block Refusals;
   /// How many of them hold for the host too.
   size_t FirmRefusals = 0;

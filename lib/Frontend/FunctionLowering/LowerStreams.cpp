@@ -203,7 +203,7 @@ Duplicate FunctionLowering::boundBy(const clang::CallExpr *E,
 const clang::VarDecl *FunctionLowering::returnedStream(const Duplicate &Bound) {
   if (Bound.Streams.empty() ||
       !Bound.Source->getReturnType()->isLValueReferenceType() ||
-      !Followed.insert(Bound.Source).second)
+      !Examined.insert(Bound.Source).second)
     return nullptr;
   SmallSetVector<const clang::VarDecl *, 2> Results;
   anyNode(Bound.Source->getBody(), [&](const clang::Stmt *S) {
@@ -213,7 +213,7 @@ const clang::VarDecl *FunctionLowering::returnedStream(const Duplicate &Bound) {
                          : nullptr);
     return false;
   });
-  Followed.erase(Bound.Source);
+  Examined.erase(Bound.Source);
   return Results.size() == 1 ? Results[0] : nullptr;
 }
 

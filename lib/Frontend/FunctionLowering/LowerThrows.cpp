@@ -43,23 +43,6 @@ static const clang::Stmt *lastOf(const clang::Stmt *Body) {
   return Compound && !Compound->body_empty() ? Compound->body_back() : nullptr;
 }
 
-/// What a statement throws, by itself or by a function that is there for that.
-static const clang::Expr *thrownBy(const clang::Stmt *S) {
-  const auto *E = dyn_cast_if_present<clang::Expr>(S);
-  E = E ? bare(E) : nullptr;
-  if (const auto *Throw = dyn_cast_if_present<clang::CXXThrowExpr>(E))
-    return Throw->getSubExpr();
-  const auto *Call = dyn_cast_if_present<clang::CallExpr>(E);
-  const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
-  const auto *Last =
-      dyn_cast_if_present<clang::Expr>(F ? lastOf(F->getBody()) : nullptr);
-  return Last && F->isNoReturn() && isa<clang::CXXThrowExpr>(bare(Last)) &&
-                 Call->getNumArgs() != 0 &&
-                 isException(bare(Call->getArg(0))->getType())
-             ? Call->getArg(0)
-             : nullptr;
-}
-
 /// Looks through the callees too, whose declarations `IsForeign` is given if
 /// they have no body.
 static bool reaches(const clang::Stmt *Root,
@@ -72,7 +55,7 @@ static bool reaches(const clang::Stmt *Root,
     const clang::FunctionDecl *F = Call   ? Call->getDirectCallee()
                                    : Made ? Made->getConstructor()
                                           : nullptr;
-    if (F && F->getBody())
+    if (F && F->getBody() && stdName(F) != "<<")
       Bodies.insert(F->getBody());
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
     return Is(S) || (Call && !F) || (Ref && isStandardStream(Ref->getDecl())) ||
@@ -84,9 +67,15 @@ static bool reaches(const clang::Stmt *Root,
   return false;
 }
 
-static bool mayPrint(const clang::Stmt *S) {
+/// Whether it would show if S did not run, though the run is about to stop.
+static bool mayShow(const clang::Stmt *S, const clang::ASTContext &Context) {
   return reaches(
-      S, [](const clang::Stmt *) { return false; },
+      S,
+      [&](const clang::Stmt *Each) {
+        return isa<clang::CXXThrowExpr>(Each) &&
+               !Context.getSourceManager().isInSystemHeader(
+                   Each->getBeginLoc());
+      },
       [](const clang::FunctionDecl *F) {
         return is_contained({"printf", "puts", "putchar", "exit"},
                             libraryName(F)) ||
@@ -94,6 +83,28 @@ static bool mayPrint(const clang::Stmt *S) {
                 !F->getASTContext().getSourceManager().isInSystemHeader(
                     F->getLocation()));
       });
+}
+
+/// What a statement throws, by itself or by a function that is there for that.
+static const clang::Expr *thrownBy(const clang::Stmt *S) {
+  const auto *E = dyn_cast_if_present<clang::Expr>(S);
+  E = E ? bare(E) : nullptr;
+  if (const auto *Throw = dyn_cast_if_present<clang::CXXThrowExpr>(E))
+    return Throw->getSubExpr();
+  const auto *Call = dyn_cast_if_present<clang::CallExpr>(E);
+  const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+  const auto *Last =
+      dyn_cast_if_present<clang::Expr>(F ? lastOf(F->getBody()) : nullptr);
+  return Last && F->isNoReturn() && isa<clang::CXXThrowExpr>(bare(Last)) &&
+                 Call->getNumArgs() != 0 &&
+                 isException(bare(Call->getArg(0))->getType()) &&
+                 none_of(F->getBody()->children(),
+                         [&](const clang::Stmt *Each) {
+                           return Each != Last &&
+                                  mayShow(Each, F->getASTContext());
+                         })
+             ? Call->getArg(0)
+             : nullptr;
 }
 
 bool FunctionLowering::mentionsDraft(const clang::Stmt *S) const {
@@ -176,18 +187,18 @@ void FunctionLowering::appendConstructed(const clang::CXXConstructExpr *E,
   }
   // A class that has its own `what` may keep the text in a member.
   const clang::Expr *Text = nullptr;
-  const clang::ValueDecl *Member = nullptr;
   for (const clang::CXXMethodDecl *Method : Class->methods())
     if (const auto *Return =
             dyn_cast_if_present<clang::ReturnStmt>(lastOf(Method->getBody()));
         Return && Method->isVirtual() && Method->getNameAsString() == "what")
-      anyNode(Text = Return->getRetValue(), [&](const clang::Stmt *S) {
-        if (const auto *Named = dyn_cast<clang::MemberExpr>(S))
-          Member = Named->getMemberDecl();
-        return false;
-      });
+      Text = Return->getRetValue();
+  const clang::Expr *Kept = Text ? bare(Text) : nullptr;
+  if (const auto *Call = dyn_cast_if_present<clang::CXXMemberCallExpr>(Kept);
+      Call && is_contained({"c_str", "data"}, stdName(Call->getMethodDecl())))
+    Kept = bare(Call->getImplicitObjectArgument());
+  const auto *Member = dyn_cast_if_present<clang::MemberExpr>(Kept);
   for (const clang::CXXCtorInitializer *Init : Own->inits())
-    if (Member ? Init->getMember() == Member
+    if (Member ? Init->getMember() == Member->getMemberDecl()
                : !Text && !Init->isAnyMemberInitializer() &&
                      isException(Init->getInit()->getType()))
       Text = Init->getInit();
@@ -207,7 +218,8 @@ bool FunctionLowering::appendResult(const clang::CallExpr *E, Message &Into) {
       appendText(Operand, Into);
     return true;
   }
-  if (Name == "to_string" && canEvaluate(Operands[0])) {
+  if (Name == "to_string" && Operands[0]->getType()->isArithmeticType() &&
+      canEvaluate(Operands[0])) {
     Insertion What = insertionOf(Operands[0], Context);
     if (What.Format == "%g")
       What.Format = "%f";
@@ -295,9 +307,16 @@ void FunctionLowering::addToDrafts(const clang::Stmt *S) {
     return;
   anyNode(S, [&](const clang::Stmt *Each) {
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(Each);
-    if (auto Draft = Drafts.find(Ref ? Ref->getDecl() : nullptr);
-        Draft != Drafts.end() &&
-        !StringRef(Draft->second.Format).ends_with(Omission))
+    const clang::ValueDecl *D = Ref ? Ref->getDecl() : nullptr;
+    if (D &&
+        Followed.contains(dyn_cast<clang::FunctionDecl>(D->getDeclContext())))
+      Places.erase(D);
+    auto Draft = Drafts.find(D);
+    if (Draft == Drafts.end())
+      return false;
+    if (!buildsText(Draft->first->getType()))
+      Draft->second = {Omission.str()};
+    else if (!StringRef(Draft->second.Format).ends_with(Omission))
       Draft->second.Format += Omission;
     return false;
   });
@@ -317,16 +336,31 @@ bool FunctionLowering::lowerThrowingEnd(ArrayRef<const clang::Stmt *> Rest) {
   auto IsInsertion = [&](const clang::Stmt *S) {
     return isa<clang::Expr>(S) && standardStream(llvm::cast<clang::Expr>(S));
   };
-  if (!Thrown || any_of(Rest.drop_back(), [&](const clang::Stmt *S) {
-        return anyNode(S, IsaPred<clang::ReturnStmt, clang::LoopControlStmt,
-                                  clang::GotoStmt, clang::LabelStmt,
-                                  clang::SwitchCase, clang::CXXThrowExpr>) ||
-               (!IsInsertion(S) && mayPrint(S));
-      }))
+  if (!Thrown)
     return false;
+  DenseSet<const clang::Decl *> Drafted;
+  DenseSet<const clang::Stmt *> Skipped;
+  for (const clang::Stmt *S : Rest.drop_back()) {
+    if (anyNode(
+            S,
+            IsaPred<clang::ReturnStmt, clang::LoopControlStmt, clang::GotoStmt,
+                    clang::LabelStmt, clang::SwitchCase, clang::CXXThrowExpr>))
+      return false;
+    if (!Declares(S) &&
+        (IsInsertion(S) || !anyNode(S, [&](const clang::Stmt *Each) {
+           const auto *Ref = dyn_cast<clang::DeclRefExpr>(Each);
+           return Ref && Drafted.contains(Ref->getDecl());
+         })))
+      continue;
+    if (mayShow(S, Context))
+      return false;
+    Skipped.insert(S);
+    if (const auto *Declared = dyn_cast<clang::DeclStmt>(S))
+      Drafted.insert_range(Declared->decls());
+  }
   auto Kept = Drafts;
   for (const clang::Stmt *S : Rest.drop_back())
-    if (Declares(S) || (mentionsDraft(S) && !IsInsertion(S)))
+    if (Skipped.contains(S))
       B.fullExpression([&] { addToDrafts(S); });
     else
       statement(S);
@@ -336,22 +370,36 @@ bool FunctionLowering::lowerThrowingEnd(ArrayRef<const clang::Stmt *> Rest) {
   return true;
 }
 
+/// The text of a format, with an omission for each conversion.
+static std::string withoutValues(StringRef Format) {
+  std::string Text;
+  while (!Format.empty()) {
+    size_t Last = 0;
+    if (Format.starts_with("%{")) {
+      Last = Format.find('}');
+    } else if (Format[0] != '%' || Format.starts_with("%%")) {
+      Text += Format[0];
+      Last = Format[0] == '%';
+    } else {
+      Text += Omission;
+      Last = Format.find_first_of("cdfgpsu");
+    }
+    Format = Format.substr(Last).substr(1);
+  }
+  return Text;
+}
+
 void FunctionLowering::stopWith(StringRef Class, Message Text) {
   std::string Plain = "an exception is thrown";
   if (!Class.empty())
     Plain += (": " + Class).str();
-  if (Text.Operands.empty() && !hasDirective(Text.Format)) {
-    StringRef Rest = Text.Format;
-    for (Plain += Rest.empty() ? "" : ": "; !Rest.empty();
-         Rest = Rest.drop_front(Rest.starts_with("%%") ? 2 : 1))
-      Plain += Rest.front();
-  } else {
+  if (!Text.Format.empty())
+    Plain += ": ";
+  if (!Text.Operands.empty() || hasDirective(Text.Format))
     B.emitText(Stmt::Print,
-               "%{stdout}%{error}" + formatOf(B.Loc.str() + ": " + Plain) +
-                   ": " + Text.Format,
+               ThrownStart + formatOf(B.Loc.str() + ": " + Plain) + Text.Format,
                Text.Operands);
-  }
-  fail(Plain);
+  fail(Plain + withoutValues(Text.Format));
 }
 
 void FunctionLowering::stopWith(const clang::Expr *Thrown) {

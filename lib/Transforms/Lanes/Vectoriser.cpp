@@ -20,7 +20,10 @@ std::string Vectoriser::obstacle(ArrayRef<Function *> Copies, bool InOrder) {
   const ShapeFacts &Facts = Shapes.facts();
   std::string Why;
   // Lanes would only jumble the output of a map that prints in each iteration.
-  for (const Stmt &S : Copies.back()->Body)
+  for (const Stmt &S :
+       Statements(Copies.back()->Body).take_until([](const Stmt &Each) {
+         return anyExit(Each);
+       }))
     if (!S.Operands.empty() && ShapeFacts::isLanewiseCall(S.operand(0)) &&
         surelyPrints(S.operand(0)->Callee->Body))
       return Facts.Lanewise.at(S.operand(0)->Callee).str();

@@ -15,9 +15,6 @@ constexpr size_t MaxCheapSize = 400;
 
 constexpr int64_t MaxShortRow = 4;
 
-/// As `OFFLOADCC_PIECES` has it.
-constexpr uint64_t MaxOrderedPieces = 4096;
-
 /// A map of up to this cost is over before threads could start.
 constexpr size_t MaxBriefCost = 40000;
 
@@ -231,15 +228,16 @@ private:
                     StringRef Schedule = "dynamic") {
     if (effectsWithCallees(P.Scalar->Callee->Body).any(Effects::Stops)) {
       const Type *Void = B.Types.voidType();
-      const Expr *Done = B.hold(
-          "done", B.zero(B.Types.array(B.Types.boolType(), MaxOrderedPieces)));
+      const Expr *All =
+          B.hold("pieces", B.intrinsic(Intrinsic::Piece, B.Types.pointer(Void),
+                                       {}, "_new"));
       updateEachStmt(Loop, [&](Stmt &S) {
         if (S.K == Stmt::Loop)
           S.Bodies[0] = B.collect([&] {
-            B.evaluate(B.intrinsic(Intrinsic::BeginPiece, Void,
-                                   {B.addressOf(B.member(Done, 0)), Piece}));
+            B.evaluate(
+                B.intrinsic(Intrinsic::Piece, Void, {All, Piece}, "_begin"));
             B.emit(std::move(S.Bodies[0]));
-            B.evaluate(B.intrinsic(Intrinsic::EndPiece, Void));
+            B.evaluate(B.intrinsic(Intrinsic::Piece, Void, {}, "_end"));
           });
       });
       if (Schedule == "dynamic")

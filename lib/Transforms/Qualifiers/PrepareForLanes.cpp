@@ -125,6 +125,28 @@ static void outlinePrints(Builder &B, const Function &F, Block &Body,
     }
 }
 
+/// The same for the prints that only those reach who have not left before.
+static void outlineLatePrints(Builder &B, const Function &F, Block &Body,
+                              bool MayHaveLeft, const VariableSet &Addressed) {
+  Body = B.collect([&] {
+    for (MutableArrayRef<Stmt> Rest = Body; !Rest.empty();) {
+      Statements Prints =
+          Rest.take_while([](const Stmt &S) { return S.K == Stmt::Print; });
+      if (MayHaveLeft && !Prints.empty() && mayRunLanewise(Prints)) {
+        B.Loc = Prints.front().Loc;
+        emitLanewise(B, F.Name + "_message", Prints, Addressed);
+        Rest = Rest.drop_front(Prints.size());
+        continue;
+      }
+      Stmt &S = Rest.consume_front();
+      for (Block &Inner : S.Bodies)
+        outlineLatePrints(B, F, Inner, MayHaveLeft || isBranch(S), Addressed);
+      MayHaveLeft |= anyExit(S);
+      B.emit(std::move(S));
+    }
+  });
+}
+
 bool mayRunLanewise(Statements Body) {
   auto Waits = [](Statements Code) {
     return effectsOf(Code).any(Effects::Volatile) ||
@@ -140,8 +162,11 @@ bool mayRunLanewise(Statements Body) {
 
 Function *prepareForLanes(Builder &B, const Function &F) {
   Function *Copy = copyFunction(B, F);
-  if (contains(Copy->Body, Stmt::Print) && !contains(Copy->Body, Stmt::Goto))
-    outlinePrints(B, F, Copy->Body, addressedVariables(Copy->Body));
+  if (contains(Copy->Body, Stmt::Print) && !contains(Copy->Body, Stmt::Goto)) {
+    VariableSet Addressed = addressedVariables(Copy->Body);
+    outlinePrints(B, F, Copy->Body, Addressed);
+    outlineLatePrints(B, F, Copy->Body, /*MayHaveLeft=*/false, Addressed);
+  }
   flatten(B, Copy->Body, needsSequence, [](const Expr *E) {
     return !isHarmless(E) || (E->Ty->isAggregate() && !E->isPlace());
   });

@@ -327,6 +327,12 @@ Symbolic Repairs::whenFilledFirst(Numbering &Numbers, const Span &S) const {
                       [&](unsigned Index) { return T->Offset.holds(Index); });
       }))
     return {};
+  // A copy could not be accessed as the members of a packed struct are.
+  for (const Touch *T : S.Touches)
+    for (const Naming &Name : T->Names)
+      if (T->Offset && Name.Ty->Align > 1 &&
+          !T->Offset.isMultipleOf(static_cast<int64_t>(Name.Ty->Align)))
+        return {};
   // Where data or a running result chooses every store, none fills anything.
   if (all_of(S.Touches, [](const Touch *T) { return T->FromData; }) ||
       any_of(S.Touches, [](const Touch *T) { return T->Ticket; }))

@@ -3,6 +3,7 @@
 #include "Sharing.h"
 #include "SideValues.h"
 #include "Trace.h"
+#include "offloadcc/IR/PrintFormat.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -411,7 +412,7 @@ private:
   }
 
   bool touches(const Activation &A) const {
-    return !A.Touching.empty() || !A.Detours.empty() ||
+    return !A.Touching.empty() || !A.Detours.empty() || A.OmitsValues ||
            any_of(A.Reenters,
                   [&](const auto &Each) {
                     return Redirected.contains(Each.second);
@@ -448,6 +449,9 @@ private:
 
   void redirect(Activation &A, const Expr *Own) {
     expand(B, A.Code->Body, [&](Stmt S) {
+      if (A.OmitsValues && S.K == Stmt::Print &&
+          StringRef(S.Text).starts_with(ThrownStart))
+        return;
       for (const Expr *&Operand : drop_begin(S.Operands, S.K == Stmt::Assign))
         Operand = call(A, Own, Operand);
       const Expr *Place = S.K == Stmt::Assign ? S.operand(0) : nullptr;

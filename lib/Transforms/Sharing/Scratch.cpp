@@ -61,14 +61,14 @@ void Repairs::copyToVariable(const Span &S, Numbering &Numbers,
   const Type *Ty = scalarOf(B.Types, S), *Number = B.Types.i64();
   Result.Remarks.emplace_back(Diag::OwnScratch, B.Loc, nameOf(S.first()));
   Symbolic Size = S.Bytes.End - S.Bytes.Begin;
-  Result.LimitsScratch |= !Size.constant();
+  Symbolic Alike = whenStoredAlike(Numbers, S);
+  Result.LimitsScratch |= !Size.constant() || !Alike.Guards.empty();
   int64_t Room =
       std::max<int64_t>(1, Size.constant().value_or(MaxScratchVariable) /
                                static_cast<int64_t>(Ty->Size));
-  auto [Array, Elements] = locate(
-      S, Ty, Numbers.Sums,
-      Size.provided(whenFilledFirst(Numbers, S) + whenStoredAlike(Numbers, S)),
-      Result.Holds);
+  auto [Array, Elements] =
+      locate(S, Ty, Numbers.Sums,
+             Size.provided(whenFilledFirst(Numbers, S) + Alike), Result.Holds);
   B.assign(Result.Holds, both(B, Result.Holds,
                               B.binary(Op::Le, B.cast(Elements, B.Types.u64()),
                                        B.integer(B.Types.u64(), Room))));

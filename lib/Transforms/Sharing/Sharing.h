@@ -74,7 +74,7 @@ struct Sharing {
   bool ReordersReals = false, IsInspected = false;
   /// It watches what the runtime could be asked about instead.
   bool CouldAsk = false;
-  /// Its test fails for scratch that is too large for a variable.
+  /// Its test may fail for scratch that parts could have copies of.
   bool LimitsScratch = false;
 
   bool isParallel() const { return Errors.empty() && Obstacle.empty(); }

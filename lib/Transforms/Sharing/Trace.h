@@ -53,6 +53,9 @@ struct Activation {
   /// The places that are read or assigned, and hold a written cell.
   llvm::SetVector<const Expr *> Touching;
   llvm::DenseMap<const Expr *, Detour> Detours;
+  /// An exception's message shows a shared object, whose value only the plain
+  /// loop would know.
+  bool OmitsValues = false;
   llvm::DenseMap<const Expr *, const Term *> Allocations;
 
   /// That of a recursive function stands for all deeper calls too. These are

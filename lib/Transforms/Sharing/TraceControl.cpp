@@ -381,6 +381,11 @@ void Trace::stmt(const Stmt &S) {
     observe({});
     return Now.reset();
   case Stmt::Print:
+    if (StringRef(S.Text).starts_with(ThrownStart) &&
+        !all_of(Values, [](const Term *Each) { return Each->Is.isFree(); })) {
+      Current->OmitsValues = true;
+      return;
+    }
     Reductions.WritesElsewhere |= !isLastWords(S.Text);
     for (const Term *Printed : Values)
       if (Printed->Ty->isPointer() && StringRef(S.Text).contains('s') &&

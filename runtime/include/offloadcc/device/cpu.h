@@ -101,43 +101,29 @@ void offloadcc_print(void *output, const char *format, ...);
   })
 #endif
 
-/* Threads run the pieces of a map that may stop between these two. One that
- * stops then waits for the earlier pieces, since those may stop too. */
-enum { OFFLOADCC_PIECES = 4096 };
-static __thread __attribute__((unused)) struct {
-  bool *done;
-  int64_t own;
-} offloadcc_pieces;
-#define offloadcc_begin_piece(flags, piece)                                    \
-  (void)(offloadcc_pieces.done = (flags),                                      \
-         offloadcc_pieces.own = (piece) < OFFLOADCC_PIECES ? (piece) : -1)
-#define offloadcc_end_piece()                                                  \
-  (offloadcc_pieces.own < 0                                                    \
-       ? (void)0                                                               \
-       : __atomic_store_n(offloadcc_pieces.done + offloadcc_pieces.own, true,  \
-                          __ATOMIC_RELEASE),                                   \
-   (void)(offloadcc_pieces.own = 0))
-
 int offloadcc_sleep(unsigned microseconds) __asm__("usleep");
 
+/* Set while this thread runs a piece of a map; see pieces.h. */
+static __thread __attribute__((unused)) void (*offloadcc_await_pieces)(bool);
+
 /* Only one thread gets past this. The others wait here for the end. */
-__attribute__((cold, unused)) static void offloadcc_await_end(void) {
+__attribute__((cold, unused)) static void offloadcc_await_end(bool may_exit) {
   static bool taken;
   static __thread bool by_this_thread;
-  for (int64_t k = 0; k < offloadcc_pieces.own; k++)
-    while (!__atomic_load_n(offloadcc_pieces.done + k, __ATOMIC_ACQUIRE))
-      offloadcc_sleep(100);
+  if (offloadcc_await_pieces)
+    offloadcc_await_pieces(may_exit);
   while (!by_this_thread && __atomic_test_and_set(&taken, __ATOMIC_RELAXED))
     offloadcc_sleep(100000);
   by_this_thread = true;
 }
 
 #define offloadcc_print_last(...)                                              \
-  (offloadcc_await_end(), offloadcc_print(__VA_ARGS__), __builtin_unreachable())
+  (offloadcc_await_end(true), offloadcc_print(__VA_ARGS__),                    \
+   __builtin_unreachable())
 
 __attribute__((noreturn, cold,
                unused)) static void offloadcc_fail(const char *message) {
-  offloadcc_await_end();
+  offloadcc_await_end(false);
   if (offloadcc_release_output)
     offloadcc_release_output();
   offloadcc_flush(0);
