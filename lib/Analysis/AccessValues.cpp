@@ -243,6 +243,10 @@ AccessWalker::Value AccessWalker::native(const Expr *E) {
   Origins Given;
   for (const Expr *Operand : E->Operands)
     unite(Given, expr(Operand).From);
+  if (E->has(IntrinsicInfo::OfHeap)) {
+    observe(Given);
+    return {E->Ty->HasPointers ? Origins{ScratchObject} : Origins()};
+  }
   if (E->isOpaque()) {
     load({Given}, B.Types.byte());
     store({Given}, nullptr, B.Types.voidType(), {});

@@ -29,7 +29,7 @@ private:
   };
   struct Object {
     enum Kind : uint8_t {
-      Local,   ///< A variable in device code, a frame, or scratch memory.
+      Local,   ///< A variable in device code, a frame, scratch or the pool.
       Root,    ///< What a root points to.
       Beyond,  ///< All that pointers in a root lead to. It follows its Root.
       Anywhere ///< Of unknown origin.

@@ -8,8 +8,6 @@ namespace offloadcc {
 
 /// The first thing in S itself that the target lacks, if there is one.
 static std::string lacking(const Stmt &S, const Abilities &Can) {
-  if (S.K == Stmt::DeclareArray && !Can.VariableArrays)
-    return "an array of variable length";
   if (S.K == Stmt::Directive && !Can.OpenMP)
     return "an OpenMP directive";
   std::string What;
@@ -21,10 +19,6 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
         What = "'_Float16'";
       else if (E->Ty->Bits == 128 && !Can.Int128)
         What = "'__int128'";
-      else if (E->Is == Intrinsic::Alloca && !Can.VariableArrays)
-        What = "'alloca'";
-      else if (E->has(IntrinsicInfo::OfHeap) && !Can.VariableArrays)
-        What = "heap allocation";
       else if (!Can.BesselFunctions && (flagsOf(E->Math) & NotInOpenCL))
         What = ("'" + E->Name + "'").str();
     });

@@ -106,6 +106,8 @@ ArrayRef<Pass> allPasses() {
          IndirectCall, 0, limitConstants(R.M, R.Options.ConstantLimit)),
     PASS("lower-maps", "Collapses nests, and turns clauses into maps over partial results",
          OnCpu, Clause, lowerMaps(R.M, R.Options.Standalone, R.Out)),
+    PASS("allocate-variable-arrays", "Turns arrays of variable length and alloca into allocation",
+         OnCpu | Clause, 0, if (!R.Can.VariableArrays) allocateVariableArrays(R.M)),
     PASS("split-launches", "Splits entries into host functions and kernels",
          OnCpu | Clause, Entry, splitLaunches(R.M, {R.Options.Standalone, R.Options.Unoptimised}, R.Out)),
     PASS("add-transfers", "Has each host function copy all that it reaches, in and out",
@@ -114,6 +116,8 @@ ArrayRef<Pass> allPasses() {
          Planned, 0, pruneTransfers(R.M, R.For.redundancy(), R.Out)),
     PASS("dispatch-maps", "Has the target emit the loop of each map",
          Planned, Map, dispatchMaps(R.M, R.For, R.Code)),
+    PASS("lower-allocations", "Makes allocation use the pool in the arena",
+         Planned, 0, lowerAllocations(R.M, R.Code.Messages)),
     PASS("lower-prints", "Makes each print write a record for the host to format",
          Planned, 0, R.Arena.Print = functionsReaching(R.M.Roots, Stmt::Print);
          lowerPrints(R.M, R.Options.Standalone, R.Code.Messages)),

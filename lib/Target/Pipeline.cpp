@@ -29,11 +29,12 @@ ArrayRef<Pipeline> allPipelines() {
       {"parallelise", {"offer-inner-loops", "check-loops", "defer-atomics", "spread"}},
 
       // Any device that has its own memory. IR is saved between these two.
-      {"plan-launches", {"limit-constants", "defer-atomics", "lower-maps", "split-launches",
+      {"plan-launches", {"limit-constants", "defer-atomics", "lower-maps",
+                         "allocate-variable-arrays", "split-launches",
                          "add-transfers", "prune-transfers"}, /*DoneIf=*/Constructs::Launch},
       {"lower-launches", {"lower-kernels", "finish-kernels"}},
-      {"lower-kernels", {"contract", "dispatch-maps", "lower-prints", "duplicate",
-                         "lower-addresses"}},
+      {"lower-kernels", {"contract", "dispatch-maps", "lower-allocations", "lower-prints",
+                         "duplicate", "lower-addresses"}},
       {"finish-kernels", {"lower-failures", "pass-arena", "lower-transfers", "settle-const"}},
       {"any-device", {"check-requirements", "plan-launches", "lower-launches"}},
 

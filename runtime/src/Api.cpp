@@ -234,6 +234,10 @@ void offloadcc_locate(offloadcc_region *Run, const char *Location) {
 
 void offloadcc_trace_in_order() { noteInOrder(); }
 
+void offloadcc_use_pool(offloadcc_region *Run) {
+  runOf(Run).step([](Region &Steps) { Steps.usePool(); });
+}
+
 void offloadcc_bind_data(offloadcc_region *Run, uint32_t Slot,
                          const void *Address) {
   runOf(Run).step(

@@ -1,46 +1,58 @@
-// The parts of the containers that are in libstdc++'s shared library.
-// RUN: %check-targets %s -- -std=c++17
+// Containers that an iteration makes are its own, so each map is parallel.
+// RUN: %check-targets %s -- -std=c++17 -Wno-deprecated-declarations
+#include <algorithm>
 #include <cstdio>
 #include <liboffload>
-#include <map>
-#include <set>
+#include <numeric>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+static std::vector<int> digits(int number) {
+  std::vector<int> all;
+  for (; number; number /= 10)
+    all.push_back(number % 10);
+  return all;
+}
+
 int main() {
-  const int n = 20;
-  std::vector<std::set<int>> sets(n);
-  std::map<int, double> table;
-  std::unordered_map<std::string, int> lengths;
-  std::unordered_map<int, int> squares;
-  std::vector<std::string> words;
-  for (int i = 0; i < n; ++i) {
-    for (int k = 0; k < i; ++k)
-      sets[i].insert(k * 7 % 23);
-    table[3 * i] = i * i;
-    words.emplace_back(i, char('a' + 9 * i));
-    if (i % 3)
-      lengths[words[i]] = i;
-    squares[i * i] = i;
-  }
-  static long out[n][6];
+  const int n = 12;
+  std::vector<int> keys(n);
+  for (int i = 0; i < n; i++)
+    keys[i] = i * 37 % 5;
+  const std::string name = "a name that is too long to lie in its object";
+  long out[n][4];
+
   VECTORIZE_OVER(i, n);
-    long forward = 0, backward = 0, hashed = 0;
-    for (int key : sets[i])
-      forward = (forward * 31 + key) % 1000003;
-    for (auto it = sets[i].rbegin(); it != sets[i].rend(); ++it)
-      backward = (backward * 31 + *it) % 1000003;
-    for (const auto &[key, root] : squares)
-      hashed = (hashed * 31 + key + root * i) % 1000003;
-    const auto found = lengths.find(words[i]);
-    out[i][0] = forward;
-    out[i][1] = backward;
-    out[i][2] = std::prev(table.upper_bound(4 * i))->second;
-    out[i][3] = found == lengths.end() ? -1 : found->second;
-    out[i][4] = std::hash<std::string>()(words[i]) ^ std::hash<double>()(0.5 * i);
-    out[i][5] = hashed + squares.count(i);
+    std::vector<std::vector<int>> groups(i % 3 + 1);
+    for (int k = 0; k < i; k++)
+      groups[k % groups.size()].push_back(keys[k]);
+    groups.push_back(digits(771 * i));
+    out[i][0] = 0;
+    for (const auto &group : groups)
+      for (int member : group)
+        out[i][0] = out[i][0] * 7 + member;
+
+    std::string text(i, 'x');
+    text += name;
+    out[i][1] = text.substr(i / 2).find("long");
+
+    std::vector<int> order(i + 1);
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](int a, int b) { return keys[a] < keys[b]; });
+    out[i][2] = order[i / 2];
   END_VECTORIZE;
-  for (auto &r : out)
-    std::printf("%ld %ld %ld %ld %lx %ld\n", r[0], r[1], r[2], r[3], r[4], r[5]);
+
+  // Serial code frees what a map has allocated.
+  __blockingoffload {
+    std::vector<std::vector<int>> rows(n);
+    VECTORIZE_OVER(i, n);
+      rows[i] = digits(i * i * i);
+    END_VECTORIZE;
+    VECTORIZE_OVER(i, n);
+      out[i][3] = rows[n - 1 - i].size();
+    END_VECTORIZE;
+  }
+  for (auto &row : out)
+    std::printf("%ld %ld %ld %ld\n", row[0], row[1], row[2], row[3]);
 }

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp
+// RUN: %check-targets %s
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>

@@ -1,5 +1,4 @@
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp --gcc
-// RUN: not offloadcc --offload-targets=opencl -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %check-targets %s --gcc
 
 #include "Inputs/results.h"
 #include <alloca.h>
@@ -7,7 +6,6 @@
 int main(void) {
   long out[30];
   VECTORIZE_OVER(i, 30);
-    // CHECK: alloca.c:[[@LINE+1]]:5: error: target 'opencl' cannot express 'alloca'
     long *squares = alloca((i + 1) * sizeof *squares);
     for (long k = 0; k <= i; k++)
       squares[k] = k * k;

@@ -1,5 +1,5 @@
 // C's allocation functions, for memory that dies within the call.
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp --gcc
+// RUN: %check-targets %s --gcc --nvcc
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp
+// RUN: %check-targets %s
 
 // Variable-length arrays that are declared on the device.
 #include "Inputs/results.h"

@@ -10,6 +10,7 @@ struct Abilities {
   bool Recursion = true;
   bool LongDouble = true;
   bool Int128 = true;
+  /// Otherwise they come from the pool.
   bool VariableArrays = true;
   bool OpenMP = true;
   bool BesselFunctions = true;

@@ -42,6 +42,11 @@ Effects effectsOf(llvm::ArrayRef<Stmt> Body);
 /// With those of all that it calls, in place of `Calls`.
 Effects effectsWithCallees(llvm::ArrayRef<Stmt> Body);
 
+/// Whether it, or anything that it calls, allocates or frees.
+inline bool usesHeap(llvm::ArrayRef<Stmt> Body) {
+  return effectsWithCallees(Body).any(Effects::UsesHeap);
+}
+
 inline bool hasEffects(const Expr *E) {
   return effectsOf(E).any(Effects::Lasting);
 }

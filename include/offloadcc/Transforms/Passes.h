@@ -122,6 +122,10 @@ void splitLongFunctions(Module &M);
 /// If `Standalone`, a nest stays one launch even if it is then not collapsed.
 void lowerMaps(Module &M, bool Standalone, Report &Out);
 
+/// Turns arrays of variable length and `alloca` into allocation. Needs maps
+/// without clauses.
+void allocateVariableArrays(Module &M);
+
 struct LaunchOptions {
   /// An exported entry that is a single launch is also kept as a kernel with
   /// its own parameters.
@@ -143,6 +147,10 @@ void keepAccessOrder(Module &M);
 /// Makes one Print of neighbours, if any has a directive. A message then stays
 /// whole, and of several iterations that end the run, only one speaks.
 void joinPrints(Module &M);
+
+/// Makes allocation use the pool, and adds each place where the author's code
+/// allocates or frees to `Messages`. Needs split launches.
+void lowerAllocations(Module &M, std::vector<std::string> &Messages);
 
 /// Makes Print write a record for the host to format, and adds the format to
 /// `Messages`. If `Standalone`, a kernel without an arena prints by itself.

@@ -17,7 +17,8 @@ static bool isStridedLoop(const Stmt &S) {
 void addKernelsWithoutStride(Module &M, TargetCode &Code) {
   Builder B(M);
   for (const Function *F : launchedKernels(M)) {
-    if (none_of(F->Body, isStridedLoop))
+    // The pool has room for only so many threads.
+    if (none_of(F->Body, isStridedLoop) || usesHeap(F->Body))
       continue;
     Function *Twin = copyFunction(B, *F);
     Twin->Symbol = F->Symbol + "_once";

@@ -13,6 +13,10 @@ const Expr *arena(Builder &B);
 const Expr *arenaCall(Builder &B, Intrinsic Id, const Type *Result,
                       Builder::Exprs Arguments = {});
 
+/// The index of a text among the messages, to which it is added.
+const Expr *numberOf(Builder &B, llvm::StringRef Text,
+                     std::vector<std::string> &Messages);
+
 /// Emits a map as a kernel holds it: with this count, and an index of 64 bits.
 void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count);
 

@@ -26,8 +26,9 @@ Global *functionAt(const Expr *Pointer) {
 
 class AddressLowering {
 public:
-  AddressLowering(Module &M, bool UsesShared)
-      : B(M), Types(M.Types), Word(Types.u64()), UsesShared(UsesShared) {}
+  AddressLowering(Module &M, bool UsesShared, bool UsesPool)
+      : B(M), Types(M.Types), Word(Types.u64()), UsesShared(UsesShared),
+        UsesPool(UsesPool) {}
 
   void function(Function &F) {
     expand(B, F.Body, [&](Stmt S) {
@@ -131,6 +132,20 @@ private:
     return B.call(F, Arguments);
   }
 
+  /// The host never sees the pool, so a pointer there may keep its tag.
+  void storeIfInPool(const Expr *Address, const Expr *Value) {
+    B.emitIf(
+        B.intrinsic(Intrinsic::PoolHolds, Types.boolType(), Address),
+        B.collect([&] {
+          const Expr *Pointer = pointerTo(Value->Ty, Space::Outer, Address);
+          const Type *Stored = Types.pointee(Pointer->Ty);
+          B.assign(B.deref(Pointer), Stored->isPointer()
+                                         ? B.cast(Value, Stored)
+                                         : B.make(Op::Bitcast, Stored, Value));
+          B.emit(Stmt::Return);
+        }));
+  }
+
   /// A load, store or atomic update of type Ty at a tagged address.
   const Expr *access(StringRef Name, const Type *Ty, const Expr *Address,
                      Builder::Exprs Values = {},
@@ -155,6 +170,8 @@ private:
             if (S == Space::Private || UsesShared)
               B.emitIf(B.binary(Op::Eq, Tag, word(tagOf(S) >> TagShift)),
                        B.collect([&] { In(S); }));
+          if (UsesPool && Stores && Ty->HasPointers)
+            storeIfInPool(Given[0], Given[1]);
           In(Space::Outer);
         });
   }
@@ -370,7 +387,7 @@ private:
   Builder B;
   TypeTable &Types;
   const Type *Word;
-  bool UsesShared;
+  bool UsesShared, UsesPool;
   DenseMap<const Type *, Type *> Carriers;
   std::map<std::tuple<StringRef, const Type *, const Type *, std::string>,
            Function *>
@@ -425,10 +442,15 @@ void lowerAddresses(Module &M, ArenaNeeds &Needs) {
     return F->Role == Function::Kernel && Used.contains(F);
   });
   std::vector<Function *> Functions = reachableFunctions(M.Roots);
-  AddressLowering Lowering(M, any_of(Functions, [](const Function *F) {
-                             return anyExpr(F->Body, [](const Expr *E) {
-                               return E->Ty->isPointerTo(Space::Shared);
-                             });
+  AddressLowering Lowering(M,
+                           any_of(Functions,
+                                  [](const Function *F) {
+                                    return anyExpr(F->Body, [](const Expr *E) {
+                                      return E->Ty->isPointerTo(Space::Shared);
+                                    });
+                                  }),
+                           any_of(Functions, [](const Function *F) {
+                             return effectsOf(F->Body).any(Effects::UsesHeap);
                            }));
   for (Function *F : Functions)
     if (F->Role != Function::Host)

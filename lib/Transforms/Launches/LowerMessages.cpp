@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static const Expr *numberOf(Builder &B, StringRef Text,
-                            std::vector<std::string> &Messages) {
+const Expr *numberOf(Builder &B, StringRef Text,
+                     std::vector<std::string> &Messages) {
   if (!is_contained(Messages, Text))
     Messages.push_back(Text.str());
   return B.integer(B.Types.intType(32, false),

@@ -300,7 +300,7 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
       continue;
     }
     if (Options.Standalone && Entry->Exported &&
-        !anyStmt(Entry->Body, asksRuntime))
+        !anyStmt(Entry->Body, asksRuntime) && !usesHeap(Entry->Body))
       if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
         Exported.push_back(Kernel);
     unsigned SimpleCount = KernelCount;

@@ -295,14 +295,15 @@ private:
           any_of(Operands,
                  [](auto *X) { return X->Ty->isPointerTo(Space::Tagged); }))
         find({Diag::MixedNativeArgument, E->Loc, E->Name});
-      return B.remake(
-          E,
-          E->Ty->isPointer()
-              ? Types.pointer(E->Ty->Element, E->has(IntrinsicInfo::OfHeap)
-                                                  ? Heap
-                                                  : Space::Outer)
-              : E->Ty,
-          Operands);
+      if (E->has(IntrinsicInfo::OfHeap) && E->Ty->isPointer())
+        return flow(
+            B.remake(E, Types.pointer(E->Ty->Element, Space::Outer), Operands),
+            Types.pointer(E->Ty->Element, Heap));
+      return B.remake(E,
+                      E->Ty->isPointer()
+                          ? Types.pointer(E->Ty->Element, Space::Outer)
+                          : E->Ty,
+                      Operands);
     default:
       if ((!E->isComparison() && E->K != Op::Difference) || !First->isPointer())
         return B.remake(E, E->Ty, Operands);

@@ -25,7 +25,7 @@ Trace::Trace(Builder &B, const Iteration &Of, bool Unroll)
   Root.Code = B.function(Of.In.Name, B.Types.voidType());
   Root.Code->Body = copyBlock(B, Of.Body, Substitution());
   prepare(Root.Code->Body);
-  if (effectsWithCallees(Of.Body).any(Effects::UsesHeap))
+  if (usesHeap(Of.Body))
     T.Nowhere = T.add({.Ty = B.Types.pointer(B.Types.byte()), .IsLocal = true});
   for (const Variable *V : declaredVariables(Root.Code->Body))
     local(V);

@@ -161,6 +161,8 @@ private:
       Flags.push_back("OFFLOADCC_UPLOAD_NO_HEAD");
     if (TakesScratch)
       Flags.push_back("OFFLOADCC_UPLOAD_SCRATCH");
+    if (TakesPool)
+      Flags.push_back("OFFLOADCC_UPLOAD_POOL");
     tell("upload", word(join(Flags, " | ")));
     for (Variable *P : Pointers)
       B.assign(B.use(P), place(P, P->Ty));
@@ -195,6 +197,10 @@ private:
     }
     if (S.K == Stmt::Launch)
       tell("locate", text((S.Loc ? S.Loc : F.Loc).str()));
+    if (S.K == Stmt::Launch && usesHeap(S.Callee->Body)) {
+      TakesPool = true;
+      tell("use_pool", {});
+    }
     B.emit(std::move(S));
   }
 
@@ -207,7 +213,7 @@ private:
   /// The globals whose places in the arena the host itself computes with.
   DenseSet<const Global *> Located;
   Variable *Region;
-  bool TakesScratch = false;
+  bool TakesScratch = false, TakesPool = false;
   /// The runtime's number for each root.
   DenseMap<OuterRoot, size_t> Numbers;
   std::vector<Variable *> Pointers;

@@ -175,7 +175,8 @@ void offloadcc_bind_value(offloadcc_region *region, uint32_t slot,
 enum {
   OFFLOADCC_UPLOAD_PRINTS = 1,  /* the arena needs room for output */
   OFFLOADCC_UPLOAD_NO_HEAD = 2, /* no kernel uses the arena's head or tables */
-  OFFLOADCC_UPLOAD_SCRATCH = 4  /* offloadcc_region_scratch may follow */
+  OFFLOADCC_UPLOAD_SCRATCH = 4, /* offloadcc_region_scratch may follow */
+  OFFLOADCC_UPLOAD_POOL = 8     /* offloadcc_use_pool may follow */
 };
 
 /* Lays the shared data out in the arena and copies it to the device. */
@@ -187,6 +188,10 @@ uint64_t offloadcc_place(offloadcc_region *region, uint32_t allocation);
 
 /* Gives the source location of the launches that follow, for the trace. */
 void offloadcc_locate(offloadcc_region *region, const char *location);
+
+/* Says that the kernel of the next launch allocates or frees. It then gets no
+ * more threads than the pool has room for, so it must stride. */
+void offloadcc_use_pool(offloadcc_region *region);
 
 /* Says that a map runs in order, for the trace: in the next launch, or else in
  * this call on the CPU. Any thread of the call may say so. */

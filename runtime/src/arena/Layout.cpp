@@ -1,5 +1,7 @@
 #include "arena/Layout.h"
 
+#include "offloadcc/arena_pool.h"
+
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -80,9 +82,8 @@ Layout::Layout(std::vector<Span> Shared, size_t SlotCount, Span Dead,
 }
 
 offloadcc_range Layout::scratchRange() const {
-  // It lies above the frame's, and below the bits of a tag.
-  constexpr uint64_t Address = uint64_t(1) << 61;
-  return rangeAfter(outputEnd(), {Address, Address + (Address / 2)});
+  constexpr uint64_t Address = OFFLOADCC_POOL_ADDRESS;
+  return rangeAfter(outputEnd(), {Address, Address + (uint64_t(1) << 60)});
 }
 
 Span Layout::writeTables(std::byte *Image) const {

@@ -35,6 +35,8 @@ bool DeviceRun::canStartAgain(const std::exception &Failure) const {
 
 void DeviceRun::giveUp(const std::exception &Failure) {
   const OwnAllocations Own;
+  if (dynamic_cast<const PoolHasGrown *>(&Failure))
+    return;
   if (!canStartAgain(Failure)) {
     printForCaller(LastWords);
     exitWithCurrentError(&Entry);

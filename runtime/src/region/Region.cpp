@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 namespace offloadcc::runtime {
 
@@ -52,7 +53,10 @@ const Program &Region::program() {
 void Region::launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
                     std::span<const offloadcc_argument> Arguments) {
   layout();
-  const Launch Work{program(), Kernel, Arguments, Count, IsThreadCount};
+  uint64_t Threads = Count;
+  if (std::exchange(NextUsesPool, false) && Heap)
+    Threads = Heap->prepare(*Link, Count, IsThreadCount);
+  const Launch Work{program(), Kernel, Arguments, Threads, IsThreadCount};
   Link->traced(
       "launch", Kernel, Location,
       [&](TraceEvent &Event) { Event.add("count", Count); },
@@ -81,6 +85,9 @@ void Region::inspect(offloadcc_arena Head) {
   const offloadcc_arena &Planned = layout().Head;
   const std::span Messages(Variant.image->messages,
                            Variant.image->message_count);
+  if (Head.failure && Heap && !HasPrinted && !Resident)
+    Heap->growIfRanOut(*Link);
+  HasPrinted |= Head.output_used != 0;
   const bool Overflowed = Head.output_used > Planned.output_capacity;
   if (Head.output_used && !Overflowed) {
     std::vector<uint64_t> Words(Head.output_used);
@@ -93,6 +100,8 @@ void Region::inspect(offloadcc_arena Head) {
                 Head.failed_address ? 0 : Speaker);
   }
 
+  if (Head.failure && Heap)
+    Heap->explainFailure(*Link);
   if (Head.failure > Messages.size())
     throw Error(
         "the arena is damaged; the device may have written out of bounds");

@@ -1,6 +1,7 @@
 #ifndef OFFLOADCC_RUNTIME_REGION_REGION_H
 #define OFFLOADCC_RUNTIME_REGION_REGION_H
 
+#include "region/Pool.h"
 #include "region/Requests.h"
 #include "region/Residency.h"
 #include "region/WriteClaim.h"
@@ -32,6 +33,7 @@ public:
     return Asked.offset(Number, layout());
   }
   void locate(const char *Text) { Location = Text; }
+  void usePool() { NextUsesPool = true; }
   void launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
               std::span<const offloadcc_argument> Arguments);
   void fetch(uint64_t Offset, uint64_t Size, void *Into);
@@ -67,6 +69,7 @@ private:
   std::vector<Span> findData(const void *GlueFrame);
   void layOut(std::vector<Span> &Shared, Span Dead);
   [[noreturn]] void refuseSize() const;
+  void reserve();
   void copyIn();
   void leaveWorkspace();
   void checkPeeked(const Placed &Piece, const std::byte *Bytes) const;
@@ -84,7 +87,7 @@ private:
   std::vector<Peeked> Peeks;
   /// Until the upload.
   std::optional<ExtentFinder> Finder;
-  bool HasWrittenBack = false;
+  bool HasWrittenBack = false, HasPrinted = false, NextUsesPool = false;
   uint64_t ScratchEnd = 0;
 
   // Set by `upload`.
@@ -94,6 +97,7 @@ private:
   /// Held if the call uses resident data.
   Residency::Turn Resident;
   std::optional<Layout> Arena;
+  std::optional<Pool> Heap;
   std::optional<WriteClaim> Claim;
   /// Until the workspace is given back.
   std::optional<Channel> Link;

@@ -114,6 +114,18 @@ void Region::refuseSize() const {
   throw Error(Text);
 }
 
+void Region::reserve() {
+  for (;;)
+    try {
+      return Link->space().reserve(arenaSize(), layout().CopiedEnd,
+                                   Resident ? Resident->keptBytes() : 0);
+    } catch (const OutOfDeviceMemory &) {
+      if (!Heap || !Heap->shrink())
+        throw;
+      ScratchEnd = Heap->endOffset();
+    }
+}
+
 void Region::copyIn() {
   const Layout &Plan = layout();
   std::byte *Snapshot = Link->space().snapshot();
@@ -153,7 +165,7 @@ void Region::upload(uint32_t Flags, const void *GlueFrame) {
     endSurvey(Asked, GlueFrame);
   }
   UsesHead = !(Flags & OFFLOADCC_UPLOAD_NO_HEAD);
-  UsesScratch = Flags & OFFLOADCC_UPLOAD_SCRATCH;
+  UsesScratch = Flags & (OFFLOADCC_UPLOAD_SCRATCH | OFFLOADCC_UPLOAD_POOL);
   std::vector<Span> Shared = findData(GlueFrame);
   // The glue has returned by the time of the write-back.
   layOut(Shared, {toAddress(GlueFrame), toAddress(CallerFrame)});
@@ -164,16 +176,18 @@ void Region::upload(uint32_t Flags, const void *GlueFrame) {
   if (Flags & OFFLOADCC_UPLOAD_PRINTS)
     Head.output_capacity =
         std::min(OutputSize, Largest - Head.output_offset) / sizeof(uint64_t);
+  if (Flags & OFFLOADCC_UPLOAD_POOL)
+    ScratchEnd = Heap.emplace(Where, Arena->scratchRange(),
+                              Pool::Messages(Variant.image->messages,
+                                             Variant.image->message_count))
+                     .endOffset();
   Link->traced(
       "alloc", "arena", nullptr,
       [&](TraceEvent &Event) {
         Event.add("bytes", arenaSize());
         Event.add("device", Where.name());
       },
-      [&] {
-        Link->space().reserve(arenaSize(), layout().CopiedEnd,
-                              Resident ? Resident->keptBytes() : 0);
-      });
+      [&] { reserve(); });
   if (Queue &Work = Link->space().queue(); Work.tracksVariables())
     announceOccupants(Work, layout().Ranges, Roots, std::move(Shared));
   // Where every byte is overwritten, no update can be lost.
@@ -205,6 +219,11 @@ void Region::checkPeeked(const Placed &Piece, const std::byte *Bytes) const {
 void Region::finish() {
   if (!Arena)
     return;
+  if (Heap) {
+    fetch(0, 0, nullptr);
+    Heap->requireNoSurvivor(*Link,
+                            runtime::place(Arena->Ranges, Arena->Written));
+  }
   std::vector<Span> Due =
       Resident ? Resident->due(Arena->Written, Arena->Overwritten)
                : std::move(Arena->Written);
