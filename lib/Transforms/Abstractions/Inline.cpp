@@ -110,6 +110,16 @@ Block bindArguments(Builder &B, const Expr *Call) {
     P->Restrict = P->ReadOnly = false;
     B.declare(P, Argument);
   }
+  // What goes wrong in a library's allocation is reported at the author's line.
+  if (Copy->InLibrary && Call->Loc && usesHeap(Copy->Body))
+    rewrite(B, Copy->Body, [&](const Expr *E) {
+      if (!E->has(IntrinsicInfo::OfHeap) &&
+          !(E->Callee && E->Callee->InLibrary))
+        return E;
+      Expr Moved = *E;
+      Moved.Loc = Call->Loc;
+      return B.M.addExpr(std::move(Moved));
+    });
   return std::move(Copy->Body);
 }
 

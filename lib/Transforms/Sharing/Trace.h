@@ -327,6 +327,12 @@ private:
   /// Notes that shared memory leads to the blocks behind a value. Returns
   /// whether there are any.
   bool publish(const Term *Value);
+  /// Notes whether a recursive function leaves an outer pointer where its
+  /// callers find it.
+  void noteLeft(const Term *Pointer, const Term *Value);
+  /// What the pointers that a deeper call leaves may be derived from, given all
+  /// that it can find.
+  llvm::SmallVector<const Term *> leftByRecursion(Terms::List Found);
   /// Whether a library reads a byte of outer memory that holds pointers, as
   /// `memcpy` does.
   bool mayBePartOfPointer(const Term *Pointer) const;
@@ -361,6 +367,8 @@ private:
   /// Those that nothing has been stored over.
   llvm::SmallVector<Cell *> Unchanged;
   llvm::DenseSet<const Term *> Published;
+  llvm::SetVector<const Term *> AllocatedInRecursion;
+  bool RecursionLeavesOuter = false;
   llvm::DenseMap<const Type *, int64_t> Shelves;
   /// Counts the changes to memory that is not followed.
   int64_t Epoch = 0;

@@ -130,10 +130,9 @@ const Term *Trace::reenter(const Expr *E, Activation &A,
     A.Again = true;
   }
   assumeStores();
-  SmallVector<const Term *> Sources(Arguments);
-  append_range(Sources, clobber(Arguments, &A.Changes));
-  Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
-  return T.unknown(E->Ty, Sources, /*Varies=*/true);
+  return T.unknown(
+      E->Ty, leftByRecursion(clobber(Arguments, &A.Changes).getArrayRef()),
+      /*Varies=*/true);
 }
 
 void Trace::recurse(Activation &A, Terms::List Arguments) {

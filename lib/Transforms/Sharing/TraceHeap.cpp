@@ -25,6 +25,8 @@ const Term *Trace::allocation(const Expr *E, Terms::List Arguments) {
   const Term *&Blocks = Current->Allocations[E];
   if (!Blocks)
     Blocks = T.add({.Ty = E->Ty, .IsLocal = true, .IsAllocated = true});
+  if (InRecursion)
+    Again |= AllocatedInRecursion.insert(Blocks);
   Sources.push_back(Blocks);
   return T.unknown(E->Ty, Sources, /*Varies=*/true);
 }
@@ -74,6 +76,34 @@ bool Trace::publish(const Term *Value) {
       markUnknown(Blocks, T.unknown(Blocks->Ty));
     }
   return Any;
+}
+
+void Trace::noteLeft(const Term *Pointer, const Term *Value) {
+  if (!InRecursion || !T.Nowhere || RecursionLeavesOuter ||
+      !mayBeOuter(Value) || (!Value->Ty->HasPointers && Value->Ty->Size != 1))
+    return;
+  auto IsSeen = [&](const Term *Root) {
+    for (const Activation *A = Current; A; A = A->Caller)
+      if (A->Changes.contains(Root))
+        return true;
+    return Root->IsAllocated || Root == T.Nowhere ||
+           (Root == Result && Recursive.contains(Current->Source));
+  };
+  if (any_of(Pointer->Roots, IsSeen))
+    Again = RecursionLeavesOuter = true;
+}
+
+SmallVector<const Term *> Trace::leftByRecursion(Terms::List Found) {
+  SmallVector<const Term *> Sources(AllocatedInRecursion.getArrayRef());
+  if (!T.Nowhere || RecursionLeavesOuter) {
+    append_range(Sources, Found);
+    Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
+    return Sources;
+  }
+  append_range(Sources, localsOf(Found));
+  Sources.push_back(T.Nowhere);
+  Sources.push_back(T.unknown(B.Types.boolType(), Found));
+  return Sources;
 }
 
 bool Trace::mayBePartOfPointer(const Term *Pointer) const {

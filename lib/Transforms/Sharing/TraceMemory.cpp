@@ -436,6 +436,7 @@ void Trace::store(const Term *Pointer, const Term *Value, const Expr *Place) {
       store(T.addressOfMember(Pointer, I), T.member(Value, I), Place);
     return;
   }
+  noteLeft(Pointer, Value);
   if (T.isNowhere(Pointer))
     return;
   if (!Ty->isAggregate() && isExact(Pointer, /*Local=*/true))
@@ -476,8 +477,14 @@ SetVector<const Term *> Trace::clobber(Terms::List Values,
   for (const Term *Local : Locals)
     Found.insert_range(contents(Local));
   observe(Found.getArrayRef());
+  // Only a recursive call is known to change some and not others.
+  if (InRecursion && T.Nowhere && !Only && !Locals.empty())
+    Again |= !std::exchange(RecursionLeavesOuter, true);
   SmallVector<const Term *> Sources(Found.getArrayRef());
-  Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
+  if (Only)
+    Sources = leftByRecursion(Found.getArrayRef());
+  else
+    Sources.push_back(T.unknown(B.Types.pointer(B.Types.byte())));
   for (const Term *Local : Locals)
     if (!Only || Only->contains(Local))
       markUnknown(Local, T.unknown(Local->IsAllocated ? Local->Ty

@@ -14,8 +14,11 @@ void offloadcc_c_free(void *block) __asm__("free");
                : offloadcc_c_malloc(size))
 #define offloadcc_delete_block(block, alignment) offloadcc_c_free(block)
 
-/* The forms of `operator new` that throw nothing, and `operator delete`. */
+/* `operator new` and `operator delete`. The form that throws nothing is slower,
+ * so it is kept for sizes that may well be refused. */
 #define OFFLOADCC_OPERATORS(form, allocating, freeing)                         \
+  void *offloadcc_cxx_small_new_##form(uint64_t) __asm__(allocating)           \
+      __attribute__((malloc, returns_nonnull));                                \
   void *offloadcc_cxx_new_##form(uint64_t, const char *) __asm__(              \
       allocating "RKSt9nothrow_t") __attribute__((malloc));                    \
   void *offloadcc_cxx_aligned_new_##form(                                      \
@@ -27,8 +30,10 @@ void offloadcc_c_free(void *block) __asm__("free");
       freeing "St11align_val_t");                                              \
   OFFLOADCC_FUNCTION void *offloadcc_new_##form(uint64_t size,                 \
                                                 uint64_t alignment) {          \
-    return alignment ? offloadcc_cxx_aligned_new_##form(size, alignment, "")   \
-                     : offloadcc_cxx_new_##form(size, "");                     \
+    if (alignment)                                                             \
+      return offloadcc_cxx_aligned_new_##form(size, alignment, "");            \
+    return size <= 65536 ? offloadcc_cxx_small_new_##form(size)                \
+                         : offloadcc_cxx_new_##form(size, "");                 \
   }                                                                            \
   OFFLOADCC_FUNCTION void offloadcc_delete_##form(void *block,                 \
                                                   uint64_t alignment) {        \
