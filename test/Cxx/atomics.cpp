@@ -1,5 +1,5 @@
 // The atomics of C++ and copies of a `shared_ptr` leave maps parallel, and in lanes.
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp -- -std=c++20
+// RUN: %check-targets %s -- -std=c++20
 // RUN: offloadcc++ -std=c++20 --emit-source=cpu_openmp -Rpass=offload %s -o %t.c 2>&1 | FileCheck %s
 #include <atomic>
 #include <cstdio>

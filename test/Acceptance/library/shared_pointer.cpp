@@ -1,4 +1,4 @@
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp -- -std=c++20
+// RUN: %check-targets %s -- -std=c++20
 //
 // A shared_ptr is passed by value.
 #include <cstdio>
