@@ -67,6 +67,9 @@ public:
   /// The copies that give an outer pointer the form in which memory holds it.
   FunctionSet MakeAddresses;
 
+  /// Some copy puts into outer memory a pointer that may be local.
+  bool MayStoreLocal = false;
+
   /// The checks for `__outer` that some copy gives a tagged pointer.
   DenseSet<const Expr *> CheckedAtRunTime;
 
@@ -136,6 +139,9 @@ private:
         NeedHostConstants.insert(Current->Copy);
       if (From->isPointerTo(Space::Outer) && Into->isAddress())
         MakeAddresses.insert(Current->Copy);
+      MayStoreLocal |=
+          (From->isLocalPointer() || From->isPointerTo(Space::Tagged)) &&
+          Into->In == Space::Host;
       Escapes |= From->isLocalPointer() && Into->In == Space::Host;
       return From;
     });
@@ -388,13 +394,7 @@ Solution solveAll(Module &M, ArrayRef<Function *> Roots,
     return solveAll(M, Roots, Heap);
   // A block may hold local addresses, as a list's nodes do, at the cost of
   // tags.
-  if (Heap == Space::Outer &&
-      any_of(Inference.Found,
-             [](const auto &Each) {
-               return any_of(Each.second, [](const Diagnostic &D) {
-                 return D.Id == Diag::LocalEscapes;
-               });
-             }) &&
+  if (Heap == Space::Outer && Inference.MayStoreLocal &&
       any_of(reachableFunctions(Roots), [](const Function *F) {
         return effectsOf(F->Body).any(Effects::UsesHeap);
       }))
