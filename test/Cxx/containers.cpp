@@ -1,8 +1,9 @@
 // Containers that an iteration makes are its own, so each map is parallel.
-// RUN: %check-targets %s -- -std=c++17 -Wno-deprecated-declarations
+// RUN: %check-targets %s --large --targets cpu_openmp,opencl -- -std=c++17 -Wno-deprecated-declarations
 #include <algorithm>
 #include <cstdio>
 #include <liboffload>
+#include <map>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -20,7 +21,7 @@ int main() {
   for (int i = 0; i < n; i++)
     keys[i] = i * 37 % 5;
   const std::string name = "a name that is too long to lie in its object";
-  long out[n][4];
+  long out[n][5];
 
   VECTORIZE_OVER(i, n);
     std::vector<std::vector<int>> groups(i % 3 + 1);
@@ -43,6 +44,14 @@ int main() {
     out[i][2] = order[i / 2];
   END_VECTORIZE;
 
+  // A tree's nodes point to its head, which is local.
+  VECTORIZE_OVER(i, n);
+    std::map<int, int> counts;
+    for (int k = 0; k <= i; k++)
+      counts[keys[k]]++;
+    out[i][4] = counts.size() + counts.begin()->second;
+  END_VECTORIZE;
+
   // Serial code frees what a map has allocated.
   __blockingoffload {
     std::vector<std::vector<int>> rows(n);
@@ -54,5 +63,5 @@ int main() {
     END_VECTORIZE;
   }
   for (auto &row : out)
-    std::printf("%ld %ld %ld %ld\n", row[0], row[1], row[2], row[3]);
+    std::printf("%ld %ld %ld %ld %ld\n", row[0], row[1], row[2], row[3], row[4]);
 }

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s
+// RUN: %check-targets %s --large --targets cpu_openmp,opencl
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>

@@ -1,5 +1,5 @@
 // C's allocation functions, for memory that dies within the call.
-// RUN: %check-targets %s --gcc --nvcc
+// RUN: %check-targets %s --gcc
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

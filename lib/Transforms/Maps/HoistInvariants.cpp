@@ -29,6 +29,12 @@ std::string shortNameOf(const Expr *Place) {
   return Place->Operands.empty() ? "loaded" : shortNameOf(Place->operand(0));
 }
 
+bool mayStoreAnywhere(const Expr *Whole) {
+  return anyExpr(Whole, [](const Expr *E) {
+    return ownEffects(E).any(Effects::Acts) && !E->has(IntrinsicInfo::OfHeap);
+  });
+}
+
 class InvariantHoister : Invariants {
 public:
   InvariantHoister(Builder &B, const Function &In, const Stmt &Map,
@@ -40,11 +46,7 @@ public:
         // The object of a clause changes when the map has ended.
         if (S.target() && !Inner.contains(holderOf(S.target())))
           Stored.add(S.target());
-        if (any_of(S.Operands,
-                   [](const Expr *E) {
-                     return effectsOf(E).any(Effects::Acts);
-                   }) ||
-            S.K == Stmt::Directive)
+        if (any_of(S.Operands, mayStoreAnywhere) || S.K == Stmt::Directive)
           Stored.addUnknown();
       });
     };
