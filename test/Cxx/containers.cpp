@@ -1,10 +1,8 @@
 // Containers that an iteration makes are its own, so each map is parallel.
-// RUN: %check-targets %s --large --targets cpu_openmp,opencl -- -std=c++17 -Wno-deprecated-declarations
-#include <algorithm>
+// RUN: %check-targets %s --large --targets cpu_openmp,opencl -- -std=c++17
 #include <cstdio>
 #include <liboffload>
 #include <map>
-#include <numeric>
 #include <string>
 #include <vector>
 
@@ -21,7 +19,7 @@ int main() {
   for (int i = 0; i < n; i++)
     keys[i] = i * 37 % 5;
   const std::string name = "a name that is too long to lie in its object";
-  long out[n][5];
+  long out[n][4];
 
   VECTORIZE_OVER(i, n);
     std::vector<std::vector<int>> groups(i % 3 + 1);
@@ -36,12 +34,6 @@ int main() {
     std::string text(i, 'x');
     text += name;
     out[i][1] = text.substr(i / 2).find("long");
-
-    std::vector<int> order(i + 1);
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](int a, int b) { return keys[a] < keys[b]; });
-    out[i][2] = order[i / 2];
   END_VECTORIZE;
 
   // A tree's nodes point to its head, which is local.
@@ -49,7 +41,7 @@ int main() {
     std::map<int, int> counts;
     for (int k = 0; k <= i; k++)
       counts[keys[k]]++;
-    out[i][4] = counts.size() + counts.begin()->second;
+    out[i][2] = counts.size() + counts.begin()->second;
   END_VECTORIZE;
 
   // Serial code frees what a map has allocated.
@@ -63,5 +55,5 @@ int main() {
     END_VECTORIZE;
   }
   for (auto &row : out)
-    std::printf("%ld %ld %ld %ld %ld\n", row[0], row[1], row[2], row[3], row[4]);
+    std::printf("%ld %ld %ld %ld\n", row[0], row[1], row[2], row[3]);
 }

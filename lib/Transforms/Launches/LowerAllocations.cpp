@@ -14,13 +14,18 @@ namespace {
 /// the site.
 class PoolFunctions {
 public:
-  explicit PoolFunctions(Builder &B)
+  /// Without a pool, all that can be freed is the host's.
+  PoolFunctions(Builder &B, bool HasPool)
       : B(B), Word(B.Types.u64()), Truth(B.Types.boolType()),
         Untyped(B.Types.pointer(B.Types.voidType())) {
     Take = define("allocate", Untyped, {"size", "alignment"},
                   [&](auto In) { returnBlock(Intrinsic::PoolTake, In, 0); });
     Give = define("deallocate", B.Types.voidType(), {"address"}, [&](auto In) {
       B.emitIf(B.cast(In[0], Truth), B.collect([&] {
+        if (!HasPool) {
+          B.evaluate(arenaCall(B, Intrinsic::Fail, B.Types.voidType(), In[1]));
+          return stop();
+        }
         stopUnless(
             B.hold("freed", arenaCall(B, Intrinsic::PoolGive, Truth, In)));
       }));
@@ -62,10 +67,10 @@ private:
     return F;
   }
 
-  /// The runtime finds the reason in the pool.
+  /// The reason has been recorded, and this only leaves the kernel.
+  void stop() { B.emitText(Stmt::Fail, "the pool has failed"); }
   void stopUnless(const Expr *Done) {
-    B.emitIf(B.negation(B.cast(Done, Truth)),
-             B.collect([&] { B.emitText(Stmt::Fail, "the pool has failed"); }));
+    B.emitIf(B.negation(B.cast(Done, Truth)), B.collect([&] { stop(); }));
   }
 
   void returnBlock(Intrinsic From, Builder::Exprs Given, unsigned Size) {
@@ -105,7 +110,14 @@ void lowerAllocations(Module &M, std::vector<std::string> &Messages) {
   if (Users.empty())
     return;
   Builder B(M);
-  PoolFunctions Pool(B);
+  // Code that copies a `shared_ptr` could free, but never allocates.
+  bool HasPool = any_of(Users, [](const Function *F) {
+    return anyExpr(F->Body, [](const Expr *E) {
+      return E->Is == Intrinsic::Allocation || E->Is == Intrinsic::Reallocation;
+    });
+  });
+  PoolFunctions Pool(B, HasPool);
+  const char *Reason = HasPool ? "" : ": the device frees memory that it has not allocated in this call; only a CPU target can free the host's memory";
   const Type *Number = M.Types.intType(32, false);
   auto TakesSite = [&](const Function *F) {
     return Users.contains(F) && F->InLibrary && F->Role == Function::Helper;
@@ -114,7 +126,8 @@ void lowerAllocations(Module &M, std::vector<std::string> &Messages) {
     if (!Users.contains(F))
       continue;
     if (F->Role == Function::Host) {
-      skipAfterFailure(B, *F);
+      if (HasPool)
+        skipAfterFailure(B, *F);
       continue;
     }
     const Expr *Given = nullptr;
@@ -124,7 +137,7 @@ void lowerAllocations(Module &M, std::vector<std::string> &Messages) {
       if (!E->has(IntrinsicInfo::OfHeap) && !TakesSite(E->Callee))
         return E;
       B.Loc = E->Loc ? E->Loc : F->Loc;
-      const Expr *Site = Given ? Given : numberOf(B, B.Loc.str(), Messages);
+      const Expr *Site = Given ? Given : numberOf(B, B.Loc.str() + Reason, Messages);
       if (!E->Callee)
         return Pool.call(E, Site);
       auto Arguments = to_vector(E->Operands);
