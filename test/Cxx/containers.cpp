@@ -22,18 +22,10 @@ int main() {
   long out[n][4];
 
   VECTORIZE_OVER(i, n);
-    std::vector<std::vector<int>> groups(i % 3 + 1);
-    for (int k = 0; k < i; k++)
-      groups[k % groups.size()].push_back(keys[k]);
-    groups.push_back(digits(771 * i));
-    out[i][0] = 0;
-    for (const auto &group : groups)
-      for (int member : group)
-        out[i][0] = out[i][0] * 7 + member;
-
+    out[i][0] = digits(771 * i).size();
     std::string text(i, 'x');
     text += name;
-    out[i][1] = text.substr(i / 2).find("long");
+    out[i][1] = text.size() + text[2 * i];
   END_VECTORIZE;
 
   // A tree's nodes point to its head, which is local.

@@ -39,10 +39,17 @@ int main() {
 
   // These are parallel.
   VECTORIZE_OVER(i, n);
+    std::vector<std::vector<int>> groups(i % 3 + 1);
+    for (int k = 0; k < 9; k++)
+      groups[k % groups.size()].push_back(i);
+    groups.emplace_back(2, i);
+    out[i] = groups[0].size() + groups.back()[1];
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
     std::unique_ptr<Node> root;
     for (int k = 0; k < 9; k++)
       insert(root, i * k % 17);
-    out[i] = weigh(root.get());
+    out[i] += weigh(root.get());
   END_VECTORIZE;
   VECTORIZE_OVER(i, n);
     for (int k = 0; k < i % 9; k++)

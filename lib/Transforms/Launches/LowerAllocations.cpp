@@ -117,7 +117,10 @@ void lowerAllocations(Module &M, std::vector<std::string> &Messages) {
     });
   });
   PoolFunctions Pool(B, HasPool);
-  const char *Reason = HasPool ? "" : ": the device frees memory that it has not allocated in this call; only a CPU target can free the host's memory";
+  const char *Reason =
+      HasPool ? ""
+              : ": the device frees memory that it has not allocated in this "
+                "call; only a CPU target can free the host's memory";
   const Type *Number = M.Types.intType(32, false);
   auto TakesSite = [&](const Function *F) {
     return Users.contains(F) && F->InLibrary && F->Role == Function::Helper;
@@ -137,7 +140,8 @@ void lowerAllocations(Module &M, std::vector<std::string> &Messages) {
       if (!E->has(IntrinsicInfo::OfHeap) && !TakesSite(E->Callee))
         return E;
       B.Loc = E->Loc ? E->Loc : F->Loc;
-      const Expr *Site = Given ? Given : numberOf(B, B.Loc.str() + Reason, Messages);
+      const Expr *Site =
+          Given ? Given : numberOf(B, B.Loc.str() + Reason, Messages);
       if (!E->Callee)
         return Pool.call(E, Site);
       auto Arguments = to_vector(E->Operands);
