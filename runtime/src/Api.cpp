@@ -91,12 +91,16 @@ static Choice run(const offloadcc_entry *Entry, void **Arguments) {
     });
   const KeptErrno Errno;
   Caller &Self = caller();
+  const bool OuterRunsInOrder = std::exchange(Self.RunsInOrder, false);
   const auto Leave = [&] {
-    Self.IsInCall = Self.RunsInOrder = false;
+    --Self.Calls;
+    Self.RunsInOrder = OuterRunsInOrder;
     Self.UncheckedCpuFeatures = nullptr;
   };
   try {
-    if (std::exchange(Self.IsInCall, true))
+    // Host code that an entry calls on a CPU may reach another entry.
+    constexpr unsigned MaxNestedCalls = 256;
+    if (Self.Calls++ != Self.RunsOnHost || Self.Calls > MaxNestedCalls)
       throw Error(
           "it is called by a library while the runtime is running it; "
           "does the kernel have the name of a function of the C library?");

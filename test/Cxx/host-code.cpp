@@ -90,6 +90,17 @@ static int firstSeen(int x) {
   return first;
 }
 
+static void lengths(int *out) {
+  VECTORIZE_OVER(i, N);
+    OFFLOADCC_INDEPENDENT;
+    try {
+      out[i] = std::stoi(i % 2 ? "x" : "12");
+    } catch (const std::invalid_argument &) {
+      out[i] = -1;
+    }
+  END_VECTORIZE;
+}
+
 int main() {
   int out[N], sum = 0;
   Careful careful;
@@ -161,6 +172,7 @@ int main() {
     std::qsort(row, 3, sizeof(int), [](const void *a, const void *b) {
       return *static_cast<const int *>(b) - *static_cast<const int *>(a);
     });
-    std::printf("%d %d %d\n", row[0], row[1], row[2]);
+    lengths(out);
+    std::printf("%d %d %d %d %d\n", row[0], row[1], row[2], out[0], out[1]);
   }
 }

@@ -115,6 +115,12 @@ int main(void) {
       longjmp(back, 1);
     total = visits;
   }
+  errno = EDOM;
+  __blockingoffload {
+    total += errno == EDOM;
+    strtol("99999999999999999999", NULL, 10);
+  }
+  printf("%d\n", errno == ERANGE);
   const char *texts[] = {"1", "2.5", "-1", "4"};
   printf("%d %d %d\n", total, first_bad(4, texts), first_bad(2, texts));
 }

@@ -100,9 +100,6 @@ static Sharing judgeCells(Trace &Run) {
       Result.Obstacle =
           "its iterations add to '" + nameOf(C->Place) + "', which they share";
     }
-  // Host code may have written what seems to be carried.
-  if (Run.OfHost != Trace::Hazard::None)
-    Result = {.MayVouch = Run.OfHost == Trace::Hazard::Possible};
   if (!Run.Doubt.empty())
     Result.Obstacle =
         Run.Doubt.str() + (Run.DoubtAt ? ", at " + Run.DoubtAt.str() : "");
@@ -149,15 +146,20 @@ struct Attempt {
   }
 
   void judge() {
-    Result = judgeCells(Run);
     Plan.reset();
+    if (Run.OfHost != Trace::Hazard::None) {
+      Result = {.Obstacle = Run.Doubt.str() + ", at " + Run.DoubtAt.str(),
+                .MayVouch = Run.OfHost == Trace::Hazard::Possible};
+      return;
+    }
+    Result = judgeCells(Run);
     if (const Visit *Wait = findWait(Run)) {
       Result = {.Obstacle =
                     "an iteration may wait for another, or lock it out, at " +
                     Wait->Loc.str()};
       return;
     }
-    if (Of.Vouched && !surelyShares(Run) && Run.OfHost == Trace::Hazard::None) {
+    if (Of.Vouched && !surelyShares(Run)) {
       // Nothing is known to be shared, so what is not followed does not matter.
       if (none_of(Run.Cells, [](auto &Each) { return Each.second.Writer; }) &&
           set_intersection(assignedVariables(Of.Body), freeVariables(Of.Body))
@@ -297,7 +299,7 @@ Sharing findSharing(Builder &B, const Iteration &Of) {
   SaveAndRestore At(B.Loc);
   Attempt Plain(B, Of, /*Unroll=*/false);
   if ((Plain.isSettled() && Plain.finish()) || Plain.IsTooLarge ||
-      Plain.Run.gaveUp() || Plain.Run.OfHost != Trace::Hazard::None)
+      Plain.Run.gaveUp())
     return std::move(Plain.Result);
 
   // Loops with constant bounds may turn elements into objects of their own.

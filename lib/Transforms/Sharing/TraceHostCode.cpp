@@ -17,10 +17,11 @@ static bool isInConstantTable(const Term *Pointer) {
 }
 
 void Trace::hostHazard(const Expr *E, const Twine &Why, bool IsCertain) {
-  Hazard Level = IsCertain ? Hazard::Certain : Hazard::Possible;
-  if (Level <= OfHost || (Of.Vouched && !IsCertain))
+  if (OfHost != Hazard::None || (Of.Vouched && !IsCertain))
     return;
-  OfHost = Level;
+  OfHost = IsCertain ? Hazard::Certain : Hazard::Possible;
+  // Nothing that follows can change the verdict.
+  Steps = MaxSteps + 1;
   Doubt = B.M.save(Why.str());
   DoubtAt = E->Loc;
   for (const Activation *A = Current;

@@ -16,8 +16,9 @@ struct Caller {
   std::FILE *Output = nullptr;
   /// For an asynchronous block: the stack that was live at its launch.
   Span LauncherFrames;
-  /// Whether the runtime is running a kernel or block for it.
-  bool IsInCall = false;
+  /// How many kernels or blocks the runtime is running for it, and how many of
+  /// those have got as far as their code for a CPU.
+  unsigned Calls = 0, RunsOnHost = 0;
   /// Whether a map runs in order in the launch that is traced next.
   bool RunsInOrder = false;
   /// What `offloadcc_require_cpu` has left to the call that follows it.

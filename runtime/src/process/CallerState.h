@@ -7,17 +7,33 @@
 #include <cfenv>
 #include <csignal>
 #include <cstdint>
+#include <utility>
 
 namespace offloadcc::runtime {
 
 class KeptErrno {
 public:
-  KeptErrno() = default;
+  KeptErrno() { Innermost = this; }
   KeptErrno(const KeptErrno &) = delete;
   KeptErrno &operator=(const KeptErrno &) = delete;
-  ~KeptErrno() { errno = Before; }
+  ~KeptErrno() {
+    errno = Before;
+    Innermost = Outer;
+  }
+
+  /// Runs the program's own code, which sees its `errno` and may change it.
+  static void lend(const auto &Code) {
+    KeptErrno *Keepers = std::exchange(Innermost, nullptr);
+    for (const KeptErrno *Each = Keepers; Each; Each = Each->Outer)
+      errno = Each->Before;
+    Code();
+    for (KeptErrno *Each = Innermost = Keepers; Each; Each = Each->Outer)
+      Each->Before = errno;
+  }
 
 private:
+  static inline constinit thread_local KeptErrno *Innermost = nullptr;
+  KeptErrno *Outer = Innermost;
   int Before = errno;
 };
 

@@ -41,7 +41,7 @@ static std::atomic<uint64_t> NotesByWorkers;
 void noteInOrder() {
   if (!isTracing())
     return;
-  if (caller().IsInCall)
+  if (caller().Calls != 0)
     caller().RunsInOrder = true;
   else
     ++NotesByWorkers;
