@@ -173,6 +173,7 @@ int main() {
       return *static_cast<const int *>(b) - *static_cast<const int *>(a);
     });
     lengths(out);
+    std::puts(std::to_string(row[0] * 0.5).c_str());
     std::printf("%d %d %d %d %d\n", row[0], row[1], row[2], out[0], out[1]);
   }
 }

@@ -249,6 +249,8 @@ const Expr *FunctionLowering::pointerCall(const clang::CallExpr *E,
   if (Access)
     Key = methodKey(Operands[0], Key);
   clang::QualType Signature = Pointer->getType()->getPointeeType();
+  if (const clang::FunctionDecl *F = Unit.hostOnlyCallee(Signature))
+    refuseOnDevice(E->getExprLoc(), whyNotLowered(F));
   completeArguments(Operands, First - 1,
                     Signature->castAs<clang::FunctionType>(), Into);
   return callIndirectly(Key, std::move(Operands), resultOf(E), E->getExprLoc(),

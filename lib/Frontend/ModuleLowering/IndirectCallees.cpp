@@ -122,6 +122,17 @@ void ModuleLowering::addPointerCallee(const clang::FunctionDecl *F,
          .Name = nameInDomain(F)});
 }
 
+const clang::FunctionDecl *ModuleLowering::hostOnlyCallee(clang::QualType T) {
+  if (!Taken)
+    Taken = takenFunctions(Context);
+  for (const clang::FunctionDecl *F : *Taken)
+    if (Context.hasSameFunctionTypeIgnoringExceptionSpec(F->getType(), T) &&
+        !definitionOf(F) && !mayBeInOtherFile(F) &&
+        (F->isVariadic() || !hasThunk({.Source = F})))
+      return F;
+  return nullptr;
+}
+
 std::string ModuleLowering::pointerFamily(clang::QualType T, bool OfMember,
                                           StringRef Spaces) {
   if (!Taken)

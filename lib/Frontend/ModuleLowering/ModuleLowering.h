@@ -93,6 +93,10 @@ public:
                             llvm::StringRef Spaces);
   std::string pointerFamily(clang::QualType T, bool OfMember,
                             llvm::StringRef Spaces);
+  /// A function of that type whose address is taken, and that only the host's
+  /// own code can call through a pointer, as `vsnprintf`. Null if there is
+  /// none.
+  const clang::FunctionDecl *hostOnlyCallee(clang::QualType T);
 
   // LowerTypes.cpp
 
