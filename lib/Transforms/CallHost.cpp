@@ -23,9 +23,14 @@ void callHost(Module &M) {
                  : B.zero(Address)};
       for (Variable *P : F->Parameters)
         Addresses.push_back(B.cast(B.addressOf(B.use(P)), Address));
+      if (F->OnHost.Stops)
+        B.evaluate(B.intrinsic(Intrinsic::AwaitEnd, M.Types.voidType(),
+                               B.boolean(true)));
       B.evaluate(
           B.intrinsic(Intrinsic::HostCall, M.Types.voidType(), Addresses,
                       StringRef(F->OnHost.Symbol).drop_front(Family.size())));
+      if (F->OnHost.Stops)
+        B.emitText(Stmt::Fail, F->Loc.str() + ": unreachable code is reached");
       if (Result)
         B.emit(Stmt::Return, B.use(Result));
     });

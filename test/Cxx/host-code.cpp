@@ -90,6 +90,11 @@ static int firstSeen(int x) {
   return first;
 }
 
+template <int Scale> static int scaled(int x) {
+  __blockingoffload { x = [](int y) { try { return Scale * checked(y); } catch (...) { return 0; } }(x); }
+  return x;
+}
+
 static void lengths(int *out) {
   VECTORIZE_OVER(i, N);
     OFFLOADCC_INDEPENDENT;
@@ -119,6 +124,7 @@ int main() {
   }
 
   Table().fill();
+  std::printf("%d %d\n", scaled<2>(5), scaled<3>(5));
 
   // The author's promise does not hide a sum from the compiler.
   sum = 0;

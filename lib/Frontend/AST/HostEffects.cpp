@@ -407,6 +407,8 @@ private:
   }
 
   void declaration(const Decl *D) {
+    if (const auto *V = dyn_cast<VarDecl>(D))
+      destroy(V->getType());
     if (const auto *Cleanup = D->getAttr<CleanupAttr>())
       scan(Cleanup->getFunctionDecl());
     if (const auto *Whole = dyn_cast<DecompositionDecl>(D))

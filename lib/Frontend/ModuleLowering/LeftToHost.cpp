@@ -78,8 +78,9 @@ bool ModuleLowering::initialiseEarly(const clang::VarDecl *Static) {
   return !G->Initialiser.empty();
 }
 
-static std::string keyOf(const Thunk &Code, const Function &F) {
-  std::string Key = declarationKey(Code.Callee ? Code.Callee : Code.Around);
+static std::string keyOf(const Thunk &Code, const Function &F,
+                         clang::ASTNameGenerator &Mangler) {
+  std::string Key = Mangler.getName(Code.Callee ? Code.Callee : Code.Around);
   for (clang::QualType T : Code.Variadic)
     Key += ";" + T.getCanonicalType().getAsString();
   if (Code.Callee)
@@ -137,7 +138,7 @@ void ModuleLowering::addThunks(ArrayRef<Region> Regions) {
       continue;
     Thunk &Code = Found->second;
     Code.IsOptional = F->External;
-    std::string Symbol = thunkSymbol(keyOf(Code, *F), Code);
+    std::string Symbol = thunkSymbol(keyOf(Code, *F, Mangler), Code);
     if (Symbol.empty())
       continue;
     HostEffects Does = Code.Callee ? effectsOnHost(Code.Callee)
