@@ -83,6 +83,7 @@ struct HostInterface {
   std::map<std::string, OnDemand> Addresses;
   /// By a key that is alike in every context. Only the host's parse adds any.
   std::map<std::string, Thunk> Thunks;
+  unsigned LastThunk = 0;
 };
 
 constexpr llvm::StringLiteral ThisKey = "this";

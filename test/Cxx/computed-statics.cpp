@@ -3,6 +3,9 @@
 #include <cmath>
 #include <cstdio>
 #include <liboffload>
+#include <map>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 int squared(int);
@@ -25,6 +28,12 @@ static int prime(int i) {
   return all[i] + last;
 }
 
+static int named(int i) {
+  static const std::map<int, std::string> names{{0, "none"}, {1, "one"}};
+  static const std::unordered_map<int, int> doubled{{3, 6}, {4, 8}};
+  return doubled.at(names.at(i % 2).size());
+}
+
 template <int Count> inline double root(int i) {
   static const std::array<double, Count> table = [] {
     std::array<double, Count> roots;
@@ -42,7 +51,7 @@ int main() {
       static int runs = primes(20).size();
       ++runs;
       VECTORIZE_OVER(i, 16);
-        out[i] = prime(i) + int(1000 * root<5>(i)) + int(root<7>(i)) + squared(i) + runs;
+        out[i] = prime(i) + named(i) + int(1000 * root<5>(i)) + int(root<7>(i)) + squared(i) + runs;
       END_VECTORIZE;
     }
     std::printf("%d %d %d %d\n", out[0], out[2], out[15], prime(3));

@@ -90,6 +90,11 @@ static int firstSeen(int x) {
   return first;
 }
 
+int extended() {
+  static const std::string &text = std::string(3, 'x');
+  return text.size();
+}
+
 template <int Scale> static int scaled(int x) {
   __blockingoffload { x = [](int y) { try { return Scale * checked(y); } catch (...) { return 0; } }(x); }
   return x;
@@ -179,6 +184,13 @@ int main() {
       return *static_cast<const int *>(b) - *static_cast<const int *>(a);
     });
     lengths(out);
+    static const int outer = checked(4);
+    try {
+      static const int inner = checked(outer + 1);
+      row[1] = inner;
+    } catch (...) {
+    }
+    row[2] = extended();
     std::puts(std::to_string(row[0] * 0.5).c_str());
     std::printf("%d %d %d %d %d\n", row[0], row[1], row[2], out[0], out[1]);
   }

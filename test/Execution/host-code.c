@@ -41,6 +41,16 @@ static int cleaned(void) {
 static __float128 third(void) { return (__float128)1 / 3; }
 static double precise(int i) { return (double)(third() * 3 * i); }
 
+static int jumped(int x) {
+  void *ways[] = {&&even, &&odd};
+  _Complex int z = x + 2i;
+  goto *ways[x & 1];
+even:
+  return (_BitInt(5))x;
+odd:
+  return __real__(z * z);
+}
+
 GPUKERN int first_bad(int n, const char *const *texts) {
   for (int i = 0; i < n; i++) {
     __asm__ volatile("nop" ::: "memory");
@@ -60,7 +70,7 @@ int main(void) {
     snprintf(text, sizeof text, "%d.%s%.0f", (int)i, "2", 5.0);
     ldiv_t parts = ldiv(i, 7);
     reals[i] = strtod(text, NULL) + parts.quot + precise(i);
-    total += opaque(i) + cleaned() + (int)parts.rem;
+    total += opaque(i) + jumped(i) + cleaned() + (int)parts.rem;
   END_VECTORIZE;
   printf("%g %g %d\n", reals[1], reals[N - 1], total);
 

@@ -6,6 +6,13 @@ using namespace clang;
 
 namespace offloadcc {
 
+bool declares(const clang::Stmt *S, const VarDecl *V) {
+  return anyNode(S, [&](const clang::Stmt *Node) {
+    const auto *Declarations = dyn_cast<DeclStmt>(Node);
+    return Declarations && llvm::is_contained(Declarations->decls(), V);
+  });
+}
+
 bool isSetting(const clang::Stmt *S) {
   if (const auto *Braces = dyn_cast<CompoundStmt>(S);
       Braces && Braces->size() == 2 && Braces->getLBracLoc().isMacroID() &&
@@ -123,12 +130,8 @@ public:
 private:
   /// The host's own code has no such declaration.
   bool isInRegion(const VarDecl *V) const {
-    auto Declares = [&](const clang::Stmt *S) {
-      const auto *Declarations = dyn_cast<DeclStmt>(S);
-      return Declarations && llvm::is_contained(Declarations->decls(), V);
-    };
     return isKernel(F) || anyNode(Body, [&](const clang::Stmt *S) {
-             return Marked::match(S) && anyNode(S, Declares);
+             return Marked::match(S) && declares(S, V);
            });
   }
 

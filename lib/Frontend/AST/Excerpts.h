@@ -25,6 +25,9 @@ excerptOf(const clang::Stmt *S, const clang::FunctionDecl *F,
           const clang::Stmt *Body,
           llvm::function_ref<bool(const clang::ValueDecl *)> IsOwn);
 
+/// Whether the declaration of V lies in S.
+bool declares(const clang::Stmt *S, const clang::VarDecl *V);
+
 /// Whether it is an OFFLOADCC_INDEPENDENT or an OFFLOADCC_SCHEDULE.
 bool isSetting(const clang::Stmt *S);
 

@@ -62,6 +62,17 @@ StringRef adviceFor(const FunctionDecl *F) {
              : "";
 }
 
+/// Whether it is one of the parts of libstdc++'s containers that have no body
+/// in its headers.
+static bool servesContainers(const FunctionDecl *F) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(F->getParent());
+  std::string Name = identifier(Class ? cast<NamedDecl>(Class) : F, "");
+  return StringRef(Name).starts_with("_Rb_tree_") ||
+         llvm::is_contained(
+             {"_Hash_bytes", "_Prime_rehash_policy", "_List_node_base"},
+             StringRef(Name));
+}
+
 /// Whether a function without a body uses only what its arguments reach.
 static bool keepsToArguments(const FunctionDecl *F) {
   static constexpr llvm::StringLiteral Reentrant[] = {
@@ -94,7 +105,7 @@ static bool keepsToArguments(const FunctionDecl *F) {
   return llvm::is_contained(Reentrant, Name) ||
          F->isReplaceableGlobalAllocationFunction() ||
          (isOfSystem(F) &&
-          (F->isNoReturn() ||
+          (F->isNoReturn() || servesContainers(F) ||
            derivesFromStandard(dyn_cast<CXXRecordDecl>(F->getParent()),
                                {"exception", "basic_string", "allocator"})));
 }
@@ -178,6 +189,8 @@ public:
   HostEffects Found;
   /// It calls `longjmp`.
   bool Jumps = false;
+  /// It makes a temporary that lives as long as a static.
+  bool ExtendsTemporary = false;
 
 private:
   void hazard(const Twine &Why, bool IsCertain = false) {
@@ -370,6 +383,8 @@ private:
       scan(Inherited->getConstructor());
     } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S)) {
       destroy(Temporary->getType());
+    } else if (const auto *Held = dyn_cast<MaterializeTemporaryExpr>(S)) {
+      ExtendsTemporary |= Held->getStorageDuration() == SD_Static;
     } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
       scan(List->getArrayFiller());
       destroy(List->getType());
@@ -440,10 +455,11 @@ HostEffects effectsOnHost(const clang::Stmt *S, ASTContext &Context) {
 }
 
 bool mayInitialiseEarly(const VarDecl *Static) {
-  HostCode Code =
-      effectsOnHost(Static->getInit(), Static->getASTContext()).Code;
-  return Code.Hazard.empty() && !Code.ReadsGlobals &&
-         !usesOwnCall(Static->getInit());
+  EffectScan Scan(Static->getASTContext());
+  Scan.scan(Static->getInit());
+  // Clang constructs such a temporary only in the first function that has it.
+  return Scan.Found.Code.Hazard.empty() && !Scan.Found.Code.ReadsGlobals &&
+         !Scan.ExtendsTemporary && !usesOwnCall(Static->getInit());
 }
 
 } // namespace offloadcc

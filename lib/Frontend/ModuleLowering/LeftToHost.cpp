@@ -63,7 +63,7 @@ bool ModuleLowering::isLeftToHost(Function *F) {
 /// Empty in another context, if the host's has no such thunk.
 std::string ModuleLowering::thunkSymbol(const std::string &Key, Thunk Code) {
   Code.Symbol =
-      formatv("offloadcc_thunk_{0}_{1}", Host.UnitId, Host.Thunks.size() + 1);
+      formatv("offloadcc_thunk_{0}_{1}", Host.UnitId, ++Host.LastThunk);
   if (How.For == Reading::Both)
     Host.Thunks.try_emplace(Key, std::move(Code));
   auto Found = Host.Thunks.find(Key);
@@ -141,6 +141,12 @@ void ModuleLowering::addThunks(ArrayRef<Region> Regions) {
     std::string Symbol = thunkSymbol(keyOf(Code, *F, Mangler), Code);
     if (Symbol.empty())
       continue;
+    // The statement initialises its own statics.
+    if (How.For == Reading::Both && Code.Around)
+      std::erase_if(Host.Thunks, [&](const auto &Each) {
+        return Each.second.Static &&
+               declares(Code.Part.Code, Each.second.Static);
+      });
     HostEffects Does = Code.Callee ? effectsOnHost(Code.Callee)
                                    : effectsOnHost(Code.Part.Code, Context);
     F->OnHost = Does.Code;
