@@ -10,6 +10,11 @@ int main(void) {
     for (long k = 0; k <= i; k++)
       squares[k] = k * k;
     out[i] = squares[i] + squares[i / 2];
+    for (int size = 1; size <= i % 4; size++) {
+      char *bytes = alloca(size);
+      bytes[size - 1] = size;
+      out[i] += bytes[size - 1];
+    }
   END_VECTORIZE;
   PRINT_INTEGERS(out, 30);
 }

@@ -431,10 +431,8 @@ const Term *Trace::native(const Expr *E, Terms::List Arguments) {
   if (E->has(IntrinsicInfo::OnHost) && !E->has(IntrinsicInfo::Acts))
     return T.apply(E, Arguments);
   observe(Arguments);
-  if (E->has(IntrinsicInfo::OfHeap))
+  if (E->has(IntrinsicInfo::OfHeap) || E->Is == Intrinsic::Alloca)
     return allocation(E, Arguments);
-  if (E->Is == Intrinsic::Alloca)
-    return T.add({.Ty = E->Ty, .IsLocal = true});
   const Term *Answer = T.add(
       {.Ty = E->Ty,
        .Varies = true,

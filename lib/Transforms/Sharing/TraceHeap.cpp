@@ -10,7 +10,7 @@ namespace offloadcc {
 
 const Term *Trace::allocation(const Expr *E, Terms::List Arguments) {
   SmallVector<const Term *, 2> Sources;
-  if (E->Is != Intrinsic::Allocation) {
+  if (E->Is == Intrinsic::Deallocation || E->Is == Intrinsic::Reallocation) {
     // To free a block is to store to all of it.
     const Term *Old = Sources.emplace_back(Arguments[0]);
     while (Old->K == Op::Cast && Old->Operands[0]->Ty->isPointer())
