@@ -59,8 +59,8 @@ install_from_conda_forge() {
 install_test_tools() {
   install_toolchain
   install_packages binutils-aarch64-linux-gnu clang-format-22 clang-tidy-22 csmith dpkg-dev file \
-    gdb libc6-dev-arm64-cross libclang-rt-22-dev libcsmith-dev libeigen3-dev \
-    libgcc-12-dev-arm64-cross libgmock-dev libgtest-dev libopenmpi-dev llvm-22-tools make \
+    gdb libboost-dev libc6-dev-arm64-cross libclang-rt-22-dev libcsmith-dev libeigen3-dev \
+    libgcc-12-dev-arm64-cross libglm-dev libgmock-dev libgtest-dev libopenmpi-dev llvm-22-tools make \
     mesa-opencl-icd oclgrind openmpi-bin pkgconf qemu-user shellcheck spirv-tools
   install_python_packages
   # Debian's PoCL takes no SPIR-V.

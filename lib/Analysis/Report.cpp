@@ -21,7 +21,12 @@ void Report::file(Module &M, ArrayRef<Function *> Roots,
           Diagnostics &List = Errors[Root->Symbol];
           if (List.size() >= MaxErrorsOfEntry)
             continue;
+          bool MayHaveMacro =
+              Each.first->InLibrary && !Each.first->External && D.Line != 0 &&
+              (D.Id == Diag::TargetLacks || D.Id == Diag::Refused);
           Chains.explain(D, Each.first);
+          if (MayHaveMacro)
+            D.note(Diag::SeeLibraries, {D.File, D.Line, D.Column});
           // Of all that is wrong behind one call of a library, the deepest is
           // the cause.
           if (Each.first->InLibrary)

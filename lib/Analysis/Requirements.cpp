@@ -6,6 +6,20 @@ using namespace llvm;
 
 namespace offloadcc {
 
+static bool isExtended(const Expr *E) { return E->Ty->Bits == 80; }
+
+/// Whether E does more with a `long double` than to move it or round it.
+static bool computesExtended(const Expr *E) {
+  if (E->K == Op::Cast && !isExtended(E) && E->Ty->isFloat() &&
+      E->Ty->Bits != 16)
+    return false;
+  bool Moves = E->isPlace() || E->isLiteral() || E->K == Op::Call ||
+               is_contained({Op::Aggregate, Op::Field, Op::Index, Op::AddressOf,
+                             Op::Select},
+                            E->K);
+  return !Moves && (isExtended(E) || any_of(E->Operands, isExtended));
+}
+
 /// The first thing in S itself that the target lacks, if there is one.
 static std::string lacking(const Stmt &S, const Abilities &Can) {
   if (S.K == Stmt::Directive && !Can.OpenMP)
@@ -13,7 +27,9 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
   std::string What;
   for (const Expr *Operand : S.Operands)
     forEachExpr(Operand, [&](const Expr *E) {
-      if (E->Ty->Bits == 80 && !Can.LongDouble)
+      if (!Can.LongDouble &&
+          (Can.ReadsLongDouble && S.K != Stmt::Print ? computesExtended(E)
+                                                     : isExtended(E)))
         What = "'long double'";
       else if (E->Ty->isFloat() && E->Ty->Bits == 16 && !Can.Float16)
         What = "'_Float16'";

@@ -143,7 +143,7 @@ ArrayRef<Pass> allPasses() {
          Planned, 0, keepAccessOrder(R.M)),
     PASS("widen-floats", "Prints floats without using doubles",
          Legal, 0, widenFloatsWithoutDoubles(R.M)),
-    PASS("lower-halves", "Computes with each _Float16 as a float",
+    PASS("lower-halves", "Computes with each _Float16 as a float, and rounds a long double by its bits",
          Legal, 0, lowerHalves(R.M)),
     PASS("lower-int128", "Turns each operator on 128-bit integers into a call",
          Legal, 0, lowerInt128(R.M)),

@@ -18,6 +18,8 @@ struct Abilities {
   size_t MostArguments = 128;
   /// Otherwise it fuses a product and a sum only if the host's CPU does.
   bool FusedMultiplyAdd = false;
+  /// Without `LongDouble`, it can still move one and round it to another real.
+  bool ReadsLongDouble = false;
 };
 
 /// Rules out the entries that need what a target lacks.

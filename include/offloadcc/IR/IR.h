@@ -58,7 +58,8 @@ struct Global {
   const Expr *Init = nullptr; ///< Null if only the host can define it.
   bool Weak = false;          ///< The program need not have it.
   bool Constant = false;      ///< Device code holds a copy of its own.
-  bool Hidden = false;        ///< The compiler has made up its symbol.
+  bool ReadOnly = false; ///< It was `Constant`, but needs the host's address.
+  bool Hidden = false;   ///< The compiler has made up its symbol.
   /// Of a static local: the host's function that computes its value once.
   std::string Initialiser;
 

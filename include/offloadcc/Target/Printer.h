@@ -37,7 +37,8 @@ struct Dialect {
   bool PlainLongFormats = false;
   /// Directives give each line the place in the user's source that it is from.
   bool SourceLines = false;
-  /// A `_Float16` is held as its bits, and a 128-bit integer as a `ulong2`.
+  /// A `_Float16` or a `long double` is held as its bits, and a 128-bit integer
+  /// as a `ulong2`.
   bool HalvesAreBits = false, PairsWords = false;
 };
 

@@ -1,6 +1,7 @@
 #include "HostEffects.h"
 #include "WrittenSpaces.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -337,8 +338,21 @@ private:
     call(F, Object, Arguments);
   }
 
+  /// Whether it only asks what processor this is, and saves a register for
+  /// that.
+  static bool isCpuid(const AsmStmt *S) {
+    const auto *Code = dyn_cast<GCCAsmStmt>(S);
+    std::string Text = Code ? Code->getAsmString() : "";
+    return StringRef(Text).contains("cpuid") &&
+           !StringRef(Text).trim().contains('\n') &&
+           llvm::all_of(llvm::split(Text, ';'), [](StringRef Step) {
+             return Step.trim() == "cpuid" ||
+                    (Step.trim().starts_with("xchg") && !Step.contains('('));
+           });
+  }
+
   void assembly(const AsmStmt *S) {
-    bool Acts = S->isVolatile() || S->getNumOutputs() == 0;
+    bool Acts = (S->isVolatile() && !isCpuid(S)) || S->getNumOutputs() == 0;
     for (unsigned I = 0; I < S->getNumClobbers(); ++I)
       Acts |= S->getClobber(I) == "memory";
     if (Acts)

@@ -323,6 +323,8 @@ private:
 
   // LowerX86Builtins.cpp
   const Expr *x86Builtin(const clang::CallExpr *E, llvm::StringRef Name);
+  /// For `_mm_getcsr() & mask` that asks only about subnormals, and else null.
+  const Expr *flushingMode(const clang::BinaryOperator *E);
   /// Lowers S if it is assembly with no instruction, or with one that is known.
   bool assembly(const clang::Stmt *S);
 

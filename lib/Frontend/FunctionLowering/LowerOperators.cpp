@@ -240,6 +240,8 @@ const Expr *FunctionLowering::binary(const clang::BinaryOperator *E) {
     return dataMember(E);
   if (E->getOpcode() == clang::BO_Cmp)
     return threeWay(E);
+  if (const Expr *Mode = flushingMode(E))
+    return Mode;
   Values Sides = inOrder({Left, Right}, E->isShiftOp());
   // A constant test must fold, so that its dead branch is never lowered.
   if (all_of(Sides, [](const Expr *Side) { return Side->K == Op::Int; }))

@@ -211,6 +211,21 @@ const Expr *FunctionLowering::x86Builtin(const clang::CallExpr *E,
   return Result;
 }
 
+const Expr *FunctionLowering::flushingMode(const clang::BinaryOperator *E) {
+  const auto *Call = dyn_cast<clang::CallExpr>(E->getLHS()->IgnoreParens());
+  const clang::FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (E->getOpcode() != clang::BO_And || !Callee || !Callee->getIdentifier() ||
+      Callee->getName() != "_mm_getcsr" || Callee->hasBody())
+    return nullptr;
+  constexpr int64_t FlushingBits = 0x8040;
+  const Expr *Mask = folded(E->getRHS());
+  if (!Mask || (Mask->asInt().value_or(-1) & ~FlushingBits) != 0)
+    return nullptr;
+  return B.binary(Op::And,
+                  libraryCall("flushing_bits", {}, Mask->Ty, E->getExprLoc()),
+                  Mask);
+}
+
 /// The numbers of an instruction's operands, from the destination on. Empty
 /// unless the text is one word and a list of them.
 static SmallVector<unsigned>

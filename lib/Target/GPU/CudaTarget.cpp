@@ -66,7 +66,8 @@ public:
             .OpenMP = false,
             // Before CUDA 12.1, arguments can take only 4,096 bytes.
             .MostArguments = 256,
-            .FusedMultiplyAdd = true};
+            .FusedMultiplyAdd = true,
+            .ReadsLongDouble = true};
   }
 
   TargetCode compile(Module &M, const TargetOptions &Options,
@@ -80,7 +81,7 @@ public:
       Code.Properties["recursive"] = "1";
     std::vector<Function *> Functions = kernelCode(M);
     // NVRTC before 11.5 refuses this option.
-    if (anyTypeIn(Functions, [](const Type *T) { return T->Bits == 128; }))
+    if (anyTypeIn(Functions, [](const Type *T) { return T->Bits > 64; }))
       Code.Flags.emplace_back("--device-int128");
     // Only nvcc needs the header, and only NVRTC lacks it.
     if (!functionsReaching(Functions, Stmt::Print).empty())

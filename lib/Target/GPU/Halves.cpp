@@ -24,7 +24,14 @@ static const Expr *toHalf(Builder &B, const Expr *E) {
                      IsDouble ? "of_double" : "of_float");
 }
 
+static bool roundsLongDouble(const Expr *E) {
+  return E->K == Op::Cast && E->operand(0)->Ty->Bits == 80;
+}
+
 static const Expr *withoutHalves(Builder &B, const Expr *E) {
+  if (roundsLongDouble(E))
+    return B.intrinsic(Intrinsic::LongDouble, E->Ty, E->Operands,
+                       shortName(E->Ty));
   if (E->K == Op::Cast && isHalfValue(E))
     return toHalf(B, fromHalf(B, E->operand(0)));
   if (none_of(E->Operands, isHalfValue))
@@ -43,7 +50,7 @@ static const Expr *withoutHalves(Builder &B, const Expr *E) {
 void lowerHalves(Module &M) {
   Builder B(M);
   for (Function *F : kernelCode(M))
-    if (anyExpr(F->Body, isHalfValue))
+    if (anyExpr(F->Body, isHalfValue) || anyExpr(F->Body, roundsLongDouble))
       rewrite(B, F->Body, [&](const Expr *E) { return withoutHalves(B, E); });
 }
 

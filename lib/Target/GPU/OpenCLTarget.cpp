@@ -124,7 +124,8 @@ public:
             .BesselFunctions = false,
             // A device need take only 1,024 bytes of arguments.
             .MostArguments = 128,
-            .FusedMultiplyAdd = true};
+            .FusedMultiplyAdd = true,
+            .ReadsLongDouble = true};
   }
 
   TargetCode compile(Module &M, const TargetOptions &Options,

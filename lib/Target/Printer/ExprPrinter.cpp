@@ -86,6 +86,12 @@ ExprPrinter::Printed ExprPrinter::unusualNaN(const Expr *E) {
 }
 
 ExprPrinter::Printed ExprPrinter::real(const Expr *E) {
+  if (E->Ty->Bits == 80 && D.HalvesAreBits) {
+    Expr Bits = *E;
+    Bits.Ty = Types.Types->intType(128, false);
+    Bits.Bits = E->Bits.zext(128);
+    return integer(&Bits);
+  }
   if (E->Ty->Bits == 16 && D.HalvesAreBits)
     return castTo(E->Ty, {formatv("{0:x}", E->Bits.getZExtValue()), Postfix});
   APFloat Value = E->asFloat();

@@ -57,6 +57,8 @@ std::string TypePrinter::name(const Type *T) {
   case Type::Bool:
     return "bool";
   case Type::Float:
+    if (T->Bits == 80 && D.HalvesAreBits)
+      return name(Types->intType(128, false));
     if (T->Bits == 16)
       return D.HalvesAreBits ? "uint16_t" : "_Float16";
     return T->Bits == 32 ? "float" : T->Bits == 64 ? "double" : "long double";

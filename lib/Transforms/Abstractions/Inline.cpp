@@ -103,15 +103,24 @@ const Expr *asExpression(Builder &B, const Expr *Call) {
   return Result;
 }
 
+/// The callees from a library that use the heap. They may lead back to their
+/// caller, so this is asked before that is taken apart.
+FunctionSet allocatingAmong(const FunctionSet &Callees) {
+  return {from_range, make_filter_range(Callees, [](const Function *F) {
+            return F->InLibrary && usesHeap(F->Body);
+          })};
+}
+
 /// Declares the callee's parameters, and returns a copy of its body.
-Block bindArguments(Builder &B, const Expr *Call) {
+Block bindArguments(Builder &B, const Expr *Call,
+                    const FunctionSet &Allocating) {
   Function *Copy = copyFunction(B, *Call->Callee);
   for (auto [P, Argument] : zip(Copy->Parameters, Call->Operands)) {
     P->Restrict = P->ReadOnly = false;
     B.declare(P, Argument);
   }
   // What goes wrong in a library's allocation is reported at the author's line.
-  if (Copy->InLibrary && Call->Loc && usesHeap(Copy->Body))
+  if (Call->Loc && Allocating.contains(Call->Callee))
     rewrite(B, Copy->Body, [&](const Expr *E) {
       if (!E->has(IntrinsicInfo::OfHeap) &&
           !(E->Callee && E->Callee->InLibrary))
@@ -185,19 +194,21 @@ void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees) {
   // The calls that stay must keep their order among those that go.
   if (!anyExpr(F.Body, IsWanted))
     return;
+  FunctionSet Allocating = allocatingAmong(Callees);
   flatten(B, F.Body, needsSequence);
   expand(B, F.Body, [&](Stmt S) {
     if (S.Operands.empty() || !IsWanted(S.operand(0)) ||
         (S.Var && usedVariables(S).contains(S.Var)))
       B.emit(std::move(S));
     else
-      emitStructured(B, bindArguments(B, S.operand(0)), S.Var);
+      emitStructured(B, bindArguments(B, S.operand(0), Allocating), S.Var);
   });
 }
 
 void inlineAll(Builder &B, Function &F, const FunctionSet &Callees) {
   auto IsWanted = [&](const Expr *E) { return Callees.contains(E->Callee); };
   unsigned Count = 0;
+  FunctionSet Allocating = allocatingAmong(Callees);
   while (anyExpr(F.Body, IsWanted)) {
     flatten(B, F.Body, IsWanted);
     expand(B, F.Body, [&](Stmt S) {
@@ -208,7 +219,7 @@ void inlineAll(Builder &B, Function &F, const FunctionSet &Callees) {
       if (S.Var)
         B.declare(S.Var);
       B.emitScope(B.collect([&] {
-        emitWithGotos(B, bindArguments(B, S.operand(0)), S.Var,
+        emitWithGotos(B, bindArguments(B, S.operand(0), Allocating), S.Var,
                       "_in" + std::to_string(++Count));
       }));
     });

@@ -374,7 +374,8 @@ bool giveUpConstants(ArrayRef<Function *> Copies, const FunctionSet &Needing) {
   for (Function *Root : Copies)
     if (Affected.contains(Root))
       for (Global *G : reachableGlobals(reachableFunctions(Root)))
-        Changed |= std::exchange(G->Constant, false);
+        if (std::exchange(G->Constant, false))
+          Changed = G->ReadOnly = true;
   return Changed;
 }
 

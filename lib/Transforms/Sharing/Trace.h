@@ -282,7 +282,13 @@ private:
   void recurse(Activation &A, Terms::List Arguments);
   const Term *call(const Expr *E, Terms::List Arguments);
 
+  // TraceLargeCalls.cpp
+  /// Null if the call is to be followed.
+  const Term *largeCall(const Expr *E, Terms::List Arguments);
+
   // TraceHostCode.cpp
+  /// Or else in a variable of the iteration.
+  static bool isInConstantTable(const Term *Pointer);
   const Term *hostCall(const Expr *E, Terms::List Arguments);
   void readAnywhere(const Term *Pointer);
   void hostReaches(const Expr *E, const Variable &Parameter,
@@ -355,6 +361,10 @@ private:
   FunctionSet Recursive;
   /// Whether each is self-contained, and whether it is a short formula.
   llvm::DenseMap<const Function *, std::pair<bool, bool>> Kinds;
+  /// For a callee that need not be followed, the globals that it reads.
+  llvm::DenseMap<const Function *,
+                 std::optional<llvm::SmallVector<const Expr *>>>
+      ClosedCallees;
 
   Path Now;
   Activation *Current = nullptr;

@@ -183,6 +183,8 @@ const Term *Trace::call(const Expr *E, Terms::List Arguments) {
                ? T.unknown(E->Ty, Arguments)
                : Value;
   }
+  if (const Term *Value = largeCall(E, Arguments))
+    return Value;
 
   for (Activation *A = Current; A; A = A->Caller)
     if (A->Source == E->Callee)

@@ -7,12 +7,13 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static bool isInConstantTable(const Term *Pointer) {
+bool Trace::isInConstantTable(const Term *Pointer) {
   return all_of(Pointer->Roots, [](const Term *Root) {
     const Expr *Address = Root->Outside;
     return Root->IsLocal || (Address && Address->K == Op::AddressOf &&
                              Address->operand(0)->Object &&
-                             Address->operand(0)->Object->Constant);
+                             (Address->operand(0)->Object->Constant ||
+                              Address->operand(0)->Object->ReadOnly));
   });
 }
 

@@ -312,6 +312,16 @@ __offloadcc_define __UINT64_TYPE__ __offloadcc_bswap64(__UINT64_TYPE__ x) {
     return rest;                                                               \
   }
 
+/* The bits of x86's control register that say whether subnormal results, and
+ * subnormal operands, count as zero. Any device can find that out by trying. */
+__offloadcc_define unsigned __offloadcc_flushing_bits(void) {
+  const volatile float least = __FLT_MIN__, below = __FLT_MIN__ / 2;
+  const float half = least / 2;
+  unsigned bits;
+  __builtin_memcpy(&bits, &half, sizeof bits);
+  return (bits == 0 ? 0x8000 : 0) | (below == 0 ? 0x40 : 0);
+}
+
 /* Complex numbers */
 
 /* `exp` is finite up to `limit`, and `largest` is the largest number. */
