@@ -380,7 +380,15 @@ void Independence::decide() {
           Taken && Taken->Amount && Takers.insert(Taken).second)
         checkTicket(T, *Taken);
   constexpr size_t MaxPairs = 50000;
+  // An array that is unlikely to pass its test is not worth a long search.
+  constexpr size_t MaxContestedPairs = 150;
   size_t Pairs = 0;
+  DenseMap<const Term *, size_t> ContestedPairs;
+  auto GivesUp = [&](const Touch &Store) {
+    return ++Pairs > MaxPairs ||
+           (Store.Does == Touch::Write && Contested.contains(Store.Base) &&
+            ++ContestedPairs[Store.Base] > MaxContestedPairs);
+  };
   for (const auto &[I, A] : enumerate(Accesses->Spans))
     for (const Span &Next : drop_begin(Accesses->Spans, I)) {
       const Span &Writer = A.first().reads() ? Next : A,
@@ -395,7 +403,7 @@ void Independence::decide() {
       for (auto [K, Store] : enumerate(Writer.Touches))
         for (const Touch *T :
              drop_begin(Other.Touches, &Writer == &Other ? K : 0))
-          ++Pairs > MaxPairs ? obstruct(*Store, *T) : withinBase(*Store, *T);
+          GivesUp(*Store) ? obstruct(*Store, *T) : withinBase(*Store, *T);
     }
 }
 

@@ -71,9 +71,18 @@ const Expr *whenReadable(Builder &B, const Expr *E, const Expr *After) {
   if (Root->K != Op::Deref || IsNamed)
     return After;
   const Expr *Pointer = Root->operand(0);
-  while (Pointer->K == Op::Offset ||
-         (Pointer->K == Op::Cast && Pointer->operand(0)->Ty->isPointer()))
-    Pointer = Pointer->operand(0);
+  for (;;) {
+    // The address of a member is no more valid than that of its object.
+    const Expr *Holder =
+        Pointer->K == Op::AddressOf ? Pointer->operand(0)->root() : nullptr;
+    if (Holder && Holder->K == Op::Deref)
+      Pointer = Holder->operand(0);
+    else if (Pointer->K == Op::Offset ||
+             (Pointer->K == Op::Cast && Pointer->operand(0)->Ty->isPointer()))
+      Pointer = Pointer->operand(0);
+    else
+      break;
+  }
   return Pointer->K == Op::AddressOf ||
                  (Pointer->Var && Pointer->Var->Extent != 0)
              ? After
