@@ -111,6 +111,7 @@ private:
     auto Made =
         std::make_unique<WithDialects<Action>>(How, std::move(OnParsed));
     HostAction = Made.get();
+    HostConsumer = &Made->Consumer;
     return Made;
   }
 
@@ -202,8 +203,8 @@ private:
     if (Interface.HasUniqueKeys)
       requestSharedSymbols(Context, HostCompiler->getASTConsumer(), Interface);
     replaceRegions(Context, Regions, Interface);
-    addThunks(Context, HostCompiler->getASTConsumer(),
-              *HostAction->getCodeGenerator(), Interface);
+    addThunks(Context, **HostConsumer, *HostAction->getCodeGenerator(),
+              Interface);
   }
 
   DeviceCode readAs(StringRef Name) {
@@ -241,6 +242,8 @@ private:
   DiagnosticPrinter &Printer;
   clang::CompilerInstance *HostCompiler = nullptr;
   clang::CodeGenAction *HostAction = nullptr;
+  /// It is made once the action has begun.
+  DeferringConsumer *const *HostConsumer = nullptr;
   Reading How{.Context = HostContext};
   HostInterface Interface;
   TranslationUnit Result;

@@ -150,6 +150,57 @@ static bool neverReturns(const FunctionDecl *F) {
           Call->getDirectCallee()->isNoReturn());
 }
 
+/// Whether a constant of this type may lead to memory that is not constant.
+static bool leadsToVariables(QualType T,
+                             llvm::DenseSet<const clang::Type *> &Seen) {
+  const clang::Type *Element = T.getCanonicalType()->getBaseElementTypeUnsafe();
+  if (!Seen.insert(Element).second)
+    return false;
+  auto Leads = [&](QualType Part) { return leadsToVariables(Part, Seen); };
+  if (Element->isPointerOrReferenceType()) {
+    QualType Target = Element->getPointeeType();
+    return !Target->isFunctionType() &&
+           (!Target.isConstQualified() || Leads(Target));
+  }
+  const RecordDecl *Record = Element->getAsRecordDecl();
+  // An allocator or a comparison may never have been instantiated.
+  if (!Record || !Record->isCompleteDefinition())
+    return Record && !Record->isInStdNamespace();
+  // The elements of a constant container are constant.
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+      Instance && Instance->isInStdNamespace() &&
+      !Instance->lookup(&Record->getASTContext().Idents.get("allocator_type"))
+           .empty())
+    return llvm::any_of(Instance->getTemplateArgs().asArray(),
+                        [&](const TemplateArgument &Given) {
+                          return Given.getKind() == TemplateArgument::Type &&
+                                 Leads(Given.getAsType());
+                        });
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  return llvm::any_of(
+             Record->fields(),
+             [&](const FieldDecl *F) { return Leads(F->getType()); }) ||
+         (Class && llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &B) {
+            return Leads(B.getType());
+          }));
+}
+
+/// Whether F may hand back without `const` what it is given with it, as
+/// `strchr` and `strtol` do.
+static bool mayDropConst(const FunctionDecl *F) {
+  auto IsWritable = [](QualType T) {
+    return T->isPointerType() && !T->getPointeeType().isConstQualified();
+  };
+  auto Takes = [&](auto Is) {
+    return llvm::any_of(F->parameters(), [&](const ParmVarDecl *P) {
+      return P->getType()->isPointerType() &&
+             Is(P->getType()->getPointeeType());
+    });
+  };
+  return Takes([](QualType T) { return T.isConstQualified(); }) &&
+         (IsWritable(F->getReturnType()) || Takes(IsWritable));
+}
+
 namespace {
 
 class EffectScan {
@@ -165,6 +216,7 @@ public:
       scan(Map->Count);
       return scan(Map->Body);
     }
+    IsInCode = true;
     visit(S);
     const auto *Lambda = dyn_cast<LambdaExpr>(S);
     for (const clang::Stmt *Child : S->children())
@@ -194,6 +246,9 @@ public:
   bool ExtendsTemporary = false;
 
 private:
+  /// Otherwise device code makes the call, and sees what becomes of its result.
+  bool IsInCode = false;
+
   void hazard(const Twine &Why, bool IsCertain = false) {
     if (Found.Code.Hazard.empty() || (IsCertain && !Found.Code.Shares))
       Found.Code.Hazard = Why.str();
@@ -203,6 +258,7 @@ private:
   void foreign(const FunctionDecl *F) {
     StringRef Name = nameInC(F);
     std::string Calls = "it calls '" + F->getQualifiedNameAsString() + "'";
+    Found.DropsConst |= IsInCode && mayDropConst(F);
     if (Name == "__errno_location") {
       Found.Code.OfThread = true;
       hazard("it uses 'errno'");
@@ -260,10 +316,12 @@ private:
         V->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     const clang::Expr *Init = V->getAnyInitializer();
     bool Leads = mayHoldAddresses(V->getType());
+    llvm::DenseSet<const clang::Type *> Seen;
     if (!(V->getType().isConstant(Context) ||
           V->getType()->isReferenceType()) ||
         (Class && Class->hasDefinition() && Class->hasMutableFields()) ||
-        (Leads && !Init) || (V->isStaticLocal() && usesOwnCall(Init)))
+        (Leads && (!Init || leadsToVariables(V->getType(), Seen))) ||
+        (V->isStaticLocal() && usesOwnCall(Init)))
       hazard("it uses the global " + Name + " in code that the host compiles");
     else if (Leads || V->isStaticLocal())
       scan(Init);

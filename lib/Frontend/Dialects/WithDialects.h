@@ -50,9 +50,9 @@ public:
     Base::HandleTranslationUnit(Context);
   }
 
-private:
   void defer(std::function<void()> F) { Deferred.push_back(std::move(F)); }
 
+private:
   Parsed First;
   std::deque<std::function<void()>> Deferred;
 };
@@ -62,6 +62,8 @@ template <typename Base> class WithDialects : public Base {
 public:
   explicit WithDialects(Reading &How, DeferringConsumer::Parsed OnParsed = {})
       : How(How), OnParsed(std::move(OnParsed)) {}
+
+  DeferringConsumer *Consumer = nullptr;
 
   bool BeginSourceFileAction(clang::CompilerInstance &Compiler) override {
     installDialects(Compiler, How);
@@ -75,11 +77,13 @@ public:
         Base::CreateASTConsumer(Compiler, File);
     if (!Inner || !OnParsed)
       return Inner;
-    return std::make_unique<DeferringConsumer>(std::move(Inner),
-                                               [&](clang::ASTContext &Context) {
-                                                 How.Sema = &Compiler.getSema();
-                                                 return OnParsed(Context);
-                                               });
+    auto Made = std::make_unique<DeferringConsumer>(
+        std::move(Inner), [&](clang::ASTContext &Context) {
+          How.Sema = &Compiler.getSema();
+          return OnParsed(Context);
+        });
+    Consumer = Made.get();
+    return Made;
   }
 
 private:

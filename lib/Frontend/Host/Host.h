@@ -16,6 +16,8 @@ class CodeGenerator;
 
 namespace offloadcc {
 
+class DeferringConsumer;
+
 // HostCalls.cpp
 
 /// Rewrites the AST, which code generation must not have seen yet.
@@ -47,7 +49,7 @@ void exposeAs(llvm::GlobalValue &Value, llvm::StringRef Symbol);
 
 /// Hands the thunks to `Consumer`, which leads to `Generator`. It takes their
 /// statements from the regions, which must have been replaced.
-void addThunks(clang::ASTContext &Context, clang::ASTConsumer &Consumer,
+void addThunks(clang::ASTContext &Context, DeferringConsumer &Consumer,
                clang::CodeGenerator &Generator, const HostInterface &Interface);
 
 /// After code generation: drops those that the unit's code does not call.

@@ -4,6 +4,7 @@
 
 #include "../AST/WrittenSpaces.h"
 #include "../Dialects/Dialects.h"
+#include "../Dialects/WithDialects.h"
 #include "../FunctionLowering/FunctionLowering.h"
 #include "Host.h"
 #include "NodeBuilder.h"
@@ -37,6 +38,10 @@ class ThunkBuilder : NodeBuilder {
 public:
   ThunkBuilder(ASTContext &Context, const Thunk &Code)
       : NodeBuilder(Context, {}), Code(Code) {}
+
+  /// What is to stand in place of each exit while its code is generated. A
+  /// template's instances share the statements that do not depend on it.
+  std::vector<std::pair<clang::Stmt **, clang::Stmt *>> Exits;
 
   FunctionDecl *build(CodeGenerator &Generator) {
     const FunctionDecl *Model = Code.Callee ? Code.Callee : Code.Around;
@@ -239,6 +244,12 @@ private:
     VarDecl *Returned = Part.HasResult ? HoldPointer() : nullptr;
 
     auto *Moved = const_cast<clang::Stmt *>(Part.Code);
+    auto Replace = [&](clang::Stmt *&Slot, clang::Stmt *New) {
+      if (&Slot == &Moved)
+        Slot = New;
+      else
+        Exits.emplace_back(&Slot, New);
+    };
     forEachSlot(Moved, [&](clang::Stmt *&S) {
       auto *Use = dyn_cast<DeclRefExpr>(S);
       auto Exit = llvm::find(Part.Exits, S);
@@ -250,7 +261,7 @@ private:
       else if (const auto *Self = dyn_cast<CXXThisExpr>(S))
         S = cast(CK_BitCast, read(place(This)), Self->getType());
       else if (Exit != Part.Exits.end())
-        S = leave(S, Exit - Part.Exits.begin() + 1, Returned);
+        Replace(S, leave(S, Exit - Part.Exits.begin() + 1, Returned));
       else if (isSetting(S))
         S = cast(CK_ToVoid, number(0, Context.IntTy), Context.VoidTy);
       else if (std::optional<Marked> Map = Marked::match(S))
@@ -269,12 +280,20 @@ private:
 
 } // namespace
 
-void addThunks(ASTContext &Context, ASTConsumer &Consumer,
+void addThunks(ASTContext &Context, DeferringConsumer &Consumer,
                CodeGenerator &Generator, const HostInterface &Interface) {
   bool MayCallBack = false;
   for (const Thunk &Code : llvm::make_second_range(Interface.Thunks)) {
-    Consumer.HandleTopLevelDecl(
-        DeclGroupRef(ThunkBuilder(Context, Code).build(Generator)));
+    ThunkBuilder Builder(Context, Code);
+    FunctionDecl *Built = Builder.build(Generator);
+    auto Swap = [Exits =
+                     std::make_shared<decltype(Builder.Exits)>(Builder.Exits)] {
+      for (auto &[Slot, Other] : *Exits)
+        std::swap(*Slot, Other);
+    };
+    Consumer.defer(Swap);
+    Consumer.HandleTopLevelDecl(DeclGroupRef(Built));
+    Consumer.defer(Swap);
     MayCallBack |= !Code.Static;
   }
   for (const auto &Wanted : llvm::make_second_range(Interface.Addresses))

@@ -124,7 +124,11 @@ static void markParameters(Function &F, const Thunk &Code,
     if (!Source || !P->Ty->isPointer())
       continue;
     P->Updated = Does.Updated.contains(*Source);
-    P->ReadOnly = Does.OnlyReads || (P->ReadOnly && !Does.DropsConst);
+    // The author's `void *` may hide pointers to anything.
+    bool Hides = P->Ty->Element->isVoid() && Code.Callee &&
+                 libraryName(Code.Callee).empty();
+    P->ReadOnly =
+        !Hides && (Does.OnlyReads || (P->ReadOnly && !Does.DropsConst));
   }
 }
 

@@ -380,6 +380,8 @@ private:
   llvm::SetVector<const Term *> AllocatedInRecursion;
   bool RecursionLeavesOuter = false;
   llvm::DenseMap<const Type *, int64_t> Shelves;
+  /// The types that are members of a union with pointers.
+  llvm::DenseSet<const Type *> Punned;
   /// Counts the changes to memory that is not followed.
   int64_t Epoch = 0;
   int Steps = 0;

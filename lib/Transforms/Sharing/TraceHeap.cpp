@@ -35,7 +35,7 @@ const Term *Trace::allocation(const Expr *E, Terms::List Arguments) {
 /// may alias any other lie `Anywhere`.
 int64_t Trace::shelfOf(const Type *Ty) {
   if (!Of.ByTypes || Ty->isAggregate() || Ty->Size == 1 ||
-      (Ty->isPointer() && Ty->Element->isVoid()))
+      Punned.contains(Ty) || (Ty->isPointer() && Ty->Element->isVoid()))
     return Anywhere;
   return Shelves
       .try_emplace(Ty->isInt() ? B.Types.intType(Ty->Bits, true) : Ty,

@@ -21,8 +21,11 @@ static Global *changeableGlobal(const Expr *Place) {
   return G && !G->Constant && !G->ReadOnly && !IsEmpty ? G : nullptr;
 }
 
-static bool takesAddressAsNumber(const Expr *E) {
-  return E->K == Op::Cast && E->Ty->isInt() && E->operand(0)->Ty->isPointer();
+/// Whether a number is an address that has been moved or aligned.
+static bool isAddressAsNumber(const Expr *E) {
+  return E->Ty->isPointer() ||
+         (is_contained({Op::Cast, Op::Add, Op::Sub, Op::And, Op::Or}, E->K) &&
+          any_of(E->Operands, isAddressAsNumber));
 }
 
 /// Adds the scalars of globals that E reads. Returns whether it keeps to them
@@ -35,9 +38,8 @@ static bool addReads(const Expr *E, SmallVectorImpl<const Expr *> &Read) {
            (!E->Ty->isPointer() || pointsToText(E->Ty));
   }
   const Expr *First = E->Operands.empty() ? nullptr : E->operand(0);
-  bool Invents = E->K == Op::Cast && E->Ty->isPointer() &&
-                 !First->Ty->isPointer() &&
-                 !anyExpr(First, takesAddressAsNumber);
+  bool Invents =
+      E->K == Op::Cast && E->Ty->isPointer() && !isAddressAsNumber(First);
   bool Allocates = E->has(IntrinsicInfo::OfHeap) || E->Is == Intrinsic::Alloca;
   if (Invents || (E->K == Op::Bitcast && E->Ty->HasPointers) ||
       (E->K == Op::AddressOf && changeableGlobal(First)) ||

@@ -97,6 +97,12 @@ const Term *Trace::address(const Expr *Place) {
           {.Ty = B.Types.pointer(Place->Ty), .Outside = B.addressOf(Place)});
     Pointer = Known;
   } else if (Place->K == Op::Field) {
+    if (const Type *Whole = Place->operand(0)->Ty;
+        Whole->Union && Whole->HasPointers)
+      B.Types.mapScalars(Place->Ty, [&](const Type *Scalar) {
+        Punned.insert(Scalar);
+        return Scalar;
+      });
     Pointer = T.addressOfField(address(Place->operand(0)), Place->Member);
   } else if (Place->K == Op::Index) {
     const Term *Array = address(Place->operand(0));
