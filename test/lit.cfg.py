@@ -28,6 +28,11 @@ pack = lit_config.params.get("pack")
 if pack:
     config.available_features.add("gpu")
 
+# Without this, the slowest tests leave out some targets or sizes.
+thorough = bool(pack or lit_config.params.get("thorough"))
+if thorough:
+    config.available_features.add("thorough")
+
 llvm_tools = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
 config.environment.update(
     PATH=os.pathsep.join([str(build / "bin"), llvm_tools, config.environment["PATH"]]),
@@ -54,6 +59,7 @@ check_cuda = python(harness / "check_cuda.py", *for_checks)
 config.substitutions += [
     ("%check-targets", f"{check_targets} --name=%s --work-dir=%t.targets"),
     ("%check-cuda", f"{check_cuda} --name=%s --work-dir=%t.cuda"),
+    ("%or-cpu-only", "" if thorough else "--targets=cpu_openmp"),
     ("%cuda-stand-in", str(stand_in)),
     ("%build", str(build)),
     ("%project", str(project)),

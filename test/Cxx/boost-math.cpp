@@ -1,6 +1,6 @@
 // Boost.Math with its default handling of errors. Only a GPU needs a macro.
 // RUN: %check-targets %s --targets cpu_openmp
-// RUN: %check-targets %s --large --targets opencl,cuda -- -DBOOST_MATH_PROMOTE_DOUBLE_POLICY=false
+// RUN: %if thorough %{ %check-targets %s --large --targets opencl,cuda -- -DBOOST_MATH_PROMOTE_DOUBLE_POLICY=false %}
 // RUN: not offloadcc++ --offload-targets=opencl -c %s -o %t 2>&1 | FileCheck %s
 #include <boost/math/special_functions/gamma.hpp>
 #include <boost/math/special_functions/next.hpp>

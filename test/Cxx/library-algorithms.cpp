@@ -1,5 +1,5 @@
 // libstdc++'s algorithms and views, on local and on outer data.
-// RUN: %check-targets %s -- -std=c++20
+// RUN: %check-targets %or-cpu-only %s -- -std=c++20
 #include <algorithm>
 #include <array>
 #include <bit>

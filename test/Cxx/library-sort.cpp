@@ -1,5 +1,5 @@
 // `std::sort`, of local and of outer elements.
-// RUN: %check-targets %s
+// RUN: %check-targets %or-cpu-only %s
 #include <algorithm>
 #include <cstdio>
 #include <liboffload>

@@ -1,5 +1,5 @@
 // Two host threads add to the same tallies, each with a call of its own.
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp,opencl -- -pthread
+// RUN: %check-targets %s --targets cpu_serial,cpu_openmp,opencl %if !thorough %{ --large %} -- -pthread
 #include <cstdio>
 #include <liboffload>
 #include <thread>

@@ -1,4 +1,4 @@
-// RUN: %check-targets %s -- -Werror
+// RUN: %check-targets %or-cpu-only %s -- -Werror
 
 // Iterations that choose among shared objects still reduce into them, and in parallel.
 #include "Inputs/results.h"

@@ -1,5 +1,5 @@
 // RUN: %check-targets --gcc %s -- -Werror -DN=600
-// RUN: %check-targets --large %s -- -Werror -DN=300000
+// RUN: %check-targets %or-cpu-only --large %s -- -Werror -DN=300000
 
 // In `m = m > x ? m : x`, a NaN takes the place of the maximum, and any value takes that of a NaN.
 #include "Inputs/results.h"

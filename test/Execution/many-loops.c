@@ -1,4 +1,4 @@
-// RUN: %check-targets %s
+// RUN: %check-targets %or-cpu-only %s
 // RUN: offloadcc --emit-source=cpu_openmp -O2 %s | FileCheck %s
 // CHECK: noinline)) void work_part(
 

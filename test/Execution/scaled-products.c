@@ -1,4 +1,4 @@
-// RUN: %check-targets --gcc %s -- -Werror -DN=300
+// RUN: %check-targets %or-cpu-only --gcc %s -- -Werror -DN=300
 // RUN: %check-targets --large %s -- -Werror -DN=140000
 
 // Products that stay in range in order, while the product of every second factor does not. All

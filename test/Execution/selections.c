@@ -1,5 +1,5 @@
-// RUN: %check-targets %s -- -Werror
-// RUN: %check-targets --gcc --targets cpu_openmp %s -- -Werror -O0
+// RUN: %check-targets %or-cpu-only %s -- -Werror
+// RUN: %if thorough %{ %check-targets --gcc --targets cpu_openmp %s -- -Werror -O0 %}
 
 // The place of a minimum or maximum, in the ways that C spells it. Values repeat, so ties matter.
 #include "Inputs/results.h"

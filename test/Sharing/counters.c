@@ -1,5 +1,5 @@
 // Running results whose step takes a loop, counters that fall, and several in one map.
-// RUN: %check-targets %s --large
+// RUN: %check-targets %or-cpu-only %s --large
 // RUN: %check-targets %s --targets opencl -- -DN=203
 #include "Inputs/digest.h"
 

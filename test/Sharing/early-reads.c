@@ -3,7 +3,7 @@
 // RUN: %check-targets %s --targets cpu_openmp,opencl,cuda --some-in-order --in-order 2 -- -DN=203
 
 // The valid indices keep their maps parallel.
-// RUN: %check-targets %s --targets cpu_openmp,opencl -- -DN=203 -DONLY_PARALLEL
+// RUN: %if thorough %{ %check-targets %s --targets cpu_openmp,opencl -- -DN=203 -DONLY_PARALLEL %}
 #include "Inputs/digest.h"
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 // Maps that look like those that a proof, a test or a repair covers, but differ in one detail.
-// RUN: %check-targets %s --large --some-in-order --in-order 17
+// RUN: %check-targets %or-cpu-only %s --large --some-in-order --in-order 17
 #include "Inputs/digest.h"
 #include <stdint.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Results that iterations read while they still grow.
-// RUN: %check-targets %s --large
+// RUN: %check-targets %or-cpu-only %s --large
 // RUN: %check-targets %s --targets opencl -- -DN=203
 #include "Inputs/digest.h"
 #include <algorithm>

@@ -1,9 +1,9 @@
 // Updates at addresses that data gives. No map runs in order.
-// RUN: %check-targets %s --large
+// RUN: %check-targets %or-cpu-only %s --large
 // RUN: %check-targets %s --targets opencl -- -DN=203
 
 // Brief updates of reals get parts only if they are many.
-// RUN: %check-targets %s --targets cpu_openmp -- -DN=200003
+// RUN: %if thorough %{ %check-targets %s --targets cpu_openmp -- -DN=200003 %}
 
 // Sums of reals that are rounded have the same bits on any number of threads.
 // RUN: offloadcc -O2 -DROUNDED -DN=200003 --offload-targets=cpu_openmp %s -o %t

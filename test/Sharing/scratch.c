@@ -1,6 +1,6 @@
 // Arrays from outside the map that each iteration fills before it reads them. What the last
 // iteration to store an element left there is part of the result.
-// RUN: %check-targets %s --large
+// RUN: %check-targets %or-cpu-only %s --large
 // RUN: %check-targets %s --targets opencl -- -DN=43
 // RUN: offloadcc -O2 --offload-targets=cpu_openmp -Rpass=offload --emit-source=cpu_openmp %s -o %t 2>&1 | FileCheck %s
 #include "Inputs/digest.h"

@@ -1,6 +1,6 @@
 // Other ways to write a compaction, a search, a sweep or a stride. No map runs in order.
-// RUN: %check-targets %s --large
-// RUN: %check-targets %s --targets opencl -- -DN=203
+// RUN: %check-targets %or-cpu-only %s --large
+// RUN: %if thorough %{ %check-targets %s --targets opencl -- -DN=203 %}
 #include "Inputs/digest.h"
 #include <algorithm>
 #include <cmath>
