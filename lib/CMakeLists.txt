@@ -6,7 +6,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
 endif()
 
 # Most of the time of the compiler and of clang-tidy goes into LLVM's headers.
-option(OFFLOADCC_UNITY_BUILD "Compile each folder of lib as one or two files" OFF)
+option(OFFLOADCC_UNITY_BUILD "Compile each folder of lib as one or two files" ON)
 
 # offloadcc_library(Name libraries...) builds the folder of that name.
 function(offloadcc_library name)

@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static ArrayRef<IntrinsicInfo> intrinsics() {
+static llvm::ArrayRef<IntrinsicInfo> intrinsics() {
   using enum IntrinsicInfo::Trait;
   static constexpr IntrinsicInfo All[] = {
       {"", 0, ""},
