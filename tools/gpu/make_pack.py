@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
 BENCH = PROJECT / "tools/bench"
 LARGEST_BYTES = 50_000_000
-PACKED_LINE = re.compile(r"RUN:.*%check-(targets|cuda)\b")
+PACKED_LINE = re.compile(r"RUN:.*%check-(targets|cuda)\b(?!.*--targets (cpu_\w+,?)+ )")
 
 
 def execute(*command: str | Path) -> None:
