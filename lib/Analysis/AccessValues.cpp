@@ -240,6 +240,19 @@ Symbolic AccessWalker::choice(const Expr *Select, const Symbolic &Then,
 AccessWalker::Value AccessWalker::native(const Expr *E) {
   if (E->Is == Intrinsic::At)
     return expr(E->Operands.back());
+  if (IsLastRound && (E->Is == Intrinsic::Row || E->Is == Intrinsic::Column)) {
+    Symbolic Position = expr(E->operand(0)).Number,
+             Length = expr(E->operand(1)).Number;
+    if (Position && Length)
+      return {{},
+              E->Is == Intrinsic::Row ? Terms.quotient(Position, Length)
+                                      : Terms.remainder(Position, Length)};
+  }
+  if (IsLastRound &&
+      (E->Is == Intrinsic::Member || E->Is == Intrinsic::Members)) {
+    int64_t Least = E->Is == Intrinsic::Members;
+    return {{}, Terms.index(Least, expr(E->operand(0)).Number - 1 + Least)};
+  }
   Origins Given;
   for (const Expr *Operand : E->Operands)
     unite(Given, expr(Operand).From);

@@ -304,6 +304,8 @@ private:
       return Labels.contains(S.Text) && Labels.lookup(S.Text) == InMap;
     case Stmt::Map:
       return S.Var->Ty->isInt() && First->isInt() &&
+             (S.Operands.size() == 1 ||
+              isPowerOf2_64(S.operand(1)->asInt().value_or(0))) &&
              (S.Why.empty() || S.Runs == Verdict::InOrder);
     case Stmt::Reduce:
     case Stmt::LastValue:

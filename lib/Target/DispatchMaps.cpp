@@ -40,6 +40,9 @@ static void launchEmptyMaps(Module &M) {
 void dispatchMaps(Module &M, const Target &T, TargetCode &Code) {
   if (T.runsInOrder())
     launchEmptyMaps(M);
+  dispatchGroups(M, [&](const Function &Kernel, int64_t Size) {
+    Code.Properties["group." + Kernel.Symbol] = std::to_string(Size);
+  });
   replaceKernelMaps(M, [&](Builder &B, const Function &In, const Stmt &Map) {
     bool IsOutermost = In.Role == Function::Kernel;
     Schedule Values = parseSchedule(Map.Text).value_or(Schedule());

@@ -34,7 +34,7 @@ ArrayRef<Pipeline> allPipelines() {
                          "add-transfers", "prune-transfers"}, /*DoneIf=*/Constructs::Launch},
       {"lower-launches", {"lower-kernels", "finish-kernels"}},
       {"lower-kernels", {"contract", "dispatch-maps", "lower-allocations", "lower-prints",
-                         "duplicate", "lower-addresses"}},
+                         "duplicate", "lower-addresses", "cache-updates"}},
       {"finish-kernels", {"lower-failures", "pass-arena", "lower-transfers", "settle-const"}},
       {"any-device", {"check-requirements", "plan-launches", "lower-launches"}},
 
@@ -45,8 +45,8 @@ ArrayRef<Pipeline> allPipelines() {
                   "settle-opencl-math"}},
       {"cuda", {"leave-odd-constants", "any-device", "lower-halves",
                 "drop-restricts", "spill-arguments",
-                "add-kernels-without-stride", "pass-pointers-directly", "keep-strides-rolled",
-                "separate-initialisers"}},
+                "add-kernels-without-stride", "narrow-threads", "pass-pointers-directly",
+                "keep-strides-rolled", "separate-initialisers"}},
       {"linked-c", {"any-device", "take-arguments-by-address"}},
   };
   // clang-format on

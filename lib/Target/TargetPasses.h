@@ -21,7 +21,8 @@ void addVariants(Module &M, llvm::StringRef TargetName, bool Standalone);
 /// The largest tables stay with the host's data, until the rest fit.
 void limitConstants(Module &M, uint64_t Limit);
 
-/// A launched kernel's schedule becomes the key "schedule.KERNEL" of the image.
+/// A launched kernel's schedule becomes the key "schedule.KERNEL" of the image,
+/// and the size of its groups "group.KERNEL".
 void dispatchMaps(Module &M, const Target &T, TargetCode &Code);
 
 /// Each takes the arena, and the addresses of its other arguments.
@@ -84,6 +85,10 @@ void settleOpenCLMath(Module &M, const TargetOptions &Options,
 
 /// A CPU driver then needs masks only in the last group.
 void guardWholeGroups(Module &M);
+
+/// Indices are then computed in 32 bits. The runtime gives a larger count to
+/// the kernel that strides.
+void narrowThreads(Module &M);
 
 /// The constant tables that belong in CUDA's `__constant__` memory. The others
 /// are faster, or only safe, as constants in global memory.

@@ -5,6 +5,12 @@
 
 namespace offloadcc {
 
+/// How many threads can run an iteration of a map together, and how many of
+/// those can exchange values through no memory.
+struct GroupSizes {
+  int64_t Largest = 1, Warp = 1;
+};
+
 /// What not every target can express.
 struct Abilities {
   bool Recursion = true;
@@ -20,6 +26,7 @@ struct Abilities {
   bool FusedMultiplyAdd = false;
   /// Without `LongDouble`, it can still move one and round it to another real.
   bool ReadsLongDouble = false;
+  GroupSizes Groups = {};
 };
 
 /// Rules out the entries that need what a target lacks.

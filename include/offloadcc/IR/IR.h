@@ -105,7 +105,7 @@ struct Combining {
   bool KeepsNaN = false;
   /// Of a minimum or maximum: a new value of NaN replaces the old one.
   bool TakesNaN = false;
-  /// Of an atomic addition in a map: it may wait until its thread leaves the
+  /// Of an atomic update in a map: it may wait until its thread leaves the
   /// map, and gives no old value.
   bool Deferred = false;
 

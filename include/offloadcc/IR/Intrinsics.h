@@ -35,6 +35,8 @@ struct IntrinsicInfo {
     OfRuntime = 128,
     /// It is a macro that may loop over lanes or registers.
     HasLoop = 256,
+    /// All members of a group must reach it.
+    Waits = 512,
     /// It allocates or frees a block, and touches no other memory.
     OfHeap = 1 << 12,
   };

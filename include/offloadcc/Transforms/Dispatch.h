@@ -7,6 +7,11 @@
 
 namespace offloadcc {
 
+/// Replaces the maps that groups of threads run. Their launches have a group
+/// for each iteration, whose size `Note` is told.
+void dispatchGroups(Module &M,
+                    llvm::function_ref<void(const Function &, int64_t)> Note);
+
 /// Replaces each map by what `Emit` emits. It is given the function that holds
 /// the map, and a map whose body is one call.
 void replaceKernelMaps(

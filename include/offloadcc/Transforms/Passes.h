@@ -4,7 +4,7 @@
 #ifndef OFFLOADCC_TRANSFORMS_PASSES_H
 #define OFFLOADCC_TRANSFORMS_PASSES_H
 
-#include "offloadcc/Analysis/Report.h"
+#include "offloadcc/Analysis/Requirements.h"
 #include "offloadcc/Transforms/PassOptions.h"
 
 namespace offloadcc {
@@ -117,10 +117,11 @@ void splitLongFunctions(Module &M);
 
 //--- For devices that have their own memory
 
-/// Collapses nests, and turns reductions and last values into maps over arrays
-/// of partial results. Needs checked maps, and leaves maps that share nothing.
+/// Collapses nests, and turns reductions and last values into maps of groups
+/// that merge partial results. Needs checked maps, and leaves no clause.
 /// If `Standalone`, a nest stays one launch even if it is then not collapsed.
-void lowerMaps(Module &M, bool Standalone, Report &Out);
+void lowerMaps(Module &M, const GroupSizes &Sizes, bool Standalone,
+               Report &Out);
 
 /// Turns arrays of variable length and `alloca` into allocation. Needs maps
 /// without clauses.
@@ -136,8 +137,9 @@ struct LaunchOptions {
 
 /// Replaces each entry by a host function that launches kernels. Variables
 /// that outlive a launch move to the host, or else to a frame in outer memory.
-/// Leaves each map as a kernel's whole body, and offloadcc_in_order only on the
-/// host, before the launch that it speaks of.
+/// Leaves each map as a kernel's whole body, but for serial code after a single
+/// group, and offloadcc_in_order only on the host, before the launch that it
+/// speaks of.
 void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
 
 /// Starts with offloadcc_keep_order each iteration, and each kernel that
@@ -173,6 +175,10 @@ struct ArenaNeeds {
 /// Spells out addresses and tags. Leaves kernels with no Convert, no access
 /// through a Host or Tagged pointer, and only constant globals. Needs spaces.
 void lowerAddresses(Module &M, ArenaNeeds &Needs);
+
+/// Has each group collect deferred atomics in its own memory, and makes all
+/// others take place at once. Needs lowerAddresses.
+void cacheUpdates(Module &M);
 
 /// Merges the functions that call each other into one, which keeps their frames
 /// in an array of the kernel. Its overflow is a Fail. Needs lowerAddresses.

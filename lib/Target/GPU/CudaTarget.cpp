@@ -67,7 +67,8 @@ public:
             // Before CUDA 12.1, arguments can take only 4,096 bytes.
             .MostArguments = 256,
             .FusedMultiplyAdd = true,
-            .ReadsLongDouble = true};
+            .ReadsLongDouble = true,
+            .Groups = {.Largest = 256, .Warp = 32}};
   }
 
   TargetCode compile(Module &M, const TargetOptions &Options,

@@ -125,7 +125,8 @@ public:
             // A device need take only 1,024 bytes of arguments.
             .MostArguments = 128,
             .FusedMultiplyAdd = true,
-            .ReadsLongDouble = true};
+            .ReadsLongDouble = true,
+            .Groups = {.Largest = 256}};
   }
 
   TargetCode compile(Module &M, const TargetOptions &Options,

@@ -32,22 +32,34 @@ void addKernelsWithoutStride(Module &M, TargetCode &Code) {
   }
 }
 
-void guardWholeGroups(Module &M) {
-  Builder B(M);
+/// Visits each `i = thread; if (i < count)`.
+static void forEachGuard(Module &M, function_ref<void(Stmt &, Stmt &)> Visit) {
   for (Function *Twin : launchedKernels(M))
     updateEachStmt(Twin->Body, [&](Stmt &S) {
       if (S.K != Stmt::Scope || S.Bodies[0].size() != 2)
         return;
-      const Stmt &Index = S.Bodies[0][0];
-      Stmt &Guard = S.Bodies[0][1];
+      Stmt &Index = S.Bodies[0][0], &Guard = S.Bodies[0][1];
       if (Index.K == Stmt::Declare && !Index.Operands.empty() &&
           Index.operand(0)->Is == Intrinsic::Thread && Guard.K == Stmt::If &&
           Guard.operand(0)->K == Op::Lt &&
           Guard.operand(0)->operand(0)->Var == Index.Var)
-        Guard.Operands = {B.intrinsic(Intrinsic::ThreadIsBelow,
-                                      B.Types.boolType(),
-                                      Guard.operand(0)->Operands)};
+        Visit(Index, Guard);
     });
+}
+
+void guardWholeGroups(Module &M) {
+  Builder B(M);
+  forEachGuard(M, [&](Stmt &, Stmt &Guard) {
+    Guard.Operands = {B.intrinsic(Intrinsic::ThreadIsBelow, B.Types.boolType(),
+                                  Guard.operand(0)->Operands)};
+  });
+}
+
+void narrowThreads(Module &M) {
+  Builder B(M);
+  forEachGuard(M, [&](Stmt &Index, Stmt &) {
+    Index.Operands = {B.binary(Op::And, Index.operand(0), B.i64(INT32_MAX))};
+  });
 }
 
 void keepStridesRolled(Module &M) {

@@ -1,10 +1,42 @@
 #include "offloadcc/Transforms/Dispatch.h"
+#include "../Maps/Groups.h"
 #include "../Maps/Iterations.h"
 #include "offloadcc/IR/Reachable.h"
 
 using namespace llvm;
 
 namespace offloadcc {
+
+void dispatchGroups(Module &M,
+                    function_ref<void(const Function &, int64_t)> Note) {
+  Builder B(M);
+  for (Function *F : reachableFunctions(M.Roots)) {
+    auto Map = find_if(F->Body, [](const Stmt &S) {
+      return S.K == Stmt::Map && groupSizeOf(S) > 1;
+    });
+    if (Map == F->Body.end())
+      continue;
+    int64_t Size = groupSizeOf(*Map);
+    Note(*F, Size);
+    B.Loc = Map->Loc;
+    Block Serial(std::next(Map), F->Body.end());
+    Block Rest = B.collect([&] {
+      emitIteration(
+          B, *Map,
+          B.intrinsic(Intrinsic::GroupIndex, B.Types.i64(), B.i64(Size)));
+      if (Serial.empty())
+        return;
+      emitBarrier(B);
+      B.emitIf(Group(B, {.Largest = Size}, Size, nullptr).isFirst(),
+               B.collect([&] {
+                 emitOutlined(B, F->Name + "_serial", Serial,
+                              addressedVariables(F->Body));
+               }));
+    });
+    F->Body.erase(Map, F->Body.end());
+    append_range(F->Body, Rest);
+  }
+}
 
 void replaceKernelMaps(
     Module &M,

@@ -1,4 +1,5 @@
 #include "Kernels.h"
+#include "../Maps/Iterations.h"
 
 using namespace llvm;
 
@@ -23,7 +24,7 @@ void emitLaunchedMap(Builder &B, const Stmt &Map, const Expr *Count) {
           .Runs = Map.Runs,
           .Loc = Map.Loc,
           .Var = Index,
-          .Operands = {Count},
+          .Operands = withFirst(Count, ArrayRef(Map.Operands).drop_front()),
           .Bodies = {std::move(Body)},
           .Text = Map.Text});
 }
@@ -53,14 +54,8 @@ Function *makeKernel(Builder &B, const Function &Entry, const Block &Body,
       Kernel->Parameters.push_back(P);
     }
     // OpenCL wants a group's memory declared at the kernel's outermost level.
-    Block Rest = copyBlock(B, Body, std::move(With)), Shared;
-    expand(B, Rest, [&](Stmt S) {
-      if (S.Var && S.Var->Shared)
-        Shared.push_back(std::move(S));
-      else
-        B.emit(std::move(S));
-    });
-    B.emit(std::move(Shared));
+    Block Rest = copyBlock(B, Body, std::move(With));
+    B.emit(takeSharedDeclarations(B, Rest));
     B.emit(std::move(Rest));
   });
   return Kernel;

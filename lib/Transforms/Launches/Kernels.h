@@ -13,6 +13,12 @@ const Expr *arena(Builder &B);
 const Expr *arenaCall(Builder &B, Intrinsic Id, const Type *Result,
                       Builder::Exprs Arguments = {});
 
+/// Replaces an intrinsic value by a first parameter of the functions that need
+/// it, and returns those. Kernels have no such parameter if they hold the value
+/// `InKernel`, and all have one if it goes `ToAllKernels`.
+FunctionSet passValue(Builder &B, const Expr *Value, llvm::StringRef Name,
+                      bool ToAllKernels, const Expr *InKernel = nullptr);
+
 /// The index of a text among the messages, to which it is added.
 const Expr *numberOf(Builder &B, llvm::StringRef Text,
                      std::vector<std::string> &Messages);

@@ -1,4 +1,4 @@
-#include "../Sharing/Folds.h"
+#include "../Maps/Groups.h"
 #include "Kernels.h"
 #include "offloadcc/Transforms/Passes.h"
 #include <map>
@@ -188,6 +188,7 @@ private:
                   (How.TakesNaN ? "_taking_nan" : "") +
                   (In == Space::Tagged ? "_atomically" : "_privately"))
                      .str());
+    How.Deferred &= In != Space::Tagged;
     if (In == Space::Tagged)
       return access(Name, Ty, B.cast(Pointer, Word), Values, &How);
     if (In == Space::Constant && How.By == Combiner::Load)
@@ -404,8 +405,10 @@ static void leaveLoopsAfterMiss(Module &M) {
   Builder B(M);
   FunctionSet LookingUp = functionsReaching(
       M.Roots, [](const Function &F) { return anyExpr(F.Body, isLookUp); });
+  FunctionSet Waiting = functionsThatWait(M);
   for (Function *F : reachableFunctions(M.Roots)) {
-    if (!LookingUp.contains(F) || F->Role == Function::Host)
+    if (!LookingUp.contains(F) || F->Role == Function::Host ||
+        Waiting.contains(F))
       continue;
     updateEachStmt(F->Body, [&](Stmt &S) {
       if (S.K != Stmt::Loop || !anyExpr(S, [&](const Expr *E) {

@@ -2,6 +2,7 @@
 // meant. The host formats it, so the text is the same as on a CPU.
 
 #include "../Flatten.h"
+#include "../Maps/Groups.h"
 #include "Kernels.h"
 #include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/Transforms/Passes.h"
@@ -132,6 +133,7 @@ void lowerFailures(Module &M, bool Standalone,
                    std::vector<std::string> &Messages) {
   Builder B(M);
   FunctionSet Failing = functionsReaching(M.Roots, Stmt::Fail);
+  FunctionSet Waiting = functionsThatWait(M);
   auto MayFail = [&](const Expr *E) { return Failing.contains(E->Callee); };
   for (Function *F : reachableFunctions(M.Roots)) {
     if (!Failing.contains(F) || F->Role == Function::Host)
@@ -156,7 +158,7 @@ void lowerFailures(Module &M, bool Standalone,
       }
       bool Calls = !S.Operands.empty() && MayFail(S.operand(0));
       B.emit(std::move(S));
-      if (Calls)
+      if (Calls && !Waiting.contains(F))
         B.emitIf(arenaCall(B, Intrinsic::HasFailed, M.Types.boolType()),
                  B.collect(Leave));
     });

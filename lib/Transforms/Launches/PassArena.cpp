@@ -5,10 +5,8 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// Replaces an intrinsic value by a first parameter of the functions that need
-/// it, and returns those.
-static FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
-                             bool ToAllKernels) {
+FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
+                      bool ToAllKernels, const Expr *InKernel) {
   auto IsIt = [&](const Expr *E) { return E->Is == Value->Is; };
   FunctionSet Users = functionsReaching(
       B.M.Roots, [&](const Function &F) { return anyExpr(F.Body, IsIt); });
@@ -17,7 +15,9 @@ static FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
         ((F->Role == Function::Helper || !ToAllKernels) && !Users.contains(F)))
       continue;
     const Expr *Own = B.zero(Value->Ty);
-    if (!F->Exported) {
+    if (InKernel && F->Role == Function::Kernel) {
+      Own = InKernel;
+    } else if (!F->Exported) {
       Own = B.use(B.variable(Name, Value->Ty));
       F->Parameters.insert(F->Parameters.begin(), Own->Var);
     }

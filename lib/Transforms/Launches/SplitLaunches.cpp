@@ -1,11 +1,13 @@
 #include "../Abstractions/AbstractionRemover.h"
 #include "../Abstractions/Abstractions.h"
 #include "../CodeSize.h"
+#include "../Maps/Groups.h"
 #include "../Maps/Iterations.h"
 #include "HostPart.h"
 #include "Kernels.h"
 #include "offloadcc/Analysis/Accesses.h"
 #include "offloadcc/Transforms/Passes.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -18,6 +20,8 @@ namespace {
 constexpr size_t MaxChains = 10000;
 /// In expression nodes. A larger entry is not split a second time.
 constexpr size_t MaxSimplifiedEntry = 5000;
+/// Of serial code that is copied into both branches before it.
+constexpr size_t MaxJoinedSize = 200;
 
 size_t countChains(Function &F, const FunctionSet &Callees) {
   DenseMap<const Function *, size_t> Counts;
@@ -60,10 +64,14 @@ void passStructsByAddress(Builder &B, Function &F) {
   substitute(B, F.Body, With);
 }
 
+/// Serial code waits as long as it can, so that one launch runs much of it. It
+/// can follow a map of a single group in that map's launch.
 class Splitter {
 public:
-  Splitter(Builder &B, Function &Entry, unsigned &KernelCount)
-      : B(B), Entry(Entry), KernelCount(KernelCount) {}
+  /// Pointers may lead to the `Escaping` variables.
+  Splitter(Builder &B, Function &Entry, const VariableSet &Escaping,
+           unsigned &KernelCount)
+      : B(B), Entry(Entry), Escaping(Escaping), KernelCount(KernelCount) {}
 
   Block whole(bool IndexesThreads) {
     return B.collect([&] {
@@ -93,6 +101,8 @@ public:
   }
 
 private:
+  using Leaves = SmallVector<const Stmt *>;
+
   void launch(Block Body, const Expr *Count, bool IndexesThreads = false) {
     substitute(B, Body, InFrame);
     VariableSet Given = freeVariables(Body);
@@ -106,8 +116,9 @@ private:
     SmallVector<const Expr *> Operands = {Count};
     for (Variable *V : Given)
       Operands.push_back(B.use(V));
-    if (!contains(Body, Stmt::Map) &&
-        any_of(reachableFunctions(Kernel), [](const Function *F) {
+    erase_if(Body, [](const Stmt &S) { return S.K == Stmt::Map; });
+    if (anyStmt(Body, marksInOrder) ||
+        any_of(reachableFrom(Body), [](const Function *F) {
           return anyStmt(F->Body, marksInOrder);
         }))
       B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
@@ -135,21 +146,40 @@ private:
     });
     if (!Jumps.empty())
       append_range(Body, B.collect([&] { B.assign(Answer, B.i64(0)); }));
-    launch(std::move(Body), B.i64(1));
+    int64_t Threads = Body[0].K == Stmt::Map ? groupSizeOf(Body[0]) : 1;
+    launch(std::move(Body), B.i64(Threads));
     const Expr *Taken = Jumps.empty() ? nullptr : fetchAnswer();
     for (auto [I, Jump] : enumerate(Jumps))
       B.emitIf(B.binary(Op::Eq, Taken, B.i64(static_cast<int64_t>(I) + 1)),
                {Jump});
   }
 
+  /// Whether the waiting code uses only variables that no pointer leads to.
+  bool isWaitingQuiet() const {
+    return !effectsWithCallees(Waiting).any(
+               Effects::Accesses | Effects::Lasting | Effects::OfThread) &&
+           !anyExit(Waiting) &&
+           set_intersection(usedVariables(Waiting), Escaping).empty();
+  }
+
+  /// Whether the waiting code may run after S, as far as jumps and variables
+  /// go.
+  bool commutesWith(const Stmt &S) const {
+    auto Changes = [](Statements One, Statements Other) {
+      return !set_intersection(changedVariables(One), usedVariables(Other))
+                  .empty();
+    };
+    return !anyExit(Waiting) && !anyExit(S) && S.K != Stmt::Case &&
+           !contains(S, Stmt::Label) && !Changes(S, Waiting) &&
+           !Changes(Waiting, S);
+  }
+
   /// An integer or a truth value, where the host can use it.
   const Expr *onHost(const Expr *E) {
-    if (Part->canCompute(E)) {
-      flush();
-      return E;
-    }
     if (anyExit(Waiting))
       flush();
+    if (Part->canCompute(E))
+      return E;
     append_range(Waiting,
                  B.collect([&] { B.assign(Answer, B.cast(E, Answer->Ty)); }));
     flush();
@@ -158,7 +188,8 @@ private:
 
   void leaf(const Stmt &S) {
     if (Part->canRun(S)) {
-      flush();
+      if (!Waiting.empty() && !commutesWith(S))
+        flush();
       B.emit(S);
     } else if (S.K != Stmt::Declare) {
       Waiting.push_back(S);
@@ -175,6 +206,7 @@ private:
       return B.cast(onHost(B.intrinsic(Intrinsic::Position, Answer->Ty, E)),
                     E->Ty);
     });
+    flush();
     S.Operands[0] = B.remake(S.operand(0), S.operand(0)->Ty, Operands);
     if (!Part->frame().contains(S.Var)) {
       B.emit(std::move(S));
@@ -184,38 +216,84 @@ private:
     leaf(S);
   }
 
-  void skeletonStatement(const Stmt &S) {
-    if (asksRuntime(S))
-      return askRuntime(S);
-    if (S.K == Stmt::Map) {
-      const Expr *Count = B.hold("count", onHost(S.operand(0)));
-      launch(B.collect([&] { emitLaunchedMap(B, S, Count); }), Count);
+  void map(const Stmt &S) {
+    int64_t Size = groupSizeOf(S);
+    if (Size > 1 && S.operand(0)->asInt() == 1) {
+      flush();
+      Waiting = B.collect([&] { emitLaunchedMap(B, S, S.operand(0)); });
       return;
     }
+    const Expr *Count = B.hold("count", onHost(S.operand(0)));
+    flush();
+    launch(B.collect([&] { emitLaunchedMap(B, S, Count); }),
+           Size > 1 ? B.binary(Op::Mul, Count, B.i64(Size)) : Count);
+  }
+
+  /// Each path through a scope or a branch ends in the `Following` leaves.
+  void control(const Stmt &S, const Leaves &Following) {
     Stmt New{.K = S.K, .Loc = S.Loc, .Operands = S.Operands, .Text = S.Text};
     if (S.K == Stmt::If || S.K == Stmt::Switch)
       New.Operands[0] = onHost(S.operand(0));
-    flush();
-    Block Test;
+    if (!isEnteredOnce(S) || !isWaitingQuiet() ||
+        sizeOf(Waiting) > MaxJoinedSize)
+      flush();
+    Block Test, Before = std::exchange(Waiting, {});
     if (S.K == Stmt::Loop && !Part->canCompute(S.operand(0))) {
       Test = B.collect([&] { B.breakUnless(onHost(S.operand(0))); });
       New.Operands[0] = B.boolean(true);
     }
-    for (const Block &Inner : S.Bodies)
-      New.Bodies.push_back(skeleton(Inner));
+    for (const Block &Inner : S.Bodies) {
+      Waiting = Before;
+      New.Bodies.push_back(skeleton(Inner, Following));
+    }
     if (!Test.empty())
       New.Bodies[0].insert(New.Bodies[0].begin(), Test.begin(), Test.end());
     B.emit(std::move(New));
   }
 
-  Block skeleton(const Block &Body) {
+  static bool isEnteredOnce(const Stmt &S) {
+    return S.K == Stmt::Scope || S.K == Stmt::If;
+  }
+
+  bool isSerial(const Stmt &S) const {
+    return !Part->isSkeleton(S) && !Part->canRun(S);
+  }
+
+  bool endsInSerialCode(const Stmt &S) const {
+    return isSerial(S) ||
+           (isEnteredOnce(S) && all_of(S.Bodies, [&](const Block &Inner) {
+              return !Inner.empty() && endsInSerialCode(Inner.back());
+            }));
+  }
+
+  Block skeleton(const Block &Body, const Leaves &After = {}) {
+    Leaves All = to_vector_of<const Stmt *>(make_pointer_range(Body));
+    append_range(All, After);
     return B.collect([&] {
-      for (const Stmt &S : Body) {
+      for (ArrayRef Rest(All); !Rest.empty();) {
+        const Stmt &S = *Rest.consume_front();
         B.Loc = S.Loc;
-        if (Part->isSkeleton(S))
-          skeletonStatement(S);
-        else
+        if (!Part->isSkeleton(S)) {
           leaf(S);
+          continue;
+        }
+        Leaves Following;
+        for (size_t Size = 0; !Rest.empty() && isSerial(*Rest[0]) &&
+                              endsInSerialCode(S) &&
+                              !effectsOf(*Rest[0]).any(Effects::Calls) &&
+                              (Size += sizeOf(*Rest[0])) <= MaxJoinedSize;)
+          Following.push_back(Rest.consume_front());
+        Block Later;
+        if (Following.empty() && !Waiting.empty() && isWaitingQuiet() &&
+            commutesWith(S))
+          Later = std::exchange(Waiting, {});
+        if (asksRuntime(S))
+          askRuntime(S);
+        else if (S.K == Stmt::Map)
+          map(S);
+        else
+          control(S, Following);
+        append_range(Waiting, Later);
       }
       flush();
     });
@@ -223,6 +301,7 @@ private:
 
   Builder &B;
   Function &Entry;
+  const VariableSet &Escaping;
   unsigned &KernelCount;
   std::optional<HostPart> Part;
   Substitution InFrame;
@@ -231,12 +310,12 @@ private:
 };
 
 /// Needs outlined maps.
-void makeHost(Builder &B, Function &Entry, bool IndexesThreads, bool KeepsCalls,
-              unsigned &KernelCount) {
+void makeHost(Builder &B, Function &Entry, const VariableSet &Escaping,
+              bool IndexesThreads, bool KeepsCalls, unsigned &KernelCount) {
   B.Loc = Entry.Loc;
   passStructsByAddress(B, Entry);
   Block HostLoads = hoistLoads(B, Entry, KeepsCalls);
-  Splitter S(B, Entry, KernelCount);
+  Splitter S(B, Entry, Escaping, KernelCount);
   Block Body =
       anyStmt(Entry.Body, needsHost) ? S.split() : S.whole(IndexesThreads);
   Entry.Body = std::move(HostLoads);
@@ -283,13 +362,15 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
     }
     inlineAll(B, *Entry, Mapping);
     copyChangedParameters(B, *Entry);
-    Function *Written = Options.KeepsCalls || Indexing.contains(Entry) ||
-                                sizeWithCallees(Entry, MaxSimplifiedEntry,
-                                                [](const Stmt &S) {
-                                                  return S.Var && S.Var->Shared;
-                                                }) == MaxSimplifiedEntry
-                            ? nullptr
-                            : copyFunction(B, *Entry);
+    Function *Written =
+        Options.KeepsCalls || Indexing.contains(Entry) ||
+                sizeWithCallees(Entry, MaxSimplifiedEntry,
+                                [](const Stmt &S) {
+                                  return S.Var && S.Var->Shared && !S.Helps;
+                                }) == MaxSimplifiedEntry
+            ? nullptr
+            : copyFunction(B, *Entry);
+    VariableSet Escaping = addressedVariables(Entry->Body);
     outlineMaps(B, *Entry);
     // Inside a map, which is by now a new function, asking for the thread is
     // harmless.
@@ -304,7 +385,8 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
       if (Function *Kernel = exportedKernel(B, *Entry, IndexesThreads))
         Exported.push_back(Kernel);
     unsigned SimpleCount = KernelCount;
-    makeHost(B, *Entry, IndexesThreads, Options.KeepsCalls, KernelCount);
+    makeHost(B, *Entry, Escaping, IndexesThreads, Options.KeepsCalls,
+             KernelCount);
 
     // Small objects, such as views, hide ranges from the plan of transfers. The
     // author's functions are given up only if that shows more of them.
@@ -320,8 +402,9 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
           B.emitScope(Statements(S.Bodies[1]).drop_front().vec());
         });
     });
+    Escaping = addressedVariables(Simple->Body);
     outlineMaps(B, *Simple);
-    makeHost(B, *Simple, false, false, SimpleCount);
+    makeHost(B, *Simple, Escaping, false, false, SimpleCount);
     if (SimpleCount <= KernelCount && countWholeTransfers(B, *Simple) < Whole) {
       *Entry = std::move(*Simple);
       KernelCount = SimpleCount;

@@ -1,7 +1,7 @@
 // Threads that add to a few addresses spend their time waiting for each other.
 // Other iterations cannot tell when an `atomicAdd` happens. So if its own
 // cannot either, its thread may sum up many of them first. Additions to one
-// fixed address become a reduction. On a CPU, the others go through a table.
+// fixed address become a reduction. The others go through a table.
 
 #include "../Sharing/Folds.h"
 #include "Iterations.h"
@@ -121,8 +121,7 @@ void deferAtomicsOf(Builder &B, const Function &In, Stmt &Map,
     const Expr *Pointer = Resolved(S->operand(0)->operand(0)),
                *Amount = S->operand(0)->operand(1);
     if (!MayReduce || !Fixed.isInvariant(Pointer)) {
-      if (!Rules.Launches)
-        S->Operands = {B.atomic(Sum, Pointer, Amount)};
+      S->Operands = {B.atomic(Sum, Pointer, Amount)};
       continue;
     }
     const Expr *Own = B.use(B.variable("amounts", Amount->Ty));

@@ -24,6 +24,11 @@ inline bool marksInOrder(const Stmt &S) {
   return S.K == Stmt::Evaluate && S.operand(0)->Is == Intrinsic::InOrder;
 }
 
+/// Whether a group may collect such updates in its own memory first.
+inline bool isCachedUpdate(const Expr *E) {
+  return E->K == Op::AtomicAdd && E->Combines.Deferred && E->Ty->Size >= 4;
+}
+
 /// Whether S is `if (test) map else loop`, with emitInOrder's loop.
 inline bool hasFallback(const Stmt &S) {
   return S.K == Stmt::If && !S.Bodies[1].empty() &&
@@ -66,7 +71,16 @@ const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
 void emitLanewise(Builder &B, const llvm::Twine &Name, Block Body,
                   const VariableSet &Addressed);
 
-/// Makes the body of each map in F one such call.
+/// Emits a call of a new function that does what Body does. Only `return` may
+/// leave Body.
+void emitOutlined(Builder &B, const llvm::Twine &Name, const Block &Body,
+                  const VariableSet &Addressed);
+
+/// Takes out of Body the declarations of what a group of threads shares.
+Block takeSharedDeclarations(Builder &B, Block &Body);
+
+/// Makes the body of each map in F a call of its iteration, after the variables
+/// of its group.
 void outlineMaps(Builder &B, Function &F);
 
 /// Emits a map as a loop.

@@ -1,9 +1,11 @@
 // Which iterations a partial result holds, and the shape of the tree over them,
-// depend on the count alone. So a result is the same on every run.
+// depend on the count and on the size of a group alone. So a device gives the
+// same result on every run.
 
-#include "../Sharing/Partials.h"
+#include "Groups.h"
 #include "Iterations.h"
 #include "Nests.h"
+#include "offloadcc/IR/Schedule.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
@@ -11,101 +13,95 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-/// Enough threads to keep the memory of a large GPU busy.
-constexpr int64_t MaxPartials = 1 << 17;
-constexpr int64_t MaxPartialBytes = 2 << 20;
-/// This many neighbouring threads take neighbouring iterations, and together a
-/// contiguous stretch. That suits a GPU's warps and a CPU's caches alike.
-constexpr int64_t Warp = 32;
-/// How many partial results one thread merges in each step of the tree.
-constexpr int64_t FanIn = 64;
+/// Enough groups, or single threads, to keep the memory of a large GPU busy.
+constexpr uint64_t MaxGroups = 2048, MaxSingleThreads = 1 << 15;
+constexpr uint64_t MaxPartialBytes = 2 << 20;
+/// Without groups, this many neighbouring threads take neighbouring iterations.
+/// That suits a GPU's warps and a CPU's caches alike.
+constexpr int64_t Neighbours = 32;
+
+/// Whether threads gain by taking many iterations, whose updates a group sums
+/// up first. That would hide from the plan of transfers what a store fills.
+bool isMostlyUpdates(Statements Body) {
+  auto Defers = [](Statements Code) { return anyExpr(Code, isCachedUpdate); };
+  return (Defers(Body) ||
+          any_of(reachableFrom(Body),
+                 [&](const Function *F) { return Defers(F->Body); })) &&
+         !effectsWithCallees(Body).any(Effects::Writes | Effects::UsesHeap);
+}
 
 class MapLowering {
 public:
-  MapLowering(Builder &B, const Function &In, ArrayRef<Stmt *> Levels)
-      : B(B), In(In), Inner(*Levels.back()), Nest(B, Levels),
+  MapLowering(Builder &B, const Function &In, ArrayRef<Stmt *> Levels,
+              const GroupSizes &Sizes, bool Standalone)
+      : B(B), In(In), Inner(*Levels.back()), Sizes(Sizes), Nest(B, Levels),
         Body(Inner.Bodies[0]), Parts(B, Body, /*LastIsKnown=*/true),
         Total(Nest.isNested()
                   ? B.hold("total", B.binary(Op::Mul, Nest.Count, Nest.Length))
-                  : Nest.Length) {}
+                  : Nest.Length),
+        One(Parts.empty() ? nullptr : Parts.type(In.Name + "_partial")),
+        NeedsTree(any_of(Body,
+                         [](const Stmt &S) {
+                           return S.has(NodeInfo::Clause) &&
+                                  !S.Reduces.Deferred;
+                         })),
+        Team(B, Sizes, wantedGroup(Standalone), One) {
+    if (!Standalone)
+      Nest.holdReciprocals(B);
+  }
 
   void emit() {
-    if (Parts.empty())
-      return emitMap("position", Total,
-                     [&](const Expr *Position) { iteration(Position, {}); });
-    Repeats = Parts.isOrdered() && none_of(Body, [](const Stmt &S) {
-                return !S.has(NodeInfo::Clause) &&
-                       effectsWithCallees(S).any(Effects::Lasting);
-              });
-    One = Parts.type(In.Name + "_partial");
-    Room = static_cast<int64_t>(std::min<uint64_t>(
-        MaxPartials, bit_floor(MaxPartialBytes / One->Size)));
-    if (int64_t Known = Total->asInt().value_or(Room); Known < Room)
-      Room = std::max<int64_t>(1, divideCeilSigned(Known, Warp)) * Warp;
-    // Each thread can add its own sum of atomic additions.
-    bool NeedsTree = any_of(Body, [](const Stmt &S) {
-      return S.has(NodeInfo::Clause) && !S.Reduces.Deferred;
-    });
+    if (Parts.empty() && Team.Size == 1)
+      return Team.emitMap(Inner, "position", Total,
+                          [&](const Expr *At) { iteration(At, {}); });
+    // Threads that take turns cannot tell which values came after a NaN. If
+    // iterations do nothing but reduce, a group's stretch can then run again in
+    // order. Otherwise each thread needs a piece of its own.
+    Repeats =
+        Parts.isOrdered() && Team.Size > 1 && none_of(Body, [](const Stmt &S) {
+          return !S.has(NodeInfo::Clause) &&
+                 effectsWithCallees(S).any(Effects::Lasting);
+        });
+    uint64_t Room = Team.Size > 1 ? MaxGroups : MaxSingleThreads;
     if (NeedsTree) {
+      Room = std::min(Room, bit_floor(MaxPartialBytes / One->Size));
       All = B.use(
           B.variable("partials", Parts.type(In.Name + "_partials", Room)));
       B.declare(All->Var);
     }
-
-    // Without a fixed count, the steps of the tree are launched for the most
-    // that there can be, so that the host need not ask the device.
-    const Expr *Live = B.hold(
-        "threads",
-        smaller(B,
-                B.binary(Op::Mul, divideUp(B, Total, B.i64(Warp)), B.i64(Warp)),
-                B.i64(Room)));
-    emitMap("thread", Live, [&](const Expr *Thread) {
-      Partials::Slots Own = Parts.declare(One);
-      stretch(Thread, Parts.isOrdered() && !Repeats ? 1 : Warp, /*Alone=*/false,
-              Own);
-      NeedsTree ? Parts.copy(Parts.slots(All, Thread), Own) : Parts.finish(Own);
-    });
-    if (!NeedsTree)
-      return;
-    int64_t Step = 1;
-    for (int64_t Width = Room; Width > FanIn || (Repeats && Step == 1);) {
-      int64_t Merged = Repeats && Step == 1 ? Warp : FanIn;
-      int64_t Next = divideCeilSigned(Width, Merged);
-      emitMap("node", B.i64(Next), [&](const Expr *Node) {
-        if (Parts.isOrdered())
-          return mergeNeighbours(Node, Live, Step, Merged);
-        Partials::Slots Own =
-            gather(Node, smaller(B, Live, B.i64(Width)), Next);
-        Parts.copy(Parts.slots(All, Node), Own);
-      });
-      Width = Next;
-      if (Parts.isOrdered())
-        Step *= Merged;
-      else
-        Live = B.i64(Width);
-    }
-    B.emitScope(B.collect([&] { Parts.finish(gather(B.i64(0), Live, Step)); }));
+    // A stretch of iterations goes to a group, or to some neighbours.
+    int64_t Width = Team.Size > 1 ? Team.Size : Neighbours,
+            Round = static_cast<int64_t>(Room) * Team.Size;
+    Length = B.hold(
+        "stretch",
+        B.binary(Op::Mul,
+                 B.binary(Op::Add,
+                          B.binary(Op::Div, B.binary(Op::Sub, Total, B.i64(1)),
+                                   B.i64(Round)),
+                          B.i64(1)),
+                 B.i64(Width)));
+    const Expr *Count = divideUp(B, Total, Length);
+    Count = Team.Size > 1
+                ? B.hold("groups", Count)
+                : B.hold("threads", B.binary(Op::Mul, Count, B.i64(Width)));
+    Team.emitMap(Inner, Team.Size > 1 ? "group" : "thread", Count,
+                 [&](const Expr *Which) { accumulate(Which); });
+    if (NeedsTree)
+      mergeAll(Count);
   }
 
 private:
-  void emitMap(StringRef Name, const Expr *Count,
-               function_ref<void(const Expr *)> F) {
-    Variable *Index = B.variable(Name, B.Types.i64());
-    Block Each = B.collect([&] { F(B.use(Index)); });
-    Stmt &Map = B.emit(Stmt::Map, Count);
-    Map.Var = Index;
-    Map.Text = Inner.Text;
-    Map.Runs = Verdict::Parallel;
-    Map.Bodies.push_back(std::move(Each));
+  int64_t wantedGroup(bool Standalone) const {
+    // Another launcher chooses its own groups, and the pool bounds the threads.
+    if ((Standalone && !NeedsTree) || usesHeap(Body) ||
+        (Parts.empty() && !isMostlyUpdates(Body)))
+      return 1;
+    int64_t Scheduled = scheduled(Inner, "group_size");
+    return Scheduled ? Scheduled : Sizes.Largest;
   }
 
   void iteration(const Expr *Position, const Partials::Slots &Into) {
-    const Expr *Column = Position;
-    if (Nest.isNested()) {
-      const Expr *Length = Nest.Length->asInt() == 0 ? B.i64(1) : Nest.Length;
-      Nest.declareIndices(B, B.binary(Op::Div, Position, Length));
-      Column = B.binary(Op::Rem, Position, Length);
-    }
+    const Expr *Column = Nest.declareOuterIndices(B, Position);
     B.declare(Inner.Var, B.cast(Column, Inner.Var->Ty));
     Block Copy = Body;
     Parts.lowerClauses(Copy, Into, Position,
@@ -113,69 +109,97 @@ private:
     B.emit(std::move(Copy));
   }
 
-  /// This many threads take `Turns` in a contiguous stretch, unless the first
-  /// runs it `Alone`.
-  void stretch(const Expr *Thread, int64_t Turns, bool Alone,
-               const Partials::Slots &Into) {
-    const Expr *Length =
-        B.hold("stretch", B.binary(Op::Mul, divideUp(B, Total, B.i64(Room)),
-                                   B.i64(Turns)));
-    const Expr *Start = B.hold(
-        "start",
-        B.binary(Op::Mul, B.binary(Op::Div, Thread, B.i64(Turns)), Length));
-    const Expr *End =
-        B.hold("end", smaller(B, B.binary(Op::Add, Start, Length), Total));
-    Variable *Position = B.variable("position", B.Types.i64());
-    B.emitCountedLoop(
-        Position,
-        B.binary(Op::Add, Start, B.binary(Op::Rem, Thread, B.i64(Turns))), End,
-        B.i64(Alone ? 1 : Turns),
-        B.collect([&] { iteration(B.use(Position), Into); }));
+  /// It is a function of its own, since a failure returns from that, and the
+  /// rest of the group waits.
+  void runStretch(const Expr *Which, const Expr *Member, const Expr *Members,
+                  const Partials::Slots &Into) {
+    Block Loop = B.collect([&] {
+      const Expr *Start = B.binary(Op::Mul, Which, Length), *Own = Length;
+      if (Parts.isOrdered() && !Repeats) {
+        Own = B.hold("piece", B.binary(Op::Div, Length, Members));
+        Start = B.binary(Op::Add, Start, B.binary(Op::Mul, Member, Own));
+        Member = B.i64(0);
+        Members = B.i64(1);
+      }
+      Start = B.hold("start", Start);
+      const Expr *End =
+          B.hold("end", smaller(B, B.binary(Op::Add, Start, Own), Total));
+      Variable *Position = B.variable("position", B.Types.i64());
+      B.emitCountedLoop(Position, B.binary(Op::Add, Start, Member), End,
+                        Members,
+                        B.collect([&] { iteration(B.use(Position), Into); }));
+    });
+    emitOutlined(B, In.Name + "_stretch", Loop, addressedVariables(In.Body));
   }
 
-  Partials::Slots gather(const Expr *First, const Expr *End, int64_t Step) {
+  void accumulate(const Expr *Which) {
+    Partials::Slots Own = One ? Parts.declare(One) : Partials::Slots();
+    if (Team.Size > 1)
+      runStretch(Which, Team.member(), Team.members(), Own);
+    else
+      runStretch(B.binary(Op::Div, Which, B.i64(Neighbours)),
+                 B.binary(Op::Rem, Which, B.i64(Neighbours)), B.i64(Neighbours),
+                 Own);
+    if (!One)
+      return;
+    Team.merge(Parts, Own);
+    B.emitIf(Team.isFirst(), B.collect([&] {
+      if (Repeats)
+        B.emitIf(Parts.hasRestarted(Own), B.collect([&] {
+          Parts.reset(Own);
+          runStretch(Which, B.i64(0), B.i64(1), Own);
+        }));
+      // Each group can add its own sum of atomic additions.
+      NeedsTree ? Parts.copy(Parts.slots(All, Which), Own) : Parts.finish(Own);
+    }));
+  }
+
+  Partials::Slots gather(const Expr *First, const Expr *End) {
     Partials::Slots Own = Parts.declare(One);
     Variable *K = B.variable("k", B.Types.i64());
-    B.emitCountedLoop(K, First, End, B.i64(Step), B.collect([&] {
+    B.emitCountedLoop(K, First, End, B.i64(1), B.collect([&] {
       Parts.merge(Own, Parts.slots(All, B.use(K)));
     }));
     return Own;
   }
 
-  /// The partial results that are left lie `Step` apart, in their order.
-  void mergeNeighbours(const Expr *Node, const Expr *Live, int64_t Step,
-                       int64_t Count) {
-    const Expr *Span = B.i64(Step * Count);
-    const Expr *First = B.hold("first", B.binary(Op::Mul, Node, Span));
-    Partials::Slots Own =
-        gather(First, smaller(B, Live, B.binary(Op::Add, First, Span)), Step);
-    if (Repeats && Step == 1)
-      B.emitIf(Parts.hasRestarted(Own), copyBlock(B, B.collect([&] {
-                 Parts.reset(Own);
-                 stretch(First, Warp, /*Alone=*/true, Own);
-               }),
-                                                  Substitution()));
-    Parts.copy(Parts.slots(All, First), Own);
+  /// One group merges the partial results. The objects change in serial code,
+  /// which then joins its launch.
+  void mergeAll(const Expr *Count) {
+    Group Last(B, Sizes, Sizes.Largest, One);
+    if (Last.Size == 1)
+      return B.emitScope(
+          B.collect([&] { Parts.finish(gather(B.i64(0), Count)); }));
+    Partials::Slots Whole = Parts.slots(All, B.i64(0));
+    Last.emitMap(Inner, "group", B.i64(1), [&](const Expr *) {
+      const Expr *Each = B.hold("each", divideUp(B, Count, Last.members())),
+                 *First =
+                     B.hold("first", B.binary(Op::Mul, Last.member(), Each));
+      Partials::Slots Own =
+          gather(First, smaller(B, B.binary(Op::Add, First, Each), Count));
+      Last.merge(Parts, Own);
+      B.emitIf(Last.isFirst(), B.collect([&] { Parts.copy(Whole, Own); }));
+    });
+    B.emitScope(B.collect([&] { Parts.finish(Whole); }));
   }
 
   Builder &B;
   const Function &In;
   const Stmt &Inner;
+  const GroupSizes &Sizes;
   Rows Nest;
   Block Body;
   Partials Parts;
-  const Expr *Total, *All = nullptr;
-  const Type *One = nullptr;
-  int64_t Room = 0;
-  /// Threads that take turns cannot tell which values came after a NaN. If
-  /// iterations do nothing but reduce, a warp's stretch can then run again in
-  /// order. Otherwise each thread needs a stretch of its own.
-  bool Repeats = false;
+  const Expr *Total, *Length = nullptr, *All = nullptr;
+  const Type *One;
+  bool NeedsTree, Repeats = false;
+  Group Team;
 };
 
 } // namespace
 
-void lowerMaps(Module &M, bool Standalone, Report &Out) {
+void lowerMaps(Module &M, const GroupSizes &Sizes, bool Standalone,
+               Report &Out) {
   Builder B(M);
   for (Function *F : reachableFunctions(M.Roots))
     replaceMaps(B, *F, [&](Stmt Map) {
@@ -190,10 +214,11 @@ void lowerMaps(Module &M, bool Standalone, Report &Out) {
         Levels.pop_back();
       remarkOnInnerMaps(Levels.back()->Bodies[0], Out.Others);
       serialise(B, Levels.back()->Bodies[0]);
-      if (Levels.size() == 1 && !hasClauses(Map))
-        B.emit(std::move(Map));
-      else
-        B.emitScope(B.collect([&] { MapLowering(B, *F, Levels).emit(); }));
+      if (Levels.size() == 1 && !hasClauses(Map) &&
+          (Standalone || isSingle(Map) || !isMostlyUpdates(Map.Bodies[0])))
+        return (void)B.emit(std::move(Map));
+      B.emitScope(B.collect(
+          [&] { MapLowering(B, *F, Levels, Sizes, Standalone).emit(); }));
     });
 }
 

@@ -137,11 +137,37 @@ void Rows::declareIndices(Builder &B, const Expr *Row) const {
   for (auto [Index, Size] : reverse(Outer)) {
     if (Index == Outer.front().first)
       return B.declare(Index, B.cast(Row, Index->Ty));
-    // No row of an empty nest runs, but its code must still compile quietly.
-    const Expr *By = Size->asInt() == 0 ? B.i64(1) : Size;
-    B.declare(Index, B.cast(B.binary(Op::Rem, Row, By), Index->Ty));
-    Row = B.hold("rest", B.binary(Op::Div, Row, By));
+    B.declare(Index, B.cast(divided(B, Op::Rem, Row, Size), Index->Ty));
+    Row = B.hold("rest", divided(B, Op::Div, Row, Size));
   }
+}
+
+const Expr *Rows::declareOuterIndices(Builder &B, const Expr *Position) const {
+  if (!isNested())
+    return Position;
+  const Expr *Row = divided(B, Op::Div, Position, Length);
+  declareIndices(B, Outer.size() > 1 ? B.hold("row", Row) : Row);
+  return divided(B, Op::Rem, Position, Length);
+}
+
+void Rows::holdReciprocals(Builder &B) {
+  if (!isNested())
+    return;
+  auto Divisors = to_vector(drop_begin(make_second_range(Outer)));
+  Divisors.push_back(Length);
+  for (const Expr *By : Divisors)
+    if (!By->isLiteral())
+      Reciprocals[By] = B.hold(
+          "reciprocal", B.intrinsic(Intrinsic::Reciprocal, B.Types.u64(), By));
+}
+
+const Expr *Rows::divided(Builder &B, Op K, const Expr *Number,
+                          const Expr *By) const {
+  if (const Expr *Reciprocal = Reciprocals.lookup(By))
+    return B.intrinsic(K == Op::Div ? Intrinsic::Row : Intrinsic::Column,
+                       Number->Ty, {Number, By, Reciprocal});
+  // No row of an empty nest runs, but its code must still compile quietly.
+  return B.binary(K, Number, By->asInt() == 0 ? B.i64(1) : By);
 }
 
 } // namespace offloadcc

@@ -25,12 +25,20 @@ public:
   const Expr *isNotEmpty(Builder &B) const;
   /// Declares the outer indices for a row.
   void declareIndices(Builder &B, const Expr *Row) const;
+  /// The same for a position among all iterations. Returns its column.
+  const Expr *declareOuterIndices(Builder &B, const Expr *Position) const;
+  /// Emits what lets those two multiply where they would divide.
+  void holdReciprocals(Builder &B);
   /// Moves them on to the next row.
   void advanceIndices(Builder &B) const;
 
   const Expr *Count = nullptr, *Length = nullptr;
 
 private:
+  const Expr *divided(Builder &B, Op K, const Expr *Number,
+                      const Expr *By) const;
+
+  llvm::DenseMap<const Expr *, const Expr *> Reciprocals;
   llvm::SmallVector<std::pair<Variable *, const Expr *>> Outer;
 };
 

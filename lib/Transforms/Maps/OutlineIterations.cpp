@@ -1,3 +1,4 @@
+#include "Groups.h"
 #include "Iterations.h"
 
 using namespace llvm;
@@ -84,14 +85,35 @@ const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
   return Call;
 }
 
+void emitOutlined(Builder &B, const Twine &Name, const Block &Body,
+                  const VariableSet &Addressed) {
+  B.evaluate(outline(B, Name, Body, freeVariables(Body), Addressed));
+}
+
+Block takeSharedDeclarations(Builder &B, Block &Body) {
+  Block Shared;
+  expand(B, Body, Stmt::Declare, [&](Stmt S) {
+    if (S.Var->Shared)
+      Shared.push_back(std::move(S));
+    else
+      B.emit(std::move(S));
+  });
+  return Shared;
+}
+
 void outlineMaps(Builder &B, Function &F) {
   VariableSet Addressed = addressedVariables(F.Body);
   updateEachStmt(F.Body, [&](Stmt &S) {
     if (S.K != Stmt::Map)
       return;
     B.Loc = S.Loc;
+    Block Shared =
+        groupSizeOf(S) > 1 ? takeSharedDeclarations(B, S.Bodies[0]) : Block();
     const Expr *Call = outlineIteration(B, F, S.Bodies[0], S.Var, Addressed);
-    S.Bodies[0] = B.collect([&] { B.evaluate(Call); });
+    S.Bodies[0] = B.collect([&] {
+      B.emit(std::move(Shared));
+      B.evaluate(Call);
+    });
   });
 }
 

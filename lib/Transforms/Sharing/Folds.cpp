@@ -56,6 +56,18 @@ const Expr *identityOf(Builder &B, const Combining &Is, const Type *Ty) {
   }
 }
 
+const Expr *bitsOf(Builder &B, const Expr *Value) {
+  const Type *Bits = B.Types.intType(8 * Value->Ty->Size, false);
+  return Value->Ty->isFloat() ? B.make(Op::Bitcast, Bits, Value)
+                              : B.cast(Value, Bits);
+}
+
+const Expr *differsFromIdentity(Builder &B, const Combining &Is,
+                                const Expr *Value) {
+  return B.binary(Op::Ne, bitsOf(B, Value),
+                  bitsOf(B, identityOf(B, Is, Value->Ty)));
+}
+
 static const Expr *arithmetic(Builder &B, Op K, const Expr *Old,
                               const Expr *New) {
   const Type *Ty = Old->Ty;

@@ -10,6 +10,11 @@ namespace offloadcc {
 const Expr *combined(Builder &B, const Combining &Is, const Expr *Old,
                      const Expr *New);
 const Expr *identityOf(Builder &B, const Combining &Is, const Type *Ty);
+/// A real as the unsigned integer that has its bits.
+const Expr *bitsOf(Builder &B, const Expr *Value);
+/// Compares bits, so that the sign of a zero counts.
+const Expr *differsFromIdentity(Builder &B, const Combining &Is,
+                                const Expr *Value);
 /// Whether `combined` is all that it takes, in any order and also atomically.
 bool isSimple(const Combining &Is, const Type *Ty);
 /// As a remark spells it.

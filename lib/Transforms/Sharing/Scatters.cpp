@@ -79,12 +79,6 @@ static void forEachScalar(Builder &B, const Expr *Place, const Expr *Value,
     forEachScalar(B, B.member(Place, I), B.member(Value, I), F);
 }
 
-static const Expr *bitsOf(Builder &B, const Expr *Value) {
-  const Type *Bits = B.Types.intType(8 * Value->Ty->Size, false);
-  return Value->Ty->isFloat() ? B.make(Op::Bitcast, Bits, Value)
-                              : B.cast(Value, Bits);
-}
-
 void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
                            const Expr *Base) {
   const Type *Number = B.Types.i64(), *Ty = Store.Ty,
@@ -92,11 +86,9 @@ void Repairs::mergeWindows(const Expr *Windows, const Visit &Store,
   auto Merge = [&](const Expr *Place, const Expr *From) {
     const Expr *Value = B.hold("value", From);
     // Nothing says that the array has the elements that were never updated.
-    B.emitIf(B.binary(Op::Ne, bitsOf(B, Value),
-                      bitsOf(B, identityOf(B, Store.By, Ty))),
-             B.collect([&] {
-               B.assign(Place, combined(B, Store.By, Place, Value));
-             }));
+    B.emitIf(differsFromIdentity(B, Store.By, Value), B.collect([&] {
+      B.assign(Place, combined(B, Store.By, Place, Value));
+    }));
   };
   Variable *Which = B.variable("part", Number), *K = B.variable("k", Number),
            *Entry = B.variable("entry", Number);
@@ -263,7 +255,9 @@ void Repairs::scatter(const Span &S, const Updates &Some, Symbols &Sums,
 
   std::function<void(const Expr *, const Expr *, const Expr *)> Update =
       [this, By](const Expr *, const Expr *Place, const Expr *Value) {
-        B.evaluate(B.atomic(By, B.addressOf(Place), Value));
+        Combining Later = By;
+        Later.Deferred = true;
+        B.evaluate(B.atomic(Later, B.addressOf(Place), Value));
       };
   if (!Of.Launches) {
     const Expr *Base = B.hold("array", B.zero(B.Types.pointer(Ty)));

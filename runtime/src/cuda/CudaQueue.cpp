@@ -28,6 +28,8 @@ struct Kernel {
   std::string_view Kinds;
   /// A faster form that needs a thread for each iteration, or null.
   const Kernel *Once = nullptr;
+  /// The only size of a block that its code is for, or zero.
+  uint64_t Group = 0;
 };
 
 struct Grid {
@@ -144,6 +146,7 @@ const Kernel &StreamQueue::findKernel(const Program &Code, const char *Name,
   const auto &Loaded = static_cast<const CudaProgram &>(Code);
   Kernel New;
   New.Kinds = Loaded.Description.get("parameters." + std::string(Name));
+  New.Group = Loaded.Description.groupSize(Name);
   const Status Result =
       driver().cuModuleGetFunction(&New.Handle, Loaded.Handle, Name);
   if (Result == NotFound)
@@ -179,10 +182,11 @@ const Kernel &StreamQueue::findKernel(const Program &Code, const char *Name,
   return OfProgram[Name] = New;
 }
 
-/// The bound keeps a grid far below the most blocks that a launch can have.
+/// Such a kernel has 31 bits for the index of a thread.
 static bool hasThreadsFor(const Kernel &Code, uint64_t Count) {
-  constexpr uint64_t MostRounds = 4096;
-  return Count <= MostRounds * Code.Blocks * Code.BlockSize;
+  constexpr uint64_t MostRounds = 4096, MostThreads = 1 << 30;
+  return Count <=
+         std::min(MostThreads, MostRounds * Code.Blocks * Code.BlockSize);
 }
 
 static Grid coveringGrid(const Kernel &Code, uint64_t Count) {
@@ -223,9 +227,10 @@ void StreamQueue::launch(const Launch &Work) {
 void StreamQueue::enqueue(const Kernel &Named, const Launch &Work) {
   const bool IsOnce = Named.Once && hasThreadsFor(*Named.Once, Work.Count);
   const Kernel &Code = IsOnce ? *Named.Once : Named;
-  const Grid Shape = Work.IsThreadCount ? exactGrid(Code, Work.Count)
-                     : IsOnce           ? coveringGrid(Code, Work.Count)
-                                        : stridingGrid(Code, Work.Count);
+  const Grid Shape = Code.Group ? Grid{Work.Count / Code.Group, Code.Group}
+                     : Work.IsThreadCount ? exactGrid(Code, Work.Count)
+                     : IsOnce             ? coveringGrid(Code, Work.Count)
+                                          : stridingGrid(Code, Work.Count);
   Parameters = {&Buffer};
   Pointers.resize(Work.Arguments.size());
   for (size_t I = 0; I < Work.Arguments.size(); ++I) {

@@ -175,11 +175,18 @@ std::optional<std::string> Image::bytes(std::string_view Set,
 
 static constexpr std::string_view PrivateKey = "private.";
 
+static uint64_t numberOrZero(std::string_view Text) {
+  uint64_t Number = 0;
+  std::from_chars(Text.data(), Text.data() + Text.size(), Number);
+  return Number;
+}
+
 uint64_t Image::privateBytes(std::string_view Kernel) const {
-  const std::string_view Text = get(std::string(PrivateKey).append(Kernel));
-  uint64_t Bytes = 0;
-  std::from_chars(Text.data(), Text.data() + Text.size(), Bytes);
-  return Bytes;
+  return numberOrZero(get(std::string(PrivateKey).append(Kernel)));
+}
+
+uint64_t Image::groupSize(std::string_view Kernel) const {
+  return numberOrZero(get(std::string("group.").append(Kernel)));
 }
 
 uint64_t Image::mostPrivateBytes() const {

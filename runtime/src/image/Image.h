@@ -37,6 +37,8 @@ public:
   uint64_t privateBytes(std::string_view Kernel) const;
   /// The same for the kernel that needs the most.
   uint64_t mostPrivateBytes() const;
+  /// If not zero, a launch's count is this many threads for each of its groups.
+  uint64_t groupSize(std::string_view Kernel) const;
 
   /// Reads every byte, also of the compiled forms, and throws if a checksum is
   /// wrong.

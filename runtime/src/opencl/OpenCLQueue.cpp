@@ -30,6 +30,8 @@ struct Kernel {
   const Kernel *Once = nullptr;
   /// What the map's schedule asks for, or zero.
   size_t Group = 0;
+  /// If not zero, its threads work in groups of a power of two up to this.
+  size_t MostMembers = 0;
   /// The shapes of its launches so far; see `isNewShape`.
   mutable std::set<std::pair<size_t, size_t>> Shapes = {};
 };
@@ -178,8 +180,12 @@ Kernel OpenCLQueue::createKernel(const Program &Code, const char *Name) {
   const size_t OnStack = IsGpu ? SIZE_MAX : mostItemsOnStack(Private);
   const std::string Twin(Keys.get("once." + std::string(Name)));
   const Kernel *Once = Twin.empty() ? nullptr : &findKernel(Code, Twin.c_str());
-  return {Handle, std::min(Most, OnStack), OnStack < Most, Once,
-          static_cast<size_t>(scheduled(Keys, Name, "group_size"))};
+  return {Handle,
+          std::min(Most, OnStack),
+          OnStack < Most,
+          Once,
+          static_cast<size_t>(scheduled(Keys, Name, "group_size")),
+          Keys.groupSize(Name)};
 }
 
 /// A driver may compile for each shape of launch. PoCL does so for each size of
@@ -208,10 +214,16 @@ void OpenCLQueue::launch(const Launch &Work) {
   const size_t Usual = Work.Count == 1 ? 1 : IsLarge ? 256 : 64;
   size_t Group =
       std::min(Code.LargestGroup, Striding.Group ? Striding.Group : Usual);
-  const size_t Items =
+  size_t Items =
       Work.IsThreadCount
           ? Work.Count
           : (std::min(Work.Count, MostItems) + Group - 1) / Group * Group;
+  if (Code.MostMembers) {
+    // A CPU runs the members one after the other, so more are of no use.
+    Group = std::bit_floor(std::min(
+        {Code.LargestGroup, Code.MostMembers, IsGpu ? SIZE_MAX : size_t{32}}));
+    Items = Work.Count / Code.MostMembers * Group;
+  }
   while (Code.HasLargeVariables && Items % Group != 0)
     --Group;
   retireLaunches();

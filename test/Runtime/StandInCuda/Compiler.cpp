@@ -99,8 +99,7 @@ CompilerStatus nvrtcCompileProgram(Source Unit, int Count,
   const auto Wrap = [&](bool IsPtx) {
     const BinaryHeader Head{
         BinaryHeader::Expected, Library.size(),
-        std::stoi(Architecture.substr(Architecture.find('_') + 1)), IsPtx,
-        Unit->Text.find("__syncthreads") != std::string::npos};
+        std::stoi(Architecture.substr(Architecture.find('_') + 1)), IsPtx};
     return std::string(reinterpret_cast<const char *>(&Head), sizeof Head) +
            Library;
   };

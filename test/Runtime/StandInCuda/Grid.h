@@ -1,6 +1,8 @@
 #ifndef OFFLOADCC_TEST_STANDINCUDA_GRID_H
 #define OFFLOADCC_TEST_STANDINCUDA_GRID_H
 
+#include <cstdint>
+
 namespace offloadcc::runtime::cuda {
 
 struct Triple {
@@ -11,14 +13,15 @@ struct Triple {
 struct ThreadView {
   Triple Thread, Block, BlockSize, GridSize;
   void (*Barrier)();
+  /// Waits for the lanes of a mask, and returns what one of them has given.
+  uint64_t (*Shuffle)(unsigned Mask, uint64_t Value, unsigned FromLane);
 };
 
-/// Runs a kernel on a one-dimensional grid, a block at a time, with a fibre for
-/// each thread if they may meet at a barrier. Blocks and threads go last to
-/// first, so that code which counts on their order goes wrong. It is not
-/// thread-safe.
+/// Runs a kernel on a one-dimensional grid, a block at a time. Blocks and
+/// threads go last to first, so that code which counts on their order goes
+/// wrong. It aborts if threads would wait for ever, and is not thread-safe.
 void runGrid(void (*Kernel)(void **), void **Arguments, ThreadView &View,
-             unsigned Blocks, unsigned BlockSize, bool HasBarriers);
+             unsigned Blocks, unsigned BlockSize);
 
 } // namespace offloadcc::runtime::cuda
 

@@ -13,7 +13,6 @@
 
 struct CUmod_st {
   void *Library;
-  bool HasBarriers;
   std::mutex Lock = {};
   std::map<std::string, CUfunc_st> Functions = {};
 };
@@ -66,7 +65,7 @@ Status cuModuleLoadDataEx(Module *Loaded, const void *Binary, unsigned Count,
       dlopen(("/proc/self/fd/" + std::to_string(File)).c_str(), RTLD_NOW);
   if (!Library)
     return refuse(InvalidImage, dlerror(), Count, Options, Values);
-  *Loaded = new CUmod_st{Library, Head.HasBarriers};
+  *Loaded = new CUmod_st{Library};
   return Success;
 }
 
@@ -84,7 +83,7 @@ Status cuModuleGetFunction(Function *Found, Module Code, const char *Name) {
   *Found = &Code->Functions
                 .try_emplace(Name,
                              CUfunc_st{reinterpret_cast<void (*)(void **)>(Run),
-                                       GetView(), Sizes(), Code->HasBarriers})
+                                       GetView(), Sizes()})
                 .first->second;
   return Success;
 }

@@ -9,7 +9,6 @@ struct CUfunc_st {
   offloadcc::runtime::cuda::ThreadView *View;
   /// Those of the parameters, and then zero.
   const size_t *Sizes;
-  bool HasBarriers;
 };
 
 #endif

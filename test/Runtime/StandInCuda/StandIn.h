@@ -33,7 +33,6 @@ struct BinaryHeader {
   uint64_t Size;
   int Capability;
   bool IsPtx;
-  bool HasBarriers;
 };
 
 inline constexpr int DeviceCount = 2;

@@ -201,8 +201,7 @@ Status cuLaunchKernel(Function Kernel, unsigned GridX, unsigned GridY,
       else if (injects("timeout"))
         Fault = LaunchTimeout;
       else
-        runGrid(Kernel->Run, Addresses.data(), *Kernel->View, GridX, BlockX,
-                Kernel->HasBarriers);
+        runGrid(Kernel->Run, Addresses.data(), *Kernel->View, GridX, BlockX);
     });
     return Success;
   });

@@ -16,6 +16,13 @@ typedef unsigned long uint64_t;
 
 #define offloadcc_thread() ((int64_t)blockIdx.x * blockDim.x + threadIdx.x)
 #define offloadcc_threads() ((int64_t)gridDim.x * blockDim.x)
+#define offloadcc_group(size) ((int64_t)blockIdx.x)
+#define offloadcc_member(size) ((int64_t)(threadIdx.x % (size)))
+#define offloadcc_members(size) ((int64_t)(size))
+#define offloadcc_wait_for_group() __syncthreads()
+#define OFFLOADCC_WARP_MASK(size) (~0u >> (32 - (size)))
+#define offloadcc_shuffle_down(value, distance, size)                          \
+  __shfl_down_sync(OFFLOADCC_WARP_MASK(size), value, distance, size)
 #define offloadcc_high_product __mul64hi
 
 template <class To, class From>

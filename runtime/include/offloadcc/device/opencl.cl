@@ -32,6 +32,11 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 
 #define offloadcc_thread() ((int64_t)get_global_id(0))
 #define offloadcc_threads() ((int64_t)get_global_size(0))
+#define offloadcc_group(size) ((int64_t)get_group_id(0))
+#define offloadcc_member(size) ((int64_t)get_local_id(0))
+#define offloadcc_members(size) ((int64_t)get_local_size(0))
+#define offloadcc_wait_for_group()                                             \
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 /* The first test adds nothing to the second, but is the same for a whole group.
  * So a CPU driver needs masks only in the last group. */
 #define offloadcc_thread_is_below(thread, count)                               \
@@ -53,6 +58,9 @@ typedef char offloadcc_size_of_bool[sizeof(bool) == 1 ? 1 : -1];
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define OFFLOADCC_GUESS(bits) __atomic_load_n(bits, __ATOMIC_RELAXED)
 #define OFFLOADCC_READ(Bits, size, bits) OFFLOADCC_GUESS(bits)
+#endif
+#ifdef __NV_CL_C_VERSION
+#define OFFLOADCC_READ(Bits, size, bits) (*(volatile __typeof__(*(bits)) *)(bits))
 #endif
 #ifdef __AMDGCN__
 #define OFFLOADCC_FENCE __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")

@@ -27,6 +27,7 @@ struct uint3 {
 static struct __standin_view {
   uint3 thread, block, block_size, grid_size;
   void (*barrier)();
+  unsigned long (*shuffle)(unsigned mask, unsigned long value, unsigned lane);
 } __standin;
 
 static const uint3 &threadIdx = __standin.thread, &blockIdx = __standin.block,
@@ -38,6 +39,28 @@ extern "C" __attribute__((visibility("default"))) void *__standin_get_view() {
 }
 
 inline void __syncthreads() { __standin.barrier(); }
+
+// `from` counts within `width` lanes. A lane gets its own value from beyond them.
+template <typename Type>
+inline Type __standin_shuffle(unsigned mask, Type value, unsigned from, unsigned width) {
+  const unsigned lane = threadIdx.x % 32;
+  unsigned long bits = 0;
+  __builtin_memcpy(&bits, &value, sizeof value);
+  bits = __standin.shuffle(mask, bits, from < width ? lane / width * width + from : lane);
+  __builtin_memcpy(&value, &bits, sizeof value);
+  return value;
+}
+#define __STANDIN_SHUFFLE(name, from)                                          \
+  template <typename Type>                                                     \
+  inline Type name(unsigned mask, Type value, unsigned by, unsigned width = 32) { \
+    return __standin_shuffle(mask, value, from, width);                        \
+  }
+__STANDIN_SHUFFLE(__shfl_sync, by % width)
+__STANDIN_SHUFFLE(__shfl_xor_sync, threadIdx.x % width ^ by)
+__STANDIN_SHUFFLE(__shfl_up_sync, threadIdx.x % width - by)
+__STANDIN_SHUFFLE(__shfl_down_sync, threadIdx.x % width + by)
+inline void __syncwarp(unsigned mask = ~0u) { __shfl_sync(mask, 0, threadIdx.x); }
+
 inline void __threadfence() {}
 inline void __threadfence_block() {}
 inline void __trap() { __builtin_trap(); }
