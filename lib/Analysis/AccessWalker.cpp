@@ -147,6 +147,8 @@ AccessWalker::Counter AccessWalker::counterOf(const Stmt &Loop,
     SaveAndRestore Unchanged(Written);
     return expr(E).Number;
   };
+  if (Start->Is == Intrinsic::ShareStart)
+    return {Index, 0, NumberOf(Start->operand(1)) - 1, /*IsDense=*/true};
   Symbolic First = IsLaunch ? 0 : NumberOf(Start),
            Limit = NumberOf(Test->operand(1)),
            Stride = IsLaunch ? 1

@@ -1,4 +1,6 @@
 #include "TargetPasses.h"
+#include "offloadcc/IR/Reachable.h"
+#include "offloadcc/IR/Walk.h"
 #include "offloadcc/Transforms/Dispatch.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
@@ -40,6 +42,11 @@ static void launchEmptyMaps(Module &M) {
 void dispatchMaps(Module &M, const Target &T, TargetCode &Code) {
   if (T.runsInOrder())
     launchEmptyMaps(M);
+  Builder Plain(M);
+  for (Function *F : reachableFunctions(M.Roots))
+    rewrite(Plain, F->Body, [](const Expr *E) {
+      return E->Is == Intrinsic::ShareStart ? E->operand(0) : E;
+    });
   dispatchGroups(M, [&](const Function &Kernel, int64_t Size) {
     Code.Properties["group." + Kernel.Symbol] = std::to_string(Size);
   });

@@ -17,7 +17,11 @@ static MapRules mapRules(const PassRun &R) {
           .Launches = !IsNative,
           .KeepsRounding = IsNative && !InOrder && R.Options.Vectors.Exact,
           .ByTypes = !R.Options.AnyTypeAliases,
-          .IsOneLaunch = !IsNative && R.Options.Standalone};
+          .IsOneLaunch = !IsNative && R.Options.Standalone,
+          // A plugin's dispatcher is promised each map as it was written.
+          .Fuses = R.For.abilities().Groups.Largest > 1 &&
+                   !R.Options.Standalone && !R.Options.Unoptimised,
+          .Groups = R.For.abilities().Groups};
 }
 
 ArrayRef<Pass> allPasses() {

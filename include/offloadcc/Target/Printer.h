@@ -40,6 +40,8 @@ struct Dialect {
   /// A `_Float16` or a `long double` is held as its bits, and a 128-bit integer
   /// as a `ulong2`.
   bool HalvesAreBits = false, PairsWords = false;
+  /// If set, what stands before a function that takes a group's memory.
+  llvm::StringRef SharingFunction;
 };
 
 /// Prints the code of one or more modules into one source file.

@@ -49,6 +49,9 @@ struct MapRules {
   bool ByTypes = true;
   /// Its kernels are for another launcher, which starts each once.
   bool IsOneLaunch = false;
+  /// Neighbouring maps may become one.
+  bool Fuses = false;
+  GroupSizes Groups = {};
 };
 
 /// Gives each map that has none its verdict, and rules out the entries in which

@@ -150,24 +150,27 @@ public:
     // it is inlined. Only emitted source has a real printf.
     bool Prints = !functionsReaching(M.Roots, Stmt::Print).empty();
     StringRef Specifiers = kernelSpecifiers(M);
-    Code.Source +=
-        printKernels(M,
-                     {.IsReserved = isReservedInOpenCL,
-                      .Outer = "__global ",
-                      .Constant = "__constant ",
-                      .Shared = "__local ",
-                      .SharedVariable = "__local ",
-                      .ConstantVariable = "__constant ",
-                      .Function = Prints ? "" : "static ",
-                      .InlinedFunction = Prints ? "" : "static inline ",
-                      .Kernel = Specifiers,
-                      .ExportedKernel = Specifiers,
-                      .OverloadedMath = true,
-                      .SpellsWrapping = true,
-                      .PlainLongFormats = true,
-                      .HalvesAreBits = true,
-                      .PairsWords = true},
-                     Options);
+    Code.Source += printKernels(
+        M,
+        {.IsReserved = isReservedInOpenCL,
+         .Outer = "__global ",
+         .Constant = "__constant ",
+         .Shared = "__local ",
+         .SharedVariable = "__local ",
+         .ConstantVariable = "__constant ",
+         .Function = Prints ? "" : "static ",
+         .InlinedFunction = Prints ? "" : "static inline ",
+         .Kernel = Specifiers,
+         .ExportedKernel = Specifiers,
+         .OverloadedMath = true,
+         .SpellsWrapping = true,
+         .PlainLongFormats = true,
+         .HalvesAreBits = true,
+         .PairsWords = true,
+         // PoCL 3.1 crashes if a kernel's `__local` variable gets
+         // into a function that is left.
+         .SharingFunction = "static inline __attribute__((always_inline)) "},
+        Options);
     return Code;
   }
 };

@@ -137,8 +137,12 @@ private:
     if (WithBody && !F.Description.empty())
       Out += "/* " + commentText(F.Description + F.Variant) + " */\n";
     Body.markLine();
+    bool Shares = any_of(F.Parameters, [](const Variable *P) {
+      return P->Ty->isPointerTo(Space::Shared);
+    });
     Out += F.Role == Function::Kernel
                ? (F.Exported ? D.ExportedKernel : D.Kernel)
+           : Shares && !D.SharingFunction.empty() ? D.SharingFunction
            : F.NeverInline  ? "static __attribute__((noinline)) "
            : F.InlinedLate  ? "static OFFLOADCC_INLINED_LATE "
            : F.AlwaysInline ? D.InlinedFunction

@@ -3,7 +3,7 @@
 #include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"
-#include "offloadcc/Transforms/Passes.h"
+#include "Verdicts.h"
 
 using namespace llvm;
 
@@ -15,6 +15,8 @@ class Judge {
 public:
   Judge(Builder &B, Function &F, const MapRules &Rules, bool IsRecursive)
       : B(B), F(F), Rules(Rules), IsRecursive(IsRecursive) {
+    if (Rules.Fuses && !IsRecursive)
+      fuseMaps(B, F, Rules, Found);
     replaceMaps(B, F, [&](Stmt Map) { judge(std::move(Map)); });
   }
 
@@ -31,6 +33,7 @@ private:
         F, Body, {}, Levels.front()->Vouched, Rules.Launches, Rules.ByTypes};
     Of.Settles = Settles;
     Of.Watches = Watches;
+    Of.Groups = Rules.Groups;
     Of.HoldsScratch = HoldsScratch;
     for (const Stmt *L : Levels)
       Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
@@ -100,20 +103,6 @@ private:
     B.emit(std::move(Holder.Body));
   }
 
-  /// The map with that many levels given a verdict, and with its new body.
-  Stmt withVerdict(Stmt Map, size_t Depth, Verdict Runs, Block Isolated = {}) {
-    SmallVector<Stmt *> Levels = nestOf(Map);
-    Levels.truncate(Depth);
-    for (Stmt *Level : Levels)
-      Level->Runs = Runs;
-    Block &Body = Levels.back()->Bodies[0];
-    if (Isolated.empty())
-      serialise(B, Body);
-    else
-      Body = std::move(Isolated);
-    return Map;
-  }
-
   /// A copy with variables and labels of its own.
   Stmt copyOf(const Stmt &Map) {
     Block Copy = copyBlock(B, Map, Substitution());
@@ -125,11 +114,17 @@ private:
   void emitTested(const Stmt &Written, size_t Depth,
                   MutableArrayRef<Sharing> Forms) {
     Sharing &Shared = Forms.front();
-    Stmt Map = withVerdict(Written, Depth, Verdict::Parallel,
+    Stmt Map = withVerdict(B, Written, Depth, Verdict::Parallel,
                            std::move(Shared.Isolated));
     if (Shared.Part) {
       Map.Var = Shared.Part;
       Map.Operands[0] = Shared.Parts;
+    }
+    // Its last iteration stores the running results.
+    if (Shared.GroupSize > 1) {
+      Map.Operands.push_back(B.i64(Shared.GroupSize));
+      erase_if(Map.Bodies[0],
+               [](const Stmt &S) { return S.has(NodeInfo::Clause); });
     }
     Map.Helps |= Shared.Part != nullptr;
     emitJudged(std::move(Shared.Before));
@@ -165,10 +160,12 @@ private:
     B.Loc = Map.Loc;
     if (Rules.InOrder || !Map.Why.empty()) {
       Depth = Map.Why.empty() ? Depth : 1;
-      return (void)B.emit(withVerdict(std::move(Map), Depth, Verdict::InOrder));
+      return (void)B.emit(
+          withVerdict(B, std::move(Map), Depth, Verdict::InOrder));
     }
     if (!Forms[0].Holds)
-      return (void)B.emit(withVerdict(std::move(Map), Depth, Verdict::Parallel,
+      return (void)B.emit(withVerdict(B, std::move(Map), Depth,
+                                      Verdict::Parallel,
                                       std::move(Forms[0].Isolated)));
 
     if (Forms[0].LimitsScratch)
@@ -197,6 +194,20 @@ private:
 };
 
 } // namespace
+
+Stmt withVerdict(Builder &B, Stmt Map, size_t Depth, Verdict Runs,
+                 Block Isolated) {
+  SmallVector<Stmt *> Levels = nestOf(Map);
+  Levels.truncate(Depth);
+  for (Stmt *Level : Levels)
+    Level->Runs = Runs;
+  Block &Body = Levels.back()->Bodies[0];
+  if (Isolated.empty())
+    serialise(B, Body);
+  else
+    Body = std::move(Isolated);
+  return Map;
+}
 
 void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
   Builder B(M);

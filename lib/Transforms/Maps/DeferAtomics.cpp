@@ -3,7 +3,7 @@
 // cannot either, its thread may sum up many of them first. Additions to one
 // fixed address become a reduction. The others go through a table.
 
-#include "../Sharing/Folds.h"
+#include "Groups.h"
 #include "Iterations.h"
 #include "Nests.h"
 #include "offloadcc/Analysis/Address.h"
@@ -97,11 +97,7 @@ void deferAtomicsOf(Builder &B, const Function &In, Stmt &Map,
   if (Map.Runs != Verdict::Parallel || contains(Body, Stmt::Map))
     return;
   Invariants Fixed(In, Map);
-  // A device's thread takes many iterations of a reduction, which hides from
-  // the plan of transfers that a store fills its array.
-  bool MayReduce = !anyExit(Body) && !isSingle(Map) &&
-                   (!Rules.Launches || hasClauses(Body) ||
-                    !effectsWithCallees(Body).any(Effects::Writes));
+  bool MayReduce = !anyExit(Body) && !isSingle(Map) && groupSizeOf(Map) == 1;
   constexpr Combining Sum = {.By = Combiner::Add, .Deferred = true};
   // An inlined member function leaves such a variable for its `this`.
   Substitution Names;

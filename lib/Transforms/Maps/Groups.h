@@ -8,6 +8,17 @@
 
 namespace offloadcc {
 
+/// Enough groups to keep the memory of a large GPU busy.
+constexpr int64_t MaxGroups = 2048;
+
+/// The length, a multiple of `Unit`, of at most `Most` stretches that cover a
+/// count. That is not negative.
+const Expr *stretchFor(Builder &B, const Expr *Count, int64_t Most,
+                       int64_t Unit);
+
+/// Whether the lanes of a warp can exchange such a value.
+bool canShuffle(const Type *Ty);
+
 /// The threads that run one iteration together. The device may give it fewer
 /// members than its `Size`, but always a power of two.
 class Group {
@@ -20,9 +31,25 @@ public:
   const Expr *members() const;
   const Expr *isFirst() const;
 
-  /// Emits a map of such groups. The location and the schedule are `Like`'s.
-  void emitMap(const Stmt &Like, llvm::StringRef Index, const Expr *Count,
+  /// Emits a map of such groups.
+  void emitMap(llvm::StringRef Schedule, llvm::StringRef Index,
+               const Expr *Count,
                llvm::function_ref<void(const Expr *)> Body) const;
+
+  /// Emits a member's loop over its part of one of the stretches that cover
+  /// `Total`. It has a piece of its own, unless members take them `InTurns`.
+  /// The loop is a function of its own, since a failure returns from that.
+  void emitStretch(const Function &In, const Expr *Which, const Expr *Length,
+                   const Expr *Total, bool InTurns,
+                   llvm::function_ref<void(const Expr *)> Body) const;
+  /// Where a member's piece of that many elements starts and ends.
+  std::pair<const Expr *, const Expr *> pieceOf(const Expr *Count) const;
+
+  /// Emits code that replaces each member's variables by all that precedes
+  /// them, and returns the total. All members must reach it.
+  const Expr *scan(const Combining &By, Builder::Exprs Own) const;
+  /// Where one of a member's `Count` variables stands in that order.
+  const Expr *placeInScan(int64_t Which, int64_t Count) const;
 
   /// Emits code after which the first member has what all had in `Own`, merged
   /// in their order. All members must reach it.
@@ -31,13 +58,27 @@ public:
   int64_t Size;
 
 private:
-  void mergeWarp(const Partials &Parts, const Partials::Slots &Own) const;
+  /// Emits a loop over the powers of two below the size of a warp.
+  void doubling(llvm::function_ref<void(const Expr *)> Body) const;
+  const Expr *shuffled(llvm::StringRef How, const Expr *Value,
+                       const Expr *By) const;
+  const Expr *declareShared(const Type *Ty) const;
+  const Expr *inWarps(const Expr *Threads) const;
+  const Expr *isFirstOf(int64_t Neighbours) const;
+  /// Returns the total of the warps, and has `Own` hold that of earlier ones.
+  const Expr *scanWarps(const Combining &By, const Expr *Own) const;
 
   Builder &B;
   const Type *One;
   /// How many neighbours can exchange a partial result through no memory.
   int64_t Warp;
 };
+
+/// Group::emitStretch for any threads that share a stretch.
+void emitSharedStretch(Builder &B, const Function &In, const Expr *Which,
+                       const Expr *Length, const Expr *Total,
+                       const Expr *Member, const Expr *Members, bool InTurns,
+                       llvm::function_ref<void(const Expr *)> Body);
 
 /// The size of a map's groups, or one if each iteration has a single thread.
 inline int64_t groupSizeOf(const Stmt &Map) {

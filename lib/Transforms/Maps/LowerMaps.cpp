@@ -13,21 +13,18 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-/// Enough groups, or single threads, to keep the memory of a large GPU busy.
-constexpr uint64_t MaxGroups = 2048, MaxSingleThreads = 1 << 15;
+constexpr uint64_t MaxSingleThreads = 1 << 15;
 constexpr uint64_t MaxPartialBytes = 2 << 20;
 /// Without groups, this many neighbouring threads take neighbouring iterations.
 /// That suits a GPU's warps and a CPU's caches alike.
 constexpr int64_t Neighbours = 32;
 
-/// Whether threads gain by taking many iterations, whose updates a group sums
-/// up first. That would hide from the plan of transfers what a store fills.
-bool isMostlyUpdates(Statements Body) {
+/// Whether a group can collect updates for the iterations of its stretch.
+bool cachesUpdates(Statements Body) {
   auto Defers = [](Statements Code) { return anyExpr(Code, isCachedUpdate); };
-  return (Defers(Body) ||
-          any_of(reachableFrom(Body),
-                 [&](const Function *F) { return Defers(F->Body); })) &&
-         !effectsWithCallees(Body).any(Effects::Writes | Effects::UsesHeap);
+  return Defers(Body) || any_of(reachableFrom(Body), [&](const Function *F) {
+           return Defers(F->Body);
+         });
 }
 
 class MapLowering {
@@ -52,7 +49,7 @@ public:
 
   void emit() {
     if (Parts.empty() && Team.Size == 1)
-      return Team.emitMap(Inner, "position", Total,
+      return Team.emitMap(Inner.Text, "position", Total,
                           [&](const Expr *At) { iteration(At, {}); });
     // Threads that take turns cannot tell which values came after a NaN. If
     // iterations do nothing but reduce, a group's stretch can then run again in
@@ -70,21 +67,16 @@ public:
       B.declare(All->Var);
     }
     // A stretch of iterations goes to a group, or to some neighbours.
-    int64_t Width = Team.Size > 1 ? Team.Size : Neighbours,
-            Round = static_cast<int64_t>(Room) * Team.Size;
-    Length = B.hold(
-        "stretch",
-        B.binary(Op::Mul,
-                 B.binary(Op::Add,
-                          B.binary(Op::Div, B.binary(Op::Sub, Total, B.i64(1)),
-                                   B.i64(Round)),
-                          B.i64(1)),
-                 B.i64(Width)));
+    int64_t Width = Team.Size > 1 ? Team.Size : Neighbours;
+    Length = B.hold("stretch",
+                    stretchFor(B, Total,
+                               static_cast<int64_t>(Room) * Team.Size / Width,
+                               Width));
     const Expr *Count = divideUp(B, Total, Length);
     Count = Team.Size > 1
                 ? B.hold("groups", Count)
                 : B.hold("threads", B.binary(Op::Mul, Count, B.i64(Width)));
-    Team.emitMap(Inner, Team.Size > 1 ? "group" : "thread", Count,
+    Team.emitMap(Inner.Text, Team.Size > 1 ? "group" : "thread", Count,
                  [&](const Expr *Which) { accumulate(Which); });
     if (NeedsTree)
       mergeAll(Count);
@@ -94,7 +86,7 @@ private:
   int64_t wantedGroup(bool Standalone) const {
     // Another launcher chooses its own groups, and the pool bounds the threads.
     if ((Standalone && !NeedsTree) || usesHeap(Body) ||
-        (Parts.empty() && !isMostlyUpdates(Body)))
+        (Parts.empty() && !cachesUpdates(Body)))
       return 1;
     int64_t Scheduled = scheduled(Inner, "group_size");
     return Scheduled ? Scheduled : Sizes.Largest;
@@ -109,27 +101,11 @@ private:
     B.emit(std::move(Copy));
   }
 
-  /// It is a function of its own, since a failure returns from that, and the
-  /// rest of the group waits.
   void runStretch(const Expr *Which, const Expr *Member, const Expr *Members,
                   const Partials::Slots &Into) {
-    Block Loop = B.collect([&] {
-      const Expr *Start = B.binary(Op::Mul, Which, Length), *Own = Length;
-      if (Parts.isOrdered() && !Repeats) {
-        Own = B.hold("piece", B.binary(Op::Div, Length, Members));
-        Start = B.binary(Op::Add, Start, B.binary(Op::Mul, Member, Own));
-        Member = B.i64(0);
-        Members = B.i64(1);
-      }
-      Start = B.hold("start", Start);
-      const Expr *End =
-          B.hold("end", smaller(B, B.binary(Op::Add, Start, Own), Total));
-      Variable *Position = B.variable("position", B.Types.i64());
-      B.emitCountedLoop(Position, B.binary(Op::Add, Start, Member), End,
-                        Members,
-                        B.collect([&] { iteration(B.use(Position), Into); }));
-    });
-    emitOutlined(B, In.Name + "_stretch", Loop, addressedVariables(In.Body));
+    emitSharedStretch(B, In, Which, Length, Total, Member, Members,
+                      /*InTurns=*/!Parts.isOrdered() || Repeats,
+                      [&](const Expr *Position) { iteration(Position, Into); });
   }
 
   void accumulate(const Expr *Which) {
@@ -171,12 +147,9 @@ private:
       return B.emitScope(
           B.collect([&] { Parts.finish(gather(B.i64(0), Count)); }));
     Partials::Slots Whole = Parts.slots(All, B.i64(0));
-    Last.emitMap(Inner, "group", B.i64(1), [&](const Expr *) {
-      const Expr *Each = B.hold("each", divideUp(B, Count, Last.members())),
-                 *First =
-                     B.hold("first", B.binary(Op::Mul, Last.member(), Each));
-      Partials::Slots Own =
-          gather(First, smaller(B, B.binary(Op::Add, First, Each), Count));
+    Last.emitMap(Inner.Text, "group", B.i64(1), [&](const Expr *) {
+      auto [First, End] = Last.pieceOf(Count);
+      Partials::Slots Own = gather(First, End);
       Last.merge(Parts, Own);
       B.emitIf(Last.isFirst(), B.collect([&] { Parts.copy(Whole, Own); }));
     });
@@ -203,7 +176,7 @@ void lowerMaps(Module &M, const GroupSizes &Sizes, bool Standalone,
   Builder B(M);
   for (Function *F : reachableFunctions(M.Roots))
     replaceMaps(B, *F, [&](Stmt Map) {
-      if (Map.Runs == Verdict::InOrder)
+      if (Map.Runs == Verdict::InOrder || groupSizeOf(Map) > 1)
         return (void)B.emit(std::move(Map));
       SmallVector<Stmt *> Levels = nestOf(Map);
       // Every thread of an exported kernel repeats what precedes its map.
@@ -215,7 +188,8 @@ void lowerMaps(Module &M, const GroupSizes &Sizes, bool Standalone,
       remarkOnInnerMaps(Levels.back()->Bodies[0], Out.Others);
       serialise(B, Levels.back()->Bodies[0]);
       if (Levels.size() == 1 && !hasClauses(Map) &&
-          (Standalone || isSingle(Map) || !isMostlyUpdates(Map.Bodies[0])))
+          (Standalone || isSingle(Map) || Sizes.Largest == 1 || usesHeap(Map) ||
+           !cachesUpdates(Map.Bodies[0])))
         return (void)B.emit(std::move(Map));
       B.emitScope(B.collect(
           [&] { MapLowering(B, *F, Levels, Sizes, Standalone).emit(); }));

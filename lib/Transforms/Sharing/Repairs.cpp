@@ -72,7 +72,10 @@ void Repairs::apply(Independence &Plan, function_ref<void()> Test,
   for (const Scan &S : Scans)
     Result.ReordersReals |= S.Step->Ty->isFloat() && S.By.By == Combiner::Add;
   bool InVariables = scratchSuitsVariables(Accesses);
-  if (!InVariables && (!Of.Launches || !Run.Copied.empty() || !Scans.empty()))
+  if (suitsGroups())
+    divideAmongGroups(Result);
+  else if (!InVariables &&
+           (!Of.Launches || !Run.Copied.empty() || !Scans.empty()))
     divide(Accesses, Result);
   if (Scans.empty())
     Test();

@@ -8,6 +8,8 @@
 
 namespace offloadcc {
 
+class Group;
+
 /// Whether an iteration has little code, and no loop if `LoopsCount`.
 bool isBrief(const Trace &Run, bool LoopsCount, size_t MaxSize = 400);
 
@@ -55,6 +57,8 @@ private:
     bool Falls;
     /// If not null: the bitwise or of all steps, whose sign says if any falls.
     const Expr *Signs = nullptr;
+    /// With groups: what the parts before each add to the first of `Starts`.
+    Variable *Sums = nullptr;
   };
 
   /// The visits to those members of an array that have one type and operator.
@@ -128,9 +132,7 @@ private:
   bool findScans();
   /// Whether lanes and scalar code agree on the steps of integers.
   bool stepsAreExact() const;
-  const Expr *startOf(const Scan &S, const Expr *Which) const {
-    return B.index(B.use(S.Starts), piecesIn(Which));
-  }
+  const Expr *startOf(const Scan &S, const Expr *Which) const;
   const Expr *piecesIn(const Expr *Some) const {
     return Pieces == 1 ? Some : B.binary(Op::Mul, Some, B.i64(Pieces));
   }
@@ -144,6 +146,15 @@ private:
   bool firstPassMayFault() const;
   const Expr *farthest(const Scan &S) const;
   void firstPass(Sharing &Result);
+  void sumUpInThreads();
+  // GroupScans.cpp
+  bool suitsGroups() const;
+  Group team() const;
+  void divideAmongGroups(Sharing &Result);
+  void sumUpInGroups();
+  /// Emits code that may use the index of the map.
+  void emitAt(const Expr *Position, llvm::function_ref<void()> Code) const;
+  void emitGroupPart(const Block &Body) const;
 
   Builder &B;
   Trace &Run;
@@ -177,6 +188,11 @@ private:
   /// Into how many the first pass cuts a part. It can often leave out the last
   /// part, whose thread then helps with the others.
   int64_t Pieces = 1;
+  /// If not zero, groups run the parts, and each member takes this many
+  /// iterations of a tile.
+  int64_t PerMember = 0;
+  /// What the first pass of groups has yet to have declared.
+  llvm::SmallVector<Variable *> Tables;
   Variable *Part = nullptr;
   const Expr *Count = nullptr, *Parts = nullptr, *Length = nullptr;
 };

@@ -260,12 +260,22 @@ void Repairs::startScans(Independence &Plan, function_ref<void()> Test,
     Test();
   else if (firstPassMayFault())
     B.emitScope(B.collect([&] { emitEarlyTests(B, Run, Plan, Result.Holds); }));
-  B.emitIf(Goes, B.collect([&] { firstPass(Result); }));
+  Block Pass = B.collect([&] { firstPass(Result); });
+  for (Variable *Table : Tables)
+    B.declare(Table);
+  B.emitIf(Goes, std::move(Pass));
   if (NeedLimits)
     Test();
 }
 
-void Repairs::firstPass(Sharing &Result) {
+const Expr *Repairs::startOf(const Scan &S, const Expr *Which) const {
+  if (!S.Sums)
+    return B.index(B.use(S.Starts), piecesIn(Which));
+  return combined(B, S.By, B.member(B.use(S.Starts), 0),
+                  B.index(B.use(S.Sums), Which));
+}
+
+void Repairs::sumUpInThreads() {
   const Type *Number = B.Types.i64();
   Variable *Own = B.variable("part", Number);
   // Only a counter's limits need what the last part adds.
@@ -288,6 +298,12 @@ void Repairs::firstPass(Sharing &Result) {
     B.emitCountedLoop(K, B.i64(0), Summed, B.i64(1), B.collect([&] {
       B.assign(After, combined(B, S.By, Before(S, B.use(K)), After));
     }));
+  }
+}
+
+void Repairs::firstPass(Sharing &Result) {
+  PerMember ? sumUpInGroups() : sumUpInThreads();
+  for (const Scan &S : Scans) {
     if (S.Of->Limits[1])
       B.assign(S.Of->Limits[1], startOf(S, Parts));
     if (S.Signs)

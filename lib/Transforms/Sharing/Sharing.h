@@ -4,7 +4,7 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_SHARING_SHARING_H
 #define OFFLOADCC_LIB_TRANSFORMS_SHARING_SHARING_H
 
-#include "offloadcc/IR/Diagnostics.h"
+#include "offloadcc/Analysis/Requirements.h"
 #include "offloadcc/IR/Walk.h"
 
 namespace offloadcc {
@@ -47,6 +47,7 @@ struct Iteration {
   bool Settles = true;
   /// It may keep scratch in variables, if a test shows that it fits.
   bool HoldsScratch = true;
+  GroupSizes Groups = {};
 };
 
 struct Sharing {
@@ -71,6 +72,8 @@ struct Sharing {
   /// If not null, the isolated body runs once for each part.
   Variable *Part = nullptr;
   const Expr *Parts = nullptr;
+  /// How many threads run each part.
+  int64_t GroupSize = 1;
   bool ReordersReals = false, IsInspected = false;
   /// It watches what the runtime could be asked about instead.
   bool CouldAsk = false;

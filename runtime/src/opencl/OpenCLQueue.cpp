@@ -219,9 +219,11 @@ void OpenCLQueue::launch(const Launch &Work) {
           ? Work.Count
           : (std::min(Work.Count, MostItems) + Group - 1) / Group * Group;
   if (Code.MostMembers) {
-    // A CPU runs the members one after the other, so more are of no use.
-    Group = std::bit_floor(std::min(
-        {Code.LargestGroup, Code.MostMembers, IsGpu ? SIZE_MAX : size_t{32}}));
+    // A CPU would run the members one after the other. Oclgrind is to see them
+    // as a GPU has them.
+    Group = IsGpu || IsOclgrind
+                ? std::bit_floor(std::min(Code.LargestGroup, Code.MostMembers))
+                : 1;
     Items = Work.Count / Code.MostMembers * Group;
   }
   while (Code.HasLargeVariables && Items % Group != 0)

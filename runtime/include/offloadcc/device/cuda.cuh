@@ -23,6 +23,10 @@ typedef unsigned long uint64_t;
 #define OFFLOADCC_WARP_MASK(size) (~0u >> (32 - (size)))
 #define offloadcc_shuffle_down(value, distance, size)                          \
   __shfl_down_sync(OFFLOADCC_WARP_MASK(size), value, distance, size)
+#define offloadcc_shuffle_up(value, distance, size)                            \
+  __shfl_up_sync(OFFLOADCC_WARP_MASK(size), value, distance, size)
+#define offloadcc_shuffle_from(value, lane, size)                              \
+  __shfl_sync(OFFLOADCC_WARP_MASK(size), value, lane, size)
 #define offloadcc_high_product __mul64hi
 
 template <class To, class From>
