@@ -246,7 +246,7 @@ private:
   Combining combining(const Tree &T) {
     Combining How;
     How.By = StringSwitch<Combiner>(string(T, "by"))
-#define COMBINER(Id, Word, Spelling, Part) .Case(Word, Combiner::Id)
+#define COMBINER(Id, Word, Spelling, Part, InClause) .Case(Word, Combiner::Id)
 #include "offloadcc/IR/Combiners.def"
                  .Default(Combiner::None);
 #define COMBINING_FLAG(Member, Word) How.Member = T.attribute(Word);

@@ -129,6 +129,15 @@ bool fitsSideValues(const Stmt &S) {
   });
 }
 
+bool isForClauses(Combiner By) {
+  static constexpr bool All[] = {
+      true,
+#define COMBINER(Id, Word, Spelling, Part, InClause) InClause,
+#include "offloadcc/IR/Combiners.def"
+  };
+  return All[By];
+}
+
 bool fitsClause(const Stmt &S) {
   const Type *Ty = S.operand(0)->Ty;
   Combiner By = S.Reduces.By;
@@ -138,7 +147,7 @@ bool fitsClause(const Stmt &S) {
       is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, By);
   return (S.operand(0)->isPlace() || S.Reduces.startsSelection()) &&
          Ty == S.operand(1)->Ty && !Ty->isAggregate() && fitsSideValues(S) &&
-         By < Combiner::Load &&
+         isForClauses(By) &&
          (By == Combiner::None) == (S.K == Stmt::LastValue) &&
          (By == Combiner::None || S.Reduces.selects() || !Ty->isPointer()) &&
          (Ty->isFloat() ? !IsBitwise : !IsProduct) &&

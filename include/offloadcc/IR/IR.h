@@ -97,7 +97,7 @@ inline bool hasTrait(Op K, NodeInfo::Trait T);
 struct Combining {
   enum Operator : uint8_t {
     None,
-#define COMBINER(Id, Word, Spelling, Part) Id,
+#define COMBINER(Id, Word, Spelling, Part, InClause) Id,
 #include "offloadcc/IR/Combiners.def"
   };
   Operator By = None;
@@ -114,7 +114,7 @@ struct Combining {
   Part part() const {
     static constexpr Part All[] = {
         Part::None,
-#define COMBINER(Id, Word, Spelling, Has) Part::Has,
+#define COMBINER(Id, Word, Spelling, Has, InClause) Part::Has,
 #include "offloadcc/IR/Combiners.def"
     };
     return All[By];
@@ -129,7 +129,7 @@ using Combiner = Combining::Operator;
 inline llvm::StringRef wordOf(Combiner By) {
   static constexpr llvm::StringLiteral All[] = {
       "",
-#define COMBINER(Id, Word, Spelling, Part) Word,
+#define COMBINER(Id, Word, Spelling, Part, InClause) Word,
 #include "offloadcc/IR/Combiners.def"
   };
   return All[By];

@@ -13,7 +13,7 @@ namespace offloadcc {
 StringRef spellingOf(Combiner By) {
   static constexpr StringLiteral All[] = {
       "",
-#define COMBINER(Id, Word, Spelling, Part) Spelling,
+#define COMBINER(Id, Word, Spelling, Part, InClause) Spelling,
 #include "offloadcc/IR/Combiners.def"
   };
   return All[By];
