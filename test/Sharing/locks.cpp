@@ -1,6 +1,6 @@
 // A map in which iterations wait for each other, or take a lock, runs in order. So does one that
 // also reaches an atomic object in a plain way.
-// RUN: %check-targets %s --in-order 9 -- -std=c++20
+// RUN: %check-targets %s --in-order 10 -- -std=c++20
 // RUN: offloadcc++ -std=c++20 --emit-source=cpu_openmp %s -o %t.c 2>&1 | FileCheck %s
 #include <atomic>
 #include <cstdio>
@@ -45,6 +45,13 @@ int main() {
     if (int free = 0; lock.compare_exchange_strong(free, 1)) {
       sum += i;
       lock--;
+    }
+  END_VECTORIZE;
+
+  VECTORIZE_OVER(i, 64);
+    if (int free = 0, held = 1; lock.compare_exchange_strong(free, 1)) {
+      sum += i;
+      lock.compare_exchange_strong(held, 0);
     }
   END_VECTORIZE;
 

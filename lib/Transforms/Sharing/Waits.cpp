@@ -170,7 +170,12 @@ bool unlocks(const Visit &V, const Visit &Later) {
   using enum Combining::Operator;
   bool Lowers = Later.Amount && Later.Amount->Number &&
                 SignExtend64(*Later.Amount->Number, Later.Ty->Bits) < 0;
-  return (Lowers || is_contained({Exchange, And}, operatorOfAtomic(Later))) &&
+  // A swap that tries again expects what V does, or what an atomic has found.
+  bool SwapsBack =
+      Later.Expected && Later.Expected->Answers.empty() &&
+      (!V.Expected || sameBits(Later.Expected) != sameBits(V.Expected));
+  return (Lowers || SwapsBack ||
+          is_contained({Exchange, And, Xor}, operatorOfAtomic(Later))) &&
          Later.Pointer == V.Pointer && dependsOnAnswer(Later.Guards, V);
 }
 
