@@ -1,4 +1,5 @@
 #include "offloadcc/Analysis/Requirements.h"
+#include "offloadcc/IR/Constants.h"
 #include "offloadcc/IR/Math.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -6,18 +7,16 @@ using namespace llvm;
 
 namespace offloadcc {
 
-static bool isExtended(const Expr *E) { return E->Ty->Bits == 80; }
-
 /// Whether E does more with a `long double` than to move it or round it.
 static bool computesExtended(const Expr *E) {
-  if (E->K == Op::Cast && !isExtended(E) && E->Ty->isFloat() &&
+  if (E->K == Op::Cast && !isLongDouble(E) && E->Ty->isFloat() &&
       E->Ty->Bits != 16)
     return false;
   bool Moves = E->isPlace() || E->isLiteral() || E->K == Op::Call ||
                is_contained({Op::Aggregate, Op::Field, Op::Index, Op::AddressOf,
                              Op::Select},
                             E->K);
-  return !Moves && (isExtended(E) || any_of(E->Operands, isExtended));
+  return !Moves && (isLongDouble(E) || any_of(E->Operands, isLongDouble));
 }
 
 /// The first thing in S itself that the target lacks, if there is one.
@@ -29,7 +28,7 @@ static std::string lacking(const Stmt &S, const Abilities &Can) {
     forEachExpr(Operand, [&](const Expr *E) {
       if (!Can.LongDouble &&
           (Can.ReadsLongDouble && S.K != Stmt::Print ? computesExtended(E)
-                                                     : isExtended(E)))
+                                                     : isLongDouble(E)))
         What = "'long double'";
       else if (E->Ty->isFloat() && E->Ty->Bits == 16 && !Can.Float16)
         What = "'_Float16'";

@@ -14,10 +14,16 @@ struct Thunk {
   /// It calls a function, with variadic arguments of these types.
   const clang::FunctionDecl *Callee = nullptr;
   std::vector<clang::QualType> Variadic;
+  /// That function gives only the type. A last argument is the address of the
+  /// code, or that of a virtual table which has it at this offset.
+  bool IsIndirect = false;
+  std::optional<uint64_t> InTable;
   /// It runs a statement of that function, and gives zero or the number of the
   /// exit taken.
   const clang::FunctionDecl *Around = nullptr;
   Excerpt Part;
+  /// That statement throws. The runtime calls it, with its variables in slots.
+  bool Throws = false;
   /// It initialises a static local.
   const clang::VarDecl *Static = nullptr;
 

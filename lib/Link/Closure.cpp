@@ -1,5 +1,6 @@
 #include "offloadcc/IR/Reachable.h"
 #include "offloadcc/Link/Merge.h"
+#include "offloadcc/Transforms/ForeignCallees.h"
 #include "offloadcc/Transforms/Passes.h"
 #include <set>
 
@@ -189,6 +190,7 @@ private:
     if (!SeenCalls.insert(Form).second)
       return;
     addCallees(Call, *Own, Call->Name);
+    addForeignCallees(Call);
     // In a file with overloads, a family also names the spaces of the call.
     StringRef Family = Call->Name;
     Family.consume_back(Call->Family->Suffix);
@@ -196,6 +198,22 @@ private:
       for (LinkedUnit *Other : Whole.unitsOf(Whole.files()[I]))
         if (binary_search(Other->Stored.Families, Family))
           addCallees(Call, *Other, Family);
+  }
+
+  void addForeignCallees(const Expr *Call) {
+    for (const IndirectCallee &Callee : Own->Callees) {
+      if (Callee.Family != foreignFamily(Call->Name) ||
+          Found.Functions.contains(Callee.Code))
+        continue;
+      std::string Source = Whole.referent(partsOfKey(Callee.Key).first->Symbol);
+      Program::File *File = Whole.require(Source);
+      if (File && !File->Shared && !Whole.unitsOf(*File).empty())
+        continue;
+      Found.Callees.emplace_back(Callee).Key =
+          Builder(*Own).zero(Callee.Key->Ty);
+      Found.Extends = true;
+      reach(Callee.Code);
+    }
   }
 
   void addCallees(const Expr *Call, LinkedUnit &Other, StringRef Family) {

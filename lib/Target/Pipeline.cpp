@@ -12,9 +12,9 @@ ArrayRef<Pipeline> allPipelines() {
   // clang-format off
   static const Pipeline All[] = {
       // The errors of the language, which are the same for every target.
-      {"check-entries", {"call-host", "devirtualise", "report-refusals", "check-limits",
-                         "take-settings", "check-spaces", "serialise-inner-maps", "join-prints",
-                         "privatise", "fold-long-doubles"}},
+      {"check-entries", {"call-host", "choose-throws", "devirtualise", "report-refusals",
+                         "check-limits", "take-settings", "check-spaces", "serialise-inner-maps",
+                         "locate-failures", "join-prints", "privatise", "fold-long-doubles"}},
       // These run for every target, before its own list.
       {"schedule", {"check-maps", "serialise-in-order-maps", "repeat-selections",
                     "apply-schedule"}},

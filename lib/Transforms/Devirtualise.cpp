@@ -1,3 +1,4 @@
+#include "offloadcc/Transforms/ForeignCallees.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;
@@ -10,10 +11,13 @@ bool matches(const Type *A, const Type *B) {
   return A == B || (A->isPointer() && B->isPointer());
 }
 
-bool matches(const IndirectCallee &Callee, const Expr *Call) {
-  return Callee.Family == Call->Name &&
+bool matches(const IndirectCallee &Callee, const Expr *Call,
+             bool IsForeign = false) {
+  return Callee.Family ==
+             (IsForeign ? foreignFamily(Call->Name) : Call->Name) &&
          matches(Callee.Code->Result, Call->Ty) &&
-         llvm::equal(Callee.Code->Parameters, drop_begin(Call->Operands),
+         llvm::equal(drop_end(Callee.Code->Parameters, IsForeign),
+                     drop_begin(Call->Operands),
                      [](const Variable *P, const Expr *A) {
                        return matches(P->Ty, A->Ty);
                      });
@@ -101,6 +105,16 @@ private:
     return Keys;
   }
 
+  /// What a CPU calls if no key fits, or null.
+  Function *foreignCallee(const Expr *Call) const {
+    for (const IndirectCallee &Callee : M.Callees)
+      if (!Domain && Callee.Key->isLiteral() &&
+          !Refused.contains(Callee.Code) &&
+          matches(Callee, Call, /*IsForeign=*/true))
+        return Callee.Code;
+    return nullptr;
+  }
+
   std::string failure(const Expr *Call) const {
     if (!Call->Family->Class.empty())
       return formatv("the class of this '{0}' is not known on the device",
@@ -142,6 +156,13 @@ private:
         }
         B.emitIf(Matches,
                  B.collect([&] { Return(B.call(Callee, Arguments)); }));
+      }
+      if (Function *Foreign = foreignCallee(Call)) {
+        SmallVector<const Expr *> Arguments;
+        for (auto [I, P] : enumerate(Foreign->Parameters))
+          Arguments.push_back(B.cast(
+              B.use(F->Parameters[(I + 1) % F->Parameters.size()]), P->Ty));
+        return Return(B.call(Foreign, Arguments));
       }
       B.emitText(Stmt::Fail, B.Loc.str() + ": " + failure(Call));
       Return(B.zero(F->Result));

@@ -1,3 +1,4 @@
+#include "Sharing/Reads.h"
 #include "offloadcc/Analysis/CallGraph.h"
 #include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Walk.h"
@@ -11,9 +12,7 @@ static bool isPrint(const Stmt &S) { return S.K == Stmt::Print; }
 
 /// Whether the operands of S may be computed before an earlier print.
 static bool isQuiet(const Stmt &S) {
-  Stmt Operands{.K = Stmt::Evaluate, .Operands = S.Operands};
-  return (isPrint(S) || S.K == Stmt::Declare) &&
-         !effectsWithCallees(Operands).any(Effects::Lasting);
+  return (isPrint(S) || S.K == Stmt::Declare) && all_of(S.Operands, onlyReads);
 }
 
 /// Emits statements of which the first is a print, and the others are quiet.
@@ -69,11 +68,44 @@ static void joinIn(Builder &B, Block &Body) {
   });
 }
 
-void joinPrints(Module &M) {
+/// Whether its iterations may end the run with different messages. The constant
+/// ones of a library, which nearly all containers have, do not count.
+static bool failsInSeveralWays(Function *Entry) {
+  StringSet<> Messages;
+  bool HasMap = false, Speaks = false;
+  for (const Function *F : reachableFunctions(Entry))
+    forEachStmt(F->Body, [&](const Stmt &S) {
+      HasMap |= S.K == Stmt::Map;
+      Speaks |= isPrint(S) && isLastWords(S.Text);
+      if (S.K == Stmt::Fail && !F->InLibrary)
+        Messages.insert(S.Text);
+    });
+  return HasMap && (Speaks || Messages.size() > 1);
+}
+
+static void addLastWords(Block &Body) {
+  for (size_t I = 0; I < Body.size(); ++I) {
+    for (Block &Inner : Body[I].Bodies)
+      addLastWords(Inner);
+    if (Body[I].K != Stmt::Fail ||
+        (I != 0 && isPrint(Body[I - 1]) && isLastWords(Body[I - 1].Text)))
+      continue;
+    Stmt Words{.K = Stmt::Print,
+               .Loc = Body[I].Loc,
+               .Text = "%{error}" + formatOf(Body[I].Text)};
+    Body.insert(Body.begin() + static_cast<ptrdiff_t>(I++), std::move(Words));
+  }
+}
+
+void joinPrints(Module &M, bool OnDevice) {
   Builder B(M);
   for (Function *F : reachableFunctions(M.Roots))
     if (contains(F->Body, Stmt::Print))
       joinIn(B, F->Body);
+  for (Function *Entry : M.Roots)
+    if (OnDevice && failsInSeveralWays(Entry))
+      for (Function *F : reachableFunctions(Entry))
+        addLastWords(F->Body);
 }
 
 } // namespace offloadcc

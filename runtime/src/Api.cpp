@@ -1,5 +1,6 @@
 // The exported functions. Each turns the runtime's exceptions into a message
-// and an exit, but for a missing feature, which the program may catch.
+// and an exit, but for a missing feature, which the program may catch, as it
+// may its own.
 
 #include "Error.h"
 #include "arena/Format.h"
@@ -10,6 +11,7 @@
 #include "capture/Capture.h"
 #include "capture/Replay.h"
 #include "cpu/HostRun.h"
+#include "cpu/ProgramException.h"
 #include "device/DeviceTurns.h"
 #include "device/Features.h"
 #include "device/TargetChoice.h"
@@ -110,6 +112,9 @@ static Choice run(const offloadcc_entry *Entry, void **Arguments) {
   } catch (const MissingFeature &Lack) {
     Leave();
     Lack.throwToProgram(*Entry);
+  } catch (const ProgramException &Own) {
+    Leave();
+    std::rethrow_exception(Own.Thrown);
   } catch (const std::exception &) {
     exitWithCurrentError(Entry);
   }
@@ -360,12 +365,19 @@ extern "C" void offloadcc_release_output() { releaseHeldOutput(); }
 extern "C" void offloadcc_print(void *Output, const char *Format, ...) {
   std::va_list Arguments;
   va_start(Arguments, Format);
+  std::optional<ThrowRequest> Request;
   guarded(nullptr, [&] {
     const WithoutTraps Arithmetic;
-    printFormat(Format, Arguments,
-                Output ? static_cast<std::FILE *>(Output) : stdout);
+    try {
+      printFormat(Format, Arguments,
+                  Output ? static_cast<std::FILE *>(Output) : stdout);
+    } catch (const ThrowRequest &Asked) {
+      Request = Asked;
+    }
   });
   va_end(Arguments);
+  if (Request)
+    Request->carryOut();
 }
 
 void offloadcc_register_memory(const void *Start, size_t Size) {

@@ -59,7 +59,6 @@ int main(int, char **arguments) {
   const int way = std::atoi(arguments[1]), n = 40000;
   static std::vector<double> volume(n, 1), out(n);
   long sum = 0;
-  const Unfit unfit;
   std::string mesh = "the mesh";
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::atexit([] { std::puts("handler"); });
@@ -110,7 +109,7 @@ int main(int, char **arguments) {
         if (way == 9)
           check(v, sum);
         if (way == 10)
-          leave(unfit, 6);
+          leave(Unfit(), 6);
         std::_Exit(v < 0 ? 7 : 0);
       END_VECTORIZE;
     }
@@ -137,7 +136,7 @@ int main(int, char **arguments) {
 // CHECK-NEXT: {{.*}} an exception is thrown: BadCell: bad cell 9000
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
-// CHECK-NEXT: {{.*}} an exception is thrown: std::out_of_range: {{.*}}49000{{.*}}40000{{.*}}
+// CHECK-NEXT: {{.*}}error-paths.cpp:{{[0-9]+}}:27: an exception is thrown: std::out_of_range: {{.*}}49000{{.*}}40000{{.*}}
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
 // CHECK-NEXT: {{.*}} an exception is thrown: std::logic_error: 100% constant
@@ -147,7 +146,7 @@ int main(int, char **arguments) {
 // CHECK-NEXT: {{.*}} abort() is called
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
-// CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: 2328 line ... ...
+// CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: 2328 line {{\.\.\. \.\.\.|9001 1000}}
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
 // CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: sum {{\.\.\.|40504500}}

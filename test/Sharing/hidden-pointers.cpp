@@ -1,8 +1,11 @@
-// Each of the first four maps depends on itself through a pointer that is easy to overlook.
-// RUN: %check-targets %s --targets cpu_openmp --in-order 4
+// Each of the first 13 maps depends on itself through a pointer that is easy to overlook.
+// RUN: %check-targets %s --targets cpu_openmp --in-order 13 -- -std=c++20
+#include <bit>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <exception>
 #include <liboffload>
 
 constexpr int n = 50000;
@@ -28,6 +31,59 @@ static void behindEnd(const char *text, int i) {
     std::strtol(text, &end, 10);
     end[i + 1] = end[i] + 1;
   } catch (...) {
+  }
+}
+
+static int pointed[n + 1], referred[n + 1], listed[n + 1], counted[n + 1];
+constexpr int *pointer = pointed;
+int (&reference)[n + 1] = referred;
+static int *const list[] = {listed};
+static void behindConstexpr(int i) try { pointer[i + 1] = pointer[i] + 1; } catch (...) {}
+static void behindReference(int i) try { reference[i + 1] = reference[i] + 1; } catch (...) {}
+static void behindList(int *const *rows, int i) try { rows[0][i + 1] = rows[0][i] + 1; } catch (...) {}
+static void behindBits(std::uintptr_t bits, int i) {
+  try {
+    std::bit_cast<int *>(bits)[i + 1] = std::bit_cast<int *>(bits)[i] + 1;
+  } catch (...) {
+  }
+}
+
+struct Bytes {
+  alignas(int *) char all[sizeof(int *)];
+};
+static void behindBytes(Bytes bytes, int i) {
+  try {
+    int *cells;
+    std::memcpy(&cells, bytes.all, sizeof cells);
+    cells[i + 1] = cells[i] + 1;
+  } catch (...) {
+  }
+}
+static void behindUnion(const int *cells, int i) {
+  try {
+    union { const int *given; int *taken; } both{cells};
+    both.taken[i + 1] = both.taken[i] + 1;
+  } catch (...) {
+  }
+}
+struct Counter {
+  mutable int count;
+};
+static int behindBinding(const Counter &counter) try { auto &[count] = counter; return count++; } catch (...) { return 0; }
+
+static int notes;
+static int behindSize() try { return sizeof(char[++notes]); } catch (...) { return 0; }
+struct Failure : std::exception {
+  virtual void note() const {}
+};
+struct Noted : Failure {
+  void note() const override { notes++; }
+};
+static void behindException() {
+  try {
+    throw Noted();
+  } catch (const Failure &failure) {
+    failure.note();
   }
 }
 
@@ -79,6 +135,39 @@ int main() {
     either->other[i + 1] = either->other[i] + 1;
     delete either;
   END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
+    behindConstexpr(i);
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
+    behindReference(i);
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
+    behindList(list, i);
+  END_VECTORIZE;
+  const auto bits = reinterpret_cast<std::uintptr_t>(counted);
+  VECTORIZE_OVER(i, n);
+    behindBits(bits, i);
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, 1000);
+    behindException();
+  END_VECTORIZE;
+  static int packed[n + 1], punned[n + 1], tickets[n];
+  Bytes bytes = std::bit_cast<Bytes>(&packed[0]);
+  Counter counter{};
+  VECTORIZE_OVER(i, n);
+    behindBytes(bytes, i);
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
+    behindUnion(punned, i);
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
+    tickets[i] = behindBinding(counter);
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, n);
+    tickets[i] += behindSize();
+  END_VECTORIZE;
+  std::printf("%d %d %d\n", packed[n], punned[n], tickets[n - 1]);
+  std::printf("%d %d %d %d %d\n", pointed[n], referred[n], listed[n], counted[n], notes);
   __blockingoffload {
     *live = 7;
     seen = first();

@@ -7,6 +7,8 @@
 
 namespace offloadcc {
 
+inline bool isLongDouble(const Expr *E) { return E->Ty->Bits == 80; }
+
 /// An integer, or for a pointer the bytes from a base, if that is known.
 struct KnownNumber {
   std::optional<int64_t> Value;

@@ -21,23 +21,36 @@ struct Conversion {
   }
 };
 
+/// Visits the plain text and the conversions of a format, in their order.
+inline void forEachPart(llvm::StringRef Format,
+                        llvm::function_ref<void(llvm::StringRef)> Plain,
+                        llvm::function_ref<void(const Conversion &)> Converts) {
+  while (!Format.empty()) {
+    size_t Next = Format.find('%');
+    bool IsDoubled = Format.substr(Next).starts_with("%%");
+    Plain(Format.take_front(IsDoubled ? Next + 1 : Next));
+    Format = Format.substr(Next).substr(IsDoubled ? 2 : 1);
+    if (IsDoubled || Next == llvm::StringRef::npos)
+      continue;
+    bool IsDirective = Format.consume_front("{");
+    llvm::StringRef Rest = IsDirective ? Format.substr(Format.find('}'))
+                                       : Format.ltrim("-+ #0123456789.*'");
+    llvm::StringRef Flags = Format.drop_back(Rest.size());
+    for (size_t Stars = Flags.count('*'); Stars != 0; --Stars)
+      Converts({'*', "", ""});
+    Format = Rest.ltrim("hljztLq");
+    if (!IsDirective)
+      Converts({Format.empty() ? '?' : Format.front(),
+                Rest.drop_back(Format.size()), Flags.split('.').second});
+    Format = Format.substr(1);
+  }
+}
+
 inline std::vector<Conversion> conversionsOf(llvm::StringRef Format) {
   std::vector<Conversion> Found;
-  while (!(Format = Format.substr(Format.find('%'))).empty()) {
-    Format = Format.drop_front();
-    if (Format.consume_front("%"))
-      continue;
-    if (Format.consume_front("{")) {
-      Found.insert(Found.end(), Format.starts_with('*'), {'*', "", ""});
-      continue;
-    }
-    llvm::StringRef Rest = Format.ltrim("-+ #0123456789.*'");
-    llvm::StringRef Flags = Format.drop_back(Rest.size());
-    Found.insert(Found.end(), Flags.count('*'), {'*', "", ""});
-    Format = Rest.ltrim("hljztLq");
-    Found.push_back({Format.empty() ? '?' : Format.front(),
-                     Rest.drop_back(Format.size()), Flags.split('.').second});
-  }
+  forEachPart(
+      Format, [](llvm::StringRef) {},
+      [&](const Conversion &C) { Found.push_back(C); });
   return Found;
 }
 
@@ -54,6 +67,11 @@ inline bool hasDirective(llvm::StringRef Format, llvm::StringRef Start = "") {
 inline bool isLastWords(llvm::StringRef Format) {
   return hasDirective(Format, "*exit}") || hasDirective(Format, "*_Exit}") ||
          hasDirective(Format, "error}");
+}
+
+/// Whether it throws an exception once it is printed, which only a CPU can.
+inline bool throwsOnCpu(llvm::StringRef Format) {
+  return hasDirective(Format, "throw");
 }
 
 /// How the format of an exception's message starts. The `fail` after it has the

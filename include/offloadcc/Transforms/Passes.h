@@ -15,6 +15,13 @@ namespace offloadcc {
 /// thunk. One whose body the link may still find keeps its refusal.
 void callHost(Module &M);
 
+/// Keeps one of the two forms of each `throw`: that which throws on a CPU, or
+/// that which stops the run.
+void chooseThrows(Module &M, bool OnCpu);
+
+/// Has what fails in a library's function name the line of the user's call.
+void locateFailures(Module &M);
+
 /// Turns each indirect call into a choice among the functions whose address the
 /// file takes. Leaves no CallIndirect.
 void devirtualise(Module &M, Report &Out);
@@ -145,8 +152,9 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
 void keepAccessOrder(Module &M);
 
 /// Makes one Print of neighbours, if any has a directive. A message then stays
-/// whole, and of several iterations that end the run, only one speaks.
-void joinPrints(Module &M);
+/// whole, and of several iterations that end the run, only one speaks. A
+/// device orders only prints so, and gets one for each of several failures.
+void joinPrints(Module &M, bool OnDevice);
 
 /// Makes allocation use the pool, and adds each place where the author's code
 /// allocates or frees to `Messages`. Needs split launches.

@@ -13,6 +13,17 @@ bool declares(const clang::Stmt *S, const VarDecl *V) {
   });
 }
 
+bool isThrownByValue(const DeclRefExpr *Use) {
+  QualType T = Use->getType();
+  const ASTContext &Context = Use->getDecl()->getASTContext();
+  if (T->isIntegralOrEnumerationType())
+    return Context.getTypeSize(T) <= 64;
+  return T->isPointerType() ||
+         llvm::is_contained(
+             {Context.FloatTy, Context.DoubleTy, Context.LongDoubleTy},
+             T->getCanonicalTypeUnqualified());
+}
+
 bool isSetting(const clang::Stmt *S) {
   if (const auto *Braces = dyn_cast<CompoundStmt>(S);
       Braces && Braces->size() == 2 && Braces->getLBracLoc().isMacroID() &&

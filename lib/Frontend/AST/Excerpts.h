@@ -25,6 +25,10 @@ excerptOf(const clang::Stmt *S, const clang::FunctionDecl *F,
           const clang::Stmt *Body,
           llvm::function_ref<bool(const clang::ValueDecl *)> IsOwn);
 
+/// Whether the thunk of a `throw` is given a copy of the variable, and not its
+/// address. Lanes then keep it in a register.
+bool isThrownByValue(const clang::DeclRefExpr *Use);
+
 /// Whether the declaration of V lies in S.
 bool declares(const clang::Stmt *S, const clang::VarDecl *V);
 

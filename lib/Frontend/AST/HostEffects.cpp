@@ -1,4 +1,5 @@
 #include "HostEffects.h"
+#include "LibraryNames.h"
 #include "WrittenSpaces.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,38 +8,10 @@ using namespace clang;
 
 namespace offloadcc {
 
-static bool isOfSystem(const Decl *D) {
-  return D->getASTContext().getSourceManager().isInSystemHeader(
-      D->getCanonicalDecl()->getLocation());
-}
-
-/// The name of a function of the C library or the compiler, or else nothing.
-static StringRef nameInC(const FunctionDecl *F) {
-  StringRef Name = F->getIdentifier() && (F->getBuiltinID() ||
-                                          (F->isExternC() && isOfSystem(F)))
-                       ? F->getName()
-                       : "";
-  Name.consume_front("__builtin_");
-  return Name;
-}
-
 static bool isOfLibc(const FunctionDecl *F) {
-  StringRef Name = nameInC(F);
+  StringRef Name = libraryName(F);
   return F->getBuiltinID() || Name.starts_with("str") ||
          Name.starts_with("mem") || Name.starts_with("wcs");
-}
-
-static bool derivesFromStandard(const CXXRecordDecl *Class,
-                                ArrayRef<StringRef> Names) {
-  auto IsOther = [&](const CXXRecordDecl *Part) {
-    const auto *Outer = dyn_cast<CXXRecordDecl>(Part->getParent());
-    if (Outer && Outer->isInStdNamespace())
-      Part = Outer;
-    return !Part->isInStdNamespace() ||
-           !llvm::is_contained(Names, Part->getName());
-  };
-  return Class && (!IsOther(Class) ||
-                   (Class->hasDefinition() && !Class->forallBases(IsOther)));
 }
 
 bool isStreamClass(const CXXRecordDecl *Class) {
@@ -57,7 +30,7 @@ bool worksOnStream(const FunctionDecl *F) {
 
 StringRef adviceFor(const FunctionDecl *F) {
   return llvm::is_contained({"rand", "random", "drand48", "lrand48", "mrand48"},
-                            nameInC(F))
+                            libraryName(F))
              ? "give each iteration an engine of its own, as in "
                "'std::minstd_rand engine(seed + i)'"
              : "";
@@ -88,9 +61,14 @@ static bool keepsToArguments(const FunctionDecl *F) {
       "__snprintf_chk", "__sprintf_chk"};
   ASTContext &Context = F->getASTContext();
   const Builtin::Context &Builtins = Context.BuiltinInfo;
-  StringRef Name = nameInC(F);
+  StringRef Name = libraryName(F);
   unsigned Id = F->getBuiltinID();
-  if (Name == "strtok" || Name == "strerror")
+  // These keep state, change their thread's arithmetic, or end the program in a
+  // way that shows which iteration came first.
+  if (llvm::is_contained({"strtok", "strerror", "ia32_ldmxcsr", "_mm_setcsr",
+                          "set_flt_rounds", "exit", "_exit", "_Exit",
+                          "quick_exit", "err", "errx", "verr", "verrx"},
+                         Name))
     return false;
   if (Id &&
       (Builtins.isConstWithoutErrnoAndExceptions(Id) ||
@@ -201,6 +179,11 @@ static bool mayDropConst(const FunctionDecl *F) {
          (IsWritable(F->getReturnType()) || Takes(IsWritable));
 }
 
+static bool allocates(const FunctionDecl *F) {
+  return F && (F->isReplaceableGlobalAllocationFunction() ||
+               libraryName(F).ends_with("alloc") || libraryName(F) == "alloca");
+}
+
 namespace {
 
 class EffectScan {
@@ -209,8 +192,11 @@ public:
 
   void scan(const clang::Stmt *S) {
     // These run nothing.
-    if (!S || isa<CXXNoexceptExpr, UnaryExprOrTypeTraitExpr>(S) ||
-        (isa<ConstantExpr>(S) && cast<ConstantExpr>(S)->isPRValue()))
+    const auto *Size = dyn_cast_if_present<UnaryExprOrTypeTraitExpr>(S);
+    if (!S || isa<CXXNoexceptExpr>(S) ||
+        (Size && !Size->getTypeOfArgument()->isVariablyModifiedType()) ||
+        (isa<ConstantExpr>(S) && cast<ConstantExpr>(S)->isPRValue() &&
+         !mayHoldAddresses(cast<ConstantExpr>(S)->getType())))
       return;
     if (std::optional<Marked> Map = Marked::match(S)) {
       scan(Map->Count);
@@ -256,7 +242,7 @@ private:
   }
 
   void foreign(const FunctionDecl *F) {
-    StringRef Name = nameInC(F);
+    StringRef Name = libraryName(F);
     std::string Calls = "it calls '" + F->getQualifiedNameAsString() + "'";
     Found.DropsConst |= IsInCode && mayDropConst(F);
     if (Name == "__errno_location") {
@@ -327,6 +313,13 @@ private:
       scan(Init);
   }
 
+  /// The compiler puts in the value of V, which may be a global's address.
+  void constant(const VarDecl *V) {
+    if (mayHoldAddresses(V->getType()) &&
+        Constants.insert(V->getCanonicalDecl()).second)
+      scan(V->getAnyInitializer());
+  }
+
   /// Notes the variable that E is a fixed part of, or if `Behind`, that leads
   /// to what E points to.
   void update(const clang::Expr *E, bool Behind = false) {
@@ -384,13 +377,24 @@ private:
     if (!F)
       return hazard("it makes an indirect call in code that the host compiles");
     ArrayRef<const clang::Expr *> Arguments(E->getArgs(), E->getNumArgs());
+    auto Behind = [&](size_t I) {
+      return QualType(Arguments[I]
+                          ->IgnoreParenCasts()
+                          ->getType()
+                          ->getPointeeOrArrayElementType(),
+                      0);
+    };
+    if (llvm::is_contained({"memcpy", "memmove"}, libraryName(F)) &&
+        isAuthors(E))
+      reinterpret(Behind(1), Behind(0));
     const auto *OfMember = dyn_cast<CXXMemberCallExpr>(E);
     const clang::Expr *Object = OfMember ? OfMember->getImplicitObjectArgument()
                                 : hasThis(F) ? Arguments.consume_front()
                                              : nullptr;
     if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
         Method && Method->isVirtual() &&
-        !derivesFromStandard(Method->getParent(), {"exception"}) &&
+        !(derivesFromStandard(Method->getParent(), {"exception"}) &&
+          Method->getNameAsString() == "what") &&
         !declaresSameEntity(Method->getDevirtualizedMethod(Object, false), F))
       hazard("it makes a virtual call in code that the host compiles");
     call(F, Object, Arguments);
@@ -433,18 +437,45 @@ private:
     if (E->getCastKind() == CK_IntegralToPointer)
       hazard("it turns an integer into a pointer in code that the host "
              "compiles");
+    // Fresh memory has no type yet, and a library knows what its buffers hold.
+    const auto *Call = dyn_cast<CallExpr>(E->getSubExpr()->IgnoreParens());
+    if (isa<BuiltinBitCastExpr>(E))
+      reinterpret(E->getSubExpr()->getType(), E->getType());
+    else if (llvm::is_contained({CK_BitCast, CK_LValueBitCast},
+                                E->getCastKind()) &&
+             isAuthors(E) && !(Call && allocates(Call->getDirectCallee())))
+      reinterpret(From, To);
+  }
+
+  bool isAuthors(const clang::Expr *E) const {
+    const SourceManager &Sources = Context.getSourceManager();
+    return !Sources.isInSystemHeader(Sources.getExpansionLoc(E->getExprLoc()));
+  }
+
+  /// The caller cannot tell where pointers lead that it has not seen as such.
+  void reinterpret(QualType From, QualType To) {
+    if (!mayHoldAddresses(From) && mayHoldAddresses(To))
+      hazard("it takes other data for a pointer in code that the host "
+             "compiles");
   }
 
   void visit(const clang::Stmt *S) {
     if (const auto *Ref = dyn_cast<DeclRefExpr>(S)) {
-      if (const VarDecl *V = Ref->getDecl()->getPotentiallyDecomposedVarDecl();
-          V && !Ref->isNonOdrUse())
+      const VarDecl *V = Ref->getDecl()->getPotentiallyDecomposedVarDecl();
+      if (const auto *Binding = dyn_cast<BindingDecl>(Ref->getDecl()))
+        scan(Binding->getBinding());
+      if (V && Ref->isNonOdrUse() == NOUR_Constant)
+        constant(V);
+      else if (V && !Ref->isNonOdrUse())
         global(V);
+      else if (isa<TemplateParamObjectDecl>(Ref->getDecl()) &&
+               mayHoldAddresses(Ref->getType()))
+        hazard("it uses the pointers in a template's argument");
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
       if (const auto *V = dyn_cast<VarDecl>(Member->getMemberDecl()))
         global(V);
       else if (const auto *F = dyn_cast<FieldDecl>(Member->getMemberDecl()))
-        Found.DropsConst |= F->isMutable();
+        field(F);
     } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
       call(Call);
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
@@ -478,6 +509,9 @@ private:
     } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
       for (const Decl *D : Declarations->decls())
         declaration(D);
+    } else if (const auto *Handler = dyn_cast<CXXCatchStmt>(S)) {
+      if (const VarDecl *Caught = Handler->getExceptionDecl())
+        scan(Caught->getInit());
     } else if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
       if (Binary->isAssignmentOp())
         update(Binary->getLHS());
@@ -493,6 +527,15 @@ private:
     }
   }
 
+  void field(const FieldDecl *F) {
+    Found.DropsConst |= F->isMutable();
+    if (F->getParent()->isUnion() && !isOfSystem(F))
+      for (const FieldDecl *Other : F->getParent()->fields()) {
+        Found.DropsConst |= mayHoldAddresses(Other->getType());
+        reinterpret(Other->getType(), F->getType());
+      }
+  }
+
   void declaration(const Decl *D) {
     if (const auto *V = dyn_cast<VarDecl>(D))
       destroy(V->getType());
@@ -506,7 +549,7 @@ private:
 
   ASTContext &Context;
   llvm::DenseMap<const FunctionDecl *, UpdatedVariables> Scanned;
-  llvm::DenseSet<const VarDecl *> Globals;
+  llvm::DenseSet<const VarDecl *> Globals, Constants;
 };
 
 } // namespace

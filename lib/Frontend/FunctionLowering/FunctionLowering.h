@@ -423,8 +423,16 @@ private:
   void addToDrafts(const clang::Stmt *S);
   /// Lowers these statements if they only build an exception and throw it.
   bool lowerThrowingEnd(llvm::ArrayRef<const clang::Stmt *> Rest);
-  void stopWith(llvm::StringRef Class, Message Text);
-  void stopWith(const clang::Expr *Thrown);
+  DraftedException draftOf(const clang::Expr *Thrown);
+  /// What has the host run these statements on a CPU. Nothing if it cannot.
+  std::optional<Message> throwOnHost(llvm::ArrayRef<const clang::Stmt *> Code);
+  /// Lowers the statements that build an exception and throw it. `Draft` emits
+  /// those that a device runs. `Code` is empty if they have no source.
+  void throwDraft(llvm::ArrayRef<const clang::Stmt *> Code,
+                  llvm::function_ref<DraftedException()> Draft);
+  void throwExpression(const clang::CXXThrowExpr *E);
+  /// Throws a class of the standard library.
+  void throwStandard(llvm::StringRef Class, Message Text = {});
   bool throwsInLibrary(const clang::CallExpr *E);
 
   // LowerAtomics.cpp

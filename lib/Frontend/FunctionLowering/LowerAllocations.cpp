@@ -104,9 +104,12 @@ const Expr *FunctionLowering::operatorCall(const clang::FunctionDecl *F,
       F->hasBody())
     return nullptr;
   Values Operands = {Arguments[0], B.zero(Types.u64())};
+  const Expr *Size = nullptr;
   for (auto [Argument, P] : drop_begin(zip(Arguments, F->parameters())))
     if (P->getType()->isAlignValT())
       std::tie(Operands[1], IsAligned) = std::pair(Argument, true);
+    else if (Argument->Ty->isInt() && !hasEffects(Argument))
+      Size = Argument;
     else
       B.evaluate(Argument);
   if (const clang::FunctionDecl *Own = replacementFor(F, IsAligned)) {
@@ -116,13 +119,16 @@ const Expr *FunctionLowering::operatorCall(const clang::FunctionDecl *F,
   clang::OverloadedOperatorKind Kind = F->getOverloadedOperator();
   StringRef Form =
       Kind == clang::OO_New || Kind == clang::OO_Delete ? "object" : "array";
+  if (Size && !IsAligned && Kind == clang::OO_Delete)
+    return B.intrinsic(Intrinsic::Deallocation, Result,
+                       {Operands[0], Size, Operands[1]}, "sized");
   if (!F->getDeclName().isAnyOperatorNew())
     return B.intrinsic(Intrinsic::Deallocation, Result, Operands, Form);
   const Expr *Room = B.hold(
       "block", B.intrinsic(Intrinsic::Allocation, Result, Operands, Form));
   if (!IsNothrow)
     B.emitIf(B.negation(B.cast(Room, Types.boolType())),
-             B.collect([&] { fail("std::bad_alloc is thrown"); }));
+             B.collect([&] { throwStandard("std::bad_alloc"); }));
   return Room;
 }
 

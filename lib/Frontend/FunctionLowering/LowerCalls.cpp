@@ -7,30 +7,19 @@ using namespace llvm;
 
 namespace offloadcc {
 
-StringRef libraryName(const clang::FunctionDecl *F) {
-  const clang::FunctionDecl *Definition = nullptr;
-  const clang::SourceManager &Sources = F->getASTContext().getSourceManager();
-  // For C++, glibc declares overloads such as `strchr` with a label.
-  bool IsOfC = F->isExternC() || F->getBuiltinID() ||
-               (F->hasAttr<clang::AsmLabelAttr>() && !F->isCXXClassMember());
-  // glibc gives some of its functions an inline body.
-  if (!F->getIdentifier() || !IsOfC ||
-      (F->hasBody(Definition) &&
-       !Sources.isInSystemHeader(Definition->getLocation())))
-    return "";
-  // A function that the user declares is the user's, whatever it is called.
-  if (!F->getBuiltinID() &&
-      !Sources.isInSystemHeader(F->getCanonicalDecl()->getLocation()))
-    return "";
-  StringRef Name = F->getName();
-  Name.consume_front("__builtin_");
-  return Name;
-}
-
 bool isPassedInMemory(clang::QualType T) {
   const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   return Class && Class->hasDefinition() &&
          (!Class->canPassInRegisters() || Class->hasNonTrivialDestructor());
+}
+
+/// Whether it is the library's destructor of an exception that holds no data.
+static bool destroysNothing(const clang::FunctionDecl *F) {
+  return isa<clang::CXXDestructorDecl>(F) &&
+         isStdClass(llvm::cast<clang::CXXMethodDecl>(F)->getParent(),
+                    {"exception", "bad_alloc", "bad_array_new_length",
+                     "bad_cast", "bad_exception", "bad_function_call",
+                     "bad_typeid", "bad_weak_ptr"});
 }
 
 void FunctionLowering::completeArguments(Values &Arguments, size_t First,
@@ -64,6 +53,10 @@ const Expr *FunctionLowering::callFunction(const clang::FunctionDecl *Callee,
     return B.named(Op::Native, Callee->getName(), Result, Arguments);
   if (const Expr *Known = libraryCall(Name, Arguments, Result, Loc))
     return Known;
+  if (destroysNothing(Callee)) {
+    B.evaluate(Arguments[0]);
+    return B.zero(Result);
+  }
   if (const clang::FunctionDecl *StandIn = Unit.libraryInstance(Callee))
     Callee = StandIn;
   if (isKernel(Callee))

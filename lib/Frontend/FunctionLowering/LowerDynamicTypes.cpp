@@ -129,7 +129,7 @@ const Expr *FunctionLowering::dynamicCast(const clang::CastExpr *E) {
     const Expr *Found = B.offsetBytes(Pointer, Offset, Element);
     if (!E->isGLValue())
       return B.select(Fails, B.zero(Found->Ty), Found);
-    B.emitIf(Fails, B.collect([&] { fail("std::bad_cast is thrown"); }));
+    B.emitIf(Fails, B.collect([&] { throwStandard("std::bad_cast"); }));
     return Found;
   };
   return E->isGLValue() ? Convert(address(Sub))

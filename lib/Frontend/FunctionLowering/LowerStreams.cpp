@@ -9,11 +9,6 @@ using namespace llvm;
 
 namespace offloadcc {
 
-bool isStdClass(const clang::CXXRecordDecl *Class, ArrayRef<StringRef> Names) {
-  return Class && Class->isInStdNamespace() && Class->getIdentifier() &&
-         is_contained(Names, Class->getName());
-}
-
 bool isString(clang::QualType T) {
   const auto *Class =
       dyn_cast_if_present<clang::ClassTemplateSpecializationDecl>(

@@ -1,8 +1,12 @@
-// An exception is never made. The strings and streams that would build its
-// message are drafts: formats, with which the run then stops.
+// A device never makes an exception. The strings and streams that would build
+// its message are drafts: formats, with which the run then stops. A CPU throws:
+// the runtime makes a standard exception from a complete draft, and a thunk
+// runs the author's own statements for any other.
 
 #include "FunctionLowering.h"
+#include "offloadcc/IR/Constants.h"
 #include "offloadcc/IR/PrintFormat.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -12,11 +16,7 @@ namespace offloadcc {
 constexpr StringLiteral Omission = "...";
 
 static bool isException(clang::QualType T) {
-  const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  auto IsOther = [](const clang::CXXRecordDecl *Each) {
-    return !isStdClass(Each, {"exception"});
-  };
-  return Class && Class->hasDefinition() && !Class->forallBases(IsOther);
+  return derivesFromStandard(T->getAsCXXRecordDecl(), {"exception"});
 }
 
 static bool buildsText(clang::QualType T) {
@@ -305,7 +305,7 @@ void FunctionLowering::addToDrafts(const clang::Stmt *S) {
   }
   if (const auto *E = dyn_cast<clang::Expr>(S); E && extendDraft(E))
     return;
-  anyNode(S, [&](const clang::Stmt *Each) {
+  forEachNode(S, [&](const clang::Stmt *Each) {
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(Each);
     const clang::ValueDecl *D = Ref ? Ref->getDecl() : nullptr;
     if (D &&
@@ -313,12 +313,11 @@ void FunctionLowering::addToDrafts(const clang::Stmt *S) {
       Places.erase(D);
     auto Draft = Drafts.find(D);
     if (Draft == Drafts.end())
-      return false;
+      return;
     if (!buildsText(Draft->first->getType()))
       Draft->second = {Omission.str()};
     else if (!StringRef(Draft->second.Format).ends_with(Omission))
       Draft->second.Format += Omission;
-    return false;
   });
 }
 
@@ -358,62 +357,139 @@ bool FunctionLowering::lowerThrowingEnd(ArrayRef<const clang::Stmt *> Rest) {
     if (const auto *Declared = dyn_cast<clang::DeclStmt>(S))
       Drafted.insert_range(Declared->decls());
   }
-  auto Kept = Drafts;
-  for (const clang::Stmt *S : Rest.drop_back())
-    if (Skipped.contains(S))
-      B.fullExpression([&] { addToDrafts(S); });
-    else
-      statement(S);
+  SaveAndRestore Kept(Drafts);
   B.Loc = Unit.location(Rest.back()->getBeginLoc());
-  B.fullExpression([&] { stopWith(Thrown); });
-  Drafts = std::move(Kept);
+  throwDraft(Rest, [&] {
+    for (const clang::Stmt *S : Rest.drop_back())
+      if (Skipped.contains(S))
+        B.fullExpression([&] { addToDrafts(S); });
+      else
+        statement(S);
+    DraftedException Made = draftOf(Thrown);
+    // A helper may throw another class than it is given.
+    Made.IsStandard &=
+        isa<clang::CXXThrowExpr>(bare(llvm::cast<clang::Expr>(Rest.back())));
+    return Made;
+  });
   return true;
 }
 
 /// The text of a format, with an omission for each conversion.
 static std::string withoutValues(StringRef Format) {
   std::string Text;
-  while (!Format.empty()) {
-    size_t Last = 0;
-    if (Format.starts_with("%{")) {
-      Last = Format.find('}');
-    } else if (Format[0] != '%' || Format.starts_with("%%")) {
-      Text += Format[0];
-      Last = Format[0] == '%';
-    } else {
-      Text += Omission;
-      Last = Format.find_first_of("cdfgpsu");
-    }
-    Format = Format.substr(Last).substr(1);
-  }
+  forEachPart(
+      Format, [&](StringRef Plain) { Text += Plain; },
+      [&](const Conversion &C) { Text += C.Letter == '*' ? "" : Omission; });
   return Text;
 }
 
-void FunctionLowering::stopWith(StringRef Class, Message Text) {
-  std::string Plain = "an exception is thrown";
-  if (!Class.empty())
-    Plain += (": " + Class).str();
-  if (!Text.Format.empty())
-    Plain += ": ";
-  if (!Text.Operands.empty() || hasDirective(Text.Format))
-    B.emitText(Stmt::Print,
-               ThrownStart + formatOf(B.Loc.str() + ": " + Plain) + Text.Format,
-               Text.Operands);
-  fail(Plain + withoutValues(Text.Format));
+DraftedException FunctionLowering::draftOf(const clang::Expr *Thrown) {
+  if (!Thrown)
+    return {};
+  clang::QualType T =
+      bare(Thrown)->getType().getCanonicalType().getUnqualifiedType();
+  DraftedException Made{T.getAsString(Context.getPrintingPolicy())};
+  if (buildsText(Thrown->getType()) || !Thrown->getType()->isRecordType())
+    appendText(Thrown, Made.Text);
+  Made.IsStandard =
+      isStdClass(T->getAsCXXRecordDecl(),
+                 {"logic_error", "domain_error", "invalid_argument",
+                  "length_error", "out_of_range", "runtime_error",
+                  "range_error", "overflow_error", "underflow_error"}) &&
+      !Made.Text.Format.empty() &&
+      !StringRef(Made.Text.Format).contains(Omission);
+  return Made;
 }
 
-void FunctionLowering::stopWith(const clang::Expr *Thrown) {
-  if (!Thrown)
-    return stopWith("", {});
-  Message Text;
-  if (buildsText(Thrown->getType()) || !Thrown->getType()->isRecordType())
-    appendText(Thrown, Text);
-  stopWith(bare(Thrown)
-               ->getType()
-               .getCanonicalType()
-               .getUnqualifiedType()
-               .getAsString(Context.getPrintingPolicy()),
-           std::move(Text));
+std::optional<Message>
+FunctionLowering::throwOnHost(ArrayRef<const clang::Stmt *> Code) {
+  if (Code.empty() || !Unit.callsHost() || Lowered.isBound())
+    return std::nullopt;
+  SmallVector<clang::Stmt *> Parts;
+  for (const clang::Stmt *S : Code)
+    Parts.push_back(const_cast<clang::Stmt *>(S));
+  const clang::Stmt *Whole = clang::CompoundStmt::Create(
+      Context, Parts, {}, Code.front()->getBeginLoc(),
+      Code.back()->getEndLoc());
+  std::optional<Excerpt> Part =
+      excerptOf(Whole, Source, Parsed.Body,
+                [&](const clang::ValueDecl *D) { return Places.contains(D); });
+  if (!Part || !Part->Exits.empty() || anyNode(Whole, [](const clang::Stmt *S) {
+        return Marked::match(S).has_value();
+      }))
+    return std::nullopt;
+  SaveAndRestore Earlier(Refusals, Block());
+  SaveAndRestore Firm(FirmRefusals);
+  Message Call{"%{throw}%p", {nullptr}};
+  auto Pass = [&](const Expr *Value) {
+    const Type *Ty = Value->Ty;
+    Call.Format += isLongDouble(Value) ? "%Lg" : Ty->isPointer() ? "%p" : "%lu";
+    if (Ty->isFloat() && !isLongDouble(Value))
+      Value = B.make(Op::Bitcast, Types.intType(Ty->Bits, false), Value);
+    Call.Operands.push_back(Value->Ty->isFloat() || Ty->isPointer()
+                                ? Value
+                                : B.cast(Value, Types.u64()));
+  };
+  if (Part->This)
+    Pass(value(Part->This));
+  for (const clang::DeclRefExpr *Use : Part->Variables)
+    Pass(isThrownByValue(Use) ? value(Use) : address(Use));
+  Call.Operands[0] = Refusals.empty()
+                         ? Unit.throwingThunk({.Around = Source, .Part = *Part})
+                         : nullptr;
+  return Call.Operands[0] ? std::optional(Call) : std::nullopt;
+}
+
+void FunctionLowering::throwDraft(ArrayRef<const clang::Stmt *> Code,
+                                  function_ref<DraftedException()> Draft) {
+  DraftedException Made;
+  // Nothing follows, so no lifetime that starts here has to end.
+  Block Drafting = B.collect([&] { Made = Draft(); });
+  erase_if(Drafting, ScopeBuilder::isMarker);
+  const Message &Text = Made.Text;
+  std::string Plain = "an exception is thrown";
+  if (!Made.Class.empty())
+    Plain += ": " + Made.Class;
+  std::string Start = ThrownStart.str() + formatOf(B.Loc.str() + ": " + Plain);
+  StringRef Colon = Text.Format.empty() ? "" : ": ";
+  auto Fail = [&] { fail(Plain + Colon + withoutValues(Text.Format)); };
+  Block OnDevice = B.collect([&] {
+    if (!Text.Operands.empty() || hasDirective(Text.Format))
+      B.emitText(Stmt::Print, Start + Colon + Text.Format, Text.Operands);
+    Fail();
+  });
+  std::optional<Message> OnCpu;
+  if (Made.IsStandard && !Unit.Options.EmitsCpuSource) {
+    OnCpu = {"%{throw " + Made.Class + "}" + Text.Format, Text.Operands};
+    B.emit(std::exchange(Drafting, {}));
+  } else {
+    OnCpu = throwOnHost(Code);
+  }
+  OnDevice.insert(OnDevice.begin(), Drafting.begin(), Drafting.end());
+  if (!OnCpu)
+    return B.emit(std::move(OnDevice));
+  Block Both = B.collect([&] {
+    B.emitText(Stmt::Print, Start + OnCpu->Format, OnCpu->Operands);
+    Fail();
+    B.emit(std::move(OnDevice));
+  });
+  B.emit(Stmt::Scope).Bodies.push_back(std::move(Both));
+}
+
+void FunctionLowering::throwExpression(const clang::CXXThrowExpr *E) {
+  const clang::Stmt *Code = E;
+  // An excerpt is a full expression of its own.
+  if (E->getSubExpr())
+    Code = clang::ExprWithCleanups::Create(
+        Context, const_cast<clang::CXXThrowExpr *>(E), true, {});
+  throwDraft(ArrayRef(Code).take_front(E->getSubExpr() != nullptr),
+             [&] { return draftOf(E->getSubExpr()); });
+}
+
+void FunctionLowering::throwStandard(StringRef Class, Message Text) {
+  throwDraft({}, [&] {
+    return DraftedException{Class.str(), std::move(Text), /*IsStandard=*/true};
+  });
 }
 
 bool FunctionLowering::throwsInLibrary(const clang::CallExpr *E) {
@@ -423,7 +499,7 @@ bool FunctionLowering::throwsInLibrary(const clang::CallExpr *E) {
                              : "an assertion of the C++ library has failed");
     return true;
   }
-  if (!Name.consume_front("__throw_"))
+  if (!Name.consume_front("__throw_") || E->getDirectCallee()->hasBody())
     return false;
   Message Text;
   if (std::optional<std::string> Format =
@@ -432,7 +508,7 @@ bool FunctionLowering::throwsInLibrary(const clang::CallExpr *E) {
     Text.Operands =
         inOrder(ArrayRef(E->getArgs(), E->getNumArgs()).drop_front());
   }
-  stopWith(("std::" + Name).str(), std::move(Text));
+  throwStandard(("std::" + Name).str(), std::move(Text));
   return true;
 }
 

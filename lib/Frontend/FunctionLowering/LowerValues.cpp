@@ -380,7 +380,7 @@ const Expr *FunctionLowering::value(const clang::Expr *E) {
     return B.zero(type(E));
   }
   if (const auto *Throw = dyn_cast<clang::CXXThrowExpr>(E)) {
-    stopWith(Throw->getSubExpr());
+    throwExpression(Throw);
     return B.zero(type(E));
   }
   if (const Expr *Constant = folded(E))

@@ -3,6 +3,7 @@
 #ifndef OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_MESSAGES_H
 #define OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_MESSAGES_H
 
+#include "../AST/LibraryNames.h"
 #include "offloadcc/IR/IR.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -11,6 +12,14 @@ namespace offloadcc {
 struct Message {
   std::string Format;
   llvm::SmallVector<const Expr *> Operands;
+};
+
+/// An exception, as far as device code knows it.
+struct DraftedException {
+  std::string Class;
+  Message Text;
+  /// The runtime can make it from these two.
+  bool IsStandard = false;
 };
 
 /// One piece for a C++ stream. The format is empty if there is none for it.
@@ -27,14 +36,10 @@ bool isStandardStream(const clang::ValueDecl *D);
 /// What makes a format go to that stream.
 std::string directiveOf(const clang::VarDecl *Stream);
 
-bool isStdClass(const clang::CXXRecordDecl *Class,
-                llvm::ArrayRef<llvm::StringRef> Names);
 /// A string or a view of `char`.
 bool isString(clang::QualType T);
 /// The name or the operator of a function of C++'s library, or else nothing.
 llvm::StringRef stdName(const clang::FunctionDecl *F);
-/// The name of a function of the C library or of the compiler, or else nothing.
-llvm::StringRef libraryName(const clang::FunctionDecl *F);
 /// The object of a call if it has one, and then its arguments.
 llvm::SmallVector<const clang::Expr *> operandsOf(const clang::CallExpr *E);
 

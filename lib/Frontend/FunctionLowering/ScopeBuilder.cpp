@@ -11,7 +11,7 @@ static std::string markerFor(Lifetime Until) {
   return "lifetime " + std::to_string(to_underlying(Until));
 }
 
-static bool isMarker(const Stmt &S) {
+bool ScopeBuilder::isMarker(const Stmt &S) {
   return S.K == Stmt::Scope && !S.Text.empty();
 }
 

@@ -1,7 +1,7 @@
 // When objects are destroyed. Where a lifetime starts, a marker that holds the
 // destructor's call is emitted. When its scope or full expression is complete,
 // the call is put at the end and before every jump that leaves. Nothing is
-// unwound, since a `throw` stops the run.
+// unwound, since a `throw` ends the entry.
 
 #ifndef OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_SCOPEBUILDER_H
 #define OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_SCOPEBUILDER_H
@@ -27,6 +27,7 @@ public:
 
   /// Has what F emits run when that lifetime ends.
   void atEndOf(Lifetime Until, Emitter F);
+  static bool isMarker(const Stmt &S);
 
   /// What F emits, with all the lifetimes that start there ended.
   Block scope(Emitter F);

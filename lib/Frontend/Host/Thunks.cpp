@@ -39,15 +39,29 @@ public:
   ThunkBuilder(ASTContext &Context, const Thunk &Code)
       : NodeBuilder(Context, {}), Code(Code) {}
 
-  /// What is to stand in place of each exit while its code is generated. A
-  /// template's instances share the statements that do not depend on it.
-  std::vector<std::pair<clang::Stmt **, clang::Stmt *>> Exits;
+  /// What is to stand in an excerpt while its code is generated. The host may
+  /// compile the same statements in their own function too, and a template's
+  /// instances share those that do not depend on it.
+  struct Changes {
+    llvm::DenseMap<clang::Stmt **, clang::Stmt *> Slots;
+    /// Not every use has a parent that can replace it, so these trade bytes.
+    llvm::DenseMap<DeclRefExpr *, DeclRefExpr *> Uses;
+
+    void swap() {
+      for (auto &[Slot, Other] : Slots)
+        std::swap(*Slot, Other);
+      for (auto [Use, Other] : Uses)
+        std::swap_ranges(reinterpret_cast<char *>(Use),
+                         reinterpret_cast<char *>(Use + 1),
+                         reinterpret_cast<char *>(Other));
+    }
+  } Changed;
 
   FunctionDecl *build(CodeGenerator &Generator) {
     const FunctionDecl *Model = Code.Callee ? Code.Callee : Code.Around;
     Loc = Model ? Model->getLocation() : Code.Static->getLocation();
     if (Code.Callee) {
-      callFunction(requestCode(Generator, Code.Callee));
+      callFunction(Code.IsIndirect ? "" : requestCode(Generator, Code.Callee));
     } else if (Code.Around) {
       runExcerpt();
     } else {
@@ -64,9 +78,9 @@ public:
 
 private:
   void start(size_t Count) {
-    // As after a `throw` in device code, no handler of the host is reached.
+    // The glue initialises statics, before the entry that a handler surrounds.
     FunctionProtoType::ExtProtoInfo More;
-    if (Context.getLangOpts().CPlusPlus)
+    if (Context.getLangOpts().CPlusPlus && Code.Static)
       More.ExceptionSpec.Type = EST_BasicNoexcept;
     Result = function(Code.Symbol, Context.VoidTy,
                       SmallVector<QualType>(Count, Context.VoidPtrTy), More);
@@ -104,8 +118,21 @@ private:
     return read(place(Result->getParamDecl(I)));
   }
 
-  /// The value of the next parameter in the IR.
-  clang::Expr *next(QualType T) { return read(at(parameter(++Taken), T)); }
+  /// The next parameter in the IR, or for a `throw` the next slot.
+  clang::Expr *nextPlace(QualType T) {
+    return Code.Throws ? slot(parameter(0), VariadicSlotSize * Taken++, T)
+                       : at(parameter(++Taken), T);
+  }
+
+  clang::Expr *next(QualType T) { return read(nextPlace(T)); }
+
+  /// The place of an object in a row of slots, as variadic arguments are.
+  clang::Expr *slot(clang::Expr *Row, uint64_t Offset, QualType T) {
+    QualType Bytes = Context.getPointerType(Context.CharTy);
+    return at(binary(BO_Add, cast(CK_BitCast, Row, Bytes),
+                     number(Offset, Context.LongTy), Bytes),
+              T);
+  }
 
   VarDecl *variable(QualType T, clang::Expr *Init) {
     VarDecl *V =
@@ -142,7 +169,8 @@ private:
     const FunctionDecl *F = Code.Callee;
     QualType Returned = F->getReturnType();
     bool InMemory = isPassedInMemory(Returned);
-    start(1 + hasThis(F) + InMemory + F->getNumParams() + F->isVariadic());
+    start(1 + hasThis(F) + InMemory + F->getNumParams() + F->isVariadic() +
+          Code.IsIndirect);
     SmallVector<clang::Expr *> Given;
     if (hasThis(F))
       Given.push_back(next(Context.VoidPtrTy));
@@ -160,16 +188,21 @@ private:
         Returned->isPointerOrReferenceType() ? Context.VoidPtrTy
                                              : Returned.getUnqualifiedType(),
         llvm::map_to_vector(Given, [](auto *E) { return E->getType(); }), More);
-    QualType Bytes = Context.getPointerType(Context.CharTy);
     uint64_t Offset = 0;
-    clang::Expr *Packed = F->isVariadic() ? next(Bytes) : nullptr;
+    clang::Expr *Packed = F->isVariadic() ? next(Context.VoidPtrTy) : nullptr;
     for (QualType T : Code.Variadic) {
-      Given.push_back(read(at(
-          binary(BO_Add, Packed, number(Offset, Context.LongTy), Bytes), T)));
+      Given.push_back(read(slot(Packed, Offset, T)));
       Offset += llvm::alignTo(Context.getTypeSizeInChars(T).getQuantity(),
                               VariadicSlotSize);
     }
-    Body.push_back(construct(Into, call(Callee, Given)));
+    auto *Call = llvm::cast<CallExpr>(call(Callee, Given));
+    QualType Pointer = Call->getCallee()->getType();
+    if (Code.InTable)
+      Call->setCallee(
+          read(slot(next(Context.VoidPtrTy), *Code.InTable, Pointer)));
+    else if (Code.IsIndirect)
+      Call->setCallee(next(Pointer));
+    Body.push_back(construct(Into, Call));
   }
 
   /// The statics that its value needs come first.
@@ -226,7 +259,9 @@ private:
 
   void runExcerpt() {
     const Excerpt &Part = Code.Part;
-    start(1 + (Part.This != nullptr) + Part.Variables.size() + Part.HasResult);
+    start(Code.Throws ? 1
+                      : 1 + (Part.This != nullptr) + Part.Variables.size() +
+                            Part.HasResult);
     auto Hold = [&](QualType T, clang::Expr *Init) {
       VarDecl *V = variable(T, Init);
       Body.push_back(declaration(V));
@@ -240,7 +275,9 @@ private:
     for (const DeclRefExpr *Use : Part.Variables)
       References[Use->getDecl()] =
           Hold(Context.getLValueReferenceType(Use->getType()),
-               at(next(Context.VoidPtrTy), Use->getType()));
+               Code.Throws && isThrownByValue(Use)
+                   ? nextPlace(Use->getType())
+                   : at(next(Context.VoidPtrTy), Use->getType()));
     VarDecl *Returned = Part.HasResult ? HoldPointer() : nullptr;
 
     auto *Moved = const_cast<clang::Stmt *>(Part.Code);
@@ -248,18 +285,17 @@ private:
       if (&Slot == &Moved)
         Slot = New;
       else
-        Exits.emplace_back(&Slot, New);
+        Changed.Slots[&Slot] = New;
     };
     forEachSlot(Moved, [&](clang::Stmt *&S) {
       auto *Use = dyn_cast<DeclRefExpr>(S);
       auto Exit = llvm::find(Part.Exits, S);
-      // Not every use has a parent that can replace it.
       if (VarDecl *V = Use ? References.lookup(Use->getDecl()) : nullptr;
           V && !Use->isNonOdrUse())
-        new (Use) DeclRefExpr(Context, V, false, Use->getType(), VK_LValue,
-                              Use->getLocation());
+        Changed.Uses[Use] = new (Context) DeclRefExpr(
+            Context, V, false, Use->getType(), VK_LValue, Use->getLocation());
       else if (const auto *Self = dyn_cast<CXXThisExpr>(S))
-        S = cast(CK_BitCast, read(place(This)), Self->getType());
+        Replace(S, cast(CK_BitCast, read(place(This)), Self->getType()));
       else if (Exit != Part.Exits.end())
         Replace(S, leave(S, Exit - Part.Exits.begin() + 1, Returned));
       else if (isSetting(S))
@@ -268,7 +304,8 @@ private:
         turnIntoLoop(*Map);
     });
     Body.push_back(Moved);
-    Body.push_back(construct(parameter(0), number(0, Context.IntTy)));
+    if (!Code.Throws)
+      Body.push_back(construct(parameter(0), number(0, Context.IntTy)));
   }
 
   const Thunk &Code;
@@ -286,15 +323,12 @@ void addThunks(ASTContext &Context, DeferringConsumer &Consumer,
   for (const Thunk &Code : llvm::make_second_range(Interface.Thunks)) {
     ThunkBuilder Builder(Context, Code);
     FunctionDecl *Built = Builder.build(Generator);
-    auto Swap = [Exits =
-                     std::make_shared<decltype(Builder.Exits)>(Builder.Exits)] {
-      for (auto &[Slot, Other] : *Exits)
-        std::swap(*Slot, Other);
-    };
+    auto Swap = [Changed = std::make_shared<ThunkBuilder::Changes>(
+                     Builder.Changed)] { Changed->swap(); };
     Consumer.defer(Swap);
     Consumer.HandleTopLevelDecl(DeclGroupRef(Built));
     Consumer.defer(Swap);
-    MayCallBack |= !Code.Static;
+    MayCallBack |= !Code.Static && !Code.Throws;
   }
   for (const auto &Wanted : llvm::make_second_range(Interface.Addresses))
     if (MayCallBack && Wanted.Code)
@@ -310,7 +344,7 @@ static llvm::StringSet<> calledThunks(const TranslationUnit &Unit) {
     for (const Function *F : All)
       Called.insert(F->OnHost.Symbol);
     for (const Global *G : reachableGlobals(All))
-      Called.insert(G->Initialiser);
+      Called.insert_range(ArrayRef<StringRef>{G->Initialiser, G->Symbol});
   };
   Add(Unit.HostIR, false);
   Add(Unit.HostLibrary, true);

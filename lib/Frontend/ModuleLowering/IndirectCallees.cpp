@@ -85,8 +85,10 @@ std::string ModuleLowering::virtualFamily(const clang::CXXMethodDecl *Method,
                                           StringRef Spaces) {
   Method = Method->getCanonicalDecl();
   std::string Family = Mangler.getName(Method) + Spaces.str();
-  if (InFamily.insert({Method, M.save(Family)}).second)
+  if (InFamily.insert({Method, M.save(Family)}).second) {
     addOverriders(Method, Family, Spaces, /*BySlot=*/false);
+    addForeignOverriders(Method, Family);
+  }
   return Family;
 }
 
@@ -140,6 +142,8 @@ std::string ModuleLowering::pointerFamily(clang::QualType T, bool OfMember,
   for (const clang::FunctionDecl *F : *Taken)
     if (hasThis(F) == OfMember && mayBeCalledAs(F, T))
       addPointerCallee(F, Spaces);
+  if (!OfMember)
+    addForeignPointees(T, familyOfPointer(OfMember, Spaces));
   return familyOfPointer(OfMember, Spaces);
 }
 

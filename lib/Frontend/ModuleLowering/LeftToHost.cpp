@@ -78,11 +78,13 @@ bool ModuleLowering::initialiseEarly(const clang::VarDecl *Static) {
   return !G->Initialiser.empty();
 }
 
-static std::string keyOf(const Thunk &Code, const Function &F,
+static std::string keyOf(const Thunk &Code, Location At,
                          clang::ASTNameGenerator &Mangler) {
   std::string Key = Mangler.getName(Code.Callee ? Code.Callee : Code.Around);
   for (clang::QualType T : Code.Variadic)
     Key += ";" + T.getCanonicalType().getAsString();
+  if (Code.IsIndirect)
+    Key += ";as " + Code.Callee->getType().getCanonicalType().getAsString();
   if (Code.Callee)
     return Key;
   // One use of a macro may write several statements.
@@ -92,11 +94,22 @@ static std::string keyOf(const Thunk &Code, const Function &F,
        Loc.isMacroID(); Loc = Sources.getImmediateMacroCallerLoc(Loc))
     Key += formatv(";{0}:{1}", Sources.getSpellingLineNumber(Loc),
                    Sources.getSpellingColumnNumber(Loc));
-  Key += formatv(";{0};{1};{2}", F.Loc.str(), Code.Part.Exits.size(),
-                 F.Parameters.size());
+  Key += formatv(";{0};{1};{2};{3};{4}", At.str(), Code.Part.Exits.size(),
+                 Code.Part.This != nullptr, Code.Part.HasResult, Code.Throws);
   for (const clang::DeclRefExpr *Use : Code.Part.Variables)
     Key += ";" + declarationKey(Use->getDecl());
   return Key;
+}
+
+const Expr *ModuleLowering::throwingThunk(Thunk Code) {
+  Code.Throws = true;
+  clang::SourceLocation Loc = Code.Part.Code->getBeginLoc();
+  std::string Symbol = thunkSymbol(keyOf(Code, location(Loc), Mangler), Code);
+  if (Symbol.empty())
+    return nullptr;
+  Global *Known = BySymbol.lookup(Symbol);
+  return B.addressOf(
+      B.use(Known ? Known : addressOnly("throw_on_host", Loc, Symbol)));
 }
 
 /// Says of each parameter what the code does through it.
@@ -142,7 +155,7 @@ void ModuleLowering::addThunks(ArrayRef<Region> Regions) {
       continue;
     Thunk &Code = Found->second;
     Code.IsOptional = F->External;
-    std::string Symbol = thunkSymbol(keyOf(Code, *F, Mangler), Code);
+    std::string Symbol = thunkSymbol(keyOf(Code, F->Loc, Mangler), Code);
     if (Symbol.empty())
       continue;
     // The statement initialises its own statics.
@@ -151,8 +164,13 @@ void ModuleLowering::addThunks(ArrayRef<Region> Regions) {
         return Each.second.Static &&
                declares(Code.Part.Code, Each.second.Static);
       });
-    HostEffects Does = Code.Callee ? effectsOnHost(Code.Callee)
-                                   : effectsOnHost(Code.Part.Code, Context);
+    HostEffects Does;
+    if (Code.IsIndirect)
+      Does.Code.Hazard = "an indirect call may lead to " + F->Description +
+                         ", which is not known to be thread-safe";
+    else
+      Does = Code.Callee ? effectsOnHost(Code.Callee)
+                         : effectsOnHost(Code.Part.Code, Context);
     F->OnHost = Does.Code;
     F->OnHost.Symbol = Symbol;
     markParameters(*F, Code, Does);

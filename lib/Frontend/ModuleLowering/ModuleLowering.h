@@ -39,6 +39,12 @@ inline bool holdsNullMember(const Expr *Zero) {
   return Zero->K == Op::Aggregate || Zero->asInt() == -1;
 }
 
+/// A function or variable of another file, and the type of what it gives.
+struct ForeignSource {
+  const clang::NamedDecl *Source;
+  clang::QualType Gives;
+};
+
 class ModuleLowering {
 public:
   ModuleLowering(clang::ASTContext &Context, Module &M, HostInterface &Host,
@@ -84,6 +90,8 @@ public:
   /// Has the host compute a static local before any entry that uses it. Returns
   /// whether it can.
   bool initialiseEarly(const clang::VarDecl *Static);
+  /// The address of the host's code for an excerpt that throws, or null.
+  const Expr *throwingThunk(Thunk Code);
 
   // IndirectCallees.cpp
 
@@ -178,6 +186,13 @@ private:
   void addPointerCallee(const clang::FunctionDecl *F, llvm::StringRef Spaces);
   void addOverriders(const clang::CXXMethodDecl *Method, llvm::StringRef Family,
                      llvm::StringRef Spaces, bool BySlot);
+  /// In ForeignCallees.cpp.
+  void addForeignOverriders(const clang::CXXMethodDecl *Method,
+                            llvm::StringRef Family);
+  void addForeignPointees(clang::QualType Signature, llvm::StringRef Family);
+  void addForeignCallees(llvm::StringRef Family,
+                         llvm::function_ref<bool(clang::QualType)> IsWanted,
+                         llvm::function_ref<Thunk()> Make);
   std::string ownSymbol(llvm::StringRef Key) const;
   Global *addressOnly(const llvm::Twine &Name, clang::SourceLocation Loc,
                       const std::string &Symbol);
@@ -198,6 +213,8 @@ private:
   VirtualTables Tables;
   std::optional<llvm::SetVector<const clang::FunctionDecl *>> Taken;
   llvm::DenseSet<std::pair<const clang::Decl *, llvm::StringRef>> InFamily;
+  std::optional<std::vector<ForeignSource>> Foreign;
+  llvm::DenseSet<const clang::Type *> ForeignSignatures;
   bool IsLibrary = false;
   std::map<Duplicate, Function *> Functions, Externals;
   llvm::SmallVector<Duplicate, 0> QueuedBodies;

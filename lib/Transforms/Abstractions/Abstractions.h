@@ -45,8 +45,6 @@ enum class Purpose : uint8_t {
 /// of addresses becomes a choice of accesses.
 void propagate(Builder &B, Function &F, Purpose For = Purpose::Scalars);
 
-inline bool isLongDouble(const Expr *E) { return E->Ty->Bits == 80; }
-
 /// Turns what inlining has made of `&&`, `||` and a loop's test back into them.
 void rejoinTests(Builder &B, Function &F);
 

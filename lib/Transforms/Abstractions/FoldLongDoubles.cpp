@@ -2,6 +2,7 @@
 // `std::generate_canonical` does. Neither a GPU nor a SIMD lane has that type.
 
 #include "Abstractions.h"
+#include "offloadcc/IR/Constants.h"
 #include "offloadcc/Transforms/Passes.h"
 
 using namespace llvm;

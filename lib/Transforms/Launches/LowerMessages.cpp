@@ -59,6 +59,22 @@ static Function *textRecorder(Builder &B) {
   return F;
 }
 
+/// All the functions of the roots that reach one that `Ends`.
+static FunctionSet reachedWithEnd(const Module &M,
+                                  function_ref<bool(const Function &)> Ends) {
+  FunctionSet Ending = functionsReaching(M.Roots, Ends), All;
+  for (Function *Root : M.Roots)
+    if (Ending.contains(Root))
+      All.insert_range(reachableFunctions(Root));
+  return All;
+}
+
+/// The launch and the thread, which order last words.
+static SmallVector<const Expr *> speaker(Builder &B) {
+  return {B.intrinsicValue(Intrinsic::LaunchNumber, B.Types.intType(32, false)),
+          B.intrinsic(Intrinsic::Thread, B.Types.i64())};
+}
+
 void lowerPrints(Module &M, bool Standalone,
                  std::vector<std::string> &Messages) {
   Builder B(M);
@@ -66,16 +82,12 @@ void lowerPrints(Module &M, bool Standalone,
   const Type *Word = M.Types.u64();
   const Type *Count = M.Types.intType(32, false);
   const Expr *Thread = B.intrinsic(Intrinsic::Thread, M.Types.i64());
-  FunctionSet Ending = functionsReaching(M.Roots, [](const Function &F) {
+  // What runs after last words must not be heard.
+  FunctionSet MayEnd = reachedWithEnd(M, [](const Function &F) {
     return anyStmt(F.Body, [](const Stmt &S) {
       return S.K == Stmt::Print && isLastWords(S.Text);
     });
   });
-  // What runs after last words must not be heard.
-  FunctionSet MayEnd;
-  for (Function *Root : M.Roots)
-    if (Ending.contains(Root))
-      MayEnd.insert_range(reachableFunctions(Root));
   for (Function *F : reachableFunctions(M.Roots))
     expand(B, F->Body, Stmt::Print, [&](Stmt S) {
       bool IsLast = isLastWords(S.Text);
@@ -117,9 +129,7 @@ void lowerPrints(Module &M, bool Standalone,
         Recorded = B.collect([&] {
           B.emitIf(arenaCall(B,
                              IsLast ? Intrinsic::ClaimEnd : Intrinsic::MayPrint,
-                             M.Types.boolType(),
-                             {B.intrinsicValue(Intrinsic::LaunchNumber, Count),
-                              Thread}),
+                             M.Types.boolType(), speaker(B)),
                    std::move(Recorded));
         });
       // Without an arena, the `fail` after last words must do.
@@ -133,6 +143,12 @@ void lowerFailures(Module &M, bool Standalone,
   Builder B(M);
   FunctionSet Failing = functionsReaching(M.Roots, Stmt::Fail);
   auto MayFail = [&](const Expr *E) { return Failing.contains(E->Callee); };
+  // A thread before the one that has last words goes on, and may have its own.
+  FunctionSet MayEnd = reachedWithEnd(M, [](const Function &F) {
+    return anyExpr(F.Body,
+                   [](const Expr *E) { return E->Is == Intrinsic::ClaimEnd; });
+  });
+  const Type *Bool = M.Types.boolType();
   for (Function *F : reachableFunctions(M.Roots)) {
     if (!Failing.contains(F) || F->Role == Function::Host)
       continue;
@@ -144,8 +160,14 @@ void lowerFailures(Module &M, bool Standalone,
     expand(B, F->Body, [&](Stmt S) {
       if (S.K == Stmt::Fail) {
         emitEither(B, Standalone, B.collect([&] {
-          B.evaluate(arenaCall(B, Intrinsic::Fail, M.Types.voidType(),
-                               numberOf(B, S.Text, Messages)));
+          const Expr *Number = numberOf(B, S.Text, Messages);
+          B.evaluate(
+              MayEnd.contains(F)
+                  ? B.intrinsic(
+                        Intrinsic::Declared, M.Types.voidType(),
+                        {arena(B), speaker(B)[0], speaker(B)[1], Number},
+                        "fail_in_turn")
+                  : arenaCall(B, Intrinsic::Fail, M.Types.voidType(), Number));
         }),
                    B.collect([&] {
                      B.emitText(Stmt::Print,
@@ -156,9 +178,14 @@ void lowerFailures(Module &M, bool Standalone,
       }
       bool Calls = !S.Operands.empty() && MayFail(S.operand(0));
       B.emit(std::move(S));
-      if (Calls)
-        B.emitIf(arenaCall(B, Intrinsic::HasFailed, M.Types.boolType()),
-                 B.collect(Leave));
+      if (!Calls)
+        return;
+      const Expr *Ends = arenaCall(B, Intrinsic::HasFailed, Bool);
+      if (MayEnd.contains(F))
+        Ends = B.binary(
+            Op::LogicalAnd, Ends,
+            B.negation(arenaCall(B, Intrinsic::MayPrint, Bool, speaker(B))));
+      B.emitIf(Ends, B.collect(Leave));
     });
   }
 }

@@ -1,6 +1,7 @@
 #include "../Lanes/LaneChoice.h"
 #include "../Lanes/Vectoriser.h"
 #include "Iterations.h"
+#include "RetriedGroups.h"
 #include "ThreadedMap.h"
 #include "offloadcc/Analysis/CountedLoop.h"
 #include "offloadcc/IR/Schedule.h"
@@ -40,7 +41,7 @@ public:
       expand(B, F->Body, [&](Stmt S) {
         if (S.K == Stmt::Map) {
           const MapPlan &P = Maps.at(S.Var);
-          emitThreadedMap(B, *F, P.Nest, P.Lanes, P.Last);
+          emitThreadedMap(B, *F, P.Nest, P.Lanes, P.Last, P.Retry);
         } else if (S.Simd) {
           emitLoop(std::move(S), Loops.front());
           Loops.pop_front();
@@ -65,7 +66,7 @@ public:
 private:
   struct MapPlan {
     Rows Nest;
-    Variable *Last;
+    Variable *Last, *Retry;
     bool Single;
     /// The lanes that the user asks for, or zero.
     unsigned Wanted;
@@ -132,14 +133,18 @@ private:
                           Shapes.facts().ByTypes);
       B.Loc = Map.Loc;
       LanePlan P{.IsMap = true, .HasRows = Nest.isNested()};
+      // If scalar code did not fail where lanes did, their sums would be lost.
+      Variable *Retry = Options.MayDiffer && hasClauses(Body)
+                            ? nullptr
+                            : prepareRetry(B, Body);
       outline(F, Body, Index, B.use(Last), P, Wanted);
       Block Call = B.collect([&] { B.evaluate(P.Scalar); });
       Stmt &Flat = B.emit(Stmt::Map, Nest.Length);
       Flat.Var = Index;
       Flat.Helps = Map.Helps;
       Flat.Bodies.push_back(std::move(Call));
-      Maps.try_emplace(Index, std::move(Nest), Last, isSingle(Map), Wanted,
-                       std::move(P));
+      Maps.try_emplace(Index, std::move(Nest), Last, Retry, isSingle(Map),
+                       Wanted, std::move(P));
     }));
   }
 

@@ -1,5 +1,6 @@
 #include "ThreadedMap.h"
 #include "../CodeSize.h"
+#include "RetriedGroups.h"
 
 using namespace llvm;
 
@@ -35,8 +36,10 @@ bool defersAtomics(Function *Iteration) {
 
 class Emitter {
 public:
-  Emitter(Builder &B, const Function &In, const Rows &Nest, const LanePlan &P)
-      : B(B), In(In), Nest(Nest), P(P), Lanes(B.i64(P.Wide.Lanes)) {}
+  Emitter(Builder &B, const Function &In, const Rows &Nest, const LanePlan &P,
+          Variable *Retry)
+      : B(B), In(In), Nest(Nest), P(P), Retry(Retry),
+        Lanes(B.i64(P.Wide.Lanes)) {}
 
   void emit(Variable *Last) {
     Stride = Count = Nest.Length;
@@ -84,7 +87,12 @@ private:
     if (P.Wide.Code)
       AssumeCounts();
     auto Groups = [&] {
-      P.emitGroups(B, Next, End, /*Inclusive=*/false, Streams);
+      Block All = B.collect(
+          [&] { P.emitGroups(B, Next, End, /*Inclusive=*/false, Streams); });
+      if (Retry)
+        emitWithRetry(B, P, std::move(All), Next, Retry);
+      else
+        B.emit(std::move(All));
     };
     if (InLanes)
       B.emitIf(InLanes, B.collect(Groups));
@@ -171,13 +179,22 @@ private:
     // The C compiler might contract two copies differently, and then results
     // would depend on the number of threads.
     Range->NeverInline = true;
+    auto ReuseBlocks = [&](bool Starts) {
+      if (usesHeap(P.Scalar->Callee->Body))
+        B.evaluate(B.intrinsic(Intrinsic::Declared, B.Types.voidType(),
+                               B.boolean(Starts), "reuse_blocks"));
+    };
     Range->Body = B.collect([&] {
+      if (Retry)
+        B.declare(Retry, retryPlace(B));
+      ReuseBlocks(true);
       if (P.Sums)
         P.Sums->declare(P.Wide.Lanes);
       if (P.Races)
         laps(B.use(Next), B.use(End));
       else
         rows(B.use(Next), B.use(End));
+      ReuseBlocks(false);
       if (Streams)
         B.evaluate(
             B.intrinsic(Intrinsic::EndStreams, B.Types.voidType(), Streams));
@@ -226,7 +243,7 @@ private:
   /// Each pass of the loop is a piece of the map, which `Piece` numbers.
   void emitParallel(Block Loop, const Expr *Piece,
                     StringRef Schedule = "dynamic") {
-    if (effectsWithCallees(P.Scalar->Callee->Body).any(Effects::Stops)) {
+    if (mayStop(P.Scalar->Callee->Body)) {
       const Type *Void = B.Types.voidType();
       const Expr *All =
           B.hold("pieces", B.intrinsic(Intrinsic::Piece, B.Types.pointer(Void),
@@ -372,6 +389,7 @@ private:
   const Function &In;
   const Rows &Nest;
   const LanePlan &P;
+  Variable *Retry;
   const Expr *Lanes, *Stride = nullptr, *Count = nullptr, *Streams = nullptr;
   const Expr *InLanes = nullptr;
   Function *Range = nullptr;
@@ -381,8 +399,8 @@ private:
 } // namespace
 
 void emitThreadedMap(Builder &B, const Function &In, const Rows &Nest,
-                     const LanePlan &Plan, Variable *Last) {
-  Emitter(B, In, Nest, Plan).emit(Last);
+                     const LanePlan &Plan, Variable *Last, Variable *Retry) {
+  Emitter(B, In, Nest, Plan, Retry).emit(Last);
 }
 
 } // namespace offloadcc

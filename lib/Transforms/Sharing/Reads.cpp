@@ -40,6 +40,25 @@ bool onlyReads(const Expr *E) {
               .any(Effects::Lasting | Effects::OfThread);
 }
 
+bool mayChange(const Global *G) {
+  SetVector<const Global *> Reached(from_range, ArrayRef(G));
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const Global *Each = Reached[I];
+    if (Each->isFunction() ||
+        (Each->Ty->isRecord() && Each->Ty->Fields.empty()))
+      continue;
+    if ((!Each->Constant && !Each->ReadOnly) ||
+        (Each->Ty->HasPointers && !Each->Init))
+      return true;
+    if (Each->Ty->HasPointers)
+      forEachExpr(Each->Init, [&](const Expr *E) {
+        if (E->Object)
+          Reached.insert(E->Object);
+      });
+  }
+  return false;
+}
+
 const Expr *both(Builder &B, const Expr *First, const Expr *Then) {
   if (!First || !Then)
     return First ? First : Then;

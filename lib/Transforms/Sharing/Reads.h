@@ -20,6 +20,9 @@ const Expr *pointee(Builder &B, const Expr *Pointer);
 /// Whether evaluating E changes nothing, through calls either.
 bool onlyReads(const Expr *E);
 
+/// Whether G is a variable, or a constant whose pointers may lead to one.
+bool mayChange(const Global *G);
+
 /// One condition and then another, unless the first has that already. Here and
 /// below, null stands for a condition that always holds.
 const Expr *both(Builder &B, const Expr *First, const Expr *Then);

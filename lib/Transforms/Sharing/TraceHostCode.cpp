@@ -1,6 +1,7 @@
 // Calls of code that only the host compiles. All that is known of it is what
 // its function and its parameters say.
 
+#include "Reads.h"
 #include "Trace.h"
 
 using namespace llvm;
@@ -12,8 +13,7 @@ bool Trace::isInConstantTable(const Term *Pointer) {
     const Expr *Address = Root->Outside;
     return Root->IsLocal || (Address && Address->K == Op::AddressOf &&
                              Address->operand(0)->Object &&
-                             (Address->operand(0)->Object->Constant ||
-                              Address->operand(0)->Object->ReadOnly));
+                             !mayChange(Address->operand(0)->Object));
   });
 }
 

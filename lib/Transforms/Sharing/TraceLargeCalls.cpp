@@ -3,6 +3,7 @@
 
 #include "../Abstractions/Abstractions.h"
 #include "../CodeSize.h"
+#include "Reads.h"
 #include "Trace.h"
 
 using namespace llvm;
@@ -17,8 +18,7 @@ static bool pointsToText(const Type *T) {
 /// The global that a place lies in, unless nothing in it can change.
 static Global *changeableGlobal(const Expr *Place) {
   Global *G = Place->root()->Object;
-  bool IsEmpty = G && G->Ty->isRecord() && G->Ty->Fields.empty();
-  return G && !G->Constant && !G->ReadOnly && !IsEmpty ? G : nullptr;
+  return G && mayChange(G) ? G : nullptr;
 }
 
 /// Whether a number is an address that has been moved or aligned.

@@ -2,13 +2,16 @@
 
 #include "Error.h"
 #include "calls/HeldOutput.h"
+#include "cpu/ProgramException.h"
 #include "memory/Span.h"
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <cstring>
 #include <mutex>
 #include <sstream>
+#include <utility>
 
 namespace offloadcc::runtime {
 namespace {
@@ -33,6 +36,7 @@ private:
   void printConversion();
   void obey(std::string_view Directive, int Value);
   void finishStretch(bool Flushes = false);
+  void takeThunk();
 
   FormatArguments &Arguments;
   std::string_view Rest;
@@ -40,6 +44,8 @@ private:
   Outlet To = Outlet::Stdout;
   /// All that follows is the text of an error.
   bool IsError = false;
+  /// That error is an exception, which the text before the directive locates.
+  std::optional<ThrowRequest> Request;
   int Precision = -1;
   /// It has the state of the C++ stream that it stands for.
   std::ostringstream Text;
@@ -142,9 +148,12 @@ void Printer::printConversion() {
   };
   const auto Print = [&](std::string_view Modifier, auto Value) {
     const std::string Format = Start + std::string(Modifier) + Kind;
-    std::string Result(std::snprintf(nullptr, 0, Format.c_str(), Value), 0);
-    std::snprintf(Result.data(), Result.size() + 1, Format.c_str(), Value);
-    Text << Result;
+    char *Result = nullptr;
+    const int Size = asprintf(&Result, Format.c_str(), Value);
+    if (Size < 0)
+      return;
+    Text << std::string_view(Result, Size);
+    std::free(Result);
   };
   // In a C++ stream, a conversion says only which type is inserted.
   const bool Inserts = IsError || cxxStreamOf(To);
@@ -240,6 +249,21 @@ static constexpr std::pair<std::string_view,
                       {"hexfloat", std::hexfloat},
                       {"defaultfloat", std::defaultfloat}};
 
+/// The conversions that are left stand for a thunk and its variables.
+void Printer::takeThunk() {
+  while (take('%')) {
+    ThrowRequest::Slot Next{};
+    if (takeAnyOf("Lglup") == "Lg")
+      Next.Extended = Arguments.real({}, true);
+    else
+      Next.Word = Arguments.integer({}, true);
+    if (Request->Thunk)
+      Request->Slots.push_back(Next);
+    else
+      Request->Thunk = toPointer<void(ThrowRequest::Slot *)>(Next.Word);
+  }
+}
+
 void Printer::obey(std::string_view Directive, int Value) {
   if (const auto *Manipulator = lookUp(Manipulators, Directive)) {
     Text << *Manipulator;
@@ -258,6 +282,12 @@ void Printer::obey(std::string_view Directive, int Value) {
     finishStretch();
     IsError = true;
     Text = {};
+  } else if (Directive.starts_with("throw")) {
+    Request.emplace(std::exchange(Text, {}).str());
+    if (const size_t Space = Directive.find(' '); Space != Directive.npos)
+      Request->Class = Directive.substr(Space + 1);
+    else
+      takeThunk();
   } else if (Directive == "flush") {
     finishStretch(/*Flushes=*/true);
   } else if (Directive == "bool") {
@@ -292,6 +322,10 @@ void Printer::print() {
     obey(Directive, Value);
   }
   finishStretch();
+  if (Request) {
+    Request->Text = Text.str();
+    throw ThrowRequest(*Request);
+  }
   if (IsError)
     throw LocatedError(Text.str());
 }

@@ -1,6 +1,7 @@
 #include "cpu/HostRun.h"
 
 #include "calls/Caller.h"
+#include "cpu/ProgramException.h"
 #include "process/CallerState.h"
 #include "trace/Trace.h"
 
@@ -11,8 +12,12 @@ void runOnHost(const offloadcc_entry &Entry, const offloadcc_variant &Variant,
   auto *Output = reinterpret_cast<offloadcc_region *>(caller().Output);
   const auto Run = [&] {
     ++caller().RunsOnHost;
-    KeptErrno::lend([&] { Variant.run(Output, Arguments); });
+    std::exception_ptr Thrown;
+    KeptErrno::lend(
+        [&] { Thrown = exceptionOf([&] { Variant.run(Output, Arguments); }); });
     --caller().RunsOnHost;
+    if (Thrown)
+      throw ProgramException{Thrown};
   };
   if (!isTracing())
     return Run();

@@ -174,6 +174,17 @@ OFFLOADCC_FUNCTION bool offloadcc_claim_end(offloadcc_bytes arena,
   }
 }
 
+/* A failure without last words overrules those of a later thread. */
+OFFLOADCC_FUNCTION void offloadcc_fail_in_turn(offloadcc_bytes arena,
+                                               uint32_t launch, int64_t thread,
+                                               uint32_t message) {
+  offloadcc_fail(arena, message);
+  if (offloadcc_may_print(arena, launch, thread) &&
+      offloadcc_claim_end(arena, launch, thread))
+    offloadcc_swap32(&offloadcc_head(arena)->failure, offloadcc_speaker(thread),
+                     message + 1);
+}
+
 OFFLOADCC_FUNCTION OFFLOADCC_OUTER uint64_t *
 offloadcc_reserve_last(offloadcc_bytes arena, uint32_t message, uint32_t words,
                        int64_t thread) {
