@@ -14,6 +14,9 @@ constexpr size_t MaxWideSize = 1500, MaxWideSums = 2;
 /// In expression nodes: what is spelled out lane by lane.
 constexpr size_t GatherSize = 32;
 constexpr uint64_t MaxWideVariableBytes = 512;
+/// The lanes' copies of a larger variable, such as a Mersenne twister, overflow
+/// the first cache, which makes the estimate too kind.
+constexpr uint64_t MaxRacedVariableBytes = 4096;
 /// Each row that lanes walk along takes a pointer and a way of the cache.
 constexpr unsigned MaxRows = 16;
 /// Lanes test each case of a switch in turn, where scalar code jumps.
@@ -124,14 +127,16 @@ LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
   Trial.group(Copies.back(), Widener::Role::Leads);
 
   size_t Size = 0;
-  uint64_t Bytes = 0;
+  uint64_t Bytes = 0, Largest = 0;
   for (const Function *F : Copies) {
     forEachExpr(F->Body, [&](const Expr *E) {
       Size += gathersOrDivides(Facts, E) ? GatherSize : 1;
     });
     forEachStmt(F->Body, [&](const Stmt &S) {
-      if (S.K == Stmt::Declare && S.Var->Ty->isAggregate())
+      if (S.K == Stmt::Declare && S.Var->Ty->isAggregate()) {
         Bytes += S.Var->Ty->Size;
+        Largest = std::max(Largest, S.Var->Ty->Size);
+      }
     });
   }
   LaneCosts Costs = estimateCosts(B, Facts, Trial.Forms, Copies, Options.Bytes);
@@ -150,8 +155,9 @@ LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
   Choice.Objection = bulkOf(Facts, Copies, Trial.Forms);
   if (Choice.Objection.empty() && !IsEven &&
       Choice.Gain < (runsAlongLoops(Costs) ? 1
-                     : Choice.Races        ? HopelessGain
-                                           : PoorGain))
+                     : Choice.Races && Largest <= MaxRacedVariableBytes
+                         ? HopelessGain
+                         : PoorGain))
     Choice.Objection = objectionTo(Costs);
   if (Costs.WalksRows)
     Choice.RegistersPerValue =

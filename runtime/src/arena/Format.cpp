@@ -9,6 +9,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <sstream>
 #include <utility>
@@ -33,6 +34,15 @@ private:
     return static_cast<int>(Arguments.integer(takePosition(), false));
   }
   std::string takeLayout();
+  void put(std::string_view Piece) {
+    if (Text)
+      *Text << Piece;
+    else
+      Unstreamed += Piece;
+  }
+  std::ostream &startStream() {
+    return *(Text = std::make_unique<std::ostringstream>());
+  }
   void printConversion();
   void obey(std::string_view Directive, int Value);
   void finishStretch(bool Flushes = false);
@@ -47,8 +57,10 @@ private:
   /// That error is an exception, which the text before the directive locates.
   std::optional<ThrowRequest> Request;
   int Precision = -1;
-  /// It has the state of the C++ stream that it stands for.
-  std::ostringstream Text;
+  /// It has the state of the C++ stream that it stands for. A stream is slow to
+  /// make, so what comes before the first directive is kept without one.
+  std::unique_ptr<std::ostringstream> Text;
+  std::string Unstreamed;
 };
 
 class ListedArguments : public FormatArguments {
@@ -152,7 +164,7 @@ void Printer::printConversion() {
     const int Size = asprintf(&Result, Format.c_str(), Value);
     if (Size < 0)
       return;
-    Text << std::string_view(Result, Size);
+    put({Result, static_cast<size_t>(Size)});
     std::free(Result);
   };
   // In a C++ stream, a conversion says only which type is inserted.
@@ -160,7 +172,7 @@ void Printer::printConversion() {
   const bool IsLong = !Length.empty() && Length[0] != 'h';
 
   if (Kind == '%') {
-    Text << '%';
+    put("%");
   } else if (IsOneOf("cC")) {
     Print(Length, static_cast<int>(Arguments.integer(At, false)));
   } else if (IsOneOf("diouxXbB")) {
@@ -170,25 +182,25 @@ void Printer::printConversion() {
     else if (!Inserts)
       Print(Length, static_cast<int>(Value));
     else if (Kind == 'u')
-      Text << (IsLong ? Value : static_cast<uint32_t>(Value));
+      *Text << (IsLong ? Value : static_cast<uint32_t>(Value));
     else if (IsLong)
-      Text << static_cast<int64_t>(Value);
+      *Text << static_cast<int64_t>(Value);
     else if (Length.empty())
-      Text << static_cast<int32_t>(Value);
+      *Text << static_cast<int32_t>(Value);
     else
-      Text << static_cast<int16_t>(Value);
+      *Text << static_cast<int16_t>(Value);
   } else if (IsOneOf("fFeEgGaA")) {
     const long double Value = Arguments.real(At, Length == "L");
     const auto Put = [&](std::string_view Modifier, auto Real) {
       if (Inserts && Kind == 'g')
-        Text << Real;
+        *Text << Real;
       else
         Print(Modifier, Real);
     };
     Length == "L" ? Put("L", Value) : Put("", static_cast<double>(Value));
   } else if (Kind == 'p') {
     const void *Address = toPointer(Arguments.integer(At, true));
-    Inserts ? void(Text << Address) : Print("", Address);
+    Inserts ? void(*Text << Address) : Print("", Address);
   } else if (Kind == 's') {
     Print("", Arguments.text(At, Precision).c_str());
   } else {
@@ -200,10 +212,12 @@ void Printer::printConversion() {
 void Printer::finishStretch(bool Flushes) {
   if (IsError)
     return;
-  deliver(Output, To, Text.view(), Flushes);
-  Text.str("");
+  if (!Text)
+    return deliver(Output, To, Unstreamed, Flushes);
+  deliver(Output, To, Text->view(), Flushes);
+  Text->str("");
   if (std::ostream *Real = cxxStreamOf(To))
-    copyState(Text, *Real);
+    copyState(*Text, *Real);
 }
 
 /// Null if the name is not among them.
@@ -265,15 +279,17 @@ void Printer::takeThunk() {
 }
 
 void Printer::obey(std::string_view Directive, int Value) {
+  if (!Text)
+    startStream() << Unstreamed;
   if (const auto *Manipulator = lookUp(Manipulators, Directive)) {
-    Text << *Manipulator;
+    *Text << *Manipulator;
   } else if (const Outlet *Named = lookUp(Outlets, Directive)) {
     finishStretch();
     To = *Named;
-    Text.width(0);
+    Text->width(0);
     if (const std::ostream *Real = cxxStreamOf(To)) {
-      copyState(*Real, Text);
-      Text.imbue(Real->getloc());
+      copyState(*Real, *Text);
+      Text->imbue(Real->getloc());
     }
   } else if (Directive == "exit" || Directive == "_Exit") {
     finishStretch();
@@ -281,9 +297,10 @@ void Printer::obey(std::string_view Directive, int Value) {
   } else if (Directive == "error") {
     finishStretch();
     IsError = true;
-    Text = {};
+    startStream();
   } else if (Directive.starts_with("throw")) {
-    Request.emplace(std::exchange(Text, {}).str());
+    Request.emplace(Text->str());
+    startStream();
     if (const size_t Space = Directive.find(' '); Space != Directive.npos)
       Request->Class = Directive.substr(Space + 1);
     else
@@ -291,13 +308,13 @@ void Printer::obey(std::string_view Directive, int Value) {
   } else if (Directive == "flush") {
     finishStretch(/*Flushes=*/true);
   } else if (Directive == "bool") {
-    Text << (Value != 0);
+    *Text << (Value != 0);
   } else if (Directive == "setw") {
-    Text.width(Value);
+    Text->width(Value);
   } else if (Directive == "setprecision") {
-    Text.precision(Value);
+    Text->precision(Value);
   } else if (Directive == "setfill") {
-    Text.fill(static_cast<char>(Value));
+    Text->fill(static_cast<char>(Value));
   }
 }
 
@@ -309,7 +326,7 @@ void Printer::print() {
          Rest.remove_prefix(Rest[0] == '%' ? 2 : 1))
       Plain += Rest[0];
     if (!Plain.empty())
-      Text << Plain;
+      put(Plain);
     if (!take('%'))
       break;
     if (!take('{')) {
@@ -323,11 +340,11 @@ void Printer::print() {
   }
   finishStretch();
   if (Request) {
-    Request->Text = Text.str();
+    Request->Text = Text->str();
     throw ThrowRequest(*Request);
   }
   if (IsError)
-    throw LocatedError(Text.str());
+    throw LocatedError(Text->str());
 }
 
 void printFormat(std::string_view Format, FormatArguments &Arguments,
