@@ -45,6 +45,8 @@ struct Unfit : std::exception {};
   throw failure;
 }
 
+static void raise(const std::logic_error &failure) { throw failure; }
+
 static std::string line(long index) {
   index += 1;
   return "line " + std::to_string(index);
@@ -96,7 +98,7 @@ int main(int, char **arguments) {
         if (way == 5)
           out[i] = volume.at(n + i);
         if (way == 6)
-          throw std::logic_error("100% constant");
+          raise(std::logic_error("100% constant"));
         if (way == 7) {
           std::clog << "giving up at " << i << '\n';
           std::abort();

@@ -1,5 +1,5 @@
-// Each of the first 13 maps depends on itself through a pointer that is easy to overlook.
-// RUN: %check-targets %s --targets cpu_openmp --in-order 13 -- -std=c++20
+// Each of the first 14 maps depends on itself through a pointer that is easy to overlook.
+// RUN: %check-targets %s --targets cpu_openmp --in-order 14 -- -std=c++20
 #include <bit>
 #include <cstdint>
 #include <cstdio>
@@ -70,6 +70,9 @@ struct Counter {
   mutable int count;
 };
 static int behindBinding(const Counter &counter) try { auto &[count] = counter; return count++; } catch (...) { return 0; }
+
+static int named[n + 1];
+template <Holder given> void behindArgument(int i) try { given.cells[i + 1] = given.cells[i] + 1; } catch (...) {}
 
 static int notes;
 static int behindSize() try { return sizeof(char[++notes]); } catch (...) { return 0; }
@@ -166,7 +169,10 @@ int main() {
   VECTORIZE_OVER(i, n);
     tickets[i] += behindSize();
   END_VECTORIZE;
-  std::printf("%d %d %d\n", packed[n], punned[n], tickets[n - 1]);
+  VECTORIZE_OVER(i, n);
+    behindArgument<Holder{named}>(i);
+  END_VECTORIZE;
+  std::printf("%d %d %d %d\n", named[n], packed[n], punned[n], tickets[n - 1]);
   std::printf("%d %d %d %d %d\n", pointed[n], referred[n], listed[n], counted[n], notes);
   __blockingoffload {
     *live = 7;

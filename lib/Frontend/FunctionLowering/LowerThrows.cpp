@@ -95,7 +95,8 @@ static const clang::Expr *thrownBy(const clang::Stmt *S) {
   const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
   const auto *Last =
       dyn_cast_if_present<clang::Expr>(F ? lastOf(F->getBody()) : nullptr);
-  return Last && F->isNoReturn() && isa<clang::CXXThrowExpr>(bare(Last)) &&
+  return Last && isa<clang::CXXThrowExpr>(bare(Last)) &&
+                 !anyNode(F->getBody(), IsaPred<clang::ReturnStmt>) &&
                  Call->getNumArgs() != 0 &&
                  isException(bare(Call->getArg(0))->getType()) &&
                  none_of(F->getBody()->children(),
