@@ -248,11 +248,8 @@ AccessWalker::Value AccessWalker::native(const Expr *E) {
               E->Is == Intrinsic::Row ? Terms.quotient(Position, Length)
                                       : Terms.remainder(Position, Length)};
   }
-  if (IsLastRound &&
-      (E->Is == Intrinsic::Member || E->Is == Intrinsic::Members)) {
-    int64_t Least = E->Is == Intrinsic::Members;
-    return {{}, Terms.index(Least, expr(E->operand(0)).Number - 1 + Least)};
-  }
+  if (IsLastRound && E->Is == Intrinsic::InShare)
+    return {{}, Terms.index(0, expr(E->operand(1)).Number - 1)};
   Origins Given;
   for (const Expr *Operand : E->Operands)
     unite(Given, expr(Operand).From);

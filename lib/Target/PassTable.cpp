@@ -19,7 +19,7 @@ static MapRules mapRules(const PassRun &R) {
           .ByTypes = !R.Options.AnyTypeAliases,
           .IsOneLaunch = !IsNative && R.Options.Standalone,
           // A plugin's dispatcher is promised each map as it was written.
-          .Fuses = R.For.abilities().Groups.Largest > 1 &&
+          .Reshapes = R.For.abilities().Groups.Largest > 1 &&
                    !R.Options.Standalone && !R.Options.Unoptimised,
           .Groups = R.For.abilities().Groups};
 }
@@ -39,6 +39,8 @@ ArrayRef<Pass> allPasses() {
   static constexpr Pass All[] = {
     PASS("call-host", "Has a CPU run the host's own code for what could not be lowered",
          Written, 0, if (R.For.isNative()) callHost(R.M)),
+    PASS("choose-throws", "Has a throw reach the host's handlers on a CPU, and stop the run elsewhere",
+         Written, 0, chooseThrows(R.M, R.For.isNative())),
     PASS("devirtualise", "Makes indirect calls direct",
          Written, IndirectCall, devirtualise(R.M, R.Out)),
     PASS("report-refusals", "Rules out entries that reach what could not be lowered",
@@ -54,8 +56,10 @@ ArrayRef<Pass> allPasses() {
          Written | Checked, 0, checkSpaces(R.M, R.Out)),
     PASS("serialise-inner-maps", "Turns maps inside maps into loops, except in perfect nests",
          Written | Checked, 0, serialiseInnerMaps(R.M, R.Out)),
+    PASS("locate-failures", "Has what fails in a library name the line of the user's call",
+         Written, 0, locateFailures(R.M)),
     PASS("join-prints", "Makes one print of the pieces of a message",
-         Written, 0, joinPrints(R.M)),
+         Written, 0, joinPrints(R.M, !R.For.isNative())),
     PASS("privatise", "Moves scratch variables into the maps that use them",
          Written | Checked, 0, privatise(R.M)),
     PASS("check-maps", "Gives each map its verdict and its clauses",
@@ -108,6 +112,8 @@ ArrayRef<Pass> allPasses() {
          IndirectCall, 0, leaveOddConstantsToHost(R.M)),
     PASS("limit-constants", "Leaves to the host the tables that do not fit a device",
          IndirectCall, 0, limitConstants(R.M, R.Options.ConstantLimit)),
+    PASS("share-rows", "Has a team of threads run each iteration that holds long inner maps",
+         OnCpu, 0, if (MapRules Rules = mapRules(R); Rules.Reshapes && Rules.Groups.Warp > 1) shareRows(R.M, Rules, R.Out)),
     PASS("lower-maps", "Collapses nests, and turns clauses into maps over partial results",
          OnCpu, Clause, lowerMaps(R.M, R.Can.Groups, R.Options.Standalone, R.Out)),
     PASS("allocate-variable-arrays", "Turns arrays of variable length and alloca into allocation",

@@ -45,6 +45,8 @@ struct Unfit : std::exception {};
   throw failure;
 }
 
+static void raise(const std::logic_error &failure) { throw failure; }
+
 static std::string line(long index) {
   index += 1;
   return "line " + std::to_string(index);
@@ -59,7 +61,6 @@ int main(int, char **arguments) {
   const int way = std::atoi(arguments[1]), n = 40000;
   static std::vector<double> volume(n, 1), out(n);
   long sum = 0;
-  const Unfit unfit;
   std::string mesh = "the mesh";
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::atexit([] { std::puts("handler"); });
@@ -97,7 +98,7 @@ int main(int, char **arguments) {
         if (way == 5)
           out[i] = volume.at(n + i);
         if (way == 6)
-          throw std::logic_error("100% constant");
+          raise(std::logic_error("100% constant"));
         if (way == 7) {
           std::clog << "giving up at " << i << '\n';
           std::abort();
@@ -110,7 +111,7 @@ int main(int, char **arguments) {
         if (way == 9)
           check(v, sum);
         if (way == 10)
-          leave(unfit, 6);
+          leave(Unfit(), 6);
         std::_Exit(v < 0 ? 7 : 0);
       END_VECTORIZE;
     }
@@ -137,7 +138,7 @@ int main(int, char **arguments) {
 // CHECK-NEXT: {{.*}} an exception is thrown: BadCell: bad cell 9000
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
-// CHECK-NEXT: {{.*}} an exception is thrown: std::out_of_range: {{.*}}49000{{.*}}40000{{.*}}
+// CHECK-NEXT: {{.*}}error-paths.cpp:{{[0-9]+}}:27: an exception is thrown: std::out_of_range: {{.*}}49000{{.*}}40000{{.*}}
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
 // CHECK-NEXT: {{.*}} an exception is thrown: std::logic_error: 100% constant
@@ -147,7 +148,7 @@ int main(int, char **arguments) {
 // CHECK-NEXT: {{.*}} abort() is called
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
-// CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: 2328 line ... ...
+// CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: 2328 line {{\.\.\. \.\.\.|9001 1000}}
 // CHECK-NEXT: status 1
 // CHECK-NEXT: step 0
 // CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: sum {{\.\.\.|40504500}}

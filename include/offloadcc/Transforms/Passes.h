@@ -15,6 +15,13 @@ namespace offloadcc {
 /// thunk. One whose body the link may still find keeps its refusal.
 void callHost(Module &M);
 
+/// Keeps one of the two forms of each `throw`: that which throws on a CPU, or
+/// that which stops the run.
+void chooseThrows(Module &M, bool OnCpu);
+
+/// Has what fails in a library's function name the line of the user's call.
+void locateFailures(Module &M);
+
 /// Turns each indirect call into a choice among the functions whose address the
 /// file takes. Leaves no CallIndirect.
 void devirtualise(Module &M, Report &Out);
@@ -49,8 +56,8 @@ struct MapRules {
   bool ByTypes = true;
   /// Its kernels are for another launcher, which starts each once.
   bool IsOneLaunch = false;
-  /// Neighbouring maps may become one.
-  bool Fuses = false;
+  /// Maps may be joined, or shared out otherwise than they were written.
+  bool Reshapes = false;
   GroupSizes Groups = {};
 };
 
@@ -120,6 +127,10 @@ void splitLongFunctions(Module &M);
 
 //--- For devices that have their own memory
 
+/// Has a team of threads run each iteration of a map whose inner maps gain by
+/// that. Needs checked maps, and a target that has warps.
+void shareRows(Module &M, const MapRules &Rules, Report &Out);
+
 /// Collapses nests, and turns reductions and last values into maps of groups
 /// that merge partial results. Needs checked maps, and leaves no clause.
 /// If `Standalone`, a nest stays one launch even if it is then not collapsed.
@@ -150,8 +161,9 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
 void keepAccessOrder(Module &M);
 
 /// Makes one Print of neighbours, if any has a directive. A message then stays
-/// whole, and of several iterations that end the run, only one speaks.
-void joinPrints(Module &M);
+/// whole, and of several iterations that end the run, only one speaks. A
+/// device orders only prints so, and gets one for each of several failures.
+void joinPrints(Module &M, bool OnDevice);
 
 /// Makes allocation use the pool, and adds each place where the author's code
 /// allocates or frees to `Messages`. Needs split launches.
@@ -193,7 +205,7 @@ void lowerFailures(Module &M, bool Standalone,
                    std::vector<std::string> &Messages);
 
 /// Gives the arena as a first parameter to the kernels and functions that use
-/// it, and likewise the number of the launch.
+/// it, and likewise the numbers of the launch and of the iteration.
 void passArena(Module &M);
 
 //--- Last

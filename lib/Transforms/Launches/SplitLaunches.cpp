@@ -206,8 +206,12 @@ private:
       return B.cast(onHost(B.intrinsic(Intrinsic::Position, Answer->Ty, E)),
                     E->Ty);
     });
-    flush();
-    S.Operands[0] = B.remake(S.operand(0), S.operand(0)->Ty, Operands);
+    // Only an inspection looks at what the device has computed.
+    if (S.operand(0)->Is != Intrinsic::Apart)
+      flush();
+    S.Operands[0] = S.operand(0)->Is == Intrinsic::Fetched
+                        ? Operands[0]
+                        : B.remake(S.operand(0), S.operand(0)->Ty, Operands);
     if (!Part->frame().contains(S.Var)) {
       B.emit(std::move(S));
       return;
@@ -216,9 +220,13 @@ private:
     leaf(S);
   }
 
+  static bool isSingleGroup(const Stmt &S) {
+    return S.K == Stmt::Map && groupSizeOf(S) > 1 && S.operand(0)->asInt() == 1;
+  }
+
   void map(const Stmt &S) {
     int64_t Size = groupSizeOf(S);
-    if (Size > 1 && S.operand(0)->asInt() == 1) {
+    if (isSingleGroup(S)) {
       flush();
       Waiting = B.collect([&] { emitLaunchedMap(B, S, S.operand(0)); });
       return;
@@ -283,8 +291,11 @@ private:
                               !effectsOf(*Rest[0]).any(Effects::Calls) &&
                               (Size += sizeOf(*Rest[0])) <= MaxJoinedSize;)
           Following.push_back(Rest.consume_front());
+        // It would rather join a single group inside S than pass it by.
         Block Later;
-        if (Following.empty() && !Waiting.empty() && isWaitingQuiet() &&
+        if ((S.K == Stmt::Map || !isEnteredOnce(S) ||
+             !anyStmt(S, isSingleGroup)) &&
+            Following.empty() && !Waiting.empty() && isWaitingQuiet() &&
             commutesWith(S))
           Later = std::exchange(Waiting, {});
         if (asksRuntime(S))

@@ -15,7 +15,7 @@ class Judge {
 public:
   Judge(Builder &B, Function &F, const MapRules &Rules, bool IsRecursive)
       : B(B), F(F), Rules(Rules), IsRecursive(IsRecursive) {
-    if (Rules.Fuses && !IsRecursive)
+    if (Rules.Reshapes && !IsRecursive)
       fuseMaps(B, F, Rules, Found);
     replaceMaps(B, F, [&](Stmt Map) { judge(std::move(Map)); });
   }

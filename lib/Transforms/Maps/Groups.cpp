@@ -20,6 +20,10 @@ const Expr *stretchFor(Builder &B, const Expr *Count, int64_t Most,
       B.i64(Unit));
 }
 
+const Expr *inShare(Builder &B, const Expr *Number, const Expr *Total) {
+  return B.intrinsic(Intrinsic::InShare, Number->Ty, {Number, Total});
+}
+
 bool canShuffle(const Type *Ty) {
   return Ty->isFloat() ? Ty->Bits == 32 || Ty->Bits == 64
                        : (Ty->isInt() || Ty->isBool()) && Ty->Size <= 8;
@@ -81,9 +85,7 @@ void emitSharedStretch(Builder &B, const Function &In, const Expr *Which,
     Variable *Position = B.variable("position", B.Types.i64());
     B.emitCountedLoop(
         Position,
-        B.intrinsic(
-            Intrinsic::ShareStart, Position->Ty,
-            {InTurns ? B.binary(Op::Add, Start, Member) : Start, Total}),
+        inShare(B, InTurns ? B.binary(Op::Add, Start, Member) : Start, Total),
         End, InTurns ? Members : B.i64(1),
         B.collect([&] { Body(B.use(Position)); }));
   });
@@ -181,6 +183,25 @@ void Group::merge(const Partials &Parts, const Partials::Slots &Own) const {
   B.emitIf(isFirst(), Gather(End, Step));
 }
 
+void Group::broadcast(const Partials &Parts, const Partials::Slots &Own) const {
+  if (Size == Warp)
+    return Parts.copy(Own, map_to_vector(Own, [&](const Expr *Slot) {
+                        return shuffled("from", Slot, B.i64(0));
+                      }));
+  Partials::Slots Shared = Parts.slots(declareShared(One));
+  B.emitIf(isFirst(), B.collect([&] { Parts.copy(Shared, Own); }));
+  emitBarrier(B);
+  Parts.copy(Own, Shared);
+  emitBarrier(B);
+}
+
+void Group::wait() const {
+  if (Size > Warp)
+    return emitBarrier(B);
+  B.evaluate(B.intrinsic(Intrinsic::Barrier, B.Types.voidType(),
+                         B.integer(B.Types.i32(), Size), "warp"));
+}
+
 const Expr *Group::scanWarps(const Combining &By, const Expr *Own) const {
   const Type *Ty = Own->Ty;
   const Expr *Shared = declareShared(B.Types.array(Ty, Size / Warp)),
@@ -265,7 +286,7 @@ const Expr *Group::placeInScan(int64_t Which, int64_t Count) const {
 }
 
 void emitBarrier(Builder &B) {
-  B.evaluate(B.intrinsic(Intrinsic::Barrier, B.Types.voidType()));
+  B.evaluate(B.intrinsic(Intrinsic::Barrier, B.Types.voidType(), {}, "group"));
 }
 
 FunctionSet functionsThatWait(const Module &M) {

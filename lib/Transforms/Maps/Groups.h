@@ -16,6 +16,9 @@ constexpr int64_t MaxGroups = 2048;
 const Expr *stretchFor(Builder &B, const Expr *Count, int64_t Most,
                        int64_t Unit);
 
+/// The number of one of `Total` iterations; see Intrinsics.def.
+const Expr *inShare(Builder &B, const Expr *Number, const Expr *Total);
+
 /// Whether the lanes of a warp can exchange such a value.
 bool canShuffle(const Type *Ty);
 
@@ -54,6 +57,11 @@ public:
   /// Emits code after which the first member has what all had in `Own`, merged
   /// in their order. All members must reach it.
   void merge(const Partials &Parts, const Partials::Slots &Own) const;
+  /// Emits code that gives all members what the first has.
+  void broadcast(const Partials &Parts, const Partials::Slots &Own) const;
+  /// Emits a barrier for these threads, which may be a part of their map's group
+  /// if they are within a warp.
+  void wait() const;
 
   int64_t Size;
 

@@ -72,8 +72,8 @@ void emitLanewise(Builder &B, const llvm::Twine &Name, Block Body,
                   const VariableSet &Addressed);
 
 /// Emits a call of a new function that does what Body does. Only `return` may
-/// leave Body.
-void emitOutlined(Builder &B, const llvm::Twine &Name, const Block &Body,
+/// leave Body. What a group shares is declared before the call.
+void emitOutlined(Builder &B, const llvm::Twine &Name, Block Body,
                   const VariableSet &Addressed);
 
 /// Takes out of Body the declarations of what a group of threads shares.

@@ -85,8 +85,9 @@ const Expr *outlineIteration(Builder &B, const Function &In, const Block &Body,
   return Call;
 }
 
-void emitOutlined(Builder &B, const Twine &Name, const Block &Body,
+void emitOutlined(Builder &B, const Twine &Name, Block Body,
                   const VariableSet &Addressed) {
+  B.emit(takeSharedDeclarations(B, Body));
   B.evaluate(outline(B, Name, Body, freeVariables(Body), Addressed));
 }
 

@@ -15,10 +15,13 @@ void emitAsLoop(Builder &B, Stmt Map) {
       Count = B.hold("count", Count);
     B.declare(Map.Var, B.zero(Ty));
     const Expr *Index = B.use(Map.Var);
-    B.emitLoop(B.binary(Op::Lt, B.cast(Index, Count->Ty), Count),
-               std::move(Map.Bodies[0]), B.collect([&] {
-                 B.assign(Index, B.binary(Op::Add, Index, B.integer(Ty, 1)));
-               }));
+    Block Step = B.collect(
+        [&] { B.assign(Index, B.binary(Op::Add, Index, B.integer(Ty, 1))); });
+    Stmt &Loop =
+        B.emit(Stmt::Loop, B.binary(Op::Lt, B.cast(Index, Count->Ty), Count));
+    Loop.Bodies.push_back(std::move(Map.Bodies[0]));
+    Loop.Bodies.push_back(std::move(Step));
+    Loop.Mapped = Map.Runs == Verdict::None && !Map.Helps;
   }));
 }
 

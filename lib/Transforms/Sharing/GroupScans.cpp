@@ -136,11 +136,13 @@ void Repairs::emitGroupPart(const Block &Body) const {
     Values Positions;
     std::vector<Values> Before(Scans.size());
     auto IfExists = [&](const Expr *At, function_ref<void()> Code) {
-      B.emitIf(B.binary(Op::Lt, At, End), B.collect([&] { emitAt(At, Code); }));
+      B.emitIf(B.binary(Op::Lt, At, End), B.collect([&] {
+        emitAt(B.hold("position", inShare(B, At, Count)), Code);
+      }));
     };
     for (int64_t K = 0; K < PerMember; ++K) {
       Positions.push_back(
-          B.hold("position", B.binary(Op::Add, B.use(Tile),
+          B.hold("place", B.binary(Op::Add, B.use(Tile),
                                       Team.placeInScan(K, PerMember))));
       for (auto [S, Own] : zip(Scans, Before))
         Own.push_back(B.hold("before", identityOf(B, S.By, S.Step->Ty)));

@@ -242,7 +242,7 @@ void Repairs::startScans(Independence &Plan, function_ref<void()> Test,
     B.declare(S.Starts);
     if (S.Origin)
       B.declare(S.Origin, B.zero(S.Origin->Ty));
-    B.emitIf(Goes, B.collect([&] {
+    B.emitIf(B.hold("goes", Goes), B.collect([&] {
       B.assign(B.member(B.use(S.Starts), 0), S.Origin ? B.i64(0) : S.Of->Place);
       if (S.Origin)
         B.assign(B.use(S.Origin), S.Of->Place);

@@ -349,7 +349,14 @@ private:
             raiseIf(Meets, B.negation(areApart(Bytes, Other)));
         });
     });
-    require(B.negation(B.cast(Meets, Holds->Ty)));
+    requireUnraised(Meets);
+  }
+
+  /// The host of a device thus keeps the verdict, and waits only if a pass ran.
+  void requireUnraised(const Expr *Flag) {
+    require(B.negation(
+        B.cast(B.hold("met", B.intrinsic(Intrinsic::Fetched, Flag->Ty, Flag)),
+               Holds->Ty)));
   }
 
   void raiseIf(const Expr *Flag, const Expr *Condition) {
@@ -359,7 +366,7 @@ private:
   void requireNever(const Expr *Condition) {
     const Expr *Meets = B.hold("meets", B.zero(B.Types.i32()));
     forEachIteration(B, Run, [&](const Expr *) { raiseIf(Meets, Condition); });
-    require(B.negation(B.cast(Meets, Holds->Ty)));
+    requireUnraised(Meets);
   }
 
   void inspect() {

@@ -2,13 +2,17 @@
 
 #include "Error.h"
 #include "calls/HeldOutput.h"
+#include "cpu/ProgramException.h"
 #include "memory/Span.h"
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <sstream>
+#include <utility>
 
 namespace offloadcc::runtime {
 namespace {
@@ -30,9 +34,19 @@ private:
     return static_cast<int>(Arguments.integer(takePosition(), false));
   }
   std::string takeLayout();
+  void put(std::string_view Piece) {
+    if (Text)
+      *Text << Piece;
+    else
+      Unstreamed += Piece;
+  }
+  std::ostream &startStream() {
+    return *(Text = std::make_unique<std::ostringstream>());
+  }
   void printConversion();
   void obey(std::string_view Directive, int Value);
   void finishStretch(bool Flushes = false);
+  void takeThunk();
 
   FormatArguments &Arguments;
   std::string_view Rest;
@@ -40,9 +54,13 @@ private:
   Outlet To = Outlet::Stdout;
   /// All that follows is the text of an error.
   bool IsError = false;
+  /// That error is an exception, which the text before the directive locates.
+  std::optional<ThrowRequest> Request;
   int Precision = -1;
-  /// It has the state of the C++ stream that it stands for.
-  std::ostringstream Text;
+  /// It has the state of the C++ stream that it stands for. A stream is slow to
+  /// make, so what comes before the first directive is kept without one.
+  std::unique_ptr<std::ostringstream> Text;
+  std::string Unstreamed;
 };
 
 class ListedArguments : public FormatArguments {
@@ -142,16 +160,19 @@ void Printer::printConversion() {
   };
   const auto Print = [&](std::string_view Modifier, auto Value) {
     const std::string Format = Start + std::string(Modifier) + Kind;
-    std::string Result(std::snprintf(nullptr, 0, Format.c_str(), Value), 0);
-    std::snprintf(Result.data(), Result.size() + 1, Format.c_str(), Value);
-    Text << Result;
+    char *Result = nullptr;
+    const int Size = asprintf(&Result, Format.c_str(), Value);
+    if (Size < 0)
+      return;
+    put({Result, static_cast<size_t>(Size)});
+    std::free(Result);
   };
   // In a C++ stream, a conversion says only which type is inserted.
   const bool Inserts = IsError || cxxStreamOf(To);
   const bool IsLong = !Length.empty() && Length[0] != 'h';
 
   if (Kind == '%') {
-    Text << '%';
+    put("%");
   } else if (IsOneOf("cC")) {
     Print(Length, static_cast<int>(Arguments.integer(At, false)));
   } else if (IsOneOf("diouxXbB")) {
@@ -161,25 +182,25 @@ void Printer::printConversion() {
     else if (!Inserts)
       Print(Length, static_cast<int>(Value));
     else if (Kind == 'u')
-      Text << (IsLong ? Value : static_cast<uint32_t>(Value));
+      *Text << (IsLong ? Value : static_cast<uint32_t>(Value));
     else if (IsLong)
-      Text << static_cast<int64_t>(Value);
+      *Text << static_cast<int64_t>(Value);
     else if (Length.empty())
-      Text << static_cast<int32_t>(Value);
+      *Text << static_cast<int32_t>(Value);
     else
-      Text << static_cast<int16_t>(Value);
+      *Text << static_cast<int16_t>(Value);
   } else if (IsOneOf("fFeEgGaA")) {
     const long double Value = Arguments.real(At, Length == "L");
     const auto Put = [&](std::string_view Modifier, auto Real) {
       if (Inserts && Kind == 'g')
-        Text << Real;
+        *Text << Real;
       else
         Print(Modifier, Real);
     };
     Length == "L" ? Put("L", Value) : Put("", static_cast<double>(Value));
   } else if (Kind == 'p') {
     const void *Address = toPointer(Arguments.integer(At, true));
-    Inserts ? void(Text << Address) : Print("", Address);
+    Inserts ? void(*Text << Address) : Print("", Address);
   } else if (Kind == 's') {
     Print("", Arguments.text(At, Precision).c_str());
   } else {
@@ -191,10 +212,12 @@ void Printer::printConversion() {
 void Printer::finishStretch(bool Flushes) {
   if (IsError)
     return;
-  deliver(Output, To, Text.view(), Flushes);
-  Text.str("");
+  if (!Text)
+    return deliver(Output, To, Unstreamed, Flushes);
+  deliver(Output, To, Text->view(), Flushes);
+  Text->str("");
   if (std::ostream *Real = cxxStreamOf(To))
-    copyState(Text, *Real);
+    copyState(*Text, *Real);
 }
 
 /// Null if the name is not among them.
@@ -240,16 +263,33 @@ static constexpr std::pair<std::string_view,
                       {"hexfloat", std::hexfloat},
                       {"defaultfloat", std::defaultfloat}};
 
+/// The conversions that are left stand for a thunk and its variables.
+void Printer::takeThunk() {
+  while (take('%')) {
+    ThrowRequest::Slot Next{};
+    if (takeAnyOf("Lglup") == "Lg")
+      Next.Extended = Arguments.real({}, true);
+    else
+      Next.Word = Arguments.integer({}, true);
+    if (Request->Thunk)
+      Request->Slots.push_back(Next);
+    else
+      Request->Thunk = toPointer<void(ThrowRequest::Slot *)>(Next.Word);
+  }
+}
+
 void Printer::obey(std::string_view Directive, int Value) {
+  if (!Text)
+    startStream() << Unstreamed;
   if (const auto *Manipulator = lookUp(Manipulators, Directive)) {
-    Text << *Manipulator;
+    *Text << *Manipulator;
   } else if (const Outlet *Named = lookUp(Outlets, Directive)) {
     finishStretch();
     To = *Named;
-    Text.width(0);
+    Text->width(0);
     if (const std::ostream *Real = cxxStreamOf(To)) {
-      copyState(*Real, Text);
-      Text.imbue(Real->getloc());
+      copyState(*Real, *Text);
+      Text->imbue(Real->getloc());
     }
   } else if (Directive == "exit" || Directive == "_Exit") {
     finishStretch();
@@ -257,17 +297,24 @@ void Printer::obey(std::string_view Directive, int Value) {
   } else if (Directive == "error") {
     finishStretch();
     IsError = true;
-    Text = {};
+    startStream();
+  } else if (Directive.starts_with("throw")) {
+    Request.emplace(Text->str());
+    startStream();
+    if (const size_t Space = Directive.find(' '); Space != Directive.npos)
+      Request->Class = Directive.substr(Space + 1);
+    else
+      takeThunk();
   } else if (Directive == "flush") {
     finishStretch(/*Flushes=*/true);
   } else if (Directive == "bool") {
-    Text << (Value != 0);
+    *Text << (Value != 0);
   } else if (Directive == "setw") {
-    Text.width(Value);
+    Text->width(Value);
   } else if (Directive == "setprecision") {
-    Text.precision(Value);
+    Text->precision(Value);
   } else if (Directive == "setfill") {
-    Text.fill(static_cast<char>(Value));
+    Text->fill(static_cast<char>(Value));
   }
 }
 
@@ -279,7 +326,7 @@ void Printer::print() {
          Rest.remove_prefix(Rest[0] == '%' ? 2 : 1))
       Plain += Rest[0];
     if (!Plain.empty())
-      Text << Plain;
+      put(Plain);
     if (!take('%'))
       break;
     if (!take('{')) {
@@ -292,8 +339,12 @@ void Printer::print() {
     obey(Directive, Value);
   }
   finishStretch();
+  if (Request) {
+    Request->Text = Text->str();
+    throw ThrowRequest(*Request);
+  }
   if (IsError)
-    throw LocatedError(Text.str());
+    throw LocatedError(Text->str());
 }
 
 void printFormat(std::string_view Format, FormatArguments &Arguments,

@@ -20,7 +20,9 @@ typedef unsigned long uint64_t;
 #define offloadcc_member(size) ((int64_t)(threadIdx.x % (size)))
 #define offloadcc_members(size) ((int64_t)(size))
 #define offloadcc_wait_for_group() __syncthreads()
-#define OFFLOADCC_WARP_MASK(size) (~0u >> (32 - (size)))
+#define OFFLOADCC_WARP_MASK(size)                                              \
+  (~0u >> (32 - (size)) << threadIdx.x % 32 / (size) * (size))
+#define offloadcc_wait_for_warp(size) __syncwarp(OFFLOADCC_WARP_MASK(size))
 #define offloadcc_shuffle_down(value, distance, size)                          \
   __shfl_down_sync(OFFLOADCC_WARP_MASK(size), value, distance, size)
 #define offloadcc_shuffle_up(value, distance, size)                            \
