@@ -20,7 +20,7 @@ static MapRules mapRules(const PassRun &R) {
           .IsOneLaunch = !IsNative && R.Options.Standalone,
           // A plugin's dispatcher is promised each map as it was written.
           .Reshapes = R.For.abilities().Groups.Largest > 1 &&
-                   !R.Options.Standalone && !R.Options.Unoptimised,
+                      !R.Options.Standalone && !R.Options.Unoptimised,
           .Groups = R.For.abilities().Groups};
 }
 

@@ -61,8 +61,8 @@ static void passIteration(Builder &B) {
       });
     rewrite(B, F->Body, [&](const Expr *E) {
       return E->Is == Intrinsic::InShare ? E->operand(0)
-             : E->Is == Value->Is ? B.intrinsic(Intrinsic::Thread, E->Ty)
-                                  : E;
+             : E->Is == Value->Is        ? B.intrinsic(Intrinsic::Thread, E->Ty)
+                                         : E;
     });
   }
 }

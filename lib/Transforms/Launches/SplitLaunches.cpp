@@ -127,9 +127,9 @@ private:
     S.IndexesThreads = IndexesThreads;
   }
 
-  const Expr *fetchAnswer() {
-    Variable *V = B.variable("answer", Answer->Ty);
-    B.emit(Stmt::Fetch, Answer).Var = V;
+  const Expr *fetch(const Expr *Place) {
+    Variable *V = B.variable("answer", Place->Ty);
+    B.emit(Stmt::Fetch, Place).Var = V;
     return B.use(V);
   }
 
@@ -148,7 +148,7 @@ private:
       append_range(Body, B.collect([&] { B.assign(Answer, B.i64(0)); }));
     int64_t Threads = Body[0].K == Stmt::Map ? groupSizeOf(Body[0]) : 1;
     launch(std::move(Body), B.i64(Threads));
-    const Expr *Taken = Jumps.empty() ? nullptr : fetchAnswer();
+    const Expr *Taken = Jumps.empty() ? nullptr : fetch(Answer);
     for (auto [I, Jump] : enumerate(Jumps))
       B.emitIf(B.binary(Op::Eq, Taken, B.i64(static_cast<int64_t>(I) + 1)),
                {Jump});
@@ -180,10 +180,14 @@ private:
       flush();
     if (Part->canCompute(E))
       return E;
+    if (E->K == Op::Variable) {
+      flush();
+      return fetch(E);
+    }
     append_range(Waiting,
                  B.collect([&] { B.assign(Answer, B.cast(E, Answer->Ty)); }));
     flush();
-    return B.cast(fetchAnswer(), E->Ty);
+    return B.cast(fetch(Answer), E->Ty);
   }
 
   void leaf(const Stmt &S) {

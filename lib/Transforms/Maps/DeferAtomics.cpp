@@ -100,7 +100,10 @@ void deferAtomicsOf(Builder &B, const Function &In, Stmt &Map,
   if (Map.Runs != Verdict::Parallel || contains(Body, Stmt::Map))
     return;
   Invariants Fixed(In, Map);
-  bool MayReduce = !anyExit(Body) && !isSingle(Map) && groupSizeOf(Map) == 1;
+  // Without groups, a device runs a reduction on fewer threads.
+  bool MayReduce = !anyExit(Body) && !isSingle(Map) && groupSizeOf(Map) == 1 &&
+                   (!Rules.Launches || Rules.Reshapes || hasClauses(Body) ||
+                    !effectsWithCallees(Body).any(Effects::Writes));
   constexpr Combining Sum = {.By = Combiner::Add, .Deferred = true};
   // An inlined member function leaves such a variable for its `this`.
   Substitution Names;

@@ -59,8 +59,8 @@ public:
   void merge(const Partials &Parts, const Partials::Slots &Own) const;
   /// Emits code that gives all members what the first has.
   void broadcast(const Partials &Parts, const Partials::Slots &Own) const;
-  /// Emits a barrier for these threads, which may be a part of their map's group
-  /// if they are within a warp.
+  /// Emits a barrier for these threads, which may be a part of their map's
+  /// group if they are within a warp.
   void wait() const;
 
   int64_t Size;

@@ -13,7 +13,8 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-constexpr uint64_t MaxSingleThreads = 1 << 15;
+/// For threads that are in no group. One group merges all partial results.
+constexpr uint64_t MaxSingleThreads = 1 << 17, MaxPartials = 1 << 15;
 constexpr uint64_t MaxPartialBytes = 2 << 20;
 /// Without groups, this many neighbouring threads take neighbouring iterations.
 /// That suits a GPU's warps and a CPU's caches alike.
@@ -61,7 +62,7 @@ public:
         });
     uint64_t Room = Team.Size > 1 ? MaxGroups : MaxSingleThreads;
     if (NeedsTree) {
-      Room = std::min(Room, bit_floor(MaxPartialBytes / One->Size));
+      Room = std::min({Room, MaxPartials, bit_floor(MaxPartialBytes / One->Size)});
       All = B.use(
           B.variable("partials", Parts.type(In.Name + "_partials", Room)));
       B.declare(All->Var);

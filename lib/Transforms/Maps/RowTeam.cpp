@@ -71,24 +71,27 @@ private:
     // A member's own copy of an array would lack what the others store.
     VariableSet Own = declaredVariables(Body);
     IsPossible &= Shared.isParallel() && !anyStmt(Body, [&](const Stmt &S) {
-      Variable *V = S.K == Stmt::Assign ? holderOf(S.target()) : nullptr;
-      return V && !Own.contains(V);
-    });
+                    Variable *V =
+                        S.K == Stmt::Assign ? holderOf(S.target()) : nullptr;
+                    return V && !Own.contains(V);
+                  });
     if (!IsPossible)
       return;
     Block Together = B.collect([&] { shareOut(Index, Count, Body); });
     B.emit(std::move(Shared.Before));
     if (!Shared.Holds)
       return B.emitScope(std::move(Together));
-    B.emitIf(Shared.Holds, std::move(Together), block({Loop}, /*Shares=*/false));
+    B.emitIf(Shared.Holds, std::move(Together),
+             block({Loop}, /*Shares=*/false));
   }
 
   void shareOut(Variable *Index, const Expr *Count, const Block &Body) {
     Partials Parts(B, Body, /*LastIsKnown=*/false);
-    const Type *One = Parts.empty() ? nullptr : Parts.type(Row.Name + "_partial");
-    if (Parts.isOrdered() ||
-        (One && !all_of(One->Fields,
-                        [](const Field &F) { return canShuffle(F.Ty); }))) {
+    const Type *One =
+        Parts.empty() ? nullptr : Parts.type(Row.Name + "_partial");
+    if (Parts.isOrdered() || (One && !all_of(One->Fields, [](const Field &F) {
+                                return canShuffle(F.Ty);
+                              }))) {
       IsPossible = false;
       return;
     }
@@ -102,15 +105,16 @@ private:
       Team.wait();
     // A failure returns from this, and the member then rejoins the others.
     emitOutlined(B, Row.Name + "_inner", B.collect([&] {
-                   Variable *Position = B.variable("position", B.Types.i64());
-                   const Expr *End = B.hold("end", B.cast(Count, Position->Ty));
-                   Block Each = copyBlock(B, Body, Substitution());
-                   Partials(B, Each, /*LastIsKnown=*/false)
-                       .lowerClauses(Each, Own, B.use(Position), nullptr);
-                   substitute(B, Each, Substitution{{Index, B.cast(B.use(Position), Index->Ty)}});
-                   B.emitCountedLoop(Position, inShare(B, Team.member(), End),
-                                     End, Team.members(), std::move(Each));
-                 }),
+      Variable *Position = B.variable("position", B.Types.i64());
+      const Expr *End = B.hold("end", B.cast(Count, Position->Ty));
+      Block Each = copyBlock(B, Body, Substitution());
+      Partials(B, Each, /*LastIsKnown=*/false)
+          .lowerClauses(Each, Own, B.use(Position), nullptr);
+      substitute(B, Each,
+                 Substitution{{Index, B.cast(B.use(Position), Index->Ty)}});
+      B.emitCountedLoop(Position, inShare(B, Team.member(), End), End,
+                        Team.members(), std::move(Each));
+    }),
                  {});
     if (Writes)
       Team.wait();
@@ -141,7 +145,9 @@ std::optional<Block> formForTeam(Builder &B, const Function &Row, int64_t Size,
     if (S.Mapped)
       Addressed.set_subtract(declaredVariables(S));
   });
-  auto Prints = [](const Function *F) { return contains(F->Body, Stmt::Print); };
+  auto Prints = [](const Function *F) {
+    return contains(F->Body, Stmt::Print);
+  };
   if (!Addressed.empty() || !holdsInnerMap(Row.Body) ||
       contains(Row.Body, Stmt::Label) || Prints(&Row) ||
       any_of(reachableFrom(Row.Body), Prints) ||

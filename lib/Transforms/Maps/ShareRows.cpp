@@ -56,10 +56,10 @@ bool returnFirstCount(Builder &B, Block &Body) {
     if (S->Mapped)
       *S = {.K = Stmt::Return,
             .Operands = {B.cast(S->operand(0)->operand(1), B.Types.i64())}};
-    return S->K == Stmt::Return ||
-           ((S->K == Stmt::Scope || S->K == Stmt::If) &&
-            all_of(S->Bodies,
-                   [&](Block &Inner) { return returnFirstCount(B, Inner); }));
+    return S->K == Stmt::Return || ((S->K == Stmt::Scope || S->K == Stmt::If) &&
+                                    all_of(S->Bodies, [&](Block &Inner) {
+                                      return returnFirstCount(B, Inner);
+                                    }));
   }
   return true;
 }
@@ -71,7 +71,8 @@ public:
       : B(B), In(In), Map(Map), Own(copyBlock(B, Map, Substitution())),
         Levels(nestOf(Own.front())), Rules(Rules) {}
 
-  /// Returns false if teams cannot run it. What it has emitted is then of no use.
+  /// Returns false if teams cannot run it. What it has emitted is then of no
+  /// use.
   bool emit() {
     const Stmt &Inner = *Levels.back();
     Call = outlineIteration(B, In, Inner.Bodies[0], Inner.Var,
@@ -99,8 +100,9 @@ public:
     };
     const Expr *One = B.i64(1), *Size = nullptr;
     if (scattersAccesses(B.M, Row)) {
-      Size = AtLeast(LongRow, Largest,
-                     AtLeast(MediumRow, Warp, AtLeast(ShortRow, Warp / 4, One)));
+      Size =
+          AtLeast(LongRow, Largest,
+                  AtLeast(MediumRow, Warp, AtLeast(ShortRow, Warp / 4, One)));
     } else {
       Size = B.select(B.binary(Op::Le, Total, B.i64(FewRows)),
                       AtLeast(LongRow, Largest, AtLeast(MediumRow, Warp, One)),
@@ -174,9 +176,10 @@ private:
                                B.i64(2 * Samples)),
                       Total),
               [&] {
-                B.assign(Sum, B.binary(Op::Add, Sum,
-                                       B.hold("length",
-                                              B.call(Measure, Call->Operands))));
+                B.assign(Sum,
+                         B.binary(Op::Add, Sum,
+                                  B.hold("length",
+                                         B.call(Measure, Call->Operands))));
               });
     }));
     return B.hold("length", B.binary(Op::Div, Sum, B.i64(Samples)));
@@ -196,8 +199,8 @@ private:
   void emitTeams(const Expr *Size, const std::map<int64_t, Block> &Forms,
                  const Expr *Wanted) {
     Group All(B, Rules.Groups, Rules.Groups.Largest, nullptr);
-    const Expr *Count =
-        B.hold("groups", smaller(B, B.hold("wanted", Wanted), B.i64(MaxRowGroups)));
+    const Expr *Count = B.hold(
+        "groups", smaller(B, B.hold("wanted", Wanted), B.i64(MaxRowGroups)));
     All.emitMap(Map.Text, "group", Count, [&](const Expr *Which) {
       for (const auto &[Members, Form] : Forms)
         B.emitIf(B.binary(Op::Eq, Size, B.i64(Members)), B.collect([&] {
@@ -218,10 +221,10 @@ private:
 
   void emitRow(const Block &Form) {
     emitOutlined(B, In.Name + "_row", B.collect([&] {
-                   for (auto [P, Given] : zip(Row->Parameters, Call->Operands))
-                     B.declare(P, Given);
-                   B.emit(Block(Form));
-                 }),
+      for (auto [P, Given] : zip(Row->Parameters, Call->Operands))
+        B.declare(P, Given);
+      B.emit(Block(Form));
+    }),
                  addressedVariables(In.Body));
   }
 

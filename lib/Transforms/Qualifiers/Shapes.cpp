@@ -365,6 +365,7 @@ private:
     const Expr *Condition = expr(S.operand(0));
     Stmt New{.K = S.K,
              .Simd = S.Simd,
+             .Mapped = S.Mapped,
              .Masked = !Condition->Ty->Lanes.isUniform(),
              .Loc = S.Loc};
     New.Operands = {Condition};

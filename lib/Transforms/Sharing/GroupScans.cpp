@@ -143,7 +143,7 @@ void Repairs::emitGroupPart(const Block &Body) const {
     for (int64_t K = 0; K < PerMember; ++K) {
       Positions.push_back(
           B.hold("place", B.binary(Op::Add, B.use(Tile),
-                                      Team.placeInScan(K, PerMember))));
+                                   Team.placeInScan(K, PerMember))));
       for (auto [S, Own] : zip(Scans, Before))
         Own.push_back(B.hold("before", identityOf(B, S.By, S.Step->Ty)));
       IfExists(Positions.back(), [&] {
