@@ -68,8 +68,13 @@ static void joinIn(Builder &B, Block &Body) {
   });
 }
 
-/// Whether its iterations may end the run with different messages. The constant
-/// ones of a library, which nearly all containers have, do not count.
+/// Libraries and the compiler's own functions have hundreds of constant
+/// messages, for which last words would slow the device's compiler.
+static bool isAuthors(const Function &F) {
+  return !F.InLibrary && !F.Description.empty();
+}
+
+/// Whether its iterations may end the run with different messages.
 static bool failsInSeveralWays(Function *Entry) {
   StringSet<> Messages;
   bool HasMap = false, Speaks = false;
@@ -77,7 +82,7 @@ static bool failsInSeveralWays(Function *Entry) {
     forEachStmt(F->Body, [&](const Stmt &S) {
       HasMap |= S.K == Stmt::Map;
       Speaks |= isPrint(S) && isLastWords(S.Text);
-      if (S.K == Stmt::Fail && !F->InLibrary)
+      if (S.K == Stmt::Fail && isAuthors(*F))
         Messages.insert(S.Text);
     });
   return HasMap && (Speaks || Messages.size() > 1);
@@ -105,7 +110,8 @@ void joinPrints(Module &M, bool OnDevice) {
   for (Function *Entry : M.Roots)
     if (OnDevice && failsInSeveralWays(Entry))
       for (Function *F : reachableFunctions(Entry))
-        addLastWords(F->Body);
+        if (isAuthors(*F))
+          addLastWords(F->Body);
 }
 
 } // namespace offloadcc
