@@ -5,14 +5,15 @@
 #include <xobjects/headers/atomicadd.h>
 
 int main(void) {
-  float tiny = 0, plain = 0x1p-140f;
+  float tiny = 0, plain = 0x1p-140f, zero = -0.0f;
   double wide = 0;
   static int stored[1000];
   VECTORIZE_OVER(i, 1000);
-  stored[i] = 1; // Otherwise each thread would sum its amounts first.
-  atomicAdd(&tiny, 0x1p-140f);
-  atomicAdd(&plain, 0.5f);
-  atomicAdd(&wide, 0x1p-1070);
+  // If the results were dropped, each group would sum its amounts first.
+  stored[i] = atomicAdd(&tiny, i % 2 ? 0x1p-140f : 0.0f) >= 0;
+  stored[i] += atomicAdd(&plain, 0.5f) >= 0;
+  stored[i] += atomicAdd(&wide, 0x1p-1070) >= 0;
+  stored[i] += atomicAdd(&zero, 0.0f) == 0;
   END_VECTORIZE;
-  printf("%a %a %a\n", tiny, plain, wide);
+  printf("%a %a %a %a %d\n", tiny, plain, wide, zero, stored[999]);
 }

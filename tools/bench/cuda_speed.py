@@ -22,6 +22,8 @@ SCALES = {
 TRIAD_BYTES = 24 * 6_000_000
 RUNS = 7
 TOLERANCE = 1e-9
+# Some are sums of floats, in another order.
+PATTERN_TOLERANCE = 1e-4
 
 
 def output_of(*command: str | Path, **variables: str) -> list[str]:
@@ -43,6 +45,21 @@ def time_kernel(folder: Path, kernel: str, scale: float) -> tuple[float, float]:
     if not math.isclose(*checksums, rel_tol=TOLERANCE):
         sys.exit(f"{kernel}: our checksum is {checksums[0]}, and by hand it is {checksums[1]}")
     return min(each["dur"] for each in events if each["cat"] == "launch"), min(map(float, times))
+
+
+def report_patterns(folder: Path, scale: float, target: str) -> None:
+    """The peers are CUDA, whatever the target."""
+    sides = [
+        [line.split("\t") for line in output_of(folder / name, str(scale), OFFLOADCC_TARGET=target)]
+        for name in ["patterns", "patterns_by_hand"]
+    ]
+    pairs = []
+    for (name, ours, checksum), (_, theirs, other) in zip(*sides, strict=True):
+        if not math.isclose(float(checksum), float(other), rel_tol=PATTERN_TOLERANCE):
+            sys.exit(f"{name}: our checksum is {checksum}, and by hand it is {other}")
+        pairs.append((name, float(ours), float(theirs)))
+    print_ratios([f"Microseconds on {target}", "offloadcc", "CUB, or by hand"], pairs)
+    print(f"\nThe checksums agree to {PATTERN_TOLERANCE:g}.\n")
 
 
 def report(folder: Path, scale: float) -> None:

@@ -4,6 +4,7 @@ That machine needs a driver, NVRTC and Python 3.10. There, run `python3 FOLDER/r
 """
 
 import argparse
+import importlib.metadata
 import re
 import shutil
 import subprocess
@@ -64,12 +65,28 @@ def pack_benchmark(build: Path, runtime: Path, folder: Path) -> None:
         shutil.copy(source, folder)
 
 
+def pack_patterns(build: Path, folder: Path) -> None:
+    """CUB has host code of its own, so the peers are built by nvcc."""
+    toolkit = Path(
+        str(importlib.metadata.distribution("nvidia-cuda-nvcc").locate_file("nvidia/cu13"))
+    )
+    main, maps, peers = (BENCH / "patterns" / name for name in ["main.cpp", "maps.cpp", "by_hand.cu"])
+    ours = ["-O2", "-std=c++20", "--offload-targets=cuda,opencl"]
+    execute(build / "bin/offloadcc++", *ours, main, maps, "-o", folder / "patterns")
+    theirs = ["-O2", "-arch=sm_80", "--extended-lambda", f"-L{toolkit}/lib"]
+    theirs += ["-gencode=arch=compute_90,code=sm_90"]
+    execute(toolkit / "bin/nvcc", *theirs, main, peers, "-o", folder / "patterns_by_hand")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="new, empty, or an earlier pack")
     parser.add_argument("--build", type=Path, required=True, help="a build with its tests")
     parser.add_argument("--runtime", type=Path, help="another build to take the runtime from")
     parser.add_argument("--filter", type=re.compile, default="", help="for the tests' names")
+    parser.add_argument(
+        "--no-patterns", action="store_true", help="leaves out the comparison with CUB"
+    )
     options = parser.parse_args()
     folder, build = options.folder.resolve(), options.build.resolve()
     runtime = options.runtime or build
@@ -81,6 +98,8 @@ def main() -> None:
         (pack / "cases").mkdir(parents=True)
         pack_tests(build, options.filter, pack / "cases")
         pack_benchmark(build, runtime, pack / "bench")
+        if not options.no_patterns:
+            pack_patterns(build, pack / "bench")
         (pack / "lib").mkdir()
         shutil.copy(runtime / "lib/liboffloadcc.so.1", pack / "lib")
         for script in [

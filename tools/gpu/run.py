@@ -67,7 +67,7 @@ def run_tests(options: argparse.Namespace) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["tests", "benchmark"])
-    parser.add_argument("--target", default="cuda", help="for the tests: cuda:1, opencl, ...")
+    parser.add_argument("--target", default="cuda", help="cuda:1, opencl, ...")
     parser.add_argument("--filter", type=re.compile, default="", help="for the tests' names")
     parser.add_argument("--jobs", type=int, default=min(16, len(os.sched_getaffinity(0))))
     parser.add_argument("--scale", type=float, default=1, help="of the benchmark's problems")
@@ -78,7 +78,9 @@ def main() -> None:
     if shutil.which("nvidia-smi"):
         subprocess.run(["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"])
     passed = options.only == "benchmark" or run_tests(options)
-    if options.only != "tests":
+    if options.only != "tests" and (PACK / "bench/patterns").exists():
+        cuda_speed.report_patterns(PACK / "bench", options.scale, options.target)
+    if options.only != "tests" and options.target.startswith("cuda"):
         cuda_speed.report(PACK / "bench", options.scale)
     sys.exit(0 if passed else 1)
 

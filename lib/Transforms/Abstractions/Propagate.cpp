@@ -82,7 +82,8 @@ private:
   }
 
   bool isTracked(Variable *V) const {
-    return !V->Ty->isAggregate() && !V->Volatile && !Addressed.contains(V);
+    return !V->Ty->isAggregate() && !V->Volatile && !V->Shared &&
+           !Addressed.contains(V);
   }
 
   bool isStable(const Expr *Value) const {

@@ -50,7 +50,7 @@ class AggregateSplitter {
 public:
   AggregateSplitter(Builder &B, const Function &F) : B(B) {
     forEachStmt(F.Body, [&](const Stmt &S) {
-      if (S.K == Stmt::Declare && S.Var->Ty->isAggregate() &&
+      if (S.K == Stmt::Declare && S.Var->Ty->isAggregate() && !S.Var->Shared &&
           separableScalars(S.Var->Ty) <= MaxSplitScalars &&
           (S.Operands.empty() || comesApart(S.operand(0))))
         Split.insert(S.Var);

@@ -379,10 +379,7 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out) {
     copyChangedParameters(B, *Entry);
     Function *Written =
         Options.KeepsCalls || Indexing.contains(Entry) ||
-                sizeWithCallees(Entry, MaxSimplifiedEntry,
-                                [](const Stmt &S) {
-                                  return S.Var && S.Var->Shared && !S.Helps;
-                                }) == MaxSimplifiedEntry
+                sizeWithCallees(Entry, MaxSimplifiedEntry) == MaxSimplifiedEntry
             ? nullptr
             : copyFunction(B, *Entry);
     VariableSet Escaping = addressedVariables(Entry->Body);

@@ -133,7 +133,7 @@ const Expr *Group::shuffled(StringRef How, const Expr *Value,
 const Expr *Group::declareShared(const Type *Ty) const {
   Variable *Shared = B.variable("of_members", Ty);
   Shared->Shared = true;
-  B.emit({.K = Stmt::Declare, .Helps = true, .Loc = B.Loc, .Var = Shared});
+  B.declare(Shared);
   return B.use(Shared);
 }
 

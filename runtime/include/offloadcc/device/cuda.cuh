@@ -56,12 +56,17 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
 #define OFFLOADCC_NATIVE64 OFFLOADCC_NATIVE32
 
 /* The hardware's atomic addition of floats flushes subnormal numbers to zero.
- * With an amount of this size, that can change no result. Cards before Pascal
- * cannot add doubles. */
+ * With an amount of this size, that can change no result. A zero changes only
+ * -0, so a load mostly does. Cards before Pascal cannot add doubles. */
 #if __CUDA_ARCH__ >= 600
 #define OFFLOADCC_NATIVE_REAL                                                  \
   if (sizeof value == 8 || value >= 0x1p-100f || value <= -0x1p-100f)          \
-    OFFLOADCC_TRY(ADD, atomicAdd, own)
+    OFFLOADCC_TRY(ADD, atomicAdd, own)                                         \
+  if (how == OFFLOADCC_ADD && value == 0) {                                    \
+    const float old = *(volatile float *)own;                                  \
+    if (__float_as_uint(old) != 0x80000000)                                    \
+      return old;                                                              \
+  }
 #else
 #define OFFLOADCC_NATIVE_REAL
 #endif
