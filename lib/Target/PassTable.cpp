@@ -35,7 +35,7 @@ ArrayRef<Pass> allPasses() {
   static constexpr Pass All[] = {
     PASS("call-host", "Has a CPU run the host's own code for what could not be lowered",
          Written, 0, if (R.For.isNative()) callHost(R.M)),
-    PASS("choose-throws", "Has a throw reach the host's handlers on a CPU, and stop the run elsewhere",
+    PASS("choose-throws", "Has the host's code build an exception's message on a CPU, and drafts it elsewhere",
          Written, 0, chooseThrows(R.M, R.For.isNative())),
     PASS("devirtualise", "Makes indirect calls direct",
          Written, IndirectCall, devirtualise(R.M, R.Out)),

@@ -23,6 +23,8 @@ void callHost(Module &M) {
                  : B.zero(Address)};
       for (Variable *P : F->Parameters)
         Addresses.push_back(B.cast(B.addressOf(B.use(P)), Address));
+      // The thunk calls this before it reports an exception.
+      Addresses.push_back(B.intrinsicValue(Intrinsic::AwaitEnd, Address));
       if (F->OnHost.Stops)
         B.evaluate(B.intrinsic(Intrinsic::AwaitEnd, M.Types.voidType(),
                                B.boolean(true)));

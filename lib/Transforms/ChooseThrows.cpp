@@ -1,5 +1,7 @@
-// The frontend gives a `throw` a scope of its own. Its first two statements are
-// for a CPU: a print that throws, and its `fail`. The others are for a device.
+// A `throw` whose message only the host's code can build has a scope of its
+// own. Its first two statements are for a CPU: a print that calls that code,
+// and its `fail`. The others are for a device, which prints a draft of the
+// message.
 
 #include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Reachable.h"

@@ -30,9 +30,6 @@ void passOutput(Module &M) {
       SmallVector<const Expr *> Arguments = {
           Output, B.named(Op::Text, S.Text, M.Types.pointer(M.Types.byte()))};
       append_range(Arguments, S.Operands);
-      if (throwsOnCpu(S.Text))
-        return B.evaluate(B.intrinsic(Intrinsic::Declared, M.Types.voidType(),
-                                      Arguments, "throw"));
       B.evaluate(B.intrinsic(isLastWords(S.Text)    ? Intrinsic::PrintLast
                              : hasDirective(S.Text) ? Intrinsic::Print
                                                     : Intrinsic::Printf,

@@ -1,6 +1,5 @@
 // The exported functions. Each turns the runtime's exceptions into a message
-// and an exit, but for a missing feature, which the program may catch, as it
-// may its own.
+// and an exit, but for a missing feature, which the program may catch.
 
 #include "Error.h"
 #include "arena/Format.h"
@@ -30,6 +29,8 @@
 
 #include <atomic>
 #include <cstring>
+#include <cxxabi.h>
+#include <unwind.h>
 #include <utility>
 
 using namespace offloadcc::runtime;
@@ -112,9 +113,6 @@ static Choice run(const offloadcc_entry *Entry, void **Arguments) {
   } catch (const MissingFeature &Lack) {
     Leave();
     Lack.throwToProgram(*Entry);
-  } catch (const ProgramException &Own) {
-    Leave();
-    std::rethrow_exception(Own.Thrown);
   } catch (const std::exception &) {
     exitWithCurrentError(Entry);
   }
@@ -361,23 +359,39 @@ extern "C" void offloadThreadJoin(offloadcc_thread *Handle) {
 
 extern "C" void offloadcc_release_output() { releaseHeldOutput(); }
 
+/// A thunk's handler calls this. `AwaitEnd` does not return if an earlier
+/// iteration stops the run.
+extern "C" void offloadcc_stop_for_exception(const char *Start,
+                                             void (*AwaitEnd)(bool)) {
+  AwaitEnd(false);
+  guarded(nullptr, [&] {
+    throw LocatedError(Start + classOfCurrentException() +
+                       textOfCurrentException());
+  });
+}
+
+/// The personality routine of a thunk that cannot have a handler.
+extern "C" _Unwind_Reason_Code
+offloadcc_stop_unwinding(int, _Unwind_Action Actions, _Unwind_Exception_Class,
+                         _Unwind_Exception *Thrown, _Unwind_Context *) {
+  // Only a cancelled thread is unwound without a search for a handler.
+  if (Actions & _UA_SEARCH_PHASE) {
+    abi::__cxa_begin_catch(Thrown);
+    offloadcc_stop_for_exception("an exception leaves host code", [](bool) {});
+  }
+  return _URC_CONTINUE_UNWIND;
+}
+
 // NOLINTNEXTLINE(modernize-avoid-variadic-functions): generated C calls it.
 extern "C" void offloadcc_print(void *Output, const char *Format, ...) {
   std::va_list Arguments;
   va_start(Arguments, Format);
-  std::optional<ThrowRequest> Request;
   guarded(nullptr, [&] {
     const WithoutTraps Arithmetic;
-    try {
-      printFormat(Format, Arguments,
-                  Output ? static_cast<std::FILE *>(Output) : stdout);
-    } catch (const ThrowRequest &Asked) {
-      Request = Asked;
-    }
+    printFormat(Format, Arguments,
+                Output ? static_cast<std::FILE *>(Output) : stdout);
   });
   va_end(Arguments);
-  if (Request)
-    Request->carryOut();
 }
 
 void offloadcc_register_memory(const void *Start, size_t Size) {

@@ -1,20 +1,17 @@
-// On a CPU, the host catches what the first failing iteration throws.
-// RUN: %check-targets %s --targets cpu_serial,cpu_openmp
-// RUN: offloadcc++ -O2 --offload-targets=cpu_openmp %s -o %t
-// RUN: env OMP_NUM_THREADS=3 not %t uncaught 2>&1 | FileCheck %s
+// An exception that leaves an entry stops the run, whatever handlers the host has. A CPU prints the exact
+// message of the first iteration that throws.
+// RUN: offloadcc++ -O2 --offload-targets=cpu_serial,cpu_openmp %s -o %t
+// DEFINE: %{all} = bash -c 'for way in 0 1 2 3 4 5 6 7 8 9; do %t $way; echo "status $?"; done' 2>&1 \
+// DEFINE:   | FileCheck %s --match-full-lines --implicit-check-not=caught
+// RUN: env OFFLOADCC_TARGET=cpu_serial %{all}
+// RUN: env OFFLOADCC_TARGET=cpu_openmp OMP_NUM_THREADS=3 %{all}
 #include <cstdio>
 #include <liboffload>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 constexpr int n = 30000;
-
-struct Stuck {
-  long cell;
-  float speed;
-};
 
 static void checkName(const char *name, const double &value) {
   if (value < 0) {
@@ -22,96 +19,128 @@ static void checkName(const char *name, const double &value) {
     text.replace(text.find("NAME"), 4, name);
     for (int k = 0; k < 2; k++)
       text += std::to_string(long(value) + k);
-    // CHECK: error: {{.*}}exceptions.cpp:[[#@LINE+1]]:5: an exception is thrown: std::domain_error: in volume: -9000-8999
+    // CHECK: {{.*}}exceptions.cpp:[[#@LINE+2]]:5: an exception is thrown: std::domain_error: in volume: -9000-8999
+    // CHECK-NEXT: status 1
     throw std::domain_error(text);
   }
 }
 
+struct Stuck {
+  long cell;
+};
+
 struct Mesh {
   void check(long cell) const {
+    // CHECK-NEXT: {{.*}}exceptions.cpp:[[#@LINE+3]]:7: an exception is thrown: Stuck
+    // CHECK-NEXT: status 1
     if (cell > limit)
-      throw Stuck{cell - limit, 0.5f};
+      throw Stuck{cell - limit};
   }
   long limit = 20000;
 };
 
+// CHECK-NEXT: {{.*}}exceptions.cpp:[[#@LINE+2]]:12: an exception leaves 'onHost': std::range_error: 9000
+// CHECK-NEXT: status 1
 static int onHost(int x) {
   try {
-    return x < 12000 ? x : throw x;
+    return x < 9000 ? x : throw x;
   } catch (int) {
-    throw std::to_string(x);
+    throw std::range_error(std::to_string(x));
   }
 }
 
-template <class Entry> static void report(Entry entry) {
-  try {
-    entry();
-    std::puts("nothing");
-  } catch (const std::domain_error &error) {
-    std::printf("domain: %s\n", error.what());
-  } catch (const std::out_of_range &error) {
-    std::printf("range: %s\n", error.what());
-  } catch (const std::exception &error) {
-    std::printf("other: %s\n", error.what());
-  } catch (const Stuck &stuck) {
-    std::printf("stuck: %ld %g\n", stuck.cell, stuck.speed);
-  } catch (const std::string &text) {
-    std::printf("text: %s\n", text.c_str());
-  }
-}
+struct Strict {
+  virtual void handle(const std::exception &failure) const { throw failure; }
+};
+struct Lenient : Strict {
+  void handle(const std::exception &) const override {}
+};
 
-int main(int count, char **) {
+static void run(int way) {
   std::vector<double> volume(n, 1), out(n);
   for (int i = 9000; i < n; i += 7)
     volume[i] = -i;
-  auto named = [&] {
+  Mesh mesh;
+  if (way == 0) {
     VECTORIZE_OVER(i, n);
       checkName("volume", volume[i]);
       out[i] = volume[i];
     END_VECTORIZE;
-  };
-  if (count > 1)
-    named();
-  // The second round takes the runtime's shortcut.
-  for (int round = 0; round < 2; round++) {
-    report(named);
-    report([&] {
-      VECTORIZE_OVER(i, n);
-        out[i] = volume.at(2 * i);
-      END_VECTORIZE;
-    });
-    report([&] {
-      Mesh mesh;
-      VECTORIZE_OVER(i, n);
-        mesh.check(i);
-        if (round == 1 && i >= 19999)
-          throw std::runtime_error("cell " + std::to_string(i));
-      END_VECTORIZE;
-    });
-    report([&] {
-      VECTORIZE_OVER(i, n);
-        out[i] = onHost(i);
-      END_VECTORIZE;
-    });
-    report([&] {
-      std::optional<int> none;
-      __blockingoffload { out[0] = none.value(); }
-    });
-  }
-  report([&] {
-    __blockingoffload { std::vector<char> vast(size_t(count) << 60); std::printf("%p\n", vast.data()); }
-  });
-  // Additions that a thread has put off do not turn up in a later call.
-  std::vector<int> bins(4);
-  auto fill = [&](int fails) {
+  } else if (way == 1) {
     VECTORIZE_OVER(i, n);
-      if (i == fails)
-        throw std::domain_error("constant");
-      atomicAdd(&bins[i % 4], 1);
+      mesh.check(i);
     END_VECTORIZE;
-  };
-  report([&] { fill(100); });
-  bins.assign(4, 0);
-  report([&] { fill(-1); });
-  std::printf("%d\n", bins[0]);
+  } else if (way == 2) {
+    VECTORIZE_OVER(i, n);
+      out[i] = onHost(i);
+    END_VECTORIZE;
+  } else if (way == 3) {
+    // CHECK-NEXT: {{.*}}exceptions.cpp:[[#@LINE+3]]:{{[0-9]+}}: an exception is thrown: std::out_of_range: {{.*}} 30000) >= {{.*}}
+    // CHECK-NEXT: status 1
+    VECTORIZE_OVER(i, n);
+      out[i] = volume.at(2 * i);
+    END_VECTORIZE;
+  } else if (way == 4) {
+    // A later iteration fails in host code.
+    // CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: cell 8000
+    // CHECK-NEXT: status 1
+    VECTORIZE_OVER(i, n);
+      if (i == 8000)
+        throw std::runtime_error("cell " + std::to_string(i));
+      out[i] = onHost(i);
+    END_VECTORIZE;
+  } else if (way == 5) {
+    __blockingoffload {
+      // CHECK-NEXT: {{.*}}exceptions.cpp:[[#@LINE+2]]:7: an exception leaves this statement: int: 6
+      // CHECK-NEXT: status 1
+      try {
+        throw way;
+      } catch (int thrown) {
+        throw thrown + 1;
+      }
+    }
+  } else if (way == 6) {
+    // CHECK-NEXT: {{.*}} an exception is thrown: std::bad_alloc
+    // CHECK-NEXT: status 1
+    __blockingoffload {
+      std::vector<char> vast(size_t(way) << 60);
+      std::printf("%p\n", vast.data());
+    }
+  } else if (way == 7) {
+    // CHECK-NEXT: {{.*}} an exception is thrown: {{.*}}: xxxxxxx
+    // CHECK-NEXT: status 1
+    __blockingoffload { throw std::string(way, 'x'); }
+  } else if (way == 8) {
+    // CHECK-NEXT: giving up
+    // CHECK-NEXT: {{.*}} an exception is thrown: std::runtime_error: {{\.\.\.|449985000!}}
+    // CHECK-NEXT: status 1
+    long sum = 0;
+    VECTORIZE_OVER(i, n + 1);
+      if (i == n) {
+        std::string text = std::to_string(sum);
+        std::fprintf(stderr, "giving up\n");
+        throw std::runtime_error(text.append("!"));
+      }
+      sum += i;
+    END_VECTORIZE;
+  } else {
+    // The base's function only throws its argument, but another one is called.
+    // CHECK-NEXT: handled
+    // CHECK-NEXT: status 0
+    const Lenient lenient;
+    const Strict &handler = lenient;
+    const std::exception failure;
+    __blockingoffload {
+      handler.handle(failure);
+    }
+    std::puts("handled");
+  }
+}
+
+int main(int, char **arguments) {
+  try {
+    run(std::stoi(arguments[1]));
+  } catch (...) {
+    std::puts("caught");
+  }
 }

@@ -15,8 +15,8 @@ namespace offloadcc {
 /// thunk. One whose body the link may still find keeps its refusal.
 void callHost(Module &M);
 
-/// Keeps one of the two forms of each `throw`: that which throws on a CPU, or
-/// that which stops the run.
+/// Keeps one of the two forms of each `throw`: on a CPU that in which the
+/// host's code builds the message, and elsewhere the draft.
 void chooseThrows(Module &M, bool OnCpu);
 
 /// Has what fails in a library's function name the line of the user's call.

@@ -427,7 +427,7 @@ private:
   /// What has the host run these statements on a CPU. Nothing if it cannot.
   std::optional<Message> throwOnHost(llvm::ArrayRef<const clang::Stmt *> Code);
   /// Lowers the statements that build an exception and throw it. `Draft` emits
-  /// those that a device runs. `Code` is empty if they have no source.
+  /// those that a device runs. `Code` is empty if no thunk is to run them.
   void throwDraft(llvm::ArrayRef<const clang::Stmt *> Code,
                   llvm::function_ref<DraftedException()> Draft);
   void throwExpression(const clang::CXXThrowExpr *E);

@@ -1,7 +1,7 @@
-// A device never makes an exception. The strings and streams that would build
-// its message are drafts: formats, with which the run then stops. A CPU throws:
-// the runtime makes a standard exception from a complete draft, and a thunk
-// runs the author's own statements for any other.
+// A `throw` stops the run. A device never makes the exception: the strings and
+// streams that would build its message are drafts, formats that it prints. If a
+// draft may not be exact, a CPU runs the author's own statements in a thunk,
+// and the runtime reads the message from what they throw.
 
 #include "FunctionLowering.h"
 #include "offloadcc/IR/Constants.h"
@@ -95,7 +95,11 @@ static const clang::Expr *thrownBy(const clang::Stmt *S) {
   const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
   const auto *Last =
       dyn_cast_if_present<clang::Expr>(F ? lastOf(F->getBody()) : nullptr);
+  // An overrider or another definition may return.
+  const auto *Method = dyn_cast_if_present<clang::CXXMethodDecl>(F);
+  bool MayBeReplaced = F && (F->isWeak() || (Method && Method->isVirtual()));
   return Last && isa<clang::CXXThrowExpr>(bare(Last)) &&
+                 (F->isNoReturn() || !MayBeReplaced) &&
                  !anyNode(F->getBody(), IsaPred<clang::ReturnStmt>) &&
                  Call->getNumArgs() != 0 &&
                  isException(bare(Call->getArg(0))->getType()) &&
@@ -360,7 +364,11 @@ bool FunctionLowering::lowerThrowingEnd(ArrayRef<const clang::Stmt *> Rest) {
   }
   SaveAndRestore Kept(Drafts);
   B.Loc = Unit.location(Rest.back()->getBeginLoc());
-  throwDraft(Rest, [&] {
+  // What a thunk prints would be lost if a map leaves out the message's values.
+  bool Prints = any_of(Rest.drop_back(), [&](const clang::Stmt *S) {
+    return IsInsertion(S) || mayShow(S, Context);
+  });
+  throwDraft(Prints ? Rest.take_front(0) : Rest, [&] {
     for (const clang::Stmt *S : Rest.drop_back())
       if (Skipped.contains(S))
         B.fullExpression([&] { addToDrafts(S); });
@@ -459,14 +467,9 @@ void FunctionLowering::throwDraft(ArrayRef<const clang::Stmt *> Code,
       B.emitText(Stmt::Print, Start + Colon + Text.Format, Text.Operands);
     Fail();
   });
-  std::optional<Message> OnCpu;
-  if (Made.IsStandard && !Unit.Options.EmitsCpuSource) {
-    OnCpu = {"%{throw " + Made.Class + "}" + Text.Format, Text.Operands};
-    B.emit(std::exchange(Drafting, {}));
-  } else {
-    OnCpu = throwOnHost(Code);
-  }
   OnDevice.insert(OnDevice.begin(), Drafting.begin(), Drafting.end());
+  std::optional<Message> OnCpu =
+      Made.IsStandard ? std::nullopt : throwOnHost(Code);
   if (!OnCpu)
     return B.emit(std::move(OnDevice));
   Block Both = B.collect([&] {
@@ -488,9 +491,8 @@ void FunctionLowering::throwExpression(const clang::CXXThrowExpr *E) {
 }
 
 void FunctionLowering::throwStandard(StringRef Class, Message Text) {
-  throwDraft({}, [&] {
-    return DraftedException{Class.str(), std::move(Text), /*IsStandard=*/true};
-  });
+  throwDraft({},
+             [&] { return DraftedException{Class.str(), std::move(Text)}; });
 }
 
 bool FunctionLowering::throwsInLibrary(const clang::CallExpr *E) {

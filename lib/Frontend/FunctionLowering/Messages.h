@@ -18,7 +18,7 @@ struct Message {
 struct DraftedException {
   std::string Class;
   Message Text;
-  /// The runtime can make it from these two.
+  /// Its class is one of <stdexcept>, and `Text` is all of its message.
   bool IsStandard = false;
 };
 

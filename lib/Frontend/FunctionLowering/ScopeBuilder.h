@@ -1,7 +1,7 @@
 // When objects are destroyed. Where a lifetime starts, a marker that holds the
 // destructor's call is emitted. When its scope or full expression is complete,
 // the call is put at the end and before every jump that leaves. Nothing is
-// unwound, since a `throw` ends the entry.
+// unwound, since a `throw` stops the run.
 
 #ifndef OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_SCOPEBUILDER_H
 #define OFFLOADCC_LIB_FRONTEND_FUNCTIONLOWERING_SCOPEBUILDER_H

@@ -1,6 +1,7 @@
 // The functions through which device code on a CPU runs the host's own code.
 // Each takes the address of its result, and then that of each parameter that
-// its function has in the IR. So calling conventions are left to Clang.
+// its function has in the IR. So calling conventions are left to Clang. Last
+// comes `offloadcc_await_end`, for an exception that the thunk has to report.
 
 #include "../AST/WrittenSpaces.h"
 #include "../Dialects/Dialects.h"
@@ -30,6 +31,11 @@ static StringRef requestCode(CodeGenerator &Generator, const FunctionDecl *F) {
   return Generator.GetAddrOfGlobal(Which, /*isForDefinition=*/false)
       ->stripPointerCasts()
       ->getName();
+}
+
+/// The glue initialises statics, and the runtime calls the code of a `throw`.
+static bool isCalledByDevice(const Thunk &Code) {
+  return !Code.Static && !Code.Throws;
 }
 
 namespace {
@@ -73,14 +79,16 @@ public:
     if (Code.Around && Code.Around->hasAttr<StrictFPAttr>())
       Result->addAttr(StrictFPAttr::CreateImplicit(Context));
     Result->setBody(braces(Body));
+    if (isCalledByDevice(Code) && Context.getLangOpts().CXXExceptions)
+      stopForExceptions();
     return Result;
   }
 
 private:
   void start(size_t Count) {
-    // The glue initialises statics, before the entry that a handler surrounds.
+    Count += isCalledByDevice(Code);
     FunctionProtoType::ExtProtoInfo More;
-    if (Context.getLangOpts().CPlusPlus && Code.Static)
+    if (Context.getLangOpts().CPlusPlus && !Code.Throws)
       More.ExceptionSpec.Type = EST_BasicNoexcept;
     Result = function(Code.Symbol, Context.VoidTy,
                       SmallVector<QualType>(Count, Context.VoidPtrTy), More);
@@ -90,6 +98,40 @@ private:
 
   clang::Stmt *braces(ArrayRef<clang::Stmt *> Parts) {
     return CompoundStmt::Create(Context, Parts, {}, Loc, Loc);
+  }
+
+  /// How the error for an exception starts.
+  std::string startOfError() const {
+    const SourceManager &Sources = Context.getSourceManager();
+    PresumedLoc At = Sources.getPresumedLoc(
+        Sources.getFileLoc(Code.Callee ? Loc : Code.Part.Code->getBeginLoc()));
+    if (At.isInvalid())
+      return "an exception leaves a call through a pointer";
+    SmallString<128> File = StringRef(At.getFilename());
+    Context.getLangOpts().remapPathPrefix(File);
+    return Location{File, At.getLine(), At.getColumn()}.str() +
+           ": an exception leaves " +
+           (Code.Callee ? "'" + Code.Callee->getQualifiedNameAsString() + "'"
+                        : "this statement");
+  }
+
+  /// As after a `throw` in device code, no handler of the host is reached.
+  void stopForExceptions() {
+    std::string Start = startOfError();
+    clang::Expr *Text = cast(
+        CK_ArrayToPointerDecay,
+        clang::StringLiteral::Create(
+            Context, Start, StringLiteralKind::Ordinary, /*Pascal=*/false,
+            Context.getStringLiteralArrayType(Context.CharTy, Start.size()),
+            Loc),
+        Context.getPointerType(Context.CharTy.withConst()));
+    clang::Stmt *Stop = call("offloadcc_stop_for_exception", Context.VoidTy,
+                             {Text, parameter(Result->getNumParams() - 1)});
+    clang::Stmt *Handler =
+        new (Context) CXXCatchStmt(Loc, nullptr, braces(Stop));
+    clang::Stmt *Try = CXXTryStmt::Create(
+        Context, Loc, llvm::cast<CompoundStmt>(Result->getBody()), Handler);
+    Result->setBody(braces(Try));
   }
 
   clang::Expr *read(clang::Expr *Place) {
@@ -328,7 +370,7 @@ void addThunks(ASTContext &Context, DeferringConsumer &Consumer,
     Consumer.defer(Swap);
     Consumer.HandleTopLevelDecl(DeclGroupRef(Built));
     Consumer.defer(Swap);
-    MayCallBack |= !Code.Static && !Code.Throws;
+    MayCallBack |= isCalledByDevice(Code);
   }
   for (const auto &Wanted : llvm::make_second_range(Interface.Addresses))
     if (MayCallBack && Wanted.Code)
@@ -355,6 +397,17 @@ static llvm::StringSet<> calledThunks(const TranslationUnit &Unit) {
   return Called;
 }
 
+/// C and -fno-exceptions have no `try`, but a callee from elsewhere may throw.
+/// The unwinder then asks the runtime about F's frame, which stops the run.
+static void stopUnwindingAt(llvm::Function &F) {
+  llvm::FunctionCallee Personality = F.getParent()->getOrInsertFunction(
+      "offloadcc_stop_unwinding",
+      llvm::FunctionType::get(llvm::Type::getInt32Ty(F.getContext()), true));
+  F.setPersonalityFn(cast<llvm::Constant>(Personality.getCallee()));
+  F.setUWTableKind(llvm::UWTableKind::Default);
+  F.addFnAttr("disable-tail-calls", "true");
+}
+
 void pruneThunks(llvm::Module &Host, const HostInterface &Interface,
                  const TranslationUnit &Unit) {
   if (Interface.Thunks.empty())
@@ -371,6 +424,8 @@ void pruneThunks(llvm::Module &Host, const HostInterface &Interface,
     // A file with no public names can be linked twice.
     F->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
     F->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    if (isCalledByDevice(Code) && !F->hasPersonalityFn())
+      stopUnwindingAt(*F);
     if (Code.IsOptional)
       Optional.insert(F);
   }

@@ -34,10 +34,7 @@ public:
     for (Variable *V : declaredVariables(Body))
       if (Addressed.contains(V))
         Later.insert(V->Ty);
-    // An exception from host code would leave sums behind.
     if (!contains(Body, Stmt::Label) &&
-        none_of(reachableFrom(Body),
-                [](const Function *F) { return bool(F->OnHost); }) &&
         !anyExpr(Body, [](const Expr *E) { return E->isOpaque(); }))
       block(Body);
     return std::move(Found);

@@ -11,6 +11,7 @@ bool mayStop(Statements Body) {
                 [](const Function *F) { return bool(F->OnHost); });
 }
 
+/// Whether running it twice would show.
 static bool leavesTraces(Statements Body) {
   return effectsWithCallees(Body).any(Effects::Lasting & ~Effects::Stops);
 }
@@ -37,7 +38,9 @@ static unsigned checksIn(Statements Body, const FunctionSet &Stopping,
 
 namespace {
 
-/// Puts a store of zero before each first trace that a check may follow.
+/// Stores zero through `Retry` before the first store, print or other lasting
+/// effect on each path, if a check may follow. The group cannot start again
+/// then.
 struct RetryMarker {
   /// Returns whether every path through Body has passed such a store.
   bool mark(Block &Body, Variable *Retry, bool StopsLater, unsigned Depth) {

@@ -21,13 +21,6 @@ enum { OFFLOADCC_TEAM_ARGUMENTS = 8 };
 void offloadcc_openmp_team_run(void *body, void *const *arguments,
                                int64_t count);
 
-/* If an exception leaves this thread's part of the body, `note` is called, and
- * gives its rank. The team's caller gets the exception of the lowest rank. With
- * no such function, the program ends. */
-void offloadcc_openmp_team_on_throw(uint64_t (*note)(void));
-/* Leaves the body as an exception would, since one of a lower rank has. */
-void offloadcc_openmp_team_abandon(void);
-
 /* Between these two, the calling thread is a team of one. */
 void offloadcc_openmp_team_enter_alone(void);
 void offloadcc_openmp_team_leave_alone(void);

@@ -13,6 +13,7 @@
 #include <mutex>
 #include <sstream>
 #include <utility>
+#include <vector>
 
 namespace offloadcc::runtime {
 namespace {
@@ -25,6 +26,8 @@ public:
       : Arguments(Arguments), Rest(Format), Output(Output) {}
 
   void print();
+  /// Throws a LocatedError if what was printed ends with one.
+  void raiseError();
 
 private:
   std::string_view takeAnyOf(std::string_view Characters);
@@ -54,8 +57,14 @@ private:
   Outlet To = Outlet::Stdout;
   /// All that follows is the text of an error.
   bool IsError = false;
-  /// That error is an exception, which the text before the directive locates.
-  std::optional<ThrowRequest> Request;
+  /// The host's code for a `throw`, whose message ends that text, and the
+  /// variables that it uses.
+  union Slot {
+    uint64_t Word;
+    long double Extended;
+  };
+  void (*Thunk)(Slot *) = nullptr;
+  std::vector<Slot> Slots;
   int Precision = -1;
   /// It has the state of the C++ stream that it stands for. A stream is slow to
   /// make, so what comes before the first directive is kept without one.
@@ -266,15 +275,15 @@ static constexpr std::pair<std::string_view,
 /// The conversions that are left stand for a thunk and its variables.
 void Printer::takeThunk() {
   while (take('%')) {
-    ThrowRequest::Slot Next{};
+    Slot Next{};
     if (takeAnyOf("Lglup") == "Lg")
       Next.Extended = Arguments.real({}, true);
     else
       Next.Word = Arguments.integer({}, true);
-    if (Request->Thunk)
-      Request->Slots.push_back(Next);
+    if (Thunk)
+      Slots.push_back(Next);
     else
-      Request->Thunk = toPointer<void(ThrowRequest::Slot *)>(Next.Word);
+      Thunk = toPointer<void(Slot *)>(Next.Word);
   }
 }
 
@@ -298,13 +307,8 @@ void Printer::obey(std::string_view Directive, int Value) {
     finishStretch();
     IsError = true;
     startStream();
-  } else if (Directive.starts_with("throw")) {
-    Request.emplace(Text->str());
-    startStream();
-    if (const size_t Space = Directive.find(' '); Space != Directive.npos)
-      Request->Class = Directive.substr(Space + 1);
-    else
-      takeThunk();
+  } else if (Directive == "throw") {
+    takeThunk();
   } else if (Directive == "flush") {
     finishStretch(/*Flushes=*/true);
   } else if (Directive == "bool") {
@@ -339,20 +343,33 @@ void Printer::print() {
     obey(Directive, Value);
   }
   finishStretch();
-  if (Request) {
-    Request->Text = Text->str();
-    throw ThrowRequest(*Request);
+}
+
+void Printer::raiseError() {
+  if (!IsError)
+    return;
+  if (Thunk) {
+    // The author's statements may print, and do so after what is held.
+    releaseHeldOutput();
+    try {
+      Thunk(Slots.data());
+    } catch (...) {
+      *Text << textOfCurrentException();
+    }
   }
-  if (IsError)
-    throw LocatedError(Text->str());
+  throw LocatedError(Text->str());
 }
 
 void printFormat(std::string_view Format, FormatArguments &Arguments,
                  std::FILE *Output) {
   // It guards the state of the C++ streams, and keeps a message in one piece.
   static std::mutex Turn;
-  const std::scoped_lock Guard(Turn);
-  Printer(Format, Arguments, Output).print();
+  Printer Whole(Format, Arguments, Output);
+  {
+    const std::scoped_lock Guard(Turn);
+    Whole.print();
+  }
+  Whole.raiseError();
 }
 
 void printFormat(std::string_view Format, std::va_list Arguments,

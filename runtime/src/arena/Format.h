@@ -26,7 +26,7 @@ public:
 };
 
 /// `Output` stands for `stdout`. Throws a LocatedError if the format ends the
-/// run, or a ThrowRequest if it throws.
+/// run.
 void printFormat(std::string_view Format, FormatArguments &Arguments,
                  std::FILE *Output);
 void printFormat(std::string_view Format, std::va_list Arguments,

@@ -1,7 +1,6 @@
 #include "cpu/HostRun.h"
 
 #include "calls/Caller.h"
-#include "cpu/ProgramException.h"
 #include "process/CallerState.h"
 #include "trace/Trace.h"
 
@@ -12,12 +11,8 @@ void runOnHost(const offloadcc_entry &Entry, const offloadcc_variant &Variant,
   auto *Output = reinterpret_cast<offloadcc_region *>(caller().Output);
   const auto Run = [&] {
     ++caller().RunsOnHost;
-    std::exception_ptr Thrown;
-    KeptErrno::lend(
-        [&] { Thrown = exceptionOf([&] { Variant.run(Output, Arguments); }); });
+    KeptErrno::lend([&] { Variant.run(Output, Arguments); });
     --caller().RunsOnHost;
-    if (Thrown)
-      throw ProgramException{Thrown};
   };
   if (!isTracing())
     return Run();

@@ -1,54 +1,20 @@
-// The exceptions that device code throws on a CPU. They are real ones, so the
-// host's handlers catch them.
+// Reads the program's own exceptions, for the error with which they stop the
+// run. None of them is thrown on into generated code.
 
 #ifndef OFFLOADCC_RUNTIME_CPU_PROGRAMEXCEPTION_H
 #define OFFLOADCC_RUNTIME_CPU_PROGRAMEXCEPTION_H
 
-#include "Error.h"
-
-#include <exception>
-#include <vector>
+#include <string>
 
 namespace offloadcc::runtime {
 
-/// What a format asks to be thrown. Its `what` gives the place and the class.
-class ThrowRequest : public LocatedError {
-public:
-  using LocatedError::LocatedError;
+/// The class of the exception being handled, as in ": std::range_error". Empty
+/// if it is not one of C++.
+std::string classOfCurrentException();
 
-  /// Throws the program's exception. If no handler catches that, the program
-  /// ends with a located error.
-  [[noreturn]] void carryOut() const;
-
-  /// Either a class of the standard library and its message,
-  std::string Class, Text;
-
-  /// or the host's code for the `throw`, and the variables that it uses.
-  union Slot {
-    uint64_t Word;
-    long double Extended;
-  };
-  void (*Thunk)(Slot *) = nullptr;
-  std::vector<Slot> Slots;
-};
-
-/// Carries an exception of the program past the runtime's own handlers.
-struct ProgramException {
-  std::exception_ptr Thrown;
-};
-
-/// Gives the exception that leaves `Code`, if one does.
-std::exception_ptr exceptionOf(const auto &Code) {
-  try {
-    Code();
-    return nullptr;
-  } catch (...) {
-    if (std::exception_ptr Thrown = std::current_exception())
-      return Thrown;
-    // The thread is being cancelled.
-    throw;
-  }
-}
+/// Its `what()`, or its value if it is a string or a number, after ": " too.
+/// Empty if it has none.
+std::string textOfCurrentException();
 
 } // namespace offloadcc::runtime
 

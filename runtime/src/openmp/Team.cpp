@@ -1,6 +1,5 @@
 #include "openmp/Team.h"
 
-#include "cpu/ProgramException.h"
 #include "openmp/CallWithArguments.h"
 #include "openmp/Deputy.h"
 #include "openmp/OpenMPLibrary.h"
@@ -9,7 +8,6 @@
 #include <array>
 #include <cfenv>
 #include <memory>
-#include <mutex>
 #include <pthread.h>
 #include <utility>
 #include <vector>
@@ -27,16 +25,12 @@ struct Team {
   /// The exceptions that the caller had flagged before, and the further ones.
   int Flagged = std::fetestexcept(FE_ALL_EXCEPT);
   std::atomic<int> Raised = 0;
-  std::mutex Lock{};
-  std::exception_ptr Thrown{};
-  uint64_t RankOfThrown = UINT64_MAX;
 };
 
 /// A thread's place in a team.
 struct Member {
   SharedLoop Loop;
   Member *Outer = nullptr;
-  uint64_t (*NoteThrow)() = nullptr;
 };
 
 struct ThreadState {
@@ -50,31 +44,11 @@ struct ThreadState {
 
 static constinit thread_local ThreadState ThisThread;
 
-[[noreturn]] static void terminateWith(const std::exception_ptr &Thrown) {
-  try {
-    std::rethrow_exception(Thrown);
-  } catch (...) {
-    std::terminate();
-  }
-}
-
-static void runBody(Team &T) {
+static void runBody(const Team &T) {
   Member Self{SharedLoop(T.Counters), ThisThread.Innermost};
   ThisThread.Innermost = &Self;
-  const std::exception_ptr Thrown =
-      exceptionOf([&] { callWithArguments(T.Body, T.Arguments, T.Count); });
+  callWithArguments(T.Body, T.Arguments, T.Count);
   ThisThread.Innermost = Self.Outer;
-  if (!Thrown)
-    return;
-  // The others may be waiting at a barrier.
-  if (!Self.NoteThrow)
-    terminateWith(Thrown);
-  const uint64_t Rank = Self.NoteThrow();
-  const std::scoped_lock Guard(T.Lock);
-  if (Rank < T.RankOfThrown) {
-    T.RankOfThrown = Rank;
-    T.Thrown = Thrown;
-  }
 }
 
 /// Changing flags is slow, so only those that differ are touched.
@@ -104,12 +78,7 @@ static void runMember(void *Data) {
 
 void requestThreads(int Count) { ThisThread.Requested = Count > 0 ? Count : 0; }
 
-void onThrow(uint64_t (*Note)()) {
-  if (ThisThread.Innermost)
-    ThisThread.Innermost->NoteThrow = Note;
-}
-
-std::exception_ptr runTeam(void *Body, void *const *Arguments, long Count) {
+void runTeam(void *Body, void *const *Arguments, long Count) {
   const KeptErrno Errno;
   const OpenMPLibrary &OpenMP = OpenMPLibrary::get();
   const unsigned Requested = std::exchange(ThisThread.Requested, 0);
@@ -124,7 +93,6 @@ std::exception_ptr runTeam(void *Body, void *const *Arguments, long Count) {
   else
     OpenMP.Parallel(runMember, &T, Requested, 0);
   changeFlags(0, T.Raised.load(std::memory_order_relaxed));
-  return T.Thrown;
 }
 
 void enterTeamOfOne() {

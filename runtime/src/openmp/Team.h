@@ -5,19 +5,13 @@
 
 #include "openmp/SharedLoop.h"
 
-#include <exception>
-
 namespace offloadcc::runtime {
 
 void requestThreads(int Count);
 
 /// Every thread works in the caller's floating-point modes, and the exceptions
-/// that they raise are flagged in the caller. Gives the C++ exception that the
-/// caller is to throw, if there is one.
-std::exception_ptr runTeam(void *Body, void *const *Arguments, long Count);
-
-/// As `offloadcc_openmp_team_on_throw`.
-void onThrow(uint64_t (*Note)());
+/// that they raise are flagged in the caller.
+void runTeam(void *Body, void *const *Arguments, long Count);
 
 void enterTeamOfOne();
 void leaveTeamOfOne();

@@ -23,15 +23,7 @@ void offloadcc_openmp_team_request(int32_t Threads) { requestThreads(Threads); }
 
 void offloadcc_openmp_team_run(void *Body, void *const *Arguments,
                                int64_t Count) {
-  if (const std::exception_ptr Thrown =
-          orExit([&] { return runTeam(Body, Arguments, Count); }))
-    std::rethrow_exception(Thrown);
-}
-
-void offloadcc_openmp_team_on_throw(uint64_t (*Note)()) { onThrow(Note); }
-
-void offloadcc_openmp_team_abandon() {
-  throw Error("an earlier iteration has thrown");
+  orExit([&] { runTeam(Body, Arguments, Count); });
 }
 
 void offloadcc_openmp_team_enter_alone() { orExit(enterTeamOfOne); }

@@ -107,9 +107,6 @@ int offloadcc_sleep(unsigned microseconds) __asm__("usleep");
 /* Set while this thread runs a piece of a map; see pieces.h. */
 static __thread __attribute__((unused)) void (*offloadcc_await_pieces)(bool);
 
-/* Set while this thread has atomic additions to make; see deferred.h. */
-static __thread __attribute__((unused)) void (*offloadcc_add_pending)(void);
-
 /* While `after` is not zero, this thread runs the group of lanes that starts at
  * `after - 1`, and may start it again in scalar code. */
 static __thread __attribute__((unused)) struct {
@@ -123,37 +120,26 @@ void offloadcc_jump(void *registers, int value) __asm__("_longjmp")
 #define offloadcc_retries()                                                    \
   offloadcc_unlikely(offloadcc_set_jump(offloadcc_retry.registers))
 
-/* Returns when no earlier iteration has stopped the run, or thrown. */
-__attribute__((cold, unused)) static void offloadcc_await_end(bool may_exit) {
-  if (offloadcc_retry.after)
-    offloadcc_jump(offloadcc_retry.registers, 1);
-  if (offloadcc_add_pending)
-    offloadcc_add_pending();
-  if (offloadcc_await_pieces)
-    offloadcc_await_pieces(may_exit);
-}
-
 /* Only one thread gets past this. The others wait here for the end. */
-__attribute__((cold, unused)) static void offloadcc_take_end(bool may_exit) {
+__attribute__((cold, unused)) static void offloadcc_await_end(bool may_exit) {
   static bool taken;
   static __thread bool by_this_thread;
-  offloadcc_await_end(may_exit);
+  if (offloadcc_retry.after)
+    offloadcc_jump(offloadcc_retry.registers, 1);
+  if (offloadcc_await_pieces)
+    offloadcc_await_pieces(may_exit);
   while (!by_this_thread && __atomic_test_and_set(&taken, __ATOMIC_RELAXED))
     offloadcc_sleep(100000);
   by_this_thread = true;
 }
 
 #define offloadcc_print_last(...)                                              \
-  (offloadcc_take_end(true), offloadcc_print(__VA_ARGS__),                     \
-   __builtin_unreachable())
-
-#define offloadcc_throw(...)                                                   \
-  (offloadcc_await_end(false), offloadcc_print(__VA_ARGS__),                   \
+  (offloadcc_await_end(true), offloadcc_print(__VA_ARGS__),                    \
    __builtin_unreachable())
 
 __attribute__((noreturn, cold,
                unused)) static void offloadcc_fail(const char *message) {
-  offloadcc_take_end(false);
+  offloadcc_await_end(false);
   if (offloadcc_release_output)
     offloadcc_release_output();
   offloadcc_flush(0);

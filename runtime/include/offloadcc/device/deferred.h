@@ -46,16 +46,6 @@ static inline void offloadcc_add_slot(const offloadcc_sum_slot *slot) {
   }
 }
 
-__attribute__((noinline, unused)) static void offloadcc_add_deferred(void) {
-  while (offloadcc_deferred.count > 0) {
-    offloadcc_sum_slot *slot =
-        &offloadcc_deferred
-             .slots[offloadcc_deferred.taken[--offloadcc_deferred.count]];
-    offloadcc_add_slot(slot);
-    slot->key = 0;
-  }
-}
-
 __attribute__((noinline, unused)) static void
 offloadcc_take_slot(uint64_t index, uint64_t key) {
   offloadcc_sum_slot *slot = &offloadcc_deferred.slots[index];
@@ -64,7 +54,6 @@ offloadcc_take_slot(uint64_t index, uint64_t key) {
   else
     offloadcc_deferred.taken[offloadcc_deferred.count++] = index;
   slot->key = key;
-  offloadcc_add_pending = offloadcc_add_deferred;
 }
 
 #define OFFLOADCC_ADD_TO(sum)                                                  \
@@ -86,5 +75,15 @@ offloadcc_take_slot(uint64_t index, uint64_t key) {
                        : OFFLOADCC_ADD_TO(slot_->real);                        \
     amount_;                                                                   \
   })
+
+__attribute__((noinline, unused)) static void offloadcc_add_deferred(void) {
+  while (offloadcc_deferred.count > 0) {
+    offloadcc_sum_slot *slot =
+        &offloadcc_deferred
+             .slots[offloadcc_deferred.taken[--offloadcc_deferred.count]];
+    offloadcc_add_slot(slot);
+    slot->key = 0;
+  }
+}
 
 #endif
