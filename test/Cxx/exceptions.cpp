@@ -1,7 +1,7 @@
 // An exception that leaves an entry stops the run, whatever handlers the host has. A CPU prints the exact
 // message of the first iteration that throws.
 // RUN: offloadcc++ -O2 --offload-targets=cpu_serial,cpu_openmp %s -o %t
-// DEFINE: %{all} = bash -c 'for way in 0 1 2 3 4 5 6 7 8 9; do %t $way; echo "status $?"; done' 2>&1 \
+// DEFINE: %{all} = bash -c 'for way in 0 1 2 3 4 5 6 7 8 9 10; do %t $way; echo "status $?"; done' 2>&1 \
 // DEFINE:   | FileCheck %s --match-full-lines --implicit-check-not=caught
 // RUN: env OFFLOADCC_TARGET=cpu_serial %{all}
 // RUN: env OFFLOADCC_TARGET=cpu_openmp OMP_NUM_THREADS=3 %{all}
@@ -122,6 +122,20 @@ static void run(int way) {
         throw std::runtime_error(text.append("!"));
       }
       sum += i;
+    END_VECTORIZE;
+  } else if (way == 9) {
+    // CHECK-NEXT: {{.*}} an exception is thrown: {{.*}}Bad{{(: \.\.\.|: 449985000!)?}}
+    // CHECK-NEXT: status 1
+    struct Tally {
+      long sum = 0;
+    } tally;
+    struct Bad : std::runtime_error {
+      Bad(const Tally &of) : runtime_error(std::to_string(of.sum).append("!")) {}
+    };
+    VECTORIZE_OVER(i, n + 1);
+      if (i == n)
+        throw Bad(tally);
+      tally.sum += i;
     END_VECTORIZE;
   } else {
     // The base's function only throws its argument, but another one is called.

@@ -211,6 +211,9 @@ public:
   /// The values that have been read from cells that dispense.
   llvm::DenseSet<const Term *> Dispensed;
 
+  /// Where host code makes an exception, and what it is given for that.
+  std::vector<std::pair<Activation *, llvm::SmallVector<const Term *>>>
+      HostThrows;
   /// Cells whose old value matters to more than themselves, and where.
   llvm::MapVector<Cell *, Location> Misused;
   /// Why the record may be incomplete, and where. Empty if it is not.

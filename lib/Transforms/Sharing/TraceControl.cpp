@@ -4,6 +4,7 @@
 #include "../Flatten.h"
 #include "Reads.h"
 #include "Trace.h"
+#include "offloadcc/Analysis/Address.h"
 #include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/IR/Reachable.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -39,11 +40,26 @@ Trace::Trace(Builder &B, const Iteration &Of, bool Unroll)
   run();
 }
 
+/// Whether host code could read a cell by name, or through what it is given.
+static bool mayReach(Terms::List Given, const Cell &C) {
+  return contains(C.Place, Op::Global) || any_of(Given, [&](const Term *P) {
+           const Type *To = P->Ty->isPointer() ? P->Ty->Element : nullptr;
+           // Bytes are taken for text.
+           return To && (To->HasPointers || is_contained(P->Roots, C.Base) ||
+                         (!P->IsLocal && To->Size != 1 &&
+                          typesMayAlias(To, C.Place->Ty)));
+         });
+}
+
 void Trace::run() {
   // What a read gives depends on whether a later store writes that cell.
   do
     pass();
   while (Again && !gaveUp());
+  for (const auto &[In, Given] : HostThrows)
+    In->OmitsValues |= any_of(make_second_range(Cells), [&](const Cell &C) {
+      return C.Writer && mayReach(Given, C);
+    });
 }
 
 static void clearRecords(Activation &A) {
@@ -106,6 +122,7 @@ void Trace::pass() {
   Doubt = "";
   OfHost = Hazard::None;
   Misused.clear();
+  HostThrows.clear();
   Reductions = {};
   Visits.clear();
   Loops.clear();
@@ -386,6 +403,9 @@ void Trace::stmt(const Stmt &S) {
       Current->OmitsValues = true;
       return;
     }
+    if (throwsOnCpu(S.Text))
+      HostThrows.emplace_back(Current,
+                              to_vector_of<const Term *>(drop_begin(Values)));
     Reductions.WritesElsewhere |= !isLastWords(S.Text);
     for (const Term *Printed : Values)
       if (Printed->Ty->isPointer() && StringRef(S.Text).contains('s') &&
