@@ -159,7 +159,7 @@ ArrayRef<Pass> allPasses() {
          Legal, 0, lowerHalves(R.M)),
     PASS("lower-int128", "Turns each operator on 128-bit integers into a call",
          Legal, 0, lowerInt128(R.M)),
-    PASS("drop-restricts", "Drops restrict where a pointer may become a host address",
+    PASS("drop-restricts", "Drops restrict where a pointer may become a host address, or a team shares it",
          Legal, 0, dropUntraceableRestricts(R.M)),
     PASS("spill-arguments", "Passes through the arena the arguments that a launch has no room for",
          Legal | BareLaunch, 0, spillArguments(R.M, R.Can.MostArguments)),

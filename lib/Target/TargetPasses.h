@@ -49,7 +49,8 @@ void lowerHalves(Module &M);
 void lowerInt128(Module &M);
 
 /// A pointer that becomes a host address comes back as an offset from the
-/// arena, and the device's compiler then cannot see what it is based on.
+/// arena, and the device's compiler then cannot see what it is based on. Nor
+/// would it expect another thread of a team to store through one.
 void dropUntraceableRestricts(Module &M);
 
 /// CUDA loads through the read-only cache only from a kernel's own `restrict`

@@ -54,6 +54,28 @@ GPUKERN void bin(int n, const int *restrict x, int *restrict few, double *restri
   END_VECTORIZE;
 }
 
+// Two caches and the partial results fit a group's memory, and the caches are emptied before the code
+// that follows, even if one group runs the whole map.
+struct View {
+  int *data;
+};
+static int *at(const struct View *view, int i) { return view->data + i; }
+GPUKERN void crowded(const int *restrict x, int *restrict few, float *restrict other, int *restrict y,
+                     long *restrict out) {
+  const struct View view = {y};
+  double sums[8] = {0};
+  VECTORIZE_OVER(i, 30);
+    few[x[i] & 3]++;
+    other[x[i] & 3] += 1;
+    sums[0] += 1, sums[1] += 2, sums[2] += 3, sums[3] += 4, sums[4] += 5, sums[5] += 6, sums[6] += 7, sums[7] += i;
+  END_VECTORIZE;
+  VECTORIZE_OVER(i, 31);
+    few[x[i] & 3]++;
+    *at(&view, i) = i;
+  END_VECTORIZE;
+  out[0] = few[1] + other[1] + sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
+}
+
 #define DIGEST(array, count) ({ unsigned long h = 0; for (int k = 0; k < count; k++) h = h * 31 + (long)(2 * array[k]); h; })
 
 int main(void) {
@@ -75,5 +97,9 @@ int main(void) {
     printf("%ld %ld %ld %lx %lx\n", out[0], out[1], out[2], DIGEST(before, n), DIGEST(kept, out[1]));
     bin(n, x, few, many, most);
     printf("%lx %lx %lx\n", DIGEST(few, 5), DIGEST(many, 7000), DIGEST(most, 3));
+    if (n == 33) {
+      crowded(x, few, calloc(4, 4), kept, out);
+      printf("%ld\n", out[0]);
+    }
   }
 }

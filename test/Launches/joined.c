@@ -1,8 +1,8 @@
 // Maps and serial code share launches only where that changes no result.
 // RUN: %check-targets --targets opencl,cuda %s
-// RUN: offloadcc -O2 -Rpass=offload --offload-targets=opencl -c %s -o %t.o 2>&1 \
+// RUN: offloadcc -O2 -Rpass=offload --offload-targets=opencl %s -o %t 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="shares the launch"
-// RUN: env OFFLOADCC_TARGET=opencl OFFLOADCC_TRACE=%t.json %t.targets/offloaded gather
+// RUN: env OFFLOADCC_TARGET=opencl OFFLOADCC_TRACE=%t.json %t gather
 // RUN: grep -c '"cat": "\(launch\|d2h\)"' %t.json | FileCheck %s --match-full-lines --check-prefix=GATHER
 #include <liboffload>
 #include <stdio.h>

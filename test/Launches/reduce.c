@@ -1,5 +1,6 @@
 // RUN: %check-targets --large %s
-// RUN: env OFFLOADCC_TARGET=opencl OFFLOADCC_TRACE=%t.json %t.targets/offloaded > /dev/null
+// RUN: offloadcc -O2 --offload-targets=opencl %s -o %t
+// RUN: env OFFLOADCC_TARGET=opencl OFFLOADCC_TRACE=%t.json %t > /dev/null
 // RUN: grep -c '"cat": "launch"' %t.json | FileCheck %s --match-full-lines
 // CHECK: 2
 // Three reductions in one map.

@@ -11,13 +11,18 @@ void dropUntraceableRestricts(Module &M) {
     return anyExpr(F.Body,
                    [](const Expr *E) { return E->Is == Intrinsic::ToHost; });
   });
-  for (Function *Root : M.Roots) {
-    if (Root->Role != Function::Host || !Exposing.contains(Root))
-      continue;
-    for (Function *F : reachableFunctions(Root))
-      for (Variable *V : usedVariables(F->Body))
-        V->Restrict = false;
-  }
+  // Only the team of a row has barriers that take a size.
+  FunctionSet InTeams = functionsReaching(M.Roots, [](const Function &F) {
+    return anyExpr(F.Body, [](const Expr *E) {
+      return E->Is == Intrinsic::Barrier && !E->Operands.empty();
+    });
+  });
+  for (Function *Root : reachableFunctions(M.Roots))
+    if ((Root->Role == Function::Host && Exposing.contains(Root)) ||
+        (Root->Role == Function::Kernel && InTeams.contains(Root)))
+      for (Function *F : reachableFunctions(Root))
+        for (Variable *V : usedVariables(F->Body))
+          V->Restrict = false;
 }
 
 /// If S is `T *p = offloadcc_at(arena, p_offset)`, that last variable.

@@ -13,7 +13,7 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-/// Two caches leave room for the partial results of a group.
+/// Groups.cpp counts on these.
 constexpr size_t MaxCaches = 2;
 constexpr int64_t CacheBytes = 8 << 10, Lines = 4;
 
@@ -76,9 +76,9 @@ public:
     return F;
   }
 
-  void clear(const Expr *Whole, const Group &Team) const {
+  void clear(const Expr *Whole, const Group &Threads) const {
     auto Fill = [&](uint64_t Member, int64_t Count, const Expr *Value) {
-      share(Team, Count, [&](const Expr *K) {
+      share(Threads, Count, [&](const Expr *K) {
         B.assign(B.index(B.field(Whole, Member), K), Value);
       });
     };
@@ -86,8 +86,8 @@ public:
     Fill(1, Lines, B.zero(Tag));
   }
 
-  void flush(const Expr *Whole, const Group &Team) const {
-    share(Team, Lines * PerLine, [&](const Expr *K) {
+  void flush(const Expr *Whole, const Group &Threads) const {
+    share(Threads, Lines * PerLine, [&](const Expr *K) {
       const Expr *Value = B.hold("value", B.index(B.field(Whole, 0), K));
       // Nothing says that there are elements where none was updated.
       B.emitIf(differsFromIdentity(B, By, Value), B.collect([&] {
@@ -120,10 +120,10 @@ private:
     return B.make(Op::AddressOf, B.Types.pointer(Place->Ty, Space::Shared),
                   Place);
   }
-  void share(const Group &Team, int64_t Count,
+  void share(const Group &Threads, int64_t Count,
              function_ref<void(const Expr *)> Body) const {
     Variable *K = B.variable("k", B.Types.i64());
-    B.emitCountedLoop(K, Team.member(), B.i64(Count), Team.members(),
+    B.emitCountedLoop(K, Threads.member(), B.i64(Count), Threads.members(),
                       B.collect([&] { Body(B.use(K)); }));
   }
 
@@ -155,14 +155,14 @@ void addCache(Builder &B, Function &Kernel, int64_t GroupSize,
   Shared->Shared = true;
   passValue(B, Given, "cache", /*ToAllKernels=*/false,
             B.make(Op::AddressOf, Given->Ty, B.use(Shared)));
-  Group Team(B, {.Largest = GroupSize}, GroupSize, nullptr);
+  Group Threads(B, {.Largest = GroupSize}, GroupSize, nullptr);
   Kernel.Body = B.collect([&] {
     B.declare(Shared);
-    C.clear(B.use(Shared), Team);
+    C.clear(B.use(Shared), Threads);
     emitBarrier(B);
     B.emit(std::move(Kernel.Body));
     emitBarrier(B);
-    C.flush(B.use(Shared), Team);
+    C.flush(B.use(Shared), Threads);
   });
 }
 

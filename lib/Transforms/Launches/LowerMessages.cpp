@@ -138,6 +138,45 @@ void lowerPrints(Module &M, bool Standalone,
     });
 }
 
+/// Collects the kernels that Body may launch after one that is `Failing`.
+static void findLaterKernels(Statements Body, const FunctionSet &Failing,
+                             bool IsLater, SetVector<Function *> &Found) {
+  auto Fails = [&](const Stmt &S) { return Failing.contains(S.Callee); };
+  if (contains(Body, Stmt::Label))
+    IsLater |= anyStmt(Body, Fails);
+  for (const Stmt &S : Body) {
+    bool MayFail = anyStmt(S, Fails);
+    if (S.K == Stmt::Launch && IsLater)
+      Found.insert(S.Callee);
+    for (const Block &Inner : S.Bodies)
+      findLaterKernels(Inner, Failing,
+                       IsLater || (S.K == Stmt::Loop && MayFail), Found);
+    IsLater |= MayFail;
+  }
+}
+
+/// The host does not wait for a launch, so those after a failure must find out
+/// by themselves. All threads of one agree, and so may leave before a barrier.
+/// Returns the functions whose failures they must hear of.
+static FunctionSet skipAfterFailure(Builder &B, const FunctionSet &Failing) {
+  FunctionSet Heard;
+  for (Function *Host : B.M.Roots) {
+    SetVector<Function *> Later;
+    findLaterKernels(Host->Body, Failing, /*IsLater=*/false, Later);
+    if (!Later.empty())
+      Heard.insert_range(reachableFunctions(Host));
+    for (Function *Kernel : Later)
+      Kernel->Body = B.collect([&] {
+        B.Loc = Kernel->Loc;
+        B.emitIf(B.intrinsic(Intrinsic::Declared, B.Types.boolType(),
+                             {arena(B), speaker(B)[0]}, "is_too_late"),
+                 B.collect([&] { B.emit(Stmt::Return); }));
+        B.emit(std::move(Kernel->Body));
+      });
+  }
+  return Heard;
+}
+
 void lowerFailures(Module &M, bool Standalone,
                    std::vector<std::string> &Messages) {
   Builder B(M);
@@ -150,6 +189,7 @@ void lowerFailures(Module &M, bool Standalone,
                    [](const Expr *E) { return E->Is == Intrinsic::ClaimEnd; });
   });
   const Type *Bool = M.Types.boolType();
+  FunctionSet Heard = skipAfterFailure(B, Failing);
   for (Function *F : reachableFunctions(M.Roots)) {
     if (!Failing.contains(F) || F->Role == Function::Host)
       continue;
@@ -162,6 +202,10 @@ void lowerFailures(Module &M, bool Standalone,
       if (S.K == Stmt::Fail) {
         emitEither(B, Standalone, B.collect([&] {
           const Expr *Number = numberOf(B, S.Text, Messages);
+          if (Heard.contains(F))
+            B.evaluate(B.intrinsic(Intrinsic::Declared, M.Types.voidType(),
+                                   {arena(B), speaker(B)[0]},
+                                   "end_with_launch"));
           B.evaluate(
               MayEnd.contains(F)
                   ? B.intrinsic(

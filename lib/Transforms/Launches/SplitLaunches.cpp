@@ -92,6 +92,7 @@ public:
       InFrame[V] = B.field(Whole, I + 1);
 
     Block Body = skeleton(Entry.Body);
+    dropLastFetches(Body);
     substitute(B, Body, InFrame);
     if (usedVariables(Body).contains(Frame)) {
       Frame->Frame = true;
@@ -102,6 +103,15 @@ public:
 
 private:
   using Leaves = SmallVector<const Stmt *>;
+
+  /// The end of the call waits anyway.
+  static void dropLastFetches(Block &Body) {
+    if (!Body.empty() && Body.back().K == Stmt::Fetch)
+      Body.pop_back();
+    else if (!Body.empty() && isEnteredOnce(Body.back()))
+      for (Block &Inner : Body.back().Bodies)
+        dropLastFetches(Inner);
+  }
 
   void launch(Block Body, const Expr *Count, bool IndexesThreads = false) {
     substitute(B, Body, InFrame);
@@ -147,8 +157,10 @@ private:
     if (!Jumps.empty())
       append_range(Body, B.collect([&] { B.assign(Answer, B.i64(0)); }));
     int64_t Threads = Body[0].K == Stmt::Map ? groupSizeOf(Body[0]) : 1;
+    // What the host does next may rest on a check there, as a division does.
+    bool Checks = mayStop(Body);
     launch(std::move(Body), B.i64(Threads));
-    const Expr *Taken = Jumps.empty() ? nullptr : fetch(Answer);
+    const Expr *Taken = Jumps.empty() && !Checks ? nullptr : fetch(Answer);
     for (auto [I, Jump] : enumerate(Jumps))
       B.emitIf(B.binary(Op::Eq, Taken, B.i64(static_cast<int64_t>(I) + 1)),
                {Jump});
@@ -190,11 +202,32 @@ private:
     return B.cast(fetch(Answer), E->Ty);
   }
 
+  static bool mayStop(Statements Code) {
+    return effectsWithCallees(Code).any(Effects::Stops);
+  }
+
+  /// A check that passes then costs no launch.
+  void checkOnHost(Stmt S) {
+    if (!isWaitingQuiet() || !commutesWith(S))
+      flush();
+    Block Later = std::exchange(Waiting, {});
+    for (Block &Branch : S.Bodies)
+      Branch = B.collect([&] {
+        Waiting = Branch;
+        flush();
+      });
+    B.emit(std::move(S));
+    Waiting = std::move(Later);
+  }
+
   void leaf(const Stmt &S) {
     if (Part->canRun(S)) {
       if (!Waiting.empty() && !commutesWith(S))
         flush();
       B.emit(S);
+    } else if (S.K == Stmt::If && Part->canCompute(S.operand(0)) &&
+               mayStop(S)) {
+      checkOnHost(S);
     } else if (S.K != Stmt::Declare) {
       Waiting.push_back(S);
     } else if (!S.Operands.empty()) {
@@ -225,7 +258,7 @@ private:
   }
 
   static bool isSingleGroup(const Stmt &S) {
-    return S.K == Stmt::Map && groupSizeOf(S) > 1 && S.operand(0)->asInt() == 1;
+    return S.K == Stmt::Map && groupSizeOf(S) > 1 && S.Helps;
   }
 
   void map(const Stmt &S) {

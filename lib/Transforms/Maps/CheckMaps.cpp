@@ -120,13 +120,14 @@ private:
       Map.Var = Shared.Part;
       Map.Operands[0] = Shared.Parts;
     }
+    Map.Helps |= Shared.Part != nullptr;
     // Its last iteration stores the running results.
     if (Shared.GroupSize > 1) {
       Map.Operands.push_back(B.i64(Shared.GroupSize));
+      Map.Helps = false;
       erase_if(Map.Bodies[0],
                [](const Stmt &S) { return S.has(NodeInfo::Clause); });
     }
-    Map.Helps |= Shared.Part != nullptr;
     emitJudged(std::move(Shared.Before));
     Block Parallel = B.collect([&] {
       B.emit(copyOf(Map));

@@ -90,7 +90,7 @@ private:
     SmallVector<Stmt *> Levels = nestOf(Map);
     Iteration Of{F,     Levels.back()->Bodies[0], {},
                  false, Rules.Launches,           Rules.ByTypes};
-    Of.Asks = Of.Inspects = Of.Watches = Of.Repairs = Of.Settles = false;
+    Of.allowOnlySimpleTests();
     for (const Stmt *L : Levels)
       Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
                            Of.Levels.empty() ? L->operand(0) : nullptr});

@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// Half of what OpenCL promises a group.
-constexpr uint64_t MaxMergedBytes = 16 << 10;
+/// What two caches of updates leave of the 32 KiB that OpenCL promises a group.
+constexpr uint64_t MaxMergedBytes = 15 << 10;
 /// How many neighbours one member merges, where there are no shuffles.
 constexpr int64_t FanIn = 16;
 
@@ -67,6 +67,13 @@ void Group::emitMap(StringRef Schedule, StringRef Index, const Expr *Count,
   Map.Text = Schedule;
   Map.Runs = Verdict::Parallel;
   Map.Bodies.push_back(std::move(Each));
+}
+
+void Group::emitAlone(function_ref<void()> Body) const {
+  Block Map = B.collect(
+      [&] { emitMap("", "group", B.i64(1), [&](const Expr *) { Body(); }); });
+  Map.front().Helps = true;
+  B.emit(std::move(Map));
 }
 
 void emitSharedStretch(Builder &B, const Function &In, const Expr *Which,

@@ -12,7 +12,7 @@ namespace offloadcc {
 constexpr int64_t MaxGroups = 2048;
 
 /// The length, a multiple of `Unit`, of at most `Most` stretches that cover a
-/// count. That is not negative.
+/// count of zero or more.
 const Expr *stretchFor(Builder &B, const Expr *Count, int64_t Most,
                        int64_t Unit);
 
@@ -38,6 +38,10 @@ public:
   void emitMap(llvm::StringRef Schedule, llvm::StringRef Index,
                const Expr *Count,
                llvm::function_ref<void(const Expr *)> Body) const;
+
+  /// Emits a map of one group that runs none of the author's code. Serial code
+  /// may follow it in its launch.
+  void emitAlone(llvm::function_ref<void()> Body) const;
 
   /// Emits a member's loop over its part of one of the stretches that cover
   /// `Total`. It has a piece of its own, unless members take them `InTurns`.

@@ -76,6 +76,12 @@ void emitLanewise(Builder &B, const llvm::Twine &Name, Block Body,
 void emitOutlined(Builder &B, const llvm::Twine &Name, Block Body,
                   const VariableSet &Addressed);
 
+/// Emits a scope whose variables are new, even if `Code` declares them again
+/// and again.
+inline void emitWithOwnVariables(Builder &B, llvm::function_ref<void()> Code) {
+  B.emitScope(copyBlock(B, B.collect(Code), Substitution()));
+}
+
 /// Takes out of Body the declarations of what a group of threads shares.
 Block takeSharedDeclarations(Builder &B, Block &Body);
 

@@ -28,74 +28,91 @@ bool cachesUpdates(Statements Body) {
          });
 }
 
+/// Each group can make its own atomic additions.
+bool needsTree(Statements Body) {
+  return any_of(Body, [](const Stmt &S) {
+    return S.has(NodeInfo::Clause) && !S.Reduces.Deferred;
+  });
+}
+
+int64_t wantedGroup(const Stmt &Map, bool Folds, const GroupSizes &Sizes,
+                    bool Standalone) {
+  const Block &Body = Map.Bodies[0];
+  // Another launcher chooses its own groups, and the pool bounds the threads.
+  if (!(Folds || cachesUpdates(Body)) || usesHeap(Body) ||
+      (Standalone && !needsTree(Body)))
+    return 1;
+  int64_t Scheduled = scheduled(Map, "group_size");
+  return Scheduled ? std::min(Scheduled, Sizes.Largest) : Sizes.Largest;
+}
+
+/// How many iterations a member takes at least. Brief ones are too few to pay
+/// for a cache otherwise.
+int64_t leastIterations(Statements Body) {
+  return cachesUpdates(Body) && !contains(Body, Stmt::Loop) &&
+                 none_of(reachableFrom(Body),
+                         [](const Function *F) {
+                           return contains(F->Body, Stmt::Loop);
+                         })
+             ? 8
+             : 1;
+}
+
 class MapLowering {
 public:
   MapLowering(Builder &B, const Function &In, ArrayRef<Stmt *> Levels,
               const GroupSizes &Sizes, bool Standalone)
       : B(B), In(In), Inner(*Levels.back()), Sizes(Sizes), Nest(B, Levels),
         Body(Inner.Bodies[0]), Parts(B, Body, /*LastIsKnown=*/true),
-        Total(Nest.isNested()
-                  ? B.hold("total", B.binary(Op::Mul, Nest.Count, Nest.Length))
-                  : Nest.Length),
+        Total(Nest.total(B)),
         One(Parts.empty() ? nullptr : Parts.type(In.Name + "_partial")),
-        NeedsTree(any_of(Body,
-                         [](const Stmt &S) {
-                           return S.has(NodeInfo::Clause) &&
-                                  !S.Reduces.Deferred;
-                         })),
-        Team(B, Sizes, wantedGroup(Standalone), One) {
+        NeedsTree(One && needsTree(Body)),
+        Threads(B, Sizes, wantedGroup(Inner, One != nullptr, Sizes, Standalone),
+                One) {
     if (!Standalone)
       Nest.holdReciprocals(B);
   }
 
   void emit() {
-    if (Parts.empty() && Team.Size == 1)
-      return Team.emitMap(Inner.Text, "position", Total,
-                          [&](const Expr *At) { iteration(At, {}); });
+    if (Parts.empty() && Threads.Size == 1)
+      return Threads.emitMap(Inner.Text, "position", Total,
+                             [&](const Expr *At) { iteration(At, {}); });
     // Threads that take turns cannot tell which values came after a NaN. If
     // iterations do nothing but reduce, a group's stretch can then run again in
     // order. Otherwise each thread needs a piece of its own.
-    Repeats =
-        Parts.isOrdered() && Team.Size > 1 && none_of(Body, [](const Stmt &S) {
-          return !S.has(NodeInfo::Clause) &&
-                 effectsWithCallees(S).any(Effects::Lasting);
-        });
-    uint64_t Room = Team.Size > 1 ? MaxGroups : MaxSingleThreads;
+    Repeats = Parts.isOrdered() && Threads.Size > 1 &&
+              none_of(Body, [](const Stmt &S) {
+                return !S.has(NodeInfo::Clause) &&
+                       effectsWithCallees(S).any(Effects::Lasting);
+              });
+    uint64_t Room = Threads.Size > 1 ? MaxGroups : MaxSingleThreads;
     if (NeedsTree) {
-      Room = std::min({Room, MaxPartials, bit_floor(MaxPartialBytes / One->Size)});
+      Room =
+          std::min({Room, MaxPartials, bit_floor(MaxPartialBytes / One->Size)});
       All = B.use(
           B.variable("partials", Parts.type(In.Name + "_partials", Room)));
       B.declare(All->Var);
     }
     // A stretch of iterations goes to a group, or to some neighbours.
-    int64_t Width = Team.Size > 1 ? Team.Size : Neighbours;
-    Length = B.hold("stretch",
-                    stretchFor(B, Total,
-                               static_cast<int64_t>(Room) * Team.Size / Width,
-                               Width));
+    int64_t Width = Threads.Size > 1 ? Threads.Size : Neighbours,
+            Most = static_cast<int64_t>(Room);
+    Length = B.hold("stretch", Threads.Size > 1
+                                   ? stretchFor(B, Total, Most,
+                                                Width * leastIterations(Body))
+                                   : stretchFor(B, Total, Most / Width, Width));
     const Expr *Count = divideUp(B, Total, Length);
-    Count = Team.Size > 1
+    Count = Threads.Size > 1
                 ? B.hold("groups", Count)
                 : B.hold("threads", B.binary(Op::Mul, Count, B.i64(Width)));
-    Team.emitMap(Inner.Text, Team.Size > 1 ? "group" : "thread", Count,
-                 [&](const Expr *Which) { accumulate(Which); });
+    Threads.emitMap(Inner.Text, Threads.Size > 1 ? "group" : "thread", Count,
+                    [&](const Expr *Which) { accumulate(Which); });
     if (NeedsTree)
       mergeAll(Count);
   }
 
 private:
-  int64_t wantedGroup(bool Standalone) const {
-    // Another launcher chooses its own groups, and the pool bounds the threads.
-    if ((Standalone && !NeedsTree) || usesHeap(Body) ||
-        (Parts.empty() && !cachesUpdates(Body)))
-      return 1;
-    int64_t Scheduled = scheduled(Inner, "group_size");
-    return Scheduled ? Scheduled : Sizes.Largest;
-  }
-
   void iteration(const Expr *Position, const Partials::Slots &Into) {
-    const Expr *Column = Nest.declareOuterIndices(B, Position);
-    B.declare(Inner.Var, B.cast(Column, Inner.Var->Ty));
+    Nest.declareAllIndices(B, Position);
     Block Copy = Body;
     Parts.lowerClauses(Copy, Into, Position,
                        B.binary(Op::Sub, Total, B.i64(1)));
@@ -111,22 +128,21 @@ private:
 
   void accumulate(const Expr *Which) {
     Partials::Slots Own = One ? Parts.declare(One) : Partials::Slots();
-    if (Team.Size > 1)
-      runStretch(Which, Team.member(), Team.members(), Own);
+    if (Threads.Size > 1)
+      runStretch(Which, Threads.member(), Threads.members(), Own);
     else
       runStretch(B.binary(Op::Div, Which, B.i64(Neighbours)),
                  B.binary(Op::Rem, Which, B.i64(Neighbours)), B.i64(Neighbours),
                  Own);
     if (!One)
       return;
-    Team.merge(Parts, Own);
-    B.emitIf(Team.isFirst(), B.collect([&] {
+    Threads.merge(Parts, Own);
+    B.emitIf(Threads.isFirst(), B.collect([&] {
       if (Repeats)
         B.emitIf(Parts.hasRestarted(Own), B.collect([&] {
           Parts.reset(Own);
           runStretch(Which, B.i64(0), B.i64(1), Own);
         }));
-      // Each group can add its own sum of atomic additions.
       NeedsTree ? Parts.copy(Parts.slots(All, Which), Own) : Parts.finish(Own);
     }));
   }
@@ -148,7 +164,7 @@ private:
       return B.emitScope(
           B.collect([&] { Parts.finish(gather(B.i64(0), Count)); }));
     Partials::Slots Whole = Parts.slots(All, B.i64(0));
-    Last.emitMap(Inner.Text, "group", B.i64(1), [&](const Expr *) {
+    Last.emitAlone([&] {
       auto [First, End] = Last.pieceOf(Count);
       Partials::Slots Own = gather(First, End);
       Last.merge(Parts, Own);
@@ -167,7 +183,7 @@ private:
   const Expr *Total, *Length = nullptr, *All = nullptr;
   const Type *One;
   bool NeedsTree, Repeats = false;
-  Group Team;
+  Group Threads;
 };
 
 } // namespace
@@ -189,8 +205,8 @@ void lowerMaps(Module &M, const GroupSizes &Sizes, bool Standalone,
       remarkOnInnerMaps(Levels.back()->Bodies[0], Out.Others);
       serialise(B, Levels.back()->Bodies[0]);
       if (Levels.size() == 1 && !hasClauses(Map) &&
-          (Standalone || isSingle(Map) || Sizes.Largest == 1 || usesHeap(Map) ||
-           !cachesUpdates(Map.Bodies[0])))
+          (isSingle(Map) ||
+           wantedGroup(Map, /*Folds=*/false, Sizes, Standalone) == 1))
         return (void)B.emit(std::move(Map));
       B.emitScope(B.collect(
           [&] { MapLowering(B, *F, Levels, Sizes, Standalone).emit(); }));

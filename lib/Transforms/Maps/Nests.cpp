@@ -93,7 +93,8 @@ const Expr *divideUp(Builder &B, const Expr *Count, const Expr *By) {
   return B.binary(Op::Div, B.binary(Op::Add, Count, Less), By);
 }
 
-Rows::Rows(Builder &B, ArrayRef<Stmt *> Levels) : Count(B.i64(1)) {
+Rows::Rows(Builder &B, ArrayRef<Stmt *> Levels)
+    : Count(B.i64(1)), Innermost(Levels.back()->Var) {
   for (const Stmt *Level : Levels) {
     Count = Length ? B.share("rows", Count->asInt() == 1
                                          ? Length
@@ -142,12 +143,18 @@ void Rows::declareIndices(Builder &B, const Expr *Row) const {
   }
 }
 
-const Expr *Rows::declareOuterIndices(Builder &B, const Expr *Position) const {
-  if (!isNested())
-    return Position;
-  const Expr *Row = divided(B, Op::Div, Position, Length);
-  declareIndices(B, Outer.size() > 1 ? B.hold("row", Row) : Row);
-  return divided(B, Op::Rem, Position, Length);
+const Expr *Rows::total(Builder &B) const {
+  return isNested() ? B.hold("total", B.binary(Op::Mul, Count, Length))
+                    : Length;
+}
+
+void Rows::declareAllIndices(Builder &B, const Expr *Position) const {
+  if (isNested()) {
+    const Expr *Row = divided(B, Op::Div, Position, Length);
+    declareIndices(B, Outer.size() > 1 ? B.hold("row", Row) : Row);
+    Position = divided(B, Op::Rem, Position, Length);
+  }
+  B.declare(Innermost, B.cast(Position, Innermost->Ty));
 }
 
 void Rows::holdReciprocals(Builder &B) {

@@ -25,9 +25,11 @@ public:
   const Expr *isNotEmpty(Builder &B) const;
   /// Declares the outer indices for a row.
   void declareIndices(Builder &B, const Expr *Row) const;
-  /// The same for a position among all iterations. Returns its column.
-  const Expr *declareOuterIndices(Builder &B, const Expr *Position) const;
-  /// Emits what lets those two multiply where they would divide.
+  /// The number of all iterations.
+  const Expr *total(Builder &B) const;
+  /// Declares every index for a position among those.
+  void declareAllIndices(Builder &B, const Expr *Position) const;
+  /// Emits what lets the declarations multiply where they would divide.
   void holdReciprocals(Builder &B);
   /// Moves them on to the next row.
   void advanceIndices(Builder &B) const;
@@ -38,6 +40,7 @@ private:
   const Expr *divided(Builder &B, Op K, const Expr *Number,
                       const Expr *By) const;
 
+  Variable *Innermost;
   llvm::DenseMap<const Expr *, const Expr *> Reciprocals;
   llvm::SmallVector<std::pair<Variable *, const Expr *>> Outer;
 };

@@ -20,8 +20,10 @@ public:
     return B.collect([&] {
       for (auto [I, S] : enumerate(Body)) {
         B.Loc = S.Loc;
+        // No member can leave a loop by itself, as it would if it missed a
+        // pointer. So the loop must end anyway.
         if (Shares && S.K == Stmt::Loop)
-          IsPossible &= !MayHaveFailed && holdsInnerMap(S);
+          IsPossible &= holdsInnerMap(S) && asCountedLoop(S);
         if (Shares && S.Mapped)
           innerMap(S, Statements(Body).take_front(I));
         else
@@ -33,20 +35,29 @@ public:
   bool IsPossible = true;
 
 private:
+  /// The same place, with nothing left to load on the way to it.
+  const Expr *located(const Expr *Place) {
+    return B.remake(Place, Place->Ty, mapOperands(Place, [&](const Expr *E) {
+                      return Place->K != Op::Deref && E == Place->operand(0)
+                                 ? located(E)
+                                 : B.share("at", E);
+                    }));
+  }
+
   /// All members compute the same value, and all store it.
   void repeated(Stmt S, bool Shares) {
     for (const Expr *Operand : S.Operands)
       IsPossible &= !effectsWithCallees(Stmt{.Operands = {Operand}})
                          .any(Effects::Lasting);
     if (S.K == Stmt::Assign && !holderOf(S.target())) {
-      const Expr *Value = B.hold("value", S.operand(1));
+      const Expr *Value = B.hold("value", S.operand(1)),
+                 *Place = located(S.target());
       Team.wait();
-      B.assign(S.target(), Value);
+      B.assign(Place, Value);
       return Team.wait();
     }
     for (Block &Inner : S.Bodies)
       Inner = block(Inner, Shares);
-    IsPossible &= !(Shares && S.K == Stmt::Loop && MayHaveFailed);
     B.emit(std::move(S));
   }
 
@@ -64,7 +75,7 @@ private:
     Block Body = Loop.Bodies[0];
     Iteration Of{Row,   Body,           {{Index, B.zero(Index->Ty), Count}},
                  false, Rules.Launches, Rules.ByTypes};
-    Of.Asks = Of.Inspects = Of.Watches = Of.Repairs = Of.Settles = false;
+    Of.allowOnlySimpleTests();
     Sharing Shared = findSharing(B, Of);
     if (!Shared.Isolated.empty())
       Body = std::move(Shared.Isolated);
@@ -85,7 +96,18 @@ private:
              block({Loop}, /*Shares=*/false));
   }
 
-  void shareOut(Variable *Index, const Expr *Count, const Block &Body) {
+  void shareOut(Variable *Index, const Expr *Count, Block Body) {
+    Block Work = Body;
+    erase_if(Work, [](const Stmt &S) { return S.has(NodeInfo::Clause); });
+    Effects Does = effectsWithCallees(Work);
+    // If one member fails, all leave the row.
+    const Expr *Failed = nullptr, *No = B.zero(B.Types.i32());
+    if (Does.any(Effects::Stops)) {
+      Failed = B.hold("failed", No);
+      Body.push_back({.K = Stmt::Reduce,
+                      .Reduces = {Combiner::Or},
+                      .Operands = {Failed, No}});
+    }
     Partials Parts(B, Body, /*LastIsKnown=*/false);
     const Type *One =
         Parts.empty() ? nullptr : Parts.type(Row.Name + "_partial");
@@ -95,16 +117,14 @@ private:
       IsPossible = false;
       return;
     }
-    Block Work = Body;
-    erase_if(Work, [](const Stmt &S) { return S.has(NodeInfo::Clause); });
-    Effects Does = effectsWithCallees(Work);
-    MayHaveFailed |= Does.any(Effects::Stops);
     Partials::Slots Own = One ? Parts.declare(One) : Partials::Slots();
     bool Writes = Does.any(Effects::Writes | Effects::Acts);
     if (Writes)
       Team.wait();
     // A failure returns from this, and the member then rejoins the others.
     emitOutlined(B, Row.Name + "_inner", B.collect([&] {
+      if (Failed)
+        B.assign(Own.back(), B.integer(No->Ty, 1));
       Variable *Position = B.variable("position", B.Types.i64());
       const Expr *End = B.hold("end", B.cast(Count, Position->Ty));
       Block Each = copyBlock(B, Body, Substitution());
@@ -114,6 +134,8 @@ private:
                  Substitution{{Index, B.cast(B.use(Position), Index->Ty)}});
       B.emitCountedLoop(Position, inShare(B, Team.member(), End), End,
                         Team.members(), std::move(Each));
+      if (Failed)
+        B.assign(Own.back(), No);
     }),
                  {});
     if (Writes)
@@ -121,9 +143,13 @@ private:
     if (!One)
       return;
     Group Merging(B, Rules.Groups, Size, One);
+    IsPossible &= Merging.Size == Size;
     Merging.merge(Parts, Own);
     Merging.broadcast(Parts, Own);
     B.emit(block(B.collect([&] { Parts.finish(Own); }), /*Shares=*/false));
+    if (Failed)
+      B.emitIf(B.cast(Failed, B.Types.boolType()),
+               B.collect([&] { B.emit(Stmt::Return); }));
   }
 
   Builder &B;
@@ -131,8 +157,6 @@ private:
   int64_t Size;
   const MapRules &Rules;
   Group Team;
-  /// Members go on after a failure, so no loop may follow one.
-  bool MayHaveFailed = false;
 };
 
 } // namespace

@@ -87,9 +87,7 @@ public:
         return false;
 
     Nest.emplace(B, Levels);
-    Total = B.hold("rows", Nest->isNested()
-                               ? B.binary(Op::Mul, Nest->Count, Nest->Length)
-                               : Nest->Length);
+    Total = Nest->total(B);
     const Expr *Length = fixedLength();
     bool IsSampled = !Length;
     if (IsSampled && !(Length = sampledLength()))
@@ -186,13 +184,10 @@ private:
   }
 
   void atRow(const Expr *Position, function_ref<void()> Code) {
-    Variable *Index = Levels.back()->Var;
-    B.emitScope(copyBlock(B, B.collect([&] {
-      B.declare(Index,
-                B.cast(Nest->declareOuterIndices(B, Position), Index->Ty));
+    emitWithOwnVariables(B, [&] {
+      Nest->declareAllIndices(B, Position);
       Code();
-    }),
-                          Substitution()));
+    });
   }
 
   /// One kernel has all the forms, of which `Size` chooses one.
@@ -246,8 +241,8 @@ void shareRows(Module &M, const MapRules &Rules, Report &Out) {
   for (Function *F : reachableFunctions(M.Roots))
     replaceMaps(B, *F, [&](Stmt Map) {
       bool Shares = Map.Runs == Verdict::Parallel && !Map.Helps &&
-                    !isSingle(Map) && !hasClauses(Map) &&
-                    !scheduled(Map, "group_size") &&
+                    groupSizeOf(Map) == 1 && !isSingle(Map) &&
+                    !hasClauses(Map) && !scheduled(Map, "group_size") &&
                     (holdsInnerMap(Map) ||
                      any_of(reachableFrom(Map), [](const Function *Callee) {
                        return holdsInnerMap(Callee->Body);

@@ -28,7 +28,7 @@ bool Repairs::suitsGroups() const {
                 [&](const Cell &C) { return !C.Writer || IsScanned(C); });
 }
 
-Group Repairs::team() const {
+Group Repairs::group() const {
   return Group(B, Of.Groups, Of.Groups.Largest, nullptr);
 }
 
@@ -36,7 +36,7 @@ void Repairs::divideAmongGroups(Sharing &Result) {
   // The loads of a thread's iterations are in flight together.
   constexpr size_t MaxRepeatedSize = 100;
   PerMember = isBrief(Run, /*LoopsCount=*/true, MaxRepeatedSize) ? 8 : 1;
-  Result.GroupSize = team().Size;
+  Result.GroupSize = group().Size;
   Count = B.hold("iterations",
                  larger(B, B.cast(Of.Levels[0].Held, B.Types.i64()), B.i64(0)));
   Length = B.hold(
@@ -69,26 +69,27 @@ void Repairs::sumUpInGroups() {
     return B.hold("total", identityOf(B, Each.By, Each.Step->Ty));
   };
 
-  Group Team = team();
-  Team.emitMap("", "part", Parts, [&](const Expr *Which) {
+  Group Threads = group();
+  Threads.emitMap("", "part", Parts, [&](const Expr *Which) {
     Values Totals = map_to_vector(Sums, Nothing);
-    Team.emitStretch(Of.In, Which, Length, Count, /*InTurns=*/true,
-                     [&](const Expr *Position) {
-                       emitAt(Position, [&] {
-                         for (auto [Each, Total] : zip(Sums, Totals))
-                           B.assign(Total, combined(B, Each.By, Total,
-                                                    B.hold("step", Each.Step)));
-                       });
-                     });
+    Threads.emitStretch(
+        Of.In, Which, Length, Count, /*InTurns=*/true,
+        [&](const Expr *Position) {
+          emitAt(Position, [&] {
+            for (auto [Each, Total] : zip(Sums, Totals))
+              B.assign(Total,
+                       combined(B, Each.By, Total, B.hold("step", Each.Step)));
+          });
+        });
     for (auto [Each, Total] : zip(Sums, Totals)) {
-      const Expr *All = Team.scan(Each.By, Total);
-      B.emitIf(Team.isFirst(),
+      const Expr *All = Threads.scan(Each.By, Total);
+      B.emitIf(Threads.isFirst(),
                B.collect([&] { B.assign(B.index(Each.Table, Which), All); }));
     }
   });
   // Afterwards each table has what precedes each part, and then the whole.
-  Team.emitMap("", "group", B.i64(1), [&](const Expr *) {
-    auto [First, End] = Team.pieceOf(Parts);
+  Threads.emitAlone([&] {
+    auto [First, End] = Threads.pieceOf(Parts);
     for (const Sum &Each : Sums) {
       const Expr *SoFar = Nothing(Each);
       auto Walk = [&](bool Stores) {
@@ -102,9 +103,9 @@ void Repairs::sumUpInGroups() {
         }));
       };
       Walk(/*Stores=*/false);
-      const Expr *All = Team.scan(Each.By, SoFar);
+      const Expr *All = Threads.scan(Each.By, SoFar);
       Walk(/*Stores=*/true);
-      B.emitIf(Team.isFirst(),
+      B.emitIf(Threads.isFirst(),
                B.collect([&] { B.assign(B.index(Each.Table, Parts), All); }));
     }
   });
@@ -116,15 +117,14 @@ void Repairs::sumUpInGroups() {
 
 void Repairs::emitAt(const Expr *Position, function_ref<void()> Code) const {
   Variable *Index = Of.Levels[0].Index;
-  B.emitScope(copyBlock(B, B.collect([&] {
+  emitWithOwnVariables(B, [&] {
     B.declare(Index, B.cast(Position, Index->Ty));
     Code();
-  }),
-                        Substitution()));
+  });
 }
 
 void Repairs::emitGroupPart(const Block &Body) const {
-  Group Team = team();
+  Group Threads = group();
   const Expr *Call = outlineIteration(B, Of.In, Body, Of.Levels[0].Index,
                                       addressedVariables(Of.In.Body));
   Values Running;
@@ -143,7 +143,7 @@ void Repairs::emitGroupPart(const Block &Body) const {
     for (int64_t K = 0; K < PerMember; ++K) {
       Positions.push_back(
           B.hold("place", B.binary(Op::Add, B.use(Tile),
-                                   Team.placeInScan(K, PerMember))));
+                                   Threads.placeInScan(K, PerMember))));
       for (auto [S, Own] : zip(Scans, Before))
         Own.push_back(B.hold("before", identityOf(B, S.By, S.Step->Ty)));
       IfExists(Positions.back(), [&] {
@@ -153,7 +153,7 @@ void Repairs::emitGroupPart(const Block &Body) const {
     }
     Values Totals;
     for (auto [S, Own] : zip(Scans, Before))
-      Totals.push_back(Team.scan(S.By, Own));
+      Totals.push_back(Threads.scan(S.By, Own));
     for (auto [K, At] : enumerate(Positions))
       IfExists(At, [&] {
         for (auto [S, SoFar, Own] : zip(Scans, Running, Before))
@@ -169,7 +169,7 @@ void Repairs::emitGroupPart(const Block &Body) const {
       B.assign(SoFar, combined(B, S.By, SoFar, Total));
   });
   B.emitCountedLoop(Tile, First, End,
-                    B.binary(Op::Mul, Team.members(), B.i64(PerMember)),
+                    B.binary(Op::Mul, Threads.members(), B.i64(PerMember)),
                     std::move(Each));
 }
 

@@ -149,7 +149,7 @@ private:
   void sumUpInThreads();
   // GroupScans.cpp
   bool suitsGroups() const;
-  Group team() const;
+  Group group() const;
   void divideAmongGroups(Sharing &Result);
   void sumUpInGroups();
   /// Emits code that may use the index of the map.
@@ -191,7 +191,7 @@ private:
   /// If not zero, groups run the parts, and each member takes this many
   /// iterations of a tile.
   int64_t PerMember = 0;
-  /// What the first pass of groups has yet to have declared.
+  /// The arrays that the first pass of groups fills. They outlive its branch.
   llvm::SmallVector<Variable *> Tables;
   Variable *Part = nullptr;
   const Expr *Count = nullptr, *Parts = nullptr, *Length = nullptr;

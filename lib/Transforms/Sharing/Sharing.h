@@ -48,6 +48,11 @@ struct Iteration {
   /// It may keep scratch in variables, if a test shows that it fits.
   bool HoldsScratch = true;
   GroupSizes Groups = {};
+
+  /// Leaves it only proofs, clauses, and tests that compute.
+  void allowOnlySimpleTests() {
+    Asks = Inspects = Watches = Repairs = Settles = false;
+  }
 };
 
 struct Sharing {

@@ -40,14 +40,24 @@ Trace::Trace(Builder &B, const Iteration &Of, bool Unroll)
   run();
 }
 
+/// Whether it has a pointer that could lead to a variable.
+static bool borrows(const Type *Ty) {
+  return Ty->isPointer() || (Ty->isArray() && borrows(Ty->Element)) ||
+         any_of(Ty->Fields,
+                [](const Field &F) { return !F.Owns && borrows(F.Ty); });
+}
+
 /// Whether host code could read a cell by name, or through what it is given.
 static bool mayReach(Terms::List Given, const Cell &C) {
   return contains(C.Place, Op::Global) || any_of(Given, [&](const Term *P) {
            const Type *To = P->Ty->isPointer() ? P->Ty->Element : nullptr;
+           if (!To || is_contained(P->Roots, C.Base))
+             return To != nullptr;
+           if (wholeSize(C.Base) != 0)
+             return borrows(To);
            // Bytes are taken for text.
-           return To && (To->HasPointers || is_contained(P->Roots, C.Base) ||
-                         (!P->IsLocal && To->Size != 1 &&
-                          typesMayAlias(To, C.Place->Ty)));
+           return To->HasPointers || (!P->IsLocal && To->Size != 1 &&
+                                      typesMayAlias(To, C.Place->Ty));
          });
 }
 

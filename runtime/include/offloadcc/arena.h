@@ -23,7 +23,7 @@ typedef struct {
   /* If not zero, the failure is that this host address is in no range. */
   uint64_t failed_address;
   uint64_t output_offset;
-  /* In words. The high half is the number of the launch that has last words. */
+  /* In words. The high half is the number of the launch that has failed. */
   uint64_t output_capacity;
   uint64_t range_offset;
   uint64_t range_count;

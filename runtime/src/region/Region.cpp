@@ -53,6 +53,10 @@ const Program &Region::program() {
 void Region::launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
                     std::span<const offloadcc_argument> Arguments) {
   layout();
+  // A loop of launches may be meant to end by a failure or an `exit`.
+  constexpr uint64_t MostUnchecked = 4096;
+  if (UsesHead && ++Launches % MostUnchecked == 0)
+    fetch(0, 0, nullptr);
   uint64_t Threads = Count;
   if (std::exchange(NextUsesPool, false) && Heap)
     Threads = Heap->prepare(*Link, Count, IsThreadCount);

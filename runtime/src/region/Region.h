@@ -88,7 +88,7 @@ private:
   /// Until the upload.
   std::optional<ExtentFinder> Finder;
   bool HasWrittenBack = false, HasPrinted = false, NextUsesPool = false;
-  uint64_t ScratchEnd = 0;
+  uint64_t ScratchEnd = 0, Launches = 0;
 
   // Set by `upload`.
   bool UsesHead = true, UsesScratch = false;

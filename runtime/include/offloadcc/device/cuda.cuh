@@ -56,8 +56,8 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
 #define OFFLOADCC_NATIVE64 OFFLOADCC_NATIVE32
 
 /* The hardware's atomic addition of floats flushes subnormal numbers to zero.
- * With an amount of this size, that can change no result. A zero changes only
- * -0, so a load mostly does. Cards before Pascal cannot add doubles. */
+ * With an amount of this size, that can change no result. Adding zero changes
+ * nothing but -0, so it needs only a load. Cards before Pascal cannot add doubles. */
 #if __CUDA_ARCH__ >= 600
 #define OFFLOADCC_NATIVE_REAL                                                  \
   if (sizeof value == 8 || value >= 0x1p-100f || value <= -0x1p-100f)          \

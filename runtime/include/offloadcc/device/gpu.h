@@ -145,6 +145,16 @@ OFFLOADCC_FUNCTION uint64_t offloadcc_reserve_text(offloadcc_bytes arena,
   return record;
 }
 
+/* A failure ends the run with its launch, and later ones do nothing. */
+#define offloadcc_end_with_launch(arena, launch)                               \
+  offloadcc_swap32(offloadcc_last_launch(arena), 0u, launch)
+
+OFFLOADCC_FUNCTION bool offloadcc_is_too_late(offloadcc_bytes arena,
+                                              uint32_t launch) {
+  const uint32_t last = *offloadcc_last_launch(arena);
+  return last && last != launch;
+}
+
 /* Last words. Of the threads that end the run in the first launch in which any
  * does, the lowest speaks. */
 

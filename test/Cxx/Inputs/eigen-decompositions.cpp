@@ -1,5 +1,4 @@
 // Eigen's decompositions of fixed-size matrices. PoCL takes over a minute to build them.
-// RUN: %check-targets %or-cpu-only %s --large -- -Werror -DEIGEN_DONT_VECTORIZE -isystem /usr/include/eigen3
 #include <Eigen/Dense>
 #include <cstdio>
 #include <liboffload>
