@@ -129,6 +129,15 @@ bool fitsSideValues(const Stmt &S) {
   });
 }
 
+bool isForClauses(Combiner By) {
+  static constexpr bool All[] = {
+      true,
+#define COMBINER(Id, Word, Spelling, Part, InClause) InClause,
+#include "offloadcc/IR/Combiners.def"
+  };
+  return All[By];
+}
+
 bool fitsClause(const Stmt &S) {
   const Type *Ty = S.operand(0)->Ty;
   Combiner By = S.Reduces.By;
@@ -138,7 +147,7 @@ bool fitsClause(const Stmt &S) {
       is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, By);
   return (S.operand(0)->isPlace() || S.Reduces.startsSelection()) &&
          Ty == S.operand(1)->Ty && !Ty->isAggregate() && fitsSideValues(S) &&
-         By < Combiner::Load &&
+         isForClauses(By) &&
          (By == Combiner::None) == (S.K == Stmt::LastValue) &&
          (By == Combiner::None || S.Reduces.selects() || !Ty->isPointer()) &&
          (Ty->isFloat() ? !IsBitwise : !IsProduct) &&
@@ -304,6 +313,8 @@ private:
       return Labels.contains(S.Text) && Labels.lookup(S.Text) == InMap;
     case Stmt::Map:
       return S.Var->Ty->isInt() && First->isInt() &&
+             (S.Operands.size() == 1 ||
+              isPowerOf2_64(S.operand(1)->asInt().value_or(0))) &&
              (S.Why.empty() || S.Runs == Verdict::InOrder);
     case Stmt::Reduce:
     case Stmt::LastValue:

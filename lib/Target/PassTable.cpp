@@ -17,7 +17,11 @@ static MapRules mapRules(const PassRun &R) {
           .Launches = !IsNative,
           .KeepsRounding = IsNative && !InOrder && R.Options.Vectors.Exact,
           .ByTypes = !R.Options.AnyTypeAliases,
-          .IsOneLaunch = !IsNative && R.Options.Standalone};
+          .IsOneLaunch = !IsNative && R.Options.Standalone,
+          // A plugin's dispatcher is promised each map as it was written.
+          .Reshapes = R.For.abilities().Groups.Largest > 1 &&
+                      !R.Options.Standalone && !R.Options.Unoptimised,
+          .Groups = R.For.abilities().Groups};
 }
 
 ArrayRef<Pass> allPasses() {
@@ -35,6 +39,8 @@ ArrayRef<Pass> allPasses() {
   static constexpr Pass All[] = {
     PASS("call-host", "Has a CPU run the host's own code for what could not be lowered",
          Written, 0, if (R.For.isNative()) callHost(R.M)),
+    PASS("choose-throws", "Has the host's code build an exception's message on a CPU, and drafts it elsewhere",
+         Written, 0, chooseThrows(R.M, R.For.isNative())),
     PASS("devirtualise", "Makes indirect calls direct",
          Written, IndirectCall, devirtualise(R.M, R.Out)),
     PASS("report-refusals", "Rules out entries that reach what could not be lowered",
@@ -50,8 +56,10 @@ ArrayRef<Pass> allPasses() {
          Written | Checked, 0, checkSpaces(R.M, R.Out)),
     PASS("serialise-inner-maps", "Turns maps inside maps into loops, except in perfect nests",
          Written | Checked, 0, serialiseInnerMaps(R.M, R.Out)),
+    PASS("locate-failures", "Has what fails in a library name the line of the user's call",
+         Written, 0, locateFailures(R.M)),
     PASS("join-prints", "Makes one print of the pieces of a message",
-         Written, 0, joinPrints(R.M)),
+         Written, 0, joinPrints(R.M, !R.For.isNative())),
     PASS("privatise", "Moves scratch variables into the maps that use them",
          Written | Checked, 0, privatise(R.M)),
     PASS("check-maps", "Gives each map its verdict and its clauses",
@@ -104,8 +112,10 @@ ArrayRef<Pass> allPasses() {
          IndirectCall, 0, leaveOddConstantsToHost(R.M)),
     PASS("limit-constants", "Leaves to the host the tables that do not fit a device",
          IndirectCall, 0, limitConstants(R.M, R.Options.ConstantLimit)),
+    PASS("share-rows", "Has a team of threads run each iteration that holds long inner maps",
+         OnCpu, 0, if (MapRules Rules = mapRules(R); Rules.Reshapes && Rules.Groups.Warp > 1) shareRows(R.M, Rules, R.Out)),
     PASS("lower-maps", "Collapses nests, and turns clauses into maps over partial results",
-         OnCpu, Clause, lowerMaps(R.M, R.Options.Standalone, R.Out)),
+         OnCpu, Clause, lowerMaps(R.M, R.Can.Groups, R.Options.Standalone, R.Out)),
     PASS("allocate-variable-arrays", "Turns arrays of variable length and alloca into allocation",
          OnCpu | Clause, 0, if (!R.Can.VariableArrays) allocateVariableArrays(R.M)),
     PASS("split-launches", "Splits entries into host functions and kernels",
@@ -125,6 +135,8 @@ ArrayRef<Pass> allPasses() {
          Judged | Clause, 0, duplicateBySpace(R.M, R.Out)),
     PASS("lower-addresses", "Spells out host addresses and tags",
          Planned, 0, lowerAddresses(R.M, R.Arena)),
+    PASS("cache-updates", "Has each group collect its atomic updates in its own memory",
+         Dispatched, 0, cacheUpdates(R.M)),
     PASS("lower-recursion", "Turns recursive calls into jumps, with an explicit stack",
          Dispatched, 0, lowerRecursion(R.M)),
     PASS("lower-failures", "Makes each fail record its message, and return from the kernel",
@@ -147,7 +159,7 @@ ArrayRef<Pass> allPasses() {
          Legal, 0, lowerHalves(R.M)),
     PASS("lower-int128", "Turns each operator on 128-bit integers into a call",
          Legal, 0, lowerInt128(R.M)),
-    PASS("drop-restricts", "Drops restrict where a pointer may become a host address",
+    PASS("drop-restricts", "Drops restrict where a pointer may become a host address, or a team shares it",
          Legal, 0, dropUntraceableRestricts(R.M)),
     PASS("spill-arguments", "Passes through the arena the arguments that a launch has no room for",
          Legal | BareLaunch, 0, spillArguments(R.M, R.Can.MostArguments)),
@@ -157,6 +169,8 @@ ArrayRef<Pass> allPasses() {
          Legal, 0, addKernelsWithoutStride(R.M, R.Code)),
     PASS("guard-whole-groups", "Tests a whole group against the count before each thread",
          Legal, 0, guardWholeGroups(R.M)),
+    PASS("narrow-threads", "Tells CUDA that a thread for each iteration has an index of 31 bits",
+         Legal, 0, narrowThreads(R.M)),
     PASS("join-tables", "Makes one struct of more constant tables than OpenCL promises",
          Legal, 0, if (!R.Options.Standalone) joinConstantTables(R.M)),
     PASS("settle-opencl-math", "Replaces the operations that OpenCL defines otherwise than C",

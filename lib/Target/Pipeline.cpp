@@ -12,9 +12,9 @@ ArrayRef<Pipeline> allPipelines() {
   // clang-format off
   static const Pipeline All[] = {
       // The errors of the language, which are the same for every target.
-      {"check-entries", {"call-host", "devirtualise", "report-refusals", "check-limits",
-                         "take-settings", "check-spaces", "serialise-inner-maps", "join-prints",
-                         "privatise", "fold-long-doubles"}},
+      {"check-entries", {"call-host", "choose-throws", "devirtualise", "report-refusals",
+                         "check-limits", "take-settings", "check-spaces", "serialise-inner-maps",
+                         "locate-failures", "join-prints", "privatise", "fold-long-doubles"}},
       // These run for every target, before its own list.
       {"schedule", {"check-maps", "serialise-in-order-maps", "repeat-selections",
                     "apply-schedule"}},
@@ -29,12 +29,12 @@ ArrayRef<Pipeline> allPipelines() {
       {"parallelise", {"offer-inner-loops", "check-loops", "defer-atomics", "spread"}},
 
       // Any device that has its own memory. IR is saved between these two.
-      {"plan-launches", {"limit-constants", "defer-atomics", "lower-maps",
+      {"plan-launches", {"limit-constants", "defer-atomics", "share-rows", "lower-maps",
                          "allocate-variable-arrays", "split-launches",
                          "add-transfers", "prune-transfers"}, /*DoneIf=*/Constructs::Launch},
       {"lower-launches", {"lower-kernels", "finish-kernels"}},
       {"lower-kernels", {"contract", "dispatch-maps", "lower-allocations", "lower-prints",
-                         "duplicate", "lower-addresses"}},
+                         "duplicate", "lower-addresses", "cache-updates"}},
       {"finish-kernels", {"lower-failures", "pass-arena", "lower-transfers", "settle-const"}},
       {"any-device", {"check-requirements", "plan-launches", "lower-launches"}},
 
@@ -45,8 +45,8 @@ ArrayRef<Pipeline> allPipelines() {
                   "settle-opencl-math"}},
       {"cuda", {"leave-odd-constants", "any-device", "lower-halves",
                 "drop-restricts", "spill-arguments",
-                "add-kernels-without-stride", "pass-pointers-directly", "keep-strides-rolled",
-                "separate-initialisers"}},
+                "add-kernels-without-stride", "narrow-threads", "pass-pointers-directly",
+                "keep-strides-rolled", "separate-initialisers"}},
       {"linked-c", {"any-device", "take-arguments-by-address"}},
   };
   // clang-format on

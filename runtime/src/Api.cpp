@@ -10,6 +10,7 @@
 #include "capture/Capture.h"
 #include "capture/Replay.h"
 #include "cpu/HostRun.h"
+#include "cpu/ProgramException.h"
 #include "device/DeviceTurns.h"
 #include "device/Features.h"
 #include "device/TargetChoice.h"
@@ -28,6 +29,8 @@
 
 #include <atomic>
 #include <cstring>
+#include <cxxabi.h>
+#include <unwind.h>
 #include <utility>
 
 using namespace offloadcc::runtime;
@@ -355,6 +358,29 @@ extern "C" void offloadThreadJoin(offloadcc_thread *Handle) {
 // NOLINTEND(readability-identifier-naming)
 
 extern "C" void offloadcc_release_output() { releaseHeldOutput(); }
+
+/// A thunk's handler calls this. `AwaitEnd` does not return if an earlier
+/// iteration stops the run.
+extern "C" void offloadcc_stop_for_exception(const char *Start,
+                                             void (*AwaitEnd)(bool)) {
+  AwaitEnd(false);
+  guarded(nullptr, [&] {
+    throw LocatedError(Start + classOfCurrentException() +
+                       textOfCurrentException());
+  });
+}
+
+/// The personality routine of a thunk that cannot have a handler.
+extern "C" _Unwind_Reason_Code
+offloadcc_stop_unwinding(int, _Unwind_Action Actions, _Unwind_Exception_Class,
+                         _Unwind_Exception *Thrown, _Unwind_Context *) {
+  // Only a cancelled thread is unwound without a search for a handler.
+  if (Actions & _UA_SEARCH_PHASE) {
+    abi::__cxa_begin_catch(Thrown);
+    offloadcc_stop_for_exception("an exception leaves host code", [](bool) {});
+  }
+  return _URC_CONTINUE_UNWIND;
+}
 
 // NOLINTNEXTLINE(modernize-avoid-variadic-functions): generated C calls it.
 extern "C" void offloadcc_print(void *Output, const char *Format, ...) {

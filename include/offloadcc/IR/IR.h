@@ -97,7 +97,7 @@ inline bool hasTrait(Op K, NodeInfo::Trait T);
 struct Combining {
   enum Operator : uint8_t {
     None,
-#define COMBINER(Id, Word, Spelling, Part) Id,
+#define COMBINER(Id, Word, Spelling, Part, InClause) Id,
 #include "offloadcc/IR/Combiners.def"
   };
   Operator By = None;
@@ -105,7 +105,7 @@ struct Combining {
   bool KeepsNaN = false;
   /// Of a minimum or maximum: a new value of NaN replaces the old one.
   bool TakesNaN = false;
-  /// Of an atomic addition in a map: it may wait until its thread leaves the
+  /// Of an atomic update in a map: it may wait until its thread leaves the
   /// map, and gives no old value.
   bool Deferred = false;
 
@@ -114,7 +114,7 @@ struct Combining {
   Part part() const {
     static constexpr Part All[] = {
         Part::None,
-#define COMBINER(Id, Word, Spelling, Has) Part::Has,
+#define COMBINER(Id, Word, Spelling, Has, InClause) Part::Has,
 #include "offloadcc/IR/Combiners.def"
     };
     return All[By];
@@ -129,7 +129,7 @@ using Combiner = Combining::Operator;
 inline llvm::StringRef wordOf(Combiner By) {
   static constexpr llvm::StringLiteral All[] = {
       "",
-#define COMBINER(Id, Word, Spelling, Part) Word,
+#define COMBINER(Id, Word, Spelling, Part, InClause) Word,
 #include "offloadcc/IR/Combiners.def"
   };
   return All[By];
@@ -208,6 +208,8 @@ struct Stmt {
   /// Of such a loop: it was the compiler that thought so. Lanes must then leave
   /// all results as they are, and no message speaks of it if they cannot.
   bool Offered = false;
+  /// Of a loop: it was written as a map.
+  bool Mapped = false;
   /// The compiler has added it to test or repair a map, so no remark names it.
   bool Helps = false;
   /// Of a directive: only one thread at a time runs its body.

@@ -4,7 +4,7 @@
 #ifndef OFFLOADCC_TRANSFORMS_PASSES_H
 #define OFFLOADCC_TRANSFORMS_PASSES_H
 
-#include "offloadcc/Analysis/Report.h"
+#include "offloadcc/Analysis/Requirements.h"
 #include "offloadcc/Transforms/PassOptions.h"
 
 namespace offloadcc {
@@ -14,6 +14,13 @@ namespace offloadcc {
 /// Replaces the body of each function that has host code by a call of its
 /// thunk. One whose body the link may still find keeps its refusal.
 void callHost(Module &M);
+
+/// Keeps one of the two forms of each `throw`: on a CPU that in which the
+/// host's code builds the message, and elsewhere the draft.
+void chooseThrows(Module &M, bool OnCpu);
+
+/// Has what fails in a library's function name the line of the user's call.
+void locateFailures(Module &M);
 
 /// Turns each indirect call into a choice among the functions whose address the
 /// file takes. Leaves no CallIndirect.
@@ -49,6 +56,9 @@ struct MapRules {
   bool ByTypes = true;
   /// Its kernels are for another launcher, which starts each once.
   bool IsOneLaunch = false;
+  /// Maps may be joined, or shared out otherwise than they were written.
+  bool Reshapes = false;
+  GroupSizes Groups = {};
 };
 
 /// Gives each map that has none its verdict, and rules out the entries in which
@@ -117,10 +127,15 @@ void splitLongFunctions(Module &M);
 
 //--- For devices that have their own memory
 
-/// Collapses nests, and turns reductions and last values into maps over arrays
-/// of partial results. Needs checked maps, and leaves maps that share nothing.
+/// Has a team of threads run each iteration of a map whose inner maps gain by
+/// that. Needs checked maps, and a target that has warps.
+void shareRows(Module &M, const MapRules &Rules, Report &Out);
+
+/// Collapses nests, and turns reductions and last values into maps of groups
+/// that merge partial results. Needs checked maps, and leaves no clause.
 /// If `Standalone`, a nest stays one launch even if it is then not collapsed.
-void lowerMaps(Module &M, bool Standalone, Report &Out);
+void lowerMaps(Module &M, const GroupSizes &Sizes, bool Standalone,
+               Report &Out);
 
 /// Turns arrays of variable length and `alloca` into allocation. Needs maps
 /// without clauses.
@@ -136,8 +151,9 @@ struct LaunchOptions {
 
 /// Replaces each entry by a host function that launches kernels. Variables
 /// that outlive a launch move to the host, or else to a frame in outer memory.
-/// Leaves each map as a kernel's whole body, and offloadcc_in_order only on the
-/// host, before the launch that it speaks of.
+/// Leaves each map as a kernel's whole body, but for serial code after a single
+/// group, and offloadcc_in_order only on the host, before the launch that it
+/// speaks of.
 void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
 
 /// Starts with offloadcc_keep_order each iteration, and each kernel that
@@ -145,8 +161,9 @@ void splitLaunches(Module &M, const LaunchOptions &Options, Report &Out);
 void keepAccessOrder(Module &M);
 
 /// Makes one Print of neighbours, if any has a directive. A message then stays
-/// whole, and of several iterations that end the run, only one speaks.
-void joinPrints(Module &M);
+/// whole, and of several iterations that end the run, only one speaks. A
+/// device orders only prints so, and gets one for each of several failures.
+void joinPrints(Module &M, bool OnDevice);
 
 /// Makes allocation use the pool, and adds each place where the author's code
 /// allocates or frees to `Messages`. Needs split launches.
@@ -174,6 +191,10 @@ struct ArenaNeeds {
 /// through a Host or Tagged pointer, and only constant globals. Needs spaces.
 void lowerAddresses(Module &M, ArenaNeeds &Needs);
 
+/// Has each group collect deferred atomics in its own memory, and makes all
+/// others take place at once. Needs lowerAddresses.
+void cacheUpdates(Module &M);
+
 /// Merges the functions that call each other into one, which keeps their frames
 /// in an array of the kernel. Its overflow is a Fail. Needs lowerAddresses.
 void lowerRecursion(Module &M);
@@ -184,7 +205,7 @@ void lowerFailures(Module &M, bool Standalone,
                    std::vector<std::string> &Messages);
 
 /// Gives the arena as a first parameter to the kernels and functions that use
-/// it, and likewise the number of the launch.
+/// it, and likewise the numbers of the launch and of the iteration.
 void passArena(Module &M);
 
 //--- Last

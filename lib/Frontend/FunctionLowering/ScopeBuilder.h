@@ -27,6 +27,7 @@ public:
 
   /// Has what F emits run when that lifetime ends.
   void atEndOf(Lifetime Until, Emitter F);
+  static bool isMarker(const Stmt &S);
 
   /// What F emits, with all the lifetimes that start there ended.
   Block scope(Emitter F);

@@ -1,6 +1,7 @@
 // The functions through which device code on a CPU runs the host's own code.
 // Each takes the address of its result, and then that of each parameter that
-// its function has in the IR. So calling conventions are left to Clang.
+// its function has in the IR. So calling conventions are left to Clang. Last
+// comes `offloadcc_await_end`, for an exception that the thunk has to report.
 
 #include "../AST/WrittenSpaces.h"
 #include "../Dialects/Dialects.h"
@@ -32,6 +33,11 @@ static StringRef requestCode(CodeGenerator &Generator, const FunctionDecl *F) {
       ->getName();
 }
 
+/// The glue initialises statics, and the runtime calls the code of a `throw`.
+static bool isCalledByDevice(const Thunk &Code) {
+  return !Code.Static && !Code.Throws;
+}
+
 namespace {
 
 class ThunkBuilder : NodeBuilder {
@@ -39,15 +45,29 @@ public:
   ThunkBuilder(ASTContext &Context, const Thunk &Code)
       : NodeBuilder(Context, {}), Code(Code) {}
 
-  /// What is to stand in place of each exit while its code is generated. A
-  /// template's instances share the statements that do not depend on it.
-  std::vector<std::pair<clang::Stmt **, clang::Stmt *>> Exits;
+  /// What is to stand in an excerpt while its code is generated. The host may
+  /// compile the same statements in their own function too, and a template's
+  /// instances share those that do not depend on it.
+  struct Changes {
+    llvm::DenseMap<clang::Stmt **, clang::Stmt *> Slots;
+    /// Not every use has a parent that can replace it, so these trade bytes.
+    llvm::DenseMap<DeclRefExpr *, DeclRefExpr *> Uses;
+
+    void swap() {
+      for (auto &[Slot, Other] : Slots)
+        std::swap(*Slot, Other);
+      for (auto [Use, Other] : Uses)
+        std::swap_ranges(reinterpret_cast<char *>(Use),
+                         reinterpret_cast<char *>(Use + 1),
+                         reinterpret_cast<char *>(Other));
+    }
+  } Changed;
 
   FunctionDecl *build(CodeGenerator &Generator) {
     const FunctionDecl *Model = Code.Callee ? Code.Callee : Code.Around;
     Loc = Model ? Model->getLocation() : Code.Static->getLocation();
     if (Code.Callee) {
-      callFunction(requestCode(Generator, Code.Callee));
+      callFunction(Code.IsIndirect ? "" : requestCode(Generator, Code.Callee));
     } else if (Code.Around) {
       runExcerpt();
     } else {
@@ -59,14 +79,16 @@ public:
     if (Code.Around && Code.Around->hasAttr<StrictFPAttr>())
       Result->addAttr(StrictFPAttr::CreateImplicit(Context));
     Result->setBody(braces(Body));
+    if (isCalledByDevice(Code) && Context.getLangOpts().CXXExceptions)
+      stopForExceptions();
     return Result;
   }
 
 private:
   void start(size_t Count) {
-    // As after a `throw` in device code, no handler of the host is reached.
+    Count += isCalledByDevice(Code);
     FunctionProtoType::ExtProtoInfo More;
-    if (Context.getLangOpts().CPlusPlus)
+    if (Context.getLangOpts().CPlusPlus && !Code.Throws)
       More.ExceptionSpec.Type = EST_BasicNoexcept;
     Result = function(Code.Symbol, Context.VoidTy,
                       SmallVector<QualType>(Count, Context.VoidPtrTy), More);
@@ -76,6 +98,40 @@ private:
 
   clang::Stmt *braces(ArrayRef<clang::Stmt *> Parts) {
     return CompoundStmt::Create(Context, Parts, {}, Loc, Loc);
+  }
+
+  /// How the error for an exception starts.
+  std::string startOfError() const {
+    const SourceManager &Sources = Context.getSourceManager();
+    PresumedLoc At = Sources.getPresumedLoc(
+        Sources.getFileLoc(Code.Callee ? Loc : Code.Part.Code->getBeginLoc()));
+    if (At.isInvalid())
+      return "an exception leaves a call through a pointer";
+    SmallString<128> File = StringRef(At.getFilename());
+    Context.getLangOpts().remapPathPrefix(File);
+    return Location{File, At.getLine(), At.getColumn()}.str() +
+           ": an exception leaves " +
+           (Code.Callee ? "'" + Code.Callee->getQualifiedNameAsString() + "'"
+                        : "this statement");
+  }
+
+  /// As after a `throw` in device code, no handler of the host is reached.
+  void stopForExceptions() {
+    std::string Start = startOfError();
+    clang::Expr *Text = cast(
+        CK_ArrayToPointerDecay,
+        clang::StringLiteral::Create(
+            Context, Start, StringLiteralKind::Ordinary, /*Pascal=*/false,
+            Context.getStringLiteralArrayType(Context.CharTy, Start.size()),
+            Loc),
+        Context.getPointerType(Context.CharTy.withConst()));
+    clang::Stmt *Stop = call("offloadcc_stop_for_exception", Context.VoidTy,
+                             {Text, parameter(Result->getNumParams() - 1)});
+    clang::Stmt *Handler =
+        new (Context) CXXCatchStmt(Loc, nullptr, braces(Stop));
+    clang::Stmt *Try = CXXTryStmt::Create(
+        Context, Loc, llvm::cast<CompoundStmt>(Result->getBody()), Handler);
+    Result->setBody(braces(Try));
   }
 
   clang::Expr *read(clang::Expr *Place) {
@@ -104,8 +160,21 @@ private:
     return read(place(Result->getParamDecl(I)));
   }
 
-  /// The value of the next parameter in the IR.
-  clang::Expr *next(QualType T) { return read(at(parameter(++Taken), T)); }
+  /// The next parameter in the IR, or for a `throw` the next slot.
+  clang::Expr *nextPlace(QualType T) {
+    return Code.Throws ? slot(parameter(0), VariadicSlotSize * Taken++, T)
+                       : at(parameter(++Taken), T);
+  }
+
+  clang::Expr *next(QualType T) { return read(nextPlace(T)); }
+
+  /// The place of an object in a row of slots, as variadic arguments are.
+  clang::Expr *slot(clang::Expr *Row, uint64_t Offset, QualType T) {
+    QualType Bytes = Context.getPointerType(Context.CharTy);
+    return at(binary(BO_Add, cast(CK_BitCast, Row, Bytes),
+                     number(Offset, Context.LongTy), Bytes),
+              T);
+  }
 
   VarDecl *variable(QualType T, clang::Expr *Init) {
     VarDecl *V =
@@ -142,7 +211,8 @@ private:
     const FunctionDecl *F = Code.Callee;
     QualType Returned = F->getReturnType();
     bool InMemory = isPassedInMemory(Returned);
-    start(1 + hasThis(F) + InMemory + F->getNumParams() + F->isVariadic());
+    start(1 + hasThis(F) + InMemory + F->getNumParams() + F->isVariadic() +
+          Code.IsIndirect);
     SmallVector<clang::Expr *> Given;
     if (hasThis(F))
       Given.push_back(next(Context.VoidPtrTy));
@@ -160,16 +230,21 @@ private:
         Returned->isPointerOrReferenceType() ? Context.VoidPtrTy
                                              : Returned.getUnqualifiedType(),
         llvm::map_to_vector(Given, [](auto *E) { return E->getType(); }), More);
-    QualType Bytes = Context.getPointerType(Context.CharTy);
     uint64_t Offset = 0;
-    clang::Expr *Packed = F->isVariadic() ? next(Bytes) : nullptr;
+    clang::Expr *Packed = F->isVariadic() ? next(Context.VoidPtrTy) : nullptr;
     for (QualType T : Code.Variadic) {
-      Given.push_back(read(at(
-          binary(BO_Add, Packed, number(Offset, Context.LongTy), Bytes), T)));
+      Given.push_back(read(slot(Packed, Offset, T)));
       Offset += llvm::alignTo(Context.getTypeSizeInChars(T).getQuantity(),
                               VariadicSlotSize);
     }
-    Body.push_back(construct(Into, call(Callee, Given)));
+    auto *Call = llvm::cast<CallExpr>(call(Callee, Given));
+    QualType Pointer = Call->getCallee()->getType();
+    if (Code.InTable)
+      Call->setCallee(
+          read(slot(next(Context.VoidPtrTy), *Code.InTable, Pointer)));
+    else if (Code.IsIndirect)
+      Call->setCallee(next(Pointer));
+    Body.push_back(construct(Into, Call));
   }
 
   /// The statics that its value needs come first.
@@ -226,7 +301,9 @@ private:
 
   void runExcerpt() {
     const Excerpt &Part = Code.Part;
-    start(1 + (Part.This != nullptr) + Part.Variables.size() + Part.HasResult);
+    start(Code.Throws ? 1
+                      : 1 + (Part.This != nullptr) + Part.Variables.size() +
+                            Part.HasResult);
     auto Hold = [&](QualType T, clang::Expr *Init) {
       VarDecl *V = variable(T, Init);
       Body.push_back(declaration(V));
@@ -240,7 +317,9 @@ private:
     for (const DeclRefExpr *Use : Part.Variables)
       References[Use->getDecl()] =
           Hold(Context.getLValueReferenceType(Use->getType()),
-               at(next(Context.VoidPtrTy), Use->getType()));
+               Code.Throws && isThrownByValue(Use)
+                   ? nextPlace(Use->getType())
+                   : at(next(Context.VoidPtrTy), Use->getType()));
     VarDecl *Returned = Part.HasResult ? HoldPointer() : nullptr;
 
     auto *Moved = const_cast<clang::Stmt *>(Part.Code);
@@ -248,18 +327,17 @@ private:
       if (&Slot == &Moved)
         Slot = New;
       else
-        Exits.emplace_back(&Slot, New);
+        Changed.Slots[&Slot] = New;
     };
     forEachSlot(Moved, [&](clang::Stmt *&S) {
       auto *Use = dyn_cast<DeclRefExpr>(S);
       auto Exit = llvm::find(Part.Exits, S);
-      // Not every use has a parent that can replace it.
       if (VarDecl *V = Use ? References.lookup(Use->getDecl()) : nullptr;
           V && !Use->isNonOdrUse())
-        new (Use) DeclRefExpr(Context, V, false, Use->getType(), VK_LValue,
-                              Use->getLocation());
+        Changed.Uses[Use] = new (Context) DeclRefExpr(
+            Context, V, false, Use->getType(), VK_LValue, Use->getLocation());
       else if (const auto *Self = dyn_cast<CXXThisExpr>(S))
-        S = cast(CK_BitCast, read(place(This)), Self->getType());
+        Replace(S, cast(CK_BitCast, read(place(This)), Self->getType()));
       else if (Exit != Part.Exits.end())
         Replace(S, leave(S, Exit - Part.Exits.begin() + 1, Returned));
       else if (isSetting(S))
@@ -268,7 +346,8 @@ private:
         turnIntoLoop(*Map);
     });
     Body.push_back(Moved);
-    Body.push_back(construct(parameter(0), number(0, Context.IntTy)));
+    if (!Code.Throws)
+      Body.push_back(construct(parameter(0), number(0, Context.IntTy)));
   }
 
   const Thunk &Code;
@@ -286,15 +365,12 @@ void addThunks(ASTContext &Context, DeferringConsumer &Consumer,
   for (const Thunk &Code : llvm::make_second_range(Interface.Thunks)) {
     ThunkBuilder Builder(Context, Code);
     FunctionDecl *Built = Builder.build(Generator);
-    auto Swap = [Exits =
-                     std::make_shared<decltype(Builder.Exits)>(Builder.Exits)] {
-      for (auto &[Slot, Other] : *Exits)
-        std::swap(*Slot, Other);
-    };
+    auto Swap = [Changed = std::make_shared<ThunkBuilder::Changes>(
+                     Builder.Changed)] { Changed->swap(); };
     Consumer.defer(Swap);
     Consumer.HandleTopLevelDecl(DeclGroupRef(Built));
     Consumer.defer(Swap);
-    MayCallBack |= !Code.Static;
+    MayCallBack |= isCalledByDevice(Code);
   }
   for (const auto &Wanted : llvm::make_second_range(Interface.Addresses))
     if (MayCallBack && Wanted.Code)
@@ -310,7 +386,7 @@ static llvm::StringSet<> calledThunks(const TranslationUnit &Unit) {
     for (const Function *F : All)
       Called.insert(F->OnHost.Symbol);
     for (const Global *G : reachableGlobals(All))
-      Called.insert(G->Initialiser);
+      Called.insert_range(ArrayRef<StringRef>{G->Initialiser, G->Symbol});
   };
   Add(Unit.HostIR, false);
   Add(Unit.HostLibrary, true);
@@ -319,6 +395,17 @@ static llvm::StringSet<> calledThunks(const TranslationUnit &Unit) {
     Add(Each.second.Library, true);
   }
   return Called;
+}
+
+/// C and -fno-exceptions have no `try`, but a callee from elsewhere may throw.
+/// The unwinder then asks the runtime about F's frame, which stops the run.
+static void stopUnwindingAt(llvm::Function &F) {
+  llvm::FunctionCallee Personality = F.getParent()->getOrInsertFunction(
+      "offloadcc_stop_unwinding",
+      llvm::FunctionType::get(llvm::Type::getInt32Ty(F.getContext()), true));
+  F.setPersonalityFn(cast<llvm::Constant>(Personality.getCallee()));
+  F.setUWTableKind(llvm::UWTableKind::Default);
+  F.addFnAttr("disable-tail-calls", "true");
 }
 
 void pruneThunks(llvm::Module &Host, const HostInterface &Interface,
@@ -337,6 +424,8 @@ void pruneThunks(llvm::Module &Host, const HostInterface &Interface,
     // A file with no public names can be linked twice.
     F->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
     F->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    if (isCalledByDevice(Code) && !F->hasPersonalityFn())
+      stopUnwindingAt(*F);
     if (Code.IsOptional)
       Optional.insert(F);
   }

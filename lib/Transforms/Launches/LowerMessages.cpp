@@ -2,6 +2,7 @@
 // meant. The host formats it, so the text is the same as on a CPU.
 
 #include "../Flatten.h"
+#include "../Maps/Groups.h"
 #include "Kernels.h"
 #include "offloadcc/IR/PrintFormat.h"
 #include "offloadcc/Transforms/Passes.h"
@@ -59,23 +60,34 @@ static Function *textRecorder(Builder &B) {
   return F;
 }
 
+/// All the functions of the roots that reach one that `Ends`.
+static FunctionSet reachedWithEnd(const Module &M,
+                                  function_ref<bool(const Function &)> Ends) {
+  FunctionSet Ending = functionsReaching(M.Roots, Ends), All;
+  for (Function *Root : M.Roots)
+    if (Ending.contains(Root))
+      All.insert_range(reachableFunctions(Root));
+  return All;
+}
+
+/// The launch and the iteration, which order last words.
+static SmallVector<const Expr *> speaker(Builder &B) {
+  return {B.intrinsicValue(Intrinsic::LaunchNumber, B.Types.intType(32, false)),
+          B.intrinsicValue(Intrinsic::IterationNumber, B.Types.i64())};
+}
+
 void lowerPrints(Module &M, bool Standalone,
                  std::vector<std::string> &Messages) {
   Builder B(M);
   Function *RecordText = textRecorder(B);
   const Type *Word = M.Types.u64();
   const Type *Count = M.Types.intType(32, false);
-  const Expr *Thread = B.intrinsic(Intrinsic::Thread, M.Types.i64());
-  FunctionSet Ending = functionsReaching(M.Roots, [](const Function &F) {
+  // What runs after last words must not be heard.
+  FunctionSet MayEnd = reachedWithEnd(M, [](const Function &F) {
     return anyStmt(F.Body, [](const Stmt &S) {
       return S.K == Stmt::Print && isLastWords(S.Text);
     });
   });
-  // What runs after last words must not be heard.
-  FunctionSet MayEnd;
-  for (Function *Root : M.Roots)
-    if (Ending.contains(Root))
-      MayEnd.insert_range(reachableFunctions(Root));
   for (Function *F : reachableFunctions(M.Roots))
     expand(B, F->Body, Stmt::Print, [&](Stmt S) {
       bool IsLast = isLastWords(S.Text);
@@ -104,7 +116,7 @@ void lowerPrints(Module &M, bool Standalone,
             numberOf(B, S.Text, Messages),
             B.integer(Count, static_cast<int64_t>(Words.size()))};
         if (IsLast)
-          Header.push_back(Thread);
+          Header.push_back(speaker(B).back());
         const Expr *Record = B.hold(
             "record",
             arenaCall(B, IsLast ? Intrinsic::ReserveLast : Intrinsic::Reserve,
@@ -117,9 +129,7 @@ void lowerPrints(Module &M, bool Standalone,
         Recorded = B.collect([&] {
           B.emitIf(arenaCall(B,
                              IsLast ? Intrinsic::ClaimEnd : Intrinsic::MayPrint,
-                             M.Types.boolType(),
-                             {B.intrinsicValue(Intrinsic::LaunchNumber, Count),
-                              Thread}),
+                             M.Types.boolType(), speaker(B)),
                    std::move(Recorded));
         });
       // Without an arena, the `fail` after last words must do.
@@ -128,11 +138,58 @@ void lowerPrints(Module &M, bool Standalone,
     });
 }
 
+/// Collects the kernels that Body may launch after one that is `Failing`.
+static void findLaterKernels(Statements Body, const FunctionSet &Failing,
+                             bool IsLater, SetVector<Function *> &Found) {
+  auto Fails = [&](const Stmt &S) { return Failing.contains(S.Callee); };
+  if (contains(Body, Stmt::Label))
+    IsLater |= anyStmt(Body, Fails);
+  for (const Stmt &S : Body) {
+    bool MayFail = anyStmt(S, Fails);
+    if (S.K == Stmt::Launch && IsLater)
+      Found.insert(S.Callee);
+    for (const Block &Inner : S.Bodies)
+      findLaterKernels(Inner, Failing,
+                       IsLater || (S.K == Stmt::Loop && MayFail), Found);
+    IsLater |= MayFail;
+  }
+}
+
+/// The host does not wait for a launch, so those after a failure must find out
+/// by themselves. All threads of one agree, and so may leave before a barrier.
+/// Returns the functions whose failures they must hear of.
+static FunctionSet skipAfterFailure(Builder &B, const FunctionSet &Failing) {
+  FunctionSet Heard;
+  for (Function *Host : B.M.Roots) {
+    SetVector<Function *> Later;
+    findLaterKernels(Host->Body, Failing, /*IsLater=*/false, Later);
+    if (!Later.empty())
+      Heard.insert_range(reachableFunctions(Host));
+    for (Function *Kernel : Later)
+      Kernel->Body = B.collect([&] {
+        B.Loc = Kernel->Loc;
+        B.emitIf(B.intrinsic(Intrinsic::Declared, B.Types.boolType(),
+                             {arena(B), speaker(B)[0]}, "is_too_late"),
+                 B.collect([&] { B.emit(Stmt::Return); }));
+        B.emit(std::move(Kernel->Body));
+      });
+  }
+  return Heard;
+}
+
 void lowerFailures(Module &M, bool Standalone,
                    std::vector<std::string> &Messages) {
   Builder B(M);
   FunctionSet Failing = functionsReaching(M.Roots, Stmt::Fail);
+  FunctionSet Waiting = functionsThatWait(M);
   auto MayFail = [&](const Expr *E) { return Failing.contains(E->Callee); };
+  // A thread before the one that has last words goes on, and may have its own.
+  FunctionSet MayEnd = reachedWithEnd(M, [](const Function &F) {
+    return anyExpr(F.Body,
+                   [](const Expr *E) { return E->Is == Intrinsic::ClaimEnd; });
+  });
+  const Type *Bool = M.Types.boolType();
+  FunctionSet Heard = skipAfterFailure(B, Failing);
   for (Function *F : reachableFunctions(M.Roots)) {
     if (!Failing.contains(F) || F->Role == Function::Host)
       continue;
@@ -144,8 +201,18 @@ void lowerFailures(Module &M, bool Standalone,
     expand(B, F->Body, [&](Stmt S) {
       if (S.K == Stmt::Fail) {
         emitEither(B, Standalone, B.collect([&] {
-          B.evaluate(arenaCall(B, Intrinsic::Fail, M.Types.voidType(),
-                               numberOf(B, S.Text, Messages)));
+          const Expr *Number = numberOf(B, S.Text, Messages);
+          if (Heard.contains(F))
+            B.evaluate(B.intrinsic(Intrinsic::Declared, M.Types.voidType(),
+                                   {arena(B), speaker(B)[0]},
+                                   "end_with_launch"));
+          B.evaluate(
+              MayEnd.contains(F)
+                  ? B.intrinsic(
+                        Intrinsic::Declared, M.Types.voidType(),
+                        {arena(B), speaker(B)[0], speaker(B)[1], Number},
+                        "fail_in_turn")
+                  : arenaCall(B, Intrinsic::Fail, M.Types.voidType(), Number));
         }),
                    B.collect([&] {
                      B.emitText(Stmt::Print,
@@ -156,9 +223,14 @@ void lowerFailures(Module &M, bool Standalone,
       }
       bool Calls = !S.Operands.empty() && MayFail(S.operand(0));
       B.emit(std::move(S));
-      if (Calls)
-        B.emitIf(arenaCall(B, Intrinsic::HasFailed, M.Types.boolType()),
-                 B.collect(Leave));
+      if (!Calls || Waiting.contains(F))
+        return;
+      const Expr *Ends = arenaCall(B, Intrinsic::HasFailed, Bool);
+      if (MayEnd.contains(F))
+        Ends = B.binary(
+            Op::LogicalAnd, Ends,
+            B.negation(arenaCall(B, Intrinsic::MayPrint, Bool, speaker(B))));
+      B.emitIf(Ends, B.collect(Leave));
     });
   }
 }

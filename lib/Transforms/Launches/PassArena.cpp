@@ -5,10 +5,8 @@ using namespace llvm;
 
 namespace offloadcc {
 
-/// Replaces an intrinsic value by a first parameter of the functions that need
-/// it, and returns those.
-static FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
-                             bool ToAllKernels) {
+FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
+                      bool ToAllKernels, const Expr *InKernel) {
   auto IsIt = [&](const Expr *E) { return E->Is == Value->Is; };
   FunctionSet Users = functionsReaching(
       B.M.Roots, [&](const Function &F) { return anyExpr(F.Body, IsIt); });
@@ -17,7 +15,9 @@ static FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
         ((F->Role == Function::Helper || !ToAllKernels) && !Users.contains(F)))
       continue;
     const Expr *Own = B.zero(Value->Ty);
-    if (!F->Exported) {
+    if (InKernel && F->Role == Function::Kernel) {
+      Own = InKernel;
+    } else if (!F->Exported) {
       Own = B.use(B.variable(Name, Value->Ty));
       F->Parameters.insert(F->Parameters.begin(), Own->Var);
     }
@@ -30,8 +30,46 @@ static FunctionSet passValue(Builder &B, const Expr *Value, StringRef Name,
   return Users;
 }
 
+/// Has what follows the start of an iteration use its number for `Given`.
+static void useOwnIterations(Builder &B, Block &Body, ExprPredicate IsGiven) {
+  for (auto S = Body.begin(); S != Body.end(); ++S) {
+    for (Block &Inner : S->Bodies)
+      useOwnIterations(B, Inner, IsGiven);
+    if (S->K != Stmt::Declare || S->Operands.empty() ||
+        !is_contained({Intrinsic::InShare, Intrinsic::Thread},
+                      S->operand(0)->Is))
+      continue;
+    Block Rest(std::next(S), Body.end());
+    rewrite(B, Rest,
+            [&](const Expr *E) { return IsGiven(E) ? B.use(S->Var) : E; });
+    std::ranges::move(Rest, std::next(S));
+  }
+}
+
+/// A thread may run many iterations. Where none has started, its own number
+/// stands in.
+static void passIteration(Builder &B) {
+  const Expr *Value =
+      B.intrinsicValue(Intrinsic::IterationNumber, B.Types.i64());
+  FunctionSet Users =
+      passValue(B, Value, "iteration", /*ToAllKernels=*/false, Value);
+  for (Function *F : reachableFunctions(B.M.Roots)) {
+    if (Users.contains(F) && F->Role != Function::Host)
+      useOwnIterations(B, F->Body, [&](const Expr *E) {
+        return F->Role == Function::Kernel ? E->Is == Value->Is
+                                           : E->Var == F->Parameters[0];
+      });
+    rewrite(B, F->Body, [&](const Expr *E) {
+      return E->Is == Intrinsic::InShare ? E->operand(0)
+             : E->Is == Value->Is        ? B.intrinsic(Intrinsic::Thread, E->Ty)
+                                         : E;
+    });
+  }
+}
+
 void passArena(Module &M) {
   Builder B(M);
+  passIteration(B);
   const Type *Count = M.Types.intType(32, false);
   FunctionSet Numbered =
       passValue(B, B.intrinsicValue(Intrinsic::LaunchNumber, Count), "launch",

@@ -1,9 +1,9 @@
 // Threads that add to a few addresses spend their time waiting for each other.
 // Other iterations cannot tell when an `atomicAdd` happens. So if its own
 // cannot either, its thread may sum up many of them first. Additions to one
-// fixed address become a reduction. On a CPU, the others go through a table.
+// fixed address become a reduction. The others go through a table.
 
-#include "../Sharing/Folds.h"
+#include "Groups.h"
 #include "Iterations.h"
 #include "Nests.h"
 #include "offloadcc/Analysis/Address.h"
@@ -97,10 +97,9 @@ void deferAtomicsOf(Builder &B, const Function &In, Stmt &Map,
   if (Map.Runs != Verdict::Parallel || contains(Body, Stmt::Map))
     return;
   Invariants Fixed(In, Map);
-  // A device's thread takes many iterations of a reduction, which hides from
-  // the plan of transfers that a store fills its array.
-  bool MayReduce = !anyExit(Body) && !isSingle(Map) &&
-                   (!Rules.Launches || hasClauses(Body) ||
+  // Without groups, a device runs a reduction on fewer threads.
+  bool MayReduce = !anyExit(Body) && !isSingle(Map) && groupSizeOf(Map) == 1 &&
+                   (!Rules.Launches || Rules.Reshapes || hasClauses(Body) ||
                     !effectsWithCallees(Body).any(Effects::Writes));
   constexpr Combining Sum = {.By = Combiner::Add, .Deferred = true};
   // An inlined member function leaves such a variable for its `this`.
@@ -121,8 +120,7 @@ void deferAtomicsOf(Builder &B, const Function &In, Stmt &Map,
     const Expr *Pointer = Resolved(S->operand(0)->operand(0)),
                *Amount = S->operand(0)->operand(1);
     if (!MayReduce || !Fixed.isInvariant(Pointer)) {
-      if (!Rules.Launches)
-        S->Operands = {B.atomic(Sum, Pointer, Amount)};
+      S->Operands = {B.atomic(Sum, Pointer, Amount)};
       continue;
     }
     const Expr *Own = B.use(B.variable("amounts", Amount->Ty));

@@ -13,7 +13,7 @@ namespace offloadcc {
 StringRef spellingOf(Combiner By) {
   static constexpr StringLiteral All[] = {
       "",
-#define COMBINER(Id, Word, Spelling, Part) Spelling,
+#define COMBINER(Id, Word, Spelling, Part, InClause) Spelling,
 #include "offloadcc/IR/Combiners.def"
   };
   return All[By];
@@ -54,6 +54,18 @@ const Expr *identityOf(Builder &B, const Combining &Is, const Type *Ty) {
   default:
     return B.zero(Ty);
   }
+}
+
+const Expr *bitsOf(Builder &B, const Expr *Value) {
+  const Type *Bits = B.Types.intType(8 * Value->Ty->Size, false);
+  return Value->Ty->isFloat() ? B.make(Op::Bitcast, Bits, Value)
+                              : B.cast(Value, Bits);
+}
+
+const Expr *differsFromIdentity(Builder &B, const Combining &Is,
+                                const Expr *Value) {
+  return B.binary(Op::Ne, bitsOf(B, Value),
+                  bitsOf(B, identityOf(B, Is, Value->Ty)));
 }
 
 static const Expr *arithmetic(Builder &B, Op K, const Expr *Old,

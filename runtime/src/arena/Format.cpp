@@ -2,13 +2,18 @@
 
 #include "Error.h"
 #include "calls/HeldOutput.h"
+#include "cpu/ProgramException.h"
 #include "memory/Span.h"
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <sstream>
+#include <utility>
+#include <vector>
 
 namespace offloadcc::runtime {
 namespace {
@@ -21,6 +26,8 @@ public:
       : Arguments(Arguments), Rest(Format), Output(Output) {}
 
   void print();
+  /// Throws a LocatedError if what was printed ends with one.
+  void raiseError();
 
 private:
   std::string_view takeAnyOf(std::string_view Characters);
@@ -30,9 +37,19 @@ private:
     return static_cast<int>(Arguments.integer(takePosition(), false));
   }
   std::string takeLayout();
+  void put(std::string_view Piece) {
+    if (Text)
+      *Text << Piece;
+    else
+      Unstreamed += Piece;
+  }
+  std::ostream &startStream() {
+    return *(Text = std::make_unique<std::ostringstream>());
+  }
   void printConversion();
   void obey(std::string_view Directive, int Value);
   void finishStretch(bool Flushes = false);
+  void takeThunk();
 
   FormatArguments &Arguments;
   std::string_view Rest;
@@ -40,9 +57,19 @@ private:
   Outlet To = Outlet::Stdout;
   /// All that follows is the text of an error.
   bool IsError = false;
+  /// The host's code for a `throw`, whose message ends that text, and the
+  /// variables that it uses.
+  union Slot {
+    uint64_t Word;
+    long double Extended;
+  };
+  void (*Thunk)(Slot *) = nullptr;
+  std::vector<Slot> Slots;
   int Precision = -1;
-  /// It has the state of the C++ stream that it stands for.
-  std::ostringstream Text;
+  /// It has the state of the C++ stream that it stands for. A stream is slow to
+  /// make, so what comes before the first directive is kept without one.
+  std::unique_ptr<std::ostringstream> Text;
+  std::string Unstreamed;
 };
 
 class ListedArguments : public FormatArguments {
@@ -142,16 +169,19 @@ void Printer::printConversion() {
   };
   const auto Print = [&](std::string_view Modifier, auto Value) {
     const std::string Format = Start + std::string(Modifier) + Kind;
-    std::string Result(std::snprintf(nullptr, 0, Format.c_str(), Value), 0);
-    std::snprintf(Result.data(), Result.size() + 1, Format.c_str(), Value);
-    Text << Result;
+    char *Result = nullptr;
+    const int Size = asprintf(&Result, Format.c_str(), Value);
+    if (Size < 0)
+      return;
+    put({Result, static_cast<size_t>(Size)});
+    std::free(Result);
   };
   // In a C++ stream, a conversion says only which type is inserted.
   const bool Inserts = IsError || cxxStreamOf(To);
   const bool IsLong = !Length.empty() && Length[0] != 'h';
 
   if (Kind == '%') {
-    Text << '%';
+    put("%");
   } else if (IsOneOf("cC")) {
     Print(Length, static_cast<int>(Arguments.integer(At, false)));
   } else if (IsOneOf("diouxXbB")) {
@@ -161,25 +191,25 @@ void Printer::printConversion() {
     else if (!Inserts)
       Print(Length, static_cast<int>(Value));
     else if (Kind == 'u')
-      Text << (IsLong ? Value : static_cast<uint32_t>(Value));
+      *Text << (IsLong ? Value : static_cast<uint32_t>(Value));
     else if (IsLong)
-      Text << static_cast<int64_t>(Value);
+      *Text << static_cast<int64_t>(Value);
     else if (Length.empty())
-      Text << static_cast<int32_t>(Value);
+      *Text << static_cast<int32_t>(Value);
     else
-      Text << static_cast<int16_t>(Value);
+      *Text << static_cast<int16_t>(Value);
   } else if (IsOneOf("fFeEgGaA")) {
     const long double Value = Arguments.real(At, Length == "L");
     const auto Put = [&](std::string_view Modifier, auto Real) {
       if (Inserts && Kind == 'g')
-        Text << Real;
+        *Text << Real;
       else
         Print(Modifier, Real);
     };
     Length == "L" ? Put("L", Value) : Put("", static_cast<double>(Value));
   } else if (Kind == 'p') {
     const void *Address = toPointer(Arguments.integer(At, true));
-    Inserts ? void(Text << Address) : Print("", Address);
+    Inserts ? void(*Text << Address) : Print("", Address);
   } else if (Kind == 's') {
     Print("", Arguments.text(At, Precision).c_str());
   } else {
@@ -191,10 +221,12 @@ void Printer::printConversion() {
 void Printer::finishStretch(bool Flushes) {
   if (IsError)
     return;
-  deliver(Output, To, Text.view(), Flushes);
-  Text.str("");
+  if (!Text)
+    return deliver(Output, To, Unstreamed, Flushes);
+  deliver(Output, To, Text->view(), Flushes);
+  Text->str("");
   if (std::ostream *Real = cxxStreamOf(To))
-    copyState(Text, *Real);
+    copyState(*Text, *Real);
 }
 
 /// Null if the name is not among them.
@@ -240,16 +272,33 @@ static constexpr std::pair<std::string_view,
                       {"hexfloat", std::hexfloat},
                       {"defaultfloat", std::defaultfloat}};
 
+/// The conversions that are left stand for a thunk and its variables.
+void Printer::takeThunk() {
+  while (take('%')) {
+    Slot Next{};
+    if (takeAnyOf("Lglup") == "Lg")
+      Next.Extended = Arguments.real({}, true);
+    else
+      Next.Word = Arguments.integer({}, true);
+    if (Thunk)
+      Slots.push_back(Next);
+    else
+      Thunk = toPointer<void(Slot *)>(Next.Word);
+  }
+}
+
 void Printer::obey(std::string_view Directive, int Value) {
+  if (!Text)
+    startStream() << Unstreamed;
   if (const auto *Manipulator = lookUp(Manipulators, Directive)) {
-    Text << *Manipulator;
+    *Text << *Manipulator;
   } else if (const Outlet *Named = lookUp(Outlets, Directive)) {
     finishStretch();
     To = *Named;
-    Text.width(0);
+    Text->width(0);
     if (const std::ostream *Real = cxxStreamOf(To)) {
-      copyState(*Real, Text);
-      Text.imbue(Real->getloc());
+      copyState(*Real, *Text);
+      Text->imbue(Real->getloc());
     }
   } else if (Directive == "exit" || Directive == "_Exit") {
     finishStretch();
@@ -257,17 +306,19 @@ void Printer::obey(std::string_view Directive, int Value) {
   } else if (Directive == "error") {
     finishStretch();
     IsError = true;
-    Text = {};
+    startStream();
+  } else if (Directive == "throw") {
+    takeThunk();
   } else if (Directive == "flush") {
     finishStretch(/*Flushes=*/true);
   } else if (Directive == "bool") {
-    Text << (Value != 0);
+    *Text << (Value != 0);
   } else if (Directive == "setw") {
-    Text.width(Value);
+    Text->width(Value);
   } else if (Directive == "setprecision") {
-    Text.precision(Value);
+    Text->precision(Value);
   } else if (Directive == "setfill") {
-    Text.fill(static_cast<char>(Value));
+    Text->fill(static_cast<char>(Value));
   }
 }
 
@@ -279,7 +330,7 @@ void Printer::print() {
          Rest.remove_prefix(Rest[0] == '%' ? 2 : 1))
       Plain += Rest[0];
     if (!Plain.empty())
-      Text << Plain;
+      put(Plain);
     if (!take('%'))
       break;
     if (!take('{')) {
@@ -292,16 +343,33 @@ void Printer::print() {
     obey(Directive, Value);
   }
   finishStretch();
-  if (IsError)
-    throw LocatedError(Text.str());
+}
+
+void Printer::raiseError() {
+  if (!IsError)
+    return;
+  if (Thunk) {
+    // The author's statements may print, and do so after what is held.
+    releaseHeldOutput();
+    try {
+      Thunk(Slots.data());
+    } catch (...) {
+      *Text << textOfCurrentException();
+    }
+  }
+  throw LocatedError(Text->str());
 }
 
 void printFormat(std::string_view Format, FormatArguments &Arguments,
                  std::FILE *Output) {
   // It guards the state of the C++ streams, and keeps a message in one piece.
   static std::mutex Turn;
-  const std::scoped_lock Guard(Turn);
-  Printer(Format, Arguments, Output).print();
+  Printer Whole(Format, Arguments, Output);
+  {
+    const std::scoped_lock Guard(Turn);
+    Whole.print();
+  }
+  Whole.raiseError();
 }
 
 void printFormat(std::string_view Format, std::va_list Arguments,

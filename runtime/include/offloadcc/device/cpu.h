@@ -5,6 +5,7 @@
 
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Waddress-of-packed-member"
+#pragma GCC diagnostic ignored "-Wclobbered"
 #pragma GCC diagnostic ignored "-Wpsabi"
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #endif
@@ -106,10 +107,25 @@ int offloadcc_sleep(unsigned microseconds) __asm__("usleep");
 /* Set while this thread runs a piece of a map; see pieces.h. */
 static __thread __attribute__((unused)) void (*offloadcc_await_pieces)(bool);
 
+/* While `after` is not zero, this thread runs the group of lanes that starts at
+ * `after - 1`, and may start it again in scalar code. */
+static __thread __attribute__((unused)) struct {
+  int64_t after, registers[64];
+} offloadcc_retry;
+int offloadcc_set_jump(void *registers) __asm__("_setjmp")
+    __attribute__((returns_twice));
+void offloadcc_jump(void *registers, int value) __asm__("_longjmp")
+    __attribute__((noreturn));
+#define offloadcc_retry_place() (&offloadcc_retry.after)
+#define offloadcc_retries()                                                    \
+  offloadcc_unlikely(offloadcc_set_jump(offloadcc_retry.registers))
+
 /* Only one thread gets past this. The others wait here for the end. */
 __attribute__((cold, unused)) static void offloadcc_await_end(bool may_exit) {
   static bool taken;
   static __thread bool by_this_thread;
+  if (offloadcc_retry.after)
+    offloadcc_jump(offloadcc_retry.registers, 1);
   if (offloadcc_await_pieces)
     offloadcc_await_pieces(may_exit);
   while (!by_this_thread && __atomic_test_and_set(&taken, __ATOMIC_RELAXED))

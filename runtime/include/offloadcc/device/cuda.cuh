@@ -16,6 +16,19 @@ typedef unsigned long uint64_t;
 
 #define offloadcc_thread() ((int64_t)blockIdx.x * blockDim.x + threadIdx.x)
 #define offloadcc_threads() ((int64_t)gridDim.x * blockDim.x)
+#define offloadcc_group(size) ((int64_t)blockIdx.x)
+#define offloadcc_member(size) ((int64_t)(threadIdx.x % (size)))
+#define offloadcc_members(size) ((int64_t)(size))
+#define offloadcc_wait_for_group() __syncthreads()
+#define OFFLOADCC_WARP_MASK(size)                                              \
+  (~0u >> (32 - (size)) << threadIdx.x % 32 / (size) * (size))
+#define offloadcc_wait_for_warp(size) __syncwarp(OFFLOADCC_WARP_MASK(size))
+#define offloadcc_shuffle_down(value, distance, size)                          \
+  __shfl_down_sync(OFFLOADCC_WARP_MASK(size), value, distance, size)
+#define offloadcc_shuffle_up(value, distance, size)                            \
+  __shfl_up_sync(OFFLOADCC_WARP_MASK(size), value, distance, size)
+#define offloadcc_shuffle_from(value, lane, size)                              \
+  __shfl_sync(OFFLOADCC_WARP_MASK(size), value, lane, size)
 #define offloadcc_high_product __mul64hi
 
 template <class To, class From>
@@ -43,12 +56,17 @@ OFFLOADCC_FUNCTION To offloadcc_reinterpret(From from) {
 #define OFFLOADCC_NATIVE64 OFFLOADCC_NATIVE32
 
 /* The hardware's atomic addition of floats flushes subnormal numbers to zero.
- * With an amount of this size, that can change no result. Cards before Pascal
- * cannot add doubles. */
+ * With an amount of this size, that can change no result. Adding zero changes
+ * nothing but -0, so it needs only a load. Cards before Pascal cannot add doubles. */
 #if __CUDA_ARCH__ >= 600
 #define OFFLOADCC_NATIVE_REAL                                                  \
   if (sizeof value == 8 || value >= 0x1p-100f || value <= -0x1p-100f)          \
-    OFFLOADCC_TRY(ADD, atomicAdd, own)
+    OFFLOADCC_TRY(ADD, atomicAdd, own)                                         \
+  if (how == OFFLOADCC_ADD && value == 0) {                                    \
+    const float old = *(volatile float *)own;                                  \
+    if (__float_as_uint(old) != 0x80000000)                                    \
+      return old;                                                              \
+  }
 #else
 #define OFFLOADCC_NATIVE_REAL
 #endif

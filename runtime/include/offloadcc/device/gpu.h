@@ -145,6 +145,16 @@ OFFLOADCC_FUNCTION uint64_t offloadcc_reserve_text(offloadcc_bytes arena,
   return record;
 }
 
+/* A failure ends the run with its launch, and later ones do nothing. */
+#define offloadcc_end_with_launch(arena, launch)                               \
+  offloadcc_swap32(offloadcc_last_launch(arena), 0u, launch)
+
+OFFLOADCC_FUNCTION bool offloadcc_is_too_late(offloadcc_bytes arena,
+                                              uint32_t launch) {
+  const uint32_t last = *offloadcc_last_launch(arena);
+  return last && last != launch;
+}
+
 /* Last words. Of the threads that end the run in the first launch in which any
  * does, the lowest speaks. */
 
@@ -172,6 +182,17 @@ OFFLOADCC_FUNCTION bool offloadcc_claim_end(offloadcc_bytes arena,
       return found == known;
     known = found;
   }
+}
+
+/* A failure without last words overrules those of a later thread. */
+OFFLOADCC_FUNCTION void offloadcc_fail_in_turn(offloadcc_bytes arena,
+                                               uint32_t launch, int64_t thread,
+                                               uint32_t message) {
+  offloadcc_fail(arena, message);
+  if (offloadcc_may_print(arena, launch, thread) &&
+      offloadcc_claim_end(arena, launch, thread))
+    offloadcc_swap32(&offloadcc_head(arena)->failure, offloadcc_speaker(thread),
+                     message + 1);
 }
 
 OFFLOADCC_FUNCTION OFFLOADCC_OUTER uint64_t *
