@@ -38,6 +38,8 @@ static Sharing sharingOfLoop(Builder &B, const Function &F, const Stmt &Loop,
   Of.ByTypes = Rules.ByTypes;
   Of.Inspects = Of.Repairs = false;
   Of.Asks = Of.Watches = Of.Settles = !Loop.Offered;
+  // What one attempt leaves out may have hidden more.
+  Of.Assumes = Loop.Offered || Loop.Vouched || Loop.Helps ? 0 : 2;
   Sharing Shared = findSharing(B, Of);
   if (!Shared.Errors.empty())
     return {.Obstacle = Shared.Errors.front().Text};
@@ -58,15 +60,19 @@ static Block laneForm(Builder &B, Stmt Loop, Sharing Shared,
   renameLabels(Lanes, Suffix);
   updateEachStmt(Lanes.front().Bodies[0], [](Stmt &S) { S.Simd = false; });
   Lanes.front().Runs = Verdict::Parallel;
-  return B.collect([&] {
-    B.emit(std::move(Shared.Before));
-    B.emitIf(Shared.Holds ? Shared.Holds : B.boolean(true), std::move(Lanes),
-             B.collect([&] {
-               if (!Loop.Offered)
-                 B.evaluate(
-                     B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
-             }));
-  });
+  auto Guard = [&](Block &Test, const Expr *Holds) {
+    Lanes = B.collect([&] {
+      B.emit(std::move(Test));
+      B.emitIf(Holds, std::move(Lanes), B.collect([&] {
+        if (!Loop.Offered)
+          B.evaluate(B.intrinsic(Intrinsic::InOrder, B.Types.voidType()));
+      }));
+    });
+  };
+  Guard(Shared.Before, Shared.Holds ? Shared.Holds : B.boolean(true));
+  for (auto &[Test, Holds] : Shared.Assumptions)
+    Guard(Test, Holds);
+  return Lanes;
 }
 
 void checkLoops(Module &M, const MapRules &Rules, Report &Out) {

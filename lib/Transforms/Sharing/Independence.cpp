@@ -180,6 +180,11 @@ bool Independence::ownersDiffer(const Term *Base, const Term *Other,
 }
 
 void Independence::obstruct(const Touch &Store, const Touch &Other) {
+  // Of two stores, the one under more conditions is the likelier to be rare.
+  auto Rarity = [](const Touch &T) {
+    return T.reads() ? 0 : 1 + T.first().Guards.size();
+  };
+  Obstructed.insert(Rarity(Other) > Rarity(Store) ? &Other : &Store);
   if (!Obstacle.empty())
     return;
   std::string At = Store.first().Loc.str(), OtherAt = Other.first().Loc.str();

@@ -76,6 +76,8 @@ public:
 
   /// Why the map cannot be shown to be independent. Empty if it can.
   std::string Obstacle;
+  /// The stores for which that is so.
+  llvm::SetVector<const Touch *> Obstructed;
   /// The bases that iterations are likely to meet in, which a repair may help.
   llvm::SetVector<const Term *> Contested;
 

@@ -1,4 +1,5 @@
 #include "Sharing.h"
+#include "Assumptions.h"
 #include "Folds.h"
 #include "Reads.h"
 #include "Repairs.h"
@@ -284,6 +285,71 @@ struct Attempt {
     return Result.isParallel();
   }
 
+  /// Whether it uses the answer of an atomic, which lanes would hand out in
+  /// another order than a loop does.
+  static bool takesAnswer(const Visit &V) {
+    return V.Does == Visit::Atomic && V.Place &&
+           !anyStmt(V.In->Code->Body, [&](const Stmt &S) {
+             return S.K == Stmt::Evaluate && S.operand(0) == V.Place;
+           });
+  }
+
+  /// The stores that keep it in order.
+  SmallVector<const Visit *> culprits() const {
+    SmallVector<const Visit *> Found;
+    for (const Visit &V : Run.Visits)
+      if (takesAnswer(V) || (V.Does != Visit::Read && V.To &&
+                             (Run.Misused.contains(V.To) ||
+                              (V.To->Writer && V.To->Final->Is.Ordered))))
+        Found.push_back(&V);
+    if (Plan)
+      for (const Touch *T : Plan->Obstructed)
+        append_range(Found, T->Visits);
+    return Found;
+  }
+
+  /// Judges what is left of the iteration under conditions that keep it from
+  /// its culprits. This uses up the trace.
+  std::optional<Sharing> assume() {
+    SmallVector<const Visit *> Culprits = culprits();
+    Conditions Assumed = assumptionsAgainst(Run, Culprits);
+    if (Assumed.empty())
+      return std::nullopt;
+    Location Map = B.Loc;
+    const Expr *Holds = B.use(B.variable("usual", B.Types.boolType()));
+    Block Test =
+        B.collect([&] { B.assign(Holds, both(B, Holds, testOf(B, Assumed))); });
+    const Cell *Unreadable = nullptr;
+    Block Before = B.collect([&] {
+      B.declare(Holds->Var, B.boolean(true));
+      Unreadable = emitWithSafeReads(B, Run, Of, Holds, std::move(Test));
+    });
+    if (Unreadable)
+      return std::nullopt;
+    Block Body = iterationAssuming(B, Run, Assumed, Culprits);
+    B.Loc = Map;
+    Iteration Rest{.In = Of.In,
+                   .Body = Body,
+                   .Levels = Of.Levels,
+                   .Launches = Of.Launches,
+                   .ByTypes = Of.ByTypes,
+                   .Asks = Of.Asks,
+                   .Inspects = Of.Inspects,
+                   .Watches = Of.Watches,
+                   .Repairs = Of.Repairs,
+                   .Settles = Of.Settles,
+                   .HoldsScratch = Of.HoldsScratch,
+                   .Assumes = Of.Assumes - 1};
+    Sharing Usual = findSharing(B, Rest);
+    if (!Usual.isParallel())
+      return std::nullopt;
+    if (Usual.Isolated.empty())
+      Usual.Isolated = std::move(Body);
+    Usual.Assumptions.emplace_back(std::move(Before), Holds);
+    Usual.Remarks.emplace_back(Diag::Assumed, Map, Culprits.front()->Loc.str());
+    return Usual;
+  }
+
   Builder &B;
   const Iteration &Of;
   Trace Run;
@@ -298,13 +364,22 @@ struct Attempt {
 Sharing findSharing(Builder &B, const Iteration &Of) {
   SaveAndRestore At(B.Loc);
   Attempt Plain(B, Of, /*Unroll=*/false);
+  bool IsRefused = !Plain.Result.isParallel();
+  if (Of.Assumes != 0 && !IsRefused && Plain.Plan &&
+      any_of(Plain.Run.Visits, Attempt::takesAnswer))
+    if (auto Usual = Attempt(B, Of, /*Unroll=*/false).assume())
+      return std::move(*Usual);
   if ((Plain.isSettled() && Plain.finish()) || Plain.IsTooLarge ||
       Plain.Run.gaveUp())
     return std::move(Plain.Result);
 
-  // Loops with constant bounds may turn elements into objects of their own.
+  // Loops with constant bounds may turn elements into objects of their own. In
+  // a very large iteration, that is not worth another trace.
+  constexpr size_t MaxUnrolledVisits = 2000;
+  bool MayAssume = Of.Assumes != 0 && IsRefused && Plain.Plan;
   std::optional<Attempt> Unrolled;
-  if (Plain.Run.CouldUnroll) {
+  if (Plain.Run.CouldUnroll &&
+      !(MayAssume && Plain.Run.Visits.size() > MaxUnrolledVisits)) {
     Unrolled.emplace(B, Of, /*Unroll=*/true);
     if (Unrolled->IsTooLarge || Unrolled->Run.gaveUp())
       Unrolled.reset();
@@ -327,6 +402,9 @@ Sharing findSharing(Builder &B, const Iteration &Of) {
     Best.finish();
   else if (Best.Result.isParallel())
     Best.Result.Obstacle = "only data can show that it is independent";
+  if (MayAssume && !Best.Result.isParallel())
+    if (std::optional<Sharing> Usual = Plain.assume())
+      return std::move(*Usual);
   return std::move(Best.Result);
 }
 

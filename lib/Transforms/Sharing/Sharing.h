@@ -47,6 +47,8 @@ struct Iteration {
   bool Settles = true;
   /// It may keep scratch in variables, if a test shows that it fits.
   bool HoldsScratch = true;
+  /// How often it may leave out branches that a test shows none to take.
+  unsigned Assumes = 0;
 };
 
 struct Sharing {
@@ -66,6 +68,9 @@ struct Sharing {
   /// parallel form, and those that follow either form.
   const Expr *Holds = nullptr;
   Block Before, After, Finally;
+  /// Tests that must pass before `Before` runs, each with its result. The last
+  /// is made first.
+  std::vector<std::pair<Block, const Expr *>> Assumptions;
   /// If not null: whether the parallel form was worth a try.
   const Expr *IsWanted = nullptr;
   /// If not null, the isolated body runs once for each part.

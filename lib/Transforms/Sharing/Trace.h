@@ -53,6 +53,8 @@ struct Activation {
   /// The places that are read or assigned, and hold a written cell.
   llvm::SetVector<const Expr *> Touching;
   llvm::DenseMap<const Expr *, Detour> Detours;
+  /// What the condition of each `if` has been. Null stands for anything.
+  llvm::DenseMap<const Stmt *, llvm::SmallVector<const Term *, 1>> Branches;
   /// An exception's message shows a shared object, whose value only the plain
   /// loop would know.
   bool OmitsValues = false;

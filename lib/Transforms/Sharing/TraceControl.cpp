@@ -51,6 +51,7 @@ static void clearRecords(Activation &A) {
   A.Pointers.clear();
   A.Touching.clear();
   A.Detours.clear();
+  A.Branches.clear();
   for (auto &Each : A.Callees)
     clearRecords(*Each.second);
 }
@@ -361,6 +362,8 @@ void Trace::stmt(const Stmt &S) {
   case Stmt::Assign:
     return store(address(S.operand(0)), Values[0], S.operand(0));
   case Stmt::If: {
+    if (Of.Assumes != 0)
+      Current->Branches[&S].push_back(InRecursion ? nullptr : Values[0]);
     Path Other = split(Values[0]);
     block(S.Bodies[0]);
     std::swap(Now, Other);
