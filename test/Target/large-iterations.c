@@ -37,7 +37,7 @@ GPUKERN void steps(int n, const double *from, double *to) {
   END_VECTORIZE;
 }
 
-#define CASE(k) case k: x[i] += k; break;
+#define CASE(k) case 2 * k: x[i] += k; break;
 GPUKERN void cases(int n, double *x) {
   // CHECK: [[@LINE+1]]:3: remark: map is not vectorised: scalar code is faster, since lanes would part among many cases, at {{.*}}:[[@LINE+2]]
   VECTORIZE_OVER(i, n);

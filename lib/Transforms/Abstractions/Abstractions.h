@@ -1,5 +1,5 @@
-// The steps that take classes and lambdas apart. Only inlineAll may be given a
-// function that has labels.
+// The steps that take classes and lambdas apart. Only inlineAll and
+// removeForwardJumps may be given a function that has labels.
 
 #ifndef OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_ABSTRACTIONS_H
 #define OFFLOADCC_LIB_TRANSFORMS_ABSTRACTIONS_ABSTRACTIONS_H
@@ -19,6 +19,10 @@ void inlineStructured(Builder &B, Function &F, const FunctionSet &Callees);
 /// Does so again and again, with `goto` for `return`. None may be recursive.
 void inlineAll(Builder &B, Function &F, const FunctionSet &Callees);
 
+/// Replaces each `goto` that leads forward and out of statements by `else`,
+/// `break` and a flag.
+void removeForwardJumps(Builder &B, Function &F);
+
 /// A byte of a variable.
 using Position = Address<Variable *>;
 Position positionOf(const Expr *Place);
@@ -30,6 +34,17 @@ const Expr *fold(Builder &B, const Expr *E);
 
 /// Whether F has no label, nor anything else that these steps cannot take.
 bool isPlain(const Function &F);
+
+/// Lanes test each case of a switch in turn, where scalar code jumps. So they
+/// take turns at calling a function that has such a switch.
+inline bool hasManyCases(const Stmt &S) {
+  constexpr size_t MaxDivergentCases = 64;
+  return S.K == Stmt::Switch && S.Bodies[0].size() > MaxDivergentCases;
+}
+
+/// Where those cases differ only in their numbers, leaves one that reads them
+/// from a table.
+void tabulateSwitches(Builder &B, Function &F);
 
 enum class Purpose : uint8_t {
   Scalars,

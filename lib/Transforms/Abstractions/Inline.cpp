@@ -8,15 +8,6 @@ namespace {
 
 bool returns(Statements Body) { return contains(Body, Stmt::Return); }
 
-bool alwaysReturns(const Block &Body) {
-  if (Body.empty())
-    return false;
-  const Stmt &Last = Body.back();
-  return Last.K == Stmt::Return ||
-         ((Last.K == Stmt::If || Last.K == Stmt::Scope) &&
-          all_of(Last.Bodies, alwaysReturns));
-}
-
 /// Gives the value of a `return` to the variable that waits for it, if any.
 void deliver(Builder &B, const Stmt &Return, Variable *Result) {
   if (Result)
@@ -25,12 +16,32 @@ void deliver(Builder &B, const Stmt &Return, Variable *Result) {
     B.evaluate(Return.operand(0));
 }
 
-/// Turns `return` into assignments, `else`, `break` and at worst a flag.
-struct ReturnRemover {
+/// Turns the jumps to the end of a block into assignments, `else`, `break` and
+/// at worst a flag.
+struct JumpRemover {
+  bool isJump(const Stmt &S) const {
+    return Label.empty() ? S.K == Stmt::Return
+                         : S.K == Stmt::Goto && S.Text == Label;
+  }
+
+  bool jumps(Statements Body) const {
+    return anyStmt(Body, [&](const Stmt &S) { return isJump(S); });
+  }
+
+  bool alwaysJumps(const Block &Body) const {
+    if (Body.empty())
+      return false;
+    const Stmt &Last = Body.back();
+    return isJump(Last) || ((Last.K == Stmt::If || Last.K == Stmt::Scope) &&
+                            all_of(Last.Bodies, [&](const Block &Inner) {
+                              return alwaysJumps(Inner);
+                            }));
+  }
+
   /// `Breaks` says that the nearest way out is a `break`, and `Last` that
   /// nothing is left to skip after that or after the block.
   void block(Block &Body, bool Breaks, bool Last) {
-    auto It = find_if(Body, [](const Stmt &S) { return returns(S); });
+    auto It = find_if(Body, [&](const Stmt &S) { return jumps(S); });
     if (It == Body.end())
       return;
     Stmt S = std::move(*It);
@@ -39,7 +50,7 @@ struct ReturnRemover {
     Body.erase(It, Body.end());
     B.Loc = S.Loc;
     append_range(Body, B.collect([&] {
-      if (S.K == Stmt::Return)
+      if (isJump(S))
         leave(S, Breaks, Last);
       else
         around(std::move(S), std::move(Rest), Breaks, Last);
@@ -57,7 +68,7 @@ struct ReturnRemover {
   void around(Stmt S, Block Rest, bool Breaks, bool Last) {
     if (S.K == Stmt::If && !Breaks)
       for (size_t I : {0, 1})
-        if (alwaysReturns(S.Bodies[I]))
+        if (alwaysJumps(S.Bodies[I]))
           append_range(S.Bodies[1 - I], std::exchange(Rest, {}));
     bool Catches = S.K == Stmt::Loop || S.K == Stmt::Switch;
     // A `break` skips the rest by itself, if nothing catches it on the way.
@@ -82,7 +93,62 @@ struct ReturnRemover {
   Builder &B;
   Variable *Result;
   const Expr *Done;
+  /// The jumps are the `goto`s to this, or without one the `return`s.
+  StringRef Label;
 };
+
+/// Removes the label at this place, if all jumps to it come from before it in
+/// its block, and pass no other label. `Count` is their number.
+bool removeLabel(Builder &B, Block &Body, size_t Place, size_t Count) {
+  std::string Label = Body[Place].Text;
+  JumpRemover Remover{B, nullptr, nullptr, Label};
+  Statements Passed = Statements(Body).take_front(Place).drop_until(
+      [&](const Stmt &S) { return Remover.jumps(S); });
+  Statements After = Statements(Body).drop_front(Place + 1);
+  forEachStmt(Passed, [&](const Stmt &S) { Count -= Remover.isJump(S); });
+  if (Count != 0 || contains(Passed, Stmt::Label) ||
+      contains(Passed, Stmt::DeclareArray))
+    return false;
+  VariableSet UsedAfter = usedVariables(After),
+              Addressed = addressedVariables(Passed);
+  B.Loc = Body[Place].Loc;
+  Body = B.collect([&] {
+    B.emit(Block(Statements(Body).begin(), Passed.begin()));
+    // What is declared on the way lives on after the label.
+    Block Way;
+    for (const Stmt &S : Passed) {
+      if (S.K != Stmt::Declare ||
+          !(UsedAfter.contains(S.Var) || Addressed.contains(S.Var))) {
+        Way.push_back(S);
+        continue;
+      }
+      B.declare(S.Var);
+      if (!S.Operands.empty())
+        append_range(Way, B.collect([&] {
+          B.assign(B.use(S.Var),
+                   S.Var->Ty->isArray() || hasEffects(S.operand(0))
+                       ? B.hold(S.Var->Name, S.operand(0))
+                       : S.operand(0));
+        }));
+    }
+    Remover.Done = B.hold("jumped", B.boolean(false));
+    Remover.block(Way, /*Breaks=*/false, /*Last=*/true);
+    B.emit(std::move(Way));
+    B.emit(Block(After.begin(), After.end()));
+  });
+  return true;
+}
+
+void removeLabels(Builder &B, Block &Body, const StringMap<size_t> &Jumps) {
+  for (Stmt &S : Body)
+    for (Block &Inner : S.Bodies)
+      removeLabels(B, Inner, Jumps);
+  for (size_t I = 0; I < Body.size();)
+    I = Body[I].K == Stmt::Label &&
+                removeLabel(B, Body, I, Jumps.lookup(Body[I].Text))
+            ? 0
+            : I + 1;
+}
 
 /// A call as an expression, if the callee is one and that changes nothing.
 const Expr *asExpression(Builder &B, const Expr *Call) {
@@ -143,7 +209,7 @@ void emitStructured(Builder &B, Block Body, Variable *Result) {
   }
   if (Result)
     B.declare(Result);
-  ReturnRemover{B, Result, B.hold("returned", B.boolean(false))}.block(
+  JumpRemover{B, Result, B.hold("returned", B.boolean(false))}.block(
       Body, /*Breaks=*/false, /*Last=*/true);
   B.emit(std::move(Body));
 }
@@ -166,6 +232,17 @@ void emitWithGotos(Builder &B, Block Body, Variable *Result,
 }
 
 } // namespace
+
+void removeForwardJumps(Builder &B, Function &F) {
+  if (!contains(F.Body, Stmt::Label) || contains(F.Body, Stmt::Directive))
+    return;
+  StringMap<size_t> Jumps;
+  forEachStmt(F.Body, [&](const Stmt &S) {
+    if (S.K == Stmt::Goto)
+      ++Jumps[S.Text];
+  });
+  removeLabels(B, F.Body, Jumps);
+}
 
 const Expr *returnedBy(Builder &B, const Expr *Call) {
   const Function &F = *Call->Callee;

@@ -88,6 +88,7 @@ void AbstractionRemover::simplify(Function &F) {
   Size = sizeOf(F.Body);
   Depth += Size > MaxCallee;
   if (!Recursive.contains(&F) && !F.Lanewise && Depth <= MaxInlinedDepth &&
+      !(ForLanes && anyStmt(F.Body, hasManyCases)) &&
       Size <= (Calls.lookup(&F) == 1 ? MaxSoleCallee : MaxCallee))
     Inlinable[&F] = {Size, Depth};
 }
@@ -106,6 +107,10 @@ Function *AbstractionRemover::simplifiedCopy(Function *Whole) {
       return Callee ? B.call(Callee, E->Operands) : E;
     });
     Calls[Copy] = Calls.lookup(F);
+    if (ForLanes) {
+      removeForwardJumps(B, *Copy);
+      tabulateSwitches(B, *Copy);
+    }
     simplify(*Copy);
   }
   return Copies.at(Whole);

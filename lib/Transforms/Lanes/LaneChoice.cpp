@@ -16,8 +16,6 @@ constexpr size_t GatherSize = 32;
 constexpr uint64_t MaxWideVariableBytes = 512;
 /// Each row that lanes walk along takes a pointer and a way of the cache.
 constexpr unsigned MaxRows = 16;
-/// Lanes test each case of a switch in turn, where scalar code jumps.
-constexpr size_t MaxDivergentCases = 64;
 /// More gathers and divisions than this gain little, and take long to compile.
 constexpr size_t MaxGathers = 200;
 /// In one function. LLVM's time grows with the square of the loops under masks.
@@ -32,6 +30,8 @@ constexpr double PoorGain = 0.7;
 /// In cycles: one addition to a sum; an iteration so brief that the C compiler
 /// may well vectorise it too; and one so long that its tail deserves lanes.
 constexpr double SumLatency = 3, BriefIteration = 30, LongIteration = 100;
+/// One that repays a second, narrow copy of its vector code.
+constexpr double VeryLongIteration = 2000;
 /// With less uneven work than this share, the estimate can be trusted.
 constexpr double EvenShare = 0.2;
 
@@ -57,11 +57,6 @@ std::string bulkOf(const ShapeFacts &Facts, ArrayRef<Function *> Copies,
     forEachStmt(F->Body, [&](const Stmt &S) {
       if (S.K == Stmt::Loop && diverges(S) && ++Loops > MaxDivergentLoops)
         Why = "lanes would part in too many loops";
-      if (S.K == Stmt::Switch && S.Masked &&
-          S.Bodies[0].size() > MaxDivergentCases)
-        Why = "scalar code is faster, since lanes would part among many "
-              "cases, at " +
-              S.Loc.str();
     });
   }
   return Gathers > MaxGathers ? "it gathers or divides in too many places"
@@ -114,8 +109,8 @@ std::string objectionTo(const LaneCosts &Costs) {
 
 LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
                        ArrayRef<Function *> Copies, size_t Sums,
-                       const VectorOptions &Options, bool MayRace,
-                       bool HasRows) {
+                       const VectorOptions &Options, bool MayRace, bool HasRows,
+                       bool IsMarked) {
   LaneChoice Choice{.Bits = usualBits(Copies)};
   Choice.MaskBits = comparesNarrow(Copies) ? 16 : Choice.Bits;
   MathSites Unused;
@@ -138,8 +133,14 @@ LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
   // In scalar code, each iteration waits for the sums of the one before.
   if (Sums != 0)
     Costs.Scalar = std::max(Costs.Scalar, SumLatency);
-  Choice.Gain = Costs.gain();
+  // Such a loop is not timed, and nested branches make the estimate guess that
+  // lanes always part. They lose little if they do, and gain much if not.
+  Choice.Gain = IsMarked && !runsAlongLoops(Costs) && Costs.gain() < 1
+                    ? Costs.gainTogether()
+                    : Costs.gain();
   bool IsEven = Costs.Uneven + Costs.AlongLoops < EvenShare * Costs.InLanes;
+  Choice.IsLong = Costs.Scalar >= VeryLongIteration && !Costs.LosesLanes &&
+                  !Costs.WalksRows && Sums <= MaxWideSums && Options.Bytes < 64;
   // With AVX-512, a mask costs a contiguous access nothing.
   Choice.MasksTail =
       Size <= MaxWideSize && (Costs.Scalar >= LongIteration ||

@@ -18,17 +18,21 @@ struct LaneChoice {
   bool Races = false;
   /// The iterations after the last whole group deserve one too.
   bool MasksTail = false;
+  /// It is very long, and its lanes stay together. More of them then share its
+  /// scalar work, and hide the latency of its divisions.
+  bool IsLong = false;
   /// Why scalar code would be faster, if it would.
   std::string Objection;
 };
 
 /// Estimates how an iteration runs best. `Copies` are its shaped functions, and
 /// `Sums` is the number of scalars that it reduces. `HasRows` says that it is
-/// a nest, which has a tail in each row.
+/// a nest, which has a tail in each row. `IsMarked` says that it is a loop
+/// which its author has marked for lanes.
 LaneChoice chooseLanes(Builder &B, const ShapeFacts &Facts,
                        llvm::ArrayRef<Function *> Copies, size_t Sums,
-                       const VectorOptions &Options, bool MayRace,
-                       bool HasRows);
+                       const VectorOptions &Options, bool MayRace, bool HasRows,
+                       bool IsMarked);
 
 } // namespace offloadcc
 

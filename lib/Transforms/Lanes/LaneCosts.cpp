@@ -172,7 +172,10 @@ private:
     }
     if (diverges(S)) {
       double Idle = Pass.InLanes * (1 / BusyLanes - 1);
-      Pass.add({.InLanes = Idle, .Uneven = Idle, .LosesLanes = true});
+      Pass.add({.InLanes = Idle,
+                .Uneven = Idle,
+                .Waiting = Idle,
+                .LosesLanes = true});
     }
     std::optional<CountedLoop> Counted = asCountedLoop(S);
     int64_t End = Counted ? Counted->bound()->asInt().value_or(0) : 0;
@@ -200,7 +203,8 @@ private:
     if (S.Masked && !Forms.Regular.contains(S.operand(0))) {
       Costs.add({.InLanes = Arms.InLanes,
                  .Uneven = Arms.InLanes,
-                 .AlongLoops = Arms.AlongLoops},
+                 .AlongLoops = Arms.AlongLoops,
+                 .Waiting = Arms.InLanes},
                 1 - (1 / Count));
       Costs.Scalar += anyExit(S) ? 0 : Misprediction;
     }
@@ -255,8 +259,9 @@ bool diverges(const Stmt &Loop) {
 void LaneCosts::add(const LaneCosts &Part, double Times) {
   // Counts multiply through nests and calls.
   constexpr double Most = 1e100;
-  for (double LaneCosts::*Cycles : {&LaneCosts::Scalar, &LaneCosts::InLanes,
-                                    &LaneCosts::Uneven, &LaneCosts::AlongLoops})
+  for (double LaneCosts::*Cycles :
+       {&LaneCosts::Scalar, &LaneCosts::InLanes, &LaneCosts::Uneven,
+        &LaneCosts::AlongLoops, &LaneCosts::Waiting})
     this->*Cycles = std::min(Most, this->*Cycles + (Part.*Cycles * Times));
   ContiguousLoop = ContiguousLoop ? ContiguousLoop : Part.ContiguousLoop;
   Accumulators = std::max(Accumulators, Part.Accumulators);

@@ -14,12 +14,16 @@ struct LaneCosts {
   /// The part of `InLanes` in inner loops that the C compiler would vectorise,
   /// and one of those.
   double AlongLoops = 0;
+  /// The part of `InLanes` that lanes spend waiting for others.
+  double Waiting = 0;
   const Stmt *ContiguousLoop = nullptr;
   /// The most places that one loop keeps in registers.
   unsigned Accumulators = 0;
   bool WalksRows = false, LosesLanes = false;
 
   double gain() const { return Scalar / InLanes; }
+  /// If the lanes of each group take the same way.
+  double gainTogether() const { return Scalar / (InLanes - Waiting); }
   void add(const LaneCosts &Part, double Times = 1);
 };
 

@@ -11,7 +11,7 @@ MathSites::Site MathSites::siteOf(const Expr *Math) {
 }
 
 const Expr *MathSites::call(Builder &B, const Expr *Math,
-                            Builder::Exprs Operands) {
+                            Builder::Exprs Operands, const Expr *Mask) {
   Sites.insert(siteOf(Math));
   const Type *Result = Operands.front()->Ty, *Void = B.Types.voidType();
   SmallVector<const Expr *> Arguments = {
@@ -19,9 +19,11 @@ const Expr *MathSites::call(Builder &B, const Expr *Math,
       B.named(Op::NativeValue, Math->Ty->Bits == 32 ? "float" : "double",
               Void)};
   append_range(Arguments, Operands);
+  if (Mask)
+    Arguments.push_back(Mask);
+  StringRef Form = Mask ? "_masked" : Result->isVector() ? "" : "_alone";
   return B.intrinsic(Intrinsic::VectorLibrary, Result, Arguments,
-                     Twine(Operands.size()) +
-                         (Result->isVector() ? "" : "_alone"));
+                     Twine(Operands.size()) + Form);
 }
 
 void MathSites::matchScalarCode(Builder &B) {

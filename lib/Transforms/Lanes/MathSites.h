@@ -12,7 +12,9 @@ namespace offloadcc {
 class MathSites {
 public:
   /// A call of the library that does what `Math` does, on other operands.
-  const Expr *call(Builder &B, const Expr *Math, Builder::Exprs Operands);
+  /// With a mask, it skips the registers that have no active lane.
+  const Expr *call(Builder &B, const Expr *Math, Builder::Exprs Operands,
+                   const Expr *Mask = nullptr);
   /// Has the scalar code of the module use the library at the same sites.
   void matchScalarCode(Builder &B);
 

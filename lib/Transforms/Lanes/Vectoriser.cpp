@@ -72,7 +72,7 @@ Function *Vectoriser::tuned(Function *Iteration) {
 
 std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
                                   unsigned Wanted) {
-  bool IsLoop = Of.Simd;
+  bool IsLoop = Of.Simd, IsMarked = IsLoop && !Of.Offered && !Of.Helps;
   if (Wanted == 1)
     return "its schedule asks for one lane";
   if (Options.Strict)
@@ -112,7 +112,7 @@ std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
       });
   LaneChoice Choice =
       chooseLanes(B, Shapes.facts(), Copies, P.Sums ? P.Sums->Parts.size() : 0,
-                  Options, MayRace, P.HasRows);
+                  Options, MayRace, P.HasRows, IsMarked);
   for (const Function *F : Copies)
     forEachExpr(F->Body, [&](const Expr *E) {
       if (!ShapeFacts::isLanewiseCall(E))
@@ -136,34 +136,56 @@ std::string Vectoriser::vectorise(LanePlan &P, const Stmt &Of,
                 .str();
   // An independent loop is often short, and one of many.
   if (IsLoop && !Of.Offered)
-    Choice.RegistersPerValue = std::min(Choice.RegistersPerValue, 2U);
+    Choice.RegistersPerValue = IsMarked && Choice.IsLong
+                                   ? MaxRegistersPerValue
+                                   : std::min(Choice.RegistersPerValue, 2U);
   unsigned InRegister = Options.Bytes * 8 / Choice.Bits;
   bool Leads = Wanted == 0 && Choice.RegistersPerValue == MaxRegistersPerValue;
-  P.Wide = widen(
-      Shaped, Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
-      Choice.MaskBits, Leads ? Widener::Role::Leads : Widener::Role::Whole);
+  auto Widen = [&](unsigned Lanes, Widener::Role As) {
+    return widen(Shaped, Lanes, Choice.MaskBits, As, IsMarked);
+  };
+  P.Wide = Widen(Wanted ? Wanted : Choice.RegistersPerValue * InRegister,
+                 Leads ? Widener::Role::Leads : Widener::Role::Whole);
   if (Wanted == 0 && (Of.Offered || (!IsLoop && Choice.MasksTail))) {
-    P.Narrow =
-        widen(Shaped, InRegister, Choice.MaskBits, Widener::Role::Partial);
+    P.Narrow = Widen(InRegister, Widener::Role::Partial);
     P.Narrow.Fewest = static_cast<unsigned>(std::clamp<double>(
         2 * InRegister / Choice.Gain, std::min(4U, InRegister), InRegister));
   } else if (Leads) {
-    P.Narrow = widen(Shaped, InRegister, Choice.MaskBits, Widener::Role::Whole);
+    P.Narrow = Widen(InRegister, Widener::Role::Whole);
   }
   return "";
 }
 
 Widener::Group Vectoriser::widen(Function *Shaped, unsigned Lanes,
-                                 unsigned Bits, Widener::Role As) {
-  std::unique_ptr<Widener> &W = Wideners[{Lanes, Bits}];
+                                 unsigned Bits, Widener::Role As,
+                                 bool IsMarked) {
+  std::unique_ptr<Widener> &W = Wideners[{Lanes, Bits, IsMarked}];
   if (!W)
     W = std::make_unique<Widener>(B.M, Shapes.facts(), Lanes, Bits, Options,
                                   InLibrary);
+  W->IsForLoop = IsMarked;
   Widener::Group G = W->group(Shaped, As);
-  if (sizeWithCallees(G.Code, MaxInlinedIteration) < MaxInlinedIteration)
+  if (sizeWithCallees(G.Code, MaxInlinedIteration) < MaxInlinedIteration) {
     for (Function *Each : reachableFunctions(G.Code))
       Each->AlwaysInline = true;
+  } else if (IsMarked) {
+    FunctionSet Scalar(from_range, reachableFunctions(Shaped));
+    for (Function *Each : reachableFunctions(G.Code))
+      if (!Scalar.contains(Each))
+        Outlined.insert(Each);
+  }
   return G;
+}
+
+void Vectoriser::finish() {
+  InLibrary.matchScalarCode(B);
+  for (Function *F : Outlined) {
+    B.Loc = F->Loc;
+    F->Body = B.collect([&] {
+      B.evaluate(B.intrinsic(Intrinsic::AlignStack, B.Types.voidType()));
+      B.emit(std::move(F->Body));
+    });
+  }
 }
 
 } // namespace offloadcc

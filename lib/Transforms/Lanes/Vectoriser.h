@@ -17,14 +17,14 @@ public:
   /// or loop. `Wanted` is the number of lanes, or zero to have it chosen.
   std::string vectorise(LanePlan &P, const Stmt &Of, unsigned Wanted);
   /// Follows the last use of a plan.
-  void finish() { InLibrary.matchScalarCode(B); }
+  void finish();
 
 private:
   /// A copy in the form that runs best on lanes.
   Function *tuned(Function *Iteration);
   std::string obstacle(llvm::ArrayRef<Function *> Copies, bool InOrder);
   Widener::Group widen(Function *Shaped, unsigned Lanes, unsigned Bits,
-                       Widener::Role As);
+                       Widener::Role As, bool IsMarked);
 
   Builder B;
   ShapeAnalysis &Shapes;
@@ -32,7 +32,10 @@ private:
   FunctionSet Rewritten;
   MathSites InLibrary;
   const VectorOptions &Options;
-  std::map<std::pair<unsigned, unsigned>, std::unique_ptr<Widener>> Wideners;
+  std::map<std::tuple<unsigned, unsigned, bool>, std::unique_ptr<Widener>>
+      Wideners;
+  /// The vector code of loops that is not inlined, and so has a stack frame.
+  llvm::SetVector<Function *> Outlined;
 };
 
 } // namespace offloadcc

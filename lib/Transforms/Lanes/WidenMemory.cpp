@@ -88,9 +88,23 @@ Widener::Access Widener::unevenAccess(const Expr *Place) {
   return A;
 }
 
+/// It is `r.array[r.index]`, where `r` has separate arrays.
+bool Widener::isOwnElement(const Expr *Place) const {
+  if (!IsForLoop || Place->K != Op::Deref || Place->Ty->isBool() ||
+      Place->operand(0)->K != Op::Offset ||
+      !std::cmp_equal(Facts.addressShape(Place).Stride, Place->Ty->Size))
+    return false;
+  const Expr *Array = Place->operand(0)->operand(0),
+             *Index = Place->operand(0)->operand(1);
+  return Array->K == Op::Field && Index->K == Op::Field &&
+         Array->operand(0)->Ty->Fields[Array->Member].Separate &&
+         Array->Ty->Lanes.isUniform() &&
+         sameExpr(Array->operand(0), Index->operand(0));
+}
+
 const Expr *Widener::load(Access A, const Expr *Place) {
   // A spilled variable has room for its inactive lanes too.
-  if (mask() &&
+  if (mask() && !isOwnElement(Place) &&
       (!holderOf(Place) || Facts.addressShape(Place).K == Shape::Varying)) {
     A.Kind += "_masked";
     A.Operands.push_back(mask());
@@ -198,6 +212,15 @@ void Widener::storeScalar(const Expr *Place, const Expr *Value) {
                                        {B.addressOf(place(Place)),
                                         B.use(Now->Streams), Vector}));
     return;
+  }
+  // A masked store is slow on some CPUs, and so is the next load.
+  if (mask() && isOwnElement(Place)) {
+    const Expr *Start = B.addressOf(place(Place));
+    // LLVM would make such a store of it again, if it saw the load.
+    const Expr *Old =
+        B.intrinsic(Intrinsic::Mask, Vector->Ty, load({"", {Start}}, Place));
+    return B.evaluate(B.intrinsic(Intrinsic::Store, Types.voidType(),
+                                  {Start, blend(mask(), Vector, Old)}));
   }
   if (!hasEvenAccess(Place))
     return store(unevenAccess(Place), Vector);

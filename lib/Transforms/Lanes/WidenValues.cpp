@@ -205,7 +205,8 @@ const Expr *Widener::math(const Expr *E) {
     for (const Expr *&Operand : Operands)
       Operand = blend(mask(), Operand,
                       splat(B.real(E->Ty->Plain, APFloat(0.5)), Vector));
-    return InLibrary.call(B, E, Operands);
+    bool MaySkip = IsForLoop && Vector->Size > Options.Bytes;
+    return InLibrary.call(B, E, Operands, MaySkip ? mask() : nullptr);
   }
   StringRef Builtin = E->Math == MathFunction::fabs   ? "abs"
                       : E->Math == MathFunction::fmax ? "maxnum"

@@ -56,6 +56,9 @@ public:
   Group group(const Function *Shaped, Role As);
 
   WidenedForms Forms;
+  /// Its groups are those of a loop that its author has marked for lanes, so
+  /// each lane stands for an iteration.
+  bool IsForLoop = false;
 
 private:
   struct State;
@@ -148,6 +151,8 @@ private:
     std::string Kind;
     llvm::SmallVector<const Expr *> Operands;
   };
+  /// Whether a place needs no mask, since each iteration has it to itself.
+  bool isOwnElement(const Expr *Place) const;
   bool hasEvenAccess(const Expr *Place) const;
   Access evenAccess(const Expr *First, int64_t Stride);
   /// `First` is the place of lane zero.

@@ -1,6 +1,7 @@
 // A variable has one shape for its whole life. These rewrites keep common
 // idioms from making that shape wider than any one of its values.
 
+#include "../Abstractions/Abstractions.h"
 #include "../Flatten.h"
 #include "../Maps/Iterations.h"
 #include "Shapes.h"
@@ -162,6 +163,7 @@ bool mayRunLanewise(Statements Body) {
 
 Function *prepareForLanes(Builder &B, const Function &F) {
   Function *Copy = copyFunction(B, F);
+  removeForwardJumps(B, *Copy);
   if (contains(Copy->Body, Stmt::Print) && !contains(Copy->Body, Stmt::Goto)) {
     VariableSet Addressed = addressedVariables(Copy->Body);
     outlinePrints(B, F, Copy->Body, Addressed);

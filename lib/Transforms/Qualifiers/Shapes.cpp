@@ -1,4 +1,5 @@
 #include "Shapes.h"
+#include "../Abstractions/Abstractions.h"
 #include "Divergence.h"
 #include "ShapeRules.h"
 #include "Specialiser.h"
@@ -368,6 +369,9 @@ private:
              .Masked = !Condition->Ty->Lanes.isUniform(),
              .Loc = S.Loc};
     New.Operands = {Condition};
+    if (New.Masked && hasManyCases(S))
+      obstacle(
+          "scalar code is faster, since lanes would part among many cases");
     SaveAndRestore Looping(InLoop, InLoop || S.K == Stmt::Loop);
     for (auto [I, Body] : enumerate(S.Bodies)) {
       Control->enter(S, I, New.Masked);

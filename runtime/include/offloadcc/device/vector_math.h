@@ -103,7 +103,7 @@ OFFLOADCC_EACH_REAL(LOOKED_UP, tanh, 1)
 /* The entry in .init_array runs before the program's own constructors. To look
  * at the first call could deadlock: a constructor under dlopen holds the
  * loader's lock while it waits for a map's threads. */
-#define OFFLOADCC_LIBMVEC(f, arguments, x, y)                                  \
+#define OFFLOADCC_LIBMVEC(f, arguments, x, y, needed)                          \
   ({                                                                           \
     static void (*find_)(void)                                                 \
         __attribute__((used, section(".init_array.00100"))) =                  \
@@ -114,13 +114,27 @@ OFFLOADCC_EACH_REAL(LOOKED_UP, tanh, 1)
     OFFLOADCC_REGISTERS(b_, y_, OFFLOADCC_LIBMVEC_BYTES, 0.5f);                \
     __typeof__(offloadcc_choose_##f()) call_ __attribute__((const)) =          \
         (__typeof__(call_))offloadcc_choose_##f();                             \
-    OFFLOADCC_EACH(a_.part) a_.part[k_] = call_ arguments;                     \
+    OFFLOADCC_EACH(a_.part) if (needed) a_.part[k_] = call_ arguments;         \
     (void)b_, a_.whole;                                                        \
   })
 #define offloadcc_library1(f, Lane, x)                                         \
-  OFFLOADCC_LIBMVEC(f, (a_.part[k_]), x, x_)
+  OFFLOADCC_LIBMVEC(f, (a_.part[k_]), x, x_, 1)
 #define offloadcc_library2(f, Lane, x, y)                                      \
-  OFFLOADCC_LIBMVEC(f, (a_.part[k_], b_.part[k_]), x, y)
+  OFFLOADCC_LIBMVEC(f, (a_.part[k_], b_.part[k_]), x, y, 1)
+
+/* Registers that have no active lane are left as they are. */
+#define OFFLOADCC_LIBMVEC_MASKED(f, arguments, x, y, mask)                     \
+  ({                                                                           \
+    __auto_type first_ = (x);                                                  \
+    __auto_type wanted_ =                                                      \
+        __builtin_convertvector(mask, __typeof__(first_ < first_));            \
+    OFFLOADCC_REGISTERS(live_, wanted_, OFFLOADCC_LIBMVEC_BYTES, 0);           \
+    OFFLOADCC_LIBMVEC(f, arguments, first_, y, offloadcc_any(live_.part[k_])); \
+  })
+#define offloadcc_library1_masked(f, Lane, x, mask)                            \
+  OFFLOADCC_LIBMVEC_MASKED(f, (a_.part[k_]), x, x_, mask)
+#define offloadcc_library2_masked(f, Lane, x, y, mask)                         \
+  OFFLOADCC_LIBMVEC_MASKED(f, (a_.part[k_], b_.part[k_]), x, y, mask)
 
 /* One value, with the bits that it would have in a lane. */
 #define offloadcc_library1_alone(f, Lane, x)                                   \
@@ -135,5 +149,8 @@ OFFLOADCC_EACH_REAL(LOOKED_UP, tanh, 1)
 #define offloadcc_library2_alone(f, Lane, x, y) __builtin_##f(x, y)
 #define offloadcc_library1(f, Lane, x) OFFLOADCC_LANEWISE1(f, x)
 #define offloadcc_library2(f, Lane, x, y) OFFLOADCC_LANEWISE2(f, x, y)
+#define offloadcc_library1_masked(f, Lane, x, mask) OFFLOADCC_LANEWISE1(f, x)
+#define offloadcc_library2_masked(f, Lane, x, y, mask)                         \
+  OFFLOADCC_LANEWISE2(f, x, y)
 
 #endif
