@@ -170,7 +170,9 @@ private:
     if (!is_contained(Tokens, Index))
       return replace(Comment, Code);
     // A line such as `int i = 0;` is only for a plain compiler, so it goes.
-    if (Tokens.back() == ";" && !is_contained(Tokens, "for"))
+    // xobjects drops the line, so its users may leave out the semicolon.
+    if ((Tokens.back() == ";" || !is_contained(Tokens, "(")) &&
+        !is_contained(Tokens, "for"))
       return replaceLine(Comment, Code);
     startMapFromLoop(
         Tokens.drop_until([](StringRef Word) { return Word == "for"; }),
