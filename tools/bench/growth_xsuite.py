@@ -26,17 +26,17 @@ class InterceptedError(Exception):
 
 
 def intercept(context: Target, folder: Path) -> tuple[str, list[str]]:
-    def run(arguments: Sequence[str], work: Path) -> None:
+    def run(compiler: Compiler, arguments: Sequence[str], work: Path) -> None:
         text = (work / "kernels.c").read_text() if "-MD" in arguments else ""
         if ENTRY not in text:
-            return really_run(arguments, work)
+            return really_run(compiler, arguments, work)
         start = arguments.index("-MD")
         end = arguments.index(str(work / "kernels.c")) + 1
         raise InterceptedError(text, [*arguments[:start], *arguments[end:]])
 
     really_run = Compiler._run
     ring = make_ring(thick=True)
-    with mock.patch.object(Compiler, "_run", staticmethod(run)):
+    with mock.patch.object(Compiler, "_run", run):
         try:
             ring.build_tracker(_context=offloadcc.Context(context, cache_dir=folder / "cache"))
         except InterceptedError as found:

@@ -2,17 +2,23 @@
 
 import errno
 import os
+import pty
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
+import xobjects as xo
+import xtrack as xt
 
 import offloadcc
 from kernels import mapping, run
+from offloadcc.__main__ import prebuild_classes, prebuild_lines
 
 # Forks, since importing Xsuite twenty times would take longer than all the rest.
 PROCESSES = """
@@ -103,6 +109,87 @@ def test_damaged_files_are_built_again(steps, part):
         file.write_bytes(half)
     steps()
     assert (add(step(1)), steps()) == (2, ["emit", "link"])
+
+
+def test_the_entries_that_were_used_longest_ago_go_first(steps, monkeypatch):
+    def size():
+        files = [*Path("a cache").glob("*/objects/*"), *Path("a cache").glob("*/records/*")]
+        return sum(file.stat().st_size for file in files)
+
+    add(step(1))
+    limit = size() * 5 // 2
+    monkeypatch.setenv("OFFLOADCC_CACHE_SIZE", str(limit))
+    for value in [2, 1, 3]:
+        add(step(value))
+    assert size() <= limit
+    steps()
+    assert (add(step(1)), add(step(3)), steps()) == (2, 4, [])
+    assert add(step(2)) == 3 and steps()
+    monkeypatch.setenv("OFFLOADCC_CACHE_SIZE", "0K")
+    assert (add(step(4)), size()) == (5, 0)
+    monkeypatch.setenv("OFFLOADCC_CACHE_SIZE", "much")
+    with pytest.raises(ValueError, match="OFFLOADCC_CACHE_SIZE is 'much'"):
+        add(step(5))
+
+
+def test_settings_that_forbid_compiling(steps, monkeypatch):
+    add(step(1))
+    steps()
+    with xo.settings.override(cffi_forbid_compile=True):
+        assert add(step(1)) == 2
+        with pytest.raises(RuntimeError, match=r"forbidden.*cffi_forbid_compile"):
+            add(step(2))
+    context = offloadcc.Context()
+    context.allow_kernel_compilation = False
+    with pytest.raises(RuntimeError, match=r"forbidden.*allow_kernel_compilation"):
+        run(context, mapping("x[i] = 9;"), [1])
+    monkeypatch.setenv("XSUITE_ALLOW_KERNEL_COMPILATION", "0")
+    with pytest.raises(RuntimeError, match=r"forbidden.*XSUITE_ALLOW_KERNEL_COMPILATION"):
+        add(step(2))
+    assert steps() == []
+
+
+def test_a_long_build_shows_on_a_terminal(monkeypatch):
+    ours, theirs = pty.openpty()
+    # The compiler ends once the terminal has had something to show.
+    wait = "for i in $(seq 300); do [ -e shown ] || sleep 0.1; done"
+    Path("bin/offloadcc").write_text(f"#!/bin/sh\n{wait}\nexit 1\n")
+    with os.fdopen(theirs, "w") as terminal, ThreadPoolExecutor(1) as reader:
+        monkeypatch.setattr(sys, "stderr", terminal)
+        shown = reader.submit(lambda: (os.read(ours, 100), Path("shown").touch())[0])
+        with pytest.raises(offloadcc.CompileError):
+            add(step(1))
+        print(file=terminal, flush=True)
+    assert b"offloadcc: translating kernels" in shown.result()
+
+
+def tracked(context, elements):
+    line = xt.Line(elements=elements)
+    line.build_tracker(_context=context)
+    particles = xt.Particles(x=np.linspace(0, 0.01, 150), px=1e-4, _context=context)
+    line.track(particles, num_turns=100)
+    return particles.x[np.argsort(particles.particle_id)].tolist(), (particles.state > 0).sum()
+
+
+@pytest.mark.parametrize("threads", [0, pytest.param(2, marks=pytest.mark.exhaustive)])
+def test_prebuilt_kernels_serve_lines_with_some_of_their_classes(steps, threads):
+    def elements():
+        return [xt.SRotation(angle=1), xt.Drift(length=1), xt.LimitRect(max_x=0.009)]
+
+    context = offloadcc.Context(threads)
+    expected = tracked(offloadcc.Context(threads, cache_dir="elsewhere"), elements())
+    assert 0 < expected[1] < 150
+    classes = [c._XoStruct for c in [xt.Drift, xt.LimitEllipse, xt.LimitRect, xt.SRotation]]
+    prebuild_lines(context, classes, radiation=False)
+    prebuild_classes(context, classes, "elements")
+    steps()
+    assert tracked(context, elements()) == expected
+    particles = xt.Particles(px=0.5, _context=context)
+    xt.Drift(length=2, _context=context).track(particles)
+    particles._init_random_number_generator()
+    assert (particles.x[0], steps()) == (1, [])
+    with xo.settings.override(cffi_forbid_compile=True), pytest.raises(RuntimeError):
+        tracked(context, [*elements(), xt.XYShift()])
 
 
 def test_a_cache_that_cannot_be_written():

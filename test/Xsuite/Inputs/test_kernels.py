@@ -299,3 +299,24 @@ def test_sources_and_folders_as_people_save_them(tmp_path):
     assert run(context, folder / "k.c", [1], save_source_as="saved.c") == [3]
     assert run(context, text, [1], extra_include_dirs=[folder]) == [3]
     assert "STEP 2" in context.kernels["k"].recipe.program.users_code()
+
+
+def test_a_line_of_vectorize_over_needs_no_semicolon():
+    source = """/*gpukern*/ void k(int n, double *x) {
+      int i = 0 //vectorize_over i n
+      x[i] += i;
+      //end_vectorize
+    }"""
+    assert run(make("default"), source, [1, 1]) == [1, 2]
+
+
+def test_a_kernel_has_the_headers_that_stock_has_from_python():
+    with pytest.warns(offloadcc.SlowKernelWarning, match="usleep"):
+        assert run(make("default"), mapping("x[i] = usleep(1);"), [1]) == [0]
+
+
+@pytest.mark.parametrize("threads", [0, 2])
+def test_repr_names_us_and_str_stays_stocks(threads):
+    context = offloadcc.Context(omp_num_threads=threads)
+    assert "offloadcc" in repr(context) and "cpu_openmp" in repr(context)
+    assert str(context) == str(xo.ContextCpu(omp_num_threads=threads))

@@ -13,6 +13,8 @@ from xsuite_ring import make_particles, make_ring, require_agreement, to_arrays
 ELECTRONS = {"p0c": 1e9, "mass0": xt.ELECTRON_MASS_EV, "q0": -1}
 COUNT = 101
 
+default_context = functools.cache(offloadcc.Context)
+
 
 @functools.cache
 def ring_on(context):
@@ -41,12 +43,29 @@ def radiating(context):
     return results
 
 
-@on("exact")
+@on("exact", "default")
 def test_radiation(kind):
     compare(radiating, kind, tolerance=1e-7)
     results = with_stock(radiating)
     assert np.all(results["mean_generator"] != results["quantum_generator"])
     assert np.all(results["mean_delta"] != results["quantum-kick_delta"])
+
+
+@pytest.mark.parametrize("model", ["mean", "quantum"])
+def test_a_particle_depends_neither_on_its_place_nor_on_the_others(model):
+    context = default_context()
+    ring = ring_on(context)
+    ring.configure_radiation(model=model)
+    assert "magnet_radiation_x" in (
+        ring.tracker.get_track_kernel_and_data_for_present_config()[0].generated_source
+    )
+    whole = seeded(context)
+    parts = [whole.filter(np.arange(COUNT) % n == n - 1) for n in [3, 20, COUNT]]
+    for particles in [whole, *parts]:
+        ring.track(particles, num_turns=3)
+    for part in map(to_arrays, parts):
+        chosen = {name: value[part["particle_id"]] for name, value in to_arrays(whole).items()}
+        require_agreement(part, chosen, 0)
 
 
 def photons(context):
@@ -60,7 +79,7 @@ def photons(context):
     return {"energies": np.sort(fetch(context, record.photon_energy)[:count])}
 
 
-@on("exact")
+@on("exact", "default")
 def test_photon_log(kind):
     compare(photons, kind, tolerance=1e-7)
 

@@ -29,7 +29,7 @@ def frozen(context):
 
 
 # xfields has one Faddeeva function for the serial context, and a coarser one for the others.
-@on("exact", "opencl", without=["exact_threads"])
+@on("exact", "default", "opencl", without=["exact_threads"])
 def test_frozen_space_charge(kind):
     compare(frozen, kind, tolerance=1e-7)
 

@@ -7,6 +7,7 @@ import xtrack as xt
 from contexts import compare, fetch, make, on
 
 import offloadcc
+from offloadcc.blocks import allows_blocks
 from xsuite_ring import make_particles, to_arrays
 
 KICK = """\
@@ -46,10 +47,13 @@ def test_a_users_element(kind):
     compare(kicked, kind)
 
 
-@on("exact", "exact_threads", without=["opencl"])
-def test_a_line_that_falls_back_to_host_code(kind):
+@on("default", "threads", without=["opencl"])
+def test_an_element_that_calls_a_library_leaves_its_line_in_lanes(kind, tmp_path, monkeypatch):
+    monkeypatch.setenv("OFFLOADCC_CACHE", str(tmp_path))
     source = KICK.replace("KickData_get_strength(el)", 'getenv("") ? 0 : KickData_get_strength(el)')
-    with pytest.warns(offloadcc.SlowKernelWarning, match="track_line.*host code"):
+    compare(kicked, kind, source=source)
+    assert any(b"_ZGV" in file.read_bytes() for file in tmp_path.glob("*/objects/*"))
+    with xo.settings.override(cffi_forbid_compile=True):
         compare(kicked, kind, source=source)
 
 
@@ -114,6 +118,32 @@ def test_a_line_of_stock_elements_is_given_blocks():
     line = xt.Line(elements=[xt.Drift(length=1)])
     line.build_tracker(_context=make("threads"))
     assert line.tracker.get_track_kernel_and_data_for_present_config()[0]._blocks
+
+
+@pytest.mark.parametrize(
+    ("before", "inside", "is_allowed"),
+    [
+        ("", "", True),
+        ("double *k = KickData_getp1_sides(el, 0);", "double a = k[0], *b = &a; *b += 1;", True),
+        ("static const double k[] = {1, 2};", "for (int j = 0; j < 2;) f(k, &j);", True),
+        ("// ipart\n", "double v[2]; v[0] = x >= 1; Pair p; p.a = x == 2;", True),
+        ("", "double a = part->ipart;", False),
+        ("double a = LocalParticle_get__num_active_particles(part0);", "", False),
+        ("static int calls; calls++;", "", False),
+        ("KickData_getp1_sides(el, 0)[0] += 1;", "", False),
+        ("double *k = KickData_getp1_sides(el, 0); *k = 2 * *k;", "", False),
+        ("double sum = 0;", "sum = sum + x;", False),
+        ("double sum[2] = {0};", "sum[x > 0]++;", False),
+        ("double sum = 0;", "add(&sum, x);", False),
+        ("double sum[1] = {0};", "add(sum, x);", False),
+    ],
+)  # fmt: skip
+def test_which_elements_of_a_user_are_given_blocks(before, inside, is_allowed):
+    source = KICK.replace("  //start", f"{before}\n//start").replace("  //end", f"{inside}\n//end")
+    kernel = xt.Tracker._compile_kernel_from_classes(
+        make("threads"), xt.Line().config, [kick_class(source)._XoStruct], compile=False
+    )["kernel"]
+    assert allows_blocks(kernel.recipe.program) == is_allowed
 
 
 MISTAKES = {

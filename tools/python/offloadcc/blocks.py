@@ -1,6 +1,7 @@
 """Has c/blocks.c spread the particles of a line over threads."""
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,8 +9,11 @@ import cffi
 import numpy as np
 import xobjects as xo
 
+from .compiler import C_FOLDER, Compiler
 from .entries import entry_name, entry_parameters
 from .library import Library, c_types
+from .loading import load_anew
+from .openmp import OPENMP_FLAGS
 from .source import Program
 
 # A block's coordinates fit the second-level cache.
@@ -20,20 +24,62 @@ _CAPACITY = MOST_PARTICLES + 54
 _COUNTS = ["_capacity", "_num_active_particles", "_num_lost_particles"]
 
 
-def driver_macros(program: Program, description: xo.Kernel) -> list[str] | None:
-    """Returns the macros for blocks.c, if this line can be tracked in blocks."""
-    # A user's element might tell that it has only a block of the beam: by a particle's place, by a
-    # sum over particles, or by state that advances with each passage.
-    if "LocalParticle" in program.users_code():
-        return None
+# By these an element could tell that it has only a block of the beam.
+_PLACE = re.compile(r"\b(ipart|endpart|omp_\w+)\b|_capacity|_num_(active|lost)_particles")
+_STATE = re.compile(r"\bstatic\b(?![^;={]*(\(|\bconst\b))|Data_set_")
+_BLOCK = re.compile(
+    r"(?:START_PER_PARTICLE_BLOCK|start_per_particle_block)(.*?)"
+    r"(?:END_PER_PARTICLE_BLOCK|end_per_particle_block)",
+    re.DOTALL,
+)
+_COMMENT = re.compile(r"/\*.*?\*/|//(?!start_per_particle|end_per_particle)[^\n]*", re.DOTALL)
+_UPDATE = r"(?:[-+*/%&|^]?=(?!=)|<<=|>>=|\+\+|--)"
+_PARTS = r"(?:\s*(?:\[[^;]*?\]|(?:\.|->)\s*\w+))*"
+_CHANGED = re.compile(rf"\b([A-Za-z_]\w*){_PARTS}\s*{_UPDATE}|(?:\+\+|--|[(,=]\s*&)\s*(\w+)")
+_TYPE = r"(?:double|float|int|long|short|char|unsigned|bool|\w+_t|[A-Z]\w*)"
+_DECLARATION = re.compile(rf"\b{_TYPE}\b(?:\s+const\b)?(\s*\*|\s+\w)([^;]*);")
+# One that is not const may be changed by a function that gets it.
+_ARRAY = re.compile(rf"[;{{}}]\s*{_TYPE}\s+(\w+)\s*\[")
+
+
+def _carries_values(block: str) -> bool:
+    """Whether a per-particle block may change a variable from outside it, such as a sum."""
+    own = set()
+    for start, rest in _DECLARATION.findall(block):
+        names = start + rest
+        while (shorter := re.sub(r"\([^()]*\)|\{[^{}]*\}", "", names)) != names:
+            names = shorter
+        own |= set(re.findall(r"(?:^|,)(?:[\s*]|const\b)*(\w+)", names))
+    return any((first or second) not in own for first, second in _CHANGED.findall(block))
+
+
+def allows_blocks(program: Program) -> bool:
+    """Whether each element of the user's acts on each particle by itself. In doubt, it does not."""
+    code = _COMMENT.sub(" ", program.users_code())
+    if "LocalParticle" not in code:
+        return True
+    # Outside its blocks, an element can keep state only by a pointer to its data.
+    rest, blocks = _BLOCK.sub(";", code), "".join(_BLOCK.findall(code))
+    stores = re.search(rf"atomicAdd|(\]|\)|[;{{}}]\s*\*\s*\w+)\s*{_UPDATE}|(\+\+|--)\s*[*(]", rest)
+    return not (
+        _PLACE.search(code)
+        or _STATE.search(code)
+        or (stores and "Data_getp" in rest)
+        or any(re.search(rf"[(,]\s*{name}\s*[,)]", blocks) for name in _ARRAY.findall(rest))
+        or any(map(_carries_values, _BLOCK.findall(code)))
+    )
+
+
+def driver(compiler: Compiler, description: xo.Kernel) -> bytes:
+    """Builds blocks.c for the kernel of any line."""
     names = {argument.name: f"a{i}_" for i, argument in enumerate(description.args)}
-    return [
-        f"-DENTRY={entry_name(description)}",
+    macros = [
         f"-DPARAMETERS={entry_parameters(description)}",
         f"-DARGUMENTS={','.join(names.values())}",
         f"-DPARTICLES={names['particles']}",
         f"-DTURNS={names['num_turns']}",
     ]
+    return compiler.link((C_FOLDER / "blocks.c").read_bytes(), ["-O2", *OPENMP_FLAGS, *macros])
 
 
 def _is_array(field: Any) -> bool:
@@ -55,10 +101,11 @@ def _empty_block(struct: Any) -> Any:
 
 
 class BlockTracker:
-    def __init__(self, library: Library, description: xo.Kernel) -> None:
-        self._library = library
-        library.ffi.cdef(f"int offloadcc_track_in_blocks(void *, int, {c_types(description)});")
-        self._track = library.symbols.offloadcc_track_in_blocks
+    def __init__(self, compiler: Compiler, library: Library, description: xo.Kernel) -> None:
+        self._library, ffi = library, library.ffi
+        ffi.cdef(f"int offloadcc_track_in_blocks(void *, void *, int, {c_types(description)});")
+        self._driver = load_anew(driver(compiler, description), ffi.dlopen)
+        self._entry = ffi.cast("void *", getattr(library.symbols, entry_name(description)))
         # The size of a particles object, and the layout that goes with it.
         self._latest: tuple[int, Any, Any] = (0, None, None)
 
@@ -66,7 +113,7 @@ class BlockTracker:
         latest = self._latest
         if latest[0] != particles._size:
             latest = self._latest = (particles._size, *_layout(particles, self._library.ffi))
-        if not self._track(latest[1], threads, *arguments):
+        if not self._driver.offloadcc_track_in_blocks(self._entry, latest[1], threads, *arguments):
             raise MemoryError("no memory for the blocks of particles")
 
 

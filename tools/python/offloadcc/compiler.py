@@ -12,12 +12,13 @@ import re
 import shutil
 import subprocess
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cache import Cache, Product, digest
+from .cache import Cache, Product
 from .errors import CompileError
+from .progress import showing
 from .source import Program, write_source
 
 C_FOLDER = Path(__file__).parent / "c"
@@ -35,8 +36,13 @@ LIBRARY_FLAGS = ["-march=native", "-shared", "-fPIC", "-Wl,--no-undefined"]
 _PARTICLE_COMMENT = "_per_particle_block"
 
 
+# What a wheel carries, in the layout of an installation.
+CARRIED = Path(__file__).parent / "installation"
+NEEDS = "offloadcc needs Clang 22 from the system: apt-get install clang-22 libomp-22-dev"
+
+
 def find_offloadcc() -> Path:
-    folders = [*os.get_exec_path(), sysconfig.get_path("scripts")]
+    folders = [str(CARRIED / "bin"), *os.get_exec_path(), sysconfig.get_path("scripts")]
     found = shutil.which("offloadcc", path=os.pathsep.join(folders))
     if not found:
         raise FileNotFoundError(
@@ -83,14 +89,13 @@ def _with_rivals(files: Sequence[str], folders: Sequence[str]) -> list[str]:
 class Compiler:
     cache: Cache
     math: str
+    # Raises if a setting forbids compiling.
+    require_leave: Callable[[], None]
 
-    def translate(
-        self, program: Program, text: str, flags: Sequence[str], suffix: str, *inputs: str
-    ) -> Product:
-        """Compiles `text`, which holds the program, into a file with this suffix.
-
-        `inputs` are the other files that the flags name.
-        """
+    def _translation(
+        self, program: Program, text: str, flags: Sequence[str], suffix: str
+    ) -> tuple[bytes, list[str], list[object]]:
+        """Returns the source, the start of the command, and the key."""
         command = [
             *_STOCK_FLAGS,
             f"--offload-math={self.math}",
@@ -100,6 +105,23 @@ class Compiler:
             f"-idirafter{C_FOLDER}",
         ]
         code = f"#include <offloadcc_prelude.h>\n{text}".encode(errors="surrogateescape")
+        key = [*self.identity(), hashlib.sha256(code).hexdigest(), command, flags, suffix]
+        return code, command, key
+
+    def find(
+        self, program: Program, text: str, flags: Sequence[str], suffix: str
+    ) -> Product | None:
+        """Returns what `translate` would, if that is in the cache."""
+        return self.cache.find(self._translation(program, text, flags, suffix)[2])
+
+    def translate(
+        self, program: Program, text: str, flags: Sequence[str], suffix: str, *inputs: str
+    ) -> Product:
+        """Compiles `text`, which holds the program, into a file with this suffix.
+
+        `inputs` are the other files that the flags name.
+        """
+        code, command, key = self._translation(program, text, flags, suffix)
 
         def build(work: Path) -> Product:
             source, output, rule = work / "kernels.c", work / f"output{suffix}", work / "rule"
@@ -107,26 +129,28 @@ class Compiler:
             remapped = self._remap_headers(program, work)
             arguments = ["-MD", "-MT", "all", "-MF", str(rule), "-o", str(output), str(source)]
             self._run([*command, *remapped, *arguments, *flags], work)
-            if suffix != ".so":
-                output.write_bytes(_without_unit_ids(output.read_bytes()))
+            content = output.read_bytes()
+            content = content if suffix == ".so" else _without_unit_ids(content)
             read = _dependencies(os.fsdecode(rule.read_bytes()))
             read = [file for file in read if not file.startswith(str(work))]
             read += [*inputs, *map(str, program.users_headers())]
-            return Product(output, _with_rivals(read, program.search_path()))
+            return Product(content, _with_rivals(read, program.search_path()))
 
-        key = [hashlib.sha256(code).hexdigest(), command, flags, suffix]
-        return self.cache.fetch([*self._identity(), *key], build)
+        with showing("building kernels" if suffix == ".so" else "translating kernels, step 1 of 2"):
+            return self.cache.fetch(key, build)
 
-    def link(self, sources: Sequence[Path], flags: Sequence[str]) -> Path:
+    def link(self, code: bytes, flags: Sequence[str]) -> bytes:
         """Builds a shared library from C that includes nothing but the C library."""
 
         def build(work: Path) -> Product:
-            library = work / "output.so"
-            self._run([*map(str, sources), *LIBRARY_FLAGS, *flags, "-o", str(library)], work)
-            return Product(library)
+            source, library = work / "kernels.c", work / "output.so"
+            source.write_bytes(code)
+            self._run([str(source), *LIBRARY_FLAGS, *flags, "-o", str(library)], work)
+            return Product(library.read_bytes())
 
-        key = [*self._identity(), [digest(source) for source in sources], flags]
-        return self.cache.fetch(key, build).file
+        key = [*self.identity(), hashlib.sha256(code).hexdigest(), flags]
+        with showing("compiling kernels, step 2 of 2"):
+            return self.cache.fetch(key, build).content
 
     @staticmethod
     def _remap_headers(program: Program, work: Path) -> list[str]:
@@ -143,7 +167,7 @@ class Compiler:
         return flags
 
     @staticmethod
-    def _identity() -> list[object]:
+    def identity() -> list[object]:
         compiler = find_offloadcc().resolve()
         # These headers are pasted into emitted source, so no list of dependencies has them.
         pasted = sorted(compiler.parents[1].glob("lib/offloadcc/include/offloadcc/device/*"))
@@ -151,8 +175,8 @@ class Compiler:
         search = [os.environ.get(name) for name in ["CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH"]]
         return [str(compiler), stamps, _processor(), search]
 
-    @staticmethod
-    def _run(arguments: Sequence[str], work: Path) -> None:
+    def _run(self, arguments: Sequence[str], work: Path) -> None:
+        self.require_leave()
         done = subprocess.run(
             [find_offloadcc(), *arguments],
             stdin=subprocess.DEVNULL,
@@ -162,4 +186,7 @@ class Compiler:
         )
         if done.returncode:
             said = done.stdout.decode(errors="replace").strip()
+            # The loader's status, for a library that it cannot find.
+            if done.returncode == 127 or re.search(r"clang\S*': No such file", said):
+                said = f"{NEEDS}\n{said}"
             raise CompileError(said or f"offloadcc ended with status {done.returncode}")

@@ -5,7 +5,9 @@ from abc import ABCMeta
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+import xobjects as xo
 from xobjects.context import XContext
+from xobjects.context_cpu import kernel_compilation_allowed
 
 from .cache import Cache, default_root
 from .compiler import Compiler
@@ -13,6 +15,8 @@ from .releases import require_same_parameters
 
 Target = Literal["cpu_serial", "cpu_openmp", "opencl", "cuda"]
 Math = Literal["vector", "exact"]
+
+_OFF = ("0", "false", "no", "off")
 
 
 class _EqualToStock(ABCMeta):
@@ -73,11 +77,27 @@ class Context(XContext, metaclass=_EqualToStock):  # type: ignore[misc]
         super().__init__(**options)
         # Prebuilt kernels would take the place of ours.
         self.allow_prebuilt_kernels = False
-        self.allow_kernel_compilation = True
+        # xobjects' setting is off by default, since stock Xsuite comes with its kernels. So only
+        # the environment can show that a user wants it off. It binds only a CPU without threads.
+        is_off = os.environ.get("XSUITE_ALLOW_KERNEL_COMPILATION", "").strip().lower() in _OFF
+        self.allow_kernel_compilation = not is_off or getattr(self, "openmp_enabled", True)
 
     @property
     def _compiler(self) -> Compiler:
-        return Compiler(Cache(self.cache_dir or default_root()), self.math)
+        return Compiler(Cache(self.cache_dir or default_root()), self.math, self._require_leave)
+
+    def _require_leave(self) -> None:
+        advice = ", and the cache lacks this kernel; see `python -m offloadcc prebuild`"
+        if isinstance(self, xo.ContextCpu) and xo.settings.cffi_forbid_compile:
+            raise RuntimeError(
+                "CFFI compilation is forbidden by xobjects.settings.cffi_forbid_compile or "
+                f"XSUITE_CFFI_FORBID_COMPILE{advice}"
+            )
+        if not kernel_compilation_allowed(self):
+            raise RuntimeError(
+                "compilation is forbidden by the context's allow_kernel_compilation or "
+                f"XSUITE_ALLOW_KERNEL_COMPILATION{advice}"
+            )
 
     def __repr__(self) -> str:
         return f"<offloadcc.Context {self.target}, {self.math} math>"

@@ -2,7 +2,6 @@
 
 import numbers
 import os
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +9,7 @@ from typing import Any, Literal
 import xobjects as xo
 from xobjects.context_cpu import _preload_shared_libraries
 
+from . import prebuilt
 from .context import Context, Math, Target
 from .cpu_kernel import Kernel, LineKernel
 from .library import Library, Recipe
@@ -140,15 +140,16 @@ class ContextCpu(Context, xo.ContextCpu, targets=("cpu_serial", "cpu_openmp")): 
             kernels["track_line"].build()
         elif kernels:
             descriptions = list(kernel_descriptions.values())
-            file, emitted = recipe.build(descriptions)
-            library = Library(file, descriptions, recipe)
+            built = None if module_name else prebuilt.find(recipe, descriptions)
+            built = built or recipe.build(descriptions)
+            library = Library(built.library, descriptions, recipe)
             for kernel in kernels.values():
-                kernel.bind(library, emitted)
+                kernel.bind(library, built.emitted)
             if module_name:
                 saved = _saved_library(module_name, containing_dir)
                 # Writing over a library would change the code of whoever has loaded it.
                 saved.unlink(missing_ok=True)
-                shutil.copy(file, saved)
+                saved.write_bytes(built.library)
         return kernels
 
     def kernels_from_file(
@@ -164,7 +165,7 @@ class ContextCpu(Context, xo.ContextCpu, targets=("cpu_serial", "cpu_openmp")): 
             description.c_name = description.c_name or name
         _preload_shared_libraries(preload_libraries)
         file = _saved_library(module_name, containing_dir)
-        library = Library(file, list(kernel_descriptions.values()), None)
+        library = Library(file.read_bytes(), list(kernel_descriptions.values()), None)
         kernels = {name: Kernel(self, each, None) for name, each in kernel_descriptions.items()}
         for kernel in kernels.values():
             kernel.bind(library, None)

@@ -4,16 +4,15 @@ import functools
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xobjects as xo
 from xobjects.context_cpu import KernelCpu, dtype2ctype
 
-from . import float_environment
-from .blocks import MOST_PARTICLES, BlockTracker, driver_macros
-from .library import Library, Recipe
+from . import float_environment, prebuilt
+from .blocks import MOST_PARTICLES, BlockTracker, allows_blocks
+from .library import Built, Library, Recipe
 from .source import takes_each_particle
 
 # The least for which another thread pays: particles where threads share the arrays, and in
@@ -40,8 +39,9 @@ class Kernel(KernelCpu):  # type: ignore[misc]
         self.ffi_interface: Any = None
         self.library: Library | None = None
         self.recipe = recipe
-        self.emitted: Path | None = None
+        self.emitted: bytes | None = None
         self.compiles = True
+        self._cases: Any = None
 
     @property
     def source(self) -> str | None:
@@ -54,21 +54,25 @@ class Kernel(KernelCpu):  # type: ignore[misc]
     @property
     def generated_source(self) -> str | None:
         """What offloadcc made of the source."""
-        return self.emitted.read_text() if self.emitted else None
+        return self.emitted.decode(errors="replace") if self.emitted else None
 
-    def bind(self, library: Library, emitted: Path | None) -> None:
+    def bind(self, library: Library, emitted: bytes | None) -> None:
         self.library = library
         self.function = library.function(self.description)
         self.ffi_interface = library.ffi
         self.emitted = emitted
 
-    def build(self) -> Path:
+    def build(self) -> Built:
         assert self.recipe
-        file, emitted = self.recipe.build([self.description])
-        self.bind(Library(file, [self.description], self.recipe), emitted)
-        return file
+        descriptions = [self.description]
+        built = prebuilt.find(self.recipe, descriptions) or self.recipe.build(descriptions)
+        self.bind(Library(built.library, descriptions, self.recipe), built.emitted)
+        self._cases = self.ffi_interface.new("int32_t[]", built.cases) if built.cases else None
+        return built
 
     def to_function_arg(self, arg: xo.Arg, value: Any) -> Any:
+        if self._cases and arg.name == "buffer":
+            return self.ffi_interface.cast("int8_t *", self._cases)
         if arg.pointer and hasattr(value, "_shape"):
             value = value.to_nplike()
         elif arg.pointer and type(value) is np.ndarray and value.flags.c_contiguous:
@@ -125,23 +129,23 @@ class LineKernel(Kernel):
 
     _blocks: BlockTracker | None = None
 
-    def build(self) -> Path:
-        assert self.recipe
-        threaded = self.recipe.form == "cpu_openmp"
-        macros = driver_macros(self.recipe.program, self.description) if threaded else None
-        file, emitted = self.recipe.build([self.description], macros)
-        library = Library(file, [self.description], self.recipe)
-        self.bind(library, emitted)
-        if macros and emitted:
-            self._blocks = BlockTracker(library, self.description)
-        return file
+    def build(self) -> Built:
+        built = super().build()
+        assert self.recipe and self.library
+        threaded = self.recipe.form == "cpu_openmp" and not built.is_slow
+        if threaded and allows_blocks(self.recipe.program):
+            self._blocks = BlockTracker(self.recipe.compiler, self.library, self.description)
+        return built
 
     @functools.cached_property
     def _in_order_flag(self) -> int:
-        """In this mode of twiss, each particle takes the first one's radiation kick."""
+        """In this mode of twiss, each particle takes the first one's radiation kick.
+
+        The compiler finds that dependence in one thread's particles, but not between threads.
+        """
         assert self.recipe
         found = re.search(r"#define XS_FLAG_SR_KICK_SAME_AS_FIRST \((\d+)\)", self.source or "")
-        return 1 << int(found[1]) if found and self.recipe.target != "cpu_serial" else 0
+        return 1 << int(found[1]) if found and self.recipe.form != "cpu_serial" else 0
 
     @functools.cached_property
     def _in_order(self) -> Kernel:

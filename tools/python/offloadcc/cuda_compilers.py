@@ -6,7 +6,6 @@ xobjects gives Clang no floating-point option.
 
 import subprocess
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from xobjects import context_cupy, settings
 
@@ -19,11 +18,7 @@ def _capability_of_device() -> int:
 
 
 def _cached(cache: Cache, key: object, make: Callable[[], bytes]) -> bytes:
-    def build(work: Path) -> Product:
-        (work / "code.bin").write_bytes(make())
-        return Product(work / "code.bin")
-
-    return cache.fetch(key, build).file.read_bytes()
+    return cache.fetch(key, lambda _: Product(make())).content
 
 
 def with_nvrtc(cache: Cache, source: str, flags: Sequence[str], capability: int | None) -> bytes:

@@ -98,7 +98,7 @@ class DeviceContext(DeviceMemory):
         text = only_in_context(self.target, program, descriptions, with_offsets=True)
         flags = [f"--emit-source={self.target}", _ALL_TABLES]
         flags += ["-DOFFLOADCC_THREAD_MAPS"] if thread_maps else []
-        return self._compiler.translate(program, text, flags, self._suffix).file.read_text()
+        return self._compiler.translate(program, text, flags, self._suffix).content.decode()
 
     def _build(self, kernels: Sequence["DeviceKernel"]) -> None:
         # Xsuite's own maps are written to be one launch with a thread for each iteration, even

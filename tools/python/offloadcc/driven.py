@@ -14,8 +14,11 @@ import xobjects as xo
 from .compiler import LIBRARY_FLAGS
 from .device_memory import DeviceMemory
 from .entries import entry_name, entry_parameters, write_entries
-from .library import load_anew
+from .loading import load_anew
 from .source import Program
+
+# The runtime keeps pointers into the library.
+_STAYS = os.RTLD_NOW | os.RTLD_NODELETE
 
 _RUNTIME = """
 void offloadcc_set_threads(int64_t count);
@@ -33,7 +36,7 @@ class DrivenLibrary:
             raise ValueError(f"OFFLOADCC_TARGET is {named}, and the context's is {context.target}")
         text = program.text() + write_entries(descriptions, with_offsets=True)
         flags = [*LIBRARY_FLAGS, f"--offload-targets={context.target}"]
-        file = context._compiler.translate(program, text, flags, ".so").file
+        library = context._compiler.translate(program, text, flags, ".so").content
         self._context = context
         self._ffi = cffi.FFI()
         entries = {
@@ -41,8 +44,7 @@ class DrivenLibrary:
             for each in descriptions
         }
         self._ffi.cdef(_RUNTIME + "\n".join(entries))
-        # The runtime keeps pointers into the library.
-        self._symbols = load_anew(self._ffi, file, os.RTLD_NOW | os.RTLD_NODELETE)
+        self._symbols = load_anew(library, lambda name: self._ffi.dlopen(name, _STAYS))
 
     def launch(self, description: xo.Kernel, count: int, values: list[Any]) -> None:
         context, symbols = self._context, self._symbols

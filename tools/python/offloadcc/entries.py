@@ -73,8 +73,8 @@ def write_entries(
     )
 
 
-# xobjects gives each coordinate an array of its own, so no loop need test that.
-_SEPARATE_ARRAYS = """\
+# xobjects gives each coordinate an array of its own, with an element for each particle.
+SEPARATE_ARRAYS = """\
 #ifdef XTRACK_PARTICLES_LOCAL_PARTICLE_SCALAR_H
 typedef LocalParticle LocalParticle __attribute__((annotate("offloadcc.separate_arrays")));
 #endif
@@ -89,7 +89,7 @@ def only_in_context(
     That saves a parse, and lets through source that was written for one context alone.
     """
     return (
-        f"#ifdef {_CONTEXT_MACROS[context]}\n{program.text()}\n{_SEPARATE_ARRAYS}"
+        f"#ifdef {_CONTEXT_MACROS[context]}\n{program.text()}\n{SEPARATE_ARRAYS}"
         f"{write_entries(descriptions, with_offsets=with_offsets)}#else"
         f"{write_entries(descriptions, with_offsets=with_offsets, empty=True)}#endif\n"
     )

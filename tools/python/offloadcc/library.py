@@ -3,27 +3,39 @@
 import functools
 import os
 import re
-import tempfile
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import cffi
 import xobjects as xo
 
-from .compiler import C_FOLDER, LIBRARY_FLAGS, Compiler
-from .entries import entry_name, has_result, only_in_context, write_entries
+from .cache import Product
+from .compiler import LIBRARY_FLAGS, Compiler
+from .entries import SEPARATE_ARRAYS, entry_name, has_result, only_in_context, write_entries
 from .errors import CompileError, SlowKernelWarning
+from .loading import load_anew
 from .openmp import OPENMP_FLAGS
-from .source import Program
+from .source import Program, takes_each_particle
 
 _GUARD = re.compile(r"^(.*)//only_for_context(.*)$", re.MULTILINE)
 
 
 def _is_for_emitted_code(flag: str) -> bool:
     return flag.startswith(("-f", "-g", "-O")) and not flag.startswith("-fopenmp")
+
+
+@dataclass(frozen=True)
+class Built:
+    library: bytes
+    # The target's source, unless the host compiles some of the code.
+    emitted: bytes | None = None
+    inputs: Sequence[str] = ()
+    # All of it is host code.
+    is_slow: bool = False
+    # Of a prebuilt line: its case for each class of the line at hand.
+    cases: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -41,20 +53,33 @@ class Recipe:
     # Whether the code follows the caller's rounding mode and traps. It then has no vectors.
     is_strict: bool = False
 
-    def build(
-        self, descriptions: Sequence[xo.Kernel], driver: Sequence[str] | None = None
-    ) -> tuple[Path, Path | None]:
-        """Returns the library, and the emitted source unless it was built as host code.
-
-        With `driver`, the macros for blocks.c, that file is part of the library.
-        """
+    def build(self, descriptions: Sequence[xo.Kernel], may_be_slow: bool = True) -> Built:
+        """Takes the fastest of three routes that the source allows."""
+        # What else an element calls should not slow the rest of its line.
+        may_call_host = not self.is_cxx and any(map(takes_each_particle, descriptions))
+        text, flags = self._calling_host(descriptions) if may_call_host else ("", [])
+        if may_call_host and (known := self.compiler.find(self.program, text, flags, ".so")):
+            return Built(known.content, inputs=known.inputs)
         try:
             emitted = self._emit(descriptions)
-        except CompileError as refusal:
+        except CompileError as error:
             # With no place in the source, it is a failure of the compiler or of the machine.
-            if not refusal.file:
+            if not error.file:
                 raise
-            return self._build_as_host_code(descriptions, refusal), None
+            refusal = error
+        else:
+            return Built(self._link(emitted.content), emitted.content, emitted.inputs)
+        if may_call_host:
+            try:
+                built = self.compiler.translate(self.program, text, flags, ".so", *self.link_inputs)
+                return Built(built.content, inputs=built.inputs)
+            except CompileError as error:
+                refusal = error if error.file else refusal
+        if not may_be_slow:
+            raise refusal
+        return Built(self._build_as_host_code(descriptions, refusal), is_slow=True)
+
+    def _link(self, emitted: bytes) -> bytes:
         flags = [
             *["-O2", "-w", "-fwrapv", "-fno-math-errno", "-fbracket-depth=100000"],
             *["-DOFFLOADCC_INLINED_LATE=inline", "-mllvm", "-inlinehint-threshold=100000"],
@@ -63,11 +88,9 @@ class Recipe:
             # The emitted source spells out what is to be fused.
             "-ffp-contract=off",
             *self._strictness(),
-            *(driver or ()),
             "-lm",
         ]
-        sources = [emitted, *([C_FOLDER / "blocks.c"] if driver else [])]
-        return self.compiler.link(sources, flags), emitted
+        return self.compiler.link(emitted, flags)
 
     def strict(self) -> "Recipe":
         return replace(self, is_strict=True)
@@ -80,43 +103,55 @@ class Recipe:
         cxx = ["--driver-mode=g++", "-std=c++17"] if self.is_cxx else []
         return [*openmp, *cxx, *self._strictness()]
 
-    def _emit(self, descriptions: Sequence[xo.Kernel]) -> Path:
-        flags = [
-            *self._language(),
-            f"--emit-source={self.target}",
-            "--offload-simd-macro=START_PER_PARTICLE_BLOCK",
-            "-march=native",
-            *(["--offload-context=cpu_serial"] if self.form != self.target else []),
-        ]
+    def _vectorising(self) -> list[str]:
+        context = ["--offload-context=cpu_serial"] if self.form != self.target else []
+        return ["--offload-simd-macro=START_PER_PARTICLE_BLOCK", "-march=native", *context]
+
+    def _emit(self, descriptions: Sequence[xo.Kernel]) -> Product:
+        flags = [*self._language(), f"--emit-source={self.target}", *self._vectorising()]
         text = only_in_context(self.form, self.program, descriptions, with_offsets=False)
-        return self.compiler.translate(self.program, text, flags, ".c").file
+        return self.compiler.translate(self.program, text, flags, ".c")
 
-    def _build_as_host_code(self, descriptions: Sequence[xo.Kernel], refusal: CompileError) -> Path:
-        """A CPU kernel may allocate, throw or call other libraries, which device code may not."""
-        flags = [
-            *self._language(),
-            *LIBRARY_FLAGS,
-            *["-DOFFLOADCC_HOST_CODE", "-O2", "-ffp-contract=off"],
-            *self.link_flags,
-            "-lm",
-        ]
+    def _for_the_host(self) -> str:
+        """Returns the source in a form that the host reads as this context does."""
         text = self.program.text()
-        if self.form == "cpu_openmp":
-            # The host would read the guards as cpu_serial does.
-            flags += ["-DOFFLOADCC_HOST_OPENMP"]
-            text = _GUARD.sub(lambda line: line[1] if self.form in line[2].split() else "", text)
-        text += write_entries(descriptions, with_offsets=False)
+        if self.form != "cpu_openmp":
+            return text
+        return _GUARD.sub(lambda line: line[1] if self.form in line[2].split() else "", text)
 
-        def link(*openmp: str) -> Path:
+    def _host_flags(self) -> list[str]:
+        context = ["-DOFFLOADCC_HOST_OPENMP"] if self.form == "cpu_openmp" else []
+        return [*self._language(), *LIBRARY_FLAGS, "-O2", *context, *self.link_flags, "-lm"]
+
+    def _calling_host(self, descriptions: Sequence[xo.Kernel]) -> tuple[str, list[str]]:
+        """Returns the source and flags of a build in which the host compiles single functions."""
+        entries = write_entries(descriptions, with_offsets=False)
+        return f"{self._for_the_host()}\n{SEPARATE_ARRAYS}{entries}", [
+            f"--offload-targets={self.target}",
+            "-DOFFLOADCC_CALLS_HOST",
+            *(["-ffp-contract=off"] if self.compiler.math == "exact" else []),
+            *self._vectorising(),
+            # The runtime keeps pointers into the library.
+            "-Wl,-z,nodelete",
+            *self._host_flags(),
+        ]
+
+    def _build_as_host_code(
+        self, descriptions: Sequence[xo.Kernel], refusal: CompileError
+    ) -> bytes:
+        flags = ["-DOFFLOADCC_HOST_CODE", "-ffp-contract=off", *self._host_flags()]
+        text = self._for_the_host() + write_entries(descriptions, with_offsets=False)
+
+        def link(*openmp: str) -> bytes:
             arguments = [*flags, *openmp]
             return self.compiler.translate(
                 self.program, text, arguments, ".so", *self.link_inputs
-            ).file
+            ).content
 
         try:
             built = link(*(OPENMP_FLAGS if self.form == "cpu_openmp" else []))
             # Directives beyond those of device code, such as tasks, need LLVM's library.
-            if self.form == "cpu_openmp" and b"libomp.so.5" in built.read_bytes():
+            if self.form == "cpu_openmp" and b"libomp.so.5" in built:
                 built = link("-fopenmp")
         except CompileError as error:
             # The linker gives no line.
@@ -130,25 +165,11 @@ class Recipe:
         return built
 
 
-def load_anew(ffi: cffi.FFI, file: Path, flags: int) -> Any:
-    """Loads a copy, which has static variables of its own, as each stock build does."""
-    with (
-        os.fdopen(os.memfd_create(file.name), "wb") as copy,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        copy.write(file.read_bytes())
-        copy.flush()
-        # The loader takes two libraries of one name for the same.
-        name = Path(folder, file.name)
-        name.symlink_to(f"/proc/self/fd/{copy.fileno()}")
-        return ffi.dlopen(str(name), flags)
-
-
 class Library:
     """A loaded library, which is unloaded once none of its functions is in use."""
 
     def __init__(
-        self, file: Path, descriptions: Sequence[xo.Kernel], recipe: Recipe | None
+        self, library: bytes, descriptions: Sequence[xo.Kernel], recipe: Recipe | None
     ) -> None:
         self._descriptions, self._recipe = descriptions, recipe
         self.ffi = cffi.FFI()
@@ -162,7 +183,7 @@ class Library:
         for name, each in {entry_name(each): each for each in descriptions}.items():
             declarations.append(f"void {name}({c_types(each)});")
         self.ffi.cdef("\n".join(declarations))
-        self.symbols = load_anew(self.ffi, file, os.RTLD_NOW)
+        self.symbols = load_anew(library, lambda name: self.ffi.dlopen(name, os.RTLD_NOW))
         # It is there if the library links an OpenMP library of its own.
         self.set_own_threads = getattr(self.symbols, "omp_set_num_threads", None)
 
@@ -174,8 +195,8 @@ class Library:
                 "kernels from a saved library need rounding to nearest and no floating-point "
                 "traps; build them from their source"
             )
-        file, _ = self._recipe.strict().build(self._descriptions)
-        return Library(file, self._descriptions, None)
+        built = self._recipe.strict().build(self._descriptions)
+        return Library(built.library, self._descriptions, None)
 
     def function(self, description: xo.Kernel) -> Callable[..., Any]:
         entry = getattr(self.symbols, entry_name(description))

@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Callable
 
 from .compiler import C_FOLDER, Compiler
+from .loading import load_anew
 
 # A plain -fopenmp would also link LLVM's library, beside which MKL's aborts.
 OPENMP_FLAGS = [
@@ -19,7 +20,8 @@ class OpenMP:
     _instance: "OpenMP | None" = None
 
     def __init__(self, compiler: Compiler) -> None:
-        library = ctypes.PyDLL(str(compiler.link([C_FOLDER / "threads.c"], OPENMP_FLAGS)))
+        built = compiler.link((C_FOLDER / "threads.c").read_bytes(), OPENMP_FLAGS)
+        library = load_anew(built, ctypes.PyDLL)
         self.get_threads: Callable[[], int] = library.get_threads
         # Sets the count, and returns the old one.
         self.swap_threads: Callable[[int], int] = library.swap_threads

@@ -19,6 +19,7 @@ _NAMES = [
     "context.sort_classes",
     "context_cpu.KernelCpu.to_function_arg",
     "context_cpu.dtype2ctype",
+    "context_cpu.kernel_compilation_allowed",
     "context_cpu._preload_shared_libraries",
     "context_cupy.ContextCupy._find_clang",
     "context_cupy.KernelCupy",

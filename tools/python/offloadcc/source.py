@@ -10,7 +10,7 @@ import xobjects as xo
 from xobjects.context import Source, classes_from_kernels, sort_classes
 from xobjects.specialize_source import specialize_source
 
-XSUITE_PACKAGES = ("xobjects", "xtrack", "xpart", "xfields")
+XSUITE_PACKAGES = ("xobjects", "xtrack", "xpart", "xfields", "xcoll")
 _LINE_ANNOTATION = re.compile(r"//(?=vectorize_over|end_vectorize|only_for_context|include_file)")
 _INCLUDE = re.compile(
     r'^[ \t]*(?:#[ \t]*include[ \t]*["<]([^">\n]+)|//include_file[ \t]+(.+?)[ \t]+for_context)',
@@ -99,11 +99,10 @@ class Program:
                 argument.atype = by_name.get(argument.atype.__name__, argument.atype)
 
         tracks = is_tracker(descriptions)
-        self.pieces = [
-            *(_read(s, f"extra_header_{i}.h", False) for i, s in enumerate(extra_headers)),
-            *(piece for cls in classes for piece in _pieces_of(cls)),
-            *(_read(s, f"source_{i}.c", tracks) for i, s in enumerate(sources or ())),
-        ]
+        self.headers = [_read(s, f"extra_header_{i}.h", False) for i, s in enumerate(extra_headers)]
+        self.of_classes = [piece for cls in classes for piece in _pieces_of(cls)]
+        self.sources = [_read(s, f"source_{i}.c", tracks) for i, s in enumerate(sources or ())]
+        self.pieces = [*self.headers, *self.of_classes, *self.sources]
         self.source = "\n".join(line_marker(piece.name) + piece.text for piece in self.pieces)
         for transform in apply_to_source:
             self.source = transform(self.source)

@@ -3,7 +3,7 @@
  * So the data stays in that core's cache, and no two threads write to one cache
  * line, as they do at each element when they share the arrays.
  *
- * ENTRY is the line's kernel, with its PARAMETERS and their names as ARGUMENTS.
+ * A line's kernel has PARAMETERS, and their names are ARGUMENTS.
  * PARTICLES and TURNS are two of those names. */
 #include <stdint.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 
 int omp_get_max_threads(void);
 void omp_set_num_threads(int count);
-void ENTRY(PARAMETERS);
+typedef void kernel(PARAMETERS);
 
 enum { Line = 64, Lanes = 16 };
 
@@ -52,22 +52,23 @@ static void copy_out(const layout *l, const char *block, char *whole,
 }
 
 /* With no turns, the kernel only moves lost particles to the end and counts. */
-static void reorganise(PARAMETERS) {
+static void reorganise(kernel *track, PARAMETERS) {
   TURNS = 0;
   const int before = omp_get_max_threads();
   omp_set_num_threads(1);
-  ENTRY(ARGUMENTS);
+  track(ARGUMENTS);
   omp_set_num_threads(before);
 }
 
 /* Returns zero if memory ran out, before anything was tracked. */
-int offloadcc_track_in_blocks(const layout *l, int threads, PARAMETERS) {
+int offloadcc_track_in_blocks(kernel *track, const layout *l, int threads,
+                              PARAMETERS) {
   const int64_t stride = (ceiling(l->block_bytes, Line) + 2) * Line;
   char *memory = aligned_alloc(Line, threads * stride);
   if (!memory)
     return 0;
   char *whole = PARTICLES;
-  reorganise(ARGUMENTS);
+  reorganise(track, ARGUMENTS);
   int64_t active, next = 0;
   memcpy(&active, whole + l->scalars[Active].whole, sizeof active);
   const int64_t blocks =
@@ -85,12 +86,12 @@ int offloadcc_track_in_blocks(const layout *l, int threads, PARAMETERS) {
            active) {
       const int64_t count = active - first < step ? active - first : step;
       copy_in(l, block, whole, first, count);
-      ENTRY(ARGUMENTS);
+      track(ARGUMENTS);
       copy_out(l, block, whole, first, count);
     }
   }
 
   free(memory);
-  reorganise(ARGUMENTS);
+  reorganise(track, ARGUMENTS);
   return 1;
 }

@@ -16,9 +16,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-/* OpenCL and CUDA have this built in. */
 #ifndef XO_CONTEXT_CPU
+/* OpenCL and CUDA have this built in. */
 #include <stdbool.h>
+#else
+#include <ctype.h>
+#include <unistd.h>
+#include <wchar.h>
 #endif
 #ifdef OFFLOADCC_WITH_OPENMP
 #include <omp.h>
@@ -45,6 +49,8 @@
 #undef _GPUKERN_
 #if defined(OFFLOADCC_HOST_CODE) && !defined(__cplusplus)
 #define _GPUKERN_
+#elif defined(OFFLOADCC_CALLS_HOST)
+#define _GPUKERN_ static __inline__
 #else
 #define _GPUKERN_ OFFLOADCC_LINKAGE __inline__
 #endif
