@@ -14,8 +14,12 @@ from offloadcc import releases
 
 USE = """
 import offloadcc
-from kernels import mapping, run
-print(offloadcc.__file__, run(offloadcc.Context(2), mapping("x[i] *= 2;"), [4]) == [8])
+import xtrack as xt
+context, line = offloadcc.Context(2), xt.Line(elements=[xt.Drift(length=2)])
+line.build_tracker(_context=context)
+particles = xt.Particles(px=0.0625, _context=context)
+line.track(particles, num_turns=4)
+print(offloadcc.__file__, particles.x[0])
 """
 
 
@@ -45,18 +49,30 @@ def test_a_wheel_from_a_git_url(tmp_path):
     for command in [["init"], ["add", "."], ["commit", "-m", "All"]]:
         subprocess.run([*git, *command], check=True)
     pip, offline = [sys.executable, "-m", "pip"], ["--no-deps", "--no-index"]
-    url = f"git+{(tmp_path / 'clone').as_uri()}#subdirectory=tools/python"
-    subprocess.run([*pip, "wheel", *offline, "--no-build-isolation", url], check=True)
-    (wheel,) = Path().glob("offloadcc-*-py3-none-any.whl")
+    url = f"git+file://localhost{tmp_path}/clone#subdirectory=tools/python"
+    # It takes the compiler from here, and does not build it again.
+    build = Path(shutil.which("offloadcc")).parents[1]
+    subprocess.run(
+        [*pip, "wheel", *offline, "--no-build-isolation", f"offloadcc[opencl] @ {url}"],
+        env=os.environ | {"OFFLOADCC_BUILD_DIR": str(build)},
+        check=True,
+    )
+    (wheel,) = Path().glob("offloadcc-*-py3-none-linux_*.whl")
     subprocess.run([*pip, "install", *offline, "--no-compile", "--target=site", wheel], check=True)
 
     def files(folder):
-        found = (file for file in folder.rglob("*.*") if file.suffix != ".pyc")
-        return {file.relative_to(folder) for file in found}
+        found = (file.relative_to(folder) for file in folder.rglob("*.*") if file.suffix != ".pyc")
+        return {file for file in found if file.parts[0] != "installation"}
 
     assert files(Path("site/offloadcc")) == files(package)
-    path = os.pathsep.join([str(tmp_path / "site"), str(Path(__file__).parent)])
-    said = subprocess.check_output(
-        [sys.executable, "-c", USE], env=os.environ | {"PYTHONPATH": path}
-    )
-    assert said.decode() == f"{tmp_path}/site/offloadcc/__init__.py True\n"
+    path = os.pathsep.join(d for d in os.get_exec_path() if not Path(d, "offloadcc").exists())
+
+    def use():
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PATH": path}
+        command = [sys.executable, "-c", USE]
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+    assert use().stdout.endswith(f"{tmp_path}/site/offloadcc/__init__.py 0.5\n")
+    # This is how the loader ends a program whose libraries are missing.
+    Path("site/offloadcc/installation/bin/offloadcc").write_text("#!/bin/sh\nexit 127\n")
+    assert "apt-get install clang-22" in use().stderr
