@@ -1,10 +1,12 @@
 """A thick ring and a thin one, a beam for them, and the comparison of two tracked beams."""
 
+import importlib
 import math
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
+import xfields as xf
 import xtrack as xt
 
 CELLS = 12
@@ -43,6 +45,25 @@ def make_ring(thick: bool) -> xt.Line:
         elements.append(xt.LimitEllipse(a=0.03, b=0.02))
     ring = xt.Line(elements=elements)
     ring.particle_ref = xt.Particles(p0c=2e9)
+    return ring
+
+
+def with_physics(kind: str, context: Any) -> xt.Line:
+    """Returns a ring with "mean" or "quantum" radiation, "space charge" or a "collimator"."""
+    elements = list(make_ring(thick=kind == "mean").elements)
+    if kind == "space charge":
+        profile = xf.LongitudinalProfileQGaussian(number_of_particles=1e10, sigma_z=0.2)
+        for place in range(len(elements), 0, -7):
+            sizes = {"sigma_x": 8e-4, "sigma_y": 3e-4}
+            kick = xf.SpaceChargeBiGaussian(length=1, longitudinal_profile=profile.copy(), **sizes)
+            elements.insert(place, kick)
+    if kind == "collimator":
+        xc = importlib.import_module("xcoll")
+        elements.append(xc.EverestCollimator(length=1e-3, jaw=0.02, material=xc.materials.Copper))
+    ring = xt.Line(elements=elements)
+    ring.build_tracker(_context=context, compile=False)
+    if kind in ("mean", "quantum"):
+        ring.configure_radiation(model=kind)
     return ring
 
 

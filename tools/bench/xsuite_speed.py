@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import importlib.util
 import json
 import math
 import multiprocessing
@@ -18,7 +19,7 @@ import xtrack as xt
 import offloadcc
 from xsuite_mended import MendedContext
 from xsuite_plot import Curves, draw
-from xsuite_ring import make_particles, make_ring, require_agreement, to_arrays
+from xsuite_ring import make_particles, make_ring, require_agreement, to_arrays, with_physics
 
 RINGS = {"thick": True, "thin": False}
 STOCK, ONE, TWO = "stock Xsuite", "offloadcc, 1 thread", "offloadcc, 2 threads"
@@ -36,10 +37,17 @@ class StockContext(xo.ContextCpu):  # type: ignore[misc]
         self.folder, self.module = folder, f"stock_{ring}_{xt.__version__.replace('.', '_')}"
 
     def build_kernels(self, kernel_descriptions: Any, **options: Any) -> Any:
+        if "track_line" not in kernel_descriptions:
+            return super().build_kernels(kernel_descriptions, **options)
         if any(self.folder.glob(f"{self.module}.*.so")):
             return self.kernels_from_file(self.module, kernel_descriptions, self.folder)
         with contextlib.chdir(self.folder):
             return super().build_kernels(kernel_descriptions, self.module, **options)
+
+
+def stock_context(folder: Path, ring: str) -> Any:
+    """Most users have the prebuilt kernels of the package xsuite."""
+    return xo.ContextCpu() if importlib.util.find_spec("xsuite") else StockContext(folder, ring)
 
 
 def processor_seconds() -> float:
@@ -105,6 +113,28 @@ def time_tracking(ring: str, contexts: dict[str, Any], counts: list[int], rounds
     return best
 
 
+def compare_physics(folder: Path, rounds: int) -> None:
+    kinds = ["mean", "quantum", "space charge"]
+    kinds += ["collimator"] if importlib.util.find_spec("xcoll") else []
+    print(f"\n{'2,000 particles, ms a turn':<28}{'stock':>8}{'ours':>8}{'stock/ours':>12}")
+    for kind in kinds:
+        contexts = [stock_context(folder, kind.replace(" ", "_")), offloadcc.Context()]
+        lines, best = [with_physics(kind, context) for context in contexts], [math.inf] * 2
+        electrons = {"mass0": xt.ELECTRON_MASS_EV, "p0c": 1e9} if kind in kinds[:2] else {}
+        # The first round builds.
+        for _ in range(rounds + 1):
+            beams = []
+            for i, (line, context) in enumerate(zip(lines, contexts, strict=True)):
+                particles = make_particles(context, 2000, size=0.1, **electrons)
+                particles._init_random_number_generator(seeds=range(1, 2001))
+                start = time.process_time()
+                line.track(particles, num_turns=5)
+                best[i] = min(best[i], (time.process_time() - start) * 1000 / 5)
+                beams.append(to_arrays(particles))
+            require_agreement(beams[1], beams[0], tolerance=1e-6)
+        print(f"{kind:<28}{best[0]:8.1f}{best[1]:8.1f}{best[0] / best[1]:12.1f}")
+
+
 def report(ring: str, curves: Curves, ratios: list[tuple[str, str]]) -> None:
     elements, counts = len(make_ring(RINGS[ring])), list(next(iter(curves.values())))
     print(f"\n{f'{ring} ring: ns per particle and element':<48}", *(f"{n:8}" for n in counts))
@@ -117,7 +147,7 @@ def report(ring: str, curves: Curves, ratios: list[tuple[str, str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/bench/xsuite", description=__doc__)
-    parts = ["build", "cpu", "opencl"]
+    parts = ["build", "cpu", "physics", "opencl"]
     parser.add_argument("--folder", type=Path, required=True, help="keeps stock's libraries")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts, help="default: all")
     counts = [1, 10, 200, 1000, 10000, 100000]
@@ -136,7 +166,7 @@ def main() -> None:
     if "cpu" in options.parts:
         panels = {}
         for ring in RINGS:
-            contexts = {STOCK: StockContext(folder, ring), ONE: offloadcc.Context()}
+            contexts = {STOCK: stock_context(folder, ring), ONE: offloadcc.Context()}
             contexts |= {ONE_OF_TWO: offloadcc.Context(1), TWO: offloadcc.Context(2)}
             curves = time_tracking(ring, contexts, counts, options.rounds)
             report(ring, curves, [(STOCK, ONE), (ONE, TWO), (ONE_OF_TWO, TWO)])
@@ -144,6 +174,8 @@ def main() -> None:
         plot = options.plot or folder / "xsuite.svg"
         draw(panels, plot)
         print(f"\nThe plot is {plot}")
+    if "physics" in options.parts:
+        compare_physics(folder, options.rounds)
     if "opencl" in options.parts:
         for ring in RINGS:
             contexts = {MENDED: MendedContext(folder), OPENCL: offloadcc.Context("opencl")}
