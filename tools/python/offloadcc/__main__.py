@@ -85,7 +85,10 @@ def main() -> None:
         start, classes = time.monotonic(), _installed(_IN_LINES)
         try:
             if part == "elements":
-                prebuild_classes(context, classes, "elements")
+                of_xcoll = _installed({"xcoll": _IN_LINES["xcoll"]})
+                prebuild_classes(context, [c for c in classes if c not in of_xcoll], "elements")
+                if of_xcoll:
+                    prebuild_classes(context, of_xcoll, "xcoll")
                 prebuild_classes(context, _installed(_OTHERS), "others")
             else:
                 prebuild_lines(context, classes, radiation=part == "radiation")

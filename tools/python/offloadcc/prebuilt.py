@@ -20,8 +20,9 @@ from .entries import entry_name, entry_parameters
 from .library import Built, Recipe
 from .source import Program
 
-# Elements, and the other classes, whose headers cannot all stand in one file with theirs.
-Group = Literal["elements", "others"]
+# Elements, and the other classes, whose headers cannot all stand in one file with theirs. Those of
+# xcoll call a library, and a kernel that does has slower atomics.
+Group = Literal["elements", "xcoll", "others"]
 
 _SWITCH = re.compile(r"switch\(elem_type\)\{.*\} //switch", re.DOTALL)
 
