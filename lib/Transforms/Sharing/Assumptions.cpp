@@ -81,10 +81,10 @@ const Expr *testOf(Builder &B, const Conditions &Assumed) {
 
 namespace {
 
-class Pruner {
+class BranchRemover {
 public:
-  Pruner(Builder &B, const Conditions &Assumed,
-         ArrayRef<const Visit *> Unwanted)
+  BranchRemover(Builder &B, const Conditions &Assumed,
+                ArrayRef<const Visit *> Unwanted)
       : B(B), Assumed(Assumed) {
     for (const Visit *V : Unwanted)
       for (const Activation *A = V->In; A; A = A->Caller)
@@ -173,7 +173,7 @@ private:
 
 Block iterationAssuming(Builder &B, Trace &Run, const Conditions &Assumed,
                         ArrayRef<const Visit *> Unwanted) {
-  Pruner(B, Assumed, Unwanted).prune(Run.Root);
+  BranchRemover(B, Assumed, Unwanted).prune(Run.Root);
   return std::move(Run.Root.Code->Body);
 }
 
