@@ -70,7 +70,9 @@ def pack_patterns(build: Path, folder: Path) -> None:
     toolkit = Path(
         str(importlib.metadata.distribution("nvidia-cuda-nvcc").locate_file("nvidia/cu13"))
     )
-    main, maps, peers = (BENCH / "patterns" / name for name in ["main.cpp", "maps.cpp", "by_hand.cu"])
+    main, maps, peers = (
+        BENCH / "patterns" / name for name in ["main.cpp", "maps.cpp", "by_hand.cu"]
+    )
     ours = ["-O2", "-std=c++20", "--offload-targets=cuda,opencl"]
     execute(build / "bin/offloadcc++", *ours, main, maps, "-o", folder / "patterns")
     theirs = ["-O2", "-arch=sm_80", "--extended-lambda", f"-L{toolkit}/lib"]
