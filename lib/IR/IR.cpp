@@ -18,7 +18,8 @@ bool Expr::isPlace() const {
 
 bool Expr::isOpaque() const {
   using enum IntrinsicInfo::Trait;
-  return (has(Acts) && !has(Unseen) && !has(OfRuntime) && !has(OfHeap) && !has(Waits)) ||
+  return (has(Acts) && !has(Unseen) && !has(OfRuntime) && !has(OfHeap) &&
+          !has(Waits)) ||
          has(Loads) || has(OfThread);
 }
 

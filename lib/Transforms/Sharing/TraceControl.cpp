@@ -423,7 +423,13 @@ void Trace::stmt(const Stmt &S) {
     for (const Term *Printed : Values)
       if (Printed->Ty->isPointer() && StringRef(S.Text).contains('s') &&
           sizeAt(Printed) == 1)
-        observe(load(T.unknown(Printed->Ty, Printed), nullptr));
+        // The text of last words is no other object's bytes. As `bool`, it
+        // meets only stores of bytes.
+        observe(load(T.unknown(isLastWords(S.Text)
+                                   ? B.Types.pointer(B.Types.boolType())
+                                   : Printed->Ty,
+                               Printed),
+                     nullptr));
     return observe(Values);
   case Stmt::DeclareArray:
     return observe(Values);

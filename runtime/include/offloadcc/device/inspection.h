@@ -33,6 +33,7 @@ void offloadcc_free(void *block) __asm__("free");
   (offloadcc_host_release ? offloadcc_host_release(scratch)                    \
                           : offloadcc_free(scratch))
 
-/* For a device, the host fetches this value and then keeps what follows from it.
+/* For a device, the host fetches this value and then keeps what follows from
+ * it.
  */
 #define offloadcc_fetched(value) (value)

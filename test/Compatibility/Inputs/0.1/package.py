@@ -9,7 +9,7 @@ import numpy as np
 import xobjects as xo
 
 import offloadcc
-from offloadcc.cache import Cache
+from offloadcc.cache import Cache, Product
 
 SOURCE = """/*gpukern*/ void twice(int n, double *x) {
   //vectorize_over i n
@@ -51,4 +51,5 @@ if __name__ == "__main__":
     released = Path(sys.argv[1])
     check(context.kernels_from_file("kernels-1", kernels(), released)["twice"])
     shutil.copytree(released / "python-cache", "old")
-    assert Cache(Path("old")).fetch(["key"], sys.exit).file.read_text() == "product\n"
+    # Its cache is built again.
+    assert Cache(Path("old")).fetch(["key"], lambda _: Product(b"new")).content == b"new"
