@@ -32,6 +32,8 @@ if pack:
 thorough = bool(pack or lit_config.params.get("thorough"))
 if thorough:
     config.available_features.add("thorough")
+if pack:
+    config.available_features.add("pack")
 
 llvm_tools = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
 config.environment.update(

@@ -1,6 +1,7 @@
 // Eigen's fixed-size matrices, with a small system solved in each iteration.
 // RUN: %check-targets %or-cpu-only %s -- -Werror -DEIGEN_DONT_VECTORIZE -isystem /usr/include/eigen3
-// RUN: %if thorough %{ %check-targets %S/Inputs/eigen-decompositions.cpp --large \
+// The decompositions would take a quarter of a pack.
+// RUN: %if thorough && !pack %{ %check-targets %S/Inputs/eigen-decompositions.cpp --large \
 // RUN:   -- -Werror -DEIGEN_DONT_VECTORIZE -isystem /usr/include/eigen3 %}
 #include <Eigen/Dense>
 #include <cmath>

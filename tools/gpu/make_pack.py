@@ -73,7 +73,7 @@ def pack_patterns(build: Path, folder: Path) -> None:
     main, maps, peers = (
         BENCH / "patterns" / name for name in ["main.cpp", "maps.cpp", "by_hand.cu"]
     )
-    ours = ["-O2", "-std=c++20", "--offload-targets=cuda,opencl"]
+    ours = ["-O2", "-s", "-std=c++20", "--offload-targets=cuda,opencl"]
     execute(build / "bin/offloadcc++", *ours, main, maps, "-o", folder / "patterns")
     theirs = ["-O2", "-arch=sm_80", "--extended-lambda", f"-L{toolkit}/lib"]
     theirs += ["-gencode=arch=compute_90,code=sm_90"]
