@@ -29,13 +29,17 @@ bool canShuffle(const Type *Ty) {
                        : (Ty->isInt() || Ty->isBool()) && Ty->Size <= 8;
 }
 
+bool canShuffleFields(const Type *Record) {
+  return all_of(Record->Fields,
+                [](const Field &F) { return canShuffle(F.Ty); });
+}
+
 Group::Group(Builder &B, const GroupSizes &Sizes, int64_t Wanted,
              const Type *One)
     : Size(static_cast<int64_t>(
           bit_floor<uint64_t>(std::min(Wanted, Sizes.Largest)))),
       B(B), One(One), Warp(std::min(Size, Sizes.Warp)) {
-  if (One &&
-      !all_of(One->Fields, [](const Field &F) { return canShuffle(F.Ty); }))
+  if (One && !canShuffleFields(One))
     Warp = 1;
   while (One && Size > Warp && Size / Warp * One->Size > MaxMergedBytes)
     Size /= 2;
@@ -97,13 +101,6 @@ void emitSharedStretch(Builder &B, const Function &In, const Expr *Which,
         B.collect([&] { Body(B.use(Position)); }));
   });
   emitOutlined(B, In.Name + "_stretch", Loop, addressedVariables(In.Body));
-}
-
-void Group::emitStretch(const Function &In, const Expr *Which,
-                        const Expr *Length, const Expr *Total, bool InTurns,
-                        function_ref<void(const Expr *)> Body) const {
-  emitSharedStretch(B, In, Which, Length, Total, member(), members(), InTurns,
-                    Body);
 }
 
 std::pair<const Expr *, const Expr *> Group::pieceOf(const Expr *Count) const {

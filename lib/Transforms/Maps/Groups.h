@@ -21,6 +21,8 @@ const Expr *inShare(Builder &B, const Expr *Number, const Expr *Total);
 
 /// Whether the lanes of a warp can exchange such a value.
 bool canShuffle(const Type *Ty);
+/// The same for each field of a record.
+bool canShuffleFields(const Type *Record);
 
 /// The threads that run one iteration together. The device may give it fewer
 /// members than its `Size`, but always a power of two.
@@ -43,12 +45,6 @@ public:
   /// may follow it in its launch.
   void emitAlone(llvm::function_ref<void()> Body) const;
 
-  /// Emits a member's loop over its part of one of the stretches that cover
-  /// `Total`. It has a piece of its own, unless members take them `InTurns`.
-  /// The loop is a function of its own, since a failure returns from that.
-  void emitStretch(const Function &In, const Expr *Which, const Expr *Length,
-                   const Expr *Total, bool InTurns,
-                   llvm::function_ref<void(const Expr *)> Body) const;
   /// Where a member's piece of that many elements starts and ends.
   std::pair<const Expr *, const Expr *> pieceOf(const Expr *Count) const;
 
@@ -86,7 +82,9 @@ private:
   int64_t Warp;
 };
 
-/// Group::emitStretch for any threads that share a stretch.
+/// Emits a member's loop over its part of one of the stretches that cover
+/// `Total`. It has a piece of its own, unless members take them `InTurns`.
+/// The loop is a function of its own, since a failure returns from that.
 void emitSharedStretch(Builder &B, const Function &In, const Expr *Which,
                        const Expr *Length, const Expr *Total,
                        const Expr *Member, const Expr *Members, bool InTurns,

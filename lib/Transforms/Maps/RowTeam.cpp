@@ -111,9 +111,7 @@ private:
     Partials Parts(B, Body, /*LastIsKnown=*/false);
     const Type *One =
         Parts.empty() ? nullptr : Parts.type(Row.Name + "_partial");
-    if (Parts.isOrdered() || (One && !all_of(One->Fields, [](const Field &F) {
-                                return canShuffle(F.Ty);
-                              }))) {
+    if (Parts.isOrdered() || (One && !canShuffleFields(One))) {
       IsPossible = false;
       return;
     }

@@ -72,9 +72,9 @@ void Repairs::sumUpInGroups() {
   Group Threads = group();
   Threads.emitMap("", "part", Parts, [&](const Expr *Which) {
     Values Totals = map_to_vector(Sums, Nothing);
-    Threads.emitStretch(
-        Of.In, Which, Length, Count, /*InTurns=*/true,
-        [&](const Expr *Position) {
+    emitSharedStretch(
+        B, Of.In, Which, Length, Count, Threads.member(), Threads.members(),
+        /*InTurns=*/true, [&](const Expr *Position) {
           emitAt(Position, [&] {
             for (auto [Each, Total] : zip(Sums, Totals))
               B.assign(Total,
