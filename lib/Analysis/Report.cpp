@@ -17,7 +17,9 @@ void Report::file(Module &M, ArrayRef<Function *> Roots,
     for (const auto &Each : Chains.callers()) {
       bool First = Told.insert(Each.first).second;
       for (Diagnostic D : Found.lookup(Each.first)) {
-        if (D.Level == Severity::Error) {
+        if (D.Id == Diag::OfferFails && Root->Optional) {
+          Errors[Root->Symbol].push_back(D.Notes.front());
+        } else if (D.Level == Severity::Error) {
           Diagnostics &List = Errors[Root->Symbol];
           if (List.size() >= MaxErrorsOfEntry)
             continue;
@@ -36,6 +38,8 @@ void Report::file(Module &M, ArrayRef<Function *> Roots,
             });
           List.push_back(std::move(D));
         } else if (First) {
+          if (D.Id == Diag::OfferFails)
+            D.Notes.clear();
           Others.push_back(std::move(D));
         }
       }

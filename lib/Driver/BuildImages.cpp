@@ -1,6 +1,7 @@
 #include "BuildImages.h"
 #include "offloadcc/Analysis/Layouts.h"
 #include "offloadcc/IR/Text.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -70,6 +71,40 @@ Diagnostic targetDropped(const Target &T, StringRef What, Diagnostic Cause) {
   return Dropped;
 }
 
+/// Says what each target has made of an optional entry. None of it is a fault.
+static void remarkOnOffer(const Function &Entry,
+                          ArrayRef<const Target *> Targets,
+                          ArrayRef<Report> Reports,
+                          DiagnosticPrinter &Printer) {
+  MapVector<StringRef, SmallVector<StringRef>> ByCause;
+  StringMap<const Diagnostic *> Causes;
+  for (auto [T, Out] : zip(Targets, Reports)) {
+    auto Errors = Out.Errors.find(Entry.Symbol);
+    const Diagnostic *Cause =
+        Errors == Out.Errors.end() ? nullptr : &Errors->second.front();
+    StringRef Text = Cause ? StringRef(Cause->Text) : "";
+    ByCause[Text].push_back(T->name());
+    Causes[Text] = Cause;
+  }
+  for (const auto &[Text, Names] : ByCause) {
+    const Diagnostic *Cause = Causes[Text];
+    if (!Cause) {
+      Printer.print(
+          {Diag::Taken, Entry.Loc, Entry.Description, join(Names, ", ")});
+      continue;
+    }
+    Diagnostic Left =
+        ByCause.size() == 1
+            ? Diagnostic(Diag::Left, Entry.Loc, Entry.Description, Text)
+            : Diagnostic(Diag::LeftBy, Entry.Loc, Entry.Description,
+                         join(Names, ", "), Text);
+    Location At{Cause->File, Cause->Line, Cause->Column};
+    if (At && At.str() != Entry.Loc.str())
+      Left.note(Diag::LeftOutBecause, At, "the cause is here");
+    Printer.print(Left);
+  }
+}
+
 std::vector<Image> buildImages(const TranslationUnit &Unit,
                                const Options &Given,
                                const TargetOptions &ForTargets,
@@ -86,6 +121,10 @@ std::vector<Image> buildImages(const TranslationUnit &Unit,
   for (const Image &I : Images)
     Taken.insert_range(I.Entries);
   for (const Function *Entry : Unit.HostIR->Roots) {
+    if (Entry->Optional) {
+      remarkOnOffer(*Entry, Given.Targets, Reports, Printer);
+      continue;
+    }
     for (auto [T, Out] : zip(Given.Targets, Reports)) {
       Diagnostics Errors = Out.Errors.lookup(Entry->Symbol);
       if (Errors.empty() || Given.TargetsAreNamed || !Taken.contains(Entry) ||

@@ -56,8 +56,8 @@ public:
     for (const Image &I : Images)
       add(I);
     compile(".glue.c",
-            MoreGlue.str() +
-                printGlue(*Unit.HostIR, Images, Unit.HostSymbols, ForTargets),
+            MoreGlue.str() + printGlue(*Unit.HostIR, Images, Given.Targets,
+                                       Unit.HostSymbols, ForTargets),
             {"-O1", "-fwrapv"});
     for (const sys::ProcessInfo &Process : Running)
       await(Process);

@@ -27,6 +27,7 @@ public:
     FrontendOptions Wanted{.Prelude = Tools.Headers + "/offloadcc/language.h",
                            .SimdMacros = Given.SimdMacros,
                            .TrustsMaps = Given.TrustsMaps,
+                           .TakesOpenMP = Given.Parallel,
                            .SkipObject = Given.emitsText() || OnlyChecks};
     Wanted.OnlyHostContext = Given.SerialContext;
     OpenEntries Open;
@@ -105,8 +106,8 @@ private:
       return write(Output, writeModule(*Unit.HostIR));
     return write(Output, Given.Action == OPT_emit_source
                              ? Images.front().Code.Source
-                             : printGlue(*Unit.HostIR, Images, Unit.HostSymbols,
-                                         ForTargets));
+                             : printGlue(*Unit.HostIR, Images, Given.Targets,
+                                         Unit.HostSymbols, ForTargets));
   }
 
   const clang::CompilerInvocation &Invocation;

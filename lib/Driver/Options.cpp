@@ -77,6 +77,8 @@ struct OptionReader {
       return !Value.empty();
     case OPT_trust_maps:
       return Result.TrustsMaps = Value.empty();
+    case OPT_parallel:
+      return Result.Parallel = Value.empty();
     case OPT_context:
       return Result.SerialContext = Value == "cpu_serial";
     case OPT_constant_limit:

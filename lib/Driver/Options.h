@@ -25,6 +25,8 @@ struct Options {
   ImageOptions Images;
   std::vector<std::string> SimdMacros;
   bool TrustsMaps = false;
+  /// Existing parallel code is offloaded.
+  bool Parallel = false;
   bool ExactMath = false;
   /// Every target reads the file as `cpu_serial` does.
   bool SerialContext = false;

@@ -31,6 +31,8 @@ defm simd_macro : Valued<"offload-simd-macro", "NAME",
   "loops that this macro writes are independent">;
 defm trust_maps : Plain<"offload-trust-maps",
   "take the file's maps as independent, untested">;
+defm parallel : Plain<"offload-parallel",
+  "offload OpenMP loops and parallel algorithms">;
 defm context : Valued<"offload-context", "cpu_serial",
   "every target reads the context guards as the\nhost does">;
 defm constant_limit : Valued<"offload-constant-limit", "BYTES",

@@ -69,6 +69,11 @@ bool planAndRunJobs(const Options &Given, bool IsCxx,
       Users.MakeArgString("-I" + Tools.Headers),
       "-Wno-duplicate-decl-specifier",
       "--end-no-unused-arguments"};
+  if (Given.Parallel)
+    Arguments.insert(Arguments.end() - 1,
+                     {"-D__OFFLOADCC_PARALLEL__",
+                      Users.MakeArgString("-isystem" + Tools.Headers +
+                                          "/offloadcc/parallel")});
   append_range(Arguments, ForClang);
   // A last option that lacks its value must not take one of ours.
   if (MissingCount == 0) {

@@ -110,10 +110,19 @@ static void printInitialisers(raw_ostream &Out, const Function &Entry,
 }
 
 static void printEntry(raw_ostream &Out, const Function &Entry,
-                       ArrayRef<Image> Images) {
+                       ArrayRef<Image> Images,
+                       ArrayRef<const Target *> Targets) {
   Out << "\nvoid " << Entry.Symbol << "(void **arguments) {\n"
       << "  static const offloadcc_variant variants[] = {\n";
   unsigned Count = 0;
+  for (const Target *T : Targets)
+    if (Entry.Optional && none_of(Images, [&](const Image &I) {
+          return I.For == T && is_contained(I.Entries, &Entry);
+        })) {
+      Out << formatv("      {{{0}, 0, offloadcc_declining},\n",
+                     quoted(T->name()));
+      ++Count;
+    }
   for (const Image &I : Images)
     if (is_contained(I.Entries, &Entry)) {
       Out << formatv("      {{{0}, {1}, {2}},\n", quoted(I.For->name()),
@@ -176,6 +185,7 @@ static Function *exportedEntry(Builder &B, const Function &Entry) {
 }
 
 std::string printGlue(Module &Host, ArrayRef<Image> Images,
+                      ArrayRef<const Target *> Targets,
                       const StringSet<> &HostSymbols,
                       const TargetOptions &Options) {
   SourcePrinter Printer({.Kernel = "static ", .Prototypes = true});
@@ -213,7 +223,7 @@ std::string printGlue(Module &Host, ArrayRef<Image> Images,
   for (const Image &I : Images)
     printImage(Out, I);
   for (const Function *Entry : Host.Roots)
-    printEntry(Out, *Entry, Images);
+    printEntry(Out, *Entry, Images, Targets);
   return Text;
 }
 

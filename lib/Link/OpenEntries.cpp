@@ -32,6 +32,8 @@ static StringSet<> findSelfContained(ArrayRef<const Module *> Readings,
     Report Out;
     callHost(*M);
     devirtualise(*M, Out);
+    // An optional entry declines until the link has built it.
+    erase_if(M->Roots, [](const Function *Entry) { return Entry->Optional; });
     addRootsReaching(*M, isExternal, Needy);
     // This takes out the entries that fail.
     reportRefusals(*M, Out);

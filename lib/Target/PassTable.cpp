@@ -37,6 +37,8 @@ ArrayRef<Pass> allPasses() {
   // clang-format off
 #define PASS(Name, Summary, Refuses, Removes, ...) {Name, Summary, Refuses, Removes, [](PassRun &R) { __VA_ARGS__; }}
   static constexpr Pass All[] = {
+    PASS("check-offers", "Rules out the optional entries that the host runs better itself",
+         Written, 0, checkOffers(R.M, R.Out)),
     PASS("call-host", "Has a CPU run the host's own code for what could not be lowered",
          Written, 0, if (R.For.isNative()) callHost(R.M)),
     PASS("choose-throws", "Has the host's code build an exception's message on a CPU, and drafts it elsewhere",
@@ -74,6 +76,8 @@ ArrayRef<Pass> allPasses() {
          IndirectCall, MulAdd,
          contract(R.M, !R.Options.Vectors.Exact && (R.Can.FusedMultiplyAdd || R.Options.Vectors.Fuses))),
 
+    PASS("decline-offers", "Leaves optional entries to the host, in a strict version",
+         Checked, 0, if (R.Options.Vectors.Strict) declineOffers(R.M)),
     PASS("use-hosts-complex-math", "Calls the host's complex functions, if math is exact or strict",
          Checked, 0, if (R.Options.Vectors.Exact || R.Options.Vectors.Strict) useHostsComplexMath(R.M)),
     PASS("simplify", "Inlines small functions of C++, and takes their objects apart",

@@ -12,7 +12,7 @@ ArrayRef<Pipeline> allPipelines() {
   // clang-format off
   static const Pipeline All[] = {
       // The errors of the language, which are the same for every target.
-      {"check-entries", {"call-host", "choose-throws", "devirtualise", "report-refusals",
+      {"check-entries", {"check-offers", "call-host", "choose-throws", "devirtualise", "report-refusals",
                          "check-limits", "take-settings", "check-spaces", "serialise-inner-maps",
                          "locate-failures", "join-prints", "privatise", "fold-long-doubles"}},
       // These run for every target, before its own list.
@@ -20,10 +20,10 @@ ArrayRef<Pipeline> allPipelines() {
                     "apply-schedule"}},
       {"check", {"check-entries", "check-maps", "serialise-in-order-maps"}},
 
-      {"cpu_serial", {"contract", "use-hosts-complex-math", "serialise-maps",
+      {"cpu_serial", {"decline-offers", "contract", "use-hosts-complex-math", "serialise-maps",
                       "add-variants", "pass-output", "settle-const"}},
-      {"cpu_openmp", {"contract", "use-hosts-complex-math", "simplify", "narrow-conversions",
-                      "parallelise",
+      {"cpu_openmp", {"decline-offers", "contract", "use-hosts-complex-math", "simplify",
+                      "narrow-conversions", "parallelise",
                       "set-fallbacks-aside", "wrap-lane-macros", "split-long-functions",
                       "add-variants", "pass-output", "settle-const"}},
       {"parallelise", {"offer-inner-loops", "check-loops", "defer-atomics", "spread"}},

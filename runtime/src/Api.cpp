@@ -72,7 +72,10 @@ static Choice runCall(const offloadcc_entry &Entry, void **Arguments) {
     if (Chosen.Where) {
       if (runOnDevice(Entry, Chosen, Arguments, Others))
         return Chosen;
-      continue;
+      if (!Others.IsDeclined)
+        continue;
+      offloadcc_decline();
+      return Chosen;
     }
     if (const char *Features = caller().UncheckedCpuFeatures)
       requireCpuFeatures(Features, Chosen.Variant->target);
@@ -185,6 +188,17 @@ void offloadcc_call_or_shorten(const offloadcc_signature *Signature,
   std::atomic_ref(Shortcut->barred).store(&ShortcutsBarred);
   std::atomic_ref(Shortcut->run).store(Chosen.Variant->run);
 }
+
+int offloadcc_offer(void (*Glue)(void **), void **Arguments) {
+  Glue(Arguments);
+  return !std::exchange(caller().HasDeclined, false);
+}
+
+void offloadcc_decline() { caller().HasDeclined = true; }
+
+void offloadcc_region_decline(offloadcc_region *Run) { runOf(Run).decline(); }
+
+void offloadcc_declining(offloadcc_region *, void **) { offloadcc_decline(); }
 
 /// A replay takes the place of the program, before its constructors run.
 [[gnu::constructor]] static void replayIfAsked() {

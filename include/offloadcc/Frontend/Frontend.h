@@ -38,6 +38,8 @@ struct FrontendOptions {
   std::vector<std::string> SimdMacros;
   /// The author vouches for every map, and every loop of those macros.
   bool TrustsMaps = false;
+  /// The host's OpenMP constructs become optional entries.
+  bool TakesOpenMP = false;
   /// Only find out what the host uses, and make no object.
   bool SkipObject = false;
   /// The output is source for a CPU, and no host object goes with it.

@@ -207,6 +207,8 @@ struct Stmt {
   bool Vouched = false;
   /// Of such a loop: it was the compiler that thought so. Lanes must then leave
   /// all results as they are, and no message speaks of it if they cannot.
+  /// Of a map with no verdict: it was not written as a map, so it is no fault
+  /// if it fails its checks, and no watch may stop it.
   bool Offered = false;
   /// Of a loop: it was written as a map.
   bool Mapped = false;
@@ -302,6 +304,11 @@ struct Function {
   std::string Symbol;
   /// It has the name and parameters by which the user's code knows it.
   bool Exported = false;
+  /// Of an entry: it was written as a block.
+  bool IsBlock = false;
+  /// Of an entry: the host has code of its own for it, which runs if a target
+  /// declines.
+  bool Optional = false;
   bool AlwaysInline = false;
   bool NeverInline = false;
   /// Vector code calls it for one lane after the other.

@@ -11,6 +11,13 @@ namespace offloadcc {
 
 //--- For every target
 
+/// Rules out the optional entries that need the host's code or its threads, or
+/// that call through a pointer.
+void checkOffers(Module &M, Report &Out);
+
+/// Has each optional entry decline at once.
+void declineOffers(Module &M);
+
 /// Replaces the body of each function that has host code by a call of its
 /// thunk. One whose body the link may still find keeps its refusal.
 void callHost(Module &M);

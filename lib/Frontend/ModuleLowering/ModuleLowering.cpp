@@ -187,6 +187,7 @@ void ModuleLowering::lowerOnce(ArrayRef<Region> Regions) {
     Function *Entry =
         B.function(R.Statement ? Name + "_" + Kind : Name, M.Types.voidType());
     Entry->Role = Function::Entry;
+    Entry->IsBlock = Kind == "block";
     Entry->Description = R.Statement ? "the " + Kind + " in '" + Name + "'"
                                      : "kernel '" + Name + "'";
     Entry->Exported = !R.Statement && R.Function->isExternallyVisible() &&

@@ -10,6 +10,23 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
+/// The index of the first map, if the host would find nothing changed when it
+/// starts.
+const Variable *openingMap(const Function &F) {
+  const Block *Body = &F.Body;
+  for (size_t I = 0; I < Body->size();) {
+    const Stmt &S = (*Body)[I++];
+    if (S.K == Stmt::Map)
+      return S.Var;
+    if (S.K == Stmt::Scope && contains(S, Stmt::Map))
+      std::tie(Body, I) = std::pair(&S.Bodies[0], 0);
+    else if (contains(S, Stmt::Label) ||
+             effectsWithCallees(S).any(Effects::Lasting))
+      break;
+  }
+  return nullptr;
+}
+
 /// Judges the maps of one function.
 class Judge {
 public:
@@ -17,6 +34,8 @@ public:
       : B(B), F(F), Rules(Rules), IsRecursive(IsRecursive) {
     if (Rules.Reshapes && !IsRecursive)
       fuseMaps(B, F, Rules, Found);
+    if (F.Optional)
+      Opening = openingMap(F);
     replaceMaps(B, F, [&](Stmt Map) { judge(std::move(Map)); });
   }
 
@@ -33,6 +52,9 @@ private:
         F, Body, {}, Levels.front()->Vouched, Rules.Launches, Rules.ByTypes};
     Of.Settles = Settles;
     Of.Watches = Watches;
+    Of.MayStop = !Levels.front()->Offered;
+    // The host's threads need no inspection, and lanes gain less than it costs.
+    Of.Inspects = Rules.Launches || !F.Optional;
     Of.Groups = Rules.Groups;
     Of.HoldsScratch = HoldsScratch;
     for (const Stmt *L : Levels)
@@ -72,6 +94,13 @@ private:
 
   /// Tells the user why the map must run in order, if it must.
   StringRef obstacle(const Stmt &Map, Sharing &Shared) {
+    if (Map.Offered && !Shared.isParallel()) {
+      StringRef Why = B.M.save(
+          Shared.Errors.empty() ? Shared.Obstacle : Shared.Errors.front().Text);
+      Found.emplace_back(Diag::OfferFails, Map.Loc, Why)
+          .note(Diag::LeftOutBecause, Map.Loc, Why);
+      return Why;
+    }
     for (Diagnostic D : Shared.Errors)
       Found.push_back(
           D.note(Diag::MapHere, Map.Loc).note(Diag::WayOut, Map.Loc));
@@ -110,6 +139,21 @@ private:
     return std::move(Copy.front());
   }
 
+  /// Emits what leaves the whole call to the host. Returns whether the plain
+  /// loop is then never reached. A device does not come back from this, and its
+  /// loop is there to show that all paths store the same.
+  bool emitDeclining(const Sharing &Shared) {
+    Block Declining = B.collect([&] {
+      B.emit(copyBlock(B, Shared.Finally, Substitution()));
+      B.evaluate(B.intrinsic(Intrinsic::Decline, B.Types.voidType()));
+      if (!Rules.Launches)
+        B.emit(Stmt::Return);
+    });
+    B.emitIf(Shared.IsWanted ? Shared.IsWanted : B.boolean(true),
+             std::move(Declining));
+    return !Shared.IsWanted && !Rules.Launches;
+  }
+
   /// `if (test) map else ...` for each form, and at last a loop.
   void emitTested(const Stmt &Written, size_t Depth,
                   MutableArrayRef<Sharing> Forms) {
@@ -134,10 +178,10 @@ private:
       emitJudged(std::move(Shared.After));
     });
     Block Rest = B.collect([&] {
-      if (Forms.size() == 1)
-        emitInOrder(B, copyOf(Written), Shared.IsWanted);
-      else
+      if (Forms.size() > 1)
         emitTested(Written, Depth, Forms.drop_front());
+      else if (Written.Var != Opening || !emitDeclining(Shared))
+        emitInOrder(B, copyOf(Written), Shared.IsWanted);
     });
     B.emitIf(Shared.Holds, std::move(Parallel), std::move(Rest));
     B.emit(std::move(Shared.Finally));
@@ -191,6 +235,8 @@ private:
   Function &F;
   const MapRules &Rules;
   bool IsRecursive;
+  /// The index of the map whose failed test declines the call.
+  const Variable *Opening = nullptr;
   unsigned Copies = 0;
 };
 
@@ -200,8 +246,10 @@ Stmt withVerdict(Builder &B, Stmt Map, size_t Depth, Verdict Runs,
                  Block Isolated) {
   SmallVector<Stmt *> Levels = nestOf(Map);
   Levels.truncate(Depth);
-  for (Stmt *Level : Levels)
+  for (Stmt *Level : Levels) {
     Level->Runs = Runs;
+    Level->Offered = false;
+  }
   Block &Body = Levels.back()->Bodies[0];
   if (Isolated.empty())
     serialise(B, Body);

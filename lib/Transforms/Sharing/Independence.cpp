@@ -328,7 +328,7 @@ void Independence::betweenBases(const Span &Writer, const Span &Other) {
     CanWatch = false;
   if (CanAvoid)
     Avoided.push_back(P);
-  if (!CanAvoid && CanWatch &&
+  if (!CanAvoid && CanWatch && Of.MayStop &&
       Least <= (Of.Watches ? Knowledge::BaseOnly : Knowledge::Nothing))
     Watched.push_back(P);
   else if (Least != Knowledge::Nothing && Of.Asks)

@@ -336,6 +336,7 @@ struct Attempt {
                    .Asks = Of.Asks,
                    .Inspects = Of.Inspects,
                    .Watches = Of.Watches,
+                   .MayStop = Of.MayStop,
                    .Repairs = Of.Repairs,
                    .Settles = Of.Settles,
                    .HoldsScratch = Of.HoldsScratch,

@@ -42,6 +42,8 @@ struct Iteration {
   bool Asks = true, Inspects = true;
   /// It may watch what the runtime could be asked about instead.
   bool Watches = true;
+  /// It may have any watch, which stops the run at a clash.
+  bool MayStop = true;
   bool Repairs = true;
   /// It may settle for an inspection, or a test that is unlikely to pass.
   bool Settles = true;

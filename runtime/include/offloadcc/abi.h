@@ -120,6 +120,21 @@ struct offloadcc_thread *
 offloadcc_spawn(void (*glue)(void **), void **arguments, const uint64_t *sizes,
                 uint32_t count, uint32_t suspended, const char *location);
 
+/* Calls `glue(arguments)` for an entry that the host has code of its own for.
+ * Gives zero if the call is declined; nothing has then been changed. */
+int offloadcc_offer(void (*glue)(void **), void **arguments);
+
+/* The same for an OpenMP construct, which is declined inside a parallel region.
+ * `threads` is its `num_threads`, or zero. */
+int offloadcc_offer_construct(void (*glue)(void **), void **arguments,
+                              int threads);
+
+/* Each declines the call that is being offered. The first is for CPU code, the
+ * second does not return, and the third is a variant that does nothing else. */
+void offloadcc_decline(void);
+void offloadcc_region_decline(offloadcc_region *region);
+void offloadcc_declining(offloadcc_region *region, void **arguments);
+
 /* A variant first names its data, then uploads it once, then launches.
  *
  * `begin` and `end` count bytes from an allocation's pointer. They may be

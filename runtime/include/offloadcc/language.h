@@ -30,6 +30,9 @@ void __offloadcc_begin_block(void);
 void __offloadcc_begin_map(__INT64_TYPE__ count);
 int __offloadcc_next(void);
 void __offloadcc_end(void);
+/* `if (__offloadcc_offer(what)) A else B` is a block A that a target may
+ * decline. The host then runs B. */
+int __offloadcc_offer(const char *what);
 struct offloadcc_thread *__offloadcc_started(void);
 struct offloadcc_thread *__offloadcc_suspended(void);
 

@@ -79,6 +79,11 @@ template <typename Action> void DeviceRun::stepThatPrints(Action Act) {
   });
 }
 
+void DeviceRun::decline() {
+  Others.IsDeclined = true;
+  std::longjmp(Start, 1);
+}
+
 void DeviceRun::upload(uint32_t Flags, const void *GlueFrame) {
   step([&](Region &) { Steps.upload(Flags, GlueFrame); });
   Reached = Stage::Uploaded;

@@ -39,6 +39,8 @@ public:
     std::longjmp(Start, 1);
   }
 
+  /// Ends the run with nothing copied back.
+  [[noreturn]] void decline();
   void upload(uint32_t Flags, const void *GlueFrame);
   void launch(const char *Kernel, uint64_t Count, bool IsThreadCount,
               std::span<const offloadcc_argument> Arguments);

@@ -19,7 +19,8 @@ void runOnHost(const offloadcc_entry &Entry, const offloadcc_variant &Variant,
   TraceEvent Event("launch", Entry.name,
                    {Variant.target, Entry.name, Entry.location});
   Run();
-  Event.finish(/*IsOnHost=*/true);
+  if (!caller().HasDeclined)
+    Event.finish(/*IsOnHost=*/true);
 }
 
 } // namespace offloadcc::runtime

@@ -87,13 +87,17 @@ static void requireRounding(const Placement &Where) {
     throw Error(Reason);
 }
 
+static bool isHostTarget(std::string_view Name) {
+  return std::ranges::find(HostTargets, Name) != std::end(HostTargets);
+}
+
 static Choice chooseNamed(const offloadcc_entry &Entry,
                           const TargetRequest &Wanted) {
   const offloadcc_variant *Variant = findVariant(Entry, Wanted.Target.c_str());
   if (!Variant)
     refuseMissing(Entry, Wanted.Target);
   if (!Variant->image) {
-    if (Wanted.Index.value_or(0) != 0)
+    if (Wanted.Index.value_or(0) != 0 && isHostTarget(Wanted.Target))
       throw Error("target '" + Wanted.Target + "' has only device 0");
     return {.Variant = Variant, .IsLasting = true};
   }
@@ -191,7 +195,8 @@ Choice Search::best() {
       OnHost = findVariant(Entry, Target);
   for (const DeviceKind &Kind : DeviceKind::builtIn())
     if (!Kind.isKnownToLackGpu())
-      if (const offloadcc_variant *Variant = findVariant(Entry, Kind.target()))
+      if (const offloadcc_variant *Variant = findVariant(Entry, Kind.target());
+          Variant && Variant->image)
         if (Placement *Where = findDevice(*Variant, ExactGpu))
           return {Variant, Where, OnHost != nullptr};
   if (OnHost)
@@ -239,10 +244,6 @@ void Search::refuse(std::span<const offloadcc_variant *const> Tried) {
     }
   }
   throw Error("no target is available: " + describeBuild(Entry) + Reasons);
-}
-
-static bool isHostTarget(std::string_view Name) {
-  return std::ranges::find(HostTargets, Name) != std::end(HostTargets);
 }
 
 /// What `Search` gives an entry that asks nothing of a device.

@@ -30,6 +30,9 @@ public:
   /// Does nothing if there was none.
   void rethrowFirstFailure() const;
 
+  /// A device has left the call to the host's own code.
+  bool IsDeclined = false;
+
 private:
   const offloadcc_entry &Entry;
   std::vector<const Candidate *> Noted, Failed;

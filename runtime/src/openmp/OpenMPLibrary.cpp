@@ -58,6 +58,8 @@ OpenMPLibrary::OpenMPLibrary() : Handle(findLoadedOpenMP()) {
   Bind(TeamSize, "omp_get_num_threads");
   Bind(ThreadNumber, "omp_get_thread_num");
   Bind(Level, "omp_get_level");
+  Bind(InParallel, "omp_in_parallel");
+  Bind(SetThreads, "omp_set_num_threads");
   Bind(Schedule, "omp_get_schedule");
   // LLVM's library sets itself up at its first call.
   MaxThreads();

@@ -27,6 +27,8 @@ public:
   int (*TeamSize)();
   int (*ThreadNumber)();
   int (*Level)();
+  int (*InParallel)();
+  void (*SetThreads)(int);
   void (*Schedule)(unsigned *Kind, int *Chunk);
 
 private:

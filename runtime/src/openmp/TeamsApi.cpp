@@ -1,6 +1,7 @@
-// The exported functions of offloadcc/teams.h.
+// The exported functions that need the OpenMP library.
 
 #include "Error.h"
+#include "offloadcc/abi.h"
 #include "openmp/OpenMPLibrary.h"
 #include "openmp/Team.h"
 
@@ -17,6 +18,21 @@ template <typename Action> static auto orExit(Action Act) {
 
 void *offloadcc_openmp_function(const char *Name) {
   return orExit([&] { return OpenMPLibrary::get().find(Name); });
+}
+
+int offloadcc_offer_construct(void (*Glue)(void **), void **Arguments,
+                              int Threads) {
+  const OpenMPLibrary &OpenMP = *orExit([] { return &OpenMPLibrary::get(); });
+  // The other threads may be working on the same data.
+  if (OpenMP.InParallel())
+    return 0;
+  if (Threads <= 0)
+    return offloadcc_offer(Glue, Arguments);
+  const int Usual = OpenMP.MaxThreads();
+  OpenMP.SetThreads(Threads);
+  const int IsTaken = offloadcc_offer(Glue, Arguments);
+  OpenMP.SetThreads(Usual);
+  return IsTaken;
 }
 
 void offloadcc_openmp_team_request(int32_t Threads) { requestThreads(Threads); }

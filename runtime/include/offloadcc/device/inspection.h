@@ -7,6 +7,8 @@ int offloadcc_host_disjoint(const int64_t *ranges, int64_t count,
 void *offloadcc_host_scratch(int64_t bytes) __attribute__((weak));
 void offloadcc_host_release(void *scratch) __attribute__((weak));
 
+void offloadcc_decline(void);
+
 void *offloadcc_allocate_aligned(__SIZE_TYPE__ alignment,
                                  __SIZE_TYPE__ size) __asm__("aligned_alloc");
 void offloadcc_free(void *block) __asm__("free");
