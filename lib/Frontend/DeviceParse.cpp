@@ -67,7 +67,9 @@ DeviceCode parseForDevice(
     if (How.HasOverloads)
       for (clang::SourceLocation Loc : deviceOnlyInTypes(Context))
         Fatal.push_back({Loc, message(Diag::CannotRetype)});
-    std::vector<Region> Regions = findRegions(Context, Host.Lambdas);
+    std::vector<LeftConstruct> Left;
+    std::vector<Region> Regions = findRegions(
+        Context, Host.Lambdas, Options.TakesOpenMP ? &Left : nullptr);
     if (Regions.empty() && Context.getLangOpts().CPlusPlus)
       numberLambdas(Context.getTranslationUnitDecl(), Host.Lambdas);
     OnParsed(Context, Regions);

@@ -1,4 +1,5 @@
 #include "offloadcc/Frontend/Frontend.h"
+#include "AST/Constructs.h"
 #include "DeviceParse.h"
 #include "Dialects/WithDialects.h"
 #include "Host/Host.h"
@@ -29,11 +30,17 @@ struct InspectModule : PassInfoMixin<InspectModule> {
   std::function<void(llvm::Module &)> Inspect;
 };
 
+bool hasTeams(const clang::LangOptions &Language) {
+  return Language.OpenMP && !Language.OpenMPSimd;
+}
+
 class Job {
 public:
   Job(const clang::CompilerInvocation &Invocation,
       const FrontendOptions &Options, DiagnosticPrinter &Printer)
-      : Invocation(Invocation), Options(Options), Printer(Printer) {}
+      : Invocation(Invocation), Options(Options), Printer(Printer) {
+    this->Options.TakesOpenMP &= hasTeams(Invocation.getLangOpts());
+  }
 
   std::optional<TranslationUnit> run() {
     bool Succeeded = parseHost();
@@ -167,10 +174,50 @@ private:
         });
   }
 
+  static Location locationOf(const clang::SourceManager &Sources,
+                             clang::SourceLocation Loc) {
+    clang::PresumedLoc At = Sources.getPresumedLoc(Sources.getFileLoc(Loc));
+    return At.isValid()
+               ? Location{At.getFilename(), At.getLine(), At.getColumn()}
+               : Location();
+  }
+
+  /// Also tells the user of the OpenMP constructs that stay on the host.
+  std::vector<Region> regionsOf(clang::ASTContext &Context) {
+    const clang::SourceManager &Sources = Context.getSourceManager();
+    std::vector<LeftConstruct> Left;
+    std::vector<Region> Regions =
+        findRegions(Context, Interface.Lambdas,
+                    Options.TakesOpenMP && How.HasOpenMP ? &Left : nullptr);
+    for (const LeftConstruct &Each : Left) {
+      Diagnostic D(Diag::Left,
+                   locationOf(Sources, Each.Directive->getBeginLoc()),
+                   nameOf(Each.Directive), Each.Why);
+      if (Each.Cause.isValid() && Each.Cause != Each.Directive->getBeginLoc())
+        D.note(Diag::LeftOutBecause, locationOf(Sources, Each.Cause),
+               "the cause is here");
+      if (!Sources.isInSystemHeader(Each.Directive->getBeginLoc()))
+        Printer.print(D);
+    }
+    if (!Options.TakesOpenMP && How.HasOpenMP &&
+        hasTeams(Context.getLangOpts()))
+      forEachFunction(Context, [&](const clang::FunctionDecl *F) {
+        forEachNode(F->getBody(), [&](const clang::Stmt *S) {
+          if (const auto *D = dyn_cast<clang::OMPExecutableDirective>(S);
+              D &&
+              clang::isOpenMPTargetExecutionDirective(D->getDirectiveKind()) &&
+              !Sources.isInSystemHeader(D->getBeginLoc()))
+            Printer.print(
+                {Diag::TargetIgnored, locationOf(Sources, D->getBeginLoc())});
+        });
+      });
+    return Regions;
+  }
+
   void split(clang::ASTContext &Context) {
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
-    std::vector<Region> Regions = findRegions(Context, Interface.Lambdas);
+    std::vector<Region> Regions = regionsOf(Context);
     if ((Regions.empty() && !Options.PrepareLinking) ||
         Context.getDiagnostics().hasErrorOccurred())
       return;
@@ -181,7 +228,9 @@ private:
     // An ordinary file's pragmas are not worth reading it again for.
     Result.DependsOnContext =
         !Options.OnlyHostContext &&
-        (How.Sensitive || (How.HasOpenMP && !Regions.empty()));
+        (How.Sensitive ||
+         (How.HasOpenMP &&
+          any_of(Regions, [](const Region &R) { return !R.Slot; })));
     bool IsReadAgain = Result.DependsOnContext || How.For != Reading::Both;
     Interface.HasNoObject = Options.SkipObject;
     Interface.HasUniqueKeys = IsReadAgain || !Regions.empty();
@@ -238,7 +287,7 @@ private:
   }
 
   const clang::CompilerInvocation &Invocation;
-  const FrontendOptions &Options;
+  FrontendOptions Options;
   DiagnosticPrinter &Printer;
   clang::CompilerInstance *HostCompiler = nullptr;
   clang::CodeGenAction *HostAction = nullptr;

@@ -1,5 +1,6 @@
 #include "HostVariables.h"
 #include "../Dialects/Dialects.h"
+#include "Constructs.h"
 #include "StableNames.h"
 #include "WrittenSpaces.h"
 #include "clang/AST/ASTLambda.h"
@@ -12,8 +13,7 @@ namespace offloadcc {
 
 void forEachHostVariable(const FunctionDecl *F, const clang::Stmt *Body,
                          llvm::function_ref<void(const VarDecl *)> Visit) {
-  for (; F;
-       F = dyn_cast_if_present<FunctionDecl>(F->getParentFunctionOrMethod())) {
+  for (; F; F = functionAround(F)) {
     llvm::for_each(F->parameters(), Visit);
     const clang::Stmt *Own = Body ? std::exchange(Body, nullptr) : F->getBody();
     if (!Own)
@@ -55,7 +55,7 @@ void forEachHostArray(
     QualType T = V       ? V->getType()
                  : Alias ? Alias->getUnderlyingType()
                          : QualType();
-    if (T.isNull() || !T->isVariablyModifiedType() || D->getDeclContext() != F)
+    if (T.isNull() || !T->isVariablyModifiedType() || functionAround(D) != F)
       return;
     std::string Key = declarationKey(cast<NamedDecl>(D));
     for (; !T.isNull() && T->isVariablyModifiedType(); T = innerType(T)) {
@@ -72,8 +72,12 @@ void forEachHostArray(
 }
 
 bool HostVariables::isInside(const clang::Expr *E) const {
+  // A directive's own range ends with its line.
+  const clang::Stmt *Last = Region.Whole;
+  while (isa<OMPExecutableDirective>(Last) && !Last->children().empty())
+    Last = cast<OMPExecutableDirective>(Last)->getRawStmt();
   return Function->getASTContext().getSourceManager().isPointWithin(
-      E->getBeginLoc(), Region.Whole->getBeginLoc(), Region.Whole->getEndLoc());
+      E->getBeginLoc(), Region.Whole->getBeginLoc(), Last->getEndLoc());
 }
 
 static bool isExpandedPack(const ValueDecl *D) {
@@ -89,7 +93,7 @@ llvm::StringMap<std::vector<std::string>>
 mentionsOfCaptures(ArrayRef<Region> Regions) {
   llvm::StringMap<std::vector<std::string>> Mentions;
   for (const Region &R : Regions) {
-    if (!R.Statement || !isLambdaCallOperator(R.Function))
+    if (!R.Statement || R.Slot || !isLambdaCallOperator(R.Function))
       continue;
     const SourceManager &Sources =
         R.Function->getASTContext().getSourceManager();
@@ -124,8 +128,10 @@ HostVariables::HostVariables(const FunctionDecl *Function,
     for (const CXXCtorInitializer *Init : Constructor->inits())
       scan(Init->getInit(), false);
   scan(Body, false);
-  // A body that was read again is not the one that Clang would analyse.
-  if (Body != Function->getBody() || Function->isInvalidDecl())
+  // A body that was read again is not the one that Clang would analyse. The
+  // host may run an offer itself, with all its variables as they were.
+  if (Body != Function->getBody() || Function->isInvalidDecl() ||
+      Region.isOffer())
     return;
   Analyses->getCFGBuildOptions().setAllAlwaysAdd();
   Analyses->getCFGBuildOptions().AddEHEdges = true;
@@ -158,6 +164,10 @@ static bool mayBind(const clang::Stmt *S, const clang::Stmt *Child,
 
 void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
   Inside |= S == Region.Whole;
+  // OpenMP takes the address of what it shares, but only its statement uses
+  // that.
+  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+    return scan(Captured->getCapturedStmt(), Inside);
   const clang::Expr *Read = nullptr, *Assigned = nullptr;
   if (const auto *Cast = dyn_cast<CastExpr>(S)) {
     if (Cast->getCastKind() == CK_LValueToRValue ||
@@ -202,24 +212,24 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
         WrittenInside.insert(Ref->getDecl());
     }
   }
-  // OpenMP outlines its statements, and hides them from `children`.
-  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-    scan(Captured->getCapturedStmt(), Inside);
 }
 
 bool HostVariables::isIsolated(const VarDecl *D) const {
   return D->getType()->isScalarType() && !D->getType().isVolatileQualified() &&
          !D->hasAttr<CleanupAttr>() && !Exposed.contains(D) &&
-         D->getDeclContext() == Function && !D->isInitCapture();
+         functionAround(D) == Function && !D->isInitCapture();
 }
 
 bool HostVariables::isLiveBefore(const VarDecl *D) const {
-  const auto *Marker = cast<clang::Expr>(Region.Whole->body_front());
-  return !Liveness || Liveness->isLive(Marker->IgnoreImplicit(), D);
+  return !Liveness ||
+         Liveness->isLive(
+             cast<clang::Expr>(*Region.Whole->child_begin())->IgnoreImplicit(),
+             D);
 }
 
 bool HostVariables::isLiveAfter(const VarDecl *D) const {
-  return !Liveness || Liveness->isLive(Region.Whole->body_back(), D);
+  return !Liveness ||
+         Liveness->isLive(cast<CompoundStmt>(Region.Whole)->body_back(), D);
 }
 
 } // namespace offloadcc

@@ -50,8 +50,8 @@ public:
     return isIsolated(D) && !Written.contains(D);
   }
   bool isUsedOutside(const clang::VarDecl *D) const {
-    return UsedOutside.contains(D) || D->getDeclContext() != Function ||
-           D->isInitCapture();
+    return Region.isOffer() || UsedOutside.contains(D) ||
+           functionAround(D) != Function || D->isInitCapture();
   }
   bool isLiveBefore(const clang::VarDecl *D) const;
   bool isLiveAfter(const clang::VarDecl *D) const;

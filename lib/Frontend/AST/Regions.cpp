@@ -1,6 +1,8 @@
 #include "Regions.h"
 #include "../Dialects/Dialects.h"
+#include "Constructs.h"
 #include "Visitors.h"
+#include "WrittenSpaces.h"
 
 using namespace clang;
 
@@ -9,6 +11,7 @@ namespace {
 
 constexpr llvm::StringLiteral BeginBlock = "__offloadcc_begin_block";
 constexpr llvm::StringLiteral BeginMap = "__offloadcc_begin_map";
+constexpr llvm::StringLiteral BeginOffer = "__offloadcc_offer";
 
 constexpr llvm::StringLiteral Started = "__offloadcc_started";
 constexpr llvm::StringLiteral Suspended = "__offloadcc_suspended";
@@ -30,14 +33,14 @@ bool isUsed(ASTContext &Context, StringRef Marker) {
       [](const NamedDecl *D) { return D->isReferenced(); });
 }
 
-void forEachChild(const clang::Stmt *S,
-                  llvm::function_ref<void(const clang::Stmt *)> F) {
-  if (const auto *Captured = dyn_cast<CapturedStmt>(S)) {
-    F(Captured->getCapturedStmt());
-    return;
-  }
+void forEachChild(const clang::Stmt *Parent,
+                  llvm::function_ref<void(clang::Stmt *&)> F) {
+  auto *S = const_cast<clang::Stmt *>(Parent);
+  // Its statement is stored after its captures.
+  if (auto *Captured = dyn_cast<CapturedStmt>(S))
+    return F(*reinterpret_cast<clang::Stmt **>(Captured->capture_init_end()));
   const auto *Lambda = dyn_cast<LambdaExpr>(S);
-  for (const clang::Stmt *Child : S->children())
+  for (clang::Stmt *&Child : S->children())
     if (Child && !(Lambda && Child == Lambda->getBody()))
       F(Child);
 }
@@ -45,7 +48,8 @@ void forEachChild(const clang::Stmt *S,
 /// Walks one function: collects its outermost regions and checks its jumps.
 class FunctionScan {
 public:
-  explicit FunctionScan(FunctionDecl *F) : Context(F->getASTContext()), F(F) {}
+  FunctionScan(FunctionDecl *F, std::vector<LeftConstruct> *Left)
+      : Context(F->getASTContext()), F(F), Left(Left) {}
 
   std::vector<Region> run() {
     visit(F->getBody(), {});
@@ -60,7 +64,60 @@ private:
   struct Place {
     const clang::Stmt *Inside = nullptr, *Break = nullptr, *Continue = nullptr,
                       *Switch = nullptr;
+    /// It lies in an OpenMP construct that stays on the host.
+    bool IsInTeam = false;
   };
+
+  /// Returns whether it becomes a region.
+  bool take(const OMPExecutableDirective *D, clang::Stmt **Slot, Place At) {
+    if (!standsAlone(D)) {
+      if (!At.IsInTeam && isa<OMPLoopDirective>(D))
+        Left->push_back({D, "its team is that of the function's caller"});
+      return false;
+    }
+    ConstructFacts Facts = factsOf(D, Context);
+    if (At.IsInTeam)
+      Facts = {.Obstacle = "it lies in a construct that does"};
+    else if (anyNode(D, [](const clang::Stmt *S) {
+               return Marked::match(S).has_value();
+             }))
+      Facts = {.Obstacle = "it holds a block or a map"};
+    else if (Facts.Obstacle.empty() && !Facts.HasLoop &&
+             !isOpenMPTargetExecutionDirective(D->getDirectiveKind()))
+      Facts.Obstacle = "it shares out no loop";
+    if (!Facts.Obstacle.empty()) {
+      Left->push_back({D, Facts.Obstacle, Facts.At});
+      return false;
+    }
+    Outermost.push_back(
+        {.Function = F,
+         .Statement = Marked{.Whole = *Slot, .Body = D, .Offer = nameOf(D)},
+         .Slot = Slot,
+         .Asked = D->getBeginLoc()});
+    return true;
+  }
+
+  void visitChild(clang::Stmt *&S, Place At, bool Used) {
+    if (std::optional<Marked> M = Marked::matchOffer(S); M && !At.Inside) {
+      Outermost.push_back({.Function = F,
+                           .Statement = M,
+                           .Slot = &S,
+                           .Asked = S->getBeginLoc()});
+      forEachChild(S, [&](clang::Stmt *&Part) {
+        if (Part != M->Body)
+          visitChild(Part, At, false);
+      });
+      At.Inside = S;
+      return visit(M->Body, At);
+    }
+    if (const auto *D = dyn_cast<OMPExecutableDirective>(S);
+        D && Left && !At.Inside && !isKernel(F) && !isDataDirective(D)) {
+      if (take(D, &S, At))
+        return;
+      At.IsInTeam = true;
+    }
+    visit(S, At, Used);
+  }
 
   void refuse(const clang::Stmt *Jump, const clang::Stmt *Region) {
     std::optional<Marked> M = Marked::match(Region);
@@ -125,13 +182,14 @@ private:
       At.Break = At.Continue = At.Inside;
     else if (isa<SwitchStmt>(S))
       At.Break = At.Switch = At.Inside;
-    forEachChild(S, [&](const clang::Stmt *Child) {
-      visit(Child, At, usesValue(S, Child, Used));
+    forEachChild(S, [&](clang::Stmt *&Child) {
+      visitChild(Child, At, usesValue(S, Child, Used));
     });
   }
 
   ASTContext &Context;
   FunctionDecl *F;
+  std::vector<LeftConstruct> *Left;
   std::vector<Region> Outermost;
   std::vector<std::pair<const GotoStmt *, const clang::Stmt *>> Gotos;
   llvm::DenseMap<const LabelDecl *, const clang::Stmt *> Labels;
@@ -148,7 +206,55 @@ void forEachKernel(DeclContext *Scope,
   }
 }
 
+/// Has each offer of a library name the call in the user's code that leads to
+/// it.
+void findAskers(ASTContext &Context, MutableArrayRef<Region> Regions) {
+  const SourceManager &Sources = Context.getSourceManager();
+  auto IsInLibrary = [&](const Region &R) {
+    return R.Asked.isValid() && Sources.isInSystemHeader(R.Asked);
+  };
+  if (llvm::none_of(Regions, IsInLibrary))
+    return;
+  llvm::DenseMap<const Decl *, std::pair<const FunctionDecl *, SourceLocation>>
+      Callers;
+  for (const FunctionDecl *F : findDecls<FunctionDecl, UsedCodeVisitor>(
+           Context.getTranslationUnitDecl(), hasOwnBody))
+    forEachNode(F->getBody(), [&](const clang::Stmt *S) {
+      if (const FunctionDecl *Callee = calleeOf(S))
+        Callers.try_emplace(Callee->getCanonicalDecl(), F, S->getBeginLoc());
+    });
+  for (Region &R : Regions) {
+    llvm::DenseSet<const FunctionDecl *> Seen;
+    for (const FunctionDecl *F = R.Function;
+         IsInLibrary(R) && Seen.insert(F).second;)
+      if (auto Found = Callers.find(F->getCanonicalDecl());
+          Found != Callers.end())
+        std::tie(F, R.Asked) = Found->second;
+  }
+}
+
 } // namespace
+
+std::optional<Marked> Marked::matchOffer(const clang::Stmt *S) {
+  auto *If = dyn_cast<IfStmt>(const_cast<clang::Stmt *>(S));
+  if (!If || !If->getCond() || markerOf(If->getCond()) != BeginOffer)
+    return std::nullopt;
+  std::optional<std::string> What =
+      asCall(If->getCond())
+          ->getArg(0)
+          ->tryEvaluateString(
+              asCall(If->getCond())->getDirectCallee()->getASTContext());
+  return Marked{.Whole = If,
+                .Body = If->getThen(),
+                .Offer = "'" + What.value_or("algorithm") + "'"};
+}
+
+const FunctionDecl *functionAround(const Decl *D) {
+  const DeclContext *In = D->getParentFunctionOrMethod();
+  while (isa_and_present<CapturedDecl>(In))
+    In = cast<Decl>(In)->getParentFunctionOrMethod();
+  return dyn_cast_if_present<FunctionDecl>(In);
+}
 
 std::optional<Marked> Marked::match(const clang::Stmt *S) {
   auto *Whole = dyn_cast<CompoundStmt>(const_cast<clang::Stmt *>(S));
@@ -230,15 +336,22 @@ void forEachFunction(ASTContext &Context,
       findDecls<FunctionDecl>(Context.getTranslationUnitDecl(), hasOwnBody), F);
 }
 
-std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas) {
+std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas,
+                                std::vector<LeftConstruct> *Left) {
   std::vector<Region> Regions;
   forEachKernel(Context.getTranslationUnitDecl(), [&](FunctionDecl *F) {
     Regions.push_back({F, std::nullopt, F->getNameAsString()});
   });
-  bool HasStatements = isUsed(Context, BeginBlock) || isUsed(Context, BeginMap);
-  if (Context.getLangOpts().CPlusPlus && (HasStatements || !Regions.empty()))
-    numberLambdas(Context.getTranslationUnitDecl(), Lambdas);
-  if (!HasStatements)
+  bool HasStatements = isUsed(Context, BeginBlock) ||
+                       isUsed(Context, BeginMap) || isUsed(Context, BeginOffer);
+  bool HasNumbers = !Context.getLangOpts().CPlusPlus;
+  auto Number = [&] {
+    if (!std::exchange(HasNumbers, true))
+      numberLambdas(Context.getTranslationUnitDecl(), Lambdas);
+  };
+  if (HasStatements || !Regions.empty())
+    Number();
+  if (!HasStatements && !Left)
     return Regions;
 
   ASTNameGenerator Mangler(Context);
@@ -246,9 +359,10 @@ std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas) {
   forEachFunction(Context, [&](FunctionDecl *F) {
     if (F->isDependentContext())
       return;
-    std::vector<Region> Found = FunctionScan(F).run();
+    std::vector<Region> Found = FunctionScan(F, Left).run();
     if (Found.empty() || isKernel(F))
       return;
+    Number();
     for (Region &R : Found) {
       // Another context may have more regions before this one, or fewer.
       std::string Key =
@@ -259,6 +373,7 @@ std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas) {
       Regions.push_back(R);
     }
   });
+  findAskers(Context, Regions);
   return Regions;
 }
 

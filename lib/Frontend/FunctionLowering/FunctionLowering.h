@@ -10,8 +10,10 @@
 #include "ScopeBuilder.h"
 
 namespace clang {
+class OMPAtomicDirective;
 class OMPClause;
 class OMPExecutableDirective;
+class OMPLoopDirective;
 } // namespace clang
 
 namespace offloadcc {
@@ -218,7 +220,25 @@ private:
 
   // LowerOpenMP.cpp
   void directive(const clang::OMPExecutableDirective *D);
+  bool runsInOneThread(const clang::OMPExecutableDirective *D) const;
+  void simdLoop(const clang::OMPExecutableDirective *D);
+  void keepDirective(const clang::OMPExecutableDirective *D);
   void clause(const clang::OMPClause *C, std::string &Text, Values &Operands);
+
+  // LowerConstructs.cpp
+  class Privates;
+  struct CanonicalLoop;
+  void inOneThread(const clang::OMPExecutableDirective *D);
+  void copyFirstPrivates(const clang::OMPExecutableDirective *D, Privates &Own);
+  void declarePrivates(const clang::OMPExecutableDirective *D, bool OfIteration,
+                       Privates &Own);
+  void countIterations(CanonicalLoop &L);
+  void emitMap(const clang::OMPLoopDirective *D, Variable *Index,
+               const Expr *Count, llvm::function_ref<void()> Body);
+  void mapOverCounters(const clang::OMPLoopDirective *D,
+                       llvm::MutableArrayRef<CanonicalLoop> Nest);
+  void mapOverIterators(const clang::OMPLoopDirective *D,
+                        const clang::Stmt *Loop);
 
   // LowerPlaces.cpp
   LValue lvalue(const clang::Expr *E);
@@ -337,7 +357,7 @@ private:
 
   // LowerInitialisers.cpp
   /// Whether E names D, or `this` if D is null.
-  static bool mentions(const clang::Expr *E, const clang::ValueDecl *D);
+  static bool mentions(const clang::Stmt *E, const clang::ValueDecl *D);
   bool needsPlace(const clang::Expr *E);
   const Expr *list(const clang::InitListExpr *E);
   const Expr *temporary(const clang::Expr *Init, llvm::StringRef Name,
@@ -441,6 +461,7 @@ private:
   /// These two are for an object of C11's `_Atomic` types.
   const Expr *atomicValue(const clang::Expr *Object);
   const Expr *modifyAtomic(const clang::Expr *E, const clang::Expr *Object);
+  void atomicDirective(const clang::OMPAtomicDirective *D);
   const Expr *atomicBuiltin(const clang::AtomicExpr *E);
   const Expr *syncBuiltin(const clang::CallExpr *E, llvm::StringRef Name);
   /// Null if the callee has nothing to do with atomics.
@@ -495,6 +516,9 @@ private:
   size_t FirmRefusals = 0;
   const clang::Stmt *Tried = nullptr;
   unsigned Depth = 0;
+  /// Of the OpenMP construct that the statement lies in.
+  enum class TeamSize : uint8_t { Unknown, One, Any } Team = TeamSize::Unknown;
+  bool InMap = false, InOffer = false;
 
   /// For overloads by space.
   struct Probe {

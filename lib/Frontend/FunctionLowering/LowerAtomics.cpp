@@ -1,7 +1,8 @@
-// C11's atomic types, and the `__atomic` and `__sync` builtins. The C++ library
-// is written with these.
+// C11's atomic types, `omp atomic`, and the `__atomic` and `__sync` builtins.
+// The C++ library is written with these.
 
 #include "FunctionLowering.h"
+#include "clang/AST/StmtOpenMP.h"
 
 using namespace llvm;
 
@@ -160,6 +161,16 @@ static bool isAtomicOperator(StringRef Name) {
       Name);
 }
 
+/// Empty if there is none for it.
+static StringRef atomicOperator(clang::BinaryOperatorKind Kind) {
+  return Kind == clang::BO_Add   ? "add"
+         : Kind == clang::BO_Sub ? "sub"
+         : Kind == clang::BO_And ? "and"
+         : Kind == clang::BO_Or  ? "or"
+         : Kind == clang::BO_Xor ? "xor"
+                                 : "";
+}
+
 bool FunctionLowering::checkAtomic(const clang::Expr *E, const Type *Ty) {
   if (!AtomicObject::fits(Ty))
     unsupported(E, "an atomic object that has not 1, 2, 4 or 8 bytes, or is a "
@@ -205,12 +216,7 @@ const Expr *FunctionLowering::modifyAtomic(const clang::Expr *E,
   const Type *Computed = Compound ? type(Compound->getComputationLHSType())
                          : Ty->isBool() ? Types.i32()
                                         : Ty;
-  StringRef Name = Kind == clang::BO_Add   ? "add"
-                   : Kind == clang::BO_Sub ? "sub"
-                   : Kind == clang::BO_And ? "and"
-                   : Kind == clang::BO_Or  ? "or"
-                   : Kind == clang::BO_Xor ? "xor"
-                                           : "";
+  StringRef Name = atomicOperator(Kind);
   if (Ty->isPointer())
     Right = bytesOf(Right, T);
   if (Name.empty() || (Computed != Ty && !(Ty->isInt() && Computed->isInt()))) {
@@ -224,6 +230,60 @@ const Expr *FunctionLowering::modifyAtomic(const clang::Expr *E,
     return B.hold("assigned", Value);
   B.evaluate(Value);
   return B.zero(Ty);
+}
+
+void FunctionLowering::atomicDirective(const clang::OMPAtomicDirective *D) {
+  using Gives = AtomicObject::Gives;
+  if (D->hasClausesOfKind<clang::OMPCompareClause>())
+    return (void)unsupported(D, "'omp atomic compare'");
+  B.fullExpression([&] {
+    const Type *Ty = type(D->getX());
+    const Expr *Operand = D->getExpr() ? value(D->getExpr()) : nullptr;
+    if (Operand && !Operand->isLiteral())
+      Operand = B.hold("operand", Operand);
+    const Expr *Address = address(D->getX());
+    if (!checkAtomic(D->getX(), Ty))
+      return;
+    bool Orders =
+        any_of(D->clauses(),
+               IsaPred<clang::OMPSeqCstClause, clang::OMPAcqRelClause,
+                       clang::OMPAcquireClause, clang::OMPReleaseClause>);
+    AtomicObject Atomic(B, Address,
+                        Orders ? strictestOrder(B) : B.zero(Types.i32()));
+    Gives Wanted = !D->getV()             ? Gives::Nothing
+                   : D->isPostfixUpdate() ? Gives::Old
+                                          : Gives::New;
+    // Clang has written the update as an operator on two stand-ins.
+    const auto *Update = D->getUpdateExpr()
+                             ? llvm::cast<clang::BinaryOperator>(
+                                   D->getUpdateExpr()->IgnoreImpCasts())
+                             : nullptr;
+    StringRef Name = Update ? atomicOperator(Update->getOpcode()) : "";
+    const Expr *Result = nullptr;
+    if (!Operand) {
+      Result = Atomic.load();
+    } else if (!Update) {
+      Result = Atomic.exchange(convert(Operand, Ty));
+    } else if (!Name.empty() && (D->isXLHSInRHSPart() || Name != "sub") &&
+               !Ty->isPointer() && !Ty->isBool() && !Ty->isAggregate() &&
+               (type(Update) == Ty || (Ty->isInt() && type(Update)->isInt()))) {
+      Result = Atomic.update(Name, Operand, Wanted);
+    } else {
+      auto [Old, New] = Atomic.retry([&](const Expr *Seen) {
+        for (const clang::Expr *Side : {Update->getLHS(), Update->getRHS()})
+          OpaqueValues[llvm::cast<clang::OpaqueValueExpr>(
+              Side->IgnoreImpCasts())] =
+              (Side == Update->getLHS()) == D->isXLHSInRHSPart() ? Seen
+                                                                 : Operand;
+        return convert(value(D->getUpdateExpr()), Ty);
+      });
+      Result = Wanted == Gives::Old ? Old : New;
+    }
+    if (!D->getV())
+      return B.evaluate(Result);
+    Result = B.hold("captured", convert(Result, type(D->getV())));
+    store(lvalue(D->getV()), Result);
+  });
 }
 
 const Expr *FunctionLowering::bytesOf(const Expr *Count,

@@ -66,7 +66,7 @@ const Expr *FunctionLowering::capture(const clang::VarDecl *D) {
   // stored in it is found where it is stored.
   bool Written = Around->isWrittenInside(D);
   if (Interface->Exposed.contains(Key) ||
-      (Written && Ty->isPointer() && !Around->isMap()))
+      (Written && Ty->isPointer() && !Around->isMap() && !Target.Optional))
     return ByAddress(Name);
 
   Variable *V = variableFor(Unit, D);
@@ -151,6 +151,12 @@ void FunctionLowering::lowerStatementEntry(const Marked &Whole) {
       map(Whole);
       return;
     }
+    if (isa<clang::IfStmt>(Whole.Whole))
+      return statement(Whole.Whole);
+    if (Whole.isOffer()) {
+      Team = TeamSize::One;
+      return statement(Whole.Whole);
+    }
     copyIn(Whole.List);
     B.emit(block(Whole.Body));
   });
@@ -167,7 +173,7 @@ void FunctionLowering::lowerEntry(const Region &R,
     return lowerKernel();
   Marked Whole = *R.Statement;
   // The function may have been read again, with other types.
-  if (Parsed.Body && Parsed.Body != R.Function->getBody())
+  if (!R.Slot && Parsed.Body && Parsed.Body != R.Function->getBody())
     forEachNode(Parsed.Body, [&](const clang::Stmt *S) {
       if (std::optional<Marked> Same = Marked::match(S);
           Same && S->getBeginLoc() == R.Statement->Whole->getBeginLoc())

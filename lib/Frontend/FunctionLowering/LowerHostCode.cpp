@@ -77,7 +77,7 @@ bool FunctionLowering::computeStatic(const clang::VarDecl *D) {
 }
 
 bool FunctionLowering::mayLeave(const clang::Stmt *S) const {
-  return Interface && S && S != Tried && Unit.callsHost();
+  return Interface && !Target.Optional && S && S != Tried && Unit.callsHost();
 }
 
 void FunctionLowering::lowerOrLeave(const clang::Stmt *S,

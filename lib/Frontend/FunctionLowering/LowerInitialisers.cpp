@@ -21,7 +21,7 @@ static bool fillsWithZero(ModuleLowering &Unit, const clang::InitListExpr *E) {
   return !holdsNullMember(Unit.zero(Filler->getType()));
 }
 
-bool FunctionLowering::mentions(const clang::Expr *E,
+bool FunctionLowering::mentions(const clang::Stmt *E,
                                 const clang::ValueDecl *D) {
   return anyNode(E, [&](const clang::Stmt *S) {
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);

@@ -1,8 +1,10 @@
-// `omp simd` marks a loop for the vectoriser. Other directives are kept as
-// text, with the variables and values of their clauses as operands.
+// What becomes of a directive. `omp simd` marks a loop for the vectoriser. One
+// that needs a real team is kept for the C compiler, with the variables and
+// values of its clauses as operands. LowerConstructs.cpp has the others.
 
+#include "../AST/Constructs.h"
 #include "FunctionLowering.h"
-#include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -13,11 +15,7 @@ void FunctionLowering::clause(const clang::OMPClause *C, std::string &Text,
   omp::Clause Kind = C->getClauseKind();
   std::string Arguments;
   auto Value = [&](const clang::Expr *E) {
-    // Clang has moved an expression that is not constant into a variable.
-    if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E->IgnoreImpCasts()))
-      if (const auto *D = dyn_cast<clang::OMPCapturedExprDecl>(Ref->getDecl()))
-        E = D->getInit();
-    Operands.push_back(B.share("clause", value(E)));
+    Operands.push_back(B.share("clause", value(writtenValue(E))));
     Arguments += "%";
   };
   auto Variables = [&] {
@@ -66,12 +64,6 @@ void FunctionLowering::clause(const clang::OMPClause *C, std::string &Text,
     Value(llvm::cast<clang::Expr>(*C->children().begin()));
     break;
   case omp::OMPC_nowait:
-  case omp::OMPC_read:
-  case omp::OMPC_write:
-  case omp::OMPC_update:
-  case omp::OMPC_capture:
-  case omp::OMPC_seq_cst:
-  case omp::OMPC_relaxed:
     break;
   default:
     unsupported(C->getBeginLoc(), "this OpenMP clause");
@@ -81,47 +73,77 @@ void FunctionLowering::clause(const clang::OMPClause *C, std::string &Text,
     Text += "(" + Arguments + ")";
 }
 
-void FunctionLowering::directive(const clang::OMPExecutableDirective *D) {
-  omp::Directive Kind = D->getDirectiveKind();
-  const clang::Stmt *Body = D->hasAssociatedStmt() ? D->getRawStmt() : nullptr;
-  if (Kind == omp::OMPD_simd) {
-    Block Lowered = block(Body);
-    // These clauses weaken the promise that iterations are independent.
-    bool Found = D->hasClausesOfKind<clang::OMPSafelenClause>() ||
-                 D->hasClausesOfKind<clang::OMPIfClause>();
-    updateEachStmt(Lowered, [&](Stmt &S) {
-      if (S.K == Stmt::Loop && !std::exchange(Found, true))
-        S.Simd = S.Vouched = true;
-    });
-    B.emit(std::move(Lowered));
-    return;
-  }
+void FunctionLowering::simdLoop(const clang::OMPExecutableDirective *D) {
+  Block Lowered = block(D->getRawStmt());
+  // These clauses weaken the promise that iterations are independent.
+  bool Found = D->hasClausesOfKind<clang::OMPSafelenClause>() ||
+               D->hasClausesOfKind<clang::OMPIfClause>();
+  updateEachStmt(Lowered, [&](Stmt &S) {
+    if (S.K == Stmt::Loop && !std::exchange(Found, true))
+      S.Simd = S.Vouched = true;
+  });
+  B.emit(std::move(Lowered));
+}
 
+/// The kind as which it can be kept.
+static std::optional<omp::Directive>
+keptKind(const clang::OMPExecutableDirective *D) {
+  omp::Directive Kind = D->getDirectiveKind();
   Kind = Kind == omp::OMPD_parallel_for_simd ? omp::OMPD_parallel_for
          : Kind == omp::OMPD_for_simd        ? omp::OMPD_for
                                              : Kind;
-  if (!is_contained({omp::OMPD_parallel, omp::OMPD_parallel_for, omp::OMPD_for,
-                     omp::OMPD_single, omp::OMPD_master, omp::OMPD_critical,
-                     omp::OMPD_barrier, omp::OMPD_atomic},
-                    Kind))
-    unsupported(D, "this OpenMP directive");
-  std::string Text = "omp " + omp::getOpenMPDirectiveName(Kind).str();
+  if (is_contained({omp::OMPD_parallel, omp::OMPD_parallel_for, omp::OMPD_for,
+                    omp::OMPD_single, omp::OMPD_master, omp::OMPD_critical,
+                    omp::OMPD_barrier},
+                   Kind))
+    return Kind;
+  return std::nullopt;
+}
+
+void FunctionLowering::keepDirective(const clang::OMPExecutableDirective *D) {
+  std::optional<omp::Directive> Kind = keptKind(D);
+  if (!Kind)
+    return (void)unsupported(D, "this OpenMP directive");
+  SaveAndRestore Several(Team, TeamSize::Any);
+  std::string Text = "omp " + omp::getOpenMPDirectiveName(*Kind).str();
   Values Operands;
   for (const clang::OMPClause *C : D->clauses())
     if (!C->isImplicit() && C->getClauseKind() != omp::OMPC_simdlen &&
         C->getClauseKind() != omp::OMPC_safelen)
       clause(C, Text, Operands);
-  // The forms that `atomic` allows do not survive lowering.
-  if (Kind == omp::OMPD_atomic)
-    Text = "omp critical(offloadcc_atomic)";
   if (const auto *Critical = dyn_cast<clang::OMPCriticalDirective>(D))
     if (clang::DeclarationName Name = Critical->getDirectiveName().getName())
       Text += "(" + Name.getAsString() + ")";
-  Block Lowered = block(Body);
+  Block Lowered = block(D->hasAssociatedStmt() ? D->getRawStmt() : nullptr);
   Stmt &S = B.emit(Stmt::Directive, Operands);
   S.Text = Text;
-  S.Exclusive = Kind == omp::OMPD_atomic || Kind == omp::OMPD_critical;
+  S.Exclusive = Kind == omp::OMPD_critical;
   S.Bodies.push_back(std::move(Lowered));
+}
+
+bool FunctionLowering::runsInOneThread(
+    const clang::OMPExecutableDirective *D) const {
+  if (Team != TeamSize::Unknown)
+    return Team == TeamSize::One;
+  // The caller of a library's function may have a team.
+  bool HasTeams =
+      Unit.How.Context == "cpu_openmp" || Unit.Options.OnlyHostContext;
+  if (!standsAlone(D) ? HasTeams || Unit.isLibrary() : HasTeams && keptKind(D))
+    return false;
+  return factsOf(D, Context).Obstacle.empty();
+}
+
+void FunctionLowering::directive(const clang::OMPExecutableDirective *D) {
+  if (isDataDirective(D))
+    B.emitScope(block(D->isStandaloneDirective() ? nullptr : D->getRawStmt()));
+  else if (const auto *Atomic = dyn_cast<clang::OMPAtomicDirective>(D))
+    atomicDirective(Atomic);
+  else if (isa<clang::OMPSimdDirective>(D) && (InMap || !Target.Optional))
+    simdLoop(D);
+  else if (runsInOneThread(D))
+    inOneThread(D);
+  else
+    keepDirective(D);
 }
 
 } // namespace offloadcc

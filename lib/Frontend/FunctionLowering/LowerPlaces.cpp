@@ -1,4 +1,5 @@
 #include "FunctionLowering.h"
+#include "clang/AST/DeclOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -50,6 +51,9 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
   };
   if (Place) {
     // It is a local, or has been captured before.
+  } else if (isa<clang::OMPCapturedExprDecl>(D)) {
+    // It stands for a member that a clause names.
+    return place(V->getInit());
   } else if (!V || (V->hasLocalStorage() && !Around)) {
     Refuse("this use of '" + D->getNameAsString() + "'");
   } else if (V->hasLocalStorage()) {
@@ -58,7 +62,8 @@ const Expr *FunctionLowering::placeOf(const clang::ValueDecl *D,
 
     Place = capture(V);
     Places[D] = Place;
-  } else if (V->getTLSKind() != clang::VarDecl::TLS_None) {
+  } else if (V->getTLSKind() != clang::VarDecl::TLS_None ||
+             V->hasAttr<clang::OMPThreadPrivateDeclAttr>()) {
     Refuse("the thread-local variable '" + V->getName() + "'");
   } else if (isAnnotated(V, "offloadcc.shared") &&
              !V->getType()->isPointerType()) {

@@ -294,10 +294,12 @@ void FunctionLowering::map(const Marked &M) {
   const Expr *Count = B.fullValue([&] { return value(M.Count); });
   Variable *Index = variableFor(Unit, M.Index);
   Places[M.Index] = B.use(Index);
+  SaveAndRestore Inside(InMap, true);
   Block Body = block(M.Body);
   Stmt &S = B.emit(Stmt::Map, Count);
   S.Var = Index;
   S.Vouched = Unit.Options.TrustsMaps;
+  S.Offered = InOffer;
   S.Bodies.push_back(std::move(Body));
 }
 
@@ -320,6 +322,9 @@ void FunctionLowering::statement(const clang::Stmt *S) {
       map(*M);
     else
       refuse(S->getBeginLoc(), message(Diag::NestedLaunch, "another block"));
+  } else if (std::optional<Marked> Offer = Marked::matchOffer(S)) {
+    SaveAndRestore Inside(InOffer, true);
+    B.emitScope(block(Offer->Body));
   } else if (isa<clang::CompoundStmt>(S)) {
     B.emitScope(block(S));
   } else if (const auto *Declarations = dyn_cast<clang::DeclStmt>(S)) {

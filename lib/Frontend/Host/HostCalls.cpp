@@ -1,3 +1,4 @@
+#include "../AST/Constructs.h"
 #include "../Dialects/Dialects.h"
 #include "Host.h"
 #include "NodeBuilder.h"
@@ -16,11 +17,11 @@ public:
   using NodeBuilder::call;
 
   clang::Expr *use(const ValueDecl *D) {
-    return DeclRefExpr::Create(
-        Context, {}, {}, const_cast<ValueDecl *>(D),
-        /*RefersToEnclosingVariableOrCapture=*/
-        D->getParentFunctionOrMethod() != In || D->isInitCapture(), Loc,
-        D->getType().getNonReferenceType(), VK_LValue);
+    return DeclRefExpr::Create(Context, {}, {}, const_cast<ValueDecl *>(D),
+                               /*RefersToEnclosingVariableOrCapture=*/
+                               functionAround(D) != In || D->isInitCapture(),
+                               Loc, D->getType().getNonReferenceType(),
+                               VK_LValue);
   }
 
   void addAddress(const ValueDecl *D) {
@@ -48,6 +49,53 @@ public:
     return call(Symbol, Context.VoidTy, addresses());
   }
 
+  /// Whether the device has taken the call.
+  clang::Expr *offer(StringRef Symbol, const OMPExecutableDirective *D) {
+    clang::Expr *Arguments = addresses();
+    std::vector<clang::Expr *> Given = {
+        address(function(Symbol, Context.VoidTy, Arguments->getType())),
+        Arguments};
+    if (!D)
+      return holds(call("offloadcc_offer", Context.IntTy, Given));
+    const auto *Threads = D->getSingleClause<OMPNumThreadsClause>();
+    Given.push_back(Threads
+                        ? cast(CK_IntegralCast,
+                               valueOf(Threads->getNumThreads()), Context.IntTy)
+                        : number(0, Context.IntTy));
+    clang::Expr *Taken =
+        holds(call("offloadcc_offer_construct", Context.IntTy, Given));
+    for (const auto *If : D->getClausesOfKind<OMPIfClause>())
+      Taken = BinaryOperator::Create(Context, valueOf(If->getCondition()),
+                                     Taken, BO_LAnd, Context.BoolTy, VK_PRValue,
+                                     OK_Ordinary, Loc, {});
+    return Taken;
+  }
+
+  /// `if (Taken) ; else D`
+  clang::Stmt *unless(clang::Expr *Taken, OMPExecutableDirective *D) {
+    // Other threads of the host are kept out as they were.
+    for (const OMPCriticalDirective *Critical : factsOf(D, Context).Criticals) {
+      VarDecl *Result =
+          VarDecl::Create(Context, In, Loc, Loc, &Context.Idents.get("taken"),
+                          Context.BoolTy, nullptr, SC_None);
+      clang::Stmt *Parts[] = {
+          new (Context) DeclStmt(DeclGroupRef(Result), Loc, Loc),
+          OMPCriticalDirective::Create(
+              Context, Critical->getDirectiveName(), Loc, Loc, {},
+              BinaryOperator::Create(
+                  Context, place(Result), Taken, BO_Assign, Context.BoolTy,
+                  Context.getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue,
+                  OK_Ordinary, Loc, {})),
+          cast(CK_LValueToRValue, place(Result), Context.BoolTy)};
+      Taken = new (Context)
+          StmtExpr(CompoundStmt::Create(Context, Parts, {}, Loc, Loc),
+                   Context.BoolTy, Loc, Loc, 0);
+    }
+    return IfStmt::Create(Context, Loc, IfStatementKind::Ordinary, nullptr,
+                          nullptr, Taken, Loc, Loc, new (Context) NullStmt(Loc),
+                          Loc, D);
+  }
+
   /// Has the runtime call the glue later, with copies of the `Listed` bytes at
   /// each address.
   clang::Expr *spawn(StringRef Symbol, ArrayRef<uint64_t> Listed,
@@ -68,6 +116,15 @@ public:
   }
 
 private:
+  clang::Expr *holds(clang::Expr *Number) {
+    return cast(CK_IntegralToBoolean, Number, Context.BoolTy);
+  }
+
+  clang::Expr *valueOf(const clang::Expr *InClause) {
+    auto *E = const_cast<clang::Expr *>(writtenValue(InClause));
+    return E->isGLValue() ? cast(CK_LValueToRValue, E, E->getType()) : E;
+  }
+
   void add(clang::Expr *Pointer) {
     Addresses.push_back(cast(CK_BitCast, Pointer, Context.VoidPtrTy));
   }
@@ -159,7 +216,16 @@ void replaceStatement(ASTContext &Context, const Region &R,
       Call.addNull();
     }
   }
-  for (clang::Stmt *&Part : Block.Whole->body())
+  if (auto *D = dyn_cast<OMPExecutableDirective>(Block.Whole)) {
+    *R.Slot = Call.unless(Call.offer(Entry.Symbol, D), D);
+    return;
+  }
+  if (auto *If = dyn_cast<IfStmt>(Block.Whole)) {
+    If->setCond(Call.offer(Entry.Symbol, nullptr));
+    If->setThen(new (Context) NullStmt(If->getBeginLoc()));
+    return;
+  }
+  for (clang::Stmt *&Part : Block.Whole->children())
     Part = new (Context) NullStmt(Block.Whole->getBeginLoc());
   auto TypeOf = [](clang::Stmt **S) {
     return cast<clang::Expr>(*S)->getType();
@@ -167,7 +233,7 @@ void replaceStatement(ASTContext &Context, const Region &R,
   if (R.Handle)
     *R.Handle = Call.spawn(Entry.Symbol, Sizes, R.Suspended, TypeOf(R.Handle));
   else
-    *Block.Whole->body_begin() = Call.call(Entry.Symbol);
+    *Block.Whole->child_begin() = Call.call(Entry.Symbol);
   if (R.UnusedHandle)
     *R.UnusedHandle = Call.zero(TypeOf(R.UnusedHandle));
 }

@@ -275,7 +275,7 @@ private:
     QualType T = Map.Count->getType();
     VarDecl *Count = variable(T, const_cast<clang::Expr *>(Map.Count));
     VarDecl *Index = variable(T, unary(UO_Minus, number(1, T), T, VK_PRValue));
-    clang::Stmt **Parts = Map.Whole->body_begin();
+    clang::Stmt **Parts = llvm::cast<CompoundStmt>(Map.Whole)->body_begin();
     auto *Loop = llvm::cast<WhileStmt>(Parts[1]);
     Loop->setCond(binary(BO_LT, unary(UO_PreInc, place(Index), T, VK_PRValue),
                          read(place(Count)), Context.BoolTy));

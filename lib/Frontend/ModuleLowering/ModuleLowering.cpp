@@ -178,18 +178,22 @@ void ModuleLowering::lowerOnce(ArrayRef<Region> Regions) {
   Functions.clear();
   InFamily.clear();
   for (const Region &R : Regions) {
-    B.Loc = location(R.Statement ? R.Statement->Whole->getBeginLoc()
-                                 : R.Function->getLocation());
+    B.Loc = location(R.Slot        ? R.Asked
+                     : R.Statement ? R.Statement->Whole->getBeginLoc()
+                                   : R.Function->getLocation());
     std::string Name = identifier(R.Function, "");
-    std::string Kind = !R.Statement           ? "kernel"
-                       : R.Statement->isMap() ? "map"
-                                              : "block";
+    std::string Kind = !R.Statement             ? "kernel"
+                       : R.Statement->isMap()   ? "map"
+                       : R.Statement->isOffer() ? "parallel"
+                                                : "block";
     Function *Entry =
         B.function(R.Statement ? Name + "_" + Kind : Name, M.Types.voidType());
     Entry->Role = Function::Entry;
     Entry->IsBlock = Kind == "block";
     Entry->Description = R.Statement ? "the " + Kind + " in '" + Name + "'"
                                      : "kernel '" + Name + "'";
+    if ((Entry->Optional = R.Statement && R.Statement->isOffer()))
+      Entry->Description = R.Statement->Offer;
     Entry->Exported = !R.Statement && R.Function->isExternallyVisible() &&
                       R.Function->getReturnType()->isVoidType();
     auto [It, New] = Host.Entries.try_emplace(R.Key);

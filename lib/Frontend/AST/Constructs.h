@@ -1,0 +1,39 @@
+// Which OpenMP constructs mean the same in a team of one thread. Those are
+// lowered as blocks and maps.
+
+#ifndef OFFLOADCC_LIB_FRONTEND_AST_CONSTRUCTS_H
+#define OFFLOADCC_LIB_FRONTEND_AST_CONSTRUCTS_H
+
+#include "../ClangHeaders.h"
+#include "clang/AST/StmtOpenMP.h"
+
+namespace offloadcc {
+
+/// What a construct holds, with all that it calls in its file.
+struct ConstructFacts {
+  /// Why it needs its threads, and where. Empty if it does not.
+  std::string Obstacle;
+  clang::SourceLocation At;
+  /// It shares out the iterations of some loop.
+  bool HasLoop = false;
+  /// One for each name.
+  std::vector<const clang::OMPCriticalDirective *> Criticals;
+};
+ConstructFacts factsOf(const clang::OMPExecutableDirective *D,
+                       const clang::ASTContext &Context);
+
+/// As in "'omp parallel for'".
+std::string nameOf(const clang::OMPExecutableDirective *D);
+
+/// Whether it only says where data is to be, which changes no result.
+bool isDataDirective(const clang::OMPExecutableDirective *D);
+/// Whether it needs no other construct around it.
+bool standsAlone(const clang::OMPExecutableDirective *D);
+
+/// The value of a clause as it was written, before Clang has moved it into a
+/// variable.
+const clang::Expr *writtenValue(const clang::Expr *E);
+
+} // namespace offloadcc
+
+#endif
