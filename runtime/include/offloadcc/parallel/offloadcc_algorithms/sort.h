@@ -1,0 +1,93 @@
+// A stable merge sort, whose passes go between the range and a buffer.
+#ifndef __OFFLOADCC_ALGORITHMS_SORT_H
+#define __OFFLOADCC_ALGORITHMS_SORT_H
+
+#include "buffer.h"
+#include "merge.h"
+
+namespace __offloadcc {
+
+/// Merges each two runs of `width` elements, as far as their outputs lie from
+/// `begin` up to `end`. The width is a power of two.
+template <class _It, class _Out, class _Compare>
+void __merge_runs(_It __from, _Out __to, __index __n, __index __width,
+                  __index __begin, __index __end, _Compare &__comp) {
+  for (__index __left = __begin & -(2 * __width); __left < __end;
+       __left += 2 * __width) {
+    const __index __right = __lesser(__left + __width, __n);
+    __offloadcc::__merge_part(
+        __offloadcc::__at(__from, __left), __right - __left,
+        __offloadcc::__at(__from, __right), __lesser(__width, __n - __right),
+        __offloadcc::__at(__to, __left),
+        __begin > __left ? __begin - __left : 0,
+        __lesser(2 * __width, __end - __left), __comp);
+  }
+}
+
+template <class _Where, class _It, class _Compare>
+void __merge_sort(_Where, __index __n, _It __first, _Compare __comp) {
+  const __buffer<__value_of<_It>> __room(__n);
+  auto *const __other = __room.get();
+  // An even number ends in the range. If one is spare, it only copies.
+  int __passes = 2;
+  while ((__index(1) << __passes) < __n)
+    __passes += 2;
+  // The first passes stay within a part, so one map makes them all.
+  for (int __done = 0, __next = __lesser(__passes, __log2_merged_at_once);
+       __done < __passes; __done = __next++)
+    __offloadcc::__each_merged_part(
+        _Where(), __n, [=](__index __begin, __index __end) mutable {
+          for (int __pass = __done; __pass < __next; ++__pass) {
+            const __index __width = __index(1) << __pass;
+            if (__pass % 2 == 0)
+              __offloadcc::__merge_runs(__first, __other, __n, __width, __begin,
+                                        __end, __comp);
+            else
+              __offloadcc::__merge_runs(__other, __first, __n, __width, __begin,
+                                        __end, __comp);
+          }
+        });
+}
+
+template <class _Call, class _It, class _Compare>
+void __offer_sort(_Call __c, _It __first, _It __last, _Compare __comp) {
+  if (const __index __n = __last - __first; __n > 1)
+    __offloadcc::__offer_steps(__offloadcc::__vouched(__c), [=](auto __where) {
+      __offloadcc::__merge_sort(__where, __n, __first, __comp);
+    });
+}
+
+} // namespace __offloadcc
+
+namespace std {
+
+template <class _Policy, class _It, class _Compare>
+__offloadcc::__if_offered<_Policy, void, __offloadcc::__writes<_It>>
+sort(_Policy &&, _It __first, _It __last,
+     _Compare __comp) __offloadcc_preferred {
+  __offloadcc::__offer_sort(__offloadcc_call(sort), __first, __last, __comp);
+}
+
+template <class _Policy, class _It>
+__offloadcc::__if_offered<_Policy, void, __offloadcc::__writes<_It>>
+sort(_Policy &&__policy, _It __first, _It __last) __offloadcc_preferred {
+  std::sort(__policy, __first, __last, less<>());
+}
+
+template <class _Policy, class _It, class _Compare>
+__offloadcc::__if_offered<_Policy, void, __offloadcc::__writes<_It>>
+stable_sort(_Policy &&, _It __first, _It __last,
+            _Compare __comp) __offloadcc_preferred {
+  __offloadcc::__offer_sort(__offloadcc_call(stable_sort), __first, __last,
+                            __comp);
+}
+
+template <class _Policy, class _It>
+__offloadcc::__if_offered<_Policy, void, __offloadcc::__writes<_It>>
+stable_sort(_Policy &&__policy, _It __first, _It __last) __offloadcc_preferred {
+  std::stable_sort(__policy, __first, __last, less<>());
+}
+
+} // namespace std
+
+#endif
