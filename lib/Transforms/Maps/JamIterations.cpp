@@ -123,7 +123,8 @@ Block *jamIterations(Builder &B, Stmt &Map, int64_t Count, bool IsOutermost,
   B.Loc = Map.Loc;
   Variable *Index =
       std::exchange(Map.Var, B.variable(Map.Var->Name + "_group", Map.Var->Ty));
-  const Expr *Step = B.integer(Index->Ty, Count), *Total = Map.operand(0);
+  const Expr *Step = B.integer(Index->Ty, Count),
+             *Total = B.cast(Map.operand(0), Index->Ty);
   // The iterations may overwrite what the count was read from.
   bool IsRead = anyExpr(Total, [&](const Expr *E) {
     return E->K == Op::Deref || E->Object || Addressed.contains(E->Var);
@@ -141,7 +142,9 @@ Block *jamIterations(Builder &B, Stmt &Map, int64_t Count, bool IsOutermost,
                                     B.cast(Threads, Step->Ty)),
                            Step, B.integer(Step->Ty, 1)));
   });
-  Map.Operands[0] = divideUp(B, larger(B, Total, B.zero(Total->Ty)), Step);
+  Map.Operands[0] =
+      divideUp(B, larger(B, B.cast(Total, B.Types.i64()), B.i64(0)),
+               B.cast(Step, B.Types.i64()));
   Map.Bodies[0] = B.collect([&] {
     const Expr *First =
         B.hold("first", B.binary(Op::Mul, B.use(Map.Var), Step));

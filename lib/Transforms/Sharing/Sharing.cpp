@@ -111,9 +111,12 @@ static Sharing judgeCells(Trace &Run) {
   return Result;
 }
 
-static Diagnostic remarkOn(const Stmt &Clause, Location Map) {
+/// If there are `Many`, the elements of an array get one remark between them.
+static Diagnostic remarkOn(const Stmt &Clause, Location Map, bool Many) {
   Location Loc = Clause.Loc.File == Map.File ? Clause.Loc : Map;
   std::string Name = nameOf(Clause.target());
+  if (Many)
+    Name = StringRef(Name).split('[').first.str();
   if (!Clause.Text.empty())
     return {Diag::Selection, Loc, Name, Clause.Text};
   if (Clause.K == Stmt::LastValue)
@@ -269,11 +272,12 @@ struct Attempt {
       Result.Isolated.insert(Result.Isolated.begin(), Mended->Variables.begin(),
                              Mended->Variables.end());
     HasNoCopies = !Result.isParallel();
+    bool Many = hasNItemsOrMore(Result.clauses(), 17);
     for (const Stmt &Clause : Result.clauses())
       if (none_of(Run.Cells, [&](const auto &Each) {
             return Each.second.Prefix && Each.second.Place == Clause.target();
           }))
-        Result.Remarks.push_back(remarkOn(Clause, Map));
+        Result.Remarks.push_back(remarkOn(Clause, Map, Many));
     if (Plan)
       append_range(Result.Remarks, Plan->remarks(Map));
     else

@@ -1,20 +1,25 @@
 """Has c/blocks.c spread the particles of a line over threads."""
 
 import functools
+import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import cffi
 import numpy as np
 import xobjects as xo
 
+from . import independence, ir
+from .cache import Product, digest
 from .compiler import C_FOLDER, Compiler
 from .entries import entry_name, entry_parameters
-from .library import Library, c_types
+from .errors import CompileError
+from .library import Built, Library, Recipe, c_types
 from .loading import load_anew
 from .openmp import OPENMP_FLAGS
-from .source import Program
+from .source import is_stock_class, line_classes, read_source
 
 # A block's coordinates fit the second-level cache.
 MOST_PARTICLES = 1024
@@ -23,51 +28,75 @@ MOST_PARTICLES = 1024
 _CAPACITY = MOST_PARTICLES + 54
 _COUNTS = ["_capacity", "_num_active_particles", "_num_lost_particles"]
 
-
-# By these an element could tell that it has only a block of the beam.
-_PLACE = re.compile(r"\b(ipart|endpart|omp_\w+)\b|_capacity|_num_(active|lost)_particles")
-_STATE = re.compile(r"\bstatic\b(?![^;={]*(\(|\bconst\b))|Data_set_")
-_BLOCK = re.compile(
-    r"(?:START_PER_PARTICLE_BLOCK|start_per_particle_block)(.*?)"
-    r"(?:END_PER_PARTICLE_BLOCK|end_per_particle_block)",
-    re.DOTALL,
+# With these, a line does not keep its active particles first, or tracks the lost ones too.
+_ORDER_SETTINGS = re.compile(
+    r"(?:#\s*define\s+|^-D)(XT_OMP_SKIP_REORGANIZE|SKIP_SWAPS|DANGER_SKIP_ACTIVE_CHECK_AND_SWAPS)\b",
+    re.MULTILINE,
 )
-_COMMENT = re.compile(r"/\*.*?\*/|//(?!start_per_particle|end_per_particle)[^\n]*", re.DOTALL)
-_UPDATE = r"(?:[-+*/%&|^]?=(?!=)|<<=|>>=|\+\+|--)"
-_PARTS = r"(?:\s*(?:\[[^;]*?\]|(?:\.|->)\s*\w+))*"
-_CHANGED = re.compile(rf"\b([A-Za-z_]\w*){_PARTS}\s*{_UPDATE}|(?:\+\+|--|[(,=]\s*&)\s*(\w+)")
-_TYPE = r"(?:double|float|int|long|short|char|unsigned|bool|\w+_t|[A-Z]\w*)"
-_DECLARATION = re.compile(rf"\b{_TYPE}\b(?:\s+const\b)?(\s*\*|\s+\w)([^;]*);")
-# One that is not const may be changed by a function that gets it.
-_ARRAY = re.compile(rf"[;{{}}]\s*{_TYPE}\s+(\w+)\s*\[")
+# The host reads these otherwise than a context with threads does.
+_GUARDS = re.compile(r"//(only_for_context|include_file)")
 
 
-def _carries_values(block: str) -> bool:
-    """Whether a per-particle block may change a variable from outside it, such as a sum."""
-    own = set()
-    for start, rest in _DECLARATION.findall(block):
-        names = start + rest
-        while (shorter := re.sub(r"\([^()]*\)|\{[^{}]*\}", "", names)) != names:
-            names = shorter
-        own |= set(re.findall(r"(?:^|,)(?:[\s*]|const\b)*(\w+)", names))
-    return any((first or second) not in own for first, second in _CHANGED.findall(block))
+def obstacle(recipe: Recipe, description: xo.Kernel, built: Built) -> str:
+    """Says why blocks might change a line's results, or returns nothing if they cannot."""
+    program = recipe.program
+    if setting := _ORDER_SETTINGS.search("\n".join([program.source, *program.flags])):
+        return f"{setting[1]} is set"
+    own = [cls for cls in line_classes([description]) if not is_stock_class(cls)]
+    if not own:
+        return ""
+
+    def prove(_: Path) -> Product:
+        return Product(_doubt(recipe, own).encode(errors="replace"), built.inputs)
+
+    # The library stands for all that went into it.
+    rules = [digest(file) for file in (__file__, independence.__file__, ir.__file__)]
+    key = [
+        "obstacle",
+        rules,
+        hashlib.sha256(built.library + ascii(program.source).encode()).hexdigest(),
+    ]
+    return recipe.compiler.cache.fetch(key, prove).content.decode()
 
 
-def allows_blocks(program: Program) -> bool:
-    """Whether each element of the user's acts on each particle by itself. In doubt, it does not."""
-    code = _COMMENT.sub(" ", program.users_code())
-    if "LocalParticle" not in code:
-        return True
-    # Outside its blocks, an element can keep state only by a pointer to its data.
-    rest, blocks = _BLOCK.sub(";", code), "".join(_BLOCK.findall(code))
-    stores = re.search(rf"atomicAdd|(\]|\)|[;{{}}]\s*\*\s*\w+)\s*{_UPDATE}|(\+\+|--)\s*[*(]", rest)
-    return not (
-        _PLACE.search(code)
-        or _STATE.search(code)
-        or (stores and "Data_getp" in rest)
-        or any(re.search(rf"[(,]\s*{name}\s*[,)]", blocks) for name in _ARRAY.findall(rest))
-        or any(map(_carries_values, _BLOCK.findall(code)))
+def _doubt(recipe: Recipe, classes: Sequence[Any]) -> str:
+    names = {cls.__name__.replace("Data", ""): cls.__name__ for cls in classes}
+    entries = "".join(
+        f"\nOFFLOADCC_ENTRY void python_proof_{name}({data} el, LocalParticle *beam) "
+        f"{{ {name}_track_local_particle(el, beam); }}"
+        for name, data in names.items()
     )
+    try:
+        module = recipe.ir(entries)
+    except CompileError as error:
+        if not error.file:
+            raise
+        return error.first_error.replace(" error: ", " ", 1)
+    pieces = [piece for piece in recipe.program.pieces if not piece.stock]
+    headers = {file: read_source(Path(file)) for file in module.inputs if Path(file).is_file()}
+    guarded = [file for file, text in headers.items() if _GUARDS.search(text)]
+    guarded += [piece.name for piece in pieces if "//include_file" in piece.text]
+    if guarded:
+        return f"{guarded[0]} has lines for some contexts only; use #ifdef"
+    own = recipe.program.users_headers()
+    files = [*(piece.name for piece in pieces), *(f for f in headers if Path(f).resolve() in own)]
+    accessors = {name: field for cls in classes for name, field in _accessors(cls)}
+    proof = independence.Proof(module.content.decode(errors="surrogateescape"), accessors, files)
+    for name in names:
+        try:
+            proof.require_independence(f"{name}_track_local_particle")
+        except independence.Doubt as doubt:
+            return f"{proof.location}: {name} {doubt}".removeprefix(": ")
+    return ""
+
+
+def _accessors(cls: Any) -> Iterator[tuple[str, str]]:
+    """Yields the functions for the fields that hold only numbers, each with its field."""
+    for field in cls._fields:
+        if isinstance(getattr(field.ftype, "_itemtype", field.ftype), xo.scalar.NumpyScalar):
+            indices = len(getattr(field.ftype, "_shape", ()))
+            for verb in ["get", "len", "getp", f"getp{indices}"]:
+                yield f"{cls.__name__}_{verb}_{field.name}", f"{cls.__name__}.{field.name}"
 
 
 def driver(compiler: Compiler, description: xo.Kernel) -> bytes:

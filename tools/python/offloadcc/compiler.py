@@ -26,6 +26,7 @@ C_FOLDER = Path(__file__).parent / "c"
 # As in a stock build, where GCC only warns of the last two.
 _STOCK_FLAGS = [
     "-DNDEBUG",
+    "-D_GNU_SOURCE=1",
     "-fwrapv",
     "-w",
     "-Wno-incompatible-pointer-types",

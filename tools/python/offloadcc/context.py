@@ -99,5 +99,8 @@ class Context(XContext, metaclass=_EqualToStock):  # type: ignore[misc]
                 f"XSUITE_ALLOW_KERNEL_COMPILATION{advice}"
             )
 
+    def _traits(self) -> list[str]:
+        return [self.target, f"{self.math} math"]
+
     def __repr__(self) -> str:
-        return f"<offloadcc.Context {self.target}, {self.math} math>"
+        return f"<offloadcc.Context {', '.join(self._traits())}>"

@@ -62,6 +62,18 @@ class ContextCpu(Context, xo.ContextCpu, targets=("cpu_serial", "cpu_openmp")): 
         # asked for threads meet the refusal, as they would with stock Xsuite.
         return self._threads_are_named and self.omp_num_threads != 0
 
+    def explain(self, line: Any) -> str:
+        """Says how threads track a line of this context, and why if that is the slower way."""
+        if line.tracker is None or line._context is not self:
+            raise ValueError("the line has no tracker in this context; call line.build_tracker")
+        kernel: LineKernel = line.tracker.get_track_kernel_and_data_for_present_config()[0]
+        return kernel.explain()
+
+    def _traits(self) -> list[str]:
+        count = self.omp_num_threads
+        threads = "all threads" if count == "auto" else f"{count} threads"
+        return [*super()._traits(), "one thread" if count in (0, 1) else threads]
+
     @property
     def _openmp(self) -> OpenMP:
         return OpenMP.get(lambda: self._compiler)

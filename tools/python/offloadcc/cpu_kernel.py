@@ -11,7 +11,7 @@ import xobjects as xo
 from xobjects.context_cpu import KernelCpu, dtype2ctype
 
 from . import float_environment, prebuilt
-from .blocks import MOST_PARTICLES, BlockTracker, allows_blocks
+from .blocks import MOST_PARTICLES, BlockTracker, obstacle
 from .library import Built, Library, Recipe
 from .source import takes_each_particle
 
@@ -42,6 +42,8 @@ class Kernel(KernelCpu):  # type: ignore[misc]
         self.emitted: bytes | None = None
         self.compiles = True
         self._cases: Any = None
+        # The user's code might tell how the particles are shared out, so it gets stock's shares.
+        self._keeps_threads = not recipe or not all(p.stock for p in recipe.program.of_classes)
 
     @property
     def source(self) -> str | None:
@@ -85,6 +87,7 @@ class Kernel(KernelCpu):  # type: ignore[misc]
         assert self.library
         kernel = Kernel(self.context, self.description, None)
         kernel.bind(self.library.strict, None)
+        kernel._keeps_threads = self._keeps_threads
         return kernel
 
     def __call__(self, **arguments: Any) -> Any:
@@ -103,7 +106,7 @@ class Kernel(KernelCpu):  # type: ignore[misc]
     def _launch_on_threads(self, arguments: dict[str, Any], values: list[Any]) -> Any:
         assert self.function and self.library
         threads = self.context.omp_get_max_threads()
-        if threads > 1 and takes_each_particle(self.description):
+        if threads > 1 and not self._keeps_threads and takes_each_particle(self.description):
             threads = max(1, min(threads, _active(arguments["particles"]) // _SHARED_PARTICLES))
         swap_threads = self.context._openmp.swap_threads
         before = swap_threads(threads)
@@ -128,14 +131,24 @@ class LineKernel(Kernel):
     """xtrack's `track_line`."""
 
     _blocks: BlockTracker | None = None
+    # Why it has no blocks, if it has threads.
+    _obstacle = ""
 
     def build(self) -> Built:
         built = super().build()
         assert self.recipe and self.library
-        threaded = self.recipe.form == "cpu_openmp" and not built.is_slow
-        if threaded and allows_blocks(self.recipe.program):
-            self._blocks = BlockTracker(self.recipe.compiler, self.library, self.description)
+        if self.recipe.form == "cpu_openmp":
+            slow = "the line is host code" if built.is_slow else ""
+            self._obstacle = slow or obstacle(self.recipe, self.description, built)
+            self._keeps_threads = bool(self._obstacle)
+            if not self._obstacle:
+                self._blocks = BlockTracker(self.recipe.compiler, self.library, self.description)
         return built
+
+    def explain(self) -> str:
+        if self._blocks:
+            return "threads take blocks of particles"
+        return f"threads share the arrays: {self._obstacle}" if self._obstacle else "one thread"
 
     @functools.cached_property
     def _in_order_flag(self) -> int:

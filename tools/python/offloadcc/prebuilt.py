@@ -18,19 +18,13 @@ import xobjects as xo
 from .cache import Product
 from .entries import entry_name, entry_parameters
 from .library import Built, Recipe
-from .source import Program
+from .source import Program, line_classes
 
 # Elements, and the other classes, whose headers cannot all stand in one file with theirs. Those of
-# xcoll call a library, and a kernel that does has slower atomics.
+# xcoll call a library, and a kernel that does needs the runtime.
 Group = Literal["elements", "xcoll", "others"]
 
 _SWITCH = re.compile(r"switch\(elem_type\)\{.*\} //switch", re.DOTALL)
-
-
-def _classes(descriptions: Sequence[xo.Kernel]) -> list[str]:
-    """The classes of a line, by their numbers."""
-    data = [a.atype for each in descriptions for a in each.args if a.name == "tracker_data"]
-    return [cls.__name__ for each in data for cls in each.elements.ftype._itemtype._reftypes]
 
 
 def _contents(program: Program, descriptions: Sequence[xo.Kernel]) -> set[str]:
@@ -40,30 +34,31 @@ def _contents(program: Program, descriptions: Sequence[xo.Kernel]) -> set[str]:
     return {hashlib.sha256(text.encode(errors="replace")).hexdigest() for text in texts}
 
 
-def _key(recipe: Recipe, group: Group) -> list[object] | None:
+def _settings(recipe: Recipe) -> list[object] | None:
+    """What a library must have been built with, if the program can use a prebuilt one."""
     program = recipe.program
     skeleton = "".join(_SWITCH.sub("", piece.text) for piece in program.sources)
     is_known = all(each.__module__.startswith("xtrack.") for each in program.transforms)
     if not is_known or not program.specialize or len(re.findall(r"\bbuffer\b", skeleton)) > 1:
         return None
     # A line's settings come in any order, and one that is off may be missing.
-    settings = sorted(p.text for p in program.headers if not re.fullmatch(r"#undef \w+", p.text))
+    config = sorted(p.text for p in program.headers if not re.fullmatch(r"#undef \w+", p.text))
     options = [recipe.target, recipe.form, recipe.is_cxx, recipe.compiler.math, recipe.link_flags]
     files = [program.flags, sorted(program.include_folders)]
-    return [group, *recipe.compiler.identity(), *options, *files, settings, skeleton]
+    return [*recipe.compiler.identity(), *options, *files, config, skeleton]
 
 
 def prebuild(recipe: Recipe, descriptions: Sequence[xo.Kernel], group: Group) -> None:
-    key = _key(recipe, group)
-    if not key:
+    if not (settings := _settings(recipe)):
         raise ValueError("offloadcc cannot prebuild the kernels of this release of xtrack")
     program = copy.copy(recipe.program)
     program.source = program.source.replace(
         "switch(elem_type){", "switch(((const int32_t *)buffer)[elem_type]){"
     )
     built = replace(recipe, program=program).build(descriptions, may_be_slow=False)
-    index = {"contents": sorted(_contents(program, descriptions)), "cases": _classes(descriptions)}
-    cache, text = recipe.compiler.cache, json.dumps(index).encode()
+    cases = [cls.__name__ for cls in line_classes(descriptions)]
+    index = {"contents": sorted(_contents(program, descriptions)), "cases": cases}
+    cache, key, text = recipe.compiler.cache, [group, *settings], json.dumps(index).encode()
     cache.store([*key, index], Product(built.library, built.inputs))
     if built.emitted:
         cache.store([*key, index, "emitted"], Product(built.emitted))
@@ -71,19 +66,19 @@ def prebuild(recipe: Recipe, descriptions: Sequence[xo.Kernel], group: Group) ->
 
 
 def find(recipe: Recipe, descriptions: Sequence[xo.Kernel]) -> Built | None:
-    return next(filter(None, (_find(recipe, descriptions, g) for g in get_args(Group))), None)
-
-
-def _find(recipe: Recipe, descriptions: Sequence[xo.Kernel], group: Group) -> Built | None:
-    key, cache = _key(recipe, group), recipe.compiler.cache
-    if not key or not (text := cache.find(key)):
+    if not (settings := _settings(recipe)):
         return None
-    index, wanted = json.loads(text.content), _classes(descriptions)
-    has_all = _contents(recipe.program, descriptions) <= set(index["contents"])
-    if not has_all or not set(wanted) <= set(index["cases"]):
-        return None
-    if not (library := cache.find([*key, index])):
-        return None
-    emitted = cache.find([*key, index, "emitted"])
-    cases = [index["cases"].index(name) for name in wanted]
-    return Built(library.content, emitted.content if emitted else None, library.inputs, cases=cases)
+    cache, contents = recipe.compiler.cache, _contents(recipe.program, descriptions)
+    wanted = [cls.__name__ for cls in line_classes(descriptions)]
+    for group in get_args(Group):
+        key = [group, *settings]
+        if not (text := cache.find(key)):
+            continue
+        index = json.loads(text.content)
+        has_all = contents <= set(index["contents"]) and set(wanted) <= set(index["cases"])
+        if has_all and (library := cache.find([*key, index])):
+            emitted = cache.find([*key, index, "emitted"])
+            cases = [index["cases"].index(name) for name in wanted]
+            source = emitted.content if emitted else None
+            return Built(library.content, source, library.inputs, cases=cases)
+    return None

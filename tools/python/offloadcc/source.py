@@ -1,6 +1,7 @@
 """Puts together the C that xobjects would compile, so that errors keep their file and line."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -63,9 +64,15 @@ def _is_in_xsuite(file: Path) -> bool:
     return any(p.name in XSUITE_PACKAGES and (p / "__init__.py").exists() for p in file.parents)
 
 
-def _pieces_of(cls: Any) -> Iterator[Piece]:
+def is_stock_class(cls: Any) -> bool:
     owner = getattr(cls, "_DressingClass", cls)
-    stock = owner.__module__.partition(".")[0] in XSUITE_PACKAGES
+    # A class that is made by a call has the module of its metaclass, but no name there.
+    is_there = getattr(sys.modules.get(owner.__module__), owner.__name__, None) is owner
+    return is_there and owner.__module__.partition(".")[0] in XSUITE_PACKAGES
+
+
+def _pieces_of(cls: Any) -> Iterator[Piece]:
+    owner, stock = getattr(cls, "_DressingClass", cls), is_stock_class(cls)
     api = cls._gen_c_api()
     yield _read(getattr(api, "source", api), f"{cls.__name__}_accessors.h", stock=True)
     for index, source in enumerate(getattr(cls, "_extra_c_sources", ())):
@@ -141,10 +148,6 @@ class Program:
                     pending.append((found[file], file.parent))
         return found
 
-    def users_code(self) -> str:
-        own = [piece.text for piece in self.pieces if not piece.stock]
-        return "\n".join([*own, *self.users_headers().values()])
-
     def search_path(self) -> list[str]:
         named = re.findall(r"\0-(?:I|iquote|isystem)\0?([^\0]+)", "\0" + "\0".join(self.flags))
         return [*self.quote_folders, *named, *self.include_folders]
@@ -154,6 +157,12 @@ def is_tracker(descriptions: Descriptions) -> bool:
     """Whether xtrack is asking for the kernel of a line."""
     kernel = descriptions.get("track_line")
     return bool(kernel and any(argument.name == "tracker_data" for argument in kernel.args))
+
+
+def line_classes(descriptions: Sequence[xo.Kernel]) -> list[Any]:
+    """The classes of the line that one of these kernels tracks, by their numbers."""
+    data = [a.atype for each in descriptions for a in each.args if a.name == "tracker_data"]
+    return [cls for each in data for cls in each.elements.ftype._itemtype._reftypes]
 
 
 def takes_each_particle(description: xo.Kernel) -> bool:

@@ -1,9 +1,6 @@
 /* Stands before the source that xobjects generates. */
 
 /* A stock build has these from Python.h. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
 #include <assert.h>
 #include <errno.h>
 #include <inttypes.h>

@@ -7,19 +7,7 @@
 namespace __offloadcc {
 
 /// Copies the elements at each `i` for which `keeps(i)` holds, and counts them.
-template <bool _Vouched, class _It, class _Out, class _Keeps>
-__index __compact(__in_maps<_Vouched>, __index __n, _It __first, _Out __to,
-                  _Keeps __keeps) {
-  __index __kept = 0;
-  // A map that is vouched for cannot have a running result.
-  __in_maps<false>::__each(__n, [&](__index __i) {
-    if (__keeps(__i))
-      *__offloadcc::__at(__to, __kept++) = *__offloadcc::__at(__first, __i);
-  });
-  return __kept;
-}
-
-/// Here `keeps` may have effects, so it is asked only once.
+/// On threads `keeps` may have effects, so it is asked only once.
 template <class _It, class _Out, class _Keeps>
 __index __compact(__on_threads __where, __index __n, _It __first, _Out __to,
                   _Keeps __keeps) {
@@ -40,15 +28,32 @@ __index __compact(__on_threads __where, __index __n, _It __first, _Out __to,
   return __totals.get()[__cut.__count - 1];
 }
 
-template <class _Call, class _It, class _Out, class _Keeps>
-_Out __offer_compact(_Call __c, _It __first, _It __last, _Out __to,
+/// The map is written out, since the compiler filters in lanes only if its
+/// whole body is an `if`.
+template <class _Name, bool _Vouched, class _It, class _Out, class _Keeps>
+__index __compact(__in_maps<_Name, _Vouched>, __index __n, _It __first,
+                  _Out __to, _Keeps __keeps) {
+  __index __kept = 0;
+  if (__offloadcc_offer(_Name::__text)) {
+    // clang-format off
+    __offloadcc_map(__index, __i, __n)
+      if (__keeps(__i))
+        *__offloadcc::__at(__to, __kept++) = *__offloadcc::__at(__first, __i);
+    __offloadcc_end_map
+    // clang-format on
+  } else {
+    __kept =
+        __offloadcc::__compact(__on_threads(), __n, __first, __to, __keeps);
+  }
+  return __kept;
+}
+
+template <class _Maps, class _It, class _Out, class _Keeps>
+_Out __offer_compact(_Maps __maps, _It __first, _It __last, _Out __to,
                      _Keeps __keeps) {
   return __offloadcc::__at(
-      __to, __offloadcc::__offer_steps(
-                __c, __index(__last - __first), [=](auto __where, __index __n) {
-                  return __offloadcc::__compact(__where, __n, __first, __to,
-                                                __keeps);
-                }));
+      __to,
+      __offloadcc::__compact(__maps, __last - __first, __first, __to, __keeps));
 }
 
 template <bool _Wanted, class _It, class _Pred>
@@ -100,7 +105,7 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
 copy_if(_Policy &&, _It __first, _It __last, _Out __to,
         _Pred __pred) __offloadcc_preferred {
   return __offloadcc::__offer_compact(
-      __offloadcc_call(copy_if), __first, __last, __to,
+      __offloadcc_maps_of(copy_if), __first, __last, __to,
       __offloadcc::__gives<true>(__first, __pred));
 }
 
@@ -110,7 +115,7 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
 remove_copy_if(_Policy &&, _It __first, _It __last, _Out __to,
                _Pred __pred) __offloadcc_preferred {
   return __offloadcc::__offer_compact(
-      __offloadcc_call(remove_copy_if), __first, __last, __to,
+      __offloadcc_maps_of(remove_copy_if), __first, __last, __to,
       __offloadcc::__gives<false>(__first, __pred));
 }
 
@@ -120,7 +125,7 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
 remove_copy(_Policy &&, _It __first, _It __last, _Out __to,
             const _Tp &__value) __offloadcc_preferred {
   return __offloadcc::__offer_compact(
-      __offloadcc_call(remove_copy), __first, __last, __to,
+      __offloadcc_maps_of(remove_copy), __first, __last, __to,
       __offloadcc::__gives<false>(__first, __offloadcc::__equal_to(__value)));
 }
 
@@ -130,7 +135,7 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
 unique_copy(_Policy &&, _It __first, _It __last, _Out __to,
             _Pred __same) __offloadcc_preferred {
   return __offloadcc::__offer_compact(
-      __offloadcc_call(unique_copy), __first, __last, __to,
+      __offloadcc_maps_of(unique_copy), __first, __last, __to,
       __offloadcc::__starts_run(__first, __same));
 }
 
@@ -150,7 +155,7 @@ unique(_Policy &&, _It __first, _It __last,
     return __offloadcc::__drop_repeats(__where, __n, __first, __same);
   };
   return __offloadcc::__at(__first, __offloadcc::__offer_steps(
-                                        __offloadcc_call(unique),
+                                        __offloadcc_maps_of(unique),
                                         __offloadcc::__index(__last - __first),
                                         __steps));
 }

@@ -13,9 +13,9 @@ struct __forwarded {
 };
 
 /// Swaps `n` elements from `a` with those at `b_index(i)` from `b`.
-template <class _Call, class _ItA, class _ItB, class _Fn>
-void __swap_each(_Call __c, __index __n, _ItA __a, _ItB __b, _Fn __b_index) {
-  __offloadcc::__offer_each(__offloadcc::__vouched(__c), __n, [=](__index __i) {
+template <class _Maps, class _ItA, class _ItB, class _Fn>
+void __swap_each(_Maps, __index __n, _ItA __a, _ItB __b, _Fn __b_index) {
+  _Maps::__vouched::__each(__n, [=](__index __i) {
     std::iter_swap(__offloadcc::__at(__a, __i),
                    __offloadcc::__at(__b, __b_index(__i)));
   });
@@ -29,7 +29,7 @@ template <class _Policy, class _It, class _Out>
 __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
                           __offloadcc::__writes<_Out>>
 copy(_Policy &&, _It __first, _It __last, _Out __to) __offloadcc_preferred {
-  return __offloadcc::__store_each(__offloadcc_call(copy), __last - __first,
+  return __offloadcc::__store_each(__offloadcc_maps_of(copy), __last - __first,
                                    __to, __offloadcc::__forwarded(), __first);
 }
 
@@ -37,7 +37,7 @@ template <class _Policy, class _It, class _Size, class _Out>
 __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
                           __offloadcc::__writes<_Out>>
 copy_n(_Policy &&, _It __first, _Size __n, _Out __to) __offloadcc_preferred {
-  return __offloadcc::__store_each(__offloadcc_call(copy_n),
+  return __offloadcc::__store_each(__offloadcc_maps_of(copy_n),
                                    __offloadcc::__count_of(__n), __to,
                                    __offloadcc::__forwarded(), __first);
 }
@@ -47,7 +47,7 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
                           __offloadcc::__writes<_Out>>
 move(_Policy &&, _It __first, _It __last, _Out __to) __offloadcc_preferred {
   return __offloadcc::__store_each(
-      __offloadcc_call(move), __last - __first, __to,
+      __offloadcc_maps_of(move), __last - __first, __to,
       [](auto &&__x) -> auto && { return std::move(__x); }, __first);
 }
 
@@ -57,7 +57,7 @@ __offloadcc::__if_offered<_Policy, _It2, __offloadcc::__writes<_It1>,
 swap_ranges(_Policy &&, _It1 __first1, _It1 __last1,
             _It2 __first2) __offloadcc_preferred {
   const __offloadcc::__index __n = __last1 - __first1;
-  __offloadcc::__swap_each(__offloadcc_call(swap_ranges), __n, __first1,
+  __offloadcc::__swap_each(__offloadcc_maps_of(swap_ranges), __n, __first1,
                            __first2,
                            [](__offloadcc::__index __i) { return __i; });
   return __offloadcc::__at(__first2, __n);
@@ -68,7 +68,7 @@ __offloadcc::__if_offered<_Policy, void, __offloadcc::__writes<_It>>
 reverse(_Policy &&, _It __first, _It __last) __offloadcc_preferred {
   const __offloadcc::__index __n = __last - __first;
   __offloadcc::__swap_each(
-      __offloadcc_call(reverse), __n / 2, __first, __first,
+      __offloadcc_maps_of(reverse), __n / 2, __first, __first,
       [__n](__offloadcc::__index __i) { return __n - 1 - __i; });
 }
 
@@ -78,11 +78,9 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
 reverse_copy(_Policy &&, _It __first, _It __last,
              _Out __to) __offloadcc_preferred {
   const __offloadcc::__index __n = __last - __first;
-  __offloadcc::__offer_each(__offloadcc_call(reverse_copy), __n,
-                            [=](__offloadcc::__index __i) {
-                              *__offloadcc::__at(__to, __i) =
-                                  *__offloadcc::__at(__first, __n - 1 - __i);
-                            });
+  __offloadcc_maps_of(reverse_copy).__each(__n, [=](__offloadcc::__index __i) {
+    *__offloadcc::__at(__to, __i) = *__offloadcc::__at(__first, __n - 1 - __i);
+  });
   return __offloadcc::__at(__to, __n);
 }
 

@@ -24,16 +24,18 @@ __index __extreme(_Where __where, __index __n, _It __first, _Compare __comp) {
                 std::is_arithmetic_v<_Tp> &&
                 (__is_named<std::less, _Compare, _Tp> ||
                  __is_named<std::greater, _Compare, _Tp>)) {
-    __index __place = __nth(0);
-    _Tp __best = *__offloadcc::__at(__first, __place);
-    __in_maps<false>::__each(__n, [&](__index __i) {
+    struct _Best {
+      _Tp __value;
+      __index __place;
+    };
+    const _Best __start{*__offloadcc::__at(__first, __nth(0)), __nth(0)};
+    auto __step = [=](_Best __best, __index __i) mutable {
       const _Tp __x = *__offloadcc::__at(__first, __nth(__i));
-      if (__beats(__x, __best)) {
-        __best = __x;
-        __place = __nth(__i);
-      }
-    });
-    return __place;
+      if (__beats(__x, __best.__value))
+        __best = {__x, __nth(__i)};
+      return __best;
+    };
+    return _Where::__each_with(__start, __n, __step).__place;
   } else {
     auto __better = [=](__index __best, __index __i) mutable {
       return __beats(*__offloadcc::__at(__first, __i),
@@ -45,17 +47,17 @@ __index __extreme(_Where __where, __index __n, _It __first, _Compare __comp) {
   }
 }
 
-template <bool _Greatest, class _Call, class _It, class _Compare>
-_It __offer_extreme(_Call __c, _It __first, _It __last, _Compare __comp) {
+template <bool _Greatest, class _Maps, class _It, class _Compare>
+_It __offer_extreme(_Maps __maps, _It __first, _It __last, _Compare __comp) {
   const __index __n = __last - __first;
   if (__n == 0)
     return __last;
   return __offloadcc::__at(
-      __first,
-      __offloadcc::__offer_steps(__c, __n, [=](auto __where, __index __count) {
-        return __offloadcc::__extreme<_Greatest, false>(__where, __count,
-                                                        __first, __comp);
-      }));
+      __first, __offloadcc::__offer_steps(
+                   __maps, __n, [=](auto __where, __index __count) {
+                     return __offloadcc::__extreme<_Greatest, false>(
+                         __where, __count, __first, __comp);
+                   }));
 }
 
 } // namespace __offloadcc
@@ -66,7 +68,7 @@ template <class _Policy, class _It, class _Compare>
 __offloadcc::__if_offered<_Policy, _It, __offloadcc::__reads<_It>>
 min_element(_Policy &&, _It __first, _It __last,
             _Compare __comp) __offloadcc_preferred {
-  return __offloadcc::__offer_extreme<false>(__offloadcc_call(min_element),
+  return __offloadcc::__offer_extreme<false>(__offloadcc_maps_of(min_element),
                                              __first, __last, __comp);
 }
 
@@ -80,7 +82,7 @@ template <class _Policy, class _It, class _Compare>
 __offloadcc::__if_offered<_Policy, _It, __offloadcc::__reads<_It>>
 max_element(_Policy &&, _It __first, _It __last,
             _Compare __comp) __offloadcc_preferred {
-  return __offloadcc::__offer_extreme<true>(__offloadcc_call(max_element),
+  return __offloadcc::__offer_extreme<true>(__offloadcc_maps_of(max_element),
                                             __first, __last, __comp);
 }
 
@@ -101,7 +103,8 @@ minmax_element(_Policy &&, _It __first, _It __last,
   if (__n == 0)
     return {__last, __last};
   const _Places __found = __offloadcc::__offer_steps(
-      __offloadcc_call(minmax_element), _Places(), [=](auto __where, _Places) {
+      __offloadcc_maps_of(minmax_element), _Places(),
+      [=](auto __where, _Places) {
         return _Places{
             __offloadcc::__extreme<false, false>(__where, __n, __first, __comp),
             __offloadcc::__extreme<true, true>(__where, __n, __first, __comp)};

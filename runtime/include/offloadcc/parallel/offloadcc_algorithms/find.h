@@ -10,10 +10,10 @@ namespace __offloadcc {
 
 /// The first `i` for which `matches(i)` holds, or else `n`. A map cannot stop
 /// early, so it searches windows that double up to a limit.
-template <class _Call, class _Matches>
-__index __first_match(_Call __c, __index __n, _Matches __matches) {
+template <class _Maps, class _Matches>
+__index __first_match(_Maps __maps, __index __n, _Matches __matches) {
   return __offloadcc::__offer_steps(
-      __c, __n, [=](auto __where, __index __none) {
+      __maps, __n, [=](auto __where, __index __none) {
         __index __window = 1 << 12;
         for (__index __begin = 0; __begin < __n;) {
           // Offsets of 32 bits fill twice as many lanes.
@@ -36,20 +36,22 @@ __index __first_match(_Call __c, __index __n, _Matches __matches) {
 
 /// The index of the first elements for which `pred` gives `wanted`, or else
 /// `n`.
-template <bool _Wanted, class _Call, class _Pred, class... _Its>
-__index __first_giving(_Call __c, __index __n, _Pred __pred, _Its... __firsts) {
+template <bool _Wanted, class _Maps, class _Pred, class... _Its>
+__index __first_giving(_Maps __maps, __index __n, _Pred __pred,
+                       _Its... __firsts) {
   auto __matches = [__pred](auto &&...__xs) mutable {
     return static_cast<bool>(__pred(__xs...)) == _Wanted;
   };
   return __offloadcc::__first_match(
-      __c, __n, __offloadcc::__applying(__matches, __firsts...));
+      __maps, __n, __offloadcc::__applying(__matches, __firsts...));
 }
 
-template <class _Call, class _It1, class _It2, class _Pred>
-std::pair<_It1, _It2> __first_difference(_Call __c, __index __n, _It1 __first1,
-                                         _It2 __first2, _Pred __pred) {
-  const __index __i =
-      __offloadcc::__first_giving<false>(__c, __n, __pred, __first1, __first2);
+template <class _Maps, class _It1, class _It2, class _Pred>
+std::pair<_It1, _It2> __first_difference(_Maps __maps, __index __n,
+                                         _It1 __first1, _It2 __first2,
+                                         _Pred __pred) {
+  const __index __i = __offloadcc::__first_giving<false>(__maps, __n, __pred,
+                                                         __first1, __first2);
   return {__offloadcc::__at(__first1, __i), __offloadcc::__at(__first2, __i)};
 }
 
@@ -63,7 +65,7 @@ find(_Policy &&, _It __first, _It __last,
      const _Tp &__value) __offloadcc_preferred {
   return __offloadcc::__at(__first,
                            __offloadcc::__first_giving<true>(
-                               __offloadcc_call(find), __last - __first,
+                               __offloadcc_maps_of(find), __last - __first,
                                __offloadcc::__equal_to(__value), __first));
 }
 
@@ -72,7 +74,7 @@ __offloadcc::__if_offered<_Policy, _It, __offloadcc::__reads<_It>>
 find_if(_Policy &&, _It __first, _It __last,
         _Pred __pred) __offloadcc_preferred {
   return __offloadcc::__at(__first, __offloadcc::__first_giving<true>(
-                                        __offloadcc_call(find_if),
+                                        __offloadcc_maps_of(find_if),
                                         __last - __first, __pred, __first));
 }
 
@@ -81,7 +83,7 @@ __offloadcc::__if_offered<_Policy, _It, __offloadcc::__reads<_It>>
 find_if_not(_Policy &&, _It __first, _It __last,
             _Pred __pred) __offloadcc_preferred {
   return __offloadcc::__at(__first, __offloadcc::__first_giving<false>(
-                                        __offloadcc_call(find_if_not),
+                                        __offloadcc_maps_of(find_if_not),
                                         __last - __first, __pred, __first));
 }
 
@@ -90,7 +92,7 @@ __offloadcc::__if_offered<_Policy, bool, __offloadcc::__reads<_It>>
 any_of(_Policy &&, _It __first, _It __last,
        _Pred __pred) __offloadcc_preferred {
   const __offloadcc::__index __n = __last - __first;
-  return __offloadcc::__first_giving<true>(__offloadcc_call(any_of), __n,
+  return __offloadcc::__first_giving<true>(__offloadcc_maps_of(any_of), __n,
                                            __pred, __first) < __n;
 }
 
@@ -99,7 +101,7 @@ __offloadcc::__if_offered<_Policy, bool, __offloadcc::__reads<_It>>
 none_of(_Policy &&, _It __first, _It __last,
         _Pred __pred) __offloadcc_preferred {
   const __offloadcc::__index __n = __last - __first;
-  return __offloadcc::__first_giving<true>(__offloadcc_call(none_of), __n,
+  return __offloadcc::__first_giving<true>(__offloadcc_maps_of(none_of), __n,
                                            __pred, __first) == __n;
 }
 
@@ -108,7 +110,7 @@ __offloadcc::__if_offered<_Policy, bool, __offloadcc::__reads<_It>>
 all_of(_Policy &&, _It __first, _It __last,
        _Pred __pred) __offloadcc_preferred {
   const __offloadcc::__index __n = __last - __first;
-  return __offloadcc::__first_giving<false>(__offloadcc_call(all_of), __n,
+  return __offloadcc::__first_giving<false>(__offloadcc_maps_of(all_of), __n,
                                             __pred, __first) == __n;
 }
 
@@ -118,7 +120,7 @@ __offloadcc::__if_offered<_Policy, bool, __offloadcc::__reads<_It1>,
 equal(_Policy &&, _It1 __first1, _It1 __last1, _It2 __first2,
       _Pred __pred) __offloadcc_preferred {
   const __offloadcc::__index __n = __last1 - __first1;
-  return __offloadcc::__first_giving<false>(__offloadcc_call(equal), __n,
+  return __offloadcc::__first_giving<false>(__offloadcc_maps_of(equal), __n,
                                             __pred, __first1, __first2) == __n;
 }
 
@@ -153,7 +155,7 @@ __offloadcc::__if_offered<_Policy, pair<_It1, _It2>, __offloadcc::__reads<_It1>,
                           __offloadcc::__reads<_It2>>
 mismatch(_Policy &&, _It1 __first1, _It1 __last1, _It2 __first2,
          _Pred __pred) __offloadcc_preferred {
-  return __offloadcc::__first_difference(__offloadcc_call(mismatch),
+  return __offloadcc::__first_difference(__offloadcc_maps_of(mismatch),
                                          __last1 - __first1, __first1, __first2,
                                          __pred);
 }
@@ -173,7 +175,7 @@ mismatch(_Policy &&, _It1 __first1, _It1 __last1, _It2 __first2, _It2 __last2,
          _Pred __pred) __offloadcc_preferred {
   const auto __n =
       __offloadcc::__lesser(__last1 - __first1, __last2 - __first2);
-  return __offloadcc::__first_difference(__offloadcc_call(mismatch), __n,
+  return __offloadcc::__first_difference(__offloadcc_maps_of(mismatch), __n,
                                          __first1, __first2, __pred);
 }
 

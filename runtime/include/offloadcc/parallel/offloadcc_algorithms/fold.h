@@ -74,16 +74,17 @@ void __total_parts(_Where, __parts __cut, _Tp *__totals, _Tp __init, _Op __op,
 
 /// Combines `init` with `term(i)` for each `i` below `n`.
 template <class _Where, class _Tp, class _Op, class _Terms>
-_Tp __fold(_Where __where, __index __n, _Tp __total, _Op __op, _Terms __term) {
+_Tp __fold(_Where __where, __index __n, _Tp __init, _Op __op, _Terms __term) {
   if constexpr (!std::is_same_v<_Where, __on_threads> &&
                 __maps_reduce<_Op, _Tp, __term_of<_Terms>>) {
-    _Where::__each(__n,
-                   [&](__index __i) { __total = __op(__total, __term(__i)); });
-    return __total;
+    return _Where::__each_with(__init, __n,
+                               [=](_Tp __total, __index __i) mutable -> _Tp {
+                                 return __op(__total, __term(__i));
+                               });
   } else {
     const __parts __cut(__n);
     const __buffer<_Tp> __totals(__cut.__count);
-    __offloadcc::__total_parts(__where, __cut, __totals.get(), __total, __op,
+    __offloadcc::__total_parts(__where, __cut, __totals.get(), __init, __op,
                                __term);
     return __totals.get()[__cut.__count - 1];
   }

@@ -6,27 +6,24 @@
 
 namespace __offloadcc {
 
-template <class _Call, class _Fn, class _It, class... _Its>
-_It __visit_each(_Call __c, __index __n, _Fn __f, _It __first,
+template <class _Maps, class _Fn, class _It, class... _Its>
+_It __visit_each(_Maps __maps, __index __n, _Fn __f, _It __first,
                  _Its... __others) {
-  __offloadcc::__offer_each(
-      __c, __n,
-      [__f = std::move(__f), __first, __others...](__index __i) mutable {
-        __f(*__offloadcc::__at(__first, __i),
-            *__offloadcc::__at(__others, __i)...);
-      });
+  __maps.__each(__n, [__f = std::move(__f), __first,
+                      __others...](__index __i) mutable {
+    __f(*__offloadcc::__at(__first, __i), *__offloadcc::__at(__others, __i)...);
+  });
   return __offloadcc::__at(__first, __n);
 }
 
 /// Stores `f` of the inputs' elements to each element of the output.
-template <class _Call, class _Out, class _Fn, class... _Its>
-_Out __store_each(_Call __c, __index __n, _Out __to, _Fn __f,
+template <class _Maps, class _Out, class _Fn, class... _Its>
+_Out __store_each(_Maps __maps, __index __n, _Out __to, _Fn __f,
                   _Its... __firsts) {
-  __offloadcc::__offer_each(
-      __c, __n, [__f = std::move(__f), __to, __firsts...](__index __i) mutable {
-        *__offloadcc::__at(__to, __i) =
-            __f(*__offloadcc::__at(__firsts, __i)...);
-      });
+  __maps.__each(__n, [__f = std::move(__f), __to,
+                      __firsts...](__index __i) mutable {
+    *__offloadcc::__at(__to, __i) = __f(*__offloadcc::__at(__firsts, __i)...);
+  });
   return __offloadcc::__at(__to, __n);
 }
 
@@ -37,14 +34,14 @@ namespace std {
 template <class _Policy, class _It, class _Fn>
 __offloadcc::__if_offered<_Policy, void, __offloadcc::__visits<_It>>
 for_each(_Policy &&, _It __first, _It __last, _Fn __f) __offloadcc_preferred {
-  __offloadcc::__visit_each(__offloadcc_call(for_each), __last - __first,
+  __offloadcc::__visit_each(__offloadcc_maps_of(for_each), __last - __first,
                             std::move(__f), __first);
 }
 
 template <class _Policy, class _It, class _Size, class _Fn>
 __offloadcc::__if_offered<_Policy, _It, __offloadcc::__visits<_It>>
 for_each_n(_Policy &&, _It __first, _Size __n, _Fn __f) __offloadcc_preferred {
-  return __offloadcc::__visit_each(__offloadcc_call(for_each_n),
+  return __offloadcc::__visit_each(__offloadcc_maps_of(for_each_n),
                                    __offloadcc::__count_of(__n), std::move(__f),
                                    __first);
 }
@@ -54,7 +51,7 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It>,
                           __offloadcc::__writes<_Out>>
 transform(_Policy &&, _It __first, _It __last, _Out __to,
           _Fn __f) __offloadcc_preferred {
-  return __offloadcc::__store_each(__offloadcc_call(transform),
+  return __offloadcc::__store_each(__offloadcc_maps_of(transform),
                                    __last - __first, __to, std::move(__f),
                                    __first);
 }
@@ -65,7 +62,7 @@ __offloadcc::__if_offered<_Policy, _Out, __offloadcc::__reads<_It1>,
                           __offloadcc::__writes<_Out>>
 transform(_Policy &&, _It1 __first1, _It1 __last1, _It2 __first2, _Out __to,
           _Fn __f) __offloadcc_preferred {
-  return __offloadcc::__store_each(__offloadcc_call(transform),
+  return __offloadcc::__store_each(__offloadcc_maps_of(transform),
                                    __last1 - __first1, __to, std::move(__f),
                                    __first1, __first2);
 }

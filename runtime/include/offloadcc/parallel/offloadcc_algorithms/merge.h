@@ -12,10 +12,9 @@ namespace __offloadcc {
 /// A part has 512 outputs, which pay for its two binary searches.
 constexpr int __log2_merged_at_once = 9;
 
-/// Calls `body(begin, end)` for each part of `n` outputs.
+/// Calls `body(begin, end)` for each part of `size` outputs, of `n` in all.
 template <class _Where, class _Body>
-void __each_merged_part(_Where, __index __n, _Body __body) {
-  constexpr __index __size = 1 << __log2_merged_at_once;
+void __each_merged_part(_Where, __index __n, __index __size, _Body __body) {
   _Where::__each_part((__n + __size - 1) / __size, [=](__index __part) mutable {
     __body(__part * __size, __lesser((__part + 1) * __size, __n));
   });
@@ -83,10 +82,10 @@ merge(_Policy &&, _It1 __first1, _It1 __last1, _It2 __first2, _It2 __last2,
     __offloadcc::__merge_part(__first1, __count1, __first2, __count2, __to,
                               __begin, __end, __comp);
   };
-  __offloadcc::__offer_steps(
-      __offloadcc::__vouched(__offloadcc_call(merge)), [=](auto __where) {
-        __offloadcc::__each_merged_part(__where, __n, __part);
-      });
+  using _Maps = decltype(__offloadcc_maps_of(merge));
+  __offloadcc::__each_merged_part(typename _Maps::__vouched(), __n,
+                                  1 << __offloadcc::__log2_merged_at_once,
+                                  __part);
   return __offloadcc::__at(__to, __n);
 }
 

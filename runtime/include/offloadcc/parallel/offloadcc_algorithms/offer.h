@@ -12,10 +12,10 @@
 /// Makes an overload win against libstdc++'s, which has the same parameters.
 #define __offloadcc_preferred __attribute__((enable_if(true, "")))
 
-/// In an overload whose policy has the type `_Policy`, says which call this is.
-#define __offloadcc_call(__name)                                               \
-  __offloadcc::__call<__offloadcc::__names::__name,                            \
-                      __offloadcc::__is_unsequenced<_Policy>>()
+/// The maps of an overload whose policy has the type `_Policy`.
+#define __offloadcc_maps_of(__name)                                            \
+  __offloadcc::__in_maps<__offloadcc::__names::__name,                         \
+                         __offloadcc::__is_unsequenced<_Policy>>()
 
 namespace __offloadcc {
 
@@ -37,36 +37,9 @@ using __if_offered =
     std::enable_if_t<std::conjunction_v<__is_parallel<_Policy>, _Uses...>,
                      _Result>;
 
-/// `par_unseq` promises that elements are independent. `par` allows locks, so
-/// its maps are checked.
-template <class _Name, bool _Vouched> struct __call {};
-
-/// An algorithm's steps take one of these two, which says where their loops
+/// An algorithm's steps take this or `__in_maps`, which says where their loops
 /// run. In `__each`, an iteration is an element. In `__each_part` it is a loop
 /// of its own, which is left to the C compiler's vectoriser.
-template <bool _Vouched> struct __in_maps {
-  template <class _Body> static void __each(__index __n, _Body __body) {
-    // clang-format off
-    __offloadcc_map(__index, __i, __n)
-      if constexpr (_Vouched)
-        __offloadcc_independent();
-      __body(__i);
-    __offloadcc_end_map
-    // clang-format on
-  }
-
-  template <class _Body> static void __each_part(__index __n, _Body __body) {
-    // clang-format off
-    __offloadcc_map(__index, __part, __n)
-      __offloadcc_schedule("lanes", 1);
-      if constexpr (_Vouched)
-        __offloadcc_independent();
-      __body(__part);
-    __offloadcc_end_map
-    // clang-format on
-  }
-};
-
 struct __on_threads {
   template <class _Body> static void __each(__index __n, _Body __body) {
     __offloadcc::__share_loop(__n, std::move(__body));
@@ -76,50 +49,89 @@ struct __on_threads {
   }
 };
 
-/// Offers `body(i)` for each `i` below `n`. The map stands in the offer itself,
-/// so that a failed test leads to the threads too.
-template <class _Name, bool _Vouched, class _Body>
-void __offer_each(__call<_Name, _Vouched>, __index __n, _Body __body) {
-  if (__offloadcc_offer(_Name::__text)) {
-    // clang-format off
-    __offloadcc_map(__index, __i, __n)
-      if constexpr (_Vouched)
-        __offloadcc_independent();
-      __body(__i);
-    __offloadcc_end_map
-    // clang-format on
-  } else {
-    __on_threads::__each(__n, std::move(__body));
+/// Each map stands in an offer. If the host calls it, that is the whole
+/// algorithm. Within `__offer_steps`, it is a step of that block.
+///
+/// `par_unseq` promises that elements are independent. `par` allows locks, so
+/// its maps are checked.
+template <class _Name, bool _Vouched> struct __in_maps {
+  /// For maps that store at places which only the algorithm knows to differ.
+  using __vouched = __in_maps<_Name, true>;
+  /// For maps with a running result, which vouching would rule out.
+  using __checked = __in_maps<_Name, false>;
+
+  template <class _Body> static void __each(__index __n, _Body __body) {
+    if (__offloadcc_offer(_Name::__text)) {
+      // clang-format off
+      __offloadcc_map(__index, __i, __n)
+        if constexpr (_Vouched)
+          __offloadcc_independent();
+        __body(__i);
+      __offloadcc_end_map
+      // clang-format on
+    } else {
+      __on_threads::__each(__n, std::move(__body));
+    }
   }
-}
+
+  template <class _Body> static void __each_part(__index __n, _Body __body) {
+    if (__offloadcc_offer(_Name::__text)) {
+      // clang-format off
+      __offloadcc_map(__index, __part, __n)
+        __offloadcc_schedule("lanes", 1);
+        if constexpr (_Vouched)
+          __offloadcc_independent();
+        __body(__part);
+      __offloadcc_end_map
+      // clang-format on
+    } else {
+      __on_threads::__each_part(__n, std::move(__body));
+    }
+  }
+
+  /// A step that reduces into `state`, or keeps a running result there, by
+  /// `state = body(state, i)`. Its address is not taken, so nothing aliases it.
+  template <class _State, class _Body>
+  static _State __each_with(_State __state, __index __n, _Body __body) {
+    if (__offloadcc_offer(_Name::__text)) {
+      // clang-format off
+      __offloadcc_map(__index, __i, __n)
+        if constexpr (_Vouched)
+          __offloadcc_independent();
+        __state = __body(__state, __i);
+      __offloadcc_end_map
+      // clang-format on
+    } else {
+      for (__index __i = 0; __i < __n; ++__i)
+        __state = __body(__state, __i);
+    }
+    return __state;
+  }
+};
 
 /// Offers `steps(where, start)` as one block, so that its data moves once, and
-/// returns its result. An exception on the host ends the program.
+/// returns its result. On the host, any exception but `bad_alloc` ends the
+/// program.
 template <class _Name, bool _Vouched, class _Tp, class _Steps>
-_Tp __offer_steps(__call<_Name, _Vouched>, _Tp __result,
-                  _Steps __steps) noexcept {
+_Tp __offer_steps(__in_maps<_Name, _Vouched> __maps, _Tp __result,
+                  _Steps __steps) {
   if (__offloadcc_offer(_Name::__text)) {
-    __result = __steps(__in_maps<_Vouched>(), __result);
+    __result = __steps(__maps, __result);
   } else {
-    __result = __steps(__on_threads(), __result);
+    __result = __pstl::__internal::__except_handler(
+        [&] { return __steps(__on_threads(), __result); });
   }
   return __result;
 }
 
 /// The same for `steps(where)`, which have no result.
 template <class _Name, bool _Vouched, class _Steps>
-void __offer_steps(__call<_Name, _Vouched>, _Steps __steps) noexcept {
+void __offer_steps(__in_maps<_Name, _Vouched> __maps, _Steps __steps) {
   if (__offloadcc_offer(_Name::__text)) {
-    __steps(__in_maps<_Vouched>());
+    __steps(__maps);
   } else {
-    __steps(__on_threads());
+    __pstl::__internal::__except_handler([&] { __steps(__on_threads()); });
   }
-}
-
-/// For maps that store at places which only the algorithm knows to differ.
-template <class _Name, bool _Vouched>
-__call<_Name, true> __vouched(__call<_Name, _Vouched>) {
-  return {};
 }
 
 } // namespace __offloadcc

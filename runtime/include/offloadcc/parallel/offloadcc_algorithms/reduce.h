@@ -6,20 +6,21 @@
 
 namespace __offloadcc {
 
-template <class _Call, class _Tp, class _Op, class _Terms>
-_Tp __offer_fold(_Call __c, __index __n, _Tp __init, _Op __op, _Terms __term) {
+template <class _Maps, class _Tp, class _Op, class _Terms>
+_Tp __offer_fold(_Maps __maps, __index __n, _Tp __init, _Op __op,
+                 _Terms __term) {
   return __offloadcc::__offer_steps(
-      __c, __init, [=](auto __where, _Tp __start) {
+      __maps, __init, [=](auto __where, _Tp __start) {
         return __offloadcc::__fold(__where, __n, __start, __op, __term);
       });
 }
 
-template <class _Call, class _It, class _Pred>
-__index __count_matches(_Call __c, _It __first, _It __last, _Pred __pred) {
+template <class _Maps, class _It, class _Pred>
+__index __count_matches(_Maps __maps, _It __first, _It __last, _Pred __pred) {
   auto __one_if = [__pred](auto &&__x) mutable -> __index {
     return __pred(__x) ? 1 : 0;
   };
-  return __offloadcc::__offer_fold(__c, __last - __first, __index(0),
+  return __offloadcc::__offer_fold(__maps, __last - __first, __index(0),
                                    std::plus<>(),
                                    __offloadcc::__applying(__one_if, __first));
 }
@@ -33,8 +34,8 @@ __offloadcc::__if_offered<_Policy, _Tp, __offloadcc::__reads<_It>,
                           __offloadcc::__keeps<_Tp>>
 reduce(_Policy &&, _It __first, _It __last, _Tp __init,
        _Op __op) __offloadcc_preferred {
-  return __offloadcc::__offer_fold(__offloadcc_call(reduce), __last - __first,
-                                   __init, __op,
+  return __offloadcc::__offer_fold(__offloadcc_maps_of(reduce),
+                                   __last - __first, __init, __op,
                                    __offloadcc::__elements(__first));
 }
 
@@ -42,8 +43,8 @@ template <class _Policy, class _It, class _Tp>
 __offloadcc::__if_offered<_Policy, _Tp, __offloadcc::__reads<_It>,
                           __offloadcc::__keeps<_Tp>>
 reduce(_Policy &&, _It __first, _It __last, _Tp __init) __offloadcc_preferred {
-  return __offloadcc::__offer_fold(__offloadcc_call(reduce), __last - __first,
-                                   __init, plus<>(),
+  return __offloadcc::__offer_fold(__offloadcc_maps_of(reduce),
+                                   __last - __first, __init, plus<>(),
                                    __offloadcc::__elements(__first));
 }
 
@@ -52,7 +53,8 @@ __offloadcc::__if_offered<_Policy, __offloadcc::__value_of<_It>,
                           __offloadcc::__reads<_It>,
                           __offloadcc::__keeps<__offloadcc::__value_of<_It>>>
 reduce(_Policy &&, _It __first, _It __last) __offloadcc_preferred {
-  return __offloadcc::__offer_fold(__offloadcc_call(reduce), __last - __first,
+  return __offloadcc::__offer_fold(__offloadcc_maps_of(reduce),
+                                   __last - __first,
                                    __offloadcc::__value_of<_It>(), plus<>(),
                                    __offloadcc::__elements(__first));
 }
@@ -63,7 +65,7 @@ __offloadcc::__if_offered<_Policy, _Tp, __offloadcc::__reads<_It>,
 transform_reduce(_Policy &&, _It __first, _It __last, _Tp __init, _Op __op,
                  _Fn __f) __offloadcc_preferred {
   return __offloadcc::__offer_fold(
-      __offloadcc_call(transform_reduce), __last - __first, __init, __op,
+      __offloadcc_maps_of(transform_reduce), __last - __first, __init, __op,
       __offloadcc::__applying(std::move(__f), __first));
 }
 
@@ -74,7 +76,7 @@ __offloadcc::__if_offered<_Policy, _Tp, __offloadcc::__reads<_It1>,
 transform_reduce(_Policy &&, _It1 __first1, _It1 __last1, _It2 __first2,
                  _Tp __init, _Op __op, _Fn __f) __offloadcc_preferred {
   return __offloadcc::__offer_fold(
-      __offloadcc_call(transform_reduce), __last1 - __first1, __init, __op,
+      __offloadcc_maps_of(transform_reduce), __last1 - __first1, __init, __op,
       __offloadcc::__applying(std::move(__f), __first1, __first2));
 }
 
@@ -84,8 +86,8 @@ __offloadcc::__if_offered<_Policy, _Tp, __offloadcc::__reads<_It1>,
 transform_reduce(_Policy &&, _It1 __first1, _It1 __last1, _It2 __first2,
                  _Tp __init) __offloadcc_preferred {
   return __offloadcc::__offer_fold(
-      __offloadcc_call(transform_reduce), __last1 - __first1, __init, plus<>(),
-      __offloadcc::__applying(multiplies<>(), __first1, __first2));
+      __offloadcc_maps_of(transform_reduce), __last1 - __first1, __init,
+      plus<>(), __offloadcc::__applying(multiplies<>(), __first1, __first2));
 }
 
 template <class _Policy, class _It, class _Tp>
@@ -94,8 +96,8 @@ __offloadcc::__if_offered<_Policy,
                           __offloadcc::__reads<_It>>
 count(_Policy &&, _It __first, _It __last,
       const _Tp &__value) __offloadcc_preferred {
-  return __offloadcc::__count_matches(__offloadcc_call(count), __first, __last,
-                                      __offloadcc::__equal_to(__value));
+  return __offloadcc::__count_matches(__offloadcc_maps_of(count), __first,
+                                      __last, __offloadcc::__equal_to(__value));
 }
 
 template <class _Policy, class _It, class _Pred>
@@ -104,7 +106,7 @@ __offloadcc::__if_offered<_Policy,
                           __offloadcc::__reads<_It>>
 count_if(_Policy &&, _It __first, _It __last,
          _Pred __pred) __offloadcc_preferred {
-  return __offloadcc::__count_matches(__offloadcc_call(count_if), __first,
+  return __offloadcc::__count_matches(__offloadcc_maps_of(count_if), __first,
                                       __last, __pred);
 }
 

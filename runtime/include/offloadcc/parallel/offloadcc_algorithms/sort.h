@@ -32,11 +32,15 @@ void __merge_sort(_Where, __index __n, _It __first, _Compare __comp) {
   int __passes = 2;
   while ((__index(1) << __passes) < __n)
     __passes += 2;
-  // The first passes stay within a part, so one map makes them all.
-  for (int __done = 0, __next = __lesser(__passes, __log2_merged_at_once);
-       __done < __passes; __done = __next++)
+  // The first passes stay within a part, so one map makes them all. A short
+  // range is one part, since threads would not pay for its last pass.
+  const int __within_part =
+      __passes <= __log2_merged_at_once + 1 ? __passes : __log2_merged_at_once;
+  for (int __done = 0, __next = __within_part; __done < __passes;
+       __done = __next++)
     __offloadcc::__each_merged_part(
-        _Where(), __n, [=](__index __begin, __index __end) mutable {
+        _Where(), __n, 1 << __within_part,
+        [=](__index __begin, __index __end) mutable {
           for (int __pass = __done; __pass < __next; ++__pass) {
             const __index __width = __index(1) << __pass;
             if (__pass % 2 == 0)
@@ -49,10 +53,10 @@ void __merge_sort(_Where, __index __n, _It __first, _Compare __comp) {
         });
 }
 
-template <class _Call, class _It, class _Compare>
-void __offer_sort(_Call __c, _It __first, _It __last, _Compare __comp) {
+template <class _Maps, class _It, class _Compare>
+void __offer_sort(_Maps, _It __first, _It __last, _Compare __comp) {
   if (const __index __n = __last - __first; __n > 1)
-    __offloadcc::__offer_steps(__offloadcc::__vouched(__c), [=](auto __where) {
+    __offloadcc::__offer_steps(typename _Maps::__vouched(), [=](auto __where) {
       __offloadcc::__merge_sort(__where, __n, __first, __comp);
     });
 }
@@ -65,7 +69,7 @@ template <class _Policy, class _It, class _Compare>
 __offloadcc::__if_offered<_Policy, void, __offloadcc::__writes<_It>>
 sort(_Policy &&, _It __first, _It __last,
      _Compare __comp) __offloadcc_preferred {
-  __offloadcc::__offer_sort(__offloadcc_call(sort), __first, __last, __comp);
+  __offloadcc::__offer_sort(__offloadcc_maps_of(sort), __first, __last, __comp);
 }
 
 template <class _Policy, class _It>
@@ -78,7 +82,7 @@ template <class _Policy, class _It, class _Compare>
 __offloadcc::__if_offered<_Policy, void, __offloadcc::__writes<_It>>
 stable_sort(_Policy &&, _It __first, _It __last,
             _Compare __comp) __offloadcc_preferred {
-  __offloadcc::__offer_sort(__offloadcc_call(stable_sort), __first, __last,
+  __offloadcc::__offer_sort(__offloadcc_maps_of(stable_sort), __first, __last,
                             __comp);
 }
 
