@@ -1,5 +1,6 @@
-// RUN: %check-targets %s %or-cpu-only --large -- -std=c++20 %offered 2>&1 | FileCheck %s %all-taken
-// CHECK-COUNT-7: iterators.cpp:{{.*}} 'std::{{.*}}' is offloaded to cpu_
+// RUN: %check-targets %s %or-cpu-only --large -- -std=c++20 %offered 2>&1 | FileCheck %s %all-taken \
+// RUN:   --implicit-check-not='more than 64 bits'
+// CHECK-COUNT-8: iterators.cpp:{{.*}} 'std::{{.*}}' is offloaded to cpu_
 // Iterators that count, zip, run backwards, or step through a table of blocks.
 #include "Inputs/samples.h"
 
@@ -51,6 +52,7 @@ int main() {
   show("iota", a);
   const auto indices = std::views::iota(size_t(0), a.size());
   std::printf("%ld\n", std::transform_reduce(par_unseq, ALL(indices), 0L, std::plus<>(), [&](size_t i) { return a[i] * b[i]; }));
+  std::printf("%zu\n", std::reduce(par, ALL(indices), size_t(0)));
 
   const Zip pairs{a.data(), b.data()};
   std::for_each(par, pairs, pairs + n, [](auto pair) { std::get<0>(pair) -= 2 * std::get<1>(pair); });

@@ -14,13 +14,21 @@
 
 namespace __offloadcc {
 
-template <class _It>
-using __value_of = typename std::iterator_traits<_It>::value_type;
+template <class _It> struct __element {
+  using type = typename std::iterator_traits<_It>::value_type;
+};
+#if __cplusplus > 201703L
+// Without GNU extensions, those traits take a wide views::iota for an output.
+template <std::indirectly_readable _It> struct __element<_It> {
+  using type = std::iter_value_t<_It>;
+};
+#endif
+template <class _It> using __value_of = typename __element<_It>::type;
 
 /// Whether a reference is one to an element of `vector<bool>`, or a tuple with
 /// one. Two threads cannot store to neighbouring bits.
 template <class _Ref>
-constexpr bool __is_bit = std::is_same_v<_Ref, std::_Bit_reference>;
+constexpr bool __is_bit = std::is_same_v<_Ref, std::vector<bool>::reference>;
 template <template <class...> class _Tuple, class... _Refs>
 constexpr bool __is_bit<_Tuple<_Refs...>> = (__is_bit<_Refs> || ...);
 
@@ -56,26 +64,30 @@ struct __writes
 /// An algorithm keeps partial results of this type.
 template <class _Tp> struct __keeps : std::bool_constant<__is_plain<_Tp>> {};
 
+#if __cplusplus > 201703L
+template <class _It, class _Bound>
+concept __is_wide_iota =
+    std::is_integral_v<__value_of<_It>> && sizeof(__value_of<_It>) == 8 &&
+    std::same_as<_It, std::ranges::iterator_t<
+                          std::ranges::iota_view<__value_of<_It>, _Bound>>>;
+#endif
+
 /// An iterator `i` elements on. A counting iterator may return a reference to
 /// its own member, so `*__at(first, i)` is valid only in its full expression.
 template <class _It> _It __at(_It __it, __index __i) {
-  return __it +
-         static_cast<typename std::iterator_traits<_It>::difference_type>(__i);
-}
-
 #if __cplusplus > 201703L
-/// views::iota over 64 bits adds in 128, which lanes cannot do.
-template <class _It, class _Int = __value_of<_It>>
-  requires(
-      std::is_integral_v<_Int> && sizeof(_Int) == 8 &&
-      (std::same_as<_It,
-                    std::ranges::iterator_t<std::ranges::iota_view<_Int>>> ||
-       std::same_as<
-           _It, std::ranges::iterator_t<std::ranges::iota_view<_Int, _Int>>>))
-_It __at(_It __it, __index __i) {
-  return _It(*__it + static_cast<_Int>(__i));
-}
+  // views::iota over 64 bits adds in 128, which lanes cannot do.
+  using _Int = __value_of<_It>;
+  if constexpr (__is_wide_iota<_It, std::unreachable_sentinel_t>)
+    return std::views::iota(_Int(*__it + __i)).begin();
+  else if constexpr (__is_wide_iota<_It, _Int>)
+    return std::views::iota(_Int(*__it + __i), _Int(*__it + __i)).begin();
+  else
 #endif
+    return __it +
+           static_cast<typename std::iterator_traits<_It>::difference_type>(
+               __i);
+}
 
 /// The count of an algorithm such as `fill_n`, where a negative one means none.
 template <class _Size> __index __count_of(_Size __n) {

@@ -219,9 +219,10 @@ namespace __par_backend = __offloadcc::__library_backend;
 // This keeps what may store to a vector<bool> on one thread.
 namespace __internal {
 template <>
-struct __is_random_access_iterator<std::_Bit_iterator> : std::false_type {};
+struct __is_random_access_iterator<std::vector<bool>::iterator>
+    : std::false_type {};
 template <>
-struct __is_random_access_iterator<std::reverse_iterator<std::_Bit_iterator>>
+struct __is_random_access_iterator<std::vector<bool>::reverse_iterator>
     : std::false_type {};
 } // namespace __internal
 
