@@ -48,7 +48,7 @@ struct HostInterface {
     /// What holds of the host's variables in any context so far, by
     /// declarationKey. The host's context, whose code runs around the block, is
     /// read first.
-    llvm::StringSet<> Exposed, LiveBefore, LiveAfter, UsedOutside;
+    llvm::StringSet<> Exposed, Written, LiveBefore, LiveAfter, UsedOutside;
     /// The types of the captured variables, in the host's context.
     llvm::StringMap<std::string> Types;
   };

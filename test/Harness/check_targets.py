@@ -164,12 +164,16 @@ class Program:
         return source
 
 
-def check_launches(trace, options):
+def check_launches(device, options):
     """A map whose test fails gives the right answer too, so only the trace shows that it did."""
+    trace = device.trace
     events = json.loads(trace.read_text())["traceEvents"] if trace.exists() else []
     launches = [event["args"] for event in events if event["cat"] == "launch"]
     in_order = [launch["location"] for launch in launches if launch.get("in_order")]
     counts = f"{len(in_order)} of {len(launches)} launches run in order"
+    wide = sum(launch.get("count", 0) > 1 for launch in launches)
+    if device.target == "opencl" and wide < options.launches:
+        raise CheckError(f"{wide} launches are parallel, and --launches expects {options.launches}")
     if options.some_in_order:
         if not 0 < len(in_order) < len(launches):
             raise CheckError(f"{counts}, and --some-in-order expects both kinds")
@@ -195,7 +199,7 @@ def check_output(program, device, expected, options):
     if difference := compare_output(expected, actual, options.any_order):
         raise CheckError(difference)
     if device.trace:
-        check_launches(device.trace, options)
+        check_launches(device, options)
 
 
 def check_cuda(compiler, source):
@@ -278,6 +282,7 @@ def parse_options(arguments):
     parser.add_argument("--in-order", type=int, default=0, help="how many maps run in order")
     parser.add_argument("--some-in-order", action="store_true", help="some calls fail their test")
     parser.add_argument("--calls-in-order", type=int, default=0, help="just so many calls do")
+    parser.add_argument("--launches", type=int, default=0, help="OpenCL has at least so many")
     parser.add_argument("--large", action="store_true", help="too long a run for Oclgrind")
     parser.add_argument("--gcc", action="store_true", help="also build the emitted C with GCC")
     parser.add_argument("--nvcc", action="store_true", help="also compile the CUDA with nvcc")

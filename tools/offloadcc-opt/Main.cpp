@@ -60,6 +60,8 @@ struct CommandLine {
       cl::value_desc("name"), cl::init("opencl"), cl::cat(Ours)};
   cl::opt<bool> Exact{"exact-math", cl::desc("As --offload-math=exact"),
                       cl::cat(Ours)};
+  cl::opt<bool> Strict{"strict", cl::desc("Build a CPU's strict version"),
+                       cl::cat(Ours)};
   cl::opt<bool> Fuses{"fma", cl::desc("The CPU has fused multiply-add"),
                       cl::cat(Ours)};
   cl::list<Lack> Lacks{
@@ -131,7 +133,8 @@ TargetOptions targetOptions(const CommandLine &Given) {
   return {.Headers = installedHeaders(),
           .Vectors = {.Bytes = Given.VectorBytes,
                       .Exact = Given.Exact,
-                      .Fuses = Given.Fuses},
+                      .Fuses = Given.Fuses,
+                      .Strict = Given.Strict},
           .PrintAfterEachPass = Given.PrintAfterEach ? &errs() : nullptr};
 }
 

@@ -67,8 +67,9 @@ public:
 
   ConstructFacts run(const OMPExecutableDirective *D) {
     visit(D, /*Replicated=*/false);
-    for (size_t I = 0; I < Callees.size() && Facts.Obstacle.empty(); ++I) {
+    for (size_t I = 0; I < Callees.size(); ++I) {
       auto [F, Replicated] = Callees[I];
+      Facts.Callees.push_back(F);
       Own.insert_range(F->parameters());
       if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
         for (const CXXCtorInitializer *Init : Constructor->inits())
@@ -194,6 +195,55 @@ private:
 ConstructFacts factsOf(const OMPExecutableDirective *D,
                        const ASTContext &Context) {
   return ConstructScan(Context).run(D);
+}
+
+const VarDecl *variableNamedBy(const clang::Stmt *S) {
+  const auto *E = dyn_cast_if_present<clang::Expr>(S);
+  const auto *Ref =
+      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
+  return Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
+}
+
+static const BinaryOperator *binaryIn(const clang::Stmt *S) {
+  return dyn_cast<BinaryOperator>(
+      cast<clang::Expr>(S)->IgnoreImplicit()->IgnoreParenImpCasts());
+}
+
+std::optional<CanonicalLoop> CanonicalLoop::match(const clang::Stmt *S) {
+  const auto *For = dyn_cast<ForStmt>(S);
+  if (!For)
+    return std::nullopt;
+  CanonicalLoop L{For};
+  if (const auto *Declares = dyn_cast<DeclStmt>(For->getInit())) {
+    L.Counter = cast<VarDecl>(Declares->getSingleDecl());
+    L.First = L.Counter->getInit();
+  } else if (const auto *Assigns = binaryIn(For->getInit())) {
+    L.Counter = variableNamedBy(Assigns->getLHS());
+    L.First = Assigns->getRHS();
+  }
+  const BinaryOperator *Test = binaryIn(For->getCond());
+  if (!L.Counter || !L.Counter->getType()->isScalarType() || !Test)
+    return std::nullopt;
+  if (const auto *Braces = dyn_cast<InitListExpr>(L.First);
+      Braces && Braces->getNumInits() == 1)
+    L.First = Braces->getInit(0);
+  bool IsOnLeft = variableNamedBy(Test->getLHS()) == L.Counter;
+  L.Bound = IsOnLeft ? Test->getRHS() : Test->getLHS();
+  L.Test = IsOnLeft ? Test->getOpcode()
+                    : BinaryOperator::reverseComparisonOp(Test->getOpcode());
+  const BinaryOperator *Moves = binaryIn(For->getInc());
+  if (!Moves) {
+    L.Subtracts =
+        cast<UnaryOperator>(For->getInc()->IgnoreImplicit()->IgnoreParens())
+            ->isDecrementOp();
+    return L;
+  }
+  if (Moves->getOpcode() == BO_Assign)
+    Moves = binaryIn(Moves->getRHS());
+  L.Subtracts = llvm::is_contained({BO_Sub, BO_SubAssign}, Moves->getOpcode());
+  L.Step = variableNamedBy(Moves->getLHS()) == L.Counter ? Moves->getRHS()
+                                                         : Moves->getLHS();
+  return L;
 }
 
 std::string nameOf(const OMPExecutableDirective *D) {

@@ -16,11 +16,31 @@ struct ConstructFacts {
   clang::SourceLocation At;
   /// It shares out the iterations of some loop.
   bool HasLoop = false;
+  std::vector<const clang::FunctionDecl *> Callees;
   /// One for each name.
   std::vector<const clang::OMPCriticalDirective *> Criticals;
 };
 ConstructFacts factsOf(const clang::OMPExecutableDirective *D,
                        const clang::ASTContext &Context);
+
+/// `for (Counter = First; Counter < Bound; Counter += Step)` and its relatives,
+/// with an integer or a pointer.
+struct CanonicalLoop {
+  const clang::ForStmt *Written = nullptr;
+  const clang::VarDecl *Counter = nullptr;
+  const clang::Expr *First = nullptr, *Bound = nullptr;
+  /// Null for a step of one.
+  const clang::Expr *Step = nullptr;
+  bool Subtracts = false;
+  /// With the counter on its left.
+  clang::BinaryOperatorKind Test = clang::BO_LT;
+
+  /// S is a loop of a directive, so Clang has checked its form.
+  static std::optional<CanonicalLoop> match(const clang::Stmt *S);
+};
+
+/// Null unless S only names a variable.
+const clang::VarDecl *variableNamedBy(const clang::Stmt *S);
 
 /// As in "'omp parallel for'".
 std::string nameOf(const clang::OMPExecutableDirective *D);

@@ -72,7 +72,7 @@ private:
   bool take(const OMPExecutableDirective *D, clang::Stmt **Slot, Place At) {
     if (!standsAlone(D)) {
       if (!At.IsInTeam && isa<OMPLoopDirective>(D))
-        Left->push_back({D, "its team is that of the function's caller"});
+        Left->push_back({D, F, "its team is that of the function's caller"});
       return false;
     }
     ConstructFacts Facts = factsOf(D, Context);
@@ -86,7 +86,7 @@ private:
              !isOpenMPTargetExecutionDirective(D->getDirectiveKind()))
       Facts.Obstacle = "it shares out no loop";
     if (!Facts.Obstacle.empty()) {
-      Left->push_back({D, Facts.Obstacle, Facts.At});
+      Left->push_back({D, F, Facts.Obstacle, Facts.At});
       return false;
     }
     Outermost.push_back(
@@ -233,6 +233,29 @@ void findAskers(ASTContext &Context, MutableArrayRef<Region> Regions) {
   }
 }
 
+/// A `simd` or `for` loop in a callee of a construct is taken or left with
+/// that.
+void settleInnerLoops(ASTContext &Context, std::vector<Region> &Regions,
+                      std::vector<LeftConstruct> &Left) {
+  llvm::DenseSet<const FunctionDecl *> InTaken, InLeft;
+  for (const LeftConstruct &Each : Left)
+    InLeft.insert_range(factsOf(Each.Directive, Context).Callees);
+  for (const Region &R : Regions)
+    if (const auto *D =
+            R.Slot ? dyn_cast<OMPExecutableDirective>(*R.Slot) : nullptr)
+      InTaken.insert_range(factsOf(D, Context).Callees);
+  llvm::erase_if(Left, [&](const LeftConstruct &Each) {
+    return !standsAlone(Each.Directive) && InTaken.contains(Each.Function);
+  });
+  llvm::erase_if(Regions, [&](const Region &R) {
+    const auto *D = R.Slot ? dyn_cast<OMPSimdDirective>(*R.Slot) : nullptr;
+    if (D && InLeft.contains(R.Function))
+      Left.push_back(
+          {D, R.Function, "a construct that does calls its function"});
+    return D && (InLeft.contains(R.Function) || InTaken.contains(R.Function));
+  });
+}
+
 } // namespace
 
 std::optional<Marked> Marked::matchOffer(const clang::Stmt *S) {
@@ -374,6 +397,8 @@ std::vector<Region> findRegions(ASTContext &Context, LambdaNumbers &Lambdas,
     }
   });
   findAskers(Context, Regions);
+  if (Left)
+    settleInnerLoops(Context, Regions, *Left);
   return Regions;
 }
 

@@ -53,6 +53,7 @@ struct Region {
 /// An OpenMP construct of the host's that is no region.
 struct LeftConstruct {
   const clang::OMPExecutableDirective *Directive;
+  const clang::FunctionDecl *Function;
   std::string Why;
   clang::SourceLocation Cause;
 };

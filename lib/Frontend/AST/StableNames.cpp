@@ -8,8 +8,9 @@ using namespace llvm;
 namespace offloadcc {
 
 std::string identifier(const clang::NamedDecl *D, StringRef IfUnnamed) {
+  // Clang names its own variables so, as in ".capture_expr.".
   if (D->getIdentifier())
-    return D->getName().str();
+    return D->getName().starts_with(".") ? "fixed" : D->getName().str();
   if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(D))
     return "construct_" + identifier(Constructor->getParent(), "object");
   if (const auto *Destructor = dyn_cast<clang::CXXDestructorDecl>(D))

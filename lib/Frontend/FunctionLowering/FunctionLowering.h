@@ -12,6 +12,7 @@
 namespace clang {
 class OMPAtomicDirective;
 class OMPClause;
+class OMPDeclareReductionDecl;
 class OMPExecutableDirective;
 class OMPLoopDirective;
 } // namespace clang
@@ -227,18 +228,34 @@ private:
 
   // LowerConstructs.cpp
   class Privates;
-  struct CanonicalLoop;
+  struct MappedLoop;
   void inOneThread(const clang::OMPExecutableDirective *D);
   void copyFirstPrivates(const clang::OMPExecutableDirective *D, Privates &Own);
   void declarePrivates(const clang::OMPExecutableDirective *D, bool OfIteration,
                        Privates &Own);
-  void countIterations(CanonicalLoop &L);
+  void countIterations(MappedLoop &L);
   void emitMap(const clang::OMPLoopDirective *D, Variable *Index,
                const Expr *Count, llvm::function_ref<void()> Body);
   void mapOverCounters(const clang::OMPLoopDirective *D,
-                       llvm::MutableArrayRef<CanonicalLoop> Nest);
+                       llvm::MutableArrayRef<MappedLoop> Nest);
   void mapOverIterators(const clang::OMPLoopDirective *D,
                         const clang::Stmt *Loop);
+
+  // LowerDeclaredReductions.cpp
+  struct DeclaredReduction {
+    const clang::OMPDeclareReductionDecl *How;
+    /// The variable that Clang has made for a thread's copy.
+    const clang::VarDecl *Copy;
+    /// The author's object, and the variable that stands for it in the loop.
+    const Expr *Original, *Held;
+  };
+  std::vector<DeclaredReduction>
+  holdDeclaredReductions(const clang::OMPLoopDirective *D, Privates &Own);
+  /// Declares a copy with the value that a thread starts with.
+  const Expr *startingCopy(const DeclaredReduction &R);
+  void emitInParts(const Stmt &Map, llvm::ArrayRef<DeclaredReduction> Declared);
+  void emitWithDeclaredReductions(Stmt Map,
+                                  llvm::ArrayRef<DeclaredReduction> Declared);
 
   // LowerPlaces.cpp
   LValue lvalue(const clang::Expr *E);

@@ -1,21 +1,13 @@
 // OpenMP constructs as a team of one thread runs them. Their loops become maps,
 // whose checks then find the reductions and last values by themselves.
 
-#include "../AST/Constructs.h"
-#include "FunctionLowering.h"
+#include "Privates.h"
 #include "offloadcc/IR/Constants.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace offloadcc {
-
-static const clang::VarDecl *variableNamedBy(const clang::Stmt *S) {
-  const auto *E = dyn_cast_if_present<clang::Expr>(S);
-  const auto *Ref =
-      E ? dyn_cast<clang::DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
-  return Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
-}
 
 template <typename Clause>
 static bool isListedIn(const clang::OMPExecutableDirective *D,
@@ -25,107 +17,13 @@ static bool isListedIn(const clang::OMPExecutableDirective *D,
   });
 }
 
-/// Lets other places stand for variables, until the end of a construct.
-class FunctionLowering::Privates {
-public:
-  explicit Privates(FunctionLowering &In) : In(In) {}
-  Privates(const Privates &) = delete;
-  Privates &operator=(const Privates &) = delete;
-  ~Privates() {
-    for (auto [D, Place] : reverse(Earlier))
-      if (Place)
-        In.Places[D] = Place;
-      else
-        In.Places.erase(D);
-  }
-
-  void bind(const clang::VarDecl *D, const Expr *Place) {
-    Earlier.emplace_back(D, In.Places.lookup(D));
-    In.Places[D] =
-        D->getType()->isReferenceType() ? In.B.addressOf(Place) : Place;
-  }
-  /// `Copy` is the variable that Clang has made for a clause.
-  void declare(const clang::VarDecl *D, const clang::Expr *Copy) {
-    In.variable(variableNamedBy(Copy));
-    bind(D, In.Places.at(variableNamedBy(Copy)));
-  }
-  /// A new variable of the same name. Value may be null.
-  const Expr *hold(const clang::VarDecl *D, const Expr *Value) {
-    Variable *V = In.B.variable(identifier(D),
-                                In.type(D->getType().getNonReferenceType()));
-    In.B.declare(V, Value ? In.B.cast(Value, V->Ty) : nullptr);
-    bind(D, In.B.use(V));
-    return In.B.use(V);
-  }
-
-private:
-  FunctionLowering &In;
-  SmallVector<std::pair<const clang::VarDecl *, const Expr *>> Earlier;
-};
-
-/// `for (Counter = First; Counter < Bound; Counter += Step)` and its relatives,
-/// with an integer or a pointer.
-struct FunctionLowering::CanonicalLoop {
-  const clang::ForStmt *Written = nullptr;
-  const clang::VarDecl *Counter = nullptr;
-  const clang::Expr *First = nullptr, *Bound = nullptr;
-  /// Null for a step of one.
-  const clang::Expr *Step = nullptr;
-  bool Subtracts = false;
-  /// With the counter on its left.
-  clang::BinaryOperatorKind Test = clang::BO_LT;
-
-  /// Once they are computed.
+/// A loop of a directive, with its values once they are computed.
+struct FunctionLowering::MappedLoop : CanonicalLoop {
   const Expr *Start = nullptr, *Stride = nullptr, *Count = nullptr;
 
-  /// Clang has checked that the loop is canonical.
-  static std::optional<CanonicalLoop> match(const clang::Stmt *S) {
-    const auto *For = dyn_cast<clang::ForStmt>(S);
-    if (!For)
-      return std::nullopt;
-    CanonicalLoop L{For};
-    if (const auto *Declares = dyn_cast<clang::DeclStmt>(For->getInit())) {
-      L.Counter = llvm::cast<clang::VarDecl>(Declares->getSingleDecl());
-      L.First = L.Counter->getInit();
-    } else if (const auto *Assigns = binaryIn(For->getInit())) {
-      L.Counter = variableNamedBy(Assigns->getLHS());
-      L.First = Assigns->getRHS();
-    }
-    const clang::BinaryOperator *Test = binaryIn(For->getCond());
-    if (!L.Counter || !L.Counter->getType()->isScalarType() || !Test)
-      return std::nullopt;
-    bool IsOnLeft = variableNamedBy(Test->getLHS()) == L.Counter;
-    L.Bound = IsOnLeft ? Test->getRHS() : Test->getLHS();
-    L.Test =
-        IsOnLeft
-            ? Test->getOpcode()
-            : clang::BinaryOperator::reverseComparisonOp(Test->getOpcode());
-    const clang::BinaryOperator *Moves = binaryIn(For->getInc());
-    if (!Moves) {
-      L.Subtracts = llvm::cast<clang::UnaryOperator>(
-                        For->getInc()->IgnoreImplicit()->IgnoreParens())
-                        ->isDecrementOp();
-      return L;
-    }
-    if (Moves->getOpcode() == clang::BO_Assign)
-      Moves = binaryIn(Moves->getRHS());
-    L.Subtracts =
-        is_contained({clang::BO_Sub, clang::BO_SubAssign}, Moves->getOpcode());
-    L.Step = variableNamedBy(Moves->getLHS()) == L.Counter ? Moves->getRHS()
-                                                           : Moves->getLHS();
-    return L;
-  }
-
   bool dependsOn(const CanonicalLoop &Outer) const {
-    return any_of(ArrayRef{First, Bound, Step}, [&](const clang::Expr *E) {
-      return E && mentions(E, Outer.Counter);
-    });
-  }
-
-private:
-  static const clang::BinaryOperator *binaryIn(const clang::Stmt *S) {
-    return dyn_cast<clang::BinaryOperator>(
-        llvm::cast<clang::Expr>(S)->IgnoreImplicit()->IgnoreParenImpCasts());
+    return mentions(First, Outer.Counter) || mentions(Bound, Outer.Counter) ||
+           mentions(Step, Outer.Counter);
   }
 };
 
@@ -148,7 +46,7 @@ static const Expr *advanced(Builder &B, const Expr *Start, const Expr *Steps,
                 Start->Ty);
 }
 
-void FunctionLowering::countIterations(CanonicalLoop &L) {
+void FunctionLowering::countIterations(MappedLoop &L) {
   const Type *Ty = type(L.Counter->getType()), *Wide = Types.i64();
   auto Fixed = [&](const Twine &Name, const clang::Expr *E, const Type *To) {
     const Expr *Value = folded(E);
@@ -250,13 +148,23 @@ static bool isVouched(const clang::OMPLoopDirective *D,
 void FunctionLowering::emitMap(const clang::OMPLoopDirective *D,
                                Variable *Index, const Expr *Count,
                                function_ref<void()> Body) {
+  bool IsOutermost = !InMap;
   SaveAndRestore Inside(InMap, true);
-  Block Iteration = B.scope(Body);
-  Stmt &S = B.emit(Stmt::Map, Count);
-  S.Var = Index;
-  S.Offered = true;
+  Privates Own(*this);
+  std::vector<DeclaredReduction> Declared;
+  if (IsOutermost)
+    Declared = holdDeclaredReductions(D, Own);
+  Stmt S{.K = Stmt::Map,
+         .Offered = true,
+         .Loc = B.Loc,
+         .Var = Index,
+         .Operands = {Count}};
   S.Vouched = Unit.Options.TrustsMaps || isVouched(D, Context);
-  S.Bodies.push_back(std::move(Iteration));
+  S.Bodies.push_back(B.scope(Body));
+  if (Declared.empty())
+    B.emit(std::move(S));
+  else
+    emitWithDeclaredReductions(std::move(S), Declared);
 }
 
 /// Clang has written down how many iterations there are, and where each is.
@@ -304,27 +212,27 @@ void FunctionLowering::mapOverIterators(const clang::OMPLoopDirective *D,
 }
 
 void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
-                                       MutableArrayRef<CanonicalLoop> Nest) {
+                                       MutableArrayRef<MappedLoop> Nest) {
   // Only counts that are known before the first map let a nest collapse.
   for (auto [Depth, L] : enumerate(Nest))
     if (none_of(Nest.take_front(Depth),
-                [&](const CanonicalLoop &Outer) { return L.dependsOn(Outer); }))
+                [&](const MappedLoop &Outer) { return L.dependsOn(Outer); }))
       countIterations(L);
   // A `linear` variable is one more counter of the loop.
-  SmallVector<CanonicalLoop> Linear;
+  SmallVector<MappedLoop> Linear;
   for (const auto *C : D->getClausesOfKind<clang::OMPLinearClause>())
     for (const clang::Expr *Item : C->varlist())
       if (variableNamedBy(Item) != Nest[0].Counter)
         Linear.push_back(
-            {.Counter = variableNamedBy(Item),
-             .Start = B.hold("first", value(Item)),
-             .Stride = B.i64(C->getStep() ? C->getStep()
-                                                ->EvaluateKnownConstInt(Context)
-                                                .getExtValue()
-                                          : 1),
-             .Count = Nest[0].Count});
+            {{.Counter = variableNamedBy(Item)},
+             B.hold("first", value(Item)),
+             B.i64(C->getStep() ? C->getStep()
+                                      ->EvaluateKnownConstInt(Context)
+                                      .getExtValue()
+                                : 1),
+             Nest[0].Count});
   auto Level = [&](auto &Self, size_t Depth) -> void {
-    CanonicalLoop L = Nest[Depth];
+    MappedLoop L = Nest[Depth];
     if (!L.Count)
       countIterations(L);
     const Type *Ty = L.Start->Ty;
@@ -340,7 +248,7 @@ void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
         Own.hold(L.Counter, advanced(B, L.Start, B.use(Index), L.Stride));
       if (Depth + 1 < Nest.size())
         return Self(Self, Depth + 1);
-      for (const CanonicalLoop &Other : Linear)
+      for (const MappedLoop &Other : Linear)
         Own.hold(Other.Counter,
                  advanced(B, Other.Start, B.use(Index), Other.Stride));
       for (const clang::Expr *Inner : drop_begin(D->counters(), Nest.size()))
@@ -352,13 +260,13 @@ void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
   };
   Level(Level, 0);
 
-  for (const CanonicalLoop &L : Nest)
+  for (const MappedLoop &L : Nest)
     if (!isa<clang::DeclStmt>(L.Written->getInit()) &&
         (isListedIn<clang::OMPLastprivateClause>(D, L.Counter) ||
          (clang::isOpenMPSimdDirective(D->getDirectiveKind()) &&
           !isListedIn<clang::OMPPrivateClause>(D, L.Counter))))
       Linear.push_back(L);
-  for (const CanonicalLoop &L : Linear)
+  for (const MappedLoop &L : Linear)
     if (L.Count)
       B.emitIf(B.binary(Op::Gt, L.Count, B.i64(0)), B.collect([&] {
         B.assign(placeOf(L.Counter, Here),
@@ -379,12 +287,14 @@ void FunctionLowering::inOneThread(const clang::OMPExecutableDirective *D) {
     const auto *Loop = dyn_cast<clang::OMPLoopDirective>(D);
     if (!Loop)
       return B.emit(block(D->getRawStmt()));
-    SmallVector<CanonicalLoop> Nest;
+    SmallVector<MappedLoop> Nest;
     const clang::Stmt *First = D->getRawStmt()->IgnoreContainers(), *S = First;
     while (std::optional<CanonicalLoop> L = Nest.size() < Loop->getLoopsNumber()
                                                 ? CanonicalLoop::match(S)
                                                 : std::nullopt)
-      S = Nest.emplace_back(*L).Written->getBody()->IgnoreContainers();
+      S = Nest.emplace_back(MappedLoop{*L})
+              .Written->getBody()
+              ->IgnoreContainers();
     if (!Nest.empty())
       mapOverCounters(Loop, Nest);
     else if (isa<clang::ForStmt, clang::CXXForRangeStmt>(First))

@@ -137,6 +137,8 @@ void FunctionLowering::lowerStatementEntry(const Marked &Whole) {
     std::string Key = declarationKey(D);
     if (!Around->isIsolated(D))
       Interface->Exposed.insert(Key);
+    if (Around->isWrittenInside(D))
+      Interface->Written.insert(Key);
     if (Around->isUsedOutside(D))
       Interface->UsedOutside.insert(Key);
     if (Around->isLiveBefore(D))

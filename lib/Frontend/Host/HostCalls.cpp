@@ -8,6 +8,10 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
+/// Over a shorter range, the host's own `simd` loop gains more from being
+/// inline.
+constexpr uint64_t MinSimdRange = 512;
+
 /// Builds `glue((void *[]){&a, &b, 0})`.
 class CallBuilder : public NodeBuilder {
 public:
@@ -29,6 +33,11 @@ public:
     add(UnaryOperator::Create(Context, Ref, UO_AddrOf,
                               Context.getPointerType(Ref->getType()),
                               VK_PRValue, OK_Ordinary, Loc, false, {}));
+  }
+
+  void addCopy(const ValueDecl *D) {
+    QualType T = D->getType().getUnqualifiedType();
+    add(array({cast(CK_LValueToRValue, use(D), T)}, T));
   }
 
   void addThis() {
@@ -65,9 +74,9 @@ public:
     clang::Expr *Taken =
         holds(call("offloadcc_offer_construct", Context.IntTy, Given));
     for (const auto *If : D->getClausesOfKind<OMPIfClause>())
-      Taken = BinaryOperator::Create(Context, valueOf(If->getCondition()),
-                                     Taken, BO_LAnd, Context.BoolTy, VK_PRValue,
-                                     OK_Ordinary, Loc, {});
+      Taken = both(valueOf(If->getCondition()), Taken);
+    if (clang::Expr *Long = isLongSimdLoop(D))
+      Taken = both(Long, Taken);
     return Taken;
   }
 
@@ -116,12 +125,52 @@ public:
   }
 
 private:
+  clang::Expr *binary(BinaryOperatorKind Kind, clang::Expr *Left,
+                      clang::Expr *Right, QualType T) {
+    return BinaryOperator::Create(Context, Left, Right, Kind, T, VK_PRValue,
+                                  OK_Ordinary, Loc, {});
+  }
+
+  clang::Expr *both(clang::Expr *Left, clang::Expr *Right) {
+    return binary(BO_LAnd, Left, Right, Context.BoolTy);
+  }
+
+  /// Null unless D is a `simd` loop whose length the host can tell.
+  clang::Expr *isLongSimdLoop(const OMPExecutableDirective *D) {
+    std::optional<CanonicalLoop> L =
+        isa<OMPSimdDirective>(D) && !D->hasClausesOfKind<OMPCollapseClause>()
+            ? CanonicalLoop::match(D->getRawStmt()->IgnoreContainers())
+            : std::nullopt;
+    auto IsPlain = [&](const clang::Expr *E) {
+      return E->getType()->isIntegerType() &&
+             !E->HasSideEffects(Context, /*IncludePossibleEffects=*/false);
+    };
+    if (!L || !IsPlain(L->First) || !IsPlain(L->Bound))
+      return nullptr;
+    QualType T = Context.LongLongTy;
+    clang::Expr *Low = cast(CK_IntegralCast, valueOf(L->First), T),
+                *High = cast(CK_IntegralCast, valueOf(L->Bound), T);
+    if (L->Test == BO_GT || L->Test == BO_GE ||
+        (L->Test == BO_NE && L->Subtracts))
+      std::swap(Low, High);
+    return binary(BO_GE, binary(BO_Sub, High, Low, T), number(MinSimdRange, T),
+                  Context.BoolTy);
+  }
+
   clang::Expr *holds(clang::Expr *Number) {
     return cast(CK_IntegralToBoolean, Number, Context.BoolTy);
   }
 
-  clang::Expr *valueOf(const clang::Expr *InClause) {
-    auto *E = const_cast<clang::Expr *>(writtenValue(InClause));
+  clang::Expr *valueOf(const clang::Expr *Written) {
+    auto *E = const_cast<clang::Expr *>(writtenValue(Written));
+    // Inside a directive, Clang takes the function's variables for captures.
+    forEachNode(E, [&](const clang::Stmt *S) {
+      for (clang::Stmt *&Child : const_cast<clang::Stmt *>(S)->children())
+        if (const auto *Ref = dyn_cast_if_present<DeclRefExpr>(Child);
+            Ref && Ref->refersToEnclosingVariableOrCapture() &&
+            !Ref->isNonOdrUse())
+          Child = use(Ref->getDecl());
+    });
     return E->isGLValue() ? cast(CK_LValueToRValue, E, E->getType()) : E;
   }
 
@@ -208,7 +257,12 @@ void replaceStatement(ASTContext &Context, const Region &R,
     if (Key == ThisKey) {
       Call.addThis();
     } else if (const ValueDecl *D = Variables.lookup(Key)) {
-      Call.addAddress(D);
+      // The host's own loop would be slower if an address had escaped.
+      bool IsCopied = Block.isOffer() && isa<VarDecl>(D) &&
+                      !D->getType()->isVariablyModifiedType() &&
+                      !Entry.Exposed.contains(Key) &&
+                      !Entry.Written.contains(Key);
+      IsCopied ? Call.addCopy(D) : Call.addAddress(D);
       checkType(D, Entry.Types);
     } else if (const VariableArrayType *Array = Arrays.lookup(Key)) {
       Call.addSize(QualType(Array, 0));
