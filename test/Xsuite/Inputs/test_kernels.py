@@ -298,7 +298,7 @@ def test_sources_and_folders_as_people_save_them(tmp_path):
     context = offloadcc.Context("cpu_serial", cache_dir=folder)
     assert run(context, folder / "k.c", [1], save_source_as="saved.c") == [3]
     assert run(context, text, [1], extra_include_dirs=[folder]) == [3]
-    assert "STEP 2" in context.kernels["k"].recipe.program.users_code()
+    assert [*context.kernels["k"].recipe.program.users_headers()] == [folder / "my step.h"]
 
 
 def test_a_line_of_vectorize_over_needs_no_semicolon():
@@ -313,10 +313,24 @@ def test_a_line_of_vectorize_over_needs_no_semicolon():
 def test_a_kernel_has_the_headers_that_stock_has_from_python():
     with pytest.warns(offloadcc.SlowKernelWarning, match="usleep"):
         assert run(make("default"), mapping("x[i] = usleep(1);"), [1]) == [0]
+    assert run(make("default"), mapping("double s; sincos(0, &s, &x[i]);"), [5]) == [1]
 
 
-@pytest.mark.parametrize("threads", [0, 2])
-def test_repr_names_us_and_str_stays_stocks(threads):
+def test_an_elements_kernel_that_calls_a_library_starts_no_threads_of_its_own():
+    source = """GPUKERN void k(int n, double *particles, double *io_buffer) {
+      if (getenv("")) return;
+      VECTORIZE_OVER(i, n); particles[i] = sin(particles[i]); END_VECTORIZE;
+    }"""
+    arguments = [COUNT, doubles("particles"), doubles("io_buffer")]
+    kernel = build(make("default"), source, *arguments)
+    library = kernel.recipe.build([kernel.description]).library
+    assert b"_ZGV" in library and b"__kmpc_fork_call" not in library
+
+
+@pytest.mark.parametrize(
+    ("threads", "words"), [(0, "one thread"), (2, "2 threads"), ("auto", "all threads")]
+)
+def test_repr_names_us_and_str_stays_stocks(threads, words):
     context = offloadcc.Context(omp_num_threads=threads)
-    assert "offloadcc" in repr(context) and "cpu_openmp" in repr(context)
+    assert repr(context) == f"<offloadcc.Context cpu_openmp, vector math, {words}>"
     assert str(context) == str(xo.ContextCpu(omp_num_threads=threads))

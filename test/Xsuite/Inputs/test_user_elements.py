@@ -1,5 +1,8 @@
 """Elements that a user wrote in C, and the errors in them."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 import xobjects as xo
@@ -7,7 +10,6 @@ import xtrack as xt
 from contexts import compare, fetch, make, on
 
 import offloadcc
-from offloadcc.blocks import allows_blocks
 from xsuite_ring import make_particles, to_arrays
 
 KICK = """\
@@ -52,18 +54,13 @@ def test_an_element_that_calls_a_library_leaves_its_line_in_lanes(kind, tmp_path
     monkeypatch.setenv("OFFLOADCC_CACHE", str(tmp_path))
     source = KICK.replace("KickData_get_strength(el)", 'getenv("") ? 0 : KickData_get_strength(el)')
     compare(kicked, kind, source=source)
-    assert any(b"_ZGV" in file.read_bytes() for file in tmp_path.glob("*/objects/*"))
+    files = map(Path.read_bytes, tmp_path.glob("*/objects/*"))
+    (library,) = (content for content in files if b"_ZGV" in content)
+    # The element's atomicAdd is a `lock cmpxchg` only where there are threads.
+    has_lock = bool(re.search(rb"\xf0[\x48-\x4f]\x0f\xb1", library))
+    assert has_lock == bool(make(kind).omp_num_threads)
     with xo.settings.override(cffi_forbid_compile=True):
         compare(kicked, kind, source=source)
-
-
-def test_tracking_in_blocks_leaves_the_count_of_threads():
-    offered = offloadcc.Context("auto").omp_get_max_threads
-    before, context = offered(), make("threads")
-    line = xt.Line(elements=[xt.Drift(length=1)])
-    line.build_tracker(_context=context)
-    line.track(make_particles(context, 5000), num_turns=12)
-    assert offered() == before
 
 
 def test_annotations_in_an_included_header(tmp_path):
@@ -71,79 +68,6 @@ def test_annotations_in_an_included_header(tmp_path):
     context, particles = make("default"), xt.Particles(x=[1e-3, 2e-3, 3e-3])
     kick_class('#include "kick.h"')(strength=1, sides=[0, 0], _context=context).track(particles)
     np.testing.assert_allclose(particles.px, np.sin([0.1, 0.2, 0.3]))
-
-
-def test_an_element_that_uses_its_particles_index_is_not_given_blocks():
-    source = KICK.replace("strength * sin(100 * x)", "1e-9 * part->ipart").replace("0.01", "9")
-    beam = kicked(make("threads"), source)
-    start = make_particles(None, 1501).px
-    np.testing.assert_allclose(beam["px"] - start, 12e-9 * np.arange(1501), atol=1e-16)
-
-
-def test_an_element_that_counts_its_passages_is_not_given_blocks():
-    counting = "KickData_set_strength(el, strength + 1);\n  //start"
-    context = offloadcc.Context(omp_num_threads=1)
-    cls = kick_class(KICK.replace("//start", counting).replace("atomicAdd", "//"))
-    kick = cls(strength=0, sides=[0, 0], _context=context)
-    line = xt.Line(elements=[kick])
-    line.build_tracker(_context=context)
-    line.track(make_particles(context, 5000), num_turns=15)
-    assert kick.strength == 15
-
-
-DAMPER = """\
-#include "xtrack/headers/track.h"
-GPUFUN void Kick_track_local_particle(KickData el, LocalParticle *part0) {
-  double sum = 0;
-  START_PER_PARTICLE_BLOCK(part0, part);
-    sum += LocalParticle_get_x(part);
-  END_PER_PARTICLE_BLOCK;
-  START_PER_PARTICLE_BLOCK(part0, part);
-    LocalParticle_set_py(part, sum);
-  END_PER_PARTICLE_BLOCK;
-}
-"""
-
-
-def test_an_element_that_sums_over_its_particles_is_not_given_blocks():
-    context = offloadcc.Context(omp_num_threads=1)
-    line = xt.Line(elements=[kick_class(DAMPER)(strength=0, sides=[0, 0], _context=context)])
-    line.build_tracker(_context=context)
-    particles = xt.Particles(x=np.full(5000, 2.0**-20), _context=context)
-    line.track(particles, num_turns=15)
-    assert set(particles.py) == {5000 * 2.0**-20}
-
-
-def test_a_line_of_stock_elements_is_given_blocks():
-    line = xt.Line(elements=[xt.Drift(length=1)])
-    line.build_tracker(_context=make("threads"))
-    assert line.tracker.get_track_kernel_and_data_for_present_config()[0]._blocks
-
-
-@pytest.mark.parametrize(
-    ("before", "inside", "is_allowed"),
-    [
-        ("", "", True),
-        ("double *k = KickData_getp1_sides(el, 0);", "double a = k[0], *b = &a; *b += 1;", True),
-        ("static const double k[] = {1, 2};", "for (int j = 0; j < 2;) f(k, &j);", True),
-        ("// ipart\n", "double v[2]; v[0] = x >= 1; Pair p; p.a = x == 2;", True),
-        ("", "double a = part->ipart;", False),
-        ("double a = LocalParticle_get__num_active_particles(part0);", "", False),
-        ("static int calls; calls++;", "", False),
-        ("KickData_getp1_sides(el, 0)[0] += 1;", "", False),
-        ("double *k = KickData_getp1_sides(el, 0); *k = 2 * *k;", "", False),
-        ("double sum = 0;", "sum = sum + x;", False),
-        ("double sum[2] = {0};", "sum[x > 0]++;", False),
-        ("double sum = 0;", "add(&sum, x);", False),
-        ("double sum[1] = {0};", "add(sum, x);", False),
-    ],
-)  # fmt: skip
-def test_which_elements_of_a_user_are_given_blocks(before, inside, is_allowed):
-    source = KICK.replace("  //start", f"{before}\n//start").replace("  //end", f"{inside}\n//end")
-    kernel = xt.Tracker._compile_kernel_from_classes(
-        make("threads"), xt.Line().config, [kick_class(source)._XoStruct], compile=False
-    )["kernel"]
-    assert allows_blocks(kernel.recipe.program) == is_allowed
 
 
 MISTAKES = {

@@ -33,8 +33,6 @@ _ORDER_SETTINGS = re.compile(
     r"(?:#\s*define\s+|^-D)(XT_OMP_SKIP_REORGANIZE|SKIP_SWAPS|DANGER_SKIP_ACTIVE_CHECK_AND_SWAPS)\b",
     re.MULTILINE,
 )
-# The host reads these otherwise than a context with threads does.
-_GUARDS = re.compile(r"//(only_for_context|include_file)")
 
 
 def obstacle(recipe: Recipe, description: xo.Kernel, built: Built) -> str:
@@ -47,47 +45,50 @@ def obstacle(recipe: Recipe, description: xo.Kernel, built: Built) -> str:
         return ""
 
     def prove(_: Path) -> Product:
-        return Product(_doubt(recipe, own).encode(errors="replace"), built.inputs)
+        first = next(iter(doubts(recipe, own).values()), "")
+        return Product(first.encode(errors="replace"), built.inputs)
 
-    # The library stands for all that went into it.
+    # The library stands for all that went into it, and the source for the lines that are named.
+    code = hashlib.sha256(built.library + program.source.encode(errors="replace")).hexdigest()
     rules = [digest(file) for file in (__file__, independence.__file__, ir.__file__)]
-    key = [
-        "obstacle",
-        rules,
-        hashlib.sha256(built.library + ascii(program.source).encode()).hexdigest(),
-    ]
-    return recipe.compiler.cache.fetch(key, prove).content.decode()
+    return recipe.compiler.cache.fetch(["obstacle", rules, code], prove).content.decode()
 
 
-def _doubt(recipe: Recipe, classes: Sequence[Any]) -> str:
-    names = {cls.__name__.replace("Data", ""): cls.__name__ for cls in classes}
+def doubts(recipe: Recipe, classes: Sequence[Any]) -> dict[str, str]:
+    """Says for each element, by its name, why it might not act on each particle by itself."""
+    by_name = {cls.__name__.replace("Data", ""): cls for cls in classes}
     entries = "".join(
-        f"\nOFFLOADCC_ENTRY void python_proof_{name}({data} el, LocalParticle *beam) "
+        f"\nOFFLOADCC_ENTRY void python_proof_{name}({cls.__name__} el, LocalParticle *beam) "
         f"{{ {name}_track_local_particle(el, beam); }}"
-        for name, data in names.items()
+        for name, cls in by_name.items()
     )
     try:
         module = recipe.ir(entries)
     except CompileError as error:
         if not error.file:
             raise
-        return error.first_error.replace(" error: ", " ", 1)
-    pieces = [piece for piece in recipe.program.pieces if not piece.stock]
+        return dict.fromkeys(by_name, error.first_error)
+    pieces = {piece.name: piece.text for piece in recipe.program.pieces if not piece.stock}
     headers = {file: read_source(Path(file)) for file in module.inputs if Path(file).is_file()}
-    guarded = [file for file, text in headers.items() if _GUARDS.search(text)]
-    guarded += [piece.name for piece in pieces if "//include_file" in piece.text]
+    # The IR is of the host's reading, and the host takes these lines as a serial context does.
+    guarded = [file for file, text in headers.items() if "//only_for_context" in text]
+    guarded += [file for file, text in (pieces | headers).items() if "//include_file" in text]
     if guarded:
-        return f"{guarded[0]} has lines for some contexts only; use #ifdef"
+        return dict.fromkeys(by_name, f"{guarded[0]} has lines for some contexts only; use #ifdef")
     own = recipe.program.users_headers()
-    files = [*(piece.name for piece in pieces), *(f for f in headers if Path(f).resolve() in own)]
+    files = [*pieces, *(file for file in headers if Path(file).resolve() in own)]
     accessors = {name: field for cls in classes for name, field in _accessors(cls)}
     proof = independence.Proof(module.content.decode(errors="surrogateescape"), accessors, files)
-    for name in names:
+    found = {}
+    for name, cls in by_name.items():
         try:
             proof.require_independence(f"{name}_track_local_particle")
         except independence.Doubt as doubt:
-            return f"{proof.location}: {name} {doubt}".removeprefix(": ")
-    return ""
+            found[name] = f"{proof.location}: {name} {doubt}".removeprefix(": ")
+        else:
+            if cls._has_refs:
+                found[name] = f"{name} has an xo.Ref, to data that another element might change"
+    return found
 
 
 def _accessors(cls: Any) -> Iterator[tuple[str, str]]:

@@ -20,8 +20,8 @@ from .openmp import OPENMP_FLAGS
 from .source import Program, takes_each_particle
 
 _GUARD = re.compile(r"^(.*)//only_for_context(.*)$", re.MULTILINE)
-# Atomics are then plain operations.
-_ONE_THREAD = "-DOFFLOADCC_ONE_THREAD"
+# For emitted code. Its maps then stay on the caller's thread, and its atomics are plain operations.
+_ONE_THREAD = ["-fno-openmp", "-DOFFLOADCC_ONE_THREAD"]
 
 
 def _is_for_emitted_code(flag: str) -> bool:
@@ -85,7 +85,7 @@ class Recipe:
         flags = [
             *["-O2", "-w", "-fwrapv", "-fno-math-errno", "-fbracket-depth=100000"],
             *["-DOFFLOADCC_INLINED_LATE=inline", "-mllvm", "-inlinehint-threshold=100000"],
-            *(OPENMP_FLAGS if self.form == "cpu_openmp" else [_ONE_THREAD]),
+            *(OPENMP_FLAGS if self.form == "cpu_openmp" else _ONE_THREAD),
             *filter(_is_for_emitted_code, self.program.flags),
             # The emitted source spells out what is to be fused.
             "-ffp-contract=off",
@@ -131,16 +131,17 @@ class Recipe:
     def ir(self, entries: str) -> Product:
         """Returns the IR of what these entries reach, as the host reads the source."""
         flags = [*self._host_language(), "--emit-ir", f"--offload-targets={self.target}"]
-        flags += ["-O2", "-march=native"]
+        flags += ["-march=native"]
         return self.compiler.translate(self.program, self._for_the_host() + entries, flags, ".ir")
 
     def _calling_host(self, descriptions: Sequence[xo.Kernel]) -> tuple[str, list[str]]:
         """Returns the source and flags of a build in which the host compiles single functions."""
         entries = write_entries(descriptions, with_offsets=False)
+        one_thread = f"--offload-compile-options={self.target}={' '.join(_ONE_THREAD)}"
         return f"{self._for_the_host()}\n{SEPARATE_ARRAYS}{entries}", [
             f"--offload-targets={self.target}",
             "-DOFFLOADCC_CALLS_HOST",
-            *([] if self.form == "cpu_openmp" else [_ONE_THREAD]),
+            *([] if self.form == "cpu_openmp" else [one_thread]),
             *(["-ffp-contract=off"] if self.compiler.math == "exact" else []),
             *self._vectorising(),
             # The runtime keeps pointers into the library.
