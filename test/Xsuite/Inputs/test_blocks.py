@@ -7,7 +7,7 @@ import xtrack as xt
 from contexts import make
 
 import offloadcc
-from offloadcc.blocks import doubts
+from offloadcc.obstacles import doubts
 from xsuite_ring import make_particles
 
 IN_BLOCKS = "threads take blocks of particles"

@@ -11,8 +11,9 @@ import xobjects as xo
 from xobjects.context_cpu import KernelCpu, dtype2ctype
 
 from . import float_environment, prebuilt
-from .blocks import MOST_PARTICLES, BlockTracker, obstacle
+from .blocks import MOST_PARTICLES, BlockTracker
 from .library import Built, Library, Recipe
+from .obstacles import obstacle
 from .source import takes_each_particle
 
 # The least for which another thread pays: particles where threads share the arrays, and in

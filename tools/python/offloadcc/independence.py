@@ -111,7 +111,7 @@ class Proof:
     """
 
     def __init__(self, text: str, accessors: Mapping[str, str], files: Collection[str]) -> None:
-        forms = [form for form in ir.read(text) if form.kind in ("record", "function")]
+        forms = [form for form in ir.read(text) if form.kind in ("record", "function", "entry")]
         self._forms = {form.items[0]: form for form in forms}
         self._accessors, self._files = accessors, files
         self._members: list[Node] = self._forms[_PARTICLE_TYPE].items[3:]
@@ -129,7 +129,7 @@ class Proof:
         self.location = ""
 
     def require_independence(self, function: str) -> None:
-        """Raises `Doubt` if it cannot show this for an element's `track_local_particle`."""
+        """Raises `Doubt` if it cannot show this for a function of an element and its beam."""
         call = _Call(self._forms[f"@{function}"], None)
         self._read, self._added, self._assigned = set(), set(), set()
         self._has_grown, self.location = True, ""
