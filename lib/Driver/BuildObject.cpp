@@ -18,10 +18,6 @@ using namespace llvm;
 namespace offloadcc {
 namespace {
 
-/// In bytes. Larger glue takes seconds to optimise, and mostly waits for
-/// devices.
-constexpr size_t MaxOptimisedGlue = 1 << 20;
-
 /// The vectors of the machine that generated C is compiled for.
 VectorOptions vectorsOf(const clang::TargetInfo *Info, const Toolchain &Tools) {
   return {.Bytes = Info->hasFeature("avx512f") ? 64U
@@ -59,11 +55,10 @@ public:
                Unit.HostOutput));
     for (const Image &I : Images)
       add(I);
-    std::string Glue =
-        MoreGlue.str() + printGlue(*Unit.HostIR, Images, Given.Targets,
-                                   Unit.HostSymbols, ForTargets);
-    compile(".glue.c", Glue,
-            {Glue.size() > MaxOptimisedGlue ? "-O0" : "-O1", "-fwrapv"});
+    compile(".glue.c",
+            MoreGlue.str() + printGlue(*Unit.HostIR, Images, Given.Targets,
+                                       Unit.HostSymbols, ForTargets),
+            {"-O1", "-fwrapv"});
     for (const sys::ProcessInfo &Process : Running)
       await(Process);
     return !Printer.hadErrors() && join(Output);

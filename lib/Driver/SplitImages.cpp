@@ -1,4 +1,6 @@
 #include "BuildImages.h"
+#include "offloadcc/Analysis/CallGraph.h"
+#include "offloadcc/Analysis/CountedLoop.h"
 #include "offloadcc/Analysis/Features.h"
 #include "offloadcc/Analysis/Reals.h"
 #include "offloadcc/IR/Text.h"
@@ -12,6 +14,9 @@ namespace {
 /// Each image costs the start of a compiler when it is first launched, and each
 /// entry adds a little to its image. Up to this many, one image is the cheaper.
 constexpr size_t MostEntriesTogether = 8;
+
+/// The passes of a loop that still counts as a fixed amount of work.
+constexpr int64_t MaxLightLoop = 64;
 
 using EntryGroup = std::vector<Function *>;
 
@@ -35,10 +40,24 @@ Location blameFor(ArrayRef<Location> Written, ArrayRef<Location> Compiled) {
   return Found != Written.end() ? *Found : Compiled.front();
 }
 
-/// Tells the runtime which entries a device can run in an unusual
-/// floating-point environment. The instances of a template share a location,
-/// and a property.
-void describeReals(Image &I, ArrayRef<Function *> Written) {
+/// Whether it is optional, and does a fixed amount of work in each iteration.
+/// Copying its data then takes longer than a CPU needs for all of it.
+bool isLight(Function *Entry) {
+  return Entry->Optional && recursiveFunctions(Entry).empty() &&
+         none_of(reachableFunctions(Entry), [](const Function *F) {
+           return anyStmt(F->Body, [](const Stmt &S) {
+             std::optional<CountedLoop> Counted = asCountedLoop(S);
+             return S.K == Stmt::Loop &&
+                    !(Counted && Counted->bound()->asInt().value_or(
+                                     INT64_MAX) <= MaxLightLoop);
+           });
+         });
+}
+
+/// Tells the runtime which entries are worth a device, and which it can run in
+/// an unusual floating-point environment. The instances of a template share a
+/// location, and a property.
+void describeEntries(Image &I, ArrayRef<Function *> Written) {
   StringMap<EntryGroup> ByLocation;
   for (const Function *Host : I.Entries)
     for (Function *Entry : Written)
@@ -51,6 +70,8 @@ void describeReals(Image &I, ArrayRef<Function *> Written) {
         I.Sets["indifferent"][(What + At).str()] = 1U;
     if (Rules.Approximate || !computesWithReals(Entries, 32))
       I.Sets["indifferent"][("subnormals@" + At).str()] = 1U;
+    if (all_of(Entries, isLight))
+      I.Sets["light"][("work@" + At).str()] = 1U;
     if (Rules.SeesExceptions)
       I.Sets["observes"][("exceptions@" + At).str()] = 1U;
   }
@@ -90,7 +111,7 @@ public:
     }
     for (Function *Entry : Taken)
       addEntry(I, Entry, Needed[Entry->Symbol]);
-    describeReals(I, Taken);
+    describeEntries(I, Taken);
     I.Number = Images.size() + 1;
     if (!Taken.empty())
       Images.push_back(std::move(I));
@@ -134,7 +155,7 @@ std::vector<Image> splitIntoImages(std::unique_ptr<Module> M,
       if (!Out.Errors.contains(Entry->Symbol))
         I.Entries.push_back(Entry);
     if (Written)
-      describeReals(I, Written->Roots);
+      describeEntries(I, Written->Roots);
     std::vector<Image> One;
     if (!I.Entries.empty())
       One.push_back(std::move(I));

@@ -150,6 +150,8 @@ ArrayRef<Pass> allPasses() {
     PASS("lower-transfers", "Turns transfers into calls of the runtime",
          Dispatched | Arena, Transfer,
          lowerTransfers(R.M, R.Arena, std::bind_front(&Target::emitTransfer, &R.For))),
+    PASS("share-bounds", "Computes once the terms that ranges and tests have in common",
+         Checked, 0, shareBounds(R.M, !R.For.isNative())),
     PASS("settle-const", "Keeps const only on the parameters whose uses honour it",
          Checked, 0, settleConstParameters(R.M)),
     PASS("take-arguments-by-address", "Gives kernels the signature that a plugin's device calls",

@@ -25,7 +25,7 @@ ArrayRef<Pipeline> allPipelines() {
       {"cpu_openmp", {"decline-offers", "contract", "use-hosts-complex-math", "simplify",
                       "narrow-conversions", "parallelise",
                       "set-fallbacks-aside", "wrap-lane-macros", "split-long-functions",
-                      "add-variants", "pass-output", "settle-const"}},
+                      "share-bounds", "add-variants", "pass-output", "settle-const"}},
       {"parallelise", {"offer-inner-loops", "check-loops", "defer-atomics", "spread"}},
 
       // Any device that has its own memory. IR is saved between these two.
@@ -35,7 +35,8 @@ ArrayRef<Pipeline> allPipelines() {
       {"lower-launches", {"lower-kernels", "finish-kernels"}},
       {"lower-kernels", {"contract", "dispatch-maps", "lower-allocations", "lower-prints",
                          "duplicate", "lower-addresses", "cache-updates"}},
-      {"finish-kernels", {"lower-failures", "pass-arena", "lower-transfers", "settle-const"}},
+      {"finish-kernels", {"lower-failures", "pass-arena", "lower-transfers", "share-bounds",
+                          "settle-const"}},
       {"any-device", {"check-requirements", "plan-launches", "lower-launches"}},
 
       {"opencl", {"check-requirements", "plan-launches", "keep-access-order", "lower-kernels",

@@ -15,6 +15,11 @@ namespace offloadcc {
 /// that call through a pointer.
 void checkOffers(Module &M, Report &Out);
 
+/// Computes once each term that a function's bounds repeat, if it has many. A
+/// device's own code may be left alone, since its jumps may pass no
+/// declaration.
+void shareBounds(Module &M, bool OnlyOnHost);
+
 /// Has each optional entry decline at once.
 void declineOffers(Module &M);
 

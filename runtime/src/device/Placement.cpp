@@ -59,6 +59,7 @@ Placement::Placement(const offloadcc_entry &Entry,
   const Device &Where = Shared.On.Where;
   RoundsAsCaller = Where.roundsAsCaller(Shared.Description);
   NeedsRounding = !RoundsAsCaller && !Says("indifferent", "rounding");
+  IsLight = Says("light", "work");
   NeedsTraps = !Says("indifferent", "traps");
   if (!Where.hasFeature("subnormals") && !Says("indifferent", "subnormals"))
     Inexact = "it flushes subnormal floats to zero";

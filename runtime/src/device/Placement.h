@@ -28,6 +28,9 @@ public:
   /// Why no call would have the effect that it has on the CPU, or null.
   const char *whyInexact() const { return Inexact; }
 
+  /// It does too little work to pay for copying its data.
+  bool isLight() const { return IsLight; }
+
   /// Then the device computes in the caller's own rounding mode.
   bool roundsAsCaller() const { return RoundsAsCaller; }
   /// The rest go by the calling thread's present floating-point environment.
@@ -48,7 +51,7 @@ public:
 private:
   OfImage &Shared;
   offloadcc_variant Variant;
-  bool RoundsAsCaller, NeedsRounding, NeedsTraps;
+  bool RoundsAsCaller, NeedsRounding, NeedsTraps, IsLight;
   const char *Inexact = nullptr;
   FailureReason Failure;
 };

@@ -144,6 +144,8 @@ private:
 std::string Search::whyNotNow(const Placement &Where, Demand Wanted) const {
   if (Wanted != Able && Where.wouldMissTraps())
     return "the caller has enabled floating-point traps";
+  if (Wanted == ExactGpu && Where.isLight() && !Residency::isInUse())
+    return "copying the data would take longer than the CPU needs for the work";
   // A call that has changed resident data could not start again elsewhere.
   if (Wanted != Able && Residency::isInUse() && Where.mayLackPrivateMemory())
     return "a kernel of the image needs more private memory than it has";
