@@ -34,7 +34,7 @@ static Sharing sharingOfLoop(Builder &B, const Function &F, const Stmt &Loop,
   const Expr *Test = Loop.operand(0), *End = Test->operand(1);
   if (Test->K == Op::Le)
     End = B.binary(Op::Add, End, B.integer(End->Ty, 1));
-  Iteration Of{F, Body, {{Counter, B.use(Counter), End}}, Loop.Vouched};
+  Iteration Of{F, &Body, {{Counter, B.use(Counter), End}}, Loop.Vouched};
   Of.ByTypes = Rules.ByTypes;
   Of.Inspects = Of.Repairs = false;
   Of.Asks = Of.Watches = Of.Settles = !Loop.Offered;

@@ -1,6 +1,5 @@
 // The one verdict on each map. All that follows only reads it.
 
-#include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"
 #include "Verdicts.h"
@@ -48,8 +47,8 @@ private:
     Block Body = Levels.back()->Bodies[0];
     serialise(B, Body);
     B.Loc = Levels.front()->Loc;
-    Iteration Of{
-        F, Body, {}, Levels.front()->Vouched, Rules.Launches, Rules.ByTypes};
+    Iteration Of = iterationOf(B, F, Levels, Body, Count, Rules);
+    Of.Vouched = Levels.front()->Vouched;
     Of.Settles = Settles;
     Of.Watches = Watches;
     Of.MayStop = !Levels.front()->Offered;
@@ -57,9 +56,6 @@ private:
     Of.Inspects = Rules.Launches || !F.Optional;
     Of.Groups = Rules.Groups;
     Of.HoldsScratch = HoldsScratch;
-    for (const Stmt *L : Levels)
-      Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
-                           Of.Levels.empty() ? Count : nullptr});
     // Another launcher can start only a kernel that is one launch.
     if (Rules.IsOneLaunch) {
       Iteration Alone = Of;
@@ -241,6 +237,19 @@ private:
 };
 
 } // namespace
+
+Iteration iterationOf(Builder &B, const Function &F, ArrayRef<Stmt *> Levels,
+                      const Block &Body, const Expr *Count,
+                      const MapRules &Rules) {
+  Iteration Of{.In = F,
+               .Body = &Body,
+               .Launches = Rules.Launches,
+               .ByTypes = Rules.ByTypes};
+  for (const Stmt *L : Levels)
+    Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
+                         Of.Levels.empty() ? Count : nullptr});
+  return Of;
+}
 
 Stmt withVerdict(Builder &B, Stmt Map, size_t Depth, Verdict Runs,
                  Block Isolated) {

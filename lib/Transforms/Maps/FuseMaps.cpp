@@ -2,7 +2,6 @@
 // independent. It saves a launch, and the second finds in registers what the
 // first has used.
 
-#include "../Sharing/Sharing.h"
 #include "Iterations.h"
 #include "Nests.h"
 #include "Verdicts.h"
@@ -88,12 +87,9 @@ private:
   /// A last value or a selection would depend on which of the maps wrote later.
   std::optional<Sharing> verdictOn(Stmt &Map) const {
     SmallVector<Stmt *> Levels = nestOf(Map);
-    Iteration Of{F,     Levels.back()->Bodies[0], {},
-                 false, Rules.Launches,           Rules.ByTypes};
+    Iteration Of = iterationOf(B, F, Levels, Levels.back()->Bodies[0],
+                               Map.operand(0), Rules);
     Of.allowOnlySimpleTests();
-    for (const Stmt *L : Levels)
-      Of.Levels.push_back({L->Var, B.zero(L->Var->Ty), L->operand(0),
-                           Of.Levels.empty() ? L->operand(0) : nullptr});
     Sharing Shared = findSharing(B, Of);
     if (!Shared.isParallel() || any_of(Shared.clauses(), [](const Stmt &S) {
           return S.K != Stmt::Reduce || S.Reduces.selects() ||

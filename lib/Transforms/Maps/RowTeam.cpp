@@ -73,7 +73,7 @@ private:
     Variable *Index = Counted->Index;
     const Expr *Count = Counted->bound();
     Block Body = Loop.Bodies[0];
-    Iteration Of{Row,   Body,           {{Index, B.zero(Index->Ty), Count}},
+    Iteration Of{Row,   &Body,          {{Index, B.zero(Index->Ty), Count}},
                  false, Rules.Launches, Rules.ByTypes};
     Of.allowOnlySimpleTests();
     Sharing Shared = findSharing(B, Of);

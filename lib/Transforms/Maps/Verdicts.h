@@ -3,10 +3,17 @@
 #ifndef OFFLOADCC_LIB_TRANSFORMS_MAPS_VERDICTS_H
 #define OFFLOADCC_LIB_TRANSFORMS_MAPS_VERDICTS_H
 
-#include "offloadcc/IR/Builder.h"
+#include "../Sharing/Sharing.h"
 #include "offloadcc/Transforms/Passes.h"
 
 namespace offloadcc {
+
+/// What a nest of maps in F asks of findSharing. `Body` is the innermost's.
+/// `Count` holds the outermost count, unless iterations must be shown to leave
+/// that alone.
+Iteration iterationOf(Builder &B, const Function &F,
+                      llvm::ArrayRef<Stmt *> Levels, const Block &Body,
+                      const Expr *Count, const MapRules &Rules);
 
 /// The map with that many levels given a verdict, and with its new body.
 Stmt withVerdict(Builder &B, Stmt Map, size_t Depth, Verdict Runs,

@@ -231,8 +231,10 @@ void Independence::withinBase(const Touch &Store, const Touch &Other) {
       waysApart(Numbers, Store, Other, mayBeInStep(Store, Other));
   if (!Ways.empty() && Ways[0].Guards.empty())
     return;
-  llvm::erase_if(
-      Ways, [&](const Symbolic &Way) { return !isPlausible(Numbers, Way); });
+  llvm::erase_if(Ways, [&](const Symbolic &Way) {
+    return !isPlausible(Numbers, Way) ||
+           (Of.IsLong && !suitsLongLevels(Numbers, Way));
+  });
   bool FromData = Store.FromData || Other.FromData;
   bool IsUnlikely = all_of(Ways, [](const Symbolic &Way) {
     return any_of(Way.Guards, wantsNoMoreThanOne);

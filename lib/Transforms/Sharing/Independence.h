@@ -17,6 +17,8 @@ llvm::SmallVector<Symbolic> waysApart(Numbering &Numbers, const Touch &A,
 bool holdsDigit(const Symbols &Sums, const Symbolic &Value);
 /// Whether its guards can hold where each level has two iterations or more.
 bool isPlausible(Numbering &Numbers, const Symbolic &Way);
+/// Whether some sample of sizes passes its guards and makes each level long.
+bool suitsLongLevels(const Numbering &Numbers, const Symbolic &Way);
 /// The least and the greatest distance from the other's base to the writer's at
 /// which they meet only within an iteration. Unknown if there is none.
 ByteRange harmlessDistances(Numbering &Numbers, const Span &Writer,

@@ -133,6 +133,22 @@ static bool surelyShares(const Trace &Run) {
   });
 }
 
+/// Whether a shared object decides if an iteration reads some other place.
+static bool readsAhead(const Trace &Run) {
+  auto IsFree = [](const Term *Guard) { return Guard->Is.isFree(); };
+  return any_of(Run.Visits, [&](const Visit &V) {
+    if (V.Does != Visit::Read || (V.To && V.To->Writer) ||
+        all_of(V.Guards, IsFree))
+      return false;
+    return none_of(Run.Visits, [&](const Visit &Other) {
+      return Other.Pointer == V.Pointer &&
+             all_of(Other.Guards, [&](const Term *Guard) {
+               return IsFree(Guard) && is_contained(V.Guards, Guard);
+             });
+    });
+  });
+}
+
 static bool lacksCopy(const Touch &T) {
   return T.Does == Touch::Copied && any_of(T.Visits, [](const Visit *V) {
            return !(V->To && V->To->Writer) &&
@@ -166,7 +182,7 @@ struct Attempt {
     if (Of.Vouched && !surelyShares(Run)) {
       // Nothing is known to be shared, so what is not followed does not matter.
       if (none_of(Run.Cells, [](auto &Each) { return Each.second.Writer; }) &&
-          set_intersection(assignedVariables(Of.Body), freeVariables(Of.Body))
+          set_intersection(assignedVariables(*Of.Body), freeVariables(*Of.Body))
               .empty())
         Result = {};
       return;
@@ -255,6 +271,10 @@ struct Attempt {
     if (!Result.isParallel())
       return false;
     Location Map = B.Loc;
+    if (!Of.ReadsAhead && readsAhead(Run)) {
+      Result.Obstacle = "earlier iterations decide what a later one reads";
+      return false;
+    }
     Luggage Carried;
     if (Plan && !emitTests(Carried))
       return false;
@@ -332,19 +352,9 @@ struct Attempt {
       return std::nullopt;
     Block Body = iterationAssuming(B, Run, Assumed, Culprits);
     B.Loc = Map;
-    Iteration Rest{.In = Of.In,
-                   .Body = Body,
-                   .Levels = Of.Levels,
-                   .Launches = Of.Launches,
-                   .ByTypes = Of.ByTypes,
-                   .Asks = Of.Asks,
-                   .Inspects = Of.Inspects,
-                   .Watches = Of.Watches,
-                   .MayStop = Of.MayStop,
-                   .Repairs = Of.Repairs,
-                   .Settles = Of.Settles,
-                   .HoldsScratch = Of.HoldsScratch,
-                   .Assumes = Of.Assumes - 1};
+    Iteration Rest = Of;
+    Rest.Body = &Body;
+    --Rest.Assumes;
     Sharing Usual = findSharing(B, Rest);
     if (!Usual.isParallel())
       return std::nullopt;

@@ -31,7 +31,7 @@ struct Level {
 struct Iteration {
   const Function &In;
   /// It holds no map, and only `continue` leaves it.
-  const Block &Body;
+  const Block *Body;
   llvm::SmallVector<Level, 2> Levels;
   bool Vouched = false;
   /// It runs on a device that has its own memory.
@@ -52,6 +52,10 @@ struct Iteration {
   /// How often it may leave out branches that a test shows none to take.
   unsigned Assumes = 0;
   GroupSizes Groups = {};
+  /// It may read what the plain loop skips, as `x[i]` in `all = all && x[i]`.
+  bool ReadsAhead = true;
+  /// A test that only a few iterations could pass is of no use.
+  bool IsLong = false;
 
   /// Leaves it only proofs, clauses, and tests that compute.
   void allowOnlySimpleTests() {

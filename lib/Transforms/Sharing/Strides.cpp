@@ -348,4 +348,40 @@ bool isPlausible(Numbering &Numbers, const Symbolic &Way) {
          });
 }
 
+bool suitsLongLevels(const Numbering &Numbers, const Symbolic &Way) {
+  constexpr int64_t LongLevel = 8;
+  constexpr size_t MaxSampled = 5;
+  // With less, an inner loop would pass by being empty.
+  static constexpr double Samples[] = {1000, 100000, 12, 2};
+  std::vector<Polynomial> Guards(Way.Guards.begin(), Way.Guards.end());
+  for (const Symbolic &Last : Numbers.Sums.Given)
+    if (Last && !Last.constant())
+      Guards.push_back((Last - (LongLevel - 1)).Terms);
+  MapVector<unsigned, double> Values;
+  for (const Polynomial &Guard : Guards)
+    for (const auto &[Product, Factor] : Guard)
+      for (unsigned Symbol : Product)
+        Values[Symbol] = 0;
+  auto Holds = [&](const Polynomial &Guard) {
+    double Sum = 0;
+    for (const auto &[Product, Factor] : Guard) {
+      auto Value = static_cast<double>(Factor);
+      for (unsigned Symbol : Product)
+        Value *= Values[Symbol];
+      Sum += Value;
+    }
+    return Sum >= 0;
+  };
+  auto Search = [&](auto &Self, auto Next) -> bool {
+    if (Next == Values.end())
+      return all_of(Guards, Holds);
+    return any_of(Samples, [&](double Sample) {
+      Next->second = Sample;
+      return Self(Self, std::next(Next));
+    });
+  };
+  return Way.Guards.empty() || Values.size() > MaxSampled ||
+         Search(Search, Values.begin());
+}
+
 } // namespace offloadcc

@@ -22,11 +22,11 @@ void Trace::prepare(Block &Body) {
 
 Trace::Trace(Builder &B, const Iteration &Of, bool Unroll)
     : T(B), B(B), Of(Of), Unroll(Unroll),
-      Recursive(from_range, recursiveFunctions(reachableFrom(Of.Body))) {
+      Recursive(from_range, recursiveFunctions(reachableFrom(*Of.Body))) {
   Root.Code = B.function(Of.In.Name, B.Types.voidType());
-  Root.Code->Body = copyBlock(B, Of.Body, Substitution());
+  Root.Code->Body = copyBlock(B, *Of.Body, Substitution());
   prepare(Root.Code->Body);
-  if (usesHeap(Of.Body))
+  if (usesHeap(*Of.Body))
     T.Nowhere = T.add({.Ty = B.Types.pointer(B.Types.byte()), .IsLocal = true});
   for (const Variable *V : declaredVariables(Root.Code->Body))
     local(V);
