@@ -26,6 +26,30 @@ struct CountedLoop {
 
 std::optional<CountedLoop> asCountedLoop(const Stmt &Loop);
 
+/// An integer or a pointer that each pass of a loop moves by a constant.
+struct Induction {
+  Variable *Var;
+  /// Not zero, and within 31 bits. For a pointer, in elements.
+  int64_t Step;
+};
+
+/// A loop whose step only moves counters, as in `p != end; ++p, k += 2`, and
+/// whose test stops one of them at a bound that it moves towards. The body
+/// assigns none of them, but a pointer might.
+struct SteppedLoop {
+  /// The one that is tested comes first.
+  llvm::SmallVector<Induction, 1> Counters;
+  /// The test. `Tested` is that counter, perhaps widened.
+  Op Compares;
+  const Expr *Tested, *Bound;
+
+  bool includesBound() const {
+    return Compares == Op::Le || Compares == Op::Ge;
+  }
+};
+
+std::optional<SteppedLoop> asSteppedLoop(const Stmt &Loop);
+
 } // namespace offloadcc
 
 #endif
