@@ -21,7 +21,8 @@ static MapRules mapRules(const PassRun &R) {
           // A plugin's dispatcher is promised each map as it was written.
           .Reshapes = R.For.abilities().Groups.Largest > 1 &&
                       !R.Options.Standalone && !R.Options.Unoptimised,
-          .Groups = R.For.abilities().Groups};
+          .Groups = R.For.abilities().Groups,
+          .MapsLoops = !InOrder && !R.Options.Unoptimised};
 }
 
 ArrayRef<Pass> allPasses() {

@@ -71,13 +71,16 @@ struct MapRules {
   /// Maps may be joined, or shared out otherwise than they were written.
   bool Reshapes = false;
   GroupSizes Groups = {};
+  /// The plain loops of a block may become maps.
+  bool MapsLoops = false;
 };
 
 /// Gives each map that has none its verdict, and rules out the entries in which
 /// a value is carried between iterations. A parallel map gets a copy of each
 /// shared object, and a clause for it. One that is independent only for some
 /// arguments becomes `if (test) map else loop`. An inner map that cannot be
-/// collapsed becomes a loop. Needs serialiseInnerMaps.
+/// collapsed becomes a loop, and a plain loop of a block may become a map.
+/// Needs serialiseInnerMaps.
 void checkMaps(Module &M, const MapRules &Rules, Report &Out);
 
 /// Turns into loops the maps whose verdict gives a reason to run in order. If

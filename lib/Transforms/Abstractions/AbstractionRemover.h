@@ -15,6 +15,8 @@ public:
   void simplify(Function &F);
   /// A simplified copy, which calls only copies and recursive functions.
   Function *simplifiedCopy(Function *Whole);
+  /// Has such copies call F itself.
+  void keepCallsOf(Function *F) { Copies[F] = F; }
   /// Such a copy of an iteration, with `else` in place of `return`.
   Function *withoutReturns(Function *Copy);
 

@@ -268,6 +268,8 @@ Stmt withVerdict(Builder &B, Stmt Map, size_t Depth, Verdict Runs,
 }
 
 void checkMaps(Module &M, const MapRules &Rules, Report &Out) {
+  if (Rules.MapsLoops)
+    mapPlainLoops(M, Rules, Out.Others);
   Builder B(M);
   FunctionSet Recursive(from_range,
                         reachableFunctions(recursiveFunctions(M.Roots)));

@@ -42,6 +42,10 @@ void replaceMaps(Builder &B, Function &F, llvm::function_ref<void(Stmt)> Emit);
 /// Turns `(c ? a : b) += x` into a branch, where each object shows by its name.
 void splitChosenStores(Builder &B, Block &Body);
 
+/// An iteration gets each pointer as a parameter of its own, so a copy made
+/// before it would no longer count as based on a `restrict` one.
+void dropCopiedRestricts(Function &F);
+
 /// What is the same in all iterations of a map, and takes no load to compute.
 struct Invariants {
   Invariants(const Function &In, const Stmt &Map)

@@ -73,9 +73,7 @@ static void dropRestrict(const Expr *E, bool Copied) {
                        (Copied || (E->K != Op::Offset && E->K != Op::Cast)));
 }
 
-/// An iteration gets each pointer as a parameter of its own, so a copy made
-/// before it would no longer count as based on a `restrict` one.
-static void dropCopiedRestricts(Function &F) {
+void dropCopiedRestricts(Function &F) {
   auto Drop = [](const Stmt &S) {
     for (const Expr *Operand : S.Operands)
       dropRestrict(Operand, /*Copied=*/true);

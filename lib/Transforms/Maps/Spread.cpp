@@ -142,6 +142,7 @@ private:
       Stmt &Flat = B.emit(Stmt::Map, Nest.Length);
       Flat.Var = Index;
       Flat.Helps = Map.Helps;
+      Flat.Offered = Map.Offered;
       Flat.Bodies.push_back(std::move(Call));
       Maps.try_emplace(Index, std::move(Nest), Last, Retry, isSingle(Map),
                        Wanted, std::move(P));

@@ -24,6 +24,11 @@ Stmt withVerdict(Builder &B, Stmt Map, size_t Depth, Verdict Runs,
 void fuseMaps(Builder &B, Function &F, const MapRules &Rules,
               Diagnostics &Found);
 
+/// Puts `if (test) map else loop` in the place of each plain loop that a block
+/// reaches outside its maps, if a map gives the same result and may gain by it.
+/// Those maps have their verdict.
+void mapPlainLoops(Module &M, const MapRules &Rules, Diagnostics &Remarks);
+
 } // namespace offloadcc
 
 #endif
