@@ -103,11 +103,19 @@ GPUFUN void ThreadCounter_track_local_particle(ThreadCounterData el, LocalPartic
 
 
 @pytest.mark.parametrize(("count", "threads"), [(200, 1), (20000, 16)])
-def test_few_particles_are_not_spread_over_many_threads(count, threads):
+def test_few_particles_are_not_spread_over_many_threads(count, threads, monkeypatch):
+    context, counts = offloadcc.Context(omp_num_threads=16), []
+    swap = context._openmp.swap_threads
+    monkeypatch.setattr(context._openmp, "swap_threads", lambda n: counts.append(n) or swap(n))
+    xt.Drift(length=1, _context=context).track(make_particles(context, count))
+    assert counts[0] == threads
+
+
+def test_an_element_of_a_user_gets_every_thread():
     context = offloadcc.Context(omp_num_threads=16)
-    particles = make_particles(context, count)
+    particles = make_particles(context, 200)
     ThreadCounter(_context=context).track(particles)
-    assert set(particles.x) == {threads}
+    assert set(particles.x) == {16}
 
 
 def test_a_serial_kernel_is_not_loaded_for_openmp():

@@ -44,7 +44,7 @@ class Kernel(KernelCpu):  # type: ignore[misc]
         self.compiles = True
         self._cases: Any = None
         # The user's code might tell how the particles are shared out, so it gets stock's shares.
-        self._keeps_threads = not recipe or not all(p.stock for p in recipe.program.of_classes)
+        self._keeps_threads = not recipe or recipe.program.has_users_code()
 
     @property
     def source(self) -> str | None:

@@ -124,6 +124,10 @@ class Program:
     def is_stock(self) -> bool:
         return all(piece.stock for piece in self.pieces)
 
+    def has_users_code(self) -> bool:
+        """Extra headers do not count, as xtrack passes its settings in them."""
+        return not all(piece.stock for piece in [*self.of_classes, *self.sources])
+
     def text(self) -> str:
         """Returns the source as offloadcc is to read it."""
         return self.source if self.specialize else _LINE_ANNOTATION.sub("// off: ", self.source)
