@@ -67,6 +67,7 @@ template <typename Action> static void withResidentData(Action Act) {
 /// Returns what has run it.
 static Choice runCall(const offloadcc_entry &Entry, void **Arguments) {
   PassedOver Others(Entry);
+  Others.IsOffered = caller().IsOffered;
   for (;;) {
     const Choice Chosen = chooseTarget(Entry, &Others);
     if (Chosen.Where) {
@@ -190,8 +191,11 @@ void offloadcc_call_or_shorten(const offloadcc_signature *Signature,
 }
 
 int offloadcc_offer(void (*Glue)(void **), void **Arguments) {
+  Caller &Self = caller();
+  Self.IsOffered = true;
   Glue(Arguments);
-  return !std::exchange(caller().HasDeclined, false);
+  Self.IsOffered = false;
+  return !std::exchange(Self.HasDeclined, false);
 }
 
 void offloadcc_decline() { caller().HasDeclined = true; }

@@ -31,6 +31,7 @@ class Judge {
 public:
   Judge(Builder &B, Function &F, const MapRules &Rules, bool IsRecursive)
       : B(B), F(F), Rules(Rules), IsRecursive(IsRecursive) {
+    chooseForms();
     if (Rules.Reshapes && !IsRecursive)
       fuseMaps(B, F, Rules, Found);
     if (F.Optional)
@@ -41,6 +42,23 @@ public:
   Diagnostics Found;
 
 private:
+  /// Of two forms of one loop, keeps the first if it is parallel.
+  void chooseForms() {
+    updateEachStmt(F.Body, [&](Stmt &S) {
+      if (S.K != Stmt::If || !std::exchange(S.Offered, false))
+        return;
+      Stmt &First = S.Bodies[0].front();
+      bool KeepsFirst = First.K != Stmt::Map || isSingle(First);
+      if (!KeepsFirst) {
+        SmallVector<Stmt *> Levels = nestOf(First);
+        KeepsFirst = join(Levels, First.operand(0)).isParallel();
+      }
+      S.K = Stmt::Scope;
+      S.Operands.clear();
+      S.Bodies.erase(S.Bodies.begin() + KeepsFirst);
+    });
+  }
+
   /// Of the innermost level, whose own inner maps count as loops.
   Sharing sharingOf(ArrayRef<Stmt *> Levels, const Expr *Count, bool Settles,
                     bool Watches = true, bool HoldsScratch = true) {

@@ -21,8 +21,8 @@ struct Caller {
   unsigned Calls = 0, RunsOnHost = 0;
   /// Whether a map runs in order in the launch that is traced next.
   bool RunsInOrder = false;
-  /// Whether the call that was offered last is left to the host.
-  bool HasDeclined = false;
+  /// Whether the host has code of its own for this call, and is to run that.
+  bool IsOffered = false, HasDeclined = false;
   /// What `offloadcc_require_cpu` has left to the call that follows it.
   const char *UncheckedCpuFeatures = nullptr;
 };

@@ -23,21 +23,26 @@ DeviceRun::DeviceRun(const offloadcc_entry &Entry, const Choice &Chosen,
       Steps(Entry, Chosen.Where->variant(), Chosen.Where->candidate().Where,
             CallerFrame) {}
 
+bool DeviceRun::hasLeftNoMark() const {
+  return !HasPrinted && !MayUseResidentData && !Steps.hasWrittenBack();
+}
+
 bool DeviceRun::canStartAgain(const std::exception &Failure) const {
   if (!request().Target.empty())
     return false;
   if (Reached != Stage::Launched &&
       !dynamic_cast<const KernelFailure *>(&Failure))
     return true;
-  return Chosen.HasHostBehind && !HasPrinted && !MayUseResidentData &&
-         !Steps.hasWrittenBack();
+  return Chosen.HasHostBehind && hasLeftNoMark();
 }
 
 void DeviceRun::giveUp(const std::exception &Failure) {
   const OwnAllocations Own;
   if (dynamic_cast<const PoolHasGrown *>(&Failure))
     return;
-  if (!canStartAgain(Failure)) {
+  Others.IsDeclined = Others.IsOffered && hasLeftNoMark() &&
+                      dynamic_cast<const NeedsHostHeap *>(&Failure);
+  if (!Others.IsDeclined && !canStartAgain(Failure)) {
     printForCaller(LastWords);
     exitWithCurrentError(&Entry);
   }
@@ -60,7 +65,7 @@ void DeviceRun::giveUp(const std::exception &Failure) {
 
 /// Output that comes with a failure would be printed again by the next target.
 template <typename Action> void DeviceRun::stepThatPrints(Action Act) {
-  if (!MayPrint || !Chosen.HasHostBehind || HasPrinted)
+  if (!MayPrint || !(Chosen.HasHostBehind || Others.IsOffered) || HasPrinted)
     return step(Act);
   step([&](Region &) {
     const HeldOutput Held;

@@ -52,6 +52,7 @@ private:
   enum class Stage { Preparing, Uploaded, Launched };
 
   template <typename Action> void stepThatPrints(Action Act);
+  bool hasLeftNoMark() const;
   bool canStartAgain(const std::exception &Failure) const;
   void giveUp(const std::exception &Failure);
 

@@ -30,8 +30,8 @@ public:
   /// Does nothing if there was none.
   void rethrowFirstFailure() const;
 
-  /// A device has left the call to the host's own code.
-  bool IsDeclined = false;
+  /// The host has code of its own for the call; a device has left it to that.
+  bool IsOffered = false, IsDeclined = false;
 
 private:
   const offloadcc_entry &Entry;

@@ -118,10 +118,10 @@ void Pool::explainFailure(const Channel &Link) const {
   if (!Trouble)
     return;
   if (Trouble % 4 == OFFLOADCC_POOL_FOREIGN_BLOCK)
-    throw LocatedError(site(Trouble / 4) +
-                       "the device frees memory that it has not allocated in "
-                       "this call; only a CPU target can free the host's "
-                       "memory, or grow its containers");
+    throw NeedsHostHeap(site(Trouble / 4) +
+                        "the device frees memory that it has not allocated in "
+                        "this call; only a CPU target can free the host's "
+                        "memory, or grow its containers");
   throw LocatedError(
       site(Trouble / 4) + "the device has run out of its pool of " +
       std::to_string(Size) + " bytes; OFFLOADCC_POOL_SIZE sets that size");
@@ -169,10 +169,10 @@ void Pool::requireNoSurvivor(const Channel &Link,
         std::ranges::upper_bound(Pointers, Start * OFFLOADCC_POOL_UNIT);
     if (Units[Start].is_held && Next != Pointers.end() &&
         *Next <= End * OFFLOADCC_POOL_UNIT)
-      throw LocatedError(site(Units[Start].link) +
-                         "memory that the device allocates here would outlive "
-                         "the call; allocate it on the host, or use a CPU "
-                         "target");
+      throw NeedsHostHeap(site(Units[Start].link) +
+                          "memory that the device allocates here would outlive "
+                          "the call; allocate it on the host, or use a CPU "
+                          "target");
   }
 }
 

@@ -7,6 +7,12 @@
 
 namespace offloadcc::runtime {
 
+/// The call frees the host's memory, or leaves it memory of the pool.
+class NeedsHostHeap : public LocatedError {
+public:
+  using LocatedError::LocatedError;
+};
+
 /// The pool ran out before the call had left any mark, and the next is larger.
 /// So the call is to start again.
 class PoolHasGrown : public Error {
