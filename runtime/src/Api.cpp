@@ -198,6 +198,13 @@ int offloadcc_offer(void (*Glue)(void **), void **Arguments) {
   return !std::exchange(Self.HasDeclined, false);
 }
 
+int offloadcc_names_device() {
+  static const bool Names = guarded(nullptr, [] {
+    return !request().Target.empty() && !isHostTarget(request().Target);
+  });
+  return Names;
+}
+
 void offloadcc_decline() { caller().HasDeclined = true; }
 
 void offloadcc_region_decline(offloadcc_region *Run) { runOf(Run).decline(); }

@@ -2,7 +2,7 @@
 // RUN: %check-targets --launches 10 %s -- -std=c++20 -fopenmp --offload-parallel
 // RUN: offloadcc++ -std=c++20 -O2 -fopenmp --offload-parallel -Rpass=offload -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="stays on the host"
-// CHECK-COUNT-8: is offloaded to cpu_openmp, opencl, cuda
+// CHECK-COUNT-9: is offloaded to cpu_openmp, opencl, cuda
 #include <array>
 #include <complex>
 #include <cstdio>
@@ -90,6 +90,13 @@ int main() {
     }
 #pragma omp atomic
     plain[0] += mine;
+  }
+  std::vector<std::pair<int, int>> pairs(300, {1, 2});
+#pragma omp parallel for
+  for (auto it = list.rbegin(); it < list.rend(); ++it) {
+    auto [whole, rest] = std::pair(*it / 3, *it % 3);
+    auto &[one, two] = pairs[rest];
+    *it = whole * two + one;
   }
   std::printf("%g %g %d %d %d\n", z.real(), z.imag(), plain[0], plain[49], list[39]);
 }

@@ -8,7 +8,7 @@
 #include <omp.h>
 #include <stdio.h>
 
-enum { N = 1000 };
+enum { N = 20000 };
 
 static void shift(int n, const double *from, double *to, int wanted) {
 #pragma omp parallel for if (wanted) num_threads(omp_get_max_threads() > 1 && from + 1 != to ? 2 : 1)
@@ -33,7 +33,7 @@ int main(int count, char **words) {
   bump(8, b);
 #pragma omp parallel
   shift(N, b, c[omp_get_thread_num()], 1);
-  // CHECK: 1000 4 3 5
+  // CHECK: 20000 4 3 5
   printf("%g %g %g %g\n", a[N], b[0], b[8], c[1][0]);
   if (count > 1) {
     fesetround(FE_UPWARD);

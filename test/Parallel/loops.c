@@ -2,7 +2,7 @@
 // RUN: %check-targets --launches 20 %s -- -fopenmp --offload-parallel -w
 // RUN: offloadcc -O2 -fopenmp --offload-parallel -Rpass=offload -w -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="stays on the host"
-// CHECK-COUNT-18: is offloaded to cpu_openmp, opencl, cuda
+// CHECK-COUNT-20: is offloaded to cpu_openmp, opencl, cuda
 #include <stdio.h>
 #include <stddef.h>
 
@@ -43,6 +43,10 @@ static void forms(int from, int to, int step, size_t size) {
   for (signed char c = -100; c < 100; c++)
     a[c + 100] = c;
   show("char", 0);
+#pragma omp parallel for
+  for (int i = -from; i < (unsigned)to; i++)
+    a[i + from] = 1;
+  show("unsigned bound", 0);
 }
 
 static void nests(int rows, int columns) {
@@ -120,6 +124,13 @@ static void reductions(int n) {
     all = all && a[i] < 5;
   }
   show("reduction", sum + least + bins[0] + section[2] + all);
+  // A thread's copy starts as the identity, whatever the loop then does with it.
+  int changed = 2, mask = 4, any = 5;
+#pragma omp parallel for reduction(+ : changed) reduction(| : mask) reduction(|| : any)
+  for (int i = 0; i < n; i++)
+    if (i == 3)
+      changed = mask = any = 1;
+  show("assigned", 100 * changed + 10 * mask + (n ? any : 0));
   long best = -1, at = -1;
 #pragma omp parallel for
   for (int i = 0; i < n; i++) {

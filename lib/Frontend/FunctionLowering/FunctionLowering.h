@@ -229,6 +229,7 @@ private:
   // LowerConstructs.cpp
   class Privates;
   struct MappedLoop;
+  void associatedCode(const clang::OMPExecutableDirective *D);
   void inOneThread(const clang::OMPExecutableDirective *D);
   void copyFirstPrivates(const clang::OMPExecutableDirective *D, Privates &Own);
   void declarePrivates(const clang::OMPExecutableDirective *D, bool OfIteration,
@@ -241,21 +242,23 @@ private:
   void mapOverIterators(const clang::OMPLoopDirective *D,
                         const clang::Stmt *Loop);
 
-  // LowerDeclaredReductions.cpp
-  struct DeclaredReduction {
-    const clang::OMPDeclareReductionDecl *How;
-    /// The variable that Clang has made for a thread's copy.
-    const clang::VarDecl *Copy;
-    /// The author's object, and the variable that stands for it in the loop.
-    const Expr *Original, *Held;
+  // LowerReductions.cpp
+  struct Reduction {
+    /// Null for one of OpenMP's own operators.
+    const clang::OMPDeclareReductionDecl *Declared;
+    /// Clang's variables for a thread's copy, and for the sides of `Combines`.
+    const clang::VarDecl *Copy, *Into, *From;
+    const clang::Expr *Combines;
+    /// The author's object, and the variable that stands for it.
+    const Expr *Original = nullptr, *Held = nullptr;
   };
-  std::vector<DeclaredReduction>
-  holdDeclaredReductions(const clang::OMPLoopDirective *D, Privates &Own);
+  static bool overwrites(const clang::Stmt *Code, const clang::VarDecl *V);
+  void startReductions(const clang::OMPExecutableDirective *D, Privates &Own);
   /// Declares a copy with the value that a thread starts with.
-  const Expr *startingCopy(const DeclaredReduction &R);
-  void emitInParts(const Stmt &Map, llvm::ArrayRef<DeclaredReduction> Declared);
-  void emitWithDeclaredReductions(Stmt Map,
-                                  llvm::ArrayRef<DeclaredReduction> Declared);
+  const Expr *startingCopy(const Reduction &R);
+  void combine(const Reduction &R, const Expr *Into, const Expr *From);
+  void emitInParts(const Stmt &Map, llvm::ArrayRef<Reduction> Declared);
+  void emitInEitherForm(Stmt Map);
 
   // LowerPlaces.cpp
   LValue lvalue(const clang::Expr *E);
@@ -535,6 +538,8 @@ private:
   unsigned Depth = 0;
   /// Of the OpenMP construct that the statement lies in.
   enum class TeamSize : uint8_t { Unknown, One, Any } Team = TeamSize::Unknown;
+  /// Those of the constructs around the statement.
+  std::vector<Reduction> Reductions;
   bool InMap = false, InOffer = false;
 
   /// For overloads by space.

@@ -1,5 +1,5 @@
 // OpenMP constructs as a team of one thread runs them. Their loops become maps,
-// whose checks then find the reductions and last values by themselves.
+// whose checks then find the last values by themselves.
 
 #include "Privates.h"
 #include "offloadcc/IR/Constants.h"
@@ -83,6 +83,12 @@ void FunctionLowering::countIterations(MappedLoop &L) {
                          arithmeticOn(B, Op::Add, Distance,
                                       arithmeticOn(B, Op::Sub, Size, B.i64(1))),
                          Size);
+  // A negative start may be compared as a large unsigned number.
+  if (Ty->isInt() && Ty->Signed && !Bound->Ty->Signed &&
+      L.Start->asInt().value_or(-1) < 0 &&
+      (L.Test == clang::BO_LT || L.Test == clang::BO_LE))
+    L.Count =
+        B.select(B.binary(Op::Lt, L.Start, B.zero(Ty)), B.i64(0), L.Count);
 }
 
 /// With a size of chunks, a thread may know which iteration it ran before.
@@ -148,12 +154,7 @@ static bool isVouched(const clang::OMPLoopDirective *D,
 void FunctionLowering::emitMap(const clang::OMPLoopDirective *D,
                                Variable *Index, const Expr *Count,
                                function_ref<void()> Body) {
-  bool IsOutermost = !InMap;
   SaveAndRestore Inside(InMap, true);
-  Privates Own(*this);
-  std::vector<DeclaredReduction> Declared;
-  if (IsOutermost)
-    Declared = holdDeclaredReductions(D, Own);
   Stmt S{.K = Stmt::Map,
          .Offered = true,
          .Loc = B.Loc,
@@ -161,21 +162,18 @@ void FunctionLowering::emitMap(const clang::OMPLoopDirective *D,
          .Operands = {Count}};
   S.Vouched = Unit.Options.TrustsMaps || isVouched(D, Context);
   S.Bodies.push_back(B.scope(Body));
-  if (Declared.empty())
-    B.emit(std::move(S));
-  else
-    emitWithDeclaredReductions(std::move(S), Declared);
+  Inside.get() ? (void)B.emit(std::move(S)) : emitInEitherForm(std::move(S));
 }
 
 /// Clang has written down how many iterations there are, and where each is.
 void FunctionLowering::mapOverIterators(const clang::OMPLoopDirective *D,
                                         const clang::Stmt *Loop) {
   const clang::VarDecl *Counter = variableNamedBy(D->counters()[0]);
-  if (D->getLoopsNumber() != 1 ||
-      !Counter->getType().isTriviallyCopyableType(Context) ||
+  if (D->getLoopsNumber() != 1 || Counter->getType().isDestructedType() ||
+      isa<clang::OMPCapturedExprDecl>(Counter) ||
       D->hasClausesOfKind<clang::OMPLinearClause>() ||
       isListedIn<clang::OMPLastprivateClause>(D, Counter))
-    return (void)unsupported(Loop, "this loop over iterators");
+    return (void)unsupported(Loop, "this form of loop");
   const auto *Range = dyn_cast<clang::CXXForRangeStmt>(Loop);
   if (Range) {
     statement(Range->getInit());
@@ -276,31 +274,39 @@ void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
       unsupported(L.Written, "the last value of a counter whose range varies");
 }
 
+void FunctionLowering::associatedCode(const clang::OMPExecutableDirective *D) {
+  const auto *Loop = dyn_cast<clang::OMPLoopDirective>(D);
+  if (!Loop)
+    return B.emit(
+        block(D->isStandaloneDirective() ? nullptr : D->getRawStmt()));
+  SmallVector<MappedLoop> Nest;
+  const clang::Stmt *First = D->getRawStmt()->IgnoreContainers(), *S = First;
+  while (std::optional<CanonicalLoop> L = Nest.size() < Loop->getLoopsNumber()
+                                              ? CanonicalLoop::match(S)
+                                              : std::nullopt)
+    S = Nest.emplace_back(MappedLoop{*L})
+            .Written->getBody()
+            ->IgnoreContainers();
+  if (!Nest.empty())
+    mapOverCounters(Loop, Nest);
+  else if (isa<clang::ForStmt, clang::CXXForRangeStmt>(First))
+    mapOverIterators(Loop, First);
+  else
+    unsupported(First, "a loop that OpenMP transforms");
+}
+
 void FunctionLowering::inOneThread(const clang::OMPExecutableDirective *D) {
   SaveAndRestore Alone(Team, TeamSize::One);
+  SaveAndRestore Outer(Reductions);
   B.emitScope(B.scope([&] {
     Privates Own(*this);
     copyFirstPrivates(D, Own);
     declarePrivates(D, /*OfIteration=*/false, Own);
-    if (D->isStandaloneDirective())
-      return;
-    const auto *Loop = dyn_cast<clang::OMPLoopDirective>(D);
-    if (!Loop)
-      return B.emit(block(D->getRawStmt()));
-    SmallVector<MappedLoop> Nest;
-    const clang::Stmt *First = D->getRawStmt()->IgnoreContainers(), *S = First;
-    while (std::optional<CanonicalLoop> L = Nest.size() < Loop->getLoopsNumber()
-                                                ? CanonicalLoop::match(S)
-                                                : std::nullopt)
-      S = Nest.emplace_back(MappedLoop{*L})
-              .Written->getBody()
-              ->IgnoreContainers();
-    if (!Nest.empty())
-      mapOverCounters(Loop, Nest);
-    else if (isa<clang::ForStmt, clang::CXXForRangeStmt>(First))
-      mapOverIterators(Loop, First);
-    else
-      unsupported(First, "a loop that OpenMP transforms");
+    size_t Earlier = Reductions.size();
+    startReductions(D, Own);
+    associatedCode(D);
+    for (const Reduction &R : ArrayRef(Reductions).drop_front(Earlier))
+      combine(R, R.Original, R.Held);
   }));
 }
 

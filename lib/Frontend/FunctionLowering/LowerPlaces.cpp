@@ -118,7 +118,7 @@ FunctionLowering::LValue FunctionLowering::lvalue(const clang::Expr *E) {
         Binding && !Places.contains(Binding)) {
       // The lambda around a block captures the binding, and not what it is part
       // of.
-      if (!Around || Binding->getDeclContext() == Source ||
+      if (!Around || functionAround(Binding) == Source ||
           Binding->getDeclContext()->isFileContext() || Asynchronous)
         return lvalue(Binding->getBinding());
       Variable *Address = argument(Binding->getName(), Types.pointer(type(E)),

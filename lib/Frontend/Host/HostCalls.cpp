@@ -9,8 +9,8 @@ namespace offloadcc {
 namespace {
 
 /// Over a shorter range, the host's own `simd` loop gains more from being
-/// inline.
-constexpr uint64_t MinSimdRange = 512;
+/// inline. The second is for one that calls nothing, unless a device is named.
+constexpr uint64_t MinSimdRange = 256, MinPlainSimdRange = 16384;
 
 /// Builds `glue((void *[]){&a, &b, 0})`.
 class CallBuilder : public NodeBuilder {
@@ -153,8 +153,18 @@ private:
     if (L->Test == BO_GT || L->Test == BO_GE ||
         (L->Test == BO_NE && L->Subtracts))
       std::swap(Low, High);
-    return binary(BO_GE, binary(BO_Sub, High, Low, T), number(MinSimdRange, T),
-                  Context.BoolTy);
+    auto Reaches = [&](uint64_t Range) {
+      return binary(BO_GE, binary(BO_Sub, High, Low, T), number(Range, T),
+                    Context.BoolTy);
+    };
+    if (anyNode(L->Written->getBody(), [](const clang::Stmt *S) {
+          return isa<CallExpr>(S) && !isa<CXXOperatorCallExpr>(S);
+        }))
+      return Reaches(MinSimdRange);
+    return both(Reaches(MinSimdRange),
+                binary(BO_LOr, Reaches(MinPlainSimdRange),
+                       holds(call("offloadcc_names_device", Context.IntTy, {})),
+                       Context.BoolTy));
   }
 
   clang::Expr *holds(clang::Expr *Number) {

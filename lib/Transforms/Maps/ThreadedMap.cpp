@@ -1,6 +1,7 @@
 #include "ThreadedMap.h"
 #include "../CodeSize.h"
 #include "RetriedGroups.h"
+#include "offloadcc/IR/Constants.h"
 
 using namespace llvm;
 
@@ -305,16 +306,27 @@ private:
     }));
   }
 
+  /// The iterations that one thread takes at the least, if they are long.
+  const Expr *unit(int64_t Most) {
+    if (!P.Wide.Code)
+      return Lanes;
+    const Widener::Group &Least = P.Narrow.Code ? P.Narrow : P.Wide;
+    return B.intrinsic(
+        Intrinsic::Unit, Count->Ty,
+        {Count, Lanes, B.i64(Least.Lanes), B.i64(Least.Fewest), B.i64(Most)});
+  }
+
   void chunks() {
     makeRange(B.Types.voidType());
+    bool Cheap = costOf(P.Scalar->Callee) <= MaxCheapSize;
     Block Whole = B.collect([&] {
       onThreadsIfWorthIt(
-          P.Wide.Lanes,
+          Cheap ? P.Wide.Lanes : 1,
           B.collect([&] { B.evaluate(callRange(B.i64(0), Count)); }),
           B.collect([&] {
-            const Expr *Chunk =
-                B.hold("chunk", B.intrinsic(Intrinsic::Chunk, Count->Ty,
-                                            {Count, Lanes}));
+            const Expr *Chunk = B.hold(
+                "chunk", B.intrinsic(Intrinsic::Chunk, Count->Ty,
+                                     {Count, Cheap ? Lanes : unit(INT64_MAX)}));
             Variable *First = B.variable("first", Count->Ty);
             emitParallel(B.collect([&] {
               B.emitCountedLoop(First, B.i64(0), Count, Chunk, B.collect([&] {
@@ -339,12 +351,24 @@ private:
     const Expr *All = B.use(B.variable("partials", B.Types.array(One, Room)));
     B.declare(All->Var);
     bool Cheap = costOf(P.Scalar->Callee) <= MaxCheapSize;
-    const Expr *Unit = Cheap ? B.i64(CheapPart) : Lanes;
+    bool HasReals = any_of(One->Fields, [](const Field &F) {
+      const Type *T = F.Ty;
+      while (T->isArray())
+        T = T->Element;
+      return !T->isInt() && !T->isBool();
+    });
+    // OpenMP's own sums of reals depend on the number of threads too.
+    const Expr *Unit = Cheap ? B.i64(CheapPart)
+                       : HasReals && !In.Optional
+                           ? Lanes
+                           : B.share("unit", unit(static_cast<int64_t>(Room)));
     const Expr *Length = B.hold(
         "part_length",
         B.binary(Op::Mul,
                  divideUp(B, Count,
-                          B.i64(*Unit->asInt() * static_cast<int64_t>(Room))),
+                          foldConstant(
+                              B, B.binary(Op::Mul, Unit,
+                                          B.i64(static_cast<int64_t>(Room))))),
                  Unit));
     const Expr *Used = B.hold("parts", divideUp(B, Count, Length));
     Variable *Part = B.variable("part", Count->Ty);
@@ -355,19 +379,13 @@ private:
       }));
     });
     // One thread needs parts only where their order may show.
-    bool HasReals = any_of(One->Fields, [](const Field &F) {
-      const Type *T = F.Ty;
-      while (T->isArray())
-        T = T->Element;
-      return !T->isInt() && !T->isBool();
-    });
     Block Alone =
         HasReals ? copyBlock(B, Loop, Substitution()) : B.collect([&] {
           B.assign(B.member(All, 0), callRange(B.i64(0), Count));
           B.assign(Used, B.i64(1));
         });
     // Cheap parts are too brief to be handed out one by one.
-    onThreadsIfWorthIt(*Unit->asInt(), Alone, B.collect([&] {
+    onThreadsIfWorthIt(Unit->asInt().value_or(1), Alone, B.collect([&] {
       emitParallel(Loop, B.use(Part), Cheap ? "static" : "dynamic");
     }));
 

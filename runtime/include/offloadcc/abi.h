@@ -129,6 +129,9 @@ int offloadcc_offer(void (*glue)(void **), void **arguments);
 int offloadcc_offer_construct(void (*glue)(void **), void **arguments,
                               int threads);
 
+/* Whether OFFLOADCC_TARGET names a target other than a CPU. */
+int offloadcc_names_device(void);
+
 /* Each declines the call that is being offered. The first is for CPU code, the
  * second does not return, and the third is a variant that does nothing else. */
 void offloadcc_decline(void);

@@ -87,7 +87,7 @@ static void requireRounding(const Placement &Where) {
     throw Error(Reason);
 }
 
-static bool isHostTarget(std::string_view Name) {
+bool isHostTarget(std::string_view Name) {
   return std::ranges::find(HostTargets, Name) != std::end(HostTargets);
 }
 

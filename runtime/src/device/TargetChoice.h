@@ -39,6 +39,8 @@ private:
   std::exception_ptr FirstFailure;
 };
 
+bool isHostTarget(std::string_view Name);
+
 /// Obeys OFFLOADCC_TARGET, or else takes the best target and device for a call
 /// that this thread makes now. Throws the reason if there is none. A driver is
 /// loaded only when a variant could use it.

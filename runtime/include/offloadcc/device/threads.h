@@ -14,6 +14,17 @@ static inline int64_t offloadcc_chunk(int64_t count, int64_t lanes) {
   return threads > 1 ? (count / (16 * threads) / lanes + 1) * lanes : count;
 }
 
+/* How many long iterations stay together. If wide groups would leave most
+ * threads idle, that is a narrow group, or one iteration if threads get fewer
+ * than `fewest` each. There is room for `most` such smaller units. */
+static inline int64_t offloadcc_unit(int64_t count, int64_t wide,
+                                     int64_t narrow, int64_t fewest,
+                                     int64_t most) {
+  const int64_t each = (count - 1) / OFFLOADCC_THREADS + 1;
+  const int64_t unit = each > wide / 2 ? wide : each >= fewest ? narrow : 1;
+  return count / unit < most ? unit : wide;
+}
+
 /* How many parts a map is cut into if each needs memory or a pass of its own.
  * Where the order of reals would show that, threads have no say. */
 static inline int64_t offloadcc_parts(int64_t count, bool brief, bool fixed) {
