@@ -72,6 +72,9 @@ void describeEntries(Image &I, ArrayRef<Function *> Written) {
       I.Sets["indifferent"][("subnormals@" + At).str()] = 1U;
     if (all_of(Entries, isLight))
       I.Sets["light"][("work@" + At).str()] = 1U;
+    if (any_of(reachableFunctions(Entries),
+               [](const Function *F) { return F->HasOrphan; }))
+      I.Sets["observes"][("team@" + At).str()] = 1U;
     if (Rules.SeesExceptions)
       I.Sets["observes"][("exceptions@" + At).str()] = 1U;
   }

@@ -1,5 +1,5 @@
 #include "offloadcc/Frontend/Frontend.h"
-#include "AST/Constructs.h"
+#include "AST/LeftOnHost.h"
 #include "DeviceParse.h"
 #include "Dialects/WithDialects.h"
 #include "Host/Host.h"
@@ -38,7 +38,8 @@ class Job {
 public:
   Job(const clang::CompilerInvocation &Invocation,
       const FrontendOptions &Options, DiagnosticPrinter &Printer)
-      : Invocation(Invocation), Options(Options), Printer(Printer) {
+      : Invocation(Invocation), Options(Options), Printer(Printer),
+        TakesAlgorithms(Options.TakesOpenMP) {
     this->Options.TakesOpenMP &= hasTeams(Invocation.getLangOpts());
   }
 
@@ -174,43 +175,18 @@ private:
         });
   }
 
-  static Location locationOf(const clang::SourceManager &Sources,
-                             clang::SourceLocation Loc) {
-    clang::PresumedLoc At = Sources.getPresumedLoc(Sources.getFileLoc(Loc));
-    return At.isValid()
-               ? Location{At.getFilename(), At.getLine(), At.getColumn()}
-               : Location();
-  }
-
-  /// Also tells the user of the OpenMP constructs that stay on the host.
+  /// Also tells the user of the parallel code that stays on the host.
   std::vector<Region> regionsOf(clang::ASTContext &Context) {
-    const clang::SourceManager &Sources = Context.getSourceManager();
     std::vector<LeftConstruct> Left;
     std::vector<Region> Regions =
         findRegions(Context, Interface.Lambdas,
                     Options.TakesOpenMP && How.HasOpenMP ? &Left : nullptr);
-    for (const LeftConstruct &Each : Left) {
-      Diagnostic D(Diag::Left,
-                   locationOf(Sources, Each.Directive->getBeginLoc()),
-                   nameOf(Each.Directive), Each.Why);
-      if (Each.Cause.isValid() && Each.Cause != Each.Directive->getBeginLoc())
-        D.note(Diag::LeftOutBecause, locationOf(Sources, Each.Cause),
-               "the cause is here");
-      if (!Sources.isInSystemHeader(Each.Directive->getBeginLoc()))
-        Printer.print(D);
-    }
+    Printer.print(remarksOn(Context, Left));
+    if (TakesAlgorithms && Printer.ShowRemarks)
+      Printer.print(remarksOnLeftAlgorithms(Context));
     if (!Options.TakesOpenMP && How.HasOpenMP &&
         hasTeams(Context.getLangOpts()))
-      forEachFunction(Context, [&](const clang::FunctionDecl *F) {
-        forEachNode(F->getBody(), [&](const clang::Stmt *S) {
-          if (const auto *D = dyn_cast<clang::OMPExecutableDirective>(S);
-              D &&
-              clang::isOpenMPTargetExecutionDirective(D->getDirectiveKind()) &&
-              !Sources.isInSystemHeader(D->getBeginLoc()))
-            Printer.print(
-                {Diag::TargetIgnored, locationOf(Sources, D->getBeginLoc())});
-        });
-      });
+      Printer.print(warningsOnTargets(Context));
     return Regions;
   }
 
@@ -289,6 +265,7 @@ private:
   const clang::CompilerInvocation &Invocation;
   FrontendOptions Options;
   DiagnosticPrinter &Printer;
+  bool TakesAlgorithms;
   clang::CompilerInstance *HostCompiler = nullptr;
   clang::CodeGenAction *HostAction = nullptr;
   /// It is made once the action has begun.

@@ -32,7 +32,7 @@ int main(void) {
   // OUT: 0 1 2
   printf("%d %d %d\n", a[0], a[N / 2], a[N - 1]);
 
-  // CHECK: 'omp parallel' stays on the host: its result depends on the number of threads
+  // CHECK: 'omp parallel' stays on the host: its result may depend on the number of threads
 #pragma omp parallel
   {
 #pragma omp atomic
@@ -43,6 +43,29 @@ int main(void) {
   }
   // OUT: 3 threads
   printf("%d threads\n", threads);
+
+  struct {
+    int next;
+  } turns = {0};
+  // CHECK: 'omp parallel' stays on the host: its result may depend on the number of threads
+#pragma omp parallel
+  {
+    int mine = 0;
+#pragma omp for
+    for (int i = 0; i < N; i++)
+      mine += a[i];
+#pragma omp critical
+    a[turns.next++] = mine;
+  }
+  // CHECK: 'omp parallel' stays on the host: its result may depend
+#pragma omp parallel reduction(+ : sum)
+#pragma omp simd reduction(+ : sum)
+  for (int i = 0; i < N / threads; i++)
+    sum += 1;
+  // OUT: 3 turns, 300
+  printf("%d turns, %d\n", turns.next, sum);
+  for (int i = sum = 0; i < 3; i++)
+    a[i] = i;
 
   // CHECK: 'omp parallel' stays on the host: each of its threads prints
 #pragma omp parallel

@@ -2,7 +2,7 @@
 // RUN: %check-targets --launches 20 %s -- -fopenmp --offload-parallel -w
 // RUN: offloadcc -O2 -fopenmp --offload-parallel -Rpass=offload -w -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not="stays on the host"
-// CHECK-COUNT-20: is offloaded to cpu_openmp, opencl, cuda
+// CHECK-COUNT-21: is offloaded to cpu_openmp, opencl, cuda
 #include <stdio.h>
 #include <stddef.h>
 
@@ -47,6 +47,10 @@ static void forms(int from, int to, int step, size_t size) {
   for (int i = -from; i < (unsigned)to; i++)
     a[i + from] = 1;
   show("unsigned bound", 0);
+#pragma omp parallel for
+  for (unsigned i = to; i > 1; i += -step)
+    a[i] += i;
+  show("unsigned step", 0);
 }
 
 static void nests(int rows, int columns) {
@@ -83,7 +87,6 @@ static void clauses(int n) {
 #pragma omp parallel for linear(k : 2)
   for (int i = 0; i < n / 3; i++) {
     a[k] = i;
-    k += 2;
   }
   show("linear", k);
   int i = -1;
@@ -154,7 +157,7 @@ static void scale(int rows, int columns, long matrix[rows][columns]) {
 }
 
 int main(void) {
-  forms(3, 650, 7, N);
+  forms(3, 652, 7, N);
   forms(9, 9, 2, 0);
   nests(20, 30);
   for (int n = 0; n <= N; n += N) {

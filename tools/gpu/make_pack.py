@@ -104,6 +104,9 @@ def main() -> None:
             pack_patterns(build, pack / "bench")
         (pack / "lib").mkdir()
         shutil.copy(runtime / "lib/liboffloadcc.so.1", pack / "lib")
+        # The programs with OpenMP keep the host's own code for each construct.
+        openmp = ["clang-22", "-print-file-name=libomp.so.5"]
+        shutil.copy(subprocess.check_output(openmp, text=True).strip(), pack / "lib")
         for script in [
             HERE / "run.py",
             HERE / "cases.py",

@@ -210,6 +210,10 @@ struct Stmt {
   /// Of a map with no verdict: it was not written as a map, so it is no fault
   /// if it fails its checks, and no watch may stop it.
   bool Offered = false;
+  /// Of an `if` on `true`: its branches are two forms of one loop.
+  bool Either = false;
+  /// Of a map: a remark has said already why it gets no lanes.
+  bool Explained = false;
   /// Of a loop: it was written as a map.
   bool Mapped = false;
   /// The compiler has added it to test or repair a map, so no remark names it.
@@ -324,6 +328,9 @@ struct Function {
   /// As it was written. Passes move code between functions, so a target reads
   /// these before it runs any.
   FloatRules Floats;
+  /// OpenMP's directives in it are lowered for a team of one thread. It has a
+  /// `critical`, or one that would share its work with the caller's team.
+  bool HasCritical = false, HasOrphan = false;
   /// It reaches memory through a type that may alias any other.
   bool AliasesAnyType = false;
   /// It is the device library's product of complex numbers.

@@ -11,6 +11,9 @@ namespace {
 
 namespace omp = llvm::omp;
 
+constexpr llvm::StringLiteral CountsThreads =
+    "its result may depend on the number of threads";
+
 bool hasLeaf(const OMPExecutableDirective *D, ArrayRef<omp::Directive> Wanted) {
   return llvm::any_of(
       omp::getLeafConstructsOrSelf(D->getDirectiveKind()),
@@ -53,9 +56,10 @@ bool needsNoTeam(const OMPClause *C, const OMPExecutableDirective *D,
                              OMPC_is_device_ptr, OMPC_has_device_addr,
                              OMPC_hint,          OMPC_read,
                              OMPC_write,         OMPC_update,
-                             OMPC_capture,       OMPC_seq_cst,
-                             OMPC_acq_rel,       OMPC_acquire,
-                             OMPC_release,       OMPC_relaxed},
+                             OMPC_capture,       OMPC_compare,
+                             OMPC_seq_cst,       OMPC_acq_rel,
+                             OMPC_acquire,       OMPC_release,
+                             OMPC_relaxed},
                             C->getClauseKind());
 }
 
@@ -76,6 +80,8 @@ public:
           visit(Init->getInit(), Replicated);
       visit(F->getBody(), Replicated);
     }
+    if (StartsTeam && !SharesLoop)
+      obstruct(D->getBeginLoc(), "it shares out no loop");
     return std::move(Facts);
   }
 
@@ -109,14 +115,40 @@ private:
                  Critical->getDirectiveName().getName();
         }))
       Facts.Criticals.push_back(Critical);
-    Facts.HasLoop |= isa<OMPLoopDirective>(D);
-    if (hasLeaf(D, {omp::OMPD_parallel, omp::OMPD_teams}))
-      Replicated = true;
+    bool Starts = hasLeaf(D, {omp::OMPD_parallel, omp::OMPD_teams});
+    if (Replicated && (isa<OMPCriticalDirective, OMPAtomicDirective>(D)
+                           ? !mergesResults(D->getRawStmt())
+                           : Starts && !hasLeaf(D, omp::OMPD_distribute)))
+      obstruct(D->getBeginLoc(), CountsThreads);
+    if (sharesOutLoop(D))
+      forEachNode(D->getRawStmt(), [&](const clang::Stmt *S) {
+        InLoops.insert(variableNamedBy(S));
+      });
+    StartsTeam |= Starts;
+    SharesLoop |= sharesOutLoop(D);
+    Replicated |= Starts;
     if (hasLeaf(D, {omp::OMPD_for, omp::OMPD_distribute, omp::OMPD_loop,
                     omp::OMPD_single, omp::OMPD_master, omp::OMPD_masked}))
       Replicated = false;
     if (!D->isStandaloneDirective())
       visit(D->getRawStmt(), Replicated);
+  }
+
+  /// Whether it uses what a thread has of its own from a loop, and takes no
+  /// turn as `slots[next++] = mine` does.
+  bool mergesResults(const clang::Stmt *Code) const {
+    auto IsOwn = [&](const clang::Stmt *S) {
+      return variableNamedBy(S) && Own.contains(variableNamedBy(S));
+    };
+    return anyNode(Code,
+                   [&](const clang::Stmt *S) {
+                     return IsOwn(S) && InLoops.contains(variableNamedBy(S));
+                   }) &&
+           !anyNode(Code, [&](const clang::Stmt *S) {
+             const auto *Unary = dyn_cast<UnaryOperator>(S);
+             return Unary && Unary->isIncrementDecrementOp() &&
+                    !variableNamedBy(Unary->getSubExpr());
+           });
   }
 
   /// Whether it moves a shared variable on by what no thread has worked out, as
@@ -173,7 +205,7 @@ private:
         obstruct(S->getBeginLoc(), "each of its threads prints");
     }
     if (Replicated && countsThreads(S))
-      obstruct(S->getBeginLoc(), "its result depends on the number of threads");
+      obstruct(S->getBeginLoc(), CountsThreads);
     if (const FunctionDecl *F = calleeOf(S); F && F->hasBody(F))
       Callees.insert({F, Replicated});
     const auto *Lambda = dyn_cast<LambdaExpr>(S);
@@ -188,6 +220,9 @@ private:
   llvm::SetVector<std::pair<const FunctionDecl *, unsigned>> Callees;
   /// The variables that each thread has for itself, and those of reductions.
   llvm::DenseSet<const Decl *> Own, Reduced;
+  /// Those that the shared loops so far have named.
+  llvm::DenseSet<const Decl *> InLoops;
+  bool StartsTeam = false, SharesLoop = false;
 };
 
 } // namespace
@@ -253,6 +288,10 @@ std::string nameOf(const OMPExecutableDirective *D) {
 
 bool isDataDirective(const OMPExecutableDirective *D) {
   return isOpenMPTargetDataManagementDirective(D->getDirectiveKind());
+}
+
+bool sharesOutLoop(const OMPExecutableDirective *D) {
+  return hasLeaf(D, {omp::OMPD_for, omp::OMPD_distribute, omp::OMPD_loop});
 }
 
 bool standsAlone(const OMPExecutableDirective *D) {

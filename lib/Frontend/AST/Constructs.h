@@ -14,8 +14,6 @@ struct ConstructFacts {
   /// Why it needs its threads, and where. Empty if it does not.
   std::string Obstacle;
   clang::SourceLocation At;
-  /// It shares out the iterations of some loop.
-  bool HasLoop = false;
   std::vector<const clang::FunctionDecl *> Callees;
   /// One for each name.
   std::vector<const clang::OMPCriticalDirective *> Criticals;
@@ -47,6 +45,8 @@ std::string nameOf(const clang::OMPExecutableDirective *D);
 
 /// Whether it only says where data is to be, which changes no result.
 bool isDataDirective(const clang::OMPExecutableDirective *D);
+/// Whether threads or teams divide the iterations of its loop.
+bool sharesOutLoop(const clang::OMPExecutableDirective *D);
 /// Whether it needs no other construct around it.
 bool standsAlone(const clang::OMPExecutableDirective *D);
 

@@ -1,4 +1,5 @@
 #include "Excerpts.h"
+#include "Constructs.h"
 #include "HostEffects.h"
 #include "HostVariables.h"
 
@@ -82,7 +83,7 @@ public:
         (isa<BreakStmt>(S) && !InLoop && !InSwitch))
       Found.Exits.push_back(S);
     Found.HasResult |= Return && !F->getReturnType()->isVoidType();
-    if ((isa<SwitchCase>(S) && !InSwitch) || isa<CapturedStmt>(S) ||
+    if ((isa<SwitchCase>(S) && !InSwitch) || isa<OMPExecutableDirective>(S) ||
         (isa<LabelStmt, AddrLabelExpr, IndirectGotoStmt>(S) && !isWhole()) ||
         (isa<BreakStmt, ContinueStmt>(S) &&
          cast<LoopControlStmt>(S)->hasLabelTarget() && !isWhole()))

@@ -168,6 +168,15 @@ void HostVariables::scan(const clang::Stmt *S, bool Inside, bool Bound) {
   // that.
   if (const auto *Captured = dyn_cast<CapturedStmt>(S))
     return scan(Captured->getCapturedStmt(), Inside);
+  if (const auto *D = dyn_cast<OMPExecutableDirective>(S))
+    for (const OMPClause *C : D->clauses())
+      if (isa<OMPLinearClause, OMPReductionClause>(C))
+        for (const clang::Stmt *Item : C->children())
+          if (const VarDecl *V = variableNamedBy(Item)) {
+            Written.insert(V);
+            if (Inside)
+              WrittenInside.insert(V);
+          }
   const clang::Expr *Read = nullptr, *Assigned = nullptr;
   if (const auto *Cast = dyn_cast<CastExpr>(S)) {
     if (Cast->getCastKind() == CK_LValueToRValue ||

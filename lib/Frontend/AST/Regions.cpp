@@ -37,8 +37,12 @@ void forEachChild(const clang::Stmt *Parent,
                   llvm::function_ref<void(clang::Stmt *&)> F) {
   auto *S = const_cast<clang::Stmt *>(Parent);
   // Its statement is stored after its captures.
-  if (auto *Captured = dyn_cast<CapturedStmt>(S))
-    return F(*reinterpret_cast<clang::Stmt **>(Captured->capture_init_end()));
+  if (auto *Captured = dyn_cast<CapturedStmt>(S)) {
+    auto **Slot =
+        reinterpret_cast<clang::Stmt **>(Captured->capture_init_end());
+    assert(*Slot == Captured->getCapturedStmt() && "Clang's layout is known");
+    return F(*Slot);
+  }
   const auto *Lambda = dyn_cast<LambdaExpr>(S);
   for (clang::Stmt *&Child : S->children())
     if (Child && !(Lambda && Child == Lambda->getBody()))
@@ -82,9 +86,6 @@ private:
                return Marked::match(S).has_value();
              }))
       Facts = {.Obstacle = "it holds a block or a map"};
-    else if (Facts.Obstacle.empty() && !Facts.HasLoop &&
-             !isOpenMPTargetExecutionDirective(D->getDirectiveKind()))
-      Facts.Obstacle = "it shares out no loop";
     if (!Facts.Obstacle.empty()) {
       Left->push_back({D, F, Facts.Obstacle, Facts.At});
       return false;

@@ -228,17 +228,17 @@ private:
 
   // LowerConstructs.cpp
   class Privates;
-  struct MappedLoop;
+  struct NestLevel;
   void associatedCode(const clang::OMPExecutableDirective *D);
   void inOneThread(const clang::OMPExecutableDirective *D);
   void copyFirstPrivates(const clang::OMPExecutableDirective *D, Privates &Own);
   void declarePrivates(const clang::OMPExecutableDirective *D, bool OfIteration,
                        Privates &Own);
-  void countIterations(MappedLoop &L);
+  void countIterations(NestLevel &L);
   void emitMap(const clang::OMPLoopDirective *D, Variable *Index,
                const Expr *Count, llvm::function_ref<void()> Body);
   void mapOverCounters(const clang::OMPLoopDirective *D,
-                       llvm::MutableArrayRef<MappedLoop> Nest);
+                       llvm::MutableArrayRef<NestLevel> Nest);
   void mapOverIterators(const clang::OMPLoopDirective *D,
                         const clang::Stmt *Loop);
 
@@ -481,6 +481,8 @@ private:
   /// These two are for an object of C11's `_Atomic` types.
   const Expr *atomicValue(const clang::Expr *Object);
   const Expr *modifyAtomic(const clang::Expr *E, const clang::Expr *Object);
+  /// Any other is like `omp critical`.
+  bool isInstruction(const clang::OMPAtomicDirective *D);
   void atomicDirective(const clang::OMPAtomicDirective *D);
   const Expr *atomicBuiltin(const clang::AtomicExpr *E);
   const Expr *syncBuiltin(const clang::CallExpr *E, llvm::StringRef Name);

@@ -232,18 +232,19 @@ const Expr *FunctionLowering::modifyAtomic(const clang::Expr *E,
   return B.zero(Ty);
 }
 
+bool FunctionLowering::isInstruction(const clang::OMPAtomicDirective *D) {
+  return !D->hasClausesOfKind<clang::OMPCompareClause>() &&
+         !D->getX()->refersToBitField() && AtomicObject::fits(type(D->getX()));
+}
+
 void FunctionLowering::atomicDirective(const clang::OMPAtomicDirective *D) {
   using Gives = AtomicObject::Gives;
-  if (D->hasClausesOfKind<clang::OMPCompareClause>())
-    return (void)unsupported(D, "'omp atomic compare'");
   B.fullExpression([&] {
     const Type *Ty = type(D->getX());
     const Expr *Operand = D->getExpr() ? value(D->getExpr()) : nullptr;
     if (Operand && !Operand->isLiteral())
       Operand = B.hold("operand", Operand);
     const Expr *Address = address(D->getX());
-    if (!checkAtomic(D->getX(), Ty))
-      return;
     bool Orders =
         any_of(D->clauses(),
                IsaPred<clang::OMPSeqCstClause, clang::OMPAcqRelClause,

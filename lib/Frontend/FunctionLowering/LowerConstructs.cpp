@@ -18,7 +18,7 @@ static bool isListedIn(const clang::OMPExecutableDirective *D,
 }
 
 /// A loop of a directive, with its values once they are computed.
-struct FunctionLowering::MappedLoop : CanonicalLoop {
+struct FunctionLowering::NestLevel : CanonicalLoop {
   const Expr *Start = nullptr, *Stride = nullptr, *Count = nullptr;
 
   bool dependsOn(const CanonicalLoop &Outer) const {
@@ -46,7 +46,7 @@ static const Expr *advanced(Builder &B, const Expr *Start, const Expr *Steps,
                 Start->Ty);
 }
 
-void FunctionLowering::countIterations(MappedLoop &L) {
+void FunctionLowering::countIterations(NestLevel &L) {
   const Type *Ty = type(L.Counter->getType()), *Wide = Types.i64();
   auto Fixed = [&](const Twine &Name, const clang::Expr *E, const Type *To) {
     const Expr *Value = folded(E);
@@ -61,7 +61,11 @@ void FunctionLowering::countIterations(MappedLoop &L) {
   const Expr *Bound =
       Fixed("bound", L.Bound,
             L.Bound->getType()->isIntegerType() ? type(L.Bound) : Ty);
-  L.Stride = L.Step ? Fixed("step", L.Step, Wide) : B.i64(1);
+  // An unsigned counter goes down by a step that wraps around.
+  const Type *OfStep = Ty->isInt() && Ty->Bits == 32 ? Types.i32() : Wide;
+  L.Stride = L.Step
+                 ? foldConstant(B, B.cast(Fixed("step", L.Step, OfStep), Wide))
+                 : B.i64(1);
   if (L.Subtracts)
     L.Stride = Negated(L.Stride);
   const Expr *Distance =
@@ -139,16 +143,15 @@ void FunctionLowering::copyFirstPrivates(const clang::OMPExecutableDirective *D,
     }
 }
 
-/// Its own standard says that its iterations may run in lanes.
-static bool isVouched(const clang::OMPLoopDirective *D,
-                      const clang::ASTContext &Context) {
+/// Its own standard says that its iterations may run on threads and in lanes. A
+/// `simd` alone may still read what a later iteration stores.
+static bool isVouched(const clang::OMPLoopDirective *D) {
   omp::Directive Kind = D->getDirectiveKind();
-  return (clang::isOpenMPSimdDirective(Kind) ||
-          clang::isOpenMPGenericLoopDirective(Kind) ||
-          D->hasClausesOfKind<clang::OMPOrderClause>()) &&
+  return (clang::isOpenMPGenericLoopDirective(Kind) ||
+          D->hasClausesOfKind<clang::OMPOrderClause>() ||
+          (clang::isOpenMPSimdDirective(Kind) && sharesOutLoop(D))) &&
          !D->hasClausesOfKind<clang::OMPSafelenClause>() &&
-         !D->hasClausesOfKind<clang::OMPIfClause>() &&
-         factsOf(D, Context).Criticals.empty();
+         !D->hasClausesOfKind<clang::OMPIfClause>();
 }
 
 void FunctionLowering::emitMap(const clang::OMPLoopDirective *D,
@@ -160,7 +163,7 @@ void FunctionLowering::emitMap(const clang::OMPLoopDirective *D,
          .Loc = B.Loc,
          .Var = Index,
          .Operands = {Count}};
-  S.Vouched = Unit.Options.TrustsMaps || isVouched(D, Context);
+  S.Vouched = Unit.Options.TrustsMaps || isVouched(D);
   S.Bodies.push_back(B.scope(Body));
   Inside.get() ? (void)B.emit(std::move(S)) : emitInEitherForm(std::move(S));
 }
@@ -210,14 +213,15 @@ void FunctionLowering::mapOverIterators(const clang::OMPLoopDirective *D,
 }
 
 void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
-                                       MutableArrayRef<MappedLoop> Nest) {
+                                       MutableArrayRef<NestLevel> Nest) {
   // Only counts that are known before the first map let a nest collapse.
   for (auto [Depth, L] : enumerate(Nest))
     if (none_of(Nest.take_front(Depth),
-                [&](const MappedLoop &Outer) { return L.dependsOn(Outer); }))
+                [&](const NestLevel &Outer) { return L.dependsOn(Outer); }))
       countIterations(L);
-  // A `linear` variable is one more counter of the loop.
-  SmallVector<MappedLoop> Linear;
+  // A `linear` variable is set anew by each iteration, and keeps its last
+  // value.
+  SmallVector<NestLevel> Linear;
   for (const auto *C : D->getClausesOfKind<clang::OMPLinearClause>())
     for (const clang::Expr *Item : C->varlist())
       if (variableNamedBy(Item) != Nest[0].Counter)
@@ -230,7 +234,7 @@ void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
                                 : 1),
              Nest[0].Count});
   auto Level = [&](auto &Self, size_t Depth) -> void {
-    MappedLoop L = Nest[Depth];
+    NestLevel L = Nest[Depth];
     if (!L.Count)
       countIterations(L);
     const Type *Ty = L.Start->Ty;
@@ -246,8 +250,8 @@ void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
         Own.hold(L.Counter, advanced(B, L.Start, B.use(Index), L.Stride));
       if (Depth + 1 < Nest.size())
         return Self(Self, Depth + 1);
-      for (const MappedLoop &Other : Linear)
-        Own.hold(Other.Counter,
+      for (const NestLevel &Other : Linear)
+        B.assign(placeOf(Other.Counter, Here),
                  advanced(B, Other.Start, B.use(Index), Other.Stride));
       for (const clang::Expr *Inner : drop_begin(D->counters(), Nest.size()))
         if (!isListedIn<clang::OMPLastprivateClause>(D, variableNamedBy(Inner)))
@@ -258,13 +262,14 @@ void FunctionLowering::mapOverCounters(const clang::OMPLoopDirective *D,
   };
   Level(Level, 0);
 
-  for (const MappedLoop &L : Nest)
+  SmallVector<NestLevel> Kept;
+  for (const NestLevel &L : Nest)
     if (!isa<clang::DeclStmt>(L.Written->getInit()) &&
         (isListedIn<clang::OMPLastprivateClause>(D, L.Counter) ||
          (clang::isOpenMPSimdDirective(D->getDirectiveKind()) &&
           !isListedIn<clang::OMPPrivateClause>(D, L.Counter))))
-      Linear.push_back(L);
-  for (const MappedLoop &L : Linear)
+      Kept.push_back(L);
+  for (const NestLevel &L : Kept)
     if (L.Count)
       B.emitIf(B.binary(Op::Gt, L.Count, B.i64(0)), B.collect([&] {
         B.assign(placeOf(L.Counter, Here),
@@ -279,14 +284,12 @@ void FunctionLowering::associatedCode(const clang::OMPExecutableDirective *D) {
   if (!Loop)
     return B.emit(
         block(D->isStandaloneDirective() ? nullptr : D->getRawStmt()));
-  SmallVector<MappedLoop> Nest;
+  SmallVector<NestLevel> Nest;
   const clang::Stmt *First = D->getRawStmt()->IgnoreContainers(), *S = First;
   while (std::optional<CanonicalLoop> L = Nest.size() < Loop->getLoopsNumber()
                                               ? CanonicalLoop::match(S)
                                               : std::nullopt)
-    S = Nest.emplace_back(MappedLoop{*L})
-            .Written->getBody()
-            ->IgnoreContainers();
+    S = Nest.emplace_back(NestLevel{*L}).Written->getBody()->IgnoreContainers();
   if (!Nest.empty())
     mapOverCounters(Loop, Nest);
   else if (isa<clang::ForStmt, clang::CXXForRangeStmt>(First))
@@ -296,6 +299,9 @@ void FunctionLowering::associatedCode(const clang::OMPExecutableDirective *D) {
 }
 
 void FunctionLowering::inOneThread(const clang::OMPExecutableDirective *D) {
+  bool Locks = isa<clang::OMPCriticalDirective, clang::OMPAtomicDirective>(D);
+  Target.HasCritical |= Locks;
+  Target.HasOrphan |= Team == TeamSize::Unknown && !standsAlone(D) && !Locks;
   SaveAndRestore Alone(Team, TeamSize::One);
   SaveAndRestore Outer(Reductions);
   B.emitScope(B.scope([&] {

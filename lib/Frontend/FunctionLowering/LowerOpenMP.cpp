@@ -64,6 +64,12 @@ void FunctionLowering::clause(const clang::OMPClause *C, std::string &Text,
     Value(llvm::cast<clang::Expr>(*C->children().begin()));
     break;
   case omp::OMPC_nowait:
+  case omp::OMPC_read:
+  case omp::OMPC_write:
+  case omp::OMPC_update:
+  case omp::OMPC_capture:
+  case omp::OMPC_seq_cst:
+  case omp::OMPC_relaxed:
     break;
   default:
     unsupported(C->getBeginLoc(), "this OpenMP clause");
@@ -94,7 +100,7 @@ keptKind(const clang::OMPExecutableDirective *D) {
                                              : Kind;
   if (is_contained({omp::OMPD_parallel, omp::OMPD_parallel_for, omp::OMPD_for,
                     omp::OMPD_single, omp::OMPD_master, omp::OMPD_critical,
-                    omp::OMPD_barrier},
+                    omp::OMPD_barrier, omp::OMPD_atomic},
                    Kind))
     return Kind;
   return std::nullopt;
@@ -114,10 +120,13 @@ void FunctionLowering::keepDirective(const clang::OMPExecutableDirective *D) {
   if (const auto *Critical = dyn_cast<clang::OMPCriticalDirective>(D))
     if (clang::DeclarationName Name = Critical->getDirectiveName().getName())
       Text += "(" + Name.getAsString() + ")";
+  // The forms that `atomic` allows do not survive lowering.
+  if (Kind == omp::OMPD_atomic)
+    Text = "omp critical(offloadcc_atomic)";
   Block Lowered = block(D->hasAssociatedStmt() ? D->getRawStmt() : nullptr);
   Stmt &S = B.emit(Stmt::Directive, Operands);
   S.Text = Text;
-  S.Exclusive = Kind == omp::OMPD_critical;
+  S.Exclusive = Kind == omp::OMPD_atomic || Kind == omp::OMPD_critical;
   S.Bodies.push_back(std::move(Lowered));
 }
 
@@ -136,7 +145,8 @@ bool FunctionLowering::runsInOneThread(
 void FunctionLowering::directive(const clang::OMPExecutableDirective *D) {
   if (isDataDirective(D))
     B.emitScope(block(D->isStandaloneDirective() ? nullptr : D->getRawStmt()));
-  else if (const auto *Atomic = dyn_cast<clang::OMPAtomicDirective>(D))
+  else if (const auto *Atomic = dyn_cast<clang::OMPAtomicDirective>(D);
+           Atomic && isInstruction(Atomic))
     atomicDirective(Atomic);
   else if (isa<clang::OMPSimdDirective>(D) && (InMap || !Target.Optional))
     simdLoop(D);

@@ -169,7 +169,7 @@ void FunctionLowering::emitInEitherForm(Stmt Map) {
     return (void)B.emit(std::move(Map));
   Block InParts = B.scope([&] { emitInParts(Map, Declared); });
   B.emit(Stmt{.K = Stmt::If,
-              .Offered = true,
+              .Either = true,
               .Loc = Map.Loc,
               .Operands = {B.boolean(true)},
               .Bodies = {{std::move(Map)}, std::move(InParts)}});

@@ -100,6 +100,11 @@ public:
           StmtExpr(CompoundStmt::Create(Context, Parts, {}, Loc, Loc),
                    Context.BoolTy, Loc, Loc, 0);
     }
+    // In a team, this thread may hold those locks already.
+    if (isa<StmtExpr>(Taken))
+      Taken = both(binary(BO_EQ, call("omp_in_parallel", Context.IntTy, {}),
+                          number(0, Context.IntTy), Context.BoolTy),
+                   Taken);
     return IfStmt::Create(Context, Loc, IfStatementKind::Ordinary, nullptr,
                           nullptr, Taken, Loc, Loc, new (Context) NullStmt(Loc),
                           Loc, D);

@@ -1,5 +1,6 @@
 #include "LanePlan.h"
 #include "../Maps/Nests.h"
+#include "offloadcc/Analysis/CallGraph.h"
 
 using namespace llvm;
 
@@ -84,7 +85,18 @@ void LanePlan::emitGroups(Builder &B, const Expr *Next, const Expr *End,
   }));
 }
 
+static bool guardsSlowMath(const Function *F) {
+  return anyStmt(F->Body, [](const Stmt &S) {
+    return S.K == Stmt::If && anyExpr(S, [](const Expr *E) {
+             return E->K == Op::Math && (flagsOf(E->Math) & InLibmvec);
+           });
+  });
+}
+
 void LanePlan::emitRest(Builder &B, Stmt Loop) const {
+  // The C compiler's own lanes would make such a call whatever its condition.
+  if (!Wide.Code && any_of(reachableFunctions(Scalar->Callee), guardsSlowMath))
+    return emitHinted(B, std::move(Loop), "vectorize(disable)");
   if (!Wide.Code || Races) {
     B.emit(std::move(Loop));
     return;

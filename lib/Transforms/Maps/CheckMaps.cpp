@@ -45,7 +45,7 @@ private:
   /// Of two forms of one loop, keeps the first if it is parallel.
   void chooseForms() {
     updateEachStmt(F.Body, [&](Stmt &S) {
-      if (S.K != Stmt::If || !std::exchange(S.Offered, false))
+      if (S.K != Stmt::If || !std::exchange(S.Either, false))
         return;
       Stmt &First = S.Bodies[0].front();
       bool KeepsFirst = First.K != Stmt::Map || isSingle(First);

@@ -300,7 +300,7 @@ void LoopMapper::keepScalarMath(Stmt &Map, Diagnostics &Remarks) const {
   Remarks.emplace_back(
       Diag::NotVectorised, Map.Loc, "map",
       "lanes would change the last bits of its math functions");
-  Map.Offered = true;
+  Map.Explained = true;
   for (Stmt *Level : nestOf(Map))
     Level->Text = printSchedule({{"lanes", 1}});
 }

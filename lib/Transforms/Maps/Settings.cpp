@@ -94,6 +94,18 @@ void takeSettings(Module &M, bool SeesLoops, Report &Out) {
         shareInNest(S);
     });
   }
+  // An author's promise counts on the lock that is gone, so the checks decide.
+  FunctionSet Locking = functionsReaching(
+      M.Roots, [](const Function &F) { return F.HasCritical; });
+  for (Function *F : reachableFunctions(M.Roots))
+    if (Locking.contains(F))
+      updateEachStmt(F->Body, [&](Stmt &S) {
+        if (S.K == Stmt::Map && S.Vouched &&
+            (F->HasCritical || anyExpr(S, [&](const Expr *E) {
+               return Locking.contains(E->Callee);
+             })))
+          std::tie(S.Vouched, S.Offered) = std::pair(false, true);
+      });
   Out.file(M, Found);
 }
 

@@ -142,7 +142,7 @@ private:
       Stmt &Flat = B.emit(Stmt::Map, Nest.Length);
       Flat.Var = Index;
       Flat.Helps = Map.Helps;
-      Flat.Offered = Map.Offered;
+      Flat.Explained = Map.Explained;
       Flat.Bodies.push_back(std::move(Call));
       Maps.try_emplace(Index, std::move(Nest), Last, Retry, isSingle(Map),
                        Wanted, std::move(P));
@@ -168,7 +168,7 @@ private:
       if (Why.empty())
         Why = Vectors.vectorise(P, S, Map ? Map->Wanted : 0);
       StringRef What = S.Offered ? "inner loop" : S.Simd ? "loop" : "map";
-      if (S.Offered ? !Why.empty() : S.Helps)
+      if (S.Offered || S.Explained ? !Why.empty() : S.Helps)
         continue;
       if (!Why.empty()) {
         Remarks.emplace_back(Diag::NotVectorised, S.Loc, What, Why);

@@ -1,6 +1,7 @@
 #include "device/Placement.h"
 
 #include "memory/OwnAllocations.h"
+#include "openmp/OpenMPLibrary.h"
 #include "process/CallerState.h"
 
 #include <map>
@@ -59,6 +60,7 @@ Placement::Placement(const offloadcc_entry &Entry,
   const Device &Where = Shared.On.Where;
   RoundsAsCaller = Where.roundsAsCaller(Shared.Description);
   NeedsRounding = !RoundsAsCaller && !Says("indifferent", "rounding");
+  SharesWithTeam = Says("observes", "team");
   IsLight = Says("light", "work");
   NeedsTraps = !Says("indifferent", "traps");
   if (!Where.hasFeature("subnormals") && !Says("indifferent", "subnormals"))
@@ -75,7 +77,10 @@ const std::string *Placement::earlierFailure() const {
   return Failure.get() ? Failure.get() : Shared.FailedCompilation.get();
 }
 
-std::string Placement::whyRoundingDiffers() const {
+std::string Placement::whyResultsDiffer() const {
+  if (SharesWithTeam && OpenMPLibrary::get().InParallel())
+    return "it shares out work among the caller's OpenMP team, which a device "
+           "cannot";
   const char *Mode = NeedsRounding ? directedRounding() : nullptr;
   if (!Mode)
     return "";

@@ -33,9 +33,9 @@ public:
 
   /// Then the device computes in the caller's own rounding mode.
   bool roundsAsCaller() const { return RoundsAsCaller; }
-  /// The rest go by the calling thread's present floating-point environment.
-  /// Why the results would be rounded otherwise, or the empty string.
-  std::string whyRoundingDiffers() const;
+  /// The rest go by the calling thread's present state. Why the results would
+  /// be rounded or shared out otherwise, or the empty string.
+  std::string whyResultsDiffer() const;
   bool wouldMissTraps() const;
 
   /// Whether some kernel of the image says that it needs too much private
@@ -51,7 +51,7 @@ public:
 private:
   OfImage &Shared;
   offloadcc_variant Variant;
-  bool RoundsAsCaller, NeedsRounding, NeedsTraps, IsLight;
+  bool RoundsAsCaller, NeedsRounding, NeedsTraps, IsLight, SharesWithTeam;
   const char *Inexact = nullptr;
   FailureReason Failure;
 };

@@ -82,8 +82,8 @@ static std::string describeBuild(const offloadcc_entry &Entry) {
               " and those of plugins, and " + describeBuild(Entry));
 }
 
-static void requireRounding(const Placement &Where) {
-  if (const std::string Reason = Where.whyRoundingDiffers(); !Reason.empty())
+static void requireSameResults(const Placement &Where) {
+  if (const std::string Reason = Where.whyResultsDiffer(); !Reason.empty())
     throw Error(Reason);
 }
 
@@ -108,7 +108,7 @@ static Choice chooseNamed(const offloadcc_entry &Entry,
     throw Error("target '" + Wanted.Target +
                 "' is not available: " + Where.whyUnfit());
   }
-  requireRounding(Where);
+  requireSameResults(Where);
   return {Variant, &Where};
 }
 
@@ -149,7 +149,7 @@ std::string Search::whyNotNow(const Placement &Where, Demand Wanted) const {
   // A call that has changed resident data could not start again elsewhere.
   if (Wanted != Able && Residency::isInUse() && Where.mayLackPrivateMemory())
     return "a kernel of the image needs more private memory than it has";
-  return Where.whyRoundingDiffers();
+  return Where.whyResultsDiffer();
 }
 
 Placement *Search::consider(const offloadcc_variant &Variant, Candidate &On,
@@ -241,7 +241,7 @@ void Search::refuse(std::span<const offloadcc_variant *const> Tried) {
       }
       const Placement &Where = Placement::of(Entry, *Variant, On);
       requireFeatures(On.Where, *Variant);
-      Reasons += Start + (Where.whyUnfit().empty() ? Where.whyRoundingDiffers()
+      Reasons += Start + (Where.whyUnfit().empty() ? Where.whyResultsDiffer()
                                                    : Where.whyUnfit());
     }
   }
