@@ -81,6 +81,8 @@ struct HostInterface {
     uint64_t Size = 0;
     /// Another file defines it if this one does not.
     bool Elsewhere = false;
+    /// An entry of this file uses it, and not only the library.
+    bool OfEntries = false;
     std::vector<Global *> Users;
     /// The function in the host's own parse, which host code may call back.
     const clang::FunctionDecl *Code = nullptr;

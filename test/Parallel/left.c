@@ -124,7 +124,7 @@ int main(void) {
   for (int i = 0; i < N; i++)
     sum += chosen(1);
 
-  // CHECK: 'omp parallel for' stays on the host for cpu_openmp: its store to 'a'
+  // CHECK: remark: 'omp parallel for' stays on the host for cpu_openmp: its store to 'a'
   // CHECK: 'omp parallel for' is offloaded to opencl, cuda
 #pragma omp parallel for
   for (int i = 0; i < N; i++)

@@ -1,3 +1,4 @@
+#include "../AST/LibraryNames.h"
 #include "../AST/Visitors.h"
 #include "../ModuleLowering/VirtualTables.h"
 #include "Host.h"
@@ -42,11 +43,15 @@ void requestSharedSymbols(ASTContext &Context, ASTConsumer &Host,
     return;
   // The host may call through an object that only device code constructs.
   forEachDynamicClass(Context, nullptr, [&](CXXRecordDecl *Class) {
-    if (isConstructedHere(Class) && !Context.getCurrentKeyFunction(Class) &&
-        !llvm::is_contained({TSK_ExplicitInstantiationDeclaration,
-                             TSK_ExplicitInstantiationDefinition},
-                            Class->getTemplateSpecializationKind()) &&
-        Interface.Addresses.contains(tableSymbol(Class)))
+    if (!isConstructedHere(Class) || Context.getCurrentKeyFunction(Class) ||
+        llvm::is_contained({TSK_ExplicitInstantiationDeclaration,
+                            TSK_ExplicitInstantiationDefinition},
+                           Class->getTemplateSpecializationKind()))
+      return;
+    // The table of a system's class may need a library that is not linked.
+    auto Wanted = Interface.Addresses.find(tableSymbol(Class));
+    if (Wanted != Interface.Addresses.end() &&
+        (Wanted->second.OfEntries || !isOfSystem(Class)))
       Host.HandleVTable(Class);
   });
 }

@@ -133,6 +133,7 @@ Global *ModuleLowering::virtualTable(const clang::CXXRecordDecl *Class,
   HostInterface::OnDemand &Wanted = Host.Addresses[Symbol];
   Wanted.Own = ownSymbol(Symbol);
   Wanted.Size = Size;
+  Wanted.OfEntries |= !IsLibrary;
   G->Weak = Class->isExternallyVisible() && !isConstructedHere(Class);
   Wanted.Elsewhere =
       Class->isExternallyVisible() &&
