@@ -22,6 +22,9 @@ int main() {
     show("stable_sort", a);
     show("merge", c, std::merge(par, ALL(a), ALL(b), to, byTens) - to);
     std::sort(par_unseq, ALL(c));
+    // Most parts are now in order from the start.
+    std::rotate(to, to + n / 7, c.end());
+    std::sort(par_unseq, ALL(c));
     show("sort", c);
 
     show("unique_copy", c, std::unique_copy(par, ALL(a), to) - to);

@@ -87,7 +87,9 @@ __index __drop_repeats(_Where __where, __index __n, _It __first, _Pred __same) {
     const __index __kept = __offloadcc::__compact(
         __where, __lesser(__n - __begin, __window),
         __offloadcc::__at(__first, __begin), __copies, __keeps);
-    _Where::__each(__kept, [=](__index __i) {
+    const bool __has_dropped =
+        __done + __kept < __lesser(__n, __begin + __window);
+    _Where::__each(__has_dropped ? __kept : 0, [=](__index __i) {
       *__offloadcc::__at(__first, __done + __i) = __copies[__i];
     });
     __done += __kept;

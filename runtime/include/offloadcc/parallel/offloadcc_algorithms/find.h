@@ -9,12 +9,12 @@
 namespace __offloadcc {
 
 /// The first `i` for which `matches(i)` holds, or else `n`. A map cannot stop
-/// early, so it searches windows that double up to a limit.
+/// early, so it searches windows that grow up to a limit.
 template <class _Maps, class _Matches>
 __index __first_match(_Maps __maps, __index __n, _Matches __matches) {
   return __offloadcc::__offer_steps(
       __maps, __n, [=](auto __where, __index __none) {
-        __index __window = 1 << 12;
+        __index __window = 64;
         for (__index __begin = 0; __begin < __n;) {
           // Offsets of 32 bits fill twice as many lanes.
           const int __size = __lesser(__n - __begin, __window);
@@ -28,7 +28,7 @@ __index __first_match(_Maps __maps, __index __n, _Matches __matches) {
             return __begin + __offset;
           __begin += __size;
           if (__window < 1 << 20)
-            __window *= 2;
+            __window *= __window < 1 << 12 ? 8 : 2;
         }
         return __none;
       });

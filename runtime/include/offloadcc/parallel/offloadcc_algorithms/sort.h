@@ -24,6 +24,16 @@ void __merge_runs(_It __from, _Out __to, __index __n, __index __width,
   }
 }
 
+template <class _It, class _Compare>
+bool __is_in_order(_It __first, __index __begin, __index __end,
+                   _Compare &__comp) {
+  __index __i = __begin + 1;
+  while (__i < __end && !__comp(*__offloadcc::__at(__first, __i),
+                                *__offloadcc::__at(__first, __i - 1)))
+    ++__i;
+  return __i >= __end;
+}
+
 template <class _Where, class _It, class _Compare>
 void __merge_sort(_Where, __index __n, _It __first, _Compare __comp) {
   const __buffer<__value_of<_It>> __room(__n);
@@ -41,7 +51,12 @@ void __merge_sort(_Where, __index __n, _It __first, _Compare __comp) {
     __offloadcc::__each_merged_part(
         _Where(), __n, 1 << __within_part,
         [=](__index __begin, __index __end) mutable {
-          for (int __pass = __done; __pass < __next; ++__pass) {
+          // Each two passes would leave a sorted part as it is.
+          const bool __skips =
+              __done == 0 &&
+              __offloadcc::__is_in_order(__first, __begin, __end, __comp);
+          for (int __pass = __skips ? __next & -2 : __done; __pass < __next;
+               ++__pass) {
             const __index __width = __index(1) << __pass;
             if (__pass % 2 == 0)
               __offloadcc::__merge_runs(__first, __other, __n, __width, __begin,
