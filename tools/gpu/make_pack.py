@@ -15,7 +15,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
 BENCH = PROJECT / "tools/bench"
-LARGEST_BYTES = 50_000_000
+LARGEST_BYTES = 56_000_000
 PACKED_LINE = re.compile(r"RUN:.*%check-(targets|cuda)\b(?!.*--targets (cpu_\w+,?)+ )")
 
 

@@ -1,5 +1,5 @@
 // RUN: %check-targets %s %or-cpu-only --large -- %offered 2>&1 | FileCheck %s %all-taken
-// CHECK-COUNT-18: elementwise.cpp:{{.*}} 'std::{{.*}}' is offloaded to cpu_
+// CHECK-COUNT-18: elementwise.cpp:{{.*}} 'std::{{.*}}' is offloaded to
 // The algorithms that treat each element by itself.
 #include "Inputs/samples.h"
 

@@ -1,5 +1,5 @@
 // RUN: %check-targets %s %or-cpu-only --large -- %offered 2>&1 | FileCheck %s %all-taken
-// CHECK-COUNT-17: folds.cpp:{{.*}} 'std::{{.*}}' is offloaded to cpu_
+// CHECK-COUNT-17: folds.cpp:{{.*}} 'std::{{.*}}' is offloaded to
 // Reductions and scans, by operators that maps know and by others.
 #include "Inputs/samples.h"
 

@@ -1,6 +1,6 @@
 // RUN: %check-targets %s %or-cpu-only --large -- -std=c++20 %offered 2>&1 | FileCheck %s %all-taken \
 // RUN:   --implicit-check-not='more than 64 bits'
-// CHECK-COUNT-8: iterators.cpp:{{.*}} 'std::{{.*}}' is offloaded to cpu_
+// CHECK-COUNT-8: iterators.cpp:{{.*}} 'std::{{.*}}' is offloaded to
 // Iterators that count, zip, run backwards, or step through a table of blocks.
 #include "Inputs/samples.h"
 

@@ -1,5 +1,5 @@
 // RUN: %check-targets %s %or-cpu-only --large -- %offered 2>&1 | FileCheck %s %all-taken
-// CHECK-COUNT-8: ordering.cpp:{{.*}} 'std::{{.*}}' is offloaded to cpu_
+// CHECK-COUNT-8: ordering.cpp:{{.*}} 'std::{{.*}}' is offloaded to
 // Compaction, merging and sorting.
 // The last length spans two of the windows of unique.
 #define LENGTHS 0, 1, 2, 3, 5, 17, 513, 1024, 1025, 4097, 1100000

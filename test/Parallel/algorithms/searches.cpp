@@ -1,5 +1,5 @@
 // RUN: %check-targets %s %or-cpu-only --large -- %offered 2>&1 | FileCheck %s %all-taken
-// CHECK-COUNT-13: searches.cpp:{{.*}} 'std::{{.*}}' is offloaded to cpu_
+// CHECK-COUNT-13: searches.cpp:{{.*}} 'std::{{.*}}' is offloaded to
 // The algorithms that return a place or an answer.
 #include "Inputs/samples.h"
 
